@@ -1,0 +1,46 @@
+/* Reading and writing whole files. Every error message starts with the file's name. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+#define FILE_SIZE_LIMIT (2048 * MIB)
+#define TEXT_FILE_LIMIT (64 * MIB) /* also the most that is read from a pipe */
+
+/* The contents are a private copy: changing them never reaches the disk. A zeroed File is closed. */
+typedef struct {
+    char *path;
+    uint8_t *data;
+    size_t size;
+    bool mapped;
+} File;
+
+bool file_open(File *file, const char *path, Error *error);
+
+/* The same, for a file that people write: it must be UTF-8 and within TEXT_FILE_LIMIT. */
+bool file_open_text(File *file, const char *path, Error *error);
+void file_close(File *file);
+
+static inline Bytes file_bytes(const File *file)
+{
+    return (Bytes){file->data, file->size};
+}
+
+/* Writes all of `bytes` or nothing: a failure leaves no partial file, and any old one whole. */
+bool file_write(const char *path, Bytes bytes, Error *error);
+
+bool path_exists(const char *path);
+bool path_same_file(const char *a, const char *b);
+
+/* What follows the last slash. */
+const char *path_name(const char *path);
+
+/* The file in `path`'s folder called `name`, ignoring case if need be; NULL if none. The caller frees it. */
+char *path_beside(const char *path, const char *name);
+
+/* scenedbg's file `name` in an XDG folder, such as ("XDG_STATE_HOME", ".local/state", "history").
+ * NULL if the user has no home. The caller frees it. */
+char *path_in_home(const char *variable, const char *fallback, const char *name);
+
+/* Creates the folders that lead to `path`, for the user alone. */
+void path_make_folders(const char *path);

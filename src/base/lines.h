@@ -1,0 +1,24 @@
+/* Splits a text file into lines as people save them: with or without a BOM, and with LF, CRLF or CR. */
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+    Bytes rest;
+    int number; /* of the current line, from 1 */
+    Text line;
+} Lines;
+
+Lines lines_open(Bytes file);
+
+/* The next line without its ending, or NULL after the last. It is valid until the next call. */
+const char *lines_next(Lines *lines);
+void lines_close(Lines *lines);
+
+/* False for binary data, and for UTF-16, which is full of zero bytes. */
+bool looks_like_text(Bytes file);
+
+static inline const char *skip_spaces(const char *string)
+{
+    return string + strspn(string, " \t");
+}

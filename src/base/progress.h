@@ -1,0 +1,18 @@
+/* Long work reports how far it is, and learns whether the user has cancelled it. */
+#pragma once
+
+#include "base/error.h"
+
+/* A zeroed Progress, or a null pointer to one, never cancels. */
+typedef struct {
+    bool (*report)(void *data, const char *task, uint64_t done, uint64_t total);
+    void *data;
+} Progress;
+
+/* False, with the message "interrupted", if the work should be abandoned. */
+static inline bool progress_report(const Progress *progress, const char *task, uint64_t done, uint64_t total,
+                                   Error *error)
+{
+    if (!progress || !progress->report || progress->report(progress->data, task, done, total)) return true;
+    return fail(error, "interrupted");
+}

@@ -1,0 +1,41 @@
+#include "base/suggest.h"
+
+#include <ctype.h>
+
+enum { LONGEST = 63 };
+
+/* Edits needed to turn one word into the other; swapping two neighbours is one. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    uint8_t cost[LONGEST + 1][LONGEST + 1];
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            int best = (int)(i + j);
+            if (i && j) {
+                bool differ = tolower((uint8_t)a[i - 1]) != tolower((uint8_t)b[j - 1]);
+                best = MIN(cost[i - 1][j - 1] + differ, MIN(cost[i - 1][j], cost[i][j - 1]) + 1);
+            }
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = (uint8_t)best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+void suggestion_offer(Suggestion *suggestion, const char *candidate)
+{
+    size_t typed_length = strlen(suggestion->typed), length = strlen(candidate);
+    if (typed_length > LONGEST || length > LONGEST) return;
+    size_t distance = edit_distance(suggestion->typed, typed_length, candidate, length);
+    if (distance > (typed_length + 1) / 3 || (suggestion->best[0] && distance >= suggestion->distance))
+        return;
+    suggestion->distance = distance;
+    FORMAT(suggestion->best, "%s", candidate);
+}
+
+void error_set_unknown(Error *error, const char *what, const Suggestion *suggestion)
+{
+    error_set(error, "unknown %s `%.80s`", what, suggestion->typed);
+    if (suggestion->best[0]) error_set(error, "%s; did you mean `%s`?", error->message, suggestion->best);
+}

@@ -1,0 +1,60 @@
+#include "base/text.h"
+
+#include <stdio.h>
+
+void text_add_decimal(Text *text, int64_t value)
+{
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    size_t length = 1;
+    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
+        length++;
+    if (value < 0) text_add_char(text, '-');
+    for (char *digits = text_extend(text, length); length--; magnitude /= 10)
+        digits[length] = (char)('0' + magnitude % 10);
+}
+
+void text_add_hex(Text *text, uint64_t value, int digits)
+{
+    int length = MAX(digits, (67 - __builtin_clzll(value | 1)) / 4);
+    for (char *start = text_extend(text, (size_t)length); length--; value >>= 4)
+        start[length] = "0123456789abcdef"[value & 15];
+}
+
+void text_add_bytes(Text *text, Bytes bytes, const char *separator)
+{
+    for (size_t i = 0; i < bytes.size; i++) {
+        for (const char *c = separator; i && *c; c++)
+            text_add_char(text, *c);
+        text_add_hex(text, bytes.data[i], 2);
+    }
+}
+
+void text_add_spaces(Text *text, int count)
+{
+    if (count > 0) memset(text_extend(text, (size_t)count), ' ', (size_t)count);
+}
+
+void text_vprintf(Text *text, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length > 0) vsnprintf(text_extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+}
+
+void text_printf(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(text, format, arguments);
+    va_end(arguments);
+}
+
+char *text_take(Text *text)
+{
+    text_extend(text, 0);
+    char *string = text->items;
+    *text = (Text){0};
+    return string;
+}

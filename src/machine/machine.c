@@ -1,0 +1,160 @@
+#include "machine/machine.h"
+
+#include "machine/snapshot.h"
+#include "machine/vm.h"
+
+#include <stdio.h>
+
+#define STOP_WORD(constant, word) word,
+
+const char *stop_reason_word(StopReason reason)
+{
+    static const char *const words[] = {STOP_REASONS(STOP_WORD)};
+    return words[reason];
+}
+
+Machine *machine_new(Program *program, size_t struct_size, size_t size)
+{
+    Machine *machine = allocate(1, struct_size);
+    machine->program = program_retain(program);
+    machine->vm = program->vm;
+    machine->size = (size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
+    machine->bytes = allocate(machine->size, 1);
+    machine->write_traps = allocate(machine->size, 1);
+    machine->read_traps = allocate(machine->size, 1);
+    machine->log = allocate(1, sizeof *machine->log);
+    machine->step_alarm = UINT64_MAX;
+    machine->site = site_of_nobody(BY_HOST, NOWHERE);
+    return machine;
+}
+
+void machine_free(Machine *machine)
+{
+    if (!machine) return;
+    if (machine->vm->free_machine) machine->vm->free_machine(machine);
+    array_each (marks, &machine->marks) {
+        free(marks->flags);
+        free(marks->first_run);
+    }
+    array_free(&machine->marks);
+    call_log_free(machine->log);
+    map_free(&machine->handler.answers);
+    free(machine->bytes);
+    free(machine->write_traps);
+    free(machine->read_traps);
+    program_release(machine->program);
+    free(machine);
+}
+
+void machine_copy_state(Machine *to, const Machine *from)
+{
+    for (size_t at = 0; at < from->size; at += PAGE_BYTES)
+        if (memcmp(to->bytes + at, from->bytes + at, PAGE_BYTES) != 0)
+            memcpy(to->bytes + at, from->bytes + at, PAGE_BYTES);
+    to->unknown_offset = from->unknown_offset;
+    to->unknown_size = from->unknown_size;
+    to->clock = from->clock;
+}
+
+Machine *machine_clone(const Machine *machine)
+{
+    Machine *clone = machine->vm->new_machine(machine->program, machine->bare);
+    machine_copy_state(clone, machine);
+    clone->clock.calls = 0;
+    clone->resumed = true;
+    return clone;
+}
+
+void machine_run(Machine *machine, uint64_t deadline)
+{
+    machine->deadline = deadline;
+    machine->stop.reason = STOP_NONE;
+    machine->vm->run(machine);
+}
+
+void machine_stop(Machine *machine, StopReason reason, const char *format, ...)
+{
+    machine->stop.reason = reason;
+    machine->stop.site = machine->site;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(machine->stop.message, sizeof machine->stop.message, format, arguments);
+    va_end(arguments);
+    machine->deadline = 0;
+}
+
+Call *machine_begin_call(Machine *machine, const char *name, const char *signature)
+{
+    Clock *clock = &machine->clock;
+    Call *call = &machine->log->slots[++clock->calls % CALL_LOG_WINDOW];
+    if (call->text) free(call->text);
+    call->ordinal = clock->calls;
+    call->moment = clock->moment;
+    call->step = clock->step;
+    call->frame = clock->frame;
+    call->site = machine->site;
+    call->name = name;
+    call->signature = signature;
+    call->text = NULL;
+    call->assumption = NULL;
+    return call;
+}
+
+static int32_t ask_handler(CallHandler *handler, const Call *call, int32_t stub_answer)
+{
+    const uint64_t *recorded = map_find(&handler->answers, call->ordinal);
+    if (call->ordinal <= handler->asked) return recorded ? (int32_t)*recorded : stub_answer;
+    handler->asked = call->ordinal;
+    int32_t answer = handler->answer(handler->data, call, stub_answer);
+    if (recorded || answer != stub_answer) map_put(&handler->answers, call->ordinal, (uint32_t)answer);
+    return answer;
+}
+
+int32_t machine_end_call(Machine *machine, Call *call, int32_t answer)
+{
+    if (machine_wants(machine, EVENT_CALL))
+        machine->observer.notify(machine->observer.data, &(Event){.kind = EVENT_CALL, .call = call});
+    return UNLIKELY(machine->handler.answer) ? ask_handler(&machine->handler, call, answer) : answer;
+}
+
+RecordMarks machine_marks(Machine *machine, Location location)
+{
+    const Record *record = program_record(machine->program, location);
+    size_t index = record ? (size_t)location.scene + 1 : 0;
+    while (machine->marks.count <= index)
+        array_push(&machine->marks, (Marks){0});
+
+    Marks *marks = &machine->marks.items[index];
+    if (!marks->flags) {
+        size_t scene_size = record ? program_scene(machine->program, location.scene)->bytes.count : 0;
+        marks->size = MARKS_MARGIN + scene_size + MARKS_MARGIN;
+        marks->flags = memset(allocate(marks->size, 1), MARK_FRESH, marks->size);
+        marks->first_run = allocate(marks->size, sizeof *marks->first_run);
+    }
+    size_t zero = MARKS_MARGIN + (record ? record->offset - (size_t)record->origin : 0);
+    return (RecordMarks){marks->flags + zero, marks->first_run + zero};
+}
+
+void machine_mark_run(Machine *machine, RecordMarks marks, int32_t pc)
+{
+    if (!(marks.flags[pc] & MARK_FRESH)) return;
+    marks.flags[pc] &= (uint8_t)~MARK_FRESH;
+    marks.first_run[pc] = machine->newest_first_run = machine->clock.moment;
+}
+
+bool machine_has_run(Machine *machine, Location location)
+{
+    RecordMarks marks = machine_marks(machine, location);
+    return !(marks.flags[location.pc] & MARK_FRESH) && marks.first_run[location.pc] < machine->clock.moment;
+}
+
+void machine_forget_future(Machine *machine)
+{
+    machine->handler.asked = machine->clock.calls;
+    if (machine->newest_first_run < machine->clock.moment) return;
+    array_each (marks, &machine->marks)
+        for (size_t i = 0; i < marks->size; i++)
+            if (!(marks->flags[i] & MARK_FRESH) && marks->first_run[i] >= machine->clock.moment)
+                marks->flags[i] |= MARK_FRESH;
+    machine->newest_first_run = 0;
+}

@@ -1,0 +1,58 @@
+/* The one path by which scripts, the host stub and the user reach a machine's bytes, and so the one place
+ * where watchpoints live. An access names the bits that it means, and is an event if any of them is trapped.
+ */
+#pragma once
+
+#include "machine/machine.h"
+
+__attribute__((cold)) void memory_trap(Machine *machine, EventKind kind, uint32_t offset, uint32_t size,
+                                       uint32_t mask, uint32_t new);
+
+/* The bits of `mask`, still in their positions. */
+static ALWAYS_INLINE uint32_t memory_read(Machine *machine, uint32_t offset, uint32_t size, uint32_t mask)
+{
+    if (UNLIKELY(load_le(machine->read_traps + offset, size) & mask))
+        memory_trap(machine, EVENT_READ, offset, size, mask, 0);
+    return load_le(machine->bytes + offset, size) & mask;
+}
+
+/* Stores the bits of `mask` from `value` and keeps the others. */
+static ALWAYS_INLINE void memory_write(Machine *machine, uint32_t offset, uint32_t size, uint32_t mask,
+                                       uint32_t value)
+{
+    uint32_t new = (load_le(machine->bytes + offset, size) & ~mask & mask_of_size(size)) | (value & mask);
+    if (UNLIKELY(load_le(machine->write_traps + offset, size) & mask))
+        memory_trap(machine, EVENT_WRITE, offset, size, mask, new);
+    store_le(machine->bytes + offset, size, new);
+}
+
+/* Writes a run of bytes, such as a file being loaded. Null data stands for zeros. */
+void memory_copy(Machine *machine, uint32_t offset, Bytes bytes);
+
+static inline bool memory_known(const Machine *machine, uint32_t offset, uint32_t size)
+{
+    return offset >= machine->unknown_offset + machine->unknown_size ||
+           offset + size <= machine->unknown_offset;
+}
+
+/* Looks without tripping a watch. */
+static inline int64_t memory_peek(const Machine *machine, Place place)
+{
+    return place_value(place, load_le(machine->bytes + place.offset, place.size));
+}
+
+/* What `place` held before the write that `event` reports. */
+int64_t memory_peek_before(const Machine *machine, Place place, const Event *event);
+
+/* Adds the bits of `place` to the read or write traps, or takes them out. */
+void memory_set_trap(Machine *machine, EventKind kind, Place place, bool on);
+
+static inline bool place_is_watched(const Machine *machine, Place place)
+{
+    return (load_le(machine->write_traps + place.offset, place.size) |
+            load_le(machine->read_traps + place.offset, place.size)) &
+           place.mask;
+}
+
+/* Whether two places share a bit. */
+bool places_overlap(Place a, Place b);

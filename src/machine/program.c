@@ -1,0 +1,125 @@
+#include "machine/program.h"
+
+#include "machine/vm.h"
+
+#include <strings.h>
+
+Program *program_retain(Program *program)
+{
+    program->references++;
+    return program;
+}
+
+static void scene_free(Scene *scene)
+{
+    array_each (record, &scene->records) {
+        free(record->title);
+        free(record->problem);
+    }
+    array_free(&scene->records);
+    array_free(&scene->bytes);
+    free(scene->name);
+    free(scene->title);
+    free(scene);
+}
+
+void program_release(Program *program)
+{
+    if (!program || --program->references > 0) return;
+    if (program->vm->free_program) program->vm->free_program(program);
+    array_each (scene, &program->scenes)
+        scene_free(*scene);
+    array_free(&program->scenes);
+    symbols_free(&program->symbols);
+    free(program->title);
+    free(program);
+}
+
+Scene *program_add_scene(Program *program, const char *name, int entry)
+{
+    Scene *scene = allocate(1, sizeof *scene);
+    *scene = (Scene){.index = (int)program->scenes.count, .entry = entry, .number = NOWHERE};
+    scene->name = copy_string(name);
+    array_push(&program->scenes, scene);
+    return scene;
+}
+
+static int by_entry(const void *a, const void *b)
+{
+    const Scene *first = *(const Scene *const *)a, *second = *(const Scene *const *)b;
+    return first->entry != second->entry ? ORDER(first->entry, second->entry)
+                                         : ORDER(first->index, second->index);
+}
+
+IntList program_all_scenes(Program *program)
+{
+    if (program->vm->discover) program->vm->discover(program, NULL);
+    ARRAY(const Scene *) sorted = {0};
+    array_each (scene, &program->scenes)
+        array_push(&sorted, *scene);
+    array_sort(&sorted, by_entry);
+    IntList indexes = {0};
+    array_each (scene, &sorted)
+        array_push(&indexes, (*scene)->index);
+    array_free(&sorted);
+    return indexes;
+}
+
+int program_find_scene(Program *program, const char *name)
+{
+    size_t length = strcspn(name, ".");
+    char *stem = copy_chars(name, length);
+    if (program->vm->discover) program->vm->discover(program, stem);
+    free(stem);
+
+    array_each (each, &program->scenes) {
+        char with_entry[96];
+        FORMAT(with_entry, "%s.%d", (*each)->name, (*each)->entry);
+        if (strcasecmp(name, (*each)->name) == 0 || strcasecmp(name, with_entry) == 0) return (*each)->index;
+    }
+    return NOWHERE;
+}
+
+bool program_require_scene(Program *program, const char *name, int *scene, Error *error)
+{
+    *scene = program_find_scene(program, name);
+    if (*scene != NOWHERE) return true;
+
+    Suggestion suggestion = {.typed = name};
+    IntList all = program_all_scenes(program);
+    array_each (index, &all)
+        suggestion_offer(&suggestion, program_scene(program, *index)->name);
+    array_free(&all);
+    return fail_unknown(error, "scene", &suggestion);
+}
+
+void program_add_scene_name(Program *program, Text *text, int scene)
+{
+    const Scene *named = program_scene(program, scene);
+    text_add(text, named->name);
+    if (program_find_scene(program, named->name) != scene) text_printf(text, ".%d", named->entry);
+}
+
+void program_add_location(Program *program, Text *text, Location location, int current_scene)
+{
+    const Record *record = program_record(program, location);
+    if (!record) {
+        text_add(text, "no script");
+        return;
+    }
+    if (location.scene != current_scene && !program->vm->flat_addresses) {
+        program_add_scene_name(program, text, location.scene);
+        text_add_char(text, ':');
+    }
+    text_add(text, record->label);
+    text_add(text, program->vm->flat_addresses ? ":" : location.pc < 0 ? "-0x" : "+0x");
+    text_add_hex(text, (uint64_t)llabs(location.pc), program->vm->flat_addresses ? 4 : 2);
+}
+
+const char *program_record_name(const Program *program, Location location)
+{
+    const Record *record = program_record(program, location);
+    const Symbol *symbol =
+        record ? symbols_find(&program->symbols, KIND_CONTEXT, record->context, location.scene) : NULL;
+    return symbol ? symbol->name : NULL;
+}

@@ -1,0 +1,89 @@
+/* A program is a game's scripts, which do not change as they run: scenes, each a file of records.
+ * A VM embeds Program at the start of its own struct, and adds scenes as they are asked for. */
+#pragma once
+
+#include "machine/symbols.h"
+
+typedef struct Vm Vm;
+
+enum { NOWHERE = -1, NO_CONTEXT = -1, RECORD_GROUPS = 3 };
+
+/* A place in a script. `record` is NOWHERE when no instruction is concerned. */
+typedef struct {
+    int scene, record;
+    int32_t pc;
+} Location;
+
+static inline bool location_equal(Location a, Location b)
+{
+    return a.scene == b.scene && a.record == b.record && a.pc == b.pc;
+}
+
+/* A stretch of a scene's bytes whose instructions share a base for their pc. */
+typedef struct {
+    char label[16];        /* as users type it, such as "P2[3]" */
+    const char *role;      /* such as "cutscene" */
+    uint32_t offset, size; /* within the scene's bytes */
+    int32_t origin;        /* the pc of its first byte */
+    int32_t entry;         /* the pc of its first instruction */
+    int context;           /* the id of the context that runs it */
+    char *title;           /* the game's own name for it, or NULL */
+    char *problem;         /* why it is damaged, or NULL */
+} Record;
+
+typedef struct {
+    int index; /* in the program */
+    char *name;
+    int entry;   /* which file of the game's archive it is, or NOWHERE */
+    int number;  /* the game's own number for it, or NOWHERE */
+    char *title; /* the place's name as the player sees it, or NULL */
+    Buffer bytes;
+    ARRAY(Record) records;
+    int group_sizes[RECORD_GROUPS];
+    bool loose; /* pasted bytes, with no structure to say which of them are code */
+} Scene;
+
+typedef struct {
+    const Vm *vm;
+    int references;
+    char *title;
+    ARRAY(Scene *) scenes; /* those found so far; indexes and pointers stay valid */
+    bool has_archive;      /* it is a whole game, whose scenes are found as they are asked for */
+    Symbols symbols;
+} Program;
+
+Program *program_retain(Program *program);
+void program_release(Program *program);
+
+/* Appends an empty scene for the VM to fill. */
+Scene *program_add_scene(Program *program, const char *name, int entry);
+
+/* Looks for every scene of the game and returns their indexes in the game's order. The caller frees it. */
+IntList program_all_scenes(Program *program);
+
+/* The index of the scene called `name` or `name.entry`, ignoring case; NOWHERE if there is none. */
+int program_find_scene(Program *program, const char *name);
+
+/* The same, with an error that suggests a name. */
+bool program_require_scene(Program *program, const char *name, int *scene, Error *error);
+
+static inline const Scene *program_scene(const Program *program, int scene)
+{
+    return program->scenes.items[scene];
+}
+
+/* NULL for a location that is nowhere. */
+static inline const Record *program_record(const Program *program, Location location)
+{
+    if (location.scene == NOWHERE || location.record == NOWHERE) return NULL;
+    return &program_scene(program, location.scene)->records.items[location.record];
+}
+
+/* Appends the name that finds this scene again: `name`, or `name.entry` for a scene's second file. */
+void program_add_scene_name(Program *program, Text *text, int scene);
+
+/* Appends a location as users type it, with its scene unless that is `current_scene`. */
+void program_add_location(Program *program, Text *text, Location location, int current_scene);
+
+/* The user's or the source's name for a record, or NULL. */
+const char *program_record_name(const Program *program, Location location);

@@ -1,0 +1,104 @@
+#include "machine/symbols.h"
+
+#define KIND_ROW(constant, word, digits) {word, digits},
+static const struct {
+    const char *word;
+    int hex_digits;
+} kinds[] = {KINDS(KIND_ROW)};
+
+const char *kind_word(Kind kind)
+{
+    return kinds[kind].word;
+}
+
+Kind kind_named(const char *word, size_t length)
+{
+    Kind kind = 0;
+    while (kind < KIND_COUNT && (strncmp(kinds[kind].word, word, length) != 0 || kinds[kind].word[length]))
+        kind++;
+    return kind;
+}
+
+void kind_add_number(Text *text, Kind kind, int64_t value)
+{
+    if (kinds[kind].hex_digits == 0 || value < 0) {
+        text_add_decimal(text, value);
+    } else {
+        text_add(text, "0x");
+        text_add_hex(text, (uint64_t)value, kinds[kind].hex_digits);
+    }
+}
+
+static uint64_t id_key(Kind kind, int64_t id, int scene)
+{
+    return (uint64_t)kind << 56 | (uint64_t)(scene + 1) << 32 | (uint32_t)id;
+}
+
+static uint64_t name_key(Kind kind, const char *name, int scene)
+{
+    return bytes_hash(bytes_of_string(name), id_key(kind, 0, scene));
+}
+
+Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const char *name, const char *meaning)
+{
+    map_put(&symbols->by_id, id_key(kind, id, scene), symbols->all.count);
+    map_put(&symbols->by_name, name_key(kind, name, scene), symbols->all.count);
+    Symbol symbol = {kind, id, scene, copy_string(name), copy_string(meaning ? meaning : ""), false, 0};
+    array_push(&symbols->all, symbol);
+    return array_last(&symbols->all);
+}
+
+const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name, int scene)
+{
+    const uint64_t *index = map_find(&symbols->by_name, name_key(kind, name, scene));
+    if (!index && scene != EVERY_SCENE)
+        index = map_find(&symbols->by_name, name_key(kind, name, EVERY_SCENE));
+    return index && same(symbols->all.items[*index].name, name) ? &symbols->all.items[*index] : NULL;
+}
+
+const Symbol *symbols_find(const Symbols *symbols, Kind kind, int64_t id, int scene)
+{
+    const uint64_t *index = map_find(&symbols->by_id, id_key(kind, id, scene));
+    if (!index && scene != EVERY_SCENE) index = map_find(&symbols->by_id, id_key(kind, id, EVERY_SCENE));
+    if (!index) return NULL;
+
+    /* A name that has since been given to another number would not read back as this one. */
+    const Symbol *symbol = &symbols->all.items[*index];
+    return symbols_named(symbols, kind, symbol->name, scene)->id == id ? symbol : NULL;
+}
+
+void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion)
+{
+    array_each (symbol, &symbols->all) {
+        bool applies = symbol->scene == scene || symbol->scene == EVERY_SCENE;
+        if (applies && (kind == KIND_COUNT || symbol->kind == kind))
+            suggestion_offer(suggestion, symbol->name);
+    }
+}
+
+void symbols_add_name(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene)
+{
+    const Symbol *symbol = kind > KIND_TEXT ? symbols_find(symbols, kind, id, scene) : NULL;
+    if (symbol)
+        text_add(text, symbol->name);
+    else
+        kind_add_number(text, kind, id);
+}
+
+void symbols_add_both(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene)
+{
+    kind_add_number(text, kind, id);
+    const Symbol *symbol = symbols_find(symbols, kind, id, scene);
+    if (symbol) text_printf(text, " %s", symbol->name);
+}
+
+void symbols_free(Symbols *symbols)
+{
+    array_each (symbol, &symbols->all) {
+        free(symbol->name);
+        free(symbol->meaning);
+    }
+    array_free(&symbols->all);
+    map_free(&symbols->by_id);
+    map_free(&symbols->by_name);
+}

@@ -1,0 +1,78 @@
+/* Names for numbers. A number has a kind, which says how it is written and which names apply to it. */
+#pragma once
+
+#include "base/map.h"
+#include "base/suggest.h"
+#include "base/text.h"
+
+/* clang-format off */
+/*    constant        word         hex digits, or 0 for decimal */
+#define KINDS(X)                     \
+    X(KIND_NUMBER,    "number",    0) \
+    X(KIND_HEX,       "hex",       2) \
+    X(KIND_RGB,       "rgb",       6) \
+    X(KIND_POINTER,   "pointer",   8) \
+    X(KIND_TEXT,      "text",      0) \
+    X(KIND_FLAG,      "flag",      3) \
+    X(KIND_GFLAG,     "gflag",     0) \
+    X(KIND_LFLAG,     "lflag",     0) \
+    X(KIND_CFLAG,     "cflag",     0) \
+    X(KIND_CONTEXT,   "context",   2) \
+    X(KIND_ITEM,      "item",      2) \
+    X(KIND_CHARACTER, "character", 0) \
+    X(KIND_BGM,       "bgm",       0) \
+    X(KIND_FMV,       "fmv",       0) \
+    X(KIND_BATTLE,    "battle",    0) \
+    X(KIND_SCENE,     "scene",     0) \
+    X(KIND_VARIABLE,  "variable",  4) \
+    X(KIND_CODE,      "code",      4) \
+    X(KIND_NATIVE,    "native",    4)
+/* clang-format on */
+
+#define KIND_CONSTANT(constant, word, digits) constant,
+typedef enum { KINDS(KIND_CONSTANT) KIND_COUNT } Kind;
+
+const char *kind_word(Kind kind);
+
+/* The kind called by the first `length` characters of `word`, or KIND_COUNT. */
+Kind kind_named(const char *word, size_t length);
+
+/* Appends the number as its kind is written, such as 0x142 for a flag and 2016 for music. */
+void kind_add_number(Text *text, Kind kind, int64_t value);
+
+enum { EVERY_SCENE = -1, SYMBOL_NAME_LIMIT = 63 };
+
+typedef struct {
+    Kind kind;
+    int64_t id;
+    int scene; /* a context's id means something in one scene only; other names have EVERY_SCENE */
+    char *name;
+    char *meaning; /* never NULL */
+    bool built_in; /* comes with scenedbg, so source may use it without defining it */
+    int size;      /* of a variable, in bytes; 0 if unknown */
+} Symbol;
+
+/* A zeroed table is empty. */
+typedef struct {
+    ARRAY(Symbol) all;
+    Map by_id, by_name;
+} Symbols;
+
+/* Copies the strings. A number shows its newest name, and its older names still work.
+ * The pointer, like all from this table, is valid until the next addition. */
+Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const char *name,
+                    const char *meaning);
+
+/* These return NULL if there is none. A name of `scene` hides one of every scene. */
+const Symbol *symbols_find(const Symbols *symbols, Kind kind, int64_t id, int scene);
+const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name, int scene);
+
+/* Offers the names of `kind` that apply in `scene`; KIND_COUNT means every kind. */
+void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion);
+
+/* Appends the name if there is one, else the number: what source text uses. */
+void symbols_add_name(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene);
+
+/* Appends the number and then any name: what replies use. */
+void symbols_add_both(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene);
+void symbols_free(Symbols *symbols);

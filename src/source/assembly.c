@@ -1,0 +1,77 @@
+#include "source/assembly.h"
+
+#include "base/lines.h"
+#include "base/suggest.h"
+
+bool assembly_pass(Assembly *assembly, bool final, bool (*statement)(void *data), void *data)
+{
+    assembly->final = final;
+    Lexer *lexer = &assembly->lexer;
+    Lines lines = lines_open(assembly->text);
+    bool ok = true;
+    for (const char *line; ok && (line = lines_next(&lines));) {
+        assembly->line_number = lines.number;
+        *lexer = lexer_open(line, assembly->error);
+        if (lexer->token.kind == TOKEN_END || lexer_sees(lexer, "\x1A")) continue; /* DOS ends files so */
+        ok = (statement(data) && lexer_expect_end(lexer)) ||
+             fail_at(assembly->error, "%s:%d:%d", assembly->path, lines.number,
+                     lexer_column(lexer, lexer->error_at));
+    }
+    lines_close(&lines);
+    return ok;
+}
+
+static uint64_t label_key(const Word *name, int scope)
+{
+    return bytes_hash(bytes_of_string(name->chars), (uint64_t)scope);
+}
+
+bool assembly_take_labels(Assembly *assembly, int scope, int64_t value)
+{
+    Lexer *lexer = &assembly->lexer;
+    while (lexer->token.kind == TOKEN_NAME && *skip_spaces(lexer->token.start + lexer->token.length) == ':') {
+        const char *start = lexer->token.start;
+        Label label = {.scope = scope, .value = value};
+        if (!lexer_name(lexer, "a label", &label.name) || !lexer_expect(lexer, ":")) return false;
+        if (assembly->final) continue;
+        if (map_find(&assembly->label_index, label_key(&label.name, scope)))
+            return lexer_fail_at(lexer, start, "the label `%s` is already defined", label.name.chars);
+        map_put(&assembly->label_index, label_key(&label.name, scope), assembly->labels.count);
+        array_push(&assembly->labels, label);
+    }
+    return true;
+}
+
+bool assembly_label(Assembly *assembly, int scope, int64_t guess, int64_t *value)
+{
+    Lexer *lexer = &assembly->lexer;
+    const char *start = lexer->token.start;
+    Word name;
+    if (!lexer_name(lexer, "a label", &name)) return false;
+    const uint64_t *index = map_find(&assembly->label_index, label_key(&name, scope));
+    *value = index ? assembly->labels.items[*index].value : guess;
+    if (index || !assembly->final) return true;
+
+    Suggestion suggestion = {.typed = name.chars};
+    array_each (label, &assembly->labels)
+        if (label->scope == scope) suggestion_offer(&suggestion, label->name.chars);
+    lexer->error_at = start;
+    return fail_unknown(assembly->error, "label", &suggestion);
+}
+
+bool assembly_bytes(Lexer *lexer, Buffer *out)
+{
+    while (lexer->token.kind != TOKEN_END) {
+        int64_t value = 0;
+        if (!lexer_number(lexer, "a byte", INT8_MIN, UINT8_MAX, &value)) return false;
+        array_push(out, (uint8_t)value);
+        lexer_accept(lexer, ",");
+    }
+    return true;
+}
+
+void assembly_free(Assembly *assembly)
+{
+    array_free(&assembly->labels);
+    map_free(&assembly->label_index);
+}
