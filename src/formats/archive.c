@@ -1,0 +1,115 @@
+#include "formats/archive.h"
+
+#include "base/lines.h"
+
+#include <strings.h>
+
+enum { COUNT_WORD = 4, FIRST_ENTRY_WORD = 8, NAMES_SIZE_LIMIT = 1024 * 1024 };
+
+bool archive_recognise(const Extent *file)
+{
+    size_t count = extent_word(file, COUNT_WORD);
+    size_t table_size = (size_t)extent_word(file, FIRST_ENTRY_WORD) * SECTOR_SIZE;
+    return count >= 1 && count <= ARCHIVE_ENTRY_LIMIT && 4 * (count + 3) <= table_size &&
+           table_size <= file->size;
+}
+
+/* Reads `#define name number`. */
+static bool parse_name(const char *line, Block *block)
+{
+    line = skip_spaces(line);
+    if (!starts_with(line, "#define")) return false;
+    const char *name = skip_spaces(line + strlen("#define"));
+    size_t length = strcspn(name, " \t");
+    char *end = NULL;
+    long number = strtol(name + length, &end, 10);
+    if (end == name + length || length > ARCHIVE_NAME_LIMIT || number < 0 || number > ARCHIVE_ENTRY_LIMIT)
+        return false;
+    *block = (Block){.first = (int)number};
+    memcpy(block->name, name, length);
+    return true;
+}
+
+/* While sorting, `end` holds the line number. */
+static int by_entry_then_line(const void *a, const void *b)
+{
+    const Block *first = a, *second = b;
+    return first->first != second->first ? ORDER(first->first, second->first)
+                                         : ORDER(first->end, second->end);
+}
+
+static void read_blocks(Archive *archive, Bytes names)
+{
+    Lines lines = lines_open(bytes_slice(names, 0, NAMES_SIZE_LIMIT));
+    Block block;
+    for (const char *line; (line = lines_next(&lines));) {
+        if (!parse_name(line, &block)) continue;
+        block.end = lines.number;
+        array_push(&archive->blocks, block);
+    }
+    lines_close(&lines);
+
+    /* Of two names for one number, the earlier is left with an empty block. */
+    array_sort(&archive->blocks, by_entry_then_line);
+    array_each (each, &archive->blocks) {
+        int end = each == array_last(&archive->blocks) ? archive->entry_count : each[1].first;
+        each->end = MAX(each->first, MIN(end, archive->entry_count));
+    }
+}
+
+bool archive_open(Archive *archive, const Extent *file, Bytes names, Error *error)
+{
+    *archive = (Archive){.file = *file};
+    if (!archive_recognise(file)) return fail(error, "PROT.DAT does not start with a table of entries");
+    archive->entry_count = (int)extent_word(file, COUNT_WORD);
+
+    size_t size =
+        MIN(file->size,
+            (size_t)extent_word(file, FIRST_ENTRY_WORD + 4 * (size_t)archive->entry_count) * SECTOR_SIZE);
+    size_t needed = size ? extent_image_offset(file, size - 1) + 1 : 0;
+    if (needed > file->image.bytes.size)
+        return fail(error, "the image is cut short: it has %zu bytes, and PROT.DAT ends at byte %zu",
+                    file->image.bytes.size, needed);
+    read_blocks(archive, names);
+    return archive->blocks.count || fail(error, "CDNAME.TXT has no `#define name number` lines");
+}
+
+bool archive_open_disc(Archive *archive, const Image *image, Error *error)
+{
+    *archive = (Archive){0};
+    Extent file, names;
+    if (!image_find_file(image, "PROT.DAT", &file) || !image_find_file(image, "CDNAME.TXT", &names))
+        return fail(error,
+                    "not a Legend of Legaia disc, or cut short: its root lacks PROT.DAT or CDNAME.TXT");
+    Buffer text = {0};
+    extent_read(&names, 0, NAMES_SIZE_LIMIT, &text);
+    bool ok = text.count < MIN(names.size, NAMES_SIZE_LIMIT)
+                  ? fail(error, "the image is cut short: CDNAME.TXT lies past its end")
+                  : archive_open(archive, &file, buffer_bytes(&text), error);
+    array_free(&text);
+    return ok;
+}
+
+void archive_close(Archive *archive)
+{
+    array_free(&archive->blocks);
+}
+
+Extent archive_entry(const Archive *archive, int entry)
+{
+    Extent extent = {archive->file.image, 0, 0};
+    if (entry < 0 || entry >= archive->entry_count) return extent;
+    size_t word = FIRST_ENTRY_WORD + 4 * (size_t)entry;
+    size_t first = extent_word(&archive->file, word), end = extent_word(&archive->file, word + 4);
+    if (first == 0 || end <= first || end * SECTOR_SIZE > archive->file.size) return extent;
+    extent.sector = archive->file.sector + first;
+    extent.size = (end - first) * SECTOR_SIZE;
+    return extent;
+}
+
+const Block *archive_block(const Archive *archive, const char *name)
+{
+    array_each (block, &archive->blocks)
+        if (strcasecmp(block->name, name) == 0) return block;
+    return NULL;
+}

@@ -1,0 +1,34 @@
+/* Legaia's archive: PROT.DAT holds numbered entries, and CDNAME.TXT names blocks of them. */
+#pragma once
+
+#include "formats/image.h"
+
+#include "base/array.h"
+
+enum { ARCHIVE_ENTRY_LIMIT = 65536, ARCHIVE_NAME_LIMIT = 31 };
+
+typedef struct {
+    char name[ARCHIVE_NAME_LIMIT + 1];
+    int first, end; /* entries, the end excluded */
+} Block;
+
+typedef struct {
+    Extent file;
+    int entry_count;
+    ARRAY(Block) blocks; /* by ascending entry */
+} Archive;
+
+/* Whether the file starts with a sound table of entries. */
+bool archive_recognise(const Extent *file);
+
+bool archive_open(Archive *archive, const Extent *file, Bytes names, Error *error);
+
+/* Opens the two files in a disc's root. */
+bool archive_open_disc(Archive *archive, const Image *image, Error *error);
+void archive_close(Archive *archive);
+
+/* An absent or damaged entry has size 0. */
+Extent archive_entry(const Archive *archive, int entry);
+
+/* NULL if no block has this name, ignoring case. */
+const Block *archive_block(const Archive *archive, const char *name);

@@ -1,0 +1,41 @@
+/* Finds the MANs in a block of the archive. One is carried either packed in a bundle or plain in a stream. */
+#pragma once
+
+#include "formats/archive.h"
+
+enum { ASSET_MAN = 3, BUNDLE_DESCRIPTOR_LIMIT = 32, BUNDLE_TABLE = 8, BUNDLE_DESCRIPTOR_SIZE = 8 };
+
+/* Both carriers describe an asset by a word with its type in the top byte and its size below. */
+static inline uint32_t asset_type(uint32_t word)
+{
+    return word >> 24;
+}
+
+static inline uint32_t asset_size(uint32_t word)
+{
+    return word & 0xFFFFFF;
+}
+
+/* Where a MAN lies. Offsets are from the start of the entry. */
+typedef struct {
+    int entry;
+    bool packed;
+    size_t table_offset; /* of the bundle's header */
+    size_t word_offset;  /* of the MAN's type word */
+    size_t payload_offset;
+    size_t stored_size;
+    size_t budget; /* the room for a packed MAN where it is */
+} Carrier;
+
+typedef struct {
+    Carrier carrier;
+    Buffer bytes;
+} CarriedMan;
+
+typedef ARRAY(CarriedMan) CarriedManList;
+
+/* Every MAN of the block, the default one first. The caller frees the list and each one's bytes. */
+CarriedManList block_find_mans(const Archive *archive, const Block *block);
+
+/* The offsets of the records of an event prescript; empty if the entry is not one. The caller frees it. */
+IntList prescript_offsets(const Extent *entry);

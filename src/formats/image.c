@@ -1,0 +1,98 @@
+#include "formats/image.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+enum { VOLUME_SECTOR = 16, ROOT_RECORD = 156, DIRECTORY_LIMIT = 64 * SECTOR_SIZE };
+enum { RECORD_SECTOR = 2, RECORD_SIZE = 10, RECORD_FLAGS = 25, RECORD_NAME_LENGTH = 32, RECORD_NAME = 33 };
+
+bool image_recognise(Bytes bytes, size_t start_sectors, Image *image)
+{
+    static const struct {
+        size_t stride, skip;
+    } layouts[] = {{RAW_SECTOR_SIZE, 24}, {SECTOR_SIZE, 0}, {RAW_SECTOR_SIZE, 16}, {2336, 8}, {2448, 24}};
+    for (size_t i = 0; i < COUNT(layouts); i++) {
+        *image = (Image){bytes, start_sectors * layouts[i].stride, layouts[i].stride, layouts[i].skip};
+        if (BYTES_MATCH(bytes, image->start + VOLUME_SECTOR * image->stride + image->skip, "\1CD001"))
+            return true;
+    }
+    return false;
+}
+
+Extent extent_of_bytes(Bytes bytes)
+{
+    return (Extent){{bytes, 0, SECTOR_SIZE, 0}, 0, bytes.size};
+}
+
+size_t extent_image_offset(const Extent *extent, size_t offset)
+{
+    const Image *image = &extent->image;
+    size_t sector = extent->sector + offset / SECTOR_SIZE;
+    return image->start + sector * image->stride + image->skip + offset % SECTOR_SIZE;
+}
+
+/* As much from `offset` as lies in one piece. */
+static Bytes extent_piece(const Extent *extent, size_t offset)
+{
+    size_t size = offset < extent->size ? MIN(SECTOR_SIZE - offset % SECTOR_SIZE, extent->size - offset) : 0;
+    return bytes_slice(extent->image.bytes, extent_image_offset(extent, offset), size);
+}
+
+void extent_read(const Extent *extent, size_t offset, size_t size, Buffer *out)
+{
+    for (Bytes piece; (piece = bytes_slice(extent_piece(extent, offset), 0, size)).size;) {
+        buffer_add(out, piece);
+        offset += piece.size;
+        size -= piece.size;
+    }
+}
+
+uint32_t extent_word(const Extent *extent, size_t offset)
+{
+    uint32_t word = 0;
+    for (size_t i = 0; i < 4; i++)
+        word |= bytes_le(extent_piece(extent, offset + i), 0, 1) << (8 * i);
+    return word;
+}
+
+static bool record_is_file(Bytes record, const char *name)
+{
+    Bytes spelt = bytes_slice(record, RECORD_NAME, bytes_le(record, RECORD_NAME_LENGTH, 1));
+    size_t length = strlen(name);
+    bool is_folder = bytes_le(record, RECORD_FLAGS, 1) & 2;
+    return !is_folder && spelt.size >= length && strncasecmp((const char *)spelt.data, name, length) == 0 &&
+           (spelt.size == length || spelt.data[length] == ';');
+}
+
+bool image_find_file(const Image *image, const char *name, Extent *file)
+{
+    Extent volume = {*image, VOLUME_SECTOR, SECTOR_SIZE};
+    Extent root = {*image, extent_word(&volume, ROOT_RECORD + RECORD_SECTOR),
+                   MIN(extent_word(&volume, ROOT_RECORD + RECORD_SIZE), DIRECTORY_LIMIT)};
+    for (size_t at = 0; at < root.size;) {
+        Bytes rest = extent_piece(&root, at);
+        Bytes record = bytes_slice(rest, 0, bytes_le(rest, 0, 1));
+        if (record_is_file(record, name)) {
+            *file = (Extent){*image, bytes_le(record, RECORD_SECTOR, 4), bytes_le(record, RECORD_SIZE, 4)};
+            return true;
+        }
+        at += record.size ? record.size : SECTOR_SIZE - at % SECTOR_SIZE;
+    }
+    return false;
+}
+
+void image_serial(const Image *image, char *serial, size_t size)
+{
+    Extent file;
+    Buffer text = {0};
+    if (image_find_file(image, "SYSTEM.CNF", &file)) extent_read(&file, 0, SECTOR_SIZE, &text);
+    array_push(&text, 0);
+
+    const char *boot = strcasestr((const char *)text.items, "cdrom:");
+    boot = boot ? boot + strlen("cdrom:") : "";
+    size_t length = 0;
+    for (boot += strspn(boot, "\\"); length + 1 < size && isgraph((uint8_t)*boot) && *boot != ';'; boot++)
+        if (*boot != '.') serial[length++] = (char)(*boot == '_' ? '-' : toupper((uint8_t)*boot));
+    serial[length] = '\0';
+    array_free(&text);
+}

@@ -1,0 +1,51 @@
+/* CD images: 2048-byte data sectors in one of five layouts, an ISO 9660 root, and cue sheets. */
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+enum { SECTOR_SIZE = 2048, RAW_SECTOR_SIZE = 2352 };
+
+/* The data of sector n is at start + n * stride + skip. */
+typedef struct {
+    Bytes bytes;
+    size_t start, stride, skip;
+} Image;
+
+/* A run of sector data, such as a file on a disc or an entry of an archive. */
+typedef struct {
+    Image image;
+    size_t sector, size;
+} Extent;
+
+/* Finds the sector layout of a disc whose first track starts `start_sectors` into the file. */
+bool image_recognise(Bytes bytes, size_t start_sectors, Image *image);
+
+/* A plain file as an extent. */
+Extent extent_of_bytes(Bytes bytes);
+
+/* Where byte `offset` of the extent lies in the image file. */
+size_t extent_image_offset(const Extent *extent, size_t offset);
+
+/* Appends up to `size` bytes from `offset`; fewer if the extent or the image ends first. */
+void extent_read(const Extent *extent, size_t offset, size_t size, Buffer *out);
+
+/* The little-endian word at `offset`, or 0 outside the extent. */
+uint32_t extent_word(const Extent *extent, size_t offset);
+
+/* Finds a file in the disc's root, ignoring case. */
+bool image_find_file(const Image *image, const char *name, Extent *file);
+
+/* The serial that SYSTEM.CNF boots, such as SCUS-94254; empty if there is none. */
+void image_serial(const Image *image, char *serial, size_t size);
+
+typedef struct {
+    char file[1024]; /* as the sheet spells it */
+    size_t start_sectors;
+} CueSheet;
+
+/* False if the text has no FILE line followed by a TRACK line. */
+bool cue_parse(Bytes text, CueSheet *sheet);
+
+/* The path of the image that the sheet at `cue_path` means, or NULL. The caller frees it. */
+char *cue_find_image(const CueSheet *sheet, const char *cue_path);

@@ -1,0 +1,45 @@
+/* A scene's map: 128 x 128 tiles with their walls and objects, then two blocks of trigger rows.
+ * The second block is the scene's .PCH file, which the game loads straight after the map. */
+#pragma once
+
+#include "formats/archive.h"
+
+enum { MAP_TILES = 128, MAP_WALLS = 0x4000, MAP_CELLS = 0x8000, MAP_TRIGGERS = 0x10000 };
+enum { MAP_FILE_SIZE = 0x12000, MAP_SIZE = MAP_FILE_SIZE + SECTOR_SIZE };
+
+typedef enum { TRIGGER_TELEPORT, TRIGGER_RECORD, TRIGGER_HEIGHT, TRIGGER_REGION, TRIGGER_KINDS } TriggerKind;
+
+/* A row of either of the first two kinds. */
+typedef struct {
+    uint8_t x, z;
+    union {
+        struct {
+            uint8_t to_x, to_z; /* in half tiles */
+        };
+        struct {
+            uint8_t record; /* with a gate, the cutscene to start; without, the flat index of an object's
+                               script */
+            uint8_t gate;
+        };
+    };
+} Trigger;
+
+/* Appends MAP_SIZE bytes, zero where the block has no such file. False if it has no map. */
+bool block_read_map(const Archive *archive, const Block *block, Buffer *map);
+
+bool triggers_valid(Bytes block);
+
+/* Row `index` of a kind, counting through both blocks in the order that the game searches them. */
+bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger);
+
+/* The first row of a kind on a tile. */
+bool map_trigger_at(Bytes map, TriggerKind kind, int x, int z, Trigger *trigger);
+
+/* The tile of the first object whose key tile is (key_x, key_z). */
+bool map_object_tile(Bytes map, int key_x, int key_z, int *x, int *z);
+
+/* Which quarters of a tile are wall, as four bits. */
+static inline unsigned map_walls(Bytes map, int x, int z)
+{
+    return bytes_le(map, MAP_WALLS + (size_t)(z * MAP_TILES + x), 1) >> 4;
+}
