@@ -1,0 +1,32 @@
+/* The field assembler. docs/field-source.md describes its language. */
+#pragma once
+
+#include "field/program.h"
+#include "source/assembly.h"
+
+/* Assembles source into a program of one scene, which holds the bytes and the names that the source defines.
+ * Text with no `.record` gives plain bytecode instead of a MAN. NULL on an error. */
+FieldProgram *field_assemble(const char *path, Bytes source, Region region, Error *error);
+
+/* What assembling one instruction needs to know. */
+typedef struct {
+    Assembly *assembly;
+    const FieldProgram *program;
+    const Symbols *retail; /* names to fall back on, or NULL */
+    int scene;
+    int scope; /* of labels */
+    int32_t pc;
+} InstructionSource;
+
+/* Takes an instruction, or a line of hex bytes, from the assembly's lexer and appends it. */
+bool field_assemble_instruction(const InstructionSource *source, Buffer *out);
+
+/* Takes a number or a name of `kind`, in [low, high]. */
+bool field_parse_value(const InstructionSource *source, const char *what, Kind kind, int64_t low,
+                       int64_t high, int64_t *value);
+
+/* Takes a tile such as 17 or 17.5, and gives its byte. */
+bool field_parse_tile(Lexer *lexer, const char *what, int64_t *byte);
+
+/* Takes `[a, b, ...]` and appends each as `size` bytes. */
+bool field_parse_list(const InstructionSource *source, const char *what, Kind kind, size_t size, Buffer *out);

@@ -1,0 +1,41 @@
+/* Dialogue as UTF-8, and back to the same bytes.
+ *
+ * What is no plain character goes in braces: {item 0x77} and the other escapes by name, {0x8f} for any byte,
+ * and {end 0x05} for a terminator that is not zero. A backslash protects \ " and {. */
+#pragma once
+
+#include "source/lexer.h"
+
+#include <iconv.h>
+
+typedef enum { REGION_US, REGION_PAL, REGION_JAPAN, REGION_COUNT } Region;
+
+extern const char *const region_words[REGION_COUNT];
+
+typedef enum {
+    FRAMING_TERMINATED, /* a line in the region's characters, then a terminator */
+    FRAMING_COUNTED,    /* a count, then that many pairs of bytes */
+    FRAMING_LABEL,      /* Shift-JIS with no frame, in every region */
+    FRAMING_NAME,       /* ASCII with no frame */
+} Framing;
+
+typedef struct {
+    iconv_t to_utf8, from_utf8;
+} Converter;
+
+typedef struct {
+    Region region;
+    Converter shift_jis, code_page_437;
+} Charset;
+
+void charset_open(Charset *charset, Region region);
+void charset_close(Charset *charset);
+
+/* Appends a framed line as a string of source text, with its quotes. */
+void charset_quote(const Charset *charset, Bytes line, Framing framing, Text *text);
+
+/* Appends it for reading: no quotes or backslashes, and real line breaks. */
+void charset_add_plain(const Charset *charset, Bytes line, Framing framing, Text *text);
+
+/* Takes a string token and appends the framed line. */
+bool charset_parse(const Charset *charset, Lexer *lexer, Framing framing, Buffer *out);

@@ -1,0 +1,239 @@
+#include "field/isa.h"
+
+#include "source/lexer.h"
+
+#include <assert.h>
+#include <fnmatch.h>
+#include <strings.h>
+
+static const struct {
+    const char *word;
+    OperandType type;
+    uint8_t size;
+    Kind kind;
+} types[] = {
+    {"u8", TYPE_UNSIGNED, 1, KIND_NUMBER},    {"s8", TYPE_SIGNED, 1, KIND_NUMBER},
+    {"u16", TYPE_UNSIGNED, 2, KIND_NUMBER},   {"s16", TYPE_SIGNED, 2, KIND_NUMBER},
+    {"u24", TYPE_UNSIGNED, 3, KIND_NUMBER},   {"s24", TYPE_SIGNED, 3, KIND_NUMBER},
+    {"u32", TYPE_UNSIGNED, 4, KIND_NUMBER},   {"hex", TYPE_UNSIGNED, 1, KIND_HEX},
+    {"bit", TYPE_UNSIGNED, 1, KIND_NUMBER},   {"context", TYPE_UNSIGNED, 1, KIND_CONTEXT},
+    {"lo4", TYPE_LOW_NIBBLE, 1, KIND_NUMBER}, {"tile", TYPE_TILE, 1, KIND_NUMBER},
+    {"flag12", TYPE_FLAG, 2, KIND_FLAG},      {"rel16", TYPE_TARGET, 2, KIND_NUMBER},
+    {"bytes", TYPE_UNSIGNED, 1, KIND_HEX},    {"name", TYPE_NAME, 1, KIND_TEXT},
+    {"text", TYPE_TEXT, 0, KIND_TEXT},        {"counted", TYPE_COUNTED, 0, KIND_TEXT},
+};
+
+/* Reads a set such as 00-63,FF, and returns its first member. */
+static uint8_t parse_selector(const char *set, unsigned offset, Shape *shape)
+{
+    assert(shape->selector_count < SELECTORS_LIMIT);
+    Selector *selector = &shape->selectors[shape->selector_count++];
+    selector->offset = (uint8_t)offset;
+    char *end = NULL;
+    for (const char *at = set; !end || *end == ','; at = end + 1) {
+        unsigned long low = strtoul(at, &end, 16), high = *end == '-' ? strtoul(end + 1, &end, 16) : low;
+        for (; low <= high; low++)
+            selector->allowed[low / 64] |= UINT64_C(1) << low % 64;
+    }
+    return (uint8_t)strtoul(set, NULL, 16);
+}
+
+static void parse_repeat(const char *count, Operand *operand)
+{
+    char *end = NULL;
+    operand->repeat = (uint8_t)MAX(strtoul(count, &end, 10), 1);
+    operand->repeats = *end == ']' ? REPEAT_FIXED : *end == 'k' ? REPEAT_MASK_BITS : REPEAT_N;
+}
+
+static void parse_operand(const char *word, unsigned offset, Shape *shape, Operand *operand)
+{
+    size_t name_length = strcspn(word, ": ");
+    if (word[name_length] != ':') {
+        *operand = (Operand){.type = TYPE_FIXED, .size = 1, .fixed = parse_selector(word, offset, shape)};
+        return;
+    }
+    const char *type = word + name_length + 1;
+    size_t type_length = strcspn(type, "[= "), i = 0;
+    while (strlen(types[i].word) != type_length || !starts_with(type, types[i].word))
+        i++;
+
+    assert(name_length < sizeof operand->name);
+    memcpy(operand->name, word, name_length);
+    operand->type = types[i].type;
+    operand->size = types[i].size;
+    operand->kind =
+        kind_named(word, name_length) == KIND_COUNT ? types[i].kind : kind_named(word, name_length);
+    operand->unread = same(operand->name, "_");
+    operand->counts = same(operand->name, "n") && strchr(word, '[');
+
+    const char *suffix = type + type_length;
+    if (*suffix == '[') parse_repeat(suffix + 1, operand);
+    bool by_high_byte = operand->size == 2 && operand->type != TYPE_FLAG;
+    if (*suffix == '=') operand->fixed = parse_selector(suffix + 1, offset + by_high_byte, shape);
+}
+
+static void parse_shape(const Form *form, Shape *shape)
+{
+    shape->form = form;
+    unsigned offset = 0;
+    for (const char *word = form->encoding; word; word = strchr(word, ' ') ? strchr(word, ' ') + 1 : NULL) {
+        assert(shape->operand_count < OPERANDS_LIMIT);
+        Operand *operand = &shape->operands[shape->operand_count++];
+        parse_operand(word, offset, shape, operand);
+        offset += operand->size;
+    }
+}
+
+static bool selector_allows(const Selector *selector, unsigned byte)
+{
+    return selector->allowed[byte / 64] >> byte % 64 & 1;
+}
+
+Isa *isa_new(void)
+{
+    Isa *isa = allocate(1, sizeof *isa);
+    isa->shapes = allocate(field_form_count, sizeof *isa->shapes);
+    for (size_t i = field_form_count; i--;) {
+        Shape *shape = &isa->shapes[i];
+        parse_shape(&field_forms[i], shape);
+        const Selector *second = shape->selectors[1].offset == 1 ? &shape->selectors[1] : NULL;
+        for (unsigned opcode = 0; opcode < 256 && i >= FORM_FIRST_PLAIN; opcode++) {
+            if (!selector_allows(&shape->selectors[0], opcode)) continue;
+            for (unsigned next = 0; next < 256; next++)
+                if (!second || selector_allows(second, next))
+                    isa->first_candidate[opcode][next] = (uint16_t)i;
+        }
+    }
+    return isa;
+}
+
+void isa_free(Isa *isa)
+{
+    if (isa) free(isa->shapes);
+    free(isa);
+}
+
+size_t line_size(Bytes bytes, bool counted)
+{
+    if (counted) return 1 + 2 * (size_t)bytes_le(bytes, 0, 1);
+    size_t length = 0;
+    while (length < bytes.size && bytes.data[length] > 0x1E)
+        length += (bytes.data[length] & 0xF0) == 0xC0 ? 2 : 1;
+    return length + 1;
+}
+
+/* `shift` is 1 if a prefix byte follows the opcode. The index has already matched the opcode itself. */
+static bool shape_selected(const Shape *shape, Bytes bytes, unsigned shift)
+{
+    for (size_t i = 1; i < shape->selector_count; i++)
+        if (!selector_allows(&shape->selectors[i], bytes_le(bytes, shape->selectors[i].offset + shift, 1)))
+            return false;
+    return true;
+}
+
+static const Shape *select_shape(const Isa *isa, Bytes bytes, Setting setting, bool prefixed)
+{
+    uint8_t opcode = bytes.data[0];
+    if (setting.japanese && opcode < 0x20) return &isa->shapes[FORM_COUNTED_TEXT];
+    if (setting.after_page && BYTES_MATCH(bytes, 0, "\x4C\xFE")) return &isa->shapes[FORM_BOX_HIDE];
+
+    if (prefixed) opcode &= 0x7F;
+    const Shape *shape = &isa->shapes[isa->first_candidate[opcode][bytes_le(bytes, 1 + prefixed, 1)]];
+    while (!shape_selected(shape, bytes, prefixed))
+        shape++; /* each opcode's forms are adjacent, and cover it */
+    return shape;
+}
+
+static size_t array_size(const Operand *operand, const Decoded *decoded, Bytes bytes, size_t at, size_t n,
+                         bool japanese)
+{
+    size_t items = operand->repeat * (operand->repeats == REPEAT_N ? n : 1);
+    if (operand->repeats == REPEAT_MASK_BITS) {
+        unsigned control = bytes_le(bytes, decoded->offsets[1], 1),
+                 mask = bytes_le(bytes, decoded->offsets[2], 1);
+        items = (size_t)__builtin_popcount(camera_slots(control, mask));
+    }
+    if (operand->type != TYPE_TEXT) return items * operand->size;
+    size_t size = 0;
+    while (items--)
+        size += line_size(bytes_from(bytes, at + size), japanese);
+    return size;
+}
+
+bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded)
+{
+    if (bytes.size == 0) return false;
+    uint8_t opcode = bytes.data[0];
+    decoded->start = bytes.data;
+    decoded->prefixed = isa->first_candidate[opcode][0] == 0;
+    decoded->shape = select_shape(isa, bytes, setting, decoded->prefixed);
+    decoded->prefix = decoded->prefixed || opcode >= 0xD0 ? (int)bytes_le(bytes, 1, 1) : -1;
+
+    size_t at = decoded->prefixed, n = 0;
+    for (size_t i = 0; i < decoded->shape->operand_count; i++) {
+        const Operand *operand = &decoded->shape->operands[i];
+        decoded->offsets[i] = (uint32_t)at;
+        if (operand->counts) n = bytes_le(bytes, at, 1);
+        if (operand->repeats)
+            at += array_size(operand, decoded, bytes, at, n, setting.japanese);
+        else
+            at += operand->size ? operand->size
+                                : line_size(bytes_from(bytes, at), operand->type == TYPE_COUNTED);
+    }
+    decoded->size = decoded->offsets[decoded->shape->operand_count] = (uint32_t)at;
+    return at <= bytes.size;
+}
+
+int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item)
+{
+    const Operand *spec = &decoded->shape->operands[operand];
+    uint32_t offset = decoded->offsets[operand] + (uint32_t)item * spec->size;
+    const uint8_t *at = decoded->start + offset;
+    uint32_t raw = spec->size == 1 ? at[0] : spec->size == 2 ? load_le(at, 2) : load_le(at, spec->size);
+    bool high = decoded->prefix >= 0 && !decoded->prefixed;
+    switch (spec->type) {
+    case TYPE_SIGNED: return sign_extend(raw, spec->size);
+    case TYPE_LOW_NIBBLE: return (int32_t)raw & 15;
+    case TYPE_FLAG: return (at[0] & 15) << 8 | at[1];
+    case TYPE_TARGET: return (int32_t)offset + high + sign_extend(raw, 2); /* D0..FF count from one byte on */
+    default: return (int32_t)raw;
+    }
+}
+
+static bool has_alias(const Form *form, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *alias = form->aliases; *alias; alias += *alias == ',') {
+        size_t alias_length = strcspn(alias, ",");
+        if (alias_length == length && strncasecmp(alias, word, length) == 0) return true;
+        alias += alias_length;
+    }
+    return false;
+}
+
+static bool starts_with_bytes(const Isa *isa, const Shape *shape, Bytes bytes)
+{
+    if (bytes.size == 0) return false;
+    bool prefixed = isa->first_candidate[bytes.data[0]][0] == 0;
+    for (size_t i = 0; i < shape->selector_count; i++) {
+        size_t offset = shape->selectors[i].offset + (i && prefixed);
+        unsigned mask = i == 0 && prefixed ? 0x7F : 0xFF;
+        if (offset < bytes.size && !selector_allows(&shape->selectors[i], bytes.data[offset] & mask))
+            return false;
+    }
+    return true;
+}
+
+bool shape_matches(const Isa *isa, const Shape *shape, const char *word)
+{
+    if (fnmatch(word, shape->form->mnemonic, FNM_CASEFOLD) == 0 || has_alias(shape->form, word)) return true;
+    for (size_t i = 0; i < field_form_count; i++)
+        if (strcasecmp(word, field_forms[i].mnemonic) == 0) return false; /* `face` is also hex */
+
+    Buffer bytes = {0};
+    Error ignored;
+    bool matches = shape >= &isa->shapes[FORM_FIRST_PLAIN] && parse_hex_bytes(word, &bytes, &ignored) &&
+                   starts_with_bytes(isa, shape, buffer_bytes(&bytes));
+    array_free(&bytes);
+    return matches;
+}

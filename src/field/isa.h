@@ -1,0 +1,103 @@
+/* The instruction table with its encodings parsed and indexed, and the decoder that uses it. */
+#pragma once
+
+#include "field/forms.h"
+
+typedef enum {
+    TYPE_FIXED,
+    TYPE_UNSIGNED,
+    TYPE_SIGNED,
+    TYPE_LOW_NIBBLE, /* the high nibble selects the form */
+    TYPE_TILE,       /* bit 7 adds half a tile */
+    TYPE_FLAG,       /* the opcode's low nibble, then a byte */
+    TYPE_TARGET,     /* a signed offset from this operand's own first byte */
+    TYPE_NAME,       /* ASCII, `n` bytes of it */
+    TYPE_TEXT,       /* a line and its terminator, which is any byte up to 1E */
+    TYPE_COUNTED,    /* a line in Japanese framing */
+} OperandType;
+
+typedef enum {
+    REPEAT_NONE,
+    REPEAT_FIXED,
+    REPEAT_N,        /* `repeat` times the operand n */
+    REPEAT_MASK_BITS /* once for each slot that a camera shot names */
+} Repeat;
+
+typedef struct {
+    char name[12];
+    OperandType type;
+    Kind kind;
+    uint8_t size; /* of one item; 0 for text */
+    Repeat repeats;
+    uint8_t repeat;
+    uint8_t fixed; /* the first value that the selecting byte may have */
+    bool unread, counts;
+} Operand;
+
+enum { OPERANDS_LIMIT = 11, SELECTORS_LIMIT = 3, CAMERA_SLOTS = 10 };
+
+/* The values that the byte at `offset` may have. */
+typedef struct {
+    uint8_t offset;
+    uint64_t allowed[4];
+} Selector;
+
+typedef struct {
+    const Form *form;
+    Operand operands[OPERANDS_LIMIT];
+    Selector selectors[SELECTORS_LIMIT];
+    uint8_t operand_count, selector_count;
+} Shape;
+
+typedef struct {
+    Shape *shapes;
+    uint16_t first_candidate[256][256]; /* by opcode and next byte; 0 if the opcode starts no form */
+} Isa;
+
+Isa *isa_new(void);
+void isa_free(Isa *isa);
+
+/* What comes before an instruction. The Japanese disc frames its lines differently. */
+typedef struct {
+    bool japanese, after_page;
+} Setting;
+
+typedef struct {
+    const Shape *shape;
+    const uint8_t *start;
+    uint32_t size;
+    int prefix;                           /* the id that the prelude resolves, or -1 */
+    bool prefixed;                        /* by a byte of its own; in D0..FF that byte is part of the flag */
+    uint32_t offsets[OPERANDS_LIMIT + 1]; /* of each operand, and of the end */
+} Decoded;
+
+/* False if the instruction runs past the end of `bytes`. */
+bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded);
+
+static inline Bytes decoded_bytes(const Decoded *decoded, size_t operand)
+{
+    return (Bytes){decoded->start + decoded->offsets[operand],
+                   decoded->offsets[operand + 1] - decoded->offsets[operand]};
+}
+
+/* The value of a number, or of one item of an array. A target gives its distance from the instruction's
+ * start. */
+int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item);
+
+/* The size of the line at the start of `bytes`; more than `bytes.size` if it does not end there. */
+size_t line_size(Bytes bytes, bool counted);
+
+/* The runner treats these bytes as text, and never dispatches them. */
+static inline bool starts_text(uint8_t byte)
+{
+    return (byte & 0x7F) < 0x20;
+}
+
+/* Which of a shot's values are present: bit 9 is the first. */
+static inline unsigned camera_slots(unsigned control, unsigned mask)
+{
+    return (control & 3) << 8 | mask;
+}
+
+/* Whether `word` is the form's mnemonic or a glob of it, one of its community names, or its leading bytes. */
+bool shape_matches(const Isa *isa, const Shape *shape, const char *word);

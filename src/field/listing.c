@@ -1,0 +1,236 @@
+#include "field/listing.h"
+
+/* Decoding modes: after a line of a page; after a choice table; among its labels. The last two add the number
+ * of labels still to come. */
+enum { MODE_PAGE = 1, MODE_TABLE = 0x10, MODE_LABELS = 0x20, MODE_COUNT_MASK = 0x0F };
+
+size_t box_control_size(Bytes bytes)
+{
+    if (BYTES_MATCH(bytes, 0, "\x4C\xFF")) return 2;
+    if (BYTES_MATCH(bytes, 0, "\x4C\xFE")) return 3;
+    uint32_t byte = bytes_le(bytes, 0, 1);
+    return byte == 0x24 || byte == 0x25 || byte == 0x48;
+}
+
+int choice_count(Bytes bytes)
+{
+    static const int counts[] = {2, 3, 4, 2};
+    uint32_t index = bytes_le(bytes, 0, 1) - 0x27;
+    return index < COUNT(counts) ? counts[index] : 0;
+}
+
+static bool decode_operands(const Code *code, int32_t pc, uint8_t mode, Decoded *decoded)
+{
+    Setting setting = {field_is_japanese(code->program), mode == MODE_PAGE};
+    return isa_decode(field_program(code->program)->isa, code_bytes(code, pc, SIZE_MAX), setting, decoded);
+}
+
+Decoded field_operands(const Code *code, const Instruction *instruction)
+{
+    Decoded decoded;
+    decode_operands(code, instruction->pc, instruction->mode, &decoded);
+    return decoded;
+}
+
+/* Labels and the control before them are never executed, and nothing falls out of the last. */
+static bool follow_choice(Instruction *instruction, Flow flow, Bytes bytes)
+{
+    int labels = instruction->mode & MODE_COUNT_MASK;
+    bool is_control = instruction->mode & MODE_TABLE && box_control_size(bytes) == instruction->size;
+    if (instruction->mode < MODE_TABLE || (flow != FLOW_TEXT && !is_control)) return false;
+    if (!is_control) labels--;
+    instruction->passive = true;
+    instruction->falls_through = labels > 0;
+    instruction->next_mode = (uint8_t)(labels ? MODE_LABELS | labels : 0);
+    return true;
+}
+
+Instruction field_decode(const Code *code, int32_t pc, uint8_t mode)
+{
+    Instruction instruction = {
+        .pc = pc, .size = (uint32_t)(code_end(code) - pc), .mode = mode, .prefix = NO_CONTEXT};
+    Decoded decoded;
+    if (!decode_operands(code, pc, mode, &decoded)) return instruction;
+
+    const Shape *shape = decoded.shape;
+    Flow flow = shape->form->flow;
+    instruction.size = decoded.size;
+    instruction.form = shape;
+    instruction.mnemonic = shape->form->mnemonic;
+    instruction.prefix = decoded.prefix;
+    for (size_t i = 1; i < shape->operand_count; i++)
+        if (shape->operands[i].type == TYPE_TARGET)
+            instruction.targets[instruction.target_count++] = (pc + decoded_value(&decoded, i, 0)) & 0xFFFF;
+
+    Bytes bytes = {decoded.start, decoded.size};
+    if (follow_choice(&instruction, flow, bytes)) return instruction;
+    instruction.invalid = flow == FLOW_INVALID;
+    instruction.waits = flow == FLOW_WAIT || flow == FLOW_PARK;
+    instruction.ends_turn = flow == FLOW_YIELD && !decoded.prefixed;
+    instruction.falls_through = flow != FLOW_JUMP && flow != FLOW_STOP && flow != FLOW_INVALID;
+    if (flow == FLOW_CHOICE) instruction.next_mode = MODE_TABLE | instruction.target_count;
+    if (flow == FLOW_TEXT) {
+        Bytes after = code_bytes(code, pc + (int32_t)decoded.size, SIZE_MAX);
+        uint8_t next = (uint8_t)bytes_le(after, 0, 1);
+        instruction.passive = mode == MODE_PAGE;
+        instruction.next_mode = MODE_PAGE;
+        instruction.ends_turn =
+            !starts_text(next) && next != 0x21 && !box_control_size(after) && !choice_count(after);
+    }
+    return instruction;
+}
+
+Framing operand_framing(const Operand *operand, bool japanese)
+{
+    if (operand->type == TYPE_NAME) return FRAMING_NAME;
+    return operand->type == TYPE_COUNTED || (operand->repeats && japanese) ? FRAMING_COUNTED
+                                                                           : FRAMING_TERMINATED;
+}
+
+typedef struct {
+    const Code *code;
+    const Labeller *labeller;
+    int32_t pc;
+    Decoded decoded;
+    Text *text;
+} Printer;
+
+static void add_target(const Printer *printer, int32_t target)
+{
+    const Labeller *labeller = printer->labeller;
+    if (labeller && labeller->label(labeller->data, target, printer->text)) return;
+    text_add(printer->text, "0x");
+    text_add_hex(printer->text, (uint64_t)target, 2);
+}
+
+static void add_number(const Printer *printer, size_t index, size_t item)
+{
+    const Operand *operand = &printer->decoded.shape->operands[index];
+    int32_t value = decoded_value(&printer->decoded, index, item);
+    if (operand->type == TYPE_TARGET) {
+        add_target(printer, (printer->pc + value) & 0xFFFF);
+    } else if (operand->type == TYPE_TILE) {
+        text_add_decimal(printer->text, value & 0x7F);
+        if (value & 0x80) text_add(printer->text, ".5");
+    } else {
+        int64_t wide = operand->type == TYPE_SIGNED ? value : (int64_t)(uint32_t)value;
+        symbols_add_name(&printer->code->program->symbols, printer->text, operand->kind, wide,
+                         printer->code->scene);
+    }
+}
+
+static void add_operand(const Printer *printer, size_t index)
+{
+    const Operand *operand = &printer->decoded.shape->operands[index];
+    const Charset *charset = &field_program(printer->code->program)->charset;
+    Framing framing = operand_framing(operand, charset->region == REGION_JAPAN);
+    Bytes bytes = decoded_bytes(&printer->decoded, index);
+    bool is_text = operand->kind == KIND_TEXT;
+
+    if (!operand->repeats || operand->type == TYPE_NAME) {
+        if (is_text)
+            charset_quote(charset, bytes, framing, printer->text);
+        else
+            add_number(printer, index, 0);
+        return;
+    }
+    text_add_char(printer->text, '[');
+    for (size_t item = 0; bytes.size; item++) {
+        size_t size = is_text ? line_size(bytes, framing == FRAMING_COUNTED) : operand->size;
+        if (item) text_add(printer->text, ", ");
+        if (is_text)
+            charset_quote(charset, bytes_slice(bytes, 0, size), framing, printer->text);
+        else
+            add_number(printer, index, item);
+        bytes = bytes_from(bytes, size);
+    }
+    text_add_char(printer->text, ']');
+}
+
+/* Unread bytes are listed only if some are not zero. */
+static void add_padding(const Printer *printer, const char *separator)
+{
+    uint8_t padding[8], any = 0;
+    size_t count = 0;
+    const Shape *shape = printer->decoded.shape;
+    for (size_t i = 0; i < shape->operand_count; i++) {
+        Bytes bytes = shape->operands[i].unread ? decoded_bytes(&printer->decoded, i) : (Bytes){0};
+        for (size_t j = 0; j < bytes.size; j++)
+            any |= padding[count++] =
+                bytes.data[j] & (shape->operands[i].type == TYPE_LOW_NIBBLE ? 0x0F : 0xFF);
+    }
+    if (!any) return;
+    text_add(printer->text, separator);
+    text_add(printer->text, "pad=[0x");
+    text_add_bytes(printer->text, (Bytes){padding, count}, ", 0x");
+    text_add_char(printer->text, ']');
+}
+
+static bool is_listed(const Operand *operand)
+{
+    return operand->type != TYPE_FIXED && !operand->unread && !operand->counts;
+}
+
+void field_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text)
+{
+    Printer printer = {code, labeller, instruction->pc, field_operands(code, instruction), text};
+    const Shape *shape = printer.decoded.shape;
+    if (printer.decoded.prefixed) {
+        text_add_char(text, '@');
+        symbols_add_name(&code->program->symbols, text, KIND_CONTEXT, instruction->prefix, code->scene);
+        text_add_char(text, ' ');
+    }
+    text_add(text, instruction->mnemonic);
+
+    bool first = true, padded = false;
+    for (size_t i = 0; i < shape->operand_count; i++) {
+        padded |= shape->operands[i].unread;
+        if (!is_listed(&shape->operands[i])) continue;
+        if (!first) text_add_char(text, ',');
+        text_add_char(text, ' ');
+        add_operand(&printer, i);
+        first = false;
+    }
+    if (padded) add_padding(&printer, first ? " " : ", ");
+}
+
+void shape_add_syntax(const Shape *shape, Text *text)
+{
+    text_add(text, shape->form->mnemonic);
+    const char *separator = " ";
+    for (size_t i = 0; i < shape->operand_count; i++) {
+        const Operand *operand = &shape->operands[i];
+        if (!is_listed(operand)) continue;
+        bool list = operand->repeats && operand->type != TYPE_NAME;
+        const char *quote = operand->kind == KIND_TEXT ? "\"" : "";
+        text_printf(text, "%s%s%s%s%s%s", separator, list ? "[" : "", quote, operand->name, quote,
+                    list ? ", ...]" : "");
+        separator = ", ";
+    }
+}
+
+bool field_form_info(const Program *program, size_t index, FormInfo *info)
+{
+    static const char *const certainties[] = {"checked against the game's code", "read from the disassembly",
+                                              "inferred"};
+    if (index >= field_form_count) return false;
+    const Form *form = &field_forms[index];
+    *info = (FormInfo){
+        form->mnemonic, form->aliases, form->encoding, form->summary, certainties[form->certainty], ""};
+    Text syntax = {0};
+    shape_add_syntax(&field_program(program)->isa->shapes[index], &syntax);
+    FORMAT(info->syntax, "%s", text_string(&syntax));
+    array_free(&syntax);
+    return true;
+}
+
+bool field_form_matches(const Program *program, size_t index, const char *word)
+{
+    const Isa *isa = field_program(program)->isa;
+    return shape_matches(isa, &isa->shapes[index], word);
+}
+
+size_t field_form_index(const Program *program, const Instruction *instruction)
+{
+    return (size_t)((const Shape *)instruction->form - field_program(program)->isa->shapes);
+}

@@ -1,0 +1,268 @@
+#include "field/nodes.h"
+
+#include "field/host.h"
+
+enum { FIRST_LOCAL_FLAGS = 0x15, NORMAL_CLIP_RATE = 8, PLAYER_IDLE_CLIP = 2, NO_BODY = -1 };
+#define NO_MOTION 0xFFFFFFFFU
+
+Node node_with_tick(const Field *f, uint32_t tick)
+{
+    list_each (node, f, RAM_SYSTEM_LIST)
+        if (peek32(f, node + NODE_TICK) == tick) return node;
+    return 0;
+}
+
+void nodes_list_contexts(const Field *f, NodeList *list)
+{
+    list->count = 0;
+    if (f->machine.bare) list->items[list->count++] = HOME_BARE_CONTEXT;
+    static const uint32_t lists[] = {RAM_SYSTEM_LIST, RAM_ACTOR_LIST};
+    for (size_t i = 0; i < COUNT(lists); i++) {
+        list_each (node, f, lists[i]) {
+            /* Other kinds of node use the same fields for other things. */
+            uint32_t tick = peek32(f, node + NODE_TICK);
+            bool runs_script = (tick == TICK_ACTOR || tick == TICK_SYSTEM) && peek32(f, node + NODE_SCRIPT);
+            bool listed = f->machine.bare ? node != HOME_BARE_CONTEXT : runs_script;
+            if (listed && !(peek32(f, node + NODE_FLAGS) & CFLAG_DEAD) && list->count < COUNT(list->items))
+                list->items[list->count++] = node;
+        }
+    }
+}
+
+Node node_find(const Field *f, int32_t id)
+{
+    /* Of two contexts with one id, the one that is running is meant. */
+    const Host *host = f->host;
+    if (host->depth && node_id(f, host->slices[host->depth - 1].node) == id)
+        return host->slices[host->depth - 1].node;
+    if (id == ID_PLAYER) return player(f);
+    NodeList list;
+    nodes_list_contexts(f, &list);
+    for (size_t i = 0; i < list.count; i++)
+        if (node_id(f, list.items[i]) == id) return list.items[i];
+    return 0;
+}
+
+static const Scene *loaded_scene(const Field *f)
+{
+    return program_scene(f->machine.program, f->host->world.scene);
+}
+
+int node_record(const Field *f, Node node)
+{
+    if (f->host->world.scene == NOWHERE) return NOWHERE;
+    const Scene *scene = loaded_scene(f);
+    uint32_t offset = peek32(f, node + NODE_SCRIPT) - f->host->world.code_address;
+    int32_t id = node_id(f, node);
+    size_t likely = (size_t)(id == ID_SYSTEM ? scene->group_sizes[PARTITION_OBJECTS] : id);
+    if (likely < scene->records.count && scene->records.items[likely].offset == offset) return (int)likely;
+    for (size_t i = 0; i < scene->records.count; i++)
+        if (scene->records.items[i].offset == offset) return (int)i;
+    return NOWHERE;
+}
+
+Site node_site(const Field *f, Node node, Agent agent)
+{
+    int32_t pc = f->machine.bare ? (int32_t)peek16(f, node + NODE_PC) : peek_s16(f, node + NODE_PC);
+    int record = node == player(f) ? NOWHERE : node_record(f, node);
+    return (Site){agent, node_id(f, node), {f->host->world.scene, record, pc}, 0};
+}
+
+static Node node_allocate(Field *f)
+{
+    uint32_t top = peek32(f, RAM_FREE_TOP);
+    if (top >= POOL_NODES) return 0;
+    Node node = peek32(f, RAM_FREE_STACK + 4 * top);
+    write32(f, RAM_FREE_TOP, (int64_t)top - 1);
+    write_bytes(f, node, (Bytes){NULL, NODE_SIZE});
+    f->host->stalled_at[node_slot(node)] = 0;
+    f->host->world.morph_frames[node_slot(node)] = 0;
+    return node;
+}
+
+static void list_append(Field *f, uint32_t list, Node node)
+{
+    Node head = peek32(f, list), tail = head;
+    list_each (member, f, list)
+        tail = member;
+    write32(f, tail + NODE_NEXT, node);
+    write32(f, node + NODE_PREVIOUS, tail);
+    write32(f, node + NODE_LIST, head);
+    write32(f, head + NODE_TICK, node); /* a head keeps its tail there */
+}
+
+void node_release(Field *f, Node node)
+{
+    Node next = peek32(f, node + NODE_NEXT), previous = peek32(f, node + NODE_PREVIOUS);
+    write32(f, previous + NODE_NEXT, next);
+    write32(f, next ? next + NODE_PREVIOUS : peek32(f, node + NODE_LIST) + NODE_TICK, previous);
+    uint32_t top = peek32(f, RAM_FREE_TOP) + 1;
+    if (top < POOL_NODES) {
+        write32(f, RAM_FREE_STACK + 4 * top, node);
+        write32(f, RAM_FREE_TOP, top);
+    }
+    timers_forget(f, node);
+    machine_notify(&f->machine, EVENT_LAYOUT, NO_CONTEXT);
+}
+
+static void give_body(Field *f, Node node, int32_t clip)
+{
+    write16(f, node + NODE_CLIP, clip);
+    write16(f, node + NODE_LOCAL_FLAGS, FIRST_LOCAL_FLAGS);
+    write16(f, node + NODE_CLIP_RATE, NORMAL_CLIP_RATE);
+    write16(f, node + NODE_SCALE, FULL_SCALE);
+}
+
+static void put_at(Field *f, Node node, int64_t x, int64_t z)
+{
+    write16(f, node + NODE_X, x);
+    write16(f, node + NODE_Z, z);
+}
+
+void nodes_reset(Field *f)
+{
+    for (uint32_t i = 0; i < POOL_NODES; i++)
+        write32(f, RAM_FREE_STACK + 4 * i, RAM_POOL + i * NODE_SIZE);
+    write32(f, RAM_FREE_TOP, POOL_NODES - 1);
+    for (uint32_t list = RAM_SYSTEM_LIST; list < RAM_PLAYER; list += 4)
+        write32(f, list, node_allocate(f));
+    write32(f, RAM_LAST_LIST, node_allocate(f));
+
+    Node hero = node_allocate(f);
+    write32(f, RAM_PLAYER, hero);
+    write32(f, hero + NODE_TICK, TICK_PLAYER);
+    write16(f, hero + NODE_ID, ID_PLAYER);
+    machine_notify(&f->machine, EVENT_LAYOUT, NO_CONTEXT);
+    write32(f, hero + NODE_FLAGS, CFLAG_PARTY_BANK);
+    write32(f, hero + NODE_MOTION, NO_MOTION);
+    give_body(f, hero, PLAYER_IDLE_CLIP);
+    put_at(f, hero, peek32(f, RAM_ARRIVAL_X), peek32(f, RAM_ARRIVAL_Z));
+}
+
+static Node spawn(Field *f, int record, uint32_t list, uint32_t tick, RecordHeader *header)
+{
+    const Record *source = &loaded_scene(f)->records.items[record];
+    Node node = source->problem ? 0 : node_allocate(f);
+    if (!node) {
+        HOST_CALL(f, "spawn_failed", "context reason:text", {source->context},
+                  .text = source->problem ? source->problem : "all 143 nodes are in use");
+        return 0;
+    }
+    if (!field_record_header(f->machine.program, f->host->world.scene, record, header))
+        *header = (RecordHeader){0};
+    write32(f, node + NODE_TICK, tick);
+    write16(f, node + NODE_ID, tick == TICK_SYSTEM ? ID_SYSTEM : record);
+    write32(f, node + NODE_SCRIPT, f->host->world.code_address + source->offset);
+    list_append(f, list, node);
+
+    /* From here on the context can be found, so a watch on it sees its first values. */
+    machine_notify(&f->machine, EVENT_LAYOUT, NO_CONTEXT);
+    write16(f, node + NODE_PC, source->entry);
+    write16(f, node + NODE_SCALE, FULL_SCALE);
+    write32(f, node + NODE_MOTION, NO_MOTION);
+    return node;
+}
+
+static void put_on_home_tile(Field *f, Node node, int32_t x, int32_t z)
+{
+    put_at(f, node, tile_centre(x), tile_centre(z));
+    write8(f, node + NODE_TILE_X, x & 0x7F);
+    write8(f, node + NODE_TILE_Z, z & 0x7F);
+}
+
+Node node_spawn_placement(Field *f, int record)
+{
+    RecordHeader header;
+    Node node = spawn(f, record, RAM_ACTOR_LIST, TICK_ACTOR, &header);
+    if (!node) return 0;
+    write32(f, node + NODE_FLAGS, CFLAG_PERSON | (header.model >= FIRST_PARTY_MODEL ? CFLAG_PARTY_BANK : 0));
+    write16(f, node + NODE_MODEL, header.model);
+    give_body(f, node, header.clip);
+    put_on_home_tile(f, node, header.x, header.z);
+    return node;
+}
+
+Node node_spawn_object(Field *f, int record, int32_t x, int32_t z)
+{
+    RecordHeader header;
+    Node node = spawn(f, record, RAM_ACTOR_LIST, TICK_ACTOR, &header);
+    if (!node) return 0;
+    give_body(f, node, header.clip);
+    put_at(f, node, x, z);
+    return node;
+}
+
+Node node_spawn_system(Field *f)
+{
+    RecordHeader header;
+    const int *counts = loaded_scene(f)->group_sizes;
+    if (counts[PARTITION_PLACEMENTS] == 0) return 0;
+    return spawn(f, counts[PARTITION_OBJECTS], RAM_SYSTEM_LIST, TICK_SYSTEM, &header);
+}
+
+/* The first flag of a gate's list that is `refusing`, or -1. */
+static int32_t gate_refuses(Field *f, Bytes flags, bool refusing)
+{
+    for (size_t at = 0; at < flags.size; at += 2) {
+        int32_t flag = (int32_t)bytes_le(flags, at, 2);
+        if (flag_test(f, flag) == refusing) return flag;
+    }
+    return -1;
+}
+
+static bool gates_allow(Field *f, int record, Error *why)
+{
+    RecordHeader header;
+    Code code = machine_code(&f->machine, f->host->world.scene, record);
+    if (!record_header_parse(code.bytes, PARTITION_CUTSCENES, &header)) return true; /* spawn reports it */
+    int32_t set = gate_refuses(f, header.none_of, true),
+            clear = set < 0 ? gate_refuses(f, header.all_of, false) : -1;
+    if (set < 0 && clear < 0) return true;
+
+    if (why) {
+        Text flag = {0};
+        symbols_add_both(&f->machine.program->symbols, &flag, KIND_FLAG, MAX(set, clear), EVERY_SCENE);
+        error_set(why, "its gate refuses while flag %s is %s", text_string(&flag), set < 0 ? "clear" : "set");
+        array_free(&flag);
+    } else {
+        HOST_CALL(f, "record_refused", "context flag value", {record, MAX(set, clear), set >= 0});
+    }
+    return false;
+}
+
+Node node_spawn_cutscene(Field *f, int record, bool force, Error *why)
+{
+    if (!force && !gates_allow(f, record, why)) return 0;
+    RecordHeader header;
+    Node node = spawn(f, record, RAM_SYSTEM_LIST, TICK_ACTOR, &header);
+    if (!node) return 0;
+    write32(f, node + NODE_FLAGS, CFLAG_ENGAGED);
+    write16(f, node + NODE_CLIP, NO_BODY);
+    put_at(f, node, peek16(f, player(f) + NODE_X), peek16(f, player(f) + NODE_Z));
+    machine_notify(&f->machine, EVENT_SPAWN, record);
+    return node;
+}
+
+bool node_reset(Field *f, Node node)
+{
+    const Scene *scene = loaded_scene(f);
+    int32_t id = node_id(f, node);
+    if (scene->loose || (size_t)id >= scene->records.count) return false;
+
+    /* An object's header is shorter, but the game reads it as a placement's all the same. */
+    RecordHeader header;
+    Bytes record = ram_bytes(f, f->host->world.code_address + scene->records.items[id].offset);
+    record_header_parse(record, PARTITION_PLACEMENTS, &header);
+    put_cflags(f, node, ~0x9EBFFAFEU, false);
+    give_body(f, node, header.clip);
+    put_on_home_tile(f, node, header.x, header.z);
+    write16(f, node + NODE_PC, (int64_t)header.size);
+    write8(f, node + NODE_FIELD8B, 0);
+    static const uint32_t cleared[] = {NODE_ENGAGEMENTS, NODE_PROGRESS, NODE_FIELD70,
+                                       NODE_TINT_BLEND,  NODE_HEIGHT,   NODE_RUNNER};
+    for (size_t i = 0; i < COUNT(cleared); i++)
+        write16(f, node + cleared[i], 0);
+    write16(f, peek32(f, node + NODE_MODEL_STATE) + MODEL_LOOK_PART, -1);
+    f->host->stalled_at[node_slot(node)] = 0;
+    return true;
+}

@@ -1,0 +1,65 @@
+/* Legend of Legaia's scripts as a Program: the scenes of a disc, or one scene from a file of its own. */
+#pragma once
+
+#include "base/file.h"
+#include "field/charset.h"
+#include "field/isa.h"
+#include "formats/carrier.h"
+#include "formats/man.h"
+#include "machine/vm.h"
+
+extern const Vm field_vm;
+
+/* What the field VM knows of a scene beyond the generic Scene. Pasted bytes have an empty `man`. */
+typedef struct {
+    Man man;
+    Carrier carrier;
+    const Block *block; /* NULL unless it came from an archive */
+} FieldScene;
+
+typedef struct {
+    Program base;
+    Isa *isa;
+    Charset charset;
+    ARRAY(FieldScene) scenes; /* parallel to the base's */
+    bool retail_names;        /* story flags, items and music have the real game's names */
+
+    File file; /* holds the archive */
+    Archive archive;
+    char serial[16];
+    bool *block_searched;
+} FieldProgram;
+
+static inline const FieldProgram *field_program(const Program *program)
+{
+    return (const FieldProgram *)program;
+}
+
+static inline const FieldScene *field_scene(const Program *program, int scene)
+{
+    return &field_program(program)->scenes.items[scene];
+}
+
+/* A program with no scenes yet. Release it with program_release. */
+FieldProgram *field_program_new(const char *title, Region region);
+
+/* Takes over an open archive and the file that holds it. Its scenes are found as they are asked for. */
+void field_program_use_archive(FieldProgram *program, File *file, Archive *archive);
+
+/* Each copies the bytes and returns the new scene's index. The first gives NOWHERE if they are no MAN. */
+int field_program_add_man(FieldProgram *program, const char *name, int entry, Bytes bytes, Error *error);
+int field_program_add_code(FieldProgram *program, const char *name, Bytes bytes);
+
+/* Settles the region by which framing of text the program's scenes decode better in. */
+void field_program_detect_region(FieldProgram *program);
+
+void field_discover(Program *program, const char *name);
+void field_program_free(Program *program);
+
+/* The header of a record; false if it is damaged, or the scene is pasted bytes. */
+bool field_record_header(const Program *program, int scene, int record, RecordHeader *header);
+
+static inline bool field_is_japanese(const Program *program)
+{
+    return field_program(program)->charset.region == REGION_JAPAN;
+}

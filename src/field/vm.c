@@ -1,0 +1,65 @@
+#include "field/describe.h"
+#include "field/dispatch.h"
+#include "field/host.h"
+#include "field/listing.h"
+#include "field/runner.h"
+
+Machine *field_new_machine(Program *program, bool bare)
+{
+    Machine *machine = machine_new(program, sizeof(Field), HOST_OFFSET + sizeof(Host));
+    Field *f = as_field(machine);
+    machine->bare = bare;
+    f->host = (void *)(machine->bytes + HOST_OFFSET);
+    f->host->world.scene = NOWHERE;
+    f->program = field_program(program);
+    dispatch_init(f);
+    if (!bare) new_game(f);
+    return machine;
+}
+
+static bool translate(const Machine *machine, uint32_t address, uint32_t size, uint32_t *offset)
+{
+    *offset = ram_offset(address, size);
+    return *offset != RAM_NOWHERE;
+}
+
+static int loaded_scene(const Machine *machine)
+{
+    return as_const_field(machine)->host->world.scene;
+}
+
+static bool record_address(const Machine *machine, int scene, int record, uint32_t *address)
+{
+    const Host *host = as_const_field(machine)->host;
+    if (scene != host->world.scene || (host->phase == PHASE_LOAD && !machine->bare)) return false;
+    const Record *placed = &program_scene(machine->program, scene)->records.items[record];
+    *address = host->world.code_address + placed->offset;
+    return placed->offset + placed->size <= (machine->bare ? HOME_BARE_CONTEXT - HOME_CODE : MAN_SIZE_LIMIT);
+}
+
+const Vm field_vm = {
+    .name = "field",
+    .discover = field_discover,
+    .free_program = field_program_free,
+    .decode = field_decode,
+    .format = field_format,
+    .disassemble = field_disassemble,
+    .form_info = field_form_info,
+    .form_matches = field_form_matches,
+    .form_index = field_form_index,
+    .new_machine = field_new_machine,
+    .free_machine = rest_reset,
+    .run = field_run,
+    .begin_open_run = rest_reset,
+    .next_site = field_next_site,
+    .backtrace = field_backtrace,
+    .translate = translate,
+    .scene = loaded_scene,
+    .record_address = record_address,
+    .contexts = field_contexts,
+    .stage = field_stage,
+    .variables = field_variables,
+    .structs = field_structs,
+    .verbs = field_verbs,
+    .memory_start = RAM_STORY_FLAGS,
+};
