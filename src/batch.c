@@ -1,0 +1,162 @@
+/* The front end with no screen: results go to standard output, as text or JSON, and messages to standard
+ * error. */
+#include "cli.h"
+
+#include "base/lines.h"
+#include "base/utf8.h"
+#include "command/present.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+typedef struct {
+    Session *session;
+    const Invocation *invocation;
+    bool failed, done;
+} Batch;
+
+static volatile sig_atomic_t interrupted;
+static bool progress_shown;
+
+static void clear_progress(void)
+{
+    if (progress_shown) fputs("\r\033[K", stderr);
+    progress_shown = false;
+}
+
+void complain(const char *message)
+{
+    clear_progress();
+    Text text = {0};
+    utf8_add_printable(&text, message);
+    fprintf(stderr, "scenedbg: %s\n", text_string(&text));
+    array_free(&text);
+}
+
+static void on_interrupt(int number)
+{
+    interrupted = 1;
+}
+
+static bool report_progress(void *data, const char *task, uint64_t done, uint64_t total)
+{
+    static clock_t last;
+    if (total && clock() - last > CLOCKS_PER_SEC / 10 && isatty(STDERR_FILENO)) {
+        fprintf(stderr, "\r%s: %d%%\033[K", task, (int)(100.0 * (double)done / (double)total));
+        progress_shown = true;
+        last = clock();
+    }
+    return !interrupted;
+}
+
+void batch_watch_progress(Session *session)
+{
+    /* With no SA_RESTART, Ctrl-C also ends a wait for standard input. */
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+    session->progress = (Progress){report_progress, NULL};
+}
+
+static void emit(Batch *batch, Text *text)
+{
+    clear_progress();
+    if ((fputs(text_string(text), stdout) == EOF || fflush(stdout) != 0) && !batch->done) {
+        if (errno != EPIPE) fprintf(stderr, "scenedbg: cannot write the output: %s\n", strerror(errno));
+        batch->failed = batch->done = true;
+    }
+    array_free(text);
+}
+
+static void finish_run(Batch *batch, Reply *reply)
+{
+    while (reply->want == WANT_RESUME) {
+        if (interrupted || batch->done)
+            session_interrupt(batch->session, reply);
+        else
+            session_resume(batch->session, reply, RUN_BUDGET);
+        Text output = {0};
+        if (!batch->invocation->json) reply_drain_output(reply, &output);
+        if (output.count) emit(batch, &output);
+    }
+}
+
+/* `file` is where the line came from, or NULL. */
+static void run_line(Batch *batch, const char *line, const char *file, int number)
+{
+    if (line_is_blank(line)) return;
+    Reply reply = session_execute(batch->session, line);
+    finish_run(batch, &reply);
+
+    Text text = {0};
+    if (batch->invocation->json) {
+        char *json = reply_json(&reply);
+        text_printf(&text, "%s\n", json);
+        free(json);
+    } else {
+        reply_show(&reply, &text);
+    }
+    emit(batch, &text);
+    if (!reply.ok && !batch->invocation->json) {
+        if (file) error_locate(&reply.error, "%s:%d", file, number);
+        complain(reply.error.message);
+    }
+    batch->failed |= !reply.ok;
+    batch->done |= reply.want == WANT_QUIT || (!reply.ok && !batch->invocation->keep_going);
+    interrupted = 0;
+    reply_free(&reply);
+}
+
+static void run_text(Batch *batch, Bytes text, const char *file, int lines_before)
+{
+    Lines lines = lines_open(text);
+    for (const char *line; !batch->done && (line = lines_next(&lines));)
+        run_line(batch, line, file, lines_before + lines.number);
+    lines_close(&lines);
+}
+
+/* Each line is answered before the next is read, so that another program can hold a conversation. */
+static void run_standard_input(Batch *batch)
+{
+    Text line = {0};
+    for (int number = 0, c = 0; !batch->done && c != EOF; number++) {
+        text_truncate(&line, 0);
+        while ((c = getchar()) != EOF && c != '\n')
+            if (line.count <= LINE_LIMIT) text_add_char(&line, (char)c);
+        run_text(batch, text_bytes(&line), "standard input", number);
+    }
+    batch->failed |= interrupted;
+    array_free(&line);
+}
+
+static void run_file(Batch *batch, const char *path)
+{
+    File file;
+    Error error;
+    if (file_open_text(&file, path, &error)) {
+        run_text(batch, file_bytes(&file), path, 0);
+        file_close(&file);
+    } else {
+        complain(error.message);
+        batch->failed = batch->done = true;
+    }
+}
+
+int batch_run(Session *session, const Invocation *invocation)
+{
+    Batch batch = {session, invocation};
+    array_each (script, &invocation->scripts) {
+        if (batch.done) break;
+        if (!script->is_file)
+            run_text(&batch, bytes_of_string(script->text), NULL, 0);
+        else if (same(script->text, "-"))
+            run_standard_input(&batch);
+        else
+            run_file(&batch, script->text);
+    }
+    if (!batch.done && invocation->shell_command.count)
+        run_line(&batch, text_string(&invocation->shell_command), NULL, 0);
+    if (session->collecting && !batch.done) complain("a command list has no `end`");
+    return batch.failed || session->collecting ? EXIT_FAILURE : EXIT_SUCCESS;
+}

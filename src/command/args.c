@@ -1,0 +1,297 @@
+#include "command/args.h"
+
+#include "base/lines.h"
+#include "debug/location.h"
+#include "source/lexer.h"
+
+#include <strings.h>
+
+static const struct {
+    const char *word;
+    ArgType type;
+    Kind kind;
+} placeholders[] = {
+    {"LOC", ARG_LOCATION},
+    {"RECORD", ARG_LOCATION},
+    {"SCENE", ARG_SCENE},
+    {"EXPR", ARG_EXPR},
+    {"PLACE", ARG_SPAN},
+    {"FILE", ARG_FILE},
+    {"OUT", ARG_FILE},
+    {"SOURCE", ARG_FILE},
+    {"ID", ARG_NUMBER, KIND_CONTEXT},
+    {"N", ARG_NUMBER},
+    {"COUNT", ARG_NUMBER},
+    {"LEN", ARG_NUMBER},
+    {"X", ARG_NUMBER},
+    {"Z", ARG_NUMBER},
+    {"STEP", ARG_NUMBER},
+    {"POINT", ARG_NUMBER},
+    {"ADDR", ARG_NUMBER, KIND_VARIABLE},
+};
+
+static void declare_type(Arg *declared, const char *word, size_t length)
+{
+    declared->type = memchr(word, '|', length) || (*word >= 'a' && *word <= 'z') ? ARG_KEYWORD : ARG_WORD;
+    if (length > 3 && starts_with(word + length - 3, "...")) declared->type = ARG_REST;
+    for (size_t i = 0; i < COUNT(placeholders); i++) {
+        if (strlen(placeholders[i].word) != length || !starts_with(word, placeholders[i].word)) continue;
+        declared->type = placeholders[i].type;
+        declared->kind = placeholders[i].kind;
+    }
+}
+
+void args_declare(Args *args, const char *usage)
+{
+    args->count = 0;
+    int brackets = 0;
+    for (const char *at = usage; *at && args->count < ARGS_LIMIT; at += strspn(at, " ")) {
+        for (; *at == '['; at++)
+            brackets++;
+        size_t length = strcspn(at, " ]");
+        Arg *declared = &args->items[args->count++];
+        *declared = (Arg){.optional = brackets > 0, .is_option = *at == '-' || starts_with(at, "if ")};
+        FORMAT(declared->name, "%.*s", (int)length, at);
+        if (declared->is_option && at[length] == ' ') {
+            at += length + 1;
+            length = strcspn(at, " ]");
+            declare_type(declared, at, length);
+        } else if (declared->is_option) {
+            declared->type = ARG_SWITCH;
+        } else {
+            declare_type(declared, at, length);
+        }
+        for (at += length; *at == ']'; at++)
+            brackets--;
+    }
+}
+
+const Arg *arg(const Args *args, const char *name)
+{
+    for (size_t i = 0; i < args->count; i++) {
+        const Arg *each = &args->items[i];
+        if (starts_with(each->name, name) && strchr("|.", each->name[strlen(name)]))
+            return each->given ? each : NULL;
+    }
+    return NULL;
+}
+
+int64_t arg_number(const Args *args, const char *name, int64_t otherwise)
+{
+    return arg(args, name) ? arg(args, name)->number : otherwise;
+}
+
+const char *arg_text(const Args *args, const char *name)
+{
+    return arg(args, name) ? arg(args, name)->text : NULL;
+}
+
+static bool is_protected(const char *at)
+{
+    return at[0] == '\\' && at[1] && strchr(" \"'\\", at[1]);
+}
+
+size_t word_length(const char *text)
+{
+    const char *at = text;
+    char quote = 0;
+    for (int depth = 0; *at && (quote || depth > 0 || !strchr(" \t", *at)); at++) {
+        if (is_protected(at))
+            at++;
+        else if (quote)
+            quote = (char)(*at == quote ? 0 : quote);
+        else if (*at == '"' || (*at == '\'' && at == text))
+            quote = *at;
+        else
+            depth += (*at == '[' || *at == '(') - (*at == ']' || *at == ')');
+    }
+    return (size_t)(at - text);
+}
+
+static char *unquote(const char *word, size_t length)
+{
+    Text text = {0};
+    char quote = *word == '\'' ? '\'' : '"';
+    for (size_t i = 0; i < length; i++) {
+        if (is_protected(word + i))
+            text_add_char(&text, word[++i]);
+        else if (word[i] != quote)
+            text_add_char(&text, word[i]);
+    }
+    return text_take(&text);
+}
+
+StringList split_words(const char *text)
+{
+    StringList words = {0};
+    for (size_t length; (length = word_length(text = skip_spaces(text))); text += length)
+        array_push(&words, unquote(text, length));
+    return words;
+}
+
+void add_quoted_word(Text *text, const char *word)
+{
+    bool plain = *word && !strpbrk(word, " \t\"'\\(") && word_length(word) == strlen(word);
+    if (!plain) text_add_char(text, '"');
+    for (; *word; word++) {
+        if (*word == '"' || *word == '\\') text_add_char(text, '\\');
+        text_add_char(text, *word);
+    }
+    if (!plain) text_add_char(text, '"');
+}
+
+bool evaluate_number(const Debugger *debugger, Kind kind, const char *text, int64_t *value, Error *error)
+{
+    Lexer lexer = lexer_open(text, error);
+    if (!debugger)
+        return lexer_number(&lexer, "a number", -INT64_MAX, INT64_MAX, value) && lexer_expect_end(&lexer);
+
+    /* Where addresses are written in plain hex, so is an argument that is one. */
+    const Machine *machine = debugger->machine;
+    bool is_address = kind == KIND_VARIABLE && machine->vm->flat_addresses && strlen(text) == 4;
+    if (is_address && !symbols_named(&machine->program->symbols, kind, text, EVERY_SCENE) &&
+        lexer_accept_hex(&lexer, value) && lexer.token.kind == TOKEN_END)
+        return true;
+
+    Scope scope = debugger_scope(debugger);
+    Expr *expr = expr_parse_as(machine, kind, text, error);
+    bool ok = expr && expr_evaluate(expr, &scope, value, error);
+    expr_free(expr);
+    return ok;
+}
+
+/* The index of `text` among the keywords, or -1. */
+static int64_t keyword_index(const char *keywords, const char *text)
+{
+    size_t length = strlen(text);
+    for (int64_t index = 0; keywords; index++) {
+        if (strncasecmp(keywords, text, length) == 0 && strchr("|", keywords[length])) return index;
+        keywords = strchr(keywords, '|') ? strchr(keywords, '|') + 1 : NULL;
+    }
+    return -1;
+}
+
+static bool convert(Arg *given, const Debugger *debugger, Error *error)
+{
+    const char *text = given->text;
+    if (given->type == ARG_NUMBER) return evaluate_number(debugger, given->kind, text, &given->number, error);
+    if (given->type == ARG_KEYWORD)
+        return given->is_option || (given->number = keyword_index(given->name, text)) >= 0 ||
+               fail(error, "expected %s, not `%s`", given->name, text);
+    if (!debugger) return true;
+
+    Scope scope = debugger_scope(debugger);
+    int scene = 0;
+    switch (given->type) {
+    case ARG_LOCATION: return location_parse(&scope, debugger_here(debugger), text, &given->location, error);
+    case ARG_SCENE:
+        if (!program_require_scene(debugger->machine->program, text, &scene, error)) return false;
+        given->number = scene;
+        return true;
+    case ARG_EXPR: return (given->expr = expr_parse(debugger->machine, text, error));
+    case ARG_SPAN:
+        return (given->expr = expr_parse(debugger->machine, text, error)) &&
+               expr_span(given->expr, &scope, &given->span, error);
+    default: return true;
+    }
+}
+
+static Arg *option_named(Args *args, const char *word, size_t length)
+{
+    for (size_t i = 0; i < args->count; i++)
+        if (args->items[i].is_option && strlen(args->items[i].name) == length &&
+            starts_with(word, args->items[i].name))
+            return &args->items[i];
+    return NULL;
+}
+
+/* The next positional argument that can take `word`. An optional keyword is passed over if it is another
+ * word. */
+static Arg *next_positional(Args *args, size_t *cursor, const char *word, size_t length)
+{
+    while (*cursor < args->count) {
+        Arg *each = &args->items[(*cursor)++];
+        if (each->is_option) continue;
+        char *typed = copy_chars(word, length);
+        bool passed_over =
+            each->type == ARG_KEYWORD && each->optional && keyword_index(each->name, typed) < 0;
+        free(typed);
+        size_t later = *cursor;
+        while (later < args->count && args->items[later].is_option)
+            later++;
+        if (!passed_over || later == args->count) return each;
+    }
+    return NULL;
+}
+
+static bool is_last_positional(const Args *args, const Arg *positional)
+{
+    for (const Arg *each = positional + 1; each < args->items + args->count; each++)
+        if (!each->is_option) return false;
+    return true;
+}
+
+/* An expression at the end may have spaces in it: it runs up to the next option. */
+static size_t value_length(Args *args, const Arg *taker, const char *text)
+{
+    size_t length = word_length(text);
+    bool is_expression = taker->type == ARG_EXPR || taker->type == ARG_SPAN || taker->type == ARG_LOCATION ||
+                         taker->type == ARG_NUMBER;
+    bool greedy =
+        taker->type == ARG_REST ||
+        (is_expression && (taker->is_option ? taker->type == ARG_EXPR : is_last_positional(args, taker)));
+    for (const char *next; greedy && *(next = skip_spaces(text + length));) {
+        if (option_named(args, next, word_length(next))) break;
+        length = (size_t)(next - text) + word_length(next);
+    }
+    return length;
+}
+
+static bool misused(const Args *args, Error *error, const char *problem, const char *word, size_t length)
+{
+    const Command *command = args->command;
+    return fail(error, "%s %.*s; usage: %s%s%s", problem, (int)MIN(length, 80), word, command->name,
+                command->usage[0] ? " " : "", command->usage);
+}
+
+bool args_match(Args *args, const char *text, Error *error)
+{
+    args_declare(args, args->command->usage);
+    size_t cursor = 0;
+    for (size_t length; (length = word_length(text = skip_spaces(text))); text += length) {
+        Arg *taker = option_named(args, text, length);
+        if (taker && taker->type != ARG_SWITCH) {
+            text = skip_spaces(text + length);
+            if (!*text) return misused(args, error, "a value must follow", taker->name, strlen(taker->name));
+        } else if (!taker) {
+            taker = next_positional(args, &cursor, text, length);
+            if (!taker || (starts_with(text, "--") && taker->type != ARG_REST))
+                return misused(args, error, "unexpected", text, length);
+        }
+        if (taker->given) return misused(args, error, "repeated", taker->name, strlen(taker->name));
+        length = value_length(args, taker, text);
+        taker->text = taker->type == ARG_REST ? copy_chars(text, length) : unquote(text, length);
+        taker->given = true;
+    }
+    for (Arg *each = args->items; each < args->items + args->count; each++)
+        if (!each->given && !each->optional)
+            return misused(args, error, "missing", each->name, strlen(each->name));
+    return true;
+}
+
+bool args_parse(Args *args, const Debugger *debugger, const char *text, Error *error)
+{
+    if (!args_match(args, text, error)) return false;
+    for (Arg *each = args->items; each < args->items + args->count; each++)
+        if (each->given && !convert(each, debugger, error)) return false;
+    return true;
+}
+
+void args_free(Args *args)
+{
+    for (size_t i = 0; i < args->count; i++) {
+        free(args->items[i].text);
+        expr_free(args->items[i].expr);
+    }
+    args->count = 0;
+}

@@ -1,0 +1,269 @@
+#include "command/complete.h"
+
+#include "base/lines.h"
+#include "command/args.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <strings.h>
+
+typedef struct {
+    const Session *session;
+    const Machine *machine; /* NULL if nothing is open */
+    const char *line, *word;
+    StringList found;
+} Completer;
+
+static void offer_part(Completer *completer, const char *word, size_t length, const char *ending)
+{
+    size_t typed = strlen(completer->word);
+    if (length < typed || strncasecmp(word, completer->word, typed) != 0) return;
+    Text text = {0};
+    text_printf(&text, "%.*s%s", (int)length, word, ending);
+    array_push(&completer->found, text_take(&text));
+}
+
+static void offer(Completer *completer, const char *word, const char *ending)
+{
+    offer_part(completer, word, strlen(word), ending);
+}
+
+static void offer_choices(Completer *completer, const char *choices)
+{
+    for (size_t length; *choices; choices += length + (choices[length] == '|'))
+        offer_part(completer, choices, length = strcspn(choices, "|"), " ");
+}
+
+/* KIND_COUNT offers every kind that an expression can use by itself. */
+static void offer_symbols(Completer *completer, Kind kind, int scene, const char *ending)
+{
+    array_each (symbol, &completer->machine->program->symbols.all) {
+        bool wanted =
+            kind == KIND_COUNT ? completer->word[0] && symbol->kind != KIND_SCENE : symbol->kind == kind;
+        if (wanted && (symbol->scene == EVERY_SCENE || symbol->scene == scene))
+            offer(completer, symbol->name, ending);
+    }
+}
+
+static int loaded_scene(const Completer *completer)
+{
+    return completer->machine->vm->scene(completer->machine);
+}
+
+static void offer_variables(Completer *completer, const Variable *table)
+{
+    for (; table->name; table++)
+        offer(completer, table->name, table->count || variable_is_memory(table) ? "[" : "");
+}
+
+/* Moves the start of the word to just after the last of these characters in it. */
+static void narrow(Completer *completer, const char *separators)
+{
+    for (const char *c = completer->word; *c; c++)
+        if (strchr(separators, *c)) completer->word = c + 1;
+}
+
+/* The name that ends at `end`. */
+static void name_before(const Completer *completer, const char *end, char *name, size_t size)
+{
+    const char *start = end;
+    while (start > completer->line && (start[-1] == '_' || isalnum((uint8_t)start[-1])))
+        start--;
+    format_into(name, size, "%.*s", (int)(end - start), start);
+}
+
+static void complete_field(Completer *completer)
+{
+    const StructType *owner = completer->machine->vm->structs;
+    const char *bracket = completer->word - 1;
+    while (bracket > completer->line && *bracket != '[')
+        bracket--;
+    char name[64];
+    name_before(completer, bracket, name, sizeof name);
+    for (const StructType *type = owner; type->name; type++)
+        if (same(type->name, name)) owner = type;
+    offer_variables(completer, owner->fields);
+}
+
+static void complete_index(Completer *completer)
+{
+    const Vm *vm = completer->machine->vm;
+    char name[64];
+    name_before(completer, completer->word - 1, name, sizeof name);
+    for (const StructType *type = vm->structs; type->name; type++)
+        if (same(type->name, name)) offer_symbols(completer, type->kind, loaded_scene(completer), "].");
+    Kind kind = variable_named(memory_variables, name) ? KIND_VARIABLE : kind_named(name, strlen(name));
+    if (kind != KIND_COUNT && kind != KIND_CHARACTER)
+        offer_symbols(completer, kind, loaded_scene(completer), "]");
+}
+
+static void complete_expression(Completer *completer)
+{
+    const Vm *vm = completer->machine->vm;
+    narrow(completer, "[]().+-*/%&|^!~<>=?: ");
+    char before = completer->word[-1];
+    if (before == '.' && completer->word[-2] != '.') {
+        complete_field(completer);
+    } else if (before == '[') {
+        complete_index(completer);
+    } else {
+        offer_variables(completer, vm->variables);
+        offer_variables(completer, memory_variables);
+        if (completer->word[0]) offer_variables(completer, vm->structs->fields);
+        for (const StructType *type = vm->structs; type->name; type++)
+            offer(completer, type->name, "[");
+        offer_symbols(completer, KIND_COUNT, loaded_scene(completer), "");
+    }
+}
+
+static void offer_scenes(Completer *completer, const char *ending)
+{
+    Program *program = completer->machine->program;
+    IntList all = program_all_scenes(program);
+    array_each (scene, &all) {
+        Text name = {0};
+        program_add_scene_name(program, &name, *scene);
+        offer(completer, text_string(&name), ending);
+        array_free(&name);
+    }
+    array_free(&all);
+}
+
+static void complete_location(Completer *completer)
+{
+    Program *program = completer->machine->program;
+    int scene = loaded_scene(completer);
+    const char *colon = strchr(completer->word, ':');
+    if (colon) {
+        char *name = copy_chars(completer->word, (size_t)(colon - completer->word));
+        scene = program_find_scene(program, name);
+        free(name);
+        completer->word = colon + 1;
+    } else if (program->scenes.count > 1 ? completer->word[0] != '\0' : scene == NOWHERE) {
+        offer_scenes(completer, ":");
+    }
+    if (scene == NOWHERE) return;
+    array_each (record, &program_scene(program, scene)->records) {
+        const Symbol *name = symbols_find(&program->symbols, KIND_CONTEXT, record->context, scene);
+        if (!program->vm->flat_addresses) offer(completer, record->label, "");
+        if (name) offer(completer, name->name, "");
+    }
+    offer_symbols(completer, KIND_CODE, scene, "");
+}
+
+static void complete_file(Completer *completer)
+{
+    char *path = copy_chars(completer->word, (size_t)(path_name(completer->word) - completer->word));
+    completer->word = path_name(completer->word);
+    StringList unquoted = split_words(path);
+    DIR *folder = opendir(unquoted.count ? unquoted.items[0] : ".");
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        if (entry->d_name[0] == '.' && completer->word[0] != '.') continue;
+        Text name = {0};
+        for (const char *c = entry->d_name; *c; c++)
+            text_printf(&name, "%s%c", strchr(" \"'\\", *c) ? "\\" : "", *c);
+        offer(completer, text_string(&name), entry->d_type == DT_DIR ? "/" : " ");
+        array_free(&name);
+    }
+    if (folder) closedir(folder);
+    strings_free(&unquoted);
+    free(path);
+}
+
+static void offer_mnemonics(Completer *completer)
+{
+    const Program *program = completer->machine->program;
+    FormInfo form;
+    for (size_t i = 0; program->vm->form_info(program, i, &form); i++)
+        offer(completer, form.mnemonic, " ");
+}
+
+/* With `first`, the second words that can follow it; without, every first word. */
+static void offer_commands(Completer *completer, const char *first, size_t first_length)
+{
+    array_each (command, &completer->session->commands) {
+        size_t length = strcspn(command->name, " ");
+        if (command->vm && (!completer->machine || command->vm != completer->machine->vm)) continue;
+        if (!first)
+            offer_part(completer, command->name, length, " ");
+        else if (command->name[length] && first_length <= length &&
+                 strncmp(command->name, first, first_length) == 0)
+            offer(completer, command->name + length + 1, " ");
+    }
+}
+
+static void complete_argument(Completer *completer, const Arg *wanted)
+{
+    if (wanted->type == ARG_KEYWORD) offer_choices(completer, wanted->name);
+    if (wanted->type == ARG_FILE || starts_with(wanted->name, "ARGS")) complete_file(completer);
+    if (starts_with(wanted->name, "TOPIC")) offer_commands(completer, NULL, 0);
+    if (!completer->machine) return;
+    if (starts_with(wanted->name, "MNEMONIC") || (starts_with(wanted->name, "TOPIC") && completer->word[0]))
+        offer_mnemonics(completer);
+    if (wanted->type == ARG_SCENE) offer_scenes(completer, " ");
+    if (wanted->type == ARG_LOCATION || starts_with(wanted->name, "WHAT")) complete_location(completer);
+    if (wanted->type == ARG_NUMBER && wanted->kind != KIND_NUMBER)
+        offer_symbols(completer, wanted->kind, loaded_scene(completer), " ");
+    if (wanted->type == ARG_EXPR || wanted->type == ARG_SPAN || starts_with(wanted->name, "ASSIGNMENT"))
+        complete_expression(completer);
+}
+
+static void complete_arguments(Completer *completer, const Command *command, const char *rest)
+{
+    Args args;
+    args_declare(&args, command->usage);
+    const Arg *wanted = NULL, *option = NULL;
+    size_t next = 0;
+    for (size_t length; (rest = skip_spaces(rest)) <= completer->word; rest += length) {
+        length = MAX(word_length(rest), 1);
+        if (option && option->type != ARG_EXPR) wanted = NULL;
+        const Arg *taker = option;
+        if (option && option->type != ARG_EXPR) option = NULL;
+        for (size_t i = 0; !taker && i < args.count; i++)
+            if (args.items[i].is_option && strlen(args.items[i].name) == length &&
+                starts_with(rest, args.items[i].name))
+                taker = &args.items[i];
+        if (taker && !option && rest < completer->word && starts_with(rest, taker->name) &&
+            taker->type != ARG_SWITCH)
+            option = taker;
+        while (!taker && next < args.count && args.items[next].is_option)
+            next++;
+        wanted = taker ? taker : next < args.count ? &args.items[next++] : wanted;
+        if (rest + length > completer->word) break;
+    }
+    for (size_t i = 0; completer->word[0] == '-' && i < args.count; i++)
+        if (args.items[i].is_option) offer(completer, args.items[i].name, " ");
+    if (wanted && completer->word[0] != '-') complete_argument(completer, wanted);
+}
+
+static int alphabetical(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+Completion session_complete(const Session *session, const char *line)
+{
+    const char *first = skip_spaces(line), *word = first, *rest = NULL;
+    size_t position = 0;
+    for (; word[word_length(word)]; position++)
+        word = skip_spaces(word + word_length(word));
+    const Debugger *debugger = session_debugger(session);
+    Completer completer = {session, debugger ? debugger->machine : NULL, line, word};
+
+    Error ignored;
+    const Command *command = position ? session_find_command(session, line, &rest, &ignored) : NULL;
+    bool is_one_word = command && !strchr(command->name, ' ');
+    if (position == 0) offer_commands(&completer, NULL, 0);
+    if (position == 1 && !strpbrk(word, "[."))
+        offer_commands(&completer, is_one_word ? command->name : first,
+                       is_one_word ? strlen(command->name) : word_length(first));
+    if (command && rest < word) complete_arguments(&completer, command, rest);
+
+    array_sort(&completer.found, alphabetical);
+    for (size_t i = completer.found.count; i-- > 1;) {
+        if (!same(completer.found.items[i], completer.found.items[i - 1])) continue;
+        free(completer.found.items[i]);
+        array_remove(&completer.found, i);
+    }
+    return (Completion){(size_t)(completer.word - line), completer.found};
+}

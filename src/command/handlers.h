@@ -1,0 +1,33 @@
+/* What the command files share. */
+#pragma once
+
+#include "command/present.h"
+#include "command/session.h"
+
+extern const Command file_commands[], run_commands[], point_commands[], data_commands[], info_commands[],
+    scene_commands[], help_commands[];
+
+/* Puts the selected machine's last stop in the reply as `stop`, with its displays. */
+void reply_set_stop(Session *session, Reply *reply);
+void show_stop(const json_t *data, Text *text);
+
+/* Appends what a hit was, as in "watch 1: flag[0x142] 0 -> 1". */
+void add_hit_text(const Debugger *debugger, const Hit *hit, Text *text);
+
+/* An expression's `value`, and its `text` for reading. NULL on an error. */
+json_t *json_value(const Debugger *debugger, const Expr *expr, Error *error);
+
+/* Performs the selected VM's verb that the command stands for. */
+bool run_verb(Session *session, const Args *args, Reply *reply);
+
+/* Takes a line of a command list that is being typed. */
+bool collect_command(Session *session, const char *line, Reply *reply);
+
+/* Fails unless the count that was given, if any, is from 1 to `most`. */
+bool take_count(const Args *args, const char *name, int64_t otherwise, int64_t most, uint64_t *count,
+                Reply *reply);
+
+static inline Machine *session_machine(const Session *session)
+{
+    return session_debugger(session)->machine;
+}

@@ -1,0 +1,40 @@
+/* Building a reply's data, and presenting it as text or as JSON. */
+#pragma once
+
+#include "command/command.h"
+
+/* A JSON string of any bytes; those that are not UTF-8 are replaced. Null for NULL. */
+json_t *json_text(const char *string);
+
+/* The same, emptying and freeing the text. */
+json_t *json_take_text(Text *text);
+json_t *json_context(int id);
+void json_put(json_t *object, const char *key, json_t *value);
+
+/* Adds `scene`, `record`, `pc` and, as users type it, `location`. They are null for nowhere. */
+void json_put_location(json_t *object, const Machine *machine, Location location);
+
+/* Adds `context`, `context_name` and `by`, the location, and the `instruction` if a script is acting. */
+void json_put_site(json_t *object, const Machine *machine, const Site *site);
+json_t *json_call(const Machine *machine, const Call *call);
+
+/* A member's string or number; "" or 0 if it has none. */
+const char *json_get_text(const json_t *object, const char *key);
+int64_t json_get_number(const json_t *object, const char *key);
+
+/* Appends who acted and where, from the members of json_put_site. */
+void show_site(const json_t *object, Text *text);
+
+/* Appends an array of objects as aligned columns under a heading. `columns` lists the keys, as in
+ * "id:hex name state"; a kind after the colon says how a number is written. Empty columns are left out. */
+void show_table(const json_t *rows, const char *columns, Text *text);
+
+/* Appends the reply as lines that are safe to send to a terminal. An error is not included. */
+void reply_show(const Reply *reply, Text *text);
+
+/* Moves the lines that a run has produced so far, such as traces, out of the reply and into `text`. */
+void reply_drain_output(Reply *reply, Text *text);
+
+/* The reply as one line of JSON, with "ok" and any "error". The caller frees it. */
+char *reply_json(const Reply *reply);
+void reply_free(Reply *reply);

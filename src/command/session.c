@@ -1,0 +1,191 @@
+#include "command/session.h"
+
+#include "base/lines.h"
+#include "command/args.h"
+#include "command/handlers.h"
+#include "command/present.h"
+
+enum { NESTING_LIMIT = 16 };
+
+Session *session_new(void)
+{
+    Session *session = allocate(1, sizeof *session);
+    for (const CommandGroup *group = command_groups; group->title; group++)
+        for (const Command *command = group->commands; command->name; command++)
+            array_push(&session->commands, *command);
+    const Vm *vm = NULL;
+    for (size_t i = 0; (vm = load_vm(i)); i++)
+        for (const Verb *verb = vm->verbs; verb->name; verb++)
+            array_push(&session->commands, (Command){verb->name, NULL, verb->usage, run_verb, NULL, 0,
+                                                     verb->summary, verb->details, vm});
+    return session;
+}
+
+static void tab_free(Tab *tab)
+{
+    array_each (display, &tab->displays)
+        expr_free(*display);
+    array_free(&tab->displays);
+    debugger_free(tab->debugger);
+    free(tab);
+}
+
+void session_free(Session *session)
+{
+    array_each (tab, &session->tabs)
+        tab_free(*tab);
+    array_free(&session->tabs);
+    array_free(&session->commands);
+    free(session);
+}
+
+Tab *session_tab(const Session *session)
+{
+    return session->tabs.count ? session->tabs.items[session->selected] : NULL;
+}
+
+Debugger *session_debugger(const Session *session)
+{
+    return session->tabs.count ? session_tab(session)->debugger : NULL;
+}
+
+Tab *session_add(Session *session, Debugger *debugger, bool replace)
+{
+    Tab *tab = allocate(1, sizeof *tab);
+    tab->debugger = debugger;
+    tab->serial = ++session->last_serial;
+    if (replace && session->tabs.count) {
+        tab_free(session_tab(session));
+        session->tabs.items[session->selected] = tab;
+    } else {
+        session->selected = session->tabs.count;
+        array_push(&session->tabs, tab);
+    }
+
+    /* The calls of the scene's load were made before anyone could listen. */
+    debugger->on_call = session->on_call;
+    debugger->on_call_data = session->on_call_data;
+    for (uint64_t ordinal = 1; session->on_call && ordinal <= debugger->machine->clock.calls; ordinal++) {
+        const Call *call = call_log_find(debugger->machine->log, ordinal);
+        if (call) session->on_call(session->on_call_data, debugger, call);
+    }
+    return tab;
+}
+
+void session_close(Session *session, size_t index)
+{
+    tab_free(session->tabs.items[index]);
+    array_remove(&session->tabs, index);
+    if (session->selected >= index && session->selected > 0) session->selected--;
+}
+
+static void add_opened(Session *session, Opened *opened, bool replace, Reply *reply)
+{
+    session_add(session, debugger_new(opened->machine), replace);
+    if (opened->notes.count) reply_say(reply, "%s", text_string(&opened->notes));
+    array_free(&opened->notes);
+}
+
+bool session_open(Session *session, const OpenOptions *options, bool add, Reply *reply)
+{
+    Opened opened;
+    if (!open_options_empty(options)) {
+        if (!load(options, &session->progress, &opened, &reply->error)) return false;
+        add_opened(session, &opened, !add, reply);
+        return true;
+    }
+    if (options->bare || options->at || options->patches.count)
+        return reply_fail(reply, "name a file, or paste bytes with --hex");
+
+    size_t first = SIZE_MAX;
+    for (size_t i = 0; load_vm(i); i++) {
+        if (options->vm && !same(options->vm, load_vm(i)->name)) continue;
+        if (!load_demo(i, &opened, &reply->error)) return false;
+        add_opened(session, &opened, !add && first == SIZE_MAX, reply);
+        if (first == SIZE_MAX) first = session->selected;
+    }
+    if (first == SIZE_MAX) return reply_fail(reply, "unknown VM `%s`", options->vm);
+    session->selected = first;
+    return true;
+}
+
+bool session_act(Session *session, Act *act, Reply *reply)
+{
+    bool branched = false;
+    if (!debugger_act(session_debugger(session), act, &branched, &reply->error)) return false;
+    if (branched) reply_set(reply, "new_future", json_true());
+    if (branched)
+        reply_say(reply, "This is the past: a new future starts here, and the old one is forgotten.");
+    return true;
+}
+
+Reply reply_new(void)
+{
+    return (Reply){.data = json_object()};
+}
+
+bool line_is_blank(const char *line)
+{
+    line = skip_spaces(line);
+    return *line == '\0' || *line == '#' || *line == ';' || *line == '\x1A';
+}
+
+/* A # after a space starts a comment, unless it is inside quotes. The caller frees the copy. */
+static char *without_comment(const char *line)
+{
+    const char *start = skip_spaces(line), *end = start;
+    for (const char *word; *(word = skip_spaces(end)) && *word != '#';)
+        end = word + word_length(word);
+    return copy_chars(start, (size_t)(end - start));
+}
+
+static bool dispatch(Session *session, const char *line, Reply *reply)
+{
+    if (session->collecting) return collect_command(session, line, reply);
+    const char *rest = NULL;
+    const Command *command = session_find_command(session, line, &rest, &reply->error);
+    if (!command) return false;
+    const Debugger *debugger = session_debugger(session);
+    if (!debugger && !(command->traits & NO_MACHINE))
+        return reply_fail(reply, "nothing is open; try `open FILE`");
+    if (command->vm && debugger && command->vm != debugger->machine->vm)
+        return reply_fail(reply, "`%s` is for the %s VM, and the selected machine is %s", command->name,
+                          command->vm->name, debugger->machine->vm->name);
+
+    Args args = {.command = command, .line = line};
+    reply->command = command;
+    bool ok = args_parse(&args, command->traits & NO_MACHINE ? NULL : debugger, rest, &reply->error) &&
+              command->run(session, &args, reply);
+    args_free(&args);
+    return ok;
+}
+
+Reply session_execute(Session *session, const char *line)
+{
+    Reply reply = reply_new();
+    if (strlen(line) > LINE_LIMIT) {
+        error_set(&reply.error, "a command may have %d characters", LINE_LIMIT);
+    } else if (session->nesting >= NESTING_LIMIT) {
+        error_set(&reply.error, "commands may run commands %d deep", NESTING_LIMIT);
+    } else {
+        char *command = without_comment(line);
+        session->nesting++;
+        reply.ok = dispatch(session, command, &reply);
+        session->nesting--;
+        free(command);
+    }
+    return reply;
+}
+
+Reply session_execute_whole(Session *session, const char *line)
+{
+    Reply reply = session_execute(session, line);
+    while (reply.want == WANT_RESUME) {
+        Error ignored;
+        if (progress_report(&session->progress, "running", 0, 0, &ignored))
+            session_resume(session, &reply, RUN_BUDGET);
+        else
+            session_interrupt(session, &reply);
+    }
+    return reply;
+}

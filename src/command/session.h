@@ -1,0 +1,67 @@
+/* A session holds the open machines and runs commands on them. The text, JSON and curses front ends, and the
+ * public library, all drive it the same way. */
+#pragma once
+
+#include "command/command.h"
+#include "load/load.h"
+
+enum { LINE_LIMIT = 1 << 20 };
+
+/* An open machine, with what the user has attached to it. */
+typedef struct {
+    Debugger *debugger;
+    uint64_t serial; /* from 1; never used again in this session */
+    ARRAY(Expr *) displays;
+} Tab;
+
+struct Session {
+    ARRAY(Tab *) tabs;
+    size_t selected;
+    uint64_t last_serial;
+    ARRAY(Command) commands; /* every group's rows, and every VM's verbs */
+
+    /* The front end sets these. */
+    Progress progress;
+    bool interactive;
+    void (*on_call)(void *data, const Debugger *debugger, const Call *call);
+    void *on_call_data;
+
+    int collecting; /* the point whose command list is being typed, or 0 */
+    int nesting;    /* of commands run by commands */
+};
+
+Session *session_new(void);
+void session_free(Session *session);
+
+/* The selected machine; NULL if none is open. */
+Tab *session_tab(const Session *session);
+Debugger *session_debugger(const Session *session);
+
+/* Opens what the options name in place of the selected machine, or beside it. With no file, opens the demo.
+ */
+bool session_open(Session *session, const OpenOptions *options, bool add, Reply *reply);
+
+/* Takes the debugger over and selects it. */
+Tab *session_add(Session *session, Debugger *debugger, bool replace);
+void session_close(Session *session, size_t index);
+
+/* A reply with no data yet. */
+Reply reply_new(void);
+
+/* Whether a line is blank or a comment, and so gets no reply. */
+bool line_is_blank(const char *line);
+
+/* Runs one line. If the reply wants WANT_RESUME, it is not complete until session_resume has finished it. */
+Reply session_execute(Session *session, const char *line);
+void session_resume(Session *session, Reply *reply, uint64_t budget);
+void session_interrupt(Session *session, Reply *reply);
+
+/* Runs one line to its end, stopping early if the session's progress callback cancels. */
+Reply session_execute_whole(Session *session, const char *line);
+
+/* The command that a line starts with, and where its arguments start; NULL if there is none. */
+const Command *session_find_command(const Session *session, const char *line, const char **rest,
+                                    Error *error);
+
+/* Performs an act on the selected machine, takes it over, and says if it starts a new future. */
+bool session_act(Session *session, Act *act, Reply *reply);

@@ -1,0 +1,107 @@
+/* Run control for one machine. Nothing here blocks: a run is started, then resumed a budget at a time. */
+#pragma once
+
+#include "debug/history.h"
+#include "debug/points.h"
+
+typedef struct Debugger Debugger;
+
+/* What makes a machine move: its own VM, or an emulator that the machine mirrors. Either way the debugger
+ * sees the machine's bytes, and hears of what happens through the machine's observer. */
+typedef struct {
+    bool has_history;
+
+    /* Optional. Called before a run and after it, when the points and the goal are settled. */
+    bool (*begin)(Debugger *debugger, Error *error);
+    void (*end)(Debugger *debugger);
+
+    /* Does at most `budget` units, or waits briefly. False if the run was halted or stopped. */
+    bool (*run)(Debugger *debugger, uint64_t budget);
+
+    /* As history_act. */
+    bool (*act)(Debugger *debugger, Act *act, bool *branched, Error *error);
+    void (*close)(Debugger *debugger);
+} Target;
+
+typedef enum { GOAL_CONTINUE, GOAL_STEP, GOAL_UNIT, GOAL_NEXT, GOAL_FINISH, GOAL_UNTIL, GOAL_TICK } GoalKind;
+
+typedef struct {
+    GoalKind kind;
+    uint64_t count;
+    Location until;
+} Goal;
+
+/* An open-ended run that has not come to rest within either bound stops as `limit`. */
+typedef struct {
+    uint64_t frames, moments;
+} RunLimits;
+
+/* A few milliseconds of work. */
+enum { RUN_BUDGET = 200000 };
+
+#define DEFAULT_RUN_LIMITS ((RunLimits){.frames = 216000, .moments = 2000000000})
+
+struct Debugger {
+    Machine *machine;
+    const Target *target;
+    void *target_data;
+    History history;
+    Points points;
+    RunLimits limits;
+    int context; /* the selected one; each stop selects the context that it names */
+
+    /* Optional. Hears each engine call once, when it is first made. */
+    void (*on_call)(void *data, const Debugger *debugger, const Call *call);
+    void *on_call_data;
+
+    /* The run that is under way. */
+    bool running;
+    Goal goal;
+    Clock began;
+    int followed, depth; /* the context that was selected when it began, and its depth of calls */
+    uint64_t step_at_rest;
+
+    /* The last stop: the points that were hit, and whatever else ended the run at that moment. */
+    HitList hits;
+    Stop stop;
+
+    Machine *scratch; /* for looking one instruction ahead */
+};
+
+/* Takes over the machine and runs it up to its first instruction. */
+Debugger *debugger_new(Machine *machine);
+
+/* The same for a machine that mirrors something else. */
+Debugger *debugger_new_mirror(Machine *machine, const Target *target, void *target_data);
+void debugger_free(Debugger *debugger);
+
+bool debugger_start(Debugger *debugger, Goal goal, Error *error);
+
+/* Runs for at most `budget` units. True while there is more to do. */
+bool debugger_resume(Debugger *debugger, uint64_t budget);
+
+/* Goes on toward the same goal, after a stop that only points caused. */
+bool debugger_carry_on(Debugger *debugger, Error *error);
+void debugger_interrupt(Debugger *debugger);
+
+/* Starts a run and sees it to its stop. */
+bool debugger_run(Debugger *debugger, Goal goal, Error *error);
+
+/* Records a stop at the instruction that is due, and selects its context. */
+void debugger_stop_here(Debugger *debugger, StopReason reason, const char *message);
+
+/* The reason and the site that the user is told: a hit comes before anything but a fault. */
+StopReason debugger_reason(const Debugger *debugger);
+Site debugger_site(const Debugger *debugger);
+const Hit *debugger_main_hit(const Debugger *debugger);
+
+/* Takes the act over. The user's own acts set off no points. */
+bool debugger_act(Debugger *debugger, Act *act, bool *branched, Error *error);
+
+Scope debugger_scope(const Debugger *debugger);
+
+/* Where the selected context stands; nowhere if there is none. */
+Location debugger_here(const Debugger *debugger);
+
+/* Where the selected context will stand once the instruction that is due has run. False if none is due. */
+bool debugger_foresee(Debugger *debugger, Location *after);

@@ -1,0 +1,207 @@
+#include "debug/history.h"
+
+#include "machine/memory.h"
+
+/* A replay of one interval takes a few milliseconds, and a checkpoint about a twentieth of that. */
+enum { INTERVAL = 1 << 19, CHECKPOINTS_PER_DOUBLING = 4, OPENING_MOMENTS = 4096 };
+
+bool act_perform(const Act *act, Machine *machine, Error *error)
+{
+    machine->site = site_of_nobody(BY_USER, machine->vm->scene(machine));
+    if (act->kind == ACT_VERB) return act->verb->perform(machine, &act->args, error);
+    if (act->kind == ACT_WRITE)
+        memory_copy(machine, act->place.offset, buffer_bytes(&act->bytes));
+    else
+        memory_write(machine, act->place.offset, act->place.size, act->place.mask,
+                     act->value << __builtin_ctz(act->place.mask));
+    return true;
+}
+
+void act_free(Act *act)
+{
+    array_free(&act->bytes);
+    free(act->command);
+    act->command = NULL;
+}
+
+static void halt_on_event(void *machine, const Event *event)
+{
+    machine_halt(machine);
+}
+
+void history_open(History *history, Machine *machine)
+{
+    *history = (History){.machine = machine, .start = machine->clock, .end = machine->clock};
+    array_push(&history->checkpoints, snapshot_take(machine, NULL));
+
+    /* A scene in which no script starts by itself opens after its first tick. */
+    Site site;
+    if (!machine->vm->next_site(machine, &site) && !machine->resumed) {
+        Observer observer = {halt_on_event, machine, EVENT_BIT(EVENT_ARRIVE) | EVENT_BIT(EVENT_TICK)};
+        history_replay(history, machine->clock.moment + OPENING_MOMENTS, &observer, 0);
+    }
+    history->start = machine->clock;
+}
+
+void history_close(History *history)
+{
+    array_each (checkpoint, &history->checkpoints)
+        snapshot_free(*checkpoint);
+    array_free(&history->checkpoints);
+    array_each (input, &history->inputs)
+        act_free(&input->act);
+    array_free(&history->inputs);
+}
+
+static size_t checkpoint_index(const History *history, uint64_t moment)
+{
+    size_t index = history->checkpoints.count - 1;
+    while (index > 0 && history->checkpoints.items[index]->clock.moment > moment)
+        index--;
+    return index;
+}
+
+const Snapshot *history_checkpoint(const History *history, uint64_t moment)
+{
+    return history->checkpoints.items[checkpoint_index(history, moment)];
+}
+
+/* The spacing allowed at a checkpoint doubles each time that its distance does. */
+static bool worth_keeping(const History *history, uint64_t moment)
+{
+    uint64_t now = history->machine->clock.moment, from_now = moment > now ? moment - now : now - moment;
+    uint64_t distance = MIN(from_now, history->end.moment - moment), spacing = moment & (0 - moment);
+    return spacing * CHECKPOINTS_PER_DOUBLING * 2 >= distance;
+}
+
+static void add_checkpoint(History *history)
+{
+    size_t before = checkpoint_index(history, history->machine->clock.moment);
+    const Snapshot *neighbour = history->checkpoints.items[before];
+    if (neighbour->clock.moment == history->machine->clock.moment) return;
+
+    Snapshot *fresh = snapshot_take(history->machine, neighbour);
+    array_push(&history->checkpoints, fresh);
+    Snapshot **all = history->checkpoints.items;
+    for (size_t i = history->checkpoints.count - 1; i > before + 1; i--)
+        all[i] = all[i - 1];
+    all[before + 1] = fresh;
+
+    size_t kept = 1;
+    for (size_t i = 1; i < history->checkpoints.count; i++) {
+        if (worth_keeping(history, all[i]->clock.moment))
+            all[kept++] = all[i];
+        else
+            snapshot_free(all[i]);
+    }
+    history->checkpoints.count = kept;
+}
+
+static void note_progress(History *history)
+{
+    const Clock *clock = &history->machine->clock;
+    if (clock->moment > history->end.moment) history->end = *clock;
+    if (clock->moment % INTERVAL == 0) add_checkpoint(history);
+}
+
+const Input *history_next_input(const History *history, uint64_t moment)
+{
+    size_t low = 0, high = history->inputs.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (history->inputs.items[middle].clock.moment < moment)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < history->inputs.count ? &history->inputs.items[low] : NULL;
+}
+
+bool history_run(History *history, uint64_t deadline)
+{
+    Machine *machine = history->machine;
+    machine->stop.reason = STOP_NONE;
+    for (uint64_t now; (now = machine->clock.moment) < deadline;) {
+        const Input *input = history_next_input(history, now);
+        if (input && input->clock.moment == now) {
+            Error ignored; /* it succeeded the first time */
+            machine->deadline = deadline;
+            act_perform(&input->act, machine, &ignored);
+            machine->clock.moment++;
+        } else {
+            /* The run was not at rest where the user went on to act. */
+            bool open_ended = machine->open_ended;
+            machine->open_ended &= !input;
+            uint64_t next = MIN(deadline, now - now % INTERVAL + INTERVAL);
+            machine_run(machine, input ? MIN(next, input->clock.moment) : next);
+            machine->open_ended = open_ended;
+        }
+        note_progress(history);
+        if (machine->deadline == 0) return false;
+    }
+    return true;
+}
+
+static void drop_future(History *history, uint64_t moment)
+{
+    while (history->inputs.count && array_last(&history->inputs)->clock.moment >= moment)
+        act_free(&history->inputs.items[--history->inputs.count].act);
+    while ((*array_last(&history->checkpoints))->clock.moment > moment)
+        snapshot_free(history->checkpoints.items[--history->checkpoints.count]);
+    machine_forget_future(history->machine);
+}
+
+bool history_act(History *history, Act *act, bool *branched, Error *error)
+{
+    Machine *machine = history->machine;
+    Clock before = machine->clock;
+    if (!act_perform(act, machine, error)) {
+        act_free(act);
+        return false;
+    }
+    const Input *recorded = history_next_input(history, before.moment);
+    bool repeated =
+        recorded && recorded->clock.moment == before.moment && same(recorded->act.command, act->command);
+    *branched = !repeated && before.moment < history->end.moment;
+    if (repeated) {
+        act_free(act);
+    } else {
+        drop_future(history, before.moment);
+        array_push(&history->inputs, (Input){before, *act});
+        history->end = before;
+    }
+    machine->clock.moment++;
+    note_progress(history);
+    return true;
+}
+
+bool history_replay(History *history, uint64_t moment, const Observer *observer, uint64_t step_alarm)
+{
+    Machine *machine = history->machine;
+    const Observer usual_observer = machine->observer;
+    const uint64_t usual_alarm = machine->step_alarm;
+    const bool open_ended = machine->open_ended;
+    machine->observer = observer ? *observer : (Observer){0};
+    machine->step_alarm = step_alarm;
+    machine->open_ended = false;
+
+    bool arrived = false;
+    for (uint64_t from = UINT64_MAX; !arrived && from != machine->clock.moment;) {
+        from = machine->clock.moment;
+        machine->halted = false;
+        arrived = history_run(history, moment);
+        if (machine->halted) break;
+    }
+    machine->observer = usual_observer;
+    machine->step_alarm = usual_alarm;
+    machine->open_ended = open_ended;
+    return arrived;
+}
+
+void history_seek(History *history, uint64_t moment)
+{
+    const Snapshot *checkpoint = history_checkpoint(history, moment);
+    uint64_t now = history->machine->clock.moment;
+    if (now > moment || now < checkpoint->clock.moment) snapshot_restore(checkpoint, history->machine);
+    history_replay(history, moment, NULL, UINT64_MAX);
+}

@@ -1,0 +1,61 @@
+/* A machine's past: checkpoints, and the inputs between them. Any moment is a checkpoint plus a replay.
+ * Checkpoints are dense near the present and near the newest moment, and thin out with distance. */
+#pragma once
+
+#include "machine/snapshot.h"
+#include "machine/vm.h"
+
+typedef enum { ACT_SET, ACT_WRITE, ACT_VERB } ActKind;
+
+/* Something that the user does to the machine. It takes one moment. */
+typedef struct {
+    ActKind kind;
+    Place place; /* for ACT_WRITE, only the offset counts */
+    uint32_t value;
+    Buffer bytes;
+    const Verb *verb;
+    VerbArgs args;
+    char *command; /* a command that does it again */
+} Act;
+
+/* Changes the machine. A failure changes nothing. */
+bool act_perform(const Act *act, Machine *machine, Error *error);
+void act_free(Act *act);
+
+typedef struct {
+    Clock clock; /* just before it */
+    Act act;
+} Input;
+
+typedef struct {
+    Machine *machine;
+    ARRAY(Snapshot *) checkpoints; /* by ascending moment; the first is the machine as it was opened */
+    ARRAY(Input) inputs;           /* likewise */
+    Clock start;                   /* the earliest that the user can go back to: the first instruction */
+    Clock end;                     /* the furthest that the machine has been */
+} History;
+
+/* Takes the first checkpoint, then runs the machine up to its first instruction. */
+void history_open(History *history, Machine *machine);
+void history_close(History *history);
+
+/* Runs toward `deadline` and applies the recorded inputs on the way. False if something halted it first. */
+bool history_run(History *history, uint64_t deadline);
+
+/* Performs an act now and takes it over. In the past, any act but the one recorded there drops the old future
+ * and sets `branched`. */
+bool history_act(History *history, Act *act, bool *branched, Error *error);
+
+/* The first input at or after `moment`, or NULL. */
+const Input *history_next_input(const History *history, uint64_t moment);
+
+/* The last checkpoint at or before `moment`. */
+const Snapshot *history_checkpoint(const History *history, uint64_t moment);
+
+/* Runs on to `moment`, or until `observer` halts the run. The VM's own stops are passed over, and the
+ * machine's own observer hears nothing. `step_alarm` is as in Machine. False if it was halted or could not go
+ * on. */
+bool history_replay(History *history, uint64_t moment, const Observer *observer, uint64_t step_alarm);
+
+/* Puts the machine at `moment`, silently. */
+void history_seek(History *history, uint64_t moment);

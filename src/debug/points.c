@@ -1,0 +1,238 @@
+#include "debug/points.h"
+
+#include "debug/location.h"
+
+#include <fnmatch.h>
+
+static uint64_t location_key(Location at)
+{
+    return (uint64_t)at.scene << 40 | (uint64_t)at.record << 20 | (uint32_t)(at.pc & 0xFFFFF);
+}
+
+static bool is_watch(const Point *point)
+{
+    return point->event == EVENT_WRITE || point->event == EVENT_READ;
+}
+
+static void set_traps(Machine *machine, const Point *point, bool on)
+{
+    array_each (place, &point->places)
+        memory_set_trap(machine, point->event, *place, on);
+    if (point->event != EVENT_ARRIVE) return;
+    uint8_t *mark = &machine_marks(machine, point->at).flags[point->at.pc];
+    *mark = on ? *mark | MARK_BREAK : *mark & ~MARK_BREAK;
+}
+
+static void locate(Points *points, Point *point)
+{
+    point->places.count = 0;
+    if (is_watch(point)) span_places(points->machine, &point->span, &point->places);
+}
+
+static void arm(Points *points, int index)
+{
+    const Point *point = &points->all.items[index];
+    if (!point->enabled) return;
+    set_traps(points->machine, point, true);
+    points->wanted |= EVENT_BIT(point->event) | (point->span.owner ? EVENT_BIT(EVENT_LAYOUT) : 0);
+    if (point->event != EVENT_ARRIVE) return;
+
+    const uint64_t *first = map_find(&points->breaks, location_key(point->at));
+    int last = first ? (int)*first : -1;
+    while (last >= 0 && points->sharing.items[last] >= 0)
+        last = points->sharing.items[last];
+    if (first)
+        points->sharing.items[last] = index;
+    else
+        map_put(&points->breaks, location_key(point->at), (uint64_t)index);
+}
+
+/* Two points may share bits, so taking one away means setting all the others again. */
+void points_rearm(Points *points)
+{
+    array_each (point, &points->all)
+        set_traps(points->machine, point, false);
+    map_free(&points->breaks);
+    points->sharing.count = 0;
+    points->wanted = 0;
+    array_each (point, &points->all) {
+        if (point->span.owner) locate(points, point);
+        array_push(&points->sharing, -1);
+        arm(points, (int)(point - points->all.items));
+    }
+}
+
+void points_relocate(Points *points)
+{
+    if (points->wanted & EVENT_BIT(EVENT_LAYOUT)) points_rearm(points);
+}
+
+Point *points_add(Points *points, Point point)
+{
+    point.id = ++points->last_id;
+    locate(points, &point);
+    array_push(&points->all, point);
+    array_push(&points->sharing, -1);
+    arm(points, (int)points->all.count - 1);
+    return array_last(&points->all);
+}
+
+Point *points_find(const Points *points, int id)
+{
+    array_each (point, &points->all)
+        if (point->id == id) return point;
+    return NULL;
+}
+
+static void point_free(Point *point)
+{
+    expr_free(point->condition);
+    strings_free(&point->commands);
+    array_free(&point->places);
+    free(point->pattern);
+    free(point->forms);
+}
+
+void points_remove(Points *points, int id)
+{
+    Point *point = points_find(points, id);
+    if (!point) return;
+    set_traps(points->machine, point, false);
+    point_free(point);
+    array_remove(&points->all, (size_t)(point - points->all.items));
+    points_rearm(points);
+}
+
+void points_enable(Points *points, Point *point, bool enabled)
+{
+    point->enabled = enabled;
+    points_rearm(points);
+}
+
+void points_free(Points *points)
+{
+    array_each (point, &points->all)
+        point_free(point);
+    array_free(&points->all);
+    array_free(&points->sharing);
+    map_free(&points->breaks);
+}
+
+/* The index of the first place that ends after `offset`. */
+static size_t first_place_after(const PlaceList *places, uint32_t offset)
+{
+    size_t low = 0, high = places->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (places->items[middle].offset + places->items[middle].size <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void offer(Points *points, const Point *point, Hit *hit, HitList *hits)
+{
+    Scope scope = {points->machine, points->machine->site.context, hit->has_change, hit->old, hit->new};
+    int64_t holds = 1;
+    hit->condition_failed =
+        point->condition && !expr_evaluate(point->condition, &scope, &holds, &points->error);
+    if (!holds && !hit->condition_failed) return;
+    hit->id = point->id;
+    hit->site = points->machine->site;
+    array_push(hits, *hit);
+}
+
+/* One access can touch several watched flags. One that it changes is the more worth reporting. */
+static void match_watch(Points *points, const Point *point, const Event *event, HitList *hits)
+{
+    size_t before = hits->count;
+    for (size_t i = first_place_after(&point->places, event->place.offset); i < point->places.count; i++) {
+        Place place = point->places.items[i];
+        if (place.offset >= event->place.offset + event->place.size) break;
+        if (!places_overlap(place, event->place)) continue;
+
+        Hit hit = {.reason = STOP_WATCH,
+                   .has_change = true,
+                   .item = span_item(&point->span, (uint32_t)i),
+                   .target = NO_CONTEXT};
+        hit.old = memory_peek_before(points->machine, place, event);
+        hit.new = memory_peek(points->machine, place);
+        if (hits->count > before && hit.old == hit.new) continue;
+        offer(points, point, &hit, hits);
+        if (hits->count > before + 1) hits->items[before] = hits->items[--hits->count];
+        if (hits->count > before && hits->items[before].old != hits->items[before].new) break;
+    }
+}
+
+static bool executes_form(const Machine *machine, const Point *point)
+{
+    Location at = machine->site.at;
+    if (!program_record(machine->program, at)) return false;
+    Code code = machine_code(machine, at.scene, at.record);
+    if (!code_holds(&code, at.pc)) return false;
+    Instruction instruction = machine->vm->decode(&code, at.pc, 0);
+    return instruction.mnemonic && point->forms[machine->vm->form_index(machine->program, &instruction)];
+}
+
+static void match_catch(Points *points, const Point *point, const Event *event, HitList *hits)
+{
+    if (point->target != NO_CONTEXT && point->target != event->target) return;
+    if (point->forms && !executes_form(points->machine, point)) return;
+    if (event->call && point->pattern && fnmatch(point->pattern, event->call->name, 0) != 0) return;
+    Hit hit = {.reason = STOP_CATCH,
+               .target = event->call ? NO_CONTEXT : event->target,
+               .call = event->call ? event->call->ordinal : 0};
+    offer(points, point, &hit, hits);
+}
+
+void points_match(Points *points, const Event *event, HitList *hits)
+{
+    if (event->kind == EVENT_LAYOUT) {
+        points_relocate(points);
+    } else if (event->kind == EVENT_ARRIVE) {
+        const uint64_t *first = map_find(&points->breaks, location_key(points->machine->site.at));
+        for (int i = first ? (int)*first : -1; i >= 0; i = points->sharing.items[i])
+            offer(points, &points->all.items[i], &(Hit){.reason = STOP_BREAKPOINT, .target = NO_CONTEXT},
+                  hits);
+    } else if (points->wanted & EVENT_BIT(event->kind)) {
+        array_each (point, &points->all)
+            if (point->enabled && point->event == event->kind)
+                (is_watch(point) ? match_watch : match_catch)(points, point, event, hits);
+    }
+}
+
+const Point *points_break_at(const Points *points, Location location)
+{
+    array_each (point, &points->all)
+        if (point->event == EVENT_ARRIVE && location_equal(point->at, location)) return point;
+    return NULL;
+}
+
+const char *point_kind_word(const Point *point)
+{
+    return point->event == EVENT_ARRIVE  ? "breakpoint"
+           : point->event == EVENT_WRITE ? "watch"
+           : point->event == EVENT_READ  ? "rwatch"
+                                         : "catch";
+}
+
+void point_add_subject(const Machine *machine, const Point *point, Text *text)
+{
+    static const char *const events[] = {
+        [EVENT_EXECUTE] = "op", [EVENT_CROSS] = "cross", [EVENT_CALL] = "call",
+        [EVENT_TEXT] = "text",  [EVENT_SPAWN] = "spawn", [EVENT_SCENE] = "scene"};
+    if (point->event == EVENT_ARRIVE) {
+        location_add_text(machine, point->at, text);
+    } else if (is_watch(point)) {
+        span_add_name(machine, &point->span, text);
+    } else {
+        text_add(text, events[point->event]);
+        if (point->pattern) text_printf(text, " %s", point->pattern);
+        if (point->target == NO_CONTEXT) return;
+        text_add_char(text, ' ');
+        symbols_add_both(&machine->program->symbols, text, KIND_CONTEXT, point->target,
+                         machine->vm->scene(machine));
+    }
+}

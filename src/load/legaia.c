@@ -1,0 +1,66 @@
+/* Legend of Legaia: from the user's files to a field machine. */
+#include "load/legaia.h"
+
+#include "field/assemble.h"
+
+#include "embedded.h"
+
+static void note_damage(const Scene *scene, const Man *man, Text *notes)
+{
+    array_each (record, &scene->records)
+        if (record->problem)
+            text_printf(notes, "%s:%s is damaged and will not run: %s\n", scene->name, record->label,
+                        record->problem);
+    if (man->sections[MAN_SECTION_COUNT - 1].size)
+        text_printf(notes, "%s: its sixth section is not empty, as the game's always are\n", scene->name);
+}
+
+/* Releases the program, which the machine then holds. */
+static bool start_machine(Loading *loading, FieldProgram *program)
+{
+    if (!program) return false;
+    const OpenOptions *options = loading->options;
+    Program *base = &program->base;
+    int scene = base->has_archive ? NOWHERE : 0;
+    bool ok = !options->scene || program_require_scene(base, options->scene, &scene, loading->error) ||
+              fail_at(loading->error, "%s", base->title);
+    if (ok && options->bare && scene == NOWHERE) ok = fail(loading->error, "--bare needs a scene");
+    if (ok) loading->opened->machine = field_new_machine(base, options->bare);
+    if (ok && scene != NOWHERE) {
+        field_enter_scene(as_field(loading->opened->machine), scene);
+        note_damage(program_scene(base, scene), &field_scene(base, scene)->man, &loading->opened->notes);
+    }
+    program_release(base);
+    return ok;
+}
+
+static bool open_game(Loading *loading)
+{
+    const OpenOptions *options = loading->options;
+    if (options->at)
+        return fail(loading->error, "--at is for acc24 code; field scripts have no address of their own");
+    if (options->save || options->state || options->patches.count)
+        return fail(loading->error, "saves, states and patches cannot be opened yet");
+    return start_machine(loading, legaia_open_scripts(loading));
+}
+
+static bool assemble(Loading *loading, Buffer *bytes)
+{
+    Region region;
+    if (!legaia_region(loading, &region)) return false;
+    FieldProgram *program =
+        field_assemble(loading->file.path, file_bytes(&loading->file), region, loading->error);
+    if (!program) return false;
+    buffer_add(bytes, buffer_bytes(&program_scene(&program->base, 0)->bytes));
+    program_release(&program->base);
+    return true;
+}
+
+static bool open_demo(Loading *loading)
+{
+    return start_machine(
+        loading, field_assemble("demo", bytes_of_string(embedded_throne_field), REGION_US, loading->error));
+}
+
+const Loader legaia_loader = {
+    .vm = &field_vm, .open = open_game, .assemble = assemble, .open_demo = open_demo};

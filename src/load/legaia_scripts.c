@@ -1,0 +1,175 @@
+/* Which kind of file holds Legaia's scripts. */
+#include "load/legaia.h"
+
+#include "field/assemble.h"
+
+#include <strings.h>
+
+bool legaia_region(const Loading *loading, Region *region)
+{
+    const char *word = loading->options->region;
+    for (*region = 0; *region < REGION_COUNT; ++*region)
+        if (!word || same(word, region_words[*region])) return true;
+    return fail(loading->error, "--region is us, pal or japan, not `%s`", word);
+}
+
+static FieldProgram *open_disc(Loading *loading, const Image *image, Region region)
+{
+    Archive archive;
+    if (!archive_open_disc(&archive, image, loading->error)) {
+        error_locate(loading->error, "%s", loading->file.path);
+        archive_close(&archive);
+        return NULL;
+    }
+    FieldProgram *program = field_program_new(loading->options->file, region);
+    image_serial(image, program->serial, sizeof program->serial);
+    if (!loading->options->region)
+        program->charset.region = starts_with(program->serial, "SCPS")   ? REGION_JAPAN
+                                  : starts_with(program->serial, "SCES") ? REGION_PAL
+                                                                         : REGION_US;
+    field_program_use_archive(program, &loading->file, &archive);
+    return program;
+}
+
+static FieldProgram *open_cue(Loading *loading, const CueSheet *sheet, Region region)
+{
+    const char *cue = loading->options->file;
+    char *path = cue_find_image(sheet, cue);
+    if (!path) {
+        error_set(loading->error, "%s: it names \"%s\", which is not in its folder", cue, sheet->file);
+        return NULL;
+    }
+    file_close(&loading->file);
+    Image image;
+    bool ok = file_open(&loading->file, path, loading->error) &&
+              (image_recognise(file_bytes(&loading->file), sheet->start_sectors, &image) ||
+               fail(loading->error,
+                    "%s: sector 16 is no ISO 9660 volume, so this is no disc image, or is cut short", path));
+    free(path);
+    return ok ? open_disc(loading, &image, region) : NULL;
+}
+
+static FieldProgram *open_archive(Loading *loading, Region region)
+{
+    const char *path = loading->options->file;
+    Extent extent = extent_of_bytes(file_bytes(&loading->file));
+    char *names_path = path_beside(path, "CDNAME.TXT");
+    File names = {0};
+    Archive archive = {0};
+    bool ok = (names_path || fail(loading->error, "%s: its CDNAME.TXT must be in the same folder", path)) &&
+              file_open(&names, names_path, loading->error) &&
+              (archive_open(&archive, &extent, file_bytes(&names), loading->error) ||
+               fail_at(loading->error, "%s", path));
+    file_close(&names);
+    free(names_path);
+    FieldProgram *program = ok ? field_program_new(path, region) : NULL;
+    if (program) field_program_use_archive(program, &loading->file, &archive);
+    archive_close(&archive);
+
+    /* With no serial to go by, the text of a few scenes tells the region. */
+    for (size_t i = 0; program && !loading->options->region && i < program->archive.blocks.count &&
+                       program->scenes.count < 4;
+         i++)
+        field_discover(&program->base, program->archive.blocks.items[i].name);
+    if (program && !loading->options->region) field_program_detect_region(program);
+    return program;
+}
+
+/* The file's name gives the scene's, as in harbor.man or harbor.6.man. */
+static FieldProgram *open_man(Loading *loading, Region region)
+{
+    const char *path = loading->options->file, *file = path_name(path);
+    size_t length = strcspn(file, ".");
+    char *name = copy_chars(file, length), *end = NULL;
+    long entry = file[length] ? strtol(file + length + 1, &end, 10) : 0;
+    FieldProgram *program = field_program_new(path, region);
+    int scene =
+        field_program_add_man(program, name, entry > 0 && entry < ARCHIVE_ENTRY_LIMIT ? (int)entry : NOWHERE,
+                              file_bytes(&loading->file), loading->error);
+    free(name);
+    if (scene == NOWHERE) {
+        error_locate(loading->error, "%s", path);
+        program_release(&program->base);
+        return NULL;
+    }
+    if (!loading->options->region) field_program_detect_region(program);
+    return program;
+}
+
+static FieldProgram *open_code(Loading *loading, const char *title, Bytes bytes, Region region)
+{
+    if (bytes.size > CODE_SIZE_LIMIT) {
+        error_set(loading->error, "%s: raw bytecode may have at most %zu MiB", title, CODE_SIZE_LIMIT / MIB);
+        return NULL;
+    }
+    FieldProgram *program = field_program_new(title, region);
+    field_program_add_code(program, "code", bytes);
+    return program;
+}
+
+static bool refuse_compressed(const Loading *loading)
+{
+    static const struct {
+        const char *magic;
+        size_t size;
+        const char *advice;
+    } formats[] = {
+        {"MComprHD", 8, "a CHD image; convert it with `chdman extractcd`"},
+        {"ECM", 4, "an ECM image; restore the .bin with `unecm`"},
+        {"\0PBP", 4, "a PSP eboot; extract the .bin with a PBP unpacker such as PSXPackager"},
+        {"PK\3\4", 4, "a zip archive; unpack it first"},
+        {"7z\xBC\xAF", 4, "a 7-Zip archive; unpack it first"},
+        {"Rar!", 4, "a RAR archive; unpack it first"},
+        {"\xFD"
+         "7zXZ",
+         5, "compressed; unpack it with `xz -dk`"},
+    };
+    for (size_t i = 0; i < COUNT(formats); i++)
+        if (bytes_match(file_bytes(&loading->file), 0, formats[i].magic, formats[i].size))
+            return !fail(loading->error, "%s: this is %s", loading->options->file, formats[i].advice);
+    return false;
+}
+
+static FieldProgram *open_unstructured(Loading *loading, Region region)
+{
+    const char *path = loading->options->file, *dot = strrchr(path, '.');
+    Bytes bytes = file_bytes(&loading->file);
+    if (dot && strcasecmp(dot, ".man") == 0)
+        return open_man(loading, region); /* to say what is wrong with it */
+
+    /* A few bytes of code can be printable too, but they seldom make lines. */
+    if (is_typed_text(bytes)) {
+        FieldProgram *program = field_assemble(path, bytes, region, loading->error);
+        if (program || !loading->options->vm || memchr(bytes.data, '\n', bytes.size)) return program;
+    }
+    if (loading->options->vm) return open_code(loading, path, bytes, region);
+    if (BYTES_MATCH(bytes, 0, "\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0"))
+        error_set(loading->error, "%s: a CD image with no ISO 9660 volume in sector 16; it may be cut short",
+                  path);
+    else
+        error_set(loading->error,
+                  "%s: not a disc image, scene, save, state, ROM or source; for raw bytecode, add --vm field "
+                  "or --vm acc24",
+                  path);
+    return NULL;
+}
+
+FieldProgram *legaia_open_scripts(Loading *loading)
+{
+    Region region;
+    if (!legaia_region(loading, &region)) return NULL;
+    if (loading->options->hex) return open_code(loading, "pasted bytes", buffer_bytes(&loading->hex), region);
+
+    Bytes bytes = file_bytes(&loading->file);
+    Extent extent = extent_of_bytes(bytes);
+    Image image;
+    CueSheet sheet;
+    Man man;
+    Error ignored;
+    if (image_recognise(bytes, 0, &image)) return open_disc(loading, &image, region);
+    if (refuse_compressed(loading)) return NULL;
+    if (cue_parse(bytes, &sheet)) return open_cue(loading, &sheet, region);
+    if (archive_recognise(&extent)) return open_archive(loading, region);
+    if (bytes.size <= MAN_SIZE_LIMIT && man_parse(bytes, &man, &ignored)) return open_man(loading, region);
+    return open_unstructured(loading, region);
+}

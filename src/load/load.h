@@ -1,0 +1,56 @@
+/* Recognises a user's file by its content, and builds a program and a machine from it. */
+#pragma once
+
+#include "base/file.h"
+#include "base/progress.h"
+#include "machine/vm.h"
+
+/* The strings are borrowed. A zeroed struct, with no file and no bytes, means nothing is named. */
+typedef struct {
+    const char *file, *scene;
+    const char *vm, *hex, *at, *region;
+    const char *save, *state;
+    ARRAY(const char *) patches;
+    bool bare;
+} OpenOptions;
+
+/* An option of the command line. */
+typedef struct {
+    const char *name, *letter; /* such as "--batch" and "-b"; `letter` may be null */
+    const char *value;         /* what it takes, or NULL */
+    const char *summary;
+} Option;
+
+/* The options that say what to open, which `open` takes too. The table ends with a null name. */
+extern const Option open_options[];
+
+/* If `words[*index]` is an option of `table`, as "--name VALUE" or "--name=VALUE", passes it and its value
+ * and returns its row. NULL if it is not; then `*missing` says that it was, but lacked its value. */
+const Option *option_take(const Option *table, char *const *words, size_t count, size_t *index,
+                          const char **value, bool *missing);
+
+void open_options_set(OpenOptions *options, const Option *option, const char *value);
+
+/* Takes a word that is no option: the file, and then the scene. */
+bool open_options_add_word(OpenOptions *options, const char *word, Error *error);
+
+static inline bool open_options_empty(const OpenOptions *options)
+{
+    return !options->file && !options->hex && !options->save && !options->state;
+}
+
+typedef struct {
+    Machine *machine;
+    Text notes; /* lines that the user should read, such as which records are damaged */
+} Opened;
+
+bool load(const OpenOptions *options, const Progress *progress, Opened *opened, Error *error);
+
+/* Assembles the source file that `options` names, and gives the bytes that it stands for. */
+bool load_assemble(const OpenOptions *options, Buffer *bytes, Error *error);
+
+/* The VMs, in order; NULL past the last. */
+const Vm *load_vm(size_t index);
+
+/* The demo of VM `index`, from text built into the program. */
+bool load_demo(size_t index, Opened *opened, Error *error);

@@ -1,0 +1,107 @@
+#include "cli.h"
+
+#include "command/args.h"
+#include "command/present.h"
+#include "tui/tui.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+
+static void log_call(void *stream, const Debugger *debugger, const Call *call)
+{
+    json_t *object = json_call(debugger->machine, call);
+    json_dumpf(object, stream, JSON_COMPACT | JSON_ENSURE_ASCII);
+    fputc('\n', stream);
+    json_decref(object);
+}
+
+static int run_screen(Session *session, const Invocation *invocation, const char *notes)
+{
+    enum { SIGNAL_STATUS = 128 };
+    int ending_signal = 0;
+    StringList commands = {0};
+    array_each (script, &invocation->scripts) {
+        Text line = {0};
+        text_add(&line, script->is_file ? "source " : script->text);
+        if (script->is_file) add_quoted_word(&line, script->text);
+        array_push(&commands, text_take(&line));
+    }
+    Error error;
+    bool ok =
+        tui_run(session, &(TuiOptions){&commands, notes, !invocation->no_mouse, &ending_signal}, &error);
+    if (!ok) complain(error.message);
+    strings_free(&commands);
+    return ending_signal ? SIGNAL_STATUS + ending_signal : ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int open_and_run(Session *session, const Invocation *invocation)
+{
+    Reply opened = reply_new();
+    int status = EXIT_FAILURE;
+    if (!invocation->opens_nothing && !session_open(session, &invocation->open, false, &opened)) {
+        complain(opened.error.message);
+    } else {
+        const char *notes = json_get_text(opened.data, "message");
+        if (*notes && invocation->batch) complain(notes);
+        status = invocation->batch ? batch_run(session, invocation) : run_screen(session, invocation, notes);
+    }
+    reply_free(&opened);
+    return status;
+}
+
+static bool is_an_input(const Invocation *invocation, const char *path)
+{
+    const char *inputs[] = {invocation->open.file, invocation->open.save, invocation->open.state};
+    for (size_t i = 0; i < COUNT(inputs); i++)
+        if (inputs[i] && path_same_file(inputs[i], path)) return true;
+    return false;
+}
+
+static int run_with_log(Session *session, const Invocation *invocation)
+{
+    if (!invocation->log) return open_and_run(session, invocation);
+    Error error;
+    int status = EXIT_FAILURE;
+    FILE *log = is_an_input(invocation, invocation->log) ? NULL : fopen(invocation->log, "we");
+    if (log) {
+        session->on_call = log_call;
+        session->on_call_data = log;
+        status = open_and_run(session, invocation);
+        bool written = !ferror(log);
+        if (fclose(log) == 0 && written) return status;
+    }
+    error_set(&error, "%s: cannot write the log: %s", invocation->log,
+              is_an_input(invocation, invocation->log) ? "it is the file being opened" : strerror(errno));
+    complain(error.message);
+    return EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    setlocale(LC_CTYPE, "");
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe is an error like any other, after which we clean up */
+    Session *session = session_new();
+    Invocation invocation = {0};
+    Error error;
+    int status = EXIT_SUCCESS;
+    if (!invocation_parse(&invocation, session, argv + 1, (size_t)argc - 1, &error)) {
+        complain(error.message);
+        status = EXIT_USAGE;
+    } else if (invocation.version) {
+        puts("scenedbg " SCENEDBG_VERSION);
+    } else if (invocation.help) {
+        Text usage = {0};
+        add_usage(session, &usage);
+        fputs(text_string(&usage), stdout);
+        array_free(&usage);
+    } else {
+        session->interactive = !invocation.batch;
+        batch_watch_progress(session);
+        status = run_with_log(session, &invocation);
+    }
+    session_free(session);
+    invocation_free(&invocation);
+    return status;
+}
