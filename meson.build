@@ -1,0 +1,29 @@
+project('scenedbg', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.61',
+  default_options: ['c_std=c17', 'warning_level=3', 'buildtype=debugoptimized', 'b_ndebug=false'])
+
+cc = meson.get_compiler('c')
+
+# Rows of a table share one signature and leave out the members that they do not need.
+add_project_arguments('-D_GNU_SOURCE', '-DSCENEDBG_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments('-Wshadow', '-Wformat=2', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
+    '-Wno-unused-parameter', '-Wno-missing-field-initializers', '-Wno-format-nonliteral',
+    '-Wno-gnu-zero-variadic-macro-arguments'),
+  language: 'c')
+
+core_dependencies = [
+  dependency('jansson'), dependency('zlib'), dependency('libzstd'), dependency('liblzma'),
+  cc.find_library('m'),
+]
+
+subdir('data')
+subdir('src')
+
+scenedbg = executable('scenedbg', 'src/main.c', 'src/invocation.c', 'src/batch.c', screen_sources,
+  dependencies: [core_dependency, dependency('ncursesw'), dependency('libedit')], install: true)
+
+libscenedbg = shared_library('scenedbg', 'src/library.c', dependencies: core_dependency,
+  gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true)
+install_headers('include/scenedbg/scenedbg.h', subdir: 'scenedbg')
+
+subdir('man')
+subdir('tests')

@@ -1,0 +1,231 @@
+/* Runs a command with the screen alive, and serves what its reply asks for. */
+#include "base/lines.h"
+#include "command/present.h"
+#include "tui/panes.h"
+#include "tui/screen.h"
+
+enum { REDRAW_INTERVAL = 50, FRAMES_PER_SECOND = 60, PLAY_BUDGET = 16, TYPEAHEAD_LIMIT = 65536 };
+enum { READING_START = 700, READING_PER_BYTE = 35, READING_LIMIT = 4000 };
+
+/* Keys typed during long work wait their turn. True if the work should stop. */
+static bool user_interrupts(Screen *screen, int wait, bool by_any_key)
+{
+    for (Key key; (key = terminal_key(wait)) != NO_KEY; wait = 0) {
+        if (key == SPECIAL(KEY_RESIZE) || key == SPECIAL(KEY_MOUSE)) continue;
+        if (key == CONTROL('c')) screen->typeahead.count = 0;
+        if (key == CONTROL('c') || key == ESCAPE ||
+            (by_any_key && (key == ' ' || key == '\r' || key >= SPECIAL_KEY)))
+            return true;
+        if (screen->typeahead.count < TYPEAHEAD_LIMIT) array_push(&screen->typeahead, key);
+        if (by_any_key) return true;
+    }
+    return terminal_ending_signal();
+}
+
+static void set_status(Screen *screen, const char *status)
+{
+    text_truncate(&screen->status, 0);
+    text_add(&screen->status, status);
+}
+
+/* The machine may be anywhere in its history meanwhile, so only the title bar is drawn. */
+bool screen_report_progress(void *data, const char *task, uint64_t done, uint64_t total)
+{
+    Screen *screen = data;
+    if (milliseconds_now() - screen->drawn_at < REDRAW_INTERVAL) return !screen->cancelled;
+    Line line = {0};
+    line_printf(&line, STYLE_BAR, " %s", task);
+    if (total) line_printf(&line, STYLE_BAR, ": %d%%", (int)(100.0 * (double)done / (double)total));
+    line_add(&line, STYLE_BAR, "  (Ctrl-C interrupts)");
+    line_draw(&line, (Placement){0, 0, COLS, .fill = STYLE_BAR});
+    line_free(&line);
+    refresh();
+    screen->drawn_at = milliseconds_now();
+    screen->cancelled |= user_interrupts(screen, 0, false);
+    return !screen->cancelled;
+}
+
+static void show_output(Screen *screen, Reply *reply)
+{
+    Text text = {0};
+    reply_drain_output(reply, &text);
+    screen_say(screen, STYLE_PLAIN, text_string(&text));
+    array_free(&text);
+}
+
+static void run_at_full_speed(Screen *screen, Reply *reply)
+{
+    for (int64_t looked = 0; reply->want == WANT_RESUME;) {
+        session_resume(screen->session, reply, RUN_BUDGET);
+        show_output(screen, reply);
+        int64_t now = milliseconds_now();
+        if (reply->want != WANT_RESUME || now == looked) continue;
+        looked = now;
+        if (user_interrupts(screen, 0, false)) session_interrupt(screen->session, reply);
+        if (now - screen->drawn_at >= REDRAW_INTERVAL) screen_draw(screen);
+    }
+}
+
+/* Shows the dialogue since call `after`, and returns how long it takes to read. */
+static int64_t read_dialogue(Screen *screen, const Machine *machine, uint64_t after)
+{
+    int64_t pause = 0;
+    for (const Call *call; after < machine->clock.calls && (call = call_log_find(machine->log, ++after));) {
+        if (!call->text || !same(call->signature, "text")) continue;
+        screen_say(screen, STYLE_STRING, call->text);
+        pause += READING_START + READING_PER_BYTE * (int64_t)strlen(call->text);
+    }
+    return MIN(pause, READING_LIMIT);
+}
+
+static void run_at_game_speed(Screen *screen, Reply *reply)
+{
+    const Machine *machine = session_debugger(screen->session)->machine;
+    int64_t start = milliseconds_now();
+    for (uint64_t first_frame = machine->clock.frame; reply->want == WANT_RESUME;) {
+        Clock before = machine->clock;
+        for (int64_t until = milliseconds_now() + REDRAW_INTERVAL; reply->want == WANT_RESUME &&
+                                                                   machine->clock.frame == before.frame &&
+                                                                   milliseconds_now() < until;)
+            session_resume(screen->session, reply, PLAY_BUDGET);
+        show_output(screen, reply);
+        start += read_dialogue(screen, machine, before.calls);
+
+        int64_t due = start + (int64_t)(machine->clock.frame - first_frame) * 1000 / FRAMES_PER_SECOND;
+        do {
+            screen_draw(screen);
+            if (reply->want == WANT_RESUME &&
+                user_interrupts(screen, (int)MAX(due - milliseconds_now(), 0), true))
+                session_interrupt(screen->session, reply);
+        } while (reply->want == WANT_RESUME && milliseconds_now() < due);
+    }
+}
+
+static Pane *pane_named(Screen *screen, const char *name, Error *error)
+{
+    Text names = {0};
+    Pane *found = NULL;
+    array_each (pane, &screen->panes) {
+        if (!screen_debugger_for(screen, pane->type)) continue;
+        if (same(pane->type->name, name) || (!found && starts_with(pane->type->name, name))) found = pane;
+        text_printf(&names, "%s%s", names.count ? ", " : "", pane->type->name);
+    }
+    if (!found) error_set(error, "there is no pane `%s`; there are %s", name, text_string(&names));
+    array_free(&names);
+    return found;
+}
+
+static void pin(Screen *screen, const PaneType *type, const Reply *reply)
+{
+    Pane *pane = screen_pane(screen, type);
+    pane->pinned = true;
+    pane->browsing = false;
+    pane->location = reply->location;
+    pane->address = (uint32_t)json_get_number(reply->data, "address");
+    text_truncate(&pane->filter, 0);
+}
+
+static bool serve_screen_request(Screen *screen, Reply *reply)
+{
+    const char *request = reply->command->name, *name = skip_spaces(reply->subject + strlen(request));
+    if (same(request, "set mouse")) {
+        terminal_use_mouse(same(name, "on"));
+    } else if (same(request, "view") || same(request, "memory")) {
+        const PaneType *type = same(request, "view") ? &bytecode_pane : &memory_pane;
+        Pane *had_focus = screen->focus;
+        pin(screen, type, reply);
+        if (type == &bytecode_pane) pin(screen, &scenes_pane, reply);
+        screen_focus(screen, screen_pane(screen, type));
+        if (!had_focus) screen_focus(screen, NULL);
+    } else if (same(request, "zoom") && !*name) {
+        screen->zoomed = screen->zoomed  ? NULL
+                         : screen->focus ? screen->focus
+                                         : screen_pane(screen, &bytecode_pane);
+    } else if (same(name, "next") || same(name, "previous")) {
+        screen_focus_next(screen, same(name, "next") ? 1 : -1);
+    } else {
+        Pane *pane = same(name, "prompt") ? NULL : pane_named(screen, name, &reply->error);
+        if (!pane && !same(name, "prompt")) return false;
+        if (same(request, "zoom")) screen->zoomed = pane;
+        screen_focus(screen, pane);
+    }
+    return true;
+}
+
+/* Panes go back to following the machine when it moves, or when another is selected. */
+static void follow_machine(Screen *screen, bool other_machine, bool moved)
+{
+    array_each (pane, &screen->panes) {
+        if (!other_machine && (pane->type == &memory_pane || (pane->focused && !moved))) continue;
+        pane->pinned = pane->browsing = false;
+        pane->pan = 0;
+    }
+    if (screen->focus && screen->focus->type == &scenes_pane && !screen_picks_scene(screen))
+        screen_focus(screen, NULL);
+    if (other_machine && screen_picks_scene(screen)) screen_focus(screen, screen_pane(screen, &scenes_pane));
+}
+
+static void show_reply(Screen *screen, const Reply *reply)
+{
+    Text text = {0};
+    reply_show(reply, &text);
+    screen_say(screen, STYLE_PLAIN, text_string(&text));
+    array_free(&text);
+    if (!reply->ok) screen_say(screen, STYLE_ALERT, reply->error.message);
+
+    const json_t *stop = json_object_get(reply->data, "stop");
+    if (stop) set_status(screen, json_get_text(stop, "message"));
+    screen_reveal_output(screen, !stop);
+}
+
+static void serve(Screen *screen, Reply *reply)
+{
+    if (reply->want == WANT_RESUME) set_status(screen, reply->paced ? "playing" : "running");
+    if (reply->want == WANT_RESUME) (reply->paced ? run_at_game_speed : run_at_full_speed)(screen, reply);
+    if (reply->want == WANT_SCREEN) reply->ok = serve_screen_request(screen, reply);
+    screen->quitting |= reply->want == WANT_QUIT;
+}
+
+bool screen_execute(Screen *screen, const char *line)
+{
+    Session *session = screen->session;
+    const Debugger *debugger = session_debugger(session);
+    Baseline before = {NULL, session_tab(session)->serial};
+    bool same_machine = before.machine == screen->baseline.machine;
+    before.state = snapshot_take(debugger->machine, same_machine ? screen->baseline.state : NULL);
+    int context = debugger->context;
+    bool collecting = session->collecting;
+
+    screen->busy = true;
+    screen->cancelled = false;
+    screen->drawn_at = milliseconds_now();
+    Reply reply = session_execute(session, line);
+    bool quiet = reply.want == WANT_SCREEN;
+    if (!quiet) {
+        screen->reply_start = screen->output.count;
+        screen->reply_shown = false;
+        Text echo = {0};
+        text_printf(&echo, "%s%s", collecting ? "> " : PROMPT_TEXT, line);
+        screen_say(screen, STYLE_QUIET, text_string(&echo));
+        array_free(&echo);
+    }
+    serve(screen, &reply);
+    screen->busy = false;
+
+    debugger = session_debugger(session);
+    bool other_machine = session_tab(session)->serial != before.machine;
+    bool changed = !other_machine && debugger->machine->clock.moment != before.state->clock.moment;
+    if (changed || other_machine) set_status(screen, "");
+    if (changed || other_machine || debugger->context != context)
+        follow_machine(screen, other_machine, json_object_get(reply.data, "stop"));
+    snapshot_free(changed ? screen->baseline.state : before.state);
+    if (changed) screen->baseline = before;
+    if (!quiet || !reply.ok) show_reply(screen, &reply);
+
+    bool ok = reply.ok;
+    char *repeat = reply.command && reply.command->traits & REPEATS ? copy_string(line) : NULL;
+    free(screen->repeat);
+    screen->repeat = repeat;
+    reply_free(&reply);
+    return ok;
+}

@@ -1,0 +1,7 @@
+/* The pane types, each in a file of its own. */
+#pragma once
+
+#include "tui/pane.h"
+
+extern const PaneType bytecode_pane, contexts_pane, context_pane, flags_pane, calls_pane, stage_pane,
+    memory_pane, points_pane, scenes_pane, output_pane;

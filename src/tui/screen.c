@@ -1,0 +1,131 @@
+#include "tui/screen.h"
+
+#include "base/utf8.h"
+#include "tui/panes.h"
+
+enum { OUTPUT_LINE_LIMIT = 20000 };
+
+const PaneType *const pane_types[] = {
+    &bytecode_pane, &contexts_pane, &context_pane, &flags_pane,  &calls_pane, &stage_pane,
+    &memory_pane,   &points_pane,   &scenes_pane,  &output_pane, NULL,
+};
+
+Pane *screen_pane(Screen *screen, const PaneType *type)
+{
+    Pane *pane = screen->panes.items;
+    while (pane->type != type)
+        pane++;
+    return pane;
+}
+
+Debugger *screen_debugger_for(const Screen *screen, const PaneType *type)
+{
+    Debugger *selected = session_debugger(screen->session);
+    if (!type->suits || type->suits(selected)) return selected;
+    array_each (tab, &screen->session->tabs)
+        if (type->suits((*tab)->debugger)) return (*tab)->debugger;
+    return NULL;
+}
+
+static int prefix_target(const View *view)
+{
+    array_each (context, &view->contexts) {
+        if (context->id != view->debugger->context || context->at.record == NOWHERE) continue;
+        Code code = machine_code(view->machine, context->at.scene, context->at.record);
+        int prefix = code_holds(&code, context->at.pc)
+                         ? view->machine->vm->decode(&code, context->at.pc, 0).prefix
+                         : NO_CONTEXT;
+        return prefix == context->id ? NO_CONTEXT : prefix;
+    }
+    return NO_CONTEXT;
+}
+
+View screen_view(Screen *screen, const Pane *pane)
+{
+    Debugger *debugger = screen_debugger_for(screen, pane->type);
+    View view = {screen->session, debugger, debugger->machine, .output = &screen->output};
+    if (screen->baseline.machine == session_tab(screen->session)->serial &&
+        debugger == session_debugger(screen->session))
+        view.before = screen->baseline.state;
+    view.machine->vm->contexts(view.machine, &view.contexts);
+    view.target = prefix_target(&view);
+    return view;
+}
+
+void view_free(View *view)
+{
+    array_free(&view->contexts);
+}
+
+bool screen_picks_scene(const Screen *screen)
+{
+    const Machine *machine = session_debugger(screen->session)->machine;
+    return machine->vm->scene(machine) == NOWHERE && machine->program->has_archive;
+}
+
+void screen_focus(Screen *screen, Pane *pane)
+{
+    if (screen->focus && screen->focus != pane && !screen->focus->pinned) screen->focus->browsing = false;
+    screen->focus = pane;
+    screen->searching = false;
+    if (pane && screen->zoomed) screen->zoomed = pane;
+    if (pane && pane->type != &output_pane) screen->reply_shown = false;
+    array_each (each, &screen->panes)
+        each->focused = each == pane;
+    screen_lay_out(screen);
+    if (!pane || pane->area.height > 0) return;
+    screen->guest = pane;
+    screen_lay_out(screen);
+}
+
+/* The prompt is one stop on the way round. */
+void screen_focus_next(Screen *screen, int direction)
+{
+    int count = (int)screen->panes.count,
+        index = screen->focus ? (int)(screen->focus - screen->panes.items) : count;
+    do
+        index = (index + direction + count + 1) % (count + 1);
+    while (index < count && !screen_debugger_for(screen, screen->panes.items[index].type));
+    screen_focus(screen, index < count ? &screen->panes.items[index] : NULL);
+}
+
+/* Prose is folded at the screen's edge. A table, which has runs of spaces, is left to scroll sideways. */
+static size_t fold_length(const char *text, size_t length)
+{
+    const char *gap = memmem(text + MIN(length, 4), length - MIN(length, 4), "  ", 2);
+    size_t room = (size_t)MAX(COLS, 20), cut = room;
+    if (length <= room || gap) return length;
+    while (cut > 0 && text[cut] != ' ')
+        cut--;
+    return cut ? cut : length;
+}
+
+void screen_say(Screen *screen, Style style, const char *text)
+{
+    Output *output = &screen->output;
+    for (size_t length; *text; text += length + (text[length] != '\0')) {
+        length = fold_length(text, strcspn(text, "\n"));
+        array_push(output, (OutputLine){style, copy_chars(text, length)});
+    }
+    if (output->count <= OUTPUT_LINE_LIMIT) return;
+    size_t dropped = output->count - OUTPUT_LINE_LIMIT * 3 / 4;
+    for (size_t i = 0; i < dropped; i++)
+        free(output->items[i].text);
+    output->count -= dropped;
+    memmove(output->items, output->items + dropped, output->count * sizeof *output->items);
+    screen->reply_start -= MIN(screen->reply_start, dropped);
+}
+
+void screen_reveal_output(Screen *screen, bool from_start)
+{
+    Pane *output = screen_pane(screen, &output_pane);
+    screen->reply_shown = false;
+    screen_lay_out(screen);
+    int lines = (int)(screen->output.count - screen->reply_start);
+    screen->reply_shown = lines - 1 > output->area.height && (from_start || lines < LINES / 2);
+    screen_lay_out(screen);
+    output->browsing = from_start && lines > output->area.height + 1;
+    output->top = output->row = (int)screen->reply_start;
+    output->pan = 0;
+    text_truncate(&output->filter, 0);
+}
