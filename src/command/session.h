@@ -11,7 +11,9 @@ enum { LINE_LIMIT = 1 << 20 };
 typedef struct {
     Debugger *debugger;
     uint64_t serial; /* from 1; never used again in this session */
+    struct Notes *notes;
     ARRAY(Expr *) displays;
+    struct Edits *edits;
 } Tab;
 
 struct Session {

@@ -9,6 +9,9 @@
 #include "machine/vm.h"
 
 extern const Vm field_vm;
+extern const struct Facts field_facts;
+extern const struct Editing field_editing;
+extern const struct Live field_live;
 
 /* What the field VM knows of a scene beyond the generic Scene. Pasted bytes have an empty `man`. */
 typedef struct {

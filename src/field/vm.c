@@ -62,4 +62,7 @@ const Vm field_vm = {
     .structs = field_structs,
     .verbs = field_verbs,
     .memory_start = RAM_STORY_FLAGS,
+    .facts = &field_facts,
+    .editing = &field_editing,
+    .live = &field_live,
 };

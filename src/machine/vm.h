@@ -80,6 +80,12 @@ struct Vm {
     const StructType *structs;
     const Verb *verbs;
     uint32_t memory_start; /* where the Memory pane opens */
+
+    /* Optional parts, each described in the header of its name. */
+    const struct Facts *facts;
+    const struct Editing *editing;
+    const struct Live *live;
+    const struct Datapath *datapath;
 };
 
 /* A record's bytes as they are in the machine now; the program's if its scene is not loaded. */

@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command call_commands[] = {{0}};

@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command check_commands[] = {{0}};

@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command diff_commands[] = {{0}};

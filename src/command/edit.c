@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command edit_commands[] = {{0}};

@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command graph_commands[] = {{0}};

@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command history_commands[] = {{0}};

@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command live_commands[] = {{0}};

@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command note_commands[] = {{0}};

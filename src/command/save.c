@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command save_commands[] = {{0}};

@@ -1,0 +1,3 @@
+#include "command/handlers.h"
+
+const Command xref_commands[] = {{0}};

@@ -1,0 +1,5 @@
+#include "machine/editing.h"
+
+#include "field/program.h"
+
+const Editing field_editing = {0};

@@ -1,0 +1,5 @@
+#include "machine/live.h"
+
+#include "field/program.h"
+
+const Live field_live = {0};

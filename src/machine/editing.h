@@ -1,0 +1,7 @@
+#pragma once
+
+#include "machine/vm.h"
+
+typedef struct Editing {
+    int none;
+} Editing;

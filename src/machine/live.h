@@ -1,0 +1,7 @@
+#pragma once
+
+#include "machine/vm.h"
+
+typedef struct Live {
+    int none;
+} Live;
