@@ -1,0 +1,126 @@
+#include "analysis/census.h"
+
+static void add_usages(Census *census, Location at, ReferenceList *references)
+{
+    array_each (reference, references)
+        array_push(&census->usages, (Usage){at, *reference, NULL});
+    references->count = 0;
+}
+
+static void read_record(Census *census, int record, ReferenceList *scratch)
+{
+    const Facts *facts = census->program->vm->facts;
+    Code code = program_code(census->program, census->scene, record);
+    if (facts->gates) facts->gates(&code, scratch);
+    add_usages(census, (Location){census->scene, record, 0}, scratch);
+
+    InstructionList reached = flow_reach(&code, NULL, 0);
+    array_each (instruction, &reached) {
+        if (instruction->mnemonic) facts->references(&code, instruction, scratch);
+        add_usages(census, (Location){census->scene, record, instruction->pc}, scratch);
+    }
+    array_push(&census->records, (RecordCensus){reached, STARTABLE_NO});
+}
+
+int census_started_record(const Census *census, const Reference *reference)
+{
+    if (reference->kind != KIND_CONTEXT || reference->use != USE_START) return NOWHERE;
+    const Scene *scene = program_scene(census->program, census->scene);
+    array_each (record, &scene->records)
+        if (record->context == reference->id) return (int)(record - scene->records.items);
+    return NOWHERE;
+}
+
+static bool raise_startable(Census *census, int record, Startable startable)
+{
+    if (record == NOWHERE || census->records.items[record].startable >= startable) return false;
+    census->records.items[record].startable = startable;
+    return true;
+}
+
+/* A record is as startable as the best of those that start it. */
+static void spread_starts(Census *census)
+{
+    array_each (start, &census->starts)
+        raise_startable(census, start->record,
+                        start->kind == START_UNKNOWN ? STARTABLE_UNKNOWN : STARTABLE_YES);
+    for (bool changed = true; changed;) {
+        changed = false;
+        array_each (usage, &census->usages)
+            if (usage->reference.use == USE_START)
+                changed |= raise_startable(census, census_started_record(census, &usage->reference),
+                                           census_startable(census, usage));
+    }
+}
+
+void engine_usages(const Program *program, int scene, UsageList *usages)
+{
+    EngineWriteList writes = {0};
+    if (program->vm->facts->engine_writes) program->vm->facts->engine_writes(program, scene, &writes);
+    array_each (write, &writes)
+        array_push(usages, (Usage){{scene, NOWHERE, 0}, write->reference, write->writer});
+    array_free(&writes);
+}
+
+Census census_take(const Program *program, int scene)
+{
+    Census census = {.program = program, .scene = scene};
+    ReferenceList scratch = {0};
+    for (int record = 0; record < (int)program_scene(program, scene)->records.count; record++)
+        read_record(&census, record, &scratch);
+    array_free(&scratch);
+    program->vm->facts->starts(program, scene, &census.starts);
+    spread_starts(&census);
+    engine_usages(program, scene, &census.usages);
+    return census;
+}
+
+void census_free(Census *census)
+{
+    array_each (record, &census->records)
+        array_free(&record->reached);
+    array_free(&census->records);
+    array_free(&census->usages);
+    array_free(&census->starts);
+}
+
+const Instruction *census_instruction(const Census *census, const Usage *usage)
+{
+    if (usage->at.record == NOWHERE || usage->reference.use == USE_GATE) return NULL;
+    return flow_find(&census->records.items[usage->at.record].reached, usage->at.pc);
+}
+
+static void keep_writers(const UsageList *usages, const Reference *flag, UsageList *writers)
+{
+    array_each (usage, usages) {
+        const Reference *write = &usage->reference;
+        if (reference_writes(write) && write->kind == flag->kind && write->value == flag->value &&
+            reference_covers(write, flag->id, flag->id) &&
+            (write->owner == NO_CONTEXT || write->owner == flag->owner))
+            array_push(writers, *usage);
+    }
+}
+
+void census_find_writers(const Census *census, const Reference *flag, UsageList *writers)
+{
+    UsageList anywhere = {0};
+    engine_usages(census->program, NOWHERE, &anywhere);
+    keep_writers(&census->usages, flag, writers);
+    keep_writers(&anywhere, flag, writers);
+    array_free(&anywhere);
+}
+
+bool census_each(Program *program, CensusVisitor *visit, void *data, const Progress *progress, Error *error)
+{
+    IntList scenes = program_all_scenes(program);
+    bool going = true;
+    for (size_t i = 0; i < scenes.count; i++) {
+        going = progress_report(progress, "reading scenes", i, scenes.count, error);
+        if (!going) break;
+        Census census = census_take(program, scenes.items[i]);
+        visit(data, &census);
+        census_free(&census);
+    }
+    array_free(&scenes);
+    return going;
+}

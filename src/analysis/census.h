@@ -1,0 +1,59 @@
+/* A census is all that one scene's reachable code refers to, and what can start each of its records.
+ * Questions about the whole game take one scene's census at a time, so memory does not grow with the game. */
+#pragma once
+
+#include "base/progress.h"
+#include "machine/facts.h"
+
+/* A reference and where it is. A gate's pc is 0. The engine's writes have no record, and name a `writer`. */
+typedef struct {
+    Location at;
+    Reference reference;
+    const char *writer;
+} Usage;
+
+typedef ARRAY(Usage) UsageList;
+
+/* Whether anything can start a record, directly or through other records. Gates are not considered. */
+typedef enum { STARTABLE_NO, STARTABLE_UNKNOWN, STARTABLE_YES } Startable;
+
+typedef struct {
+    InstructionList reached;
+    Startable startable;
+} RecordCensus;
+
+typedef struct {
+    const Program *program;
+    int scene;
+    ARRAY(RecordCensus) records;
+    UsageList usages; /* by record and pc, then the engine's writes that belong to this scene */
+    StartList starts;
+} Census;
+
+/* The program's VM must have facts. */
+Census census_take(const Program *program, int scene);
+void census_free(Census *census);
+
+/* The instruction of a usage; NULL for a gate or the engine. */
+const Instruction *census_instruction(const Census *census, const Usage *usage);
+
+/* The record whose script a reference starts, or NOWHERE. */
+int census_started_record(const Census *census, const Reference *reference);
+
+/* Appends the engine's writes in one scene, or for NOWHERE those that can happen in any. */
+void engine_usages(const Program *program, int scene, UsageList *usages);
+
+/* Appends whatever could give a flag of any bank the `value` of `flag` while this scene is loaded: its own
+ * instructions, and the engine. `flag.owner` says whose flag it is, where each context has its own. */
+void census_find_writers(const Census *census, const Reference *flag, UsageList *writers);
+
+/* Whether a usage can ever happen, as far as starting its record goes. */
+static inline Startable census_startable(const Census *census, const Usage *usage)
+{
+    return usage->at.record == NOWHERE ? STARTABLE_YES : census->records.items[usage->at.record].startable;
+}
+
+typedef void CensusVisitor(void *data, const Census *census);
+
+/* Shows `visit` the census of every scene, in the game's order. False if the user cancels. */
+bool census_each(Program *program, CensusVisitor *visit, void *data, const Progress *progress, Error *error);
