@@ -55,15 +55,9 @@ static bool box_is_showing(const Field *f)
     return !box_has_closed(f) && !box_is_free(f);
 }
 
-void box_open(Field *f, uint32_t address)
+void box_log_page(Field *f)
 {
-    write32(f, RAM_BOX_TEXT, address);
-    write32(f, RAM_BOX, peek32(f, RAM_BOX) + 1);
-    f->host->world.box_frames = peek_s16(f, RAM_AUTO_PRESS);
-    f->host->world.answer = 0;
-    if (f->host->world.box_frames) write16(f, RAM_AUTO_PRESS, 0);
-
-    Page page = page_at(f, address);
+    Page page = page_at(f, peek32(f, RAM_BOX_TEXT));
     Text text = {0};
     for (uint32_t line = page.start; line < page.end; line = add_line(f, line, &text))
         if (line != page.start) text_add_char(&text, '\n');
@@ -72,6 +66,16 @@ void box_open(Field *f, uint32_t address)
     page_add_lines(f, page.labels, page.options, "\n", &text);
     if (page.options) HOST_CALL(f, "choice_offer", "options:text", .text = text_string(&text));
     array_free(&text);
+}
+
+void box_open(Field *f, uint32_t address)
+{
+    write32(f, RAM_BOX_TEXT, address);
+    write32(f, RAM_BOX, peek32(f, RAM_BOX) + 1);
+    f->host->world.box_frames = peek_s16(f, RAM_AUTO_PRESS);
+    f->host->world.answer = 0;
+    if (f->host->world.box_frames) write16(f, RAM_AUTO_PRESS, 0);
+    box_log_page(f);
     machine_notify(&f->machine, EVENT_TEXT, NO_CONTEXT);
 }
 

@@ -85,6 +85,9 @@ bool box_is_free(const Field *f);
 bool box_has_closed(const Field *f);
 void box_open(Field *f, uint32_t address);
 
+/* Logs the page that is showing, and its choice. */
+void box_log_page(Field *f);
+
 /* The context whose page is showing, or 0. */
 Node box_speaker(const Field *f);
 
