@@ -1,0 +1,8 @@
+#include "machine/editing.h"
+
+void revision_free(Revision *revision)
+{
+    array_free(&revision->bytes);
+    symbols_free(&revision->names);
+    array_free(&revision->remarks);
+}

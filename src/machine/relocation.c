@@ -1,0 +1,187 @@
+#include "machine/relocation.h"
+
+/* Rows that differ are paired by position instead once the table of their matches would pass this. */
+#define MATCH_TABLE_LIMIT (64 * MIB)
+
+typedef struct {
+    MovedRow *items;
+    size_t count;
+} Rows;
+
+static bool omit_target(const void *data, int32_t pc, Text *text)
+{
+    return true;
+}
+
+static MovedRows list_rows(const Program *program, int scene, int record)
+{
+    Code code = program_code(program, scene, record);
+    InstructionList listed = flow_rows(&code, NULL, 0);
+    MovedRows rows = {0};
+    Text text = {0};
+    array_each (row, &listed) {
+        text_truncate(&text, 0);
+        if (row->target_count) program->vm->format(&code, row, &(Labeller){omit_target, NULL}, &text);
+        Bytes essence = row->target_count ? text_bytes(&text) : code_bytes(&code, row->pc, row->size);
+        array_push(&rows,
+                   (MovedRow){row->pc, row->size, bytes_hash(essence, 0), {scene, record, row->pc}, true});
+    }
+    array_free(&text);
+    array_free(&listed);
+    return rows;
+}
+
+Relocation relocation_begin(const Program *program, int scene)
+{
+    const Scene *old = program_scene(program, scene);
+    Relocation relocation = {.scene = scene};
+    buffer_add(&relocation.bytes, buffer_bytes(&old->bytes));
+    for (int i = 0; i < (int)old->records.count; i++) {
+        MovedRecord moved = {old->records.items[i], i, list_rows(program, scene, i)};
+        moved.record.title = moved.record.problem = NULL;
+        array_push(&relocation.records, moved);
+    }
+    return relocation;
+}
+
+static Rows rows_from(Rows rows, size_t first, size_t end)
+{
+    return (Rows){first < end ? rows.items + first : NULL, end - first};
+}
+
+static void keep(MovedRow *old, const MovedRow *new)
+{
+    old->now = new->now;
+    old->kept = true;
+}
+
+/* For rows with nothing in common. `next` is what follows the new ones. */
+static void pair_in_order(Rows old, Rows new, Location next)
+{
+    for (size_t i = 0; i < old.count; i++) {
+        old.items[i].now = i < new.count ? new.items[i].now : next;
+        old.items[i].kept = false;
+    }
+}
+
+/* Keeps the longest subsequence that the two have in common. */
+static void match_middle(Rows old, Rows new, Location next)
+{
+    size_t width = new.count + 1, i = 0, j = 0, old_gap = 0, new_gap = 0;
+    bool affordable = (old.count + 1) * width <= MATCH_TABLE_LIMIT;
+    uint16_t *longest = allocate(affordable ? (old.count + 1) * width : 1, sizeof *longest);
+    for (size_t a = affordable ? old.count : 0; a--;)
+        for (size_t b = new.count, at = a * width + b - 1; b--; at--)
+            longest[at] = old.items[a].key == new.items[b].key ? longest[at + width + 1] + 1
+                                                               : MAX(longest[at + width], longest[at + 1]);
+    while (affordable && i < old.count && j < new.count) {
+        if (old.items[i].key == new.items[j].key) {
+            pair_in_order(rows_from(old, old_gap, i), rows_from(new, new_gap, j), new.items[j].now);
+            keep(&old.items[i], &new.items[j]);
+            old_gap = ++i;
+            new_gap = ++j;
+        } else if (longest[(i + 1) * width + j] >= longest[i * width + j + 1]) {
+            i++;
+        } else {
+            j++;
+        }
+    }
+    pair_in_order(rows_from(old, old_gap, old.count), rows_from(new, new_gap, new.count), next);
+    free(longest);
+}
+
+static void match(Rows old, Rows new, Location end)
+{
+    size_t first = 0;
+    for (; first < MIN(old.count, new.count) && old.items[first].key == new.items[first].key; first++)
+        keep(&old.items[first], &new.items[first]);
+    while (first < MIN(old.count, new.count) && array_last(&old)->key == array_last(&new)->key) {
+        keep(&old.items[--old.count], &new.items[--new.count]);
+        end = new.items[new.count].now;
+    }
+    match_middle(rows_from(old, first, old.count), rows_from(new, first, new.count), end);
+}
+
+/* How many rows start before `pc`. */
+static size_t rows_before(const MovedRows *rows, int64_t pc)
+{
+    size_t count = 0;
+    while (count < rows->count && rows->items[count].pc < pc)
+        count++;
+    return count;
+}
+
+static Rows rows_within(const MovedRows *rows, int32_t pc, uint32_t size)
+{
+    return rows_from((Rows){rows->items, rows->count}, rows_before(rows, pc),
+                     rows_before(rows, (int64_t)pc + size));
+}
+
+static void match_stretch(Relocation *relocation, const Program *program, const Move *move)
+{
+    MovedRows new = list_rows(program, relocation->scene, move->to.record);
+    Location end = {relocation->scene, move->to.record, move->to.pc + (int32_t)move->new_size};
+    match(rows_within(&relocation->records.items[move->from.record].rows, move->from.pc, move->old_size),
+          rows_within(&new, move->to.pc, move->new_size), end);
+    array_free(&new);
+}
+
+void relocation_finish(Relocation *relocation, const Program *program, const Move *move)
+{
+    if (move->old_size) {
+        match_stretch(relocation, program, move);
+        return;
+    }
+    int scene = relocation->scene;
+    const Scene *new = program_scene(program, scene);
+    array_each (old, &relocation->records) {
+        int was = old->now;
+        old->now = NOWHERE;
+        array_each (record, &new->records) {
+            if (!same(record->label, old->record.label)) continue;
+            old->now = (int)(record - new->records.items);
+            Move whole = {{scene, was, old->record.origin},
+                          {scene, old->now, record->origin},
+                          old->record.size,
+                          record->size};
+            match_stretch(relocation, program, &whole);
+        }
+    }
+}
+
+void relocation_free(Relocation *relocation)
+{
+    array_each (old, &relocation->records)
+        array_free(&old->rows);
+    array_free(&relocation->records);
+    array_free(&relocation->bytes);
+}
+
+Location relocate(const Relocation *relocation, Location location)
+{
+    if (location.scene != relocation->scene || location.record == NOWHERE) return location;
+    const MovedRecord *old = &relocation->records.items[location.record];
+    size_t count = rows_before(&old->rows, (int64_t)location.pc + 1);
+    if (old->now == NOWHERE || count == 0) return (Location){location.scene, old->now, location.pc};
+    const MovedRow *row = &old->rows.items[count - 1];
+    Location now = row->now;
+    if (row->kept) now.pc += location.pc - row->pc;
+    return now;
+}
+
+uint32_t relocate_offset(const Relocation *relocation, const Program *program, uint32_t offset)
+{
+    bool after_a_record = false;
+    array_each (old, &relocation->records) {
+        const Record *was = &old->record;
+        after_a_record |= offset >= was->offset;
+        if (offset - was->offset >= was->size || old->now == NOWHERE) continue;
+        Location at = {relocation->scene, (int)(old - relocation->records.items),
+                       was->origin + (int32_t)(offset - was->offset)};
+        at = relocate(relocation, at);
+        const Record *record = program_record(program, at);
+        return record->offset + (uint32_t)(at.pc - record->origin);
+    }
+    size_t growth = program_scene(program, relocation->scene)->bytes.count - relocation->bytes.count;
+    return after_a_record ? offset + (uint32_t)growth : offset;
+}
