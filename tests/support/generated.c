@@ -177,7 +177,7 @@ static void add_scene(Writer *writer, Entries *entries, int index)
     text_printf(&entries->names, "#define %s %zu\r\n", name, entries->starts.count);
     writer->plan.index = index;
     for (size_t i = 0; i < COUNT(writer->plan.counts); i++) {
-        static const int least[] = {8, 38, 24};
+        static const int least[] = {9, 40, 26};
         writer->plan.counts[i] = least[i] + pick(writer, 0, 18);
     }
     add_maps(entries, &writer->plan);
