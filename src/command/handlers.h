@@ -5,8 +5,9 @@
 #include "command/session.h"
 
 extern const Command file_commands[], run_commands[], point_commands[], data_commands[], info_commands[],
-    history_commands[], call_commands[], save_commands[], live_commands[], scene_commands[], xref_commands[],
-    check_commands[], graph_commands[], diff_commands[], edit_commands[], note_commands[], help_commands[];
+    history_commands[], why_commands[], call_commands[], save_commands[], live_commands[], scene_commands[],
+    xref_commands[], check_commands[], graph_commands[], diff_commands[], edit_commands[], note_commands[],
+    help_commands[];
 
 /* Puts the selected machine's last stop in the reply as `stop`, with its displays. */
 void reply_set_stop(Session *session, Reply *reply);

@@ -41,8 +41,9 @@ static void add_wrapped(Text *text, const char *paragraph)
 static void add_summary(Text *text, const Command *command)
 {
     size_t start = text->count;
-    text_printf(text, "  %s%s%s", command->name, command->abbreviation ? ", " : "",
-                command->abbreviation ? command->abbreviation : "");
+    text_printf(text, "  %s", command->name);
+    if (command->abbreviation)
+        text_printf(text, ", %.*s", (int)strcspn(command->abbreviation, " "), command->abbreviation);
     text_add_spaces(text, MAX(SUMMARY_COLUMN - (int)(text->count - start), 1));
     text_printf(text, "%s\n", command->summary);
 }

@@ -51,7 +51,13 @@ static bool until(Session *session, const Args *args, Reply *reply)
 
 static bool resume(Session *session, const Args *args, Reply *reply)
 {
-    return start(session, args, (Goal){GOAL_CONTINUE}, reply);
+    Goal goal = {GOAL_CONTINUE};
+    const char *expected = arg_text(args, "--expect");
+    while (expected && goal.expected < STOP_LIMIT && !same(expected, stop_reason_word(goal.expected)))
+        goal.expected++;
+    if (expected && !same(expected, stop_reason_word(goal.expected)))
+        return reply_fail(reply, "`%s` is no reason for a stop", expected);
+    return start(session, args, goal, reply);
 }
 
 static bool tick(Session *session, const Args *args, Reply *reply)
@@ -107,7 +113,7 @@ bool run_verb(Session *session, const Args *args, Reply *reply)
     act.command = text_take(&command);
     if (!session_act(session, &act, reply)) return false;
     if (machine->vm->scene(machine) != scene) {
-        session_debugger(session)->hits.count = 0;
+
         debugger_stop_here(session_debugger(session), STOP_STEP, "");
     }
     return true;
@@ -127,10 +133,11 @@ const Command run_commands[] = {
     {"finish", "fin", "", finish, show_stop, MOVES,
      "Run to the end of the selected context's turn, or of its subroutine."},
     {"until", "u", "LOC", until, show_stop, MOVES, "Run until a script arrives at a location."},
-    {"continue", "c", "", resume, show_stop, MOVES | REPEATS, "Run until something stops the run.",
+    {"continue", "c cont", "[--expect REASON]", resume, show_stop, MOVES | REPEATS,
+     "Run until something stops the run.",
      "It stops as idle when nothing more will happen until the player acts, and as stuck when a script waits "
      "for "
-     "something that nothing will do."},
+     "something that nothing will do. With --expect, a stop for another reason is a failure."},
     {"tick", "t", "[N]", tick, show_stop, MOVES | REPEATS, "Run N passes of the game loop."},
     {"play", NULL, "", play, show_stop, MOVES, "Continue at the game's speed, with the panes moving.",
      "Any key stops it. With no screen, it is the same as `continue`."},

@@ -129,18 +129,13 @@ static void log_trace(const Debugger *debugger, const Hit *hit, Reply *reply)
     add_output(reply, &line);
 }
 
-/* True if the list ends with `continue`. */
-static bool run_command_list(Session *session, const StringList *commands, Reply *reply)
+static void run_command_list(Session *session, const StringList *commands, Reply *reply)
 {
     StringList lines = {0}; /* a command may delete the point */
     array_each (line, commands)
         array_push(&lines, copy_string(*line));
-    bool continues = false, ok = true;
-    for (size_t i = 0; i < lines.count && ok && !continues; i++) {
-        const char *rest = NULL;
-        Error error;
-        const Command *command = session_find_command(session, lines.items[i], &rest, &error);
-        if ((continues = command && same(command->name, "continue"))) break;
+    bool ok = true;
+    for (size_t i = 0; i < lines.count && ok && !line_continues(lines.items[i]); i++) {
         Reply inner = session_execute(session, lines.items[i]);
         Text text = {0};
         reply_show(&inner, &text);
@@ -151,7 +146,6 @@ static bool run_command_list(Session *session, const StringList *commands, Reply
         reply_free(&inner);
     }
     strings_free(&lines);
-    return continues;
 }
 
 /* Deals with each hit, and leaves in the list only those that stop the run. */
@@ -160,9 +154,10 @@ static void serve_hits(Session *session, Debugger *debugger, Reply *reply)
     for (size_t i = 0; i < debugger->hits.count;) {
         Hit hit = debugger->hits.items[i];
         const Point *point = points_find(&debugger->points, hit.id);
-        bool passes = point && point->trace && !hit.condition_failed, temporary = point && point->temporary;
-        if (passes) log_trace(debugger, &hit, reply);
-        if (point && !hit.condition_failed) passes |= run_command_list(session, &point->commands, reply);
+        bool passes = point && point_passes(point) && !hit.condition_failed,
+             temporary = point && point->temporary;
+        if (passes && point->trace) log_trace(debugger, &hit, reply);
+        if (point && !hit.condition_failed) run_command_list(session, &point->commands, reply);
         if (temporary) points_remove(&debugger->points, hit.id);
         if (passes && reply->ok)
             array_remove(&debugger->hits, i);
@@ -180,6 +175,10 @@ void session_resume(Session *session, Reply *reply, uint64_t budget)
         if (debugger_carry_on(debugger, &reply->error)) return;
         reply->ok = false;
     }
+    StopReason expected = debugger->goal.expected, reason = debugger_reason(debugger);
+    if (expected != STOP_NONE && reason != expected)
+        reply->ok = reply_fail(reply, "the run stopped as %s, not as %s", stop_reason_word(reason),
+                               stop_reason_word(expected));
     reply->want = WANT_NOTHING;
     reply_set_stop(session, reply);
 }

@@ -12,6 +12,7 @@ const CommandGroup command_groups[] = {
     {"Data", data_commands},
     {"Looking", info_commands},
     {"Going back", history_commands},
+    {"Asking why", why_commands},
     {"Subroutines", call_commands},
     {"Saves", save_commands},
     {"A live emulator", live_commands},
@@ -52,7 +53,8 @@ static int score(const Command *command, const char *line, const char **rest)
     const char *second = strchr(command->name, ' ');
     Typed first = take_word(&line);
     *rest = line;
-    if (command->abbreviation && match_word(first, command->abbreviation) == EXACTLY) return 3 * EXACTLY;
+    for (const char *short_form = command->abbreviation; short_form; short_form = strchr(short_form + 1, ' '))
+        if (match_word(first, skip_spaces(short_form)) == EXACTLY) return 3 * EXACTLY;
     int quality = match_word(first, command->name);
     if (!second || !quality) return 3 * quality;
 
@@ -109,7 +111,7 @@ const Command *session_find_command(const Session *session, const char *line, co
         int points = score(command, line, &after);
         if (points == NO_MATCH) continue;
         points = 2 * points + (!command->vm || (debugger && command->vm == debugger->machine->vm));
-        if (points == best_score) rival = command;
+        if (points == best_score && !strchr(command->name, ' ')) rival = command; /* `i b` is the first */
         if (points <= best_score) continue;
         best = command;
         rival = NULL;

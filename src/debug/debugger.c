@@ -100,11 +100,6 @@ void debugger_stop_here(Debugger *debugger, StopReason reason, const char *messa
     select_context(debugger, debugger_site(debugger).context);
 }
 
-static int call_depth(const Machine *machine)
-{
-    return machine->vm->call_depth ? machine->vm->call_depth(machine) : 0;
-}
-
 static bool arrival_meets_goal(Debugger *debugger)
 {
     const Machine *machine = debugger->machine;
@@ -112,9 +107,9 @@ static bool arrival_meets_goal(Debugger *debugger)
     switch (goal->kind) {
     case GOAL_STEP: return machine->clock.step >= machine->step_alarm;
     case GOAL_NEXT:
-        return machine->site.context == debugger->followed && call_depth(machine) <= debugger->depth &&
-               --goal->count == 0;
-    case GOAL_FINISH: return call_depth(machine) < debugger->depth;
+        return machine->site.context == debugger->followed &&
+               machine_call_depth(machine) <= debugger->depth && --goal->count == 0;
+    case GOAL_FINISH: return machine_call_depth(machine) < debugger->depth;
     case GOAL_UNTIL: return location_equal(machine->site.at, goal->until);
     default: return false;
     }
@@ -133,7 +128,10 @@ static void follow_goal(Debugger *debugger, const Event *event)
     Machine *machine = debugger->machine;
     Goal *goal = &debugger->goal;
     if (event->kind == EVENT_ARRIVE && arrival_meets_goal(debugger)) meet_goal(debugger, "");
-    if (event->kind == EVENT_TICK && --goal->count == 0) meet_goal(debugger, "");
+    if (event->kind == EVENT_TICK && goal->kind == GOAL_TICK && --goal->count == 0) meet_goal(debugger, "");
+    if (event->kind == EVENT_TICK && goal->kind == GOAL_FRAME &&
+        machine->clock.frame - debugger->began.frame >= goal->count)
+        meet_goal(debugger, "");
     if (event->kind != EVENT_FINISH || machine->site.context != debugger->followed) return;
     if (goal->kind == GOAL_FINISH) meet_goal(debugger, "its turn is over");
 
@@ -144,8 +142,13 @@ static void follow_goal(Debugger *debugger, const Event *event)
     }
 }
 
-/* Counts the hits from `first` on, and drops those that are being ignored. */
-static void count_hits(Debugger *debugger, size_t first)
+void debugger_match(Debugger *debugger, const Event *event, HitList *hits)
+{
+    bool silent = debugger->muted || debugger->machine->site.agent == BY_USER;
+    if (!silent || event->kind == EVENT_LAYOUT) points_match(&debugger->points, event, hits);
+}
+
+void debugger_count_hits(Debugger *debugger, size_t first)
 {
     for (size_t i = debugger->hits.count; i-- > first;) {
         Point *point = points_find(&debugger->points, debugger->hits.items[i].id);
@@ -167,8 +170,8 @@ static void observe(void *data, const Event *event)
     Debugger *debugger = data;
     if (event->kind == EVENT_CALL) report_call(debugger, event->call);
     size_t before = debugger->hits.count;
-    points_match(&debugger->points, event, &debugger->hits);
-    if (debugger->hits.count > before) count_hits(debugger, before);
+    debugger_match(debugger, event, &debugger->hits);
+    if (debugger->hits.count > before) debugger_count_hits(debugger, before);
     if (debugger->hits.count > before) machine_halt(debugger->machine);
     if (debugger->goal.kind != GOAL_CONTINUE) follow_goal(debugger, event);
 }
@@ -193,6 +196,7 @@ bool debugger_carry_on(Debugger *debugger, Error *error)
         [GOAL_FINISH] = EVENT_BIT(EVENT_ARRIVE) | EVENT_BIT(EVENT_FINISH),
         [GOAL_UNTIL] = EVENT_BIT(EVENT_ARRIVE),
         [GOAL_TICK] = EVENT_BIT(EVENT_TICK),
+        [GOAL_FRAME] = EVENT_BIT(EVENT_TICK),
     };
     uint32_t wanted = debugger->points.wanted | goal_events[debugger->goal.kind] |
                       (debugger->on_call ? EVENT_BIT(EVENT_CALL) : 0);
@@ -203,28 +207,42 @@ bool debugger_carry_on(Debugger *debugger, Error *error)
     return debugger->running;
 }
 
+static bool follows_context(Goal goal)
+{
+    return goal.kind == GOAL_NEXT || goal.kind == GOAL_FINISH;
+}
+
+static bool counts_time(Goal goal)
+{
+    return goal.kind == GOAL_TICK || goal.kind == GOAL_FRAME || goal.kind == GOAL_UNIT;
+}
+
+bool debugger_follow(Debugger *debugger, Goal goal, Error *error)
+{
+    debugger->followed = debugger->context;
+    return !follows_context(goal) || debugger_here(debugger).record != NOWHERE ||
+           fail(error, "no context with a script is selected; try `step`");
+}
+
 bool debugger_start(Debugger *debugger, Goal goal, Error *error)
 {
     Machine *machine = debugger->machine;
-    bool follows_context = goal.kind == GOAL_NEXT || goal.kind == GOAL_FINISH;
-    if (follows_context && debugger_here(debugger).record == NOWHERE)
-        return fail(error, "no context with a script is selected; try `step`");
+    if (!debugger_follow(debugger, goal, error)) return false;
 
     debugger->goal = goal;
     debugger->began = machine->clock;
-    debugger->followed = debugger->context;
-    debugger->depth = call_depth(machine);
-    machine->step_alarm = goal.kind == GOAL_STEP                       ? machine->clock.step + goal.count
-                          : follows_context || goal.kind == GOAL_UNTIL ? 0
-                                                                       : UINT64_MAX;
-    machine->open_ended = goal.kind != GOAL_TICK && goal.kind != GOAL_UNIT;
+    debugger->depth = machine_call_depth(machine);
+    machine->step_alarm = goal.kind == GOAL_STEP ? machine->clock.step + goal.count
+                          : follows_context(goal) || goal.kind == GOAL_UNTIL ? 0
+                                                                             : UINT64_MAX;
+    machine->open_ended = !counts_time(goal);
     look_for_rest_afresh(debugger);
     return debugger_carry_on(debugger, error);
 }
 
 static void end_run(Debugger *debugger)
 {
-    debugger->running = false;
+    debugger->running = debugger->muted = false;
     if (debugger->target->end) debugger->target->end(debugger);
     debugger->machine->observer = (Observer){0};
 }
@@ -236,7 +254,7 @@ static bool stop_at_limit(Debugger *debugger)
     bool by_frames = now->frame - debugger->began.frame >= debugger->limits.frames;
     bool by_moments = now->moment - debugger->began.moment >= debugger->limits.moments;
     if (kind == GOAL_STEP || kind == GOAL_UNIT || !debugger->target->has_history ||
-        !(by_moments || (by_frames && kind != GOAL_TICK)))
+        !(by_moments || (by_frames && !counts_time(debugger->goal))))
         return false;
     char message[160];
     FORMAT(message, "the run has not come to rest in %llu %s; `set limit` changes that bound",
@@ -269,6 +287,9 @@ bool debugger_resume(Debugger *debugger, uint64_t budget)
     else if (machine->stop.reason != STOP_NONE &&
              (debugger->stop.reason == STOP_NONE || machine->stop.reason == STOP_FAULT))
         debugger->stop = machine->stop;
+    if (debugger->target->has_history && machine->stop.reason != STOP_NONE &&
+        debugger->stop.reason == machine->stop.reason)
+        history_note_rest(&debugger->history, machine->stop.reason);
     machine->stop.reason = STOP_NONE;
     if (debugger->stop.reason == STOP_NONE && debugger->goal.kind == GOAL_UNIT &&
         machine->clock.moment - debugger->began.moment >= allowed)
@@ -301,6 +322,7 @@ bool debugger_act(Debugger *debugger, Act *act, bool *branched, Error *error)
     debugger->machine->observer = (Observer){observe_act, debugger, EVENT_BIT(EVENT_CALL)};
     bool ok = debugger->target->act(debugger, act, branched, error);
     debugger->machine->observer = (Observer){0};
+    if (ok) debugger->hits.count = 0;
     points_relocate(&debugger->points);
     select_context(debugger, NO_CONTEXT);
     return ok;

@@ -23,12 +23,22 @@ typedef struct {
     void (*close)(Debugger *debugger);
 } Target;
 
-typedef enum { GOAL_CONTINUE, GOAL_STEP, GOAL_UNIT, GOAL_NEXT, GOAL_FINISH, GOAL_UNTIL, GOAL_TICK } GoalKind;
+typedef enum {
+    GOAL_CONTINUE,
+    GOAL_STEP,
+    GOAL_UNIT,
+    GOAL_NEXT,
+    GOAL_FINISH,
+    GOAL_UNTIL,
+    GOAL_TICK,
+    GOAL_FRAME
+} GoalKind;
 
 typedef struct {
     GoalKind kind;
     uint64_t count;
     Location until;
+    StopReason expected; /* for the command to check, or STOP_NONE */
 } Goal;
 
 /* An open-ended run that has not come to rest within either bound stops as `limit`. */
@@ -56,6 +66,7 @@ struct Debugger {
 
     /* The run that is under way. */
     bool running;
+    bool muted; /* no point fires, up to the end of the next run */
     Goal goal;
     Clock began;
     int followed, depth; /* the context that was selected when it began, and its depth of calls */
@@ -76,6 +87,15 @@ Debugger *debugger_new_mirror(Machine *machine, const Target *target, void *targ
 void debugger_free(Debugger *debugger);
 
 bool debugger_start(Debugger *debugger, Goal goal, Error *error);
+
+/* For a goal that follows the selected context: notes which, or fails if it has no script. */
+bool debugger_follow(Debugger *debugger, Goal goal, Error *error);
+
+/* As points_match, but for the user's own acts, which set off nothing. */
+void debugger_match(Debugger *debugger, const Event *event, HitList *hits);
+
+/* Counts the hits from `first` on, and drops those that are being ignored. */
+void debugger_count_hits(Debugger *debugger, size_t first);
 
 /* Runs for at most `budget` units. True while there is more to do. */
 bool debugger_resume(Debugger *debugger, uint64_t budget);

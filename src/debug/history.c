@@ -51,6 +51,10 @@ void history_close(History *history)
     array_each (input, &history->inputs)
         act_free(&input->act);
     array_free(&history->inputs);
+    array_free(&history->rests);
+    array_each (mark, &history->bookmarks)
+        free(mark->name);
+    array_free(&history->bookmarks);
 }
 
 static size_t checkpoint_index(const History *history, uint64_t moment)
@@ -104,6 +108,20 @@ static void note_progress(History *history)
     if (clock->moment % INTERVAL == 0) add_checkpoint(history);
 }
 
+void history_note_rest(History *history, StopReason reason)
+{
+    Clock now = history->machine->clock;
+    bool noted = history->rests.count && array_last(&history->rests)->clock.moment >= now.moment;
+    if (!noted && now.moment == history->end.moment) array_push(&history->rests, (Rest){now, reason});
+}
+
+Bookmark *history_bookmark(const History *history, const char *name)
+{
+    array_each (mark, &history->bookmarks)
+        if (same(mark->name, name)) return mark;
+    return NULL;
+}
+
 const Input *history_next_input(const History *history, uint64_t moment)
 {
     size_t low = 0, high = history->inputs.count;
@@ -117,6 +135,18 @@ const Input *history_next_input(const History *history, uint64_t moment)
     return low < history->inputs.count ? &history->inputs.items[low] : NULL;
 }
 
+/* An act can bring the machine to an instruction, as loading a scene does. No run announces that one. */
+static void replay_input(Machine *machine, const Input *input)
+{
+    Error ignored; /* it succeeded the first time */
+    bool was_at_arrival = machine->vm->next_site(machine, &machine->site);
+    act_perform(&input->act, machine, &ignored);
+    machine->clock.moment++;
+    if (machine->vm->next_site(machine, &machine->site) && !was_at_arrival &&
+        machine->clock.step >= machine->step_alarm)
+        machine_notify(machine, EVENT_ARRIVE, NO_CONTEXT);
+}
+
 bool history_run(History *history, uint64_t deadline)
 {
     Machine *machine = history->machine;
@@ -124,10 +154,8 @@ bool history_run(History *history, uint64_t deadline)
     for (uint64_t now; (now = machine->clock.moment) < deadline;) {
         const Input *input = history_next_input(history, now);
         if (input && input->clock.moment == now) {
-            Error ignored; /* it succeeded the first time */
             machine->deadline = deadline;
-            act_perform(&input->act, machine, &ignored);
-            machine->clock.moment++;
+            replay_input(machine, input);
         } else {
             /* The run was not at rest where the user went on to act. */
             bool open_ended = machine->open_ended;
@@ -148,6 +176,14 @@ static void drop_future(History *history, uint64_t moment)
         act_free(&history->inputs.items[--history->inputs.count].act);
     while ((*array_last(&history->checkpoints))->clock.moment > moment)
         snapshot_free(history->checkpoints.items[--history->checkpoints.count]);
+    while (history->rests.count && array_last(&history->rests)->clock.moment > moment)
+        history->rests.count--;
+    for (size_t i = history->bookmarks.count; i--;) {
+        if (history->bookmarks.items[i].clock.moment <= moment) continue;
+        free(history->bookmarks.items[i].name);
+        array_remove(&history->bookmarks, i);
+    }
+    history->branches += moment < history->end.moment;
     machine_forget_future(history->machine);
 }
 

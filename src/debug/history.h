@@ -27,12 +27,26 @@ typedef struct {
     Act act;
 } Input;
 
+/* Where the VM itself stopped a run, as at a choice. */
+typedef struct {
+    Clock clock;
+    StopReason reason;
+} Rest;
+
+typedef struct {
+    char *name;
+    Clock clock;
+} Bookmark;
+
 typedef struct {
     Machine *machine;
     ARRAY(Snapshot *) checkpoints; /* by ascending moment; the first is the machine as it was opened */
     ARRAY(Input) inputs;           /* likewise */
-    Clock start;                   /* the earliest that the user can go back to: the first instruction */
-    Clock end;                     /* the furthest that the machine has been */
+    ARRAY(Rest) rests;             /* likewise */
+    ARRAY(Bookmark) bookmarks;
+    uint64_t branches; /* how many futures have been dropped */
+    Clock start;       /* the earliest that the user can go back to: the first instruction */
+    Clock end;         /* the furthest that the machine has been */
 } History;
 
 /* Takes the first checkpoint, then runs the machine up to its first instruction. */
@@ -45,6 +59,12 @@ bool history_run(History *history, uint64_t deadline);
 /* Performs an act now and takes it over. In the past, any act but the one recorded there drops the old future
  * and sets `branched`. */
 bool history_act(History *history, Act *act, bool *branched, Error *error);
+
+/* Notes that the VM has stopped the run here, unless the machine has been further. */
+void history_note_rest(History *history, StopReason reason);
+
+/* NULL if there is none. */
+Bookmark *history_bookmark(const History *history, const char *name);
 
 /* The first input at or after `moment`, or NULL. */
 const Input *history_next_input(const History *history, uint64_t moment);

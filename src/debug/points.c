@@ -47,11 +47,16 @@ static void arm(Points *points, int index)
         map_put(&points->breaks, location_key(point->at), (uint64_t)index);
 }
 
-/* Two points may share bits, so taking one away means setting all the others again. */
-void points_rearm(Points *points)
+void points_disarm(Points *points)
 {
     array_each (point, &points->all)
         set_traps(points->machine, point, false);
+}
+
+/* Two points may share bits, so taking one away means setting all the others again. */
+void points_rearm(Points *points)
+{
+    points_disarm(points);
     map_free(&points->breaks);
     points->sharing.count = 0;
     points->wanted = 0;
@@ -111,6 +116,7 @@ void points_enable(Points *points, Point *point, bool enabled)
 
 void points_free(Points *points)
 {
+    points_disarm(points);
     array_each (point, &points->all)
         point_free(point);
     array_free(&points->all);
@@ -208,6 +214,18 @@ const Point *points_break_at(const Points *points, Location location)
     array_each (point, &points->all)
         if (point->event == EVENT_ARRIVE && location_equal(point->at, location)) return point;
     return NULL;
+}
+
+bool line_continues(const char *line)
+{
+    return same(line, "c") || (strlen(line) >= strlen("cont") && starts_with("continue", line));
+}
+
+bool point_passes(const Point *point)
+{
+    array_each (line, &point->commands)
+        if (line_continues(*line)) return true;
+    return point->trace;
 }
 
 const char *point_kind_word(const Point *point)

@@ -61,7 +61,8 @@ void points_free(Points *points);
 /* Finds the watched structs again. Needed whenever contexts may have moved, as after a restore. */
 void points_relocate(Points *points);
 
-/* Sets every trap afresh, after someone else has used them. */
+/* Lifts every trap and mark, so that someone else can use them; and sets them all afresh. */
+void points_disarm(Points *points);
 void points_rearm(Points *points);
 
 /* Appends a hit for each enabled point that the event sets off and whose condition holds or cannot be
@@ -70,6 +71,10 @@ void points_match(Points *points, const Event *event, HitList *hits);
 
 /* The first breakpoint at a location, enabled or not; NULL if there is none. */
 const Point *points_break_at(const Points *points, Location location);
+
+/* Whether a run goes on after a hit: the point is a trace, or its commands continue. */
+bool point_passes(const Point *point);
+bool line_continues(const char *line);
 
 /* "breakpoint", "watch", "rwatch" or "catch". */
 const char *point_kind_word(const Point *point);

@@ -1,5 +1,43 @@
 #include "debug/recall.h"
 
+/* How far a replay goes between two looks at the user: some tens of milliseconds. */
+enum { MOMENTS_BETWEEN_REPORTS = 1 << 21 };
+
+Snapshot *recall_leave(Debugger *debugger)
+{
+    return snapshot_take(debugger->machine,
+                         history_checkpoint(&debugger->history, debugger->machine->clock.moment));
+}
+
+void recall_return(Debugger *debugger, Snapshot *present)
+{
+    snapshot_restore(present, debugger->machine);
+    snapshot_free(present);
+    points_relocate(&debugger->points);
+}
+
+bool recall_search(Debugger *debugger, Search *search, uint64_t floor, uint64_t ceiling, Error *error)
+{
+    History *history = &debugger->history;
+    const Clock *clock = &debugger->machine->clock;
+    floor = MAX(floor, history->checkpoints.items[0]->clock.moment + 1);
+    for (search->reached = ceiling; search->reached >= floor;) {
+        snapshot_restore(history_checkpoint(history, search->reached - 1), debugger->machine);
+        if (search->points) points_relocate(search->points);
+        uint64_t from = clock->moment;
+        for (bool going = true; going && clock->moment < search->reached;) {
+            uint64_t done = ceiling - search->reached + clock->moment - from;
+            if (!progress_report(search->progress, search->task, done, ceiling - floor + 1, error))
+                return false;
+            going = history_replay(history, MIN(search->reached, clock->moment + MOMENTS_BETWEEN_REPORTS),
+                                   &search->observer, search->step_alarm);
+        }
+        search->reached = from;
+        if (search->found(search->observer.data)) break;
+    }
+    return true;
+}
+
 typedef struct {
     Machine *machine;
     uint64_t next, last;
@@ -22,13 +60,15 @@ void recall_calls(Debugger *debugger, uint64_t first, uint64_t last,
 {
     Machine *machine = debugger->machine;
     History *history = &debugger->history;
-    for (const Call *call;
-         first <= last && ((call = call_log_find(machine->log, first)) || !debugger->target->has_history);
-         first++)
+    bool replayable = debugger->target->has_history;
+    for (; first <= last; first++) {
+        const Call *call = call_log_find(machine->log, first);
         if (call) visit(data, call);
+        if (!call && replayable && first > history->checkpoints.items[0]->clock.calls) break;
+    }
     if (first > last) return;
 
-    Snapshot *present = snapshot_take(machine, history_checkpoint(history, machine->clock.moment));
+    Snapshot *present = recall_leave(debugger);
     const Snapshot *from = history->checkpoints.items[0];
     array_each (checkpoint, &history->checkpoints)
         if ((*checkpoint)->clock.calls < first) from = *checkpoint;
@@ -36,6 +76,84 @@ void recall_calls(Debugger *debugger, uint64_t first, uint64_t last,
     CallVisit state = {machine, first, last, visit, data};
     history_replay(history, present->clock.moment, &(Observer){visit_call, &state, EVENT_BIT(EVENT_CALL)},
                    UINT64_MAX);
-    snapshot_restore(present, machine);
-    snapshot_free(present);
+    recall_return(debugger, present);
+}
+
+typedef struct {
+    Points watch;
+    HitList hits;
+    bool to_change;
+    size_t limit;
+    Writes stretch; /* of the stretch being replayed */
+    Writes *all;
+} WriteSearch;
+
+static void keep_newest(Writes *writes, size_t limit)
+{
+    size_t dropped = writes->newest.count - MIN(writes->newest.count, limit);
+    writes->newest.count -= dropped;
+    if (dropped)
+        memmove(writes->newest.items, writes->newest.items + dropped, limit * sizeof *writes->newest.items);
+}
+
+static void note_write(void *data, const Event *event)
+{
+    WriteSearch *search = data;
+    Writes *stretch = &search->stretch;
+    search->hits.count = 0;
+    points_match(&search->watch, event, &search->hits);
+    array_each (hit, &search->hits) {
+        Write write = {search->watch.machine->clock, hit->site, hit->item, hit->old, hit->new};
+        if (search->to_change && hit->old != hit->new) {
+            stretch->changed = true;
+            stretch->change = write;
+            stretch->count = stretch->newest.count = 0;
+            continue;
+        }
+        stretch->count++;
+        array_push(&stretch->newest, write);
+        if (stretch->newest.count > 2 * search->limit) keep_newest(stretch, search->limit);
+    }
+}
+
+/* Puts the stretch before the later ones. */
+static bool join_writes(void *data)
+{
+    WriteSearch *search = data;
+    Writes *stretch = &search->stretch;
+    array_each (write, &search->all->newest)
+        array_push(&stretch->newest, *write);
+    keep_newest(stretch, search->limit);
+    stretch->count += search->all->count;
+    array_free(&search->all->newest);
+    *search->all = *stretch;
+    *stretch = (Writes){0};
+    return search->all->changed;
+}
+
+bool recall_writes(Debugger *debugger, const Span *span, bool to_change, size_t limit,
+                   const Progress *progress, Writes *writes, Error *error)
+{
+    *writes = (Writes){0};
+    WriteSearch state = {{debugger->machine}, .to_change = to_change, .limit = limit, .all = writes};
+    Snapshot *present = recall_leave(debugger);
+    points_disarm(&debugger->points);
+    Point watch = point_on(EVENT_WRITE);
+    watch.span = *span;
+    points_add(&state.watch, watch);
+
+    Search search = {{note_write, &state, state.watch.wanted},
+                     UINT64_MAX,
+                     &state.watch,
+                     join_writes,
+                     "looking back",
+                     progress};
+    bool ok = recall_search(debugger, &search, 0, present->clock.moment, error);
+    points_free(&state.watch);
+    array_free(&state.hits);
+    array_free(&state.stretch.newest);
+    if (!ok) array_free(&writes->newest);
+    recall_return(debugger, present);
+    points_rearm(&debugger->points);
+    return ok;
 }

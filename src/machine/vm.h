@@ -88,6 +88,11 @@ struct Vm {
     const struct Datapath *datapath;
 };
 
+static inline int machine_call_depth(const Machine *machine)
+{
+    return machine->vm->call_depth ? machine->vm->call_depth(machine) : 0;
+}
+
 /* A record's bytes as they are in the machine now; the program's if its scene is not loaded. */
 Code machine_code(const Machine *machine, int scene, int record);
 

@@ -23,6 +23,7 @@ typedef struct {
     ContextList contexts;
     int target; /* the other context that the selected one's instruction acts on, or NO_CONTEXT */
     const Output *output;
+    bool hurried; /* a run is going at full speed, so nothing should replay */
 } View;
 
 typedef struct {

@@ -1,0 +1,143 @@
+/* Going back, on scripts chosen for it. */
+#include "support/test.h"
+
+static void finish_demo(void)
+{
+    run("open --vm field");
+    run_to("choice", "continue");
+    run("choose 1");
+    run_to("idle", "continue");
+}
+
+static const json_t *why(const char *place)
+{
+    return json_object_get(run("why %s", place), "write");
+}
+
+TEST(why_names_the_change_and_later_writes_never_hide_it)
+{
+    open_source("flag.set 5\nflag.set 5\nflag.set 6\nflag.set 5\n");
+    run_to("end", "continue");
+    const json_t *data = run("why flag[5]"), *write = json_object_get(data, "write");
+    ck_assert(json_get_number(write, "step") == 1 && json_get_number(write, "pc") == 0 &&
+              json_get_number(write, "new") == 1);
+    ck_assert_int_eq(json_array_size(json_object_get(data, "later")), 2);
+    ck_assert_int_eq(json_array_size(json_object_get(run("history flag[5]"), "writes")), 3);
+    ck_assert(json_is_null(why("gold")));
+    assert_contains(run_text("why gold"), "gold = 500: it came with the opened file");
+}
+
+TEST(a_write_by_the_stub_or_the_user_says_so)
+{
+    finish_demo();
+    run("set gold = 7");
+    assert_contains(run_text("why gold"), "you: set gold = 7");
+    ck_assert_str_eq(json_get_text(why("king.z"), "by"), "host");
+}
+
+TEST(history_spans_scene_changes)
+{
+    open_fixture_scene("opdawn");
+    run_to("stuck", "continue");
+    ck_assert_str_eq(json_get_text(why("gflag[5]"), "scene"), "harbor");
+    run("catch scene");
+    ck_assert_str_eq(json_get_text(run_to("catch", "reverse-continue"), "scene"), "opdawn");
+    ck_assert(!last_call("bgm_start"));
+    run_to("start", "reverse-continue");
+}
+
+TEST(acts_replay_until_a_new_one_starts_a_new_future)
+{
+    finish_demo();
+    run("bookmark crowned");
+    run("seek start");
+    run_to("idle", "continue");
+    ck_assert_int_eq(value_of("oath_sworn"), 1);
+
+    run("seek 18");
+    run("step");
+    run("reverse-step");
+    assert_contains(run_text("set gold = 1"), "new future");
+    assert_contains(run_error("seek crowned"), "no bookmark");
+    run_to("choice", "continue");
+    run("choose 2");
+    run_to("idle", "continue");
+    ck_assert_int_eq(value_of("oath_sworn"), 0);
+}
+
+TEST(next_and_finish_go_back_within_a_context)
+{
+    finish_demo();
+    run("watch king_crowned");
+    run_to("watch", "reverse-continue");
+    run("delete");
+    ck_assert_str_eq(json_get_text(run_to("step", "reverse-next 2"), "instruction"),
+                     "@king lflag.wait_set clip_end");
+    ck_assert_str_eq(json_get_text(run_to("step", "reverse-finish"), "location"), "P2[0]+0x06");
+    ck_assert_int_eq(json_get_number(run_to("step", "seek frame 100"), "frame"), 100);
+    ck_assert_int_eq(json_get_number(run_to("step", "seek 500"), "step"), 500);
+}
+
+TEST(a_write_by_the_very_last_instruction_is_found)
+{
+    run("open --hex 5142");
+    run_to("step", "stepi");
+    run("watch flag[0x142]");
+    run_to("watch", "reverse-continue");
+    run_to("start", "reverse-continue");
+}
+
+static bool cancel(void *calls, const char *task, uint64_t done, uint64_t total)
+{
+    return ++*(int *)calls < 3;
+}
+
+TEST(a_long_run_is_thinned_searched_and_interrupted)
+{
+    run("open --bare --hex '51 42 4c cb 00 01 00 35 d0 07 01 26 f6 ff'");
+    run("step 12000000");
+    ck_assert_int_lt(session_debugger(the_session())->history.checkpoints.count, 20);
+    ck_assert_int_eq(json_get_number(why("flag[0x142]"), "step"), 1);
+    run("seek 3001");
+    ck_assert_int_eq(value_of("var[0]"), 1000);
+    ck_assert_int_eq(json_array_size(json_object_get(run("calls"), "calls")), 1000);
+
+    run("seek end");
+    int calls = 0;
+    the_session()->progress = (Progress){cancel, &calls};
+    run("watch flag[0x142]");
+    ck_assert_int_gt(json_get_number(run_to("interrupt", "reverse-continue"), "step"), 1);
+}
+
+TEST(coverage_is_that_of_the_moment)
+{
+    finish_demo();
+    assert_contains(run_text("info coverage coronation"), "@guard hop");
+    assert_lacks(run_text("info coverage coronation"), "oath_sworn");
+    run("seek 15");
+    assert_contains(run_text("info coverage coronation"), "oath_sworn");
+}
+
+TEST(a_recording_replays_after_the_script_is_edited)
+{
+    const char *scene = ".record P1\nidle: yield\njump idle\n.record P1\n%sagain: text \"Secret?\"\nchoice.2 "
+                        "no, yes\ntext \"No\"\ntext \"Yes\"\n"
+                        "yes: gold.add 1\nno: yield\njump again\n";
+    open_source(format(scene, ""));
+    for (int option = 1; option <= 2; option++) {
+        run_to("idle", "continue");
+        run("talk 1");
+        run_to("choice", "continue");
+        run("choose %d", option);
+    }
+    run("continue");
+    run("record save inputs");
+    assert_lacks((const char *)read_file("inputs").data, "Secret");
+    assert_contains(run_error("record save inputs"), "--force");
+
+    open_source(format(scene, "wait 90\nflag.set 1\n"));
+    run("source inputs");
+    ck_assert(value_of("gold") == 501 && value_of("flag[1]"));
+    open_source(format(scene, "gflag.set 1\ngflag.wait_clear 1\n"));
+    assert_contains(run_error("source inputs"), "stopped as stuck, not as choice");
+}
