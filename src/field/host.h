@@ -120,10 +120,19 @@ bool walk_motion(const Field *f, Node c, Op *op, Node *actor);
 
 /* scene.c */
 
+enum { DEFAULT_DT = 2 };
+
 void new_game(Field *f);
+
+/* Parts of a new game: the engine's tables of directions, and the options for confirm and cancel. */
+void install_directions(Field *f);
+void install_default_buttons(Field *f);
 
 /* One unit of the scene load that is under way. */
 void scene_load_unit(Field *f);
+
+/* As many as come before its first instruction. */
+void scene_load_until_script(Field *f);
 
 /* Deals with a battle or a request between ticks. False if there is none. It may stop the run instead. */
 bool scene_transition(Field *f);

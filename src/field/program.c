@@ -23,9 +23,11 @@ void field_program_free(Program *base)
     archive_close(&program->archive);
     file_close(&program->file);
     free(program->block_searched);
+    card_free(&program->card);
+    free(program->card_path);
 }
 
-static void use_retail_names_for(FieldProgram *program, const char *scene)
+void field_program_name_after(FieldProgram *program, const char *scene)
 {
     if (program->retail_names || !names_know_scene(scene)) return;
     program->retail_names = true;
@@ -41,7 +43,7 @@ void field_program_use_archive(FieldProgram *program, File *file, Archive *archi
     *archive = (Archive){0};
     program->block_searched = allocate(program->archive.blocks.count, sizeof(bool));
     array_each (block, &program->archive.blocks)
-        use_retail_names_for(program, block->name);
+        field_program_name_after(program, block->name);
 }
 
 static char *decode_title(const FieldProgram *program, Bytes bytes, Framing framing)
@@ -94,7 +96,7 @@ int field_program_add_man(FieldProgram *program, const char *name, int entry, By
         return NOWHERE;
     }
     if (!man_parse(bytes, &checked, error)) return NOWHERE;
-    use_retail_names_for(program, name);
+    field_program_name_after(program, name);
     Scene *scene = add_scene(program, name, entry, bytes);
     Man *man = &array_last(&program->scenes)->man;
     man_parse(buffer_bytes(&scene->bytes), man, error); /* again, to point into the copy */

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "field/charset.h"
 #include "field/isa.h"
+#include "formats/card.h"
 #include "formats/carrier.h"
 #include "formats/man.h"
 #include "machine/vm.h"
@@ -12,12 +13,14 @@ extern const Vm field_vm;
 extern const struct Facts field_facts;
 extern const struct Editing field_editing;
 extern const struct Live field_live;
+extern const struct Saves field_saves;
 
 /* What the field VM knows of a scene beyond the generic Scene. Pasted bytes have an empty `man`. */
 typedef struct {
     Man man;
     Carrier carrier;
     const Block *block; /* NULL unless it came from an archive */
+    bool from_ram;      /* it was found in a game in progress, and in none of the user's files */
 } FieldScene;
 
 typedef struct {
@@ -28,9 +31,14 @@ typedef struct {
     bool retail_names;        /* story flags, items and music have the real game's names */
 
     File file; /* holds the archive */
+    bool
+        whole_disc; /* `file` is a disc image, with any patches applied; not a PROT.DAT or a CHD's contents */
     Archive archive;
     char serial[16];
     bool *block_searched;
+
+    Card card; /* the player's, if `card_path` is set */
+    char *card_path;
 } FieldProgram;
 
 static inline const FieldProgram *field_program(const Program *program)
@@ -45,6 +53,9 @@ static inline const FieldScene *field_scene(const Program *program, int scene)
 
 /* A program with no scenes yet. Release it with program_release. */
 FieldProgram *field_program_new(const char *title, Region region);
+
+/* Brings in the real game's names, if it has a scene of this name. */
+void field_program_name_after(FieldProgram *program, const char *scene);
 
 /* Takes over an open archive and the file that holds it. Its scenes are found as they are asked for. */
 void field_program_use_archive(FieldProgram *program, File *file, Archive *archive);

@@ -1,13 +1,14 @@
 /* A new game, scene loads, and the returns from battles, minigames and movies. */
 #include "field/host.h"
 #include "field/nodes.h"
+#include "field/resume.h"
 #include "field/runner.h"
 #include "formats/map.h"
 
 enum { FIRST_GOLD = 500, FIRST_ITEM = 0x77, FIRST_ITEM_COUNT = 5, FIRST_X = 0xE40, FIRST_Z = 0x2DC0 };
-enum { DEFAULT_DT = 2, MUSIC_FIRST_ENTRY = 990, MOTION_SECTION = 1, MODE_FLAGS = 0xFFFF };
+enum { MUSIC_FIRST_ENTRY = 990, MOTION_SECTION = 1, MODE_FLAGS = 0xFFFF };
 
-void new_game(Field *f)
+void install_directions(Field *f)
 {
     static const uint32_t pad_directions[] = {
         PAD_DOWN, PAD_DOWN | PAD_LEFT, PAD_LEFT,  PAD_LEFT | PAD_UP,
@@ -17,9 +18,19 @@ void new_game(Field *f)
         write16(f, RAM_COMPASS + 2 * i, i * FULL_TURN / 8);
         write32(f, RAM_PAD_DIRECTIONS + 4 * i, pad_directions[i]);
     }
-    write8(f, RAM_DT, DEFAULT_DT);
+}
+
+void install_default_buttons(Field *f)
+{
     write32(f, RAM_CONFIRM_BUTTONS, 0x44);
     write32(f, RAM_CANCEL_BUTTONS, 0x21);
+}
+
+void new_game(Field *f)
+{
+    install_directions(f);
+    install_default_buttons(f);
+    write8(f, RAM_DT, DEFAULT_DT);
     write32(f, RAM_MUSIC_STATE, MUSIC_SWAPPED);
     write32(f, RAM_MUSIC_FIRST_ENTRY, MUSIC_FIRST_ENTRY);
     write8(f, RAM_PARTY_SIZE, 1);
@@ -38,7 +49,7 @@ void field_enter_scene(Field *f, int scene)
     host->world.code_address = HOME_CODE;
     host->world.request = REQUEST_NONE;
     host->depth = 0;
-    host->phase = PHASE_LOAD;
+    host->phase = scene == NOWHERE ? PHASE_NO_SCENE : PHASE_LOAD;
     if (!f->machine.bare) return;
 
     const Scene *source = program_scene(f->machine.program, scene);
@@ -77,6 +88,7 @@ static void forget_last_scene(Field *f)
 
 static void install_scene(Field *f, const Scene *scene, const FieldScene *details)
 {
+    if (f->host->unsettled) resume_settle(f);
     HOST_CALL(f, "scene_load", "name:text", .text = scene->name);
     forget_last_scene(f);
     write16(f, RAM_MODE, MODE_FIELD);
@@ -172,6 +184,12 @@ void scene_load_unit(Field *f)
     host->phase++;
 }
 
+void scene_load_until_script(Field *f)
+{
+    while (f->host->phase >= PHASE_LOAD && f->host->phase < PHASE_BETWEEN_TICKS && !slice_top(f))
+        scene_load_unit(f);
+}
+
 /* Actors keep their nodes and their places in their scripts; only the system script starts afresh. */
 static void return_to_field(Field *f)
 {
@@ -237,6 +255,7 @@ static void change_scene(Field *f)
 
 bool scene_transition(Field *f)
 {
+    if (f->host->unsettled) resume_settle(f);
     Node system = node_resolve(f, ID_SYSTEM);
     if (system && peek16(f, system + NODE_BATTLE)) {
         fight_battle(f, system);

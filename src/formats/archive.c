@@ -4,7 +4,7 @@
 
 #include <strings.h>
 
-enum { COUNT_WORD = 4, FIRST_ENTRY_WORD = 8, NAMES_SIZE_LIMIT = 1024 * 1024 };
+enum { COUNT_WORD = 4, FIRST_ENTRY_WORD = 8 };
 
 bool archive_recognise(const Extent *file)
 {
@@ -40,7 +40,7 @@ static int by_entry_then_line(const void *a, const void *b)
 
 static void read_blocks(Archive *archive, Bytes names)
 {
-    Lines lines = lines_open(bytes_slice(names, 0, NAMES_SIZE_LIMIT));
+    Lines lines = lines_open(bytes_slice(names, 0, ARCHIVE_NAMES_LIMIT));
     Block block;
     for (const char *line; (line = lines_next(&lines));) {
         if (!parse_name(line, &block)) continue;
@@ -82,8 +82,8 @@ bool archive_open_disc(Archive *archive, const Image *image, Error *error)
         return fail(error,
                     "not a Legend of Legaia disc, or cut short: its root lacks PROT.DAT or CDNAME.TXT");
     Buffer text = {0};
-    extent_read(&names, 0, NAMES_SIZE_LIMIT, &text);
-    bool ok = text.count < MIN(names.size, NAMES_SIZE_LIMIT)
+    extent_read(&names, 0, ARCHIVE_NAMES_LIMIT, &text);
+    bool ok = text.count < MIN(names.size, ARCHIVE_NAMES_LIMIT)
                   ? fail(error, "the image is cut short: CDNAME.TXT lies past its end")
                   : archive_open(archive, &file, buffer_bytes(&text), error);
     array_free(&text);

@@ -34,14 +34,30 @@ static bool start_machine(Loading *loading, FieldProgram *program)
     return ok;
 }
 
+static bool start_player_game(Loading *loading, FieldProgram *program, PlayerGame *game)
+{
+    if (!program) return false;
+    loading->opened->machine = field_new_machine(&program->base, false);
+    program_release(&program->base);
+    Field *f = as_field(loading->opened->machine);
+    if (!player_game_start(loading, game, f)) return false;
+    int scene = f->host->world.scene;
+    if (scene != NOWHERE)
+        note_damage(program_scene(f->machine.program, scene), &field_scene(f->machine.program, scene)->man,
+                    &loading->opened->notes);
+    return true;
+}
+
 static bool open_game(Loading *loading)
 {
-    const OpenOptions *options = loading->options;
-    if (options->at)
+    if (loading->options->at)
         return fail(loading->error, "--at is for acc24 code; field scripts have no address of their own");
-    if (options->save || options->state || options->patches.count)
-        return fail(loading->error, "saves, states and patches cannot be opened yet");
-    return start_machine(loading, legaia_open_scripts(loading));
+    PlayerGame game;
+    FieldProgram *program =
+        player_game_read(loading, &game) ? legaia_open_scripts(loading, game.file.path) : NULL;
+    bool ok = game.file.path ? start_player_game(loading, program, &game) : start_machine(loading, program);
+    player_game_free(&game);
+    return ok;
 }
 
 static bool assemble(Loading *loading, Buffer *bytes)

@@ -2,6 +2,8 @@
 #include "load/legaia.h"
 
 #include "field/assemble.h"
+#include "formats/ppf.h"
+#include "load/chd.h"
 
 #include <strings.h>
 
@@ -13,21 +15,50 @@ bool legaia_region(const Loading *loading, Region *region)
     return fail(loading->error, "--region is us, pal or japan, not `%s`", word);
 }
 
-static FieldProgram *open_disc(Loading *loading, const Image *image, Region region)
+FieldProgram *legaia_disc_program(const Loading *loading, File *file, Archive *archive, const char *serial,
+                                  Region region)
 {
-    Archive archive;
-    if (!archive_open_disc(&archive, image, loading->error)) {
+    if (!loading->options->region)
+        region = starts_with(serial, "SCPS")   ? REGION_JAPAN
+                 : starts_with(serial, "SCES") ? REGION_PAL
+                                               : REGION_US;
+    FieldProgram *program = field_program_new(loading->options->file, region);
+    FORMAT(program->serial, "%s", serial);
+    field_program_use_archive(program, file, archive);
+    return program;
+}
+
+static bool apply_patches(Loading *loading)
+{
+    array_each (path, &loading->options->patches) {
+        File patch;
+        if (!file_open(&patch, *path, loading->error)) return false;
+        bool ok = ppf_recognise(file_bytes(&patch))
+                      ? ppf_apply(file_bytes(&patch), loading->file.data, loading->file.size, loading->error)
+                      : fail(loading->error, "not a PPF patch, which is the kind that a disc takes");
+        file_close(&patch);
+        if (!ok) return fail_at(loading->error, "%s", *path);
+    }
+    return true;
+}
+
+FieldProgram *legaia_open_image(Loading *loading, size_t start_sectors, Region region)
+{
+    if (!apply_patches(loading)) return NULL;
+    Image image;
+    Archive archive = {0};
+    if (!(image_recognise(file_bytes(&loading->file), start_sectors, &image) ||
+          fail(loading->error,
+               "sector 16 is no ISO 9660 volume, so this is no disc image, or is cut short")) ||
+        !archive_open_disc(&archive, &image, loading->error)) {
         error_locate(loading->error, "%s", loading->file.path);
         archive_close(&archive);
         return NULL;
     }
-    FieldProgram *program = field_program_new(loading->options->file, region);
-    image_serial(image, program->serial, sizeof program->serial);
-    if (!loading->options->region)
-        program->charset.region = starts_with(program->serial, "SCPS")   ? REGION_JAPAN
-                                  : starts_with(program->serial, "SCES") ? REGION_PAL
-                                                                         : REGION_US;
-    field_program_use_archive(program, &loading->file, &archive);
+    char serial[16];
+    image_serial(&image, serial, sizeof serial);
+    FieldProgram *program = legaia_disc_program(loading, &loading->file, &archive, serial, region);
+    program->whole_disc = true;
     return program;
 }
 
@@ -40,13 +71,9 @@ static FieldProgram *open_cue(Loading *loading, const CueSheet *sheet, Region re
         return NULL;
     }
     file_close(&loading->file);
-    Image image;
-    bool ok = file_open(&loading->file, path, loading->error) &&
-              (image_recognise(file_bytes(&loading->file), sheet->start_sectors, &image) ||
-               fail(loading->error,
-                    "%s: sector 16 is no ISO 9660 volume, so this is no disc image, or is cut short", path));
+    bool ok = file_open(&loading->file, path, loading->error);
     free(path);
-    return ok ? open_disc(loading, &image, region) : NULL;
+    return ok ? legaia_open_image(loading, sheet->start_sectors, region) : NULL;
 }
 
 static FieldProgram *open_archive(Loading *loading, Region region)
@@ -114,7 +141,6 @@ static bool refuse_compressed(const Loading *loading)
         size_t size;
         const char *advice;
     } formats[] = {
-        {"MComprHD", 8, "a CHD image; convert it with `chdman extractcd`"},
         {"ECM", 4, "an ECM image; restore the .bin with `unecm`"},
         {"\0PBP", 4, "a PSP eboot; extract the .bin with a PBP unpacker such as PSXPackager"},
         {"PK\3\4", 4, "a zip archive; unpack it first"},
@@ -154,21 +180,27 @@ static FieldProgram *open_unstructured(Loading *loading, Region region)
     return NULL;
 }
 
-FieldProgram *legaia_open_scripts(Loading *loading)
+FieldProgram *legaia_open_scripts(Loading *loading, const char *title)
 {
     Region region;
     if (!legaia_region(loading, &region)) return NULL;
-    if (loading->options->hex) return open_code(loading, "pasted bytes", buffer_bytes(&loading->hex), region);
-
     Bytes bytes = file_bytes(&loading->file);
     Extent extent = extent_of_bytes(bytes);
     Image image;
     CueSheet sheet;
     Man man;
     Error ignored;
-    if (image_recognise(bytes, 0, &image)) return open_disc(loading, &image, region);
+    if (image_recognise(bytes, 0, &image)) return legaia_open_image(loading, 0, region);
+    if (chd_recognise(bytes)) return legaia_open_chd(loading, region);
     if (refuse_compressed(loading)) return NULL;
     if (cue_parse(bytes, &sheet)) return open_cue(loading, &sheet, region);
+    if (loading->options->patches.count) {
+        error_set(loading->error,
+                  "--patch needs the disc image as FILE, since a PPF counts in the bytes of the whole disc");
+        return NULL;
+    }
+    if (loading->options->hex) return open_code(loading, "pasted bytes", buffer_bytes(&loading->hex), region);
+    if (!loading->file.path) return field_program_new(title, region);
     if (archive_recognise(&extent)) return open_archive(loading, region);
     if (bytes.size <= MAN_SIZE_LIMIT && man_parse(bytes, &man, &ignored)) return open_man(loading, region);
     return open_unstructured(loading, region);

@@ -1,0 +1,31 @@
+/* What a VM supplies so that the saves on the player's card can be listed, loaded and written back. */
+#pragma once
+
+#include "machine/vm.h"
+
+typedef struct {
+    int block;
+    char file[32]; /* its name on the card */
+    bool of_this_game;
+
+    /* The rest is for this game's saves. */
+    bool checksum_ok, loaded;
+    char scene[32], place[128], party[128];
+    int64_t gold, seconds;
+} SaveSummary;
+
+typedef ARRAY(SaveSummary) SaveList;
+
+typedef struct Saves {
+    /* The path of the card that was opened, or NULL. The others need one. */
+    const char *(*card_path)(const Program *program);
+    void (*list)(const Machine *machine, SaveList *saves);
+
+    /* Its argument is a block. `describe` then appends lines on the save and on where it has left the
+     * machine. */
+    Verb load;
+    void (*describe)(const Machine *machine, Text *notes);
+
+    /* Appends a copy of the card in which the loaded save has the machine's progress. */
+    bool (*write_back)(const Machine *machine, Buffer *card, Error *error);
+} Saves;
