@@ -54,9 +54,14 @@ static int open_and_run(Session *session, const Invocation *invocation)
 static bool is_an_input(const Invocation *invocation, const char *path)
 {
     const char *inputs[] = {invocation->open.file, invocation->open.save, invocation->open.state};
-    for (size_t i = 0; i < COUNT(inputs); i++)
-        if (inputs[i] && path_same_file(inputs[i], path)) return true;
-    return false;
+    bool found = false;
+    for (size_t i = 0; i < COUNT(inputs) && !found; i++) {
+        int block = NOWHERE;
+        char *input = inputs[i] ? split_block(inputs[i], &block) : NULL;
+        found = input && path_same_file(input, path);
+        free(input);
+    }
+    return found;
 }
 
 static int run_with_log(Session *session, const Invocation *invocation)

@@ -22,7 +22,7 @@ static json_t *json_span(const Machine *machine, const Span *span, Error *error)
             json_decref(values);
             return NULL;
         }
-        bool known = memory_known(machine, place.offset, place.size);
+        bool known = place_is_known(machine, place);
         int64_t value = memory_peek(machine, place);
         json_array_append_new(values, known ? json_integer(value) : json_null());
         text_add(&text, known ? " " : " unknown");

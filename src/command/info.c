@@ -122,9 +122,8 @@ static json_t *json_variable(const Machine *machine, Span span)
     span_places(machine, &span, &places);
     array_each (place, &places) {
         int64_t index = place - places.items, number = memory_peek(machine, *place);
-        if (!memory_known(machine, place->offset, place->size))
-            text_add(&value, value.count ? "" : "unknown");
-        if (!memory_known(machine, place->offset, place->size) || (variable->count && number == 0)) continue;
+        if (!place_is_known(machine, *place)) text_add(&value, value.count ? "" : "unknown");
+        if (!place_is_known(machine, *place) || (variable->count && number == 0)) continue;
         text_add(&value, value.count ? ", " : "");
         if (variable->layout != LAYOUT_VALUE)
             symbols_add_both(&machine->program->symbols, &value, variable->kind, index, EVERY_SCENE);
@@ -175,8 +174,10 @@ static bool info_flags(Session *session, const Args *args, Reply *reply)
     const Machine *machine = session_machine(session);
     const Variable *bank = variable_named(machine->vm->variables, kind_word(KIND_FLAG));
     if (!bank) return reply_fail(reply, "this machine has no story flags");
-    json_t *flags = json_array(), *named = json_array();
     Place place;
+    if (variable_place(machine, bank, 0, 0, &place) && !place_is_known(machine, place))
+        return reply_fail(reply, "the flags are unknown until a save is picked; `info saves` lists them");
+    json_t *flags = json_array(), *named = json_array();
     for (uint32_t flag = 0; flag < bank->count && variable_place(machine, bank, 0, flag, &place); flag++) {
         if (!memory_peek(machine, place)) continue;
         const Symbol *symbol = symbols_find(&machine->program->symbols, KIND_FLAG, flag, EVERY_SCENE);

@@ -55,7 +55,7 @@ static int64_t read_span(Evaluation *evaluation, const ExprNode *node)
 {
     Place place = node->place;
     if (!node->fixed && !find_place(evaluation, node, &place)) return give_up(evaluation, NULL);
-    if (!memory_known(evaluation->scope->machine, place.offset, place.size))
+    if (!place_is_known(evaluation->scope->machine, place))
         return give_up(evaluation, "the value is unknown: the opened file does not hold that memory");
     return memory_peek(evaluation->scope->machine, place);
 }

@@ -9,11 +9,15 @@ bool act_perform(const Act *act, Machine *machine, Error *error)
 {
     machine->site = site_of_nobody(BY_USER, machine->vm->scene(machine));
     if (act->kind == ACT_VERB) return act->verb->perform(machine, &act->args, error);
-    if (act->kind == ACT_WRITE)
+    if (act->kind == ACT_WRITE) {
+        for (uint32_t i = 0; i < act->bytes.count; i++)
+            memory_learn(machine, (Place){act->place.offset + i, 1, UINT8_MAX, false});
         memory_copy(machine, act->place.offset, buffer_bytes(&act->bytes));
-    else
+    } else {
+        memory_learn(machine, act->place);
         memory_write(machine, act->place.offset, act->place.size, act->place.mask,
                      act->value << __builtin_ctz(act->place.mask));
+    }
     return true;
 }
 

@@ -109,6 +109,9 @@ typedef struct {
     Slice slices[SLICE_DEPTH_LIMIT];
     int depth;
     uint32_t stalled_at[POOL_NODES + 1]; /* the instruction that each context will retry, or 0 */
+    int save_block;                      /* of the card's save that was loaded, or 0 */
+    bool unsettled;                   /* it was opened with gaps, which the first run fills by assumption */
+    uint8_t learned[SAVE_BLOCK_SIZE]; /* see Machine */
     uint16_t vram[VRAM_HEIGHT][VRAM_WIDTH];
 } Host;
 
@@ -152,5 +155,6 @@ static inline const Field *as_const_field(const Machine *machine)
 /* A machine with zeroed memory. Unless bare, it has a new game's state and no scene. */
 Machine *field_new_machine(Program *program, bool bare);
 
-/* Makes `scene` the next thing that the machine does. A bare machine runs its first record. */
+/* Makes `scene` the next thing that the machine does. A bare machine runs its first record.
+ * NOWHERE leaves it with no scene. */
 void field_enter_scene(Field *f, int scene);

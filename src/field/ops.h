@@ -42,6 +42,9 @@ Node acquire_partner(const Field *f, Node c);
 /* Starts the timer that ends a hop, a crawl or a palette fade. */
 void motion_start_timer(Field *f, const Op *op, Node c, Node partner);
 
+/* Asks for what follows a movie. */
+void fmv_request_sequel(Field *f, int32_t movie);
+
 /* The heading that faces `to` from `from`. */
 int32_t walk_bearing(Field *f, Node from, Node to);
 

@@ -5,7 +5,6 @@
 /* clang-format off */
 #define RAM_ENCOUNTER_STEPS 0x8007B5FCU
 #define RAM_MINIGAME        0x8007BA34U
-#define RAM_MOVIE           0x8007BA78U
 #define RAM_MINIGAME_STATE  0x8007BAC0U
 #define RAM_WINNINGS        0x80084440U
 #define RAM_TIME_SNAPSHOT   0x800845DCU
@@ -134,18 +133,23 @@ const char *fmv_destination(int32_t movie)
     return (size_t)movie < COUNT(scenes) ? scenes[movie] : "";
 }
 
+void fmv_request_sequel(Field *f, int32_t movie)
+{
+    const char *scene = fmv_destination(movie);
+    if (scene && *scene)
+        host_request_scene(f, scene);
+    else
+        host_request(f, scene ? REQUEST_RETURN : REQUEST_TITLE);
+}
+
 Outcome op_fmv_play(Field *f, const Op *op, Node c)
 {
-    const char *scene = fmv_destination(op->args[0]);
     write16(f, RAM_MOVIE, op->args[0]);
     write16(f, RAM_MODE, MODE_MOVIE);
     HOST_CALL(f, "fmv_play", "id:fmv", {op->args[0]},
               .assumption =
                   (uint32_t)op->args[0] > LAST_MOVIE ? "an unknown movie returns to the scene" : NULL);
-    if (scene && *scene)
-        host_request_scene(f, scene);
-    else
-        host_request(f, scene ? REQUEST_RETURN : REQUEST_TITLE);
+    fmv_request_sequel(f, op->args[0]);
     return OUTCOME_NEXT;
 }
 

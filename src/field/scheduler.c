@@ -3,6 +3,7 @@
 #include "field/dispatch.h"
 #include "field/host.h"
 #include "field/nodes.h"
+#include "field/resume.h"
 #include "field/runner.h"
 
 /* Makes `node` or the first live actor after it the next to be ticked, unlinking the dead on the way. */
@@ -80,6 +81,7 @@ static bool host_unit(Field *f)
     f->machine.site = site_of_nobody(BY_HOST, host->world.scene);
     switch (host->phase) {
     case PHASE_NO_SCENE:
+        if (resume_return(f)) break;
         machine_stop(&f->machine, STOP_SCENE, "no scene is loaded; pick one with `scene NAME`");
         return false;
     case PHASE_BETWEEN_TICKS:

@@ -121,8 +121,7 @@ static bool scene(Machine *machine, const VerbArgs *args, Error *error)
     Field *f = as_field(machine);
     if (machine->bare) return has_world(f, error);
     field_enter_scene(f, (int)args->values[0]);
-    while (f->host->phase < PHASE_BETWEEN_TICKS && !slice_top(f))
-        scene_load_unit(f);
+    scene_load_until_script(f);
     return true;
 }
 

@@ -65,4 +65,5 @@ const Vm field_vm = {
     .facts = &field_facts,
     .editing = &field_editing,
     .live = &field_live,
+    .saves = &field_saves,
 };

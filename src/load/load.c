@@ -55,10 +55,22 @@ static void loading_close(Loading *loading)
     array_free(&loading->hex);
 }
 
+/* A FILE with a block is a save. */
+static OpenOptions move_block_to_save(OpenOptions options)
+{
+    int block = NOWHERE;
+    if (options.file && !options.save) free(split_block(options.file, &block));
+    if (block == NOWHERE) return options;
+    options.save = options.file;
+    options.file = NULL;
+    return options;
+}
+
 bool load(const OpenOptions *options, const Progress *progress, Opened *opened, Error *error)
 {
     *opened = (Opened){0};
-    Loading loading = {options, progress, .opened = opened, .error = error};
+    OpenOptions named = move_block_to_save(*options);
+    Loading loading = {&named, progress, .opened = opened, .error = error};
     const Loader *loader = read_input(&loading) ? choose_loader(&loading) : NULL;
     bool ok = loader && loader->open(&loading);
     loading_close(&loading);

@@ -34,6 +34,9 @@ void open_options_set(OpenOptions *options, const Option *option, const char *va
 /* Takes a word that is no option: the file, and then the scene. */
 bool open_options_add_word(OpenOptions *options, const char *word, Error *error);
 
+/* Splits FILE[:BLOCK], and returns the path for the caller to free. With no block, `*block` is NOWHERE. */
+char *split_block(const char *name, int *block);
+
 static inline bool open_options_empty(const OpenOptions *options)
 {
     return !options->file && !options->hex && !options->save && !options->state;

@@ -67,3 +67,12 @@ bool open_options_add_word(OpenOptions *options, const char *word, Error *error)
     *(options->file ? &options->scene : &options->file) = word;
     return true;
 }
+
+char *split_block(const char *name, int *block)
+{
+    const char *colon = strrchr(name, ':');
+    size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
+    bool has_block = digits >= 1 && digits <= 4 && !colon[1 + digits] && !path_exists(name);
+    *block = has_block ? (int)strtol(colon + 1, NULL, 10) : NOWHERE;
+    return copy_chars(name, has_block ? (size_t)(colon - name) : strlen(name));
+}

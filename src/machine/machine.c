@@ -46,13 +46,19 @@ void machine_free(Machine *machine)
     free(machine);
 }
 
+void machine_set_unknown(Machine *machine, uint32_t offset, uint32_t size, uint32_t learned_offset)
+{
+    machine->unknown_offset = offset;
+    machine->unknown_size = size;
+    machine->learned_offset = learned_offset;
+}
+
 void machine_copy_state(Machine *to, const Machine *from)
 {
     for (size_t at = 0; at < from->size; at += PAGE_BYTES)
         if (memcmp(to->bytes + at, from->bytes + at, PAGE_BYTES) != 0)
             memcpy(to->bytes + at, from->bytes + at, PAGE_BYTES);
-    to->unknown_offset = from->unknown_offset;
-    to->unknown_size = from->unknown_size;
+    machine_set_unknown(to, from->unknown_offset, from->unknown_size, from->learned_offset);
     to->clock = from->clock;
 }
 

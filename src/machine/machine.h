@@ -113,7 +113,9 @@ typedef struct Machine {
     bool bare;                             /* no world around the VM */
     bool resumed;                          /* from a game in progress, so it opens just where that was */
     uint32_t unknown_offset, unknown_size; /* what the opened file did not hold */
-    Stop stop;                             /* why the VM itself ended the last run, if it did */
+    uint32_t
+        learned_offset; /* of a mask, in the block, of the bits there that the user has set since; or 0 */
+    Stop stop;          /* why the VM itself ended the last run, if it did */
     CallLog *log;
     CallHandler handler;
     ARRAY(Marks) marks; /* by scene + 1, so that code in no scene has some too */
@@ -126,6 +128,10 @@ void machine_free(Machine *machine);
 
 /* Gives `to` the state of `from`, a machine of the same VM. */
 void machine_copy_state(Machine *to, const Machine *from);
+
+/* For a VM: marks part of the block as unknown, with room for its mask. It clears `unknown_size` once it has
+ * had to assume what is there. */
+void machine_set_unknown(Machine *machine, uint32_t offset, uint32_t size, uint32_t learned_offset);
 
 /* An independent machine in the same state, with an empty log. */
 Machine *machine_clone(const Machine *machine);

@@ -23,6 +23,26 @@ void memory_copy(Machine *machine, uint32_t offset, Bytes bytes)
     }
 }
 
+bool place_is_known(const Machine *machine, Place place)
+{
+    for (uint32_t i = 0; machine->unknown_size && i < place.size; i++) {
+        uint32_t within = place.offset + i - machine->unknown_offset;
+        if (within >= machine->unknown_size) continue;
+        uint8_t learned = machine->learned_offset ? machine->bytes[machine->learned_offset + within] : 0;
+        if ((uint8_t)(place.mask >> (8 * i)) & ~learned) return false;
+    }
+    return true;
+}
+
+void memory_learn(Machine *machine, Place place)
+{
+    for (uint32_t i = 0; machine->learned_offset && i < place.size; i++) {
+        uint32_t within = place.offset + i - machine->unknown_offset;
+        if (within < machine->unknown_size)
+            machine->bytes[machine->learned_offset + within] |= (uint8_t)(place.mask >> (8 * i));
+    }
+}
+
 int64_t memory_peek_before(const Machine *machine, Place place, const Event *event)
 {
     uint32_t raw = 0;

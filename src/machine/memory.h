@@ -29,11 +29,16 @@ static ALWAYS_INLINE void memory_write(Machine *machine, uint32_t offset, uint32
 /* Writes a run of bytes, such as a file being loaded. Null data stands for zeros. */
 void memory_copy(Machine *machine, uint32_t offset, Bytes bytes);
 
+/* Whether the opened file held these bits, or the user has set them since. */
+bool place_is_known(const Machine *machine, Place place);
+
 static inline bool memory_known(const Machine *machine, uint32_t offset, uint32_t size)
 {
-    return offset >= machine->unknown_offset + machine->unknown_size ||
-           offset + size <= machine->unknown_offset;
+    return place_is_known(machine, (Place){offset, size, mask_of_size(size), false});
 }
+
+/* Notes that the user has set these bits. */
+void memory_learn(Machine *machine, Place place);
 
 /* Looks without tripping a watch. */
 static inline int64_t memory_peek(const Machine *machine, Place place)

@@ -85,6 +85,7 @@ struct Vm {
     const struct Facts *facts;
     const struct Editing *editing;
     const struct Live *live;
+    const struct Saves *saves;
     const struct Datapath *datapath;
 };
 

@@ -132,7 +132,7 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
                                  : on    ? GLYPH_ON
                                          : GLYPH_OFF);
         line_add(line, view_style(view, place, on ? STYLE_PLAIN : STYLE_QUIET),
-                 memory_known(view->machine, place.offset, 1) ? cell : "?");
+                 place_is_known(view->machine, place) ? cell : "?");
         line_end_subject(line);
     }
     add_names(view, flags, &places, line);
