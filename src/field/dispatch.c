@@ -176,6 +176,7 @@ bool dispatch_slice(Field *f, Slice *slice, uint64_t began)
     int32_t pc = wrap_pc(f, (int32_t)peek16(f, caller + NODE_PC));
     machine->site = (Site){BY_SCRIPT, node_id(f, caller), {f->host->world.scene, slice->record, pc}, 0};
     const RecordMarks marks = machine_marks(machine, machine->site.at);
+    const uint32_t pc_offset = (caller + NODE_PC) % RAM_SIZE;
 
     for (uint64_t careful = 0;; machine->clock.moment++) {
         machine->site.at.pc = pc;
@@ -197,7 +198,7 @@ bool dispatch_slice(Field *f, Slice *slice, uint64_t began)
         }
         pc += op->advance[outcome];
         if (UNLIKELY((uint32_t)pc > INT16_MAX)) pc = wrap_pc(f, pc);
-        write16(f, caller + NODE_PC, pc);
+        memory_write(machine, pc_offset, 2, UINT16_MAX, (uint32_t)pc);
     }
     machine->clock.moment++;
     return true;

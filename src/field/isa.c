@@ -80,7 +80,8 @@ static void parse_shape(const Form *form, Shape *shape)
         assert(shape->operand_count < OPERANDS_LIMIT);
         Operand *operand = &shape->operands[shape->operand_count++];
         parse_operand(word, offset, shape, operand);
-        offset += operand->size;
+        shape->varies |= operand->repeats || !operand->size;
+        shape->offsets[shape->operand_count] = offset += operand->size;
     }
 }
 
@@ -160,15 +161,8 @@ static size_t array_size(const Operand *operand, const Decoded *decoded, Bytes b
     return size;
 }
 
-bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded)
+static bool measure_operands(Decoded *decoded, Bytes bytes, Setting setting)
 {
-    if (bytes.size == 0) return false;
-    uint8_t opcode = bytes.data[0];
-    decoded->start = bytes.data;
-    decoded->prefixed = isa->first_candidate[opcode][0] == 0;
-    decoded->shape = select_shape(isa, bytes, setting, decoded->prefixed);
-    decoded->prefix = decoded->prefixed || opcode >= 0xD0 ? (int)bytes_le(bytes, 1, 1) : -1;
-
     size_t at = decoded->prefixed, n = 0;
     for (size_t i = 0; i < decoded->shape->operand_count; i++) {
         const Operand *operand = &decoded->shape->operands[i];
@@ -182,6 +176,22 @@ bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded)
     }
     decoded->size = decoded->offsets[decoded->shape->operand_count] = (uint32_t)at;
     return at <= bytes.size;
+}
+
+bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded)
+{
+    if (bytes.size == 0) return false;
+    uint8_t opcode = bytes.data[0];
+    decoded->start = bytes.data;
+    decoded->prefixed = isa->first_candidate[opcode][0] == 0;
+    decoded->shape = select_shape(isa, bytes, setting, decoded->prefixed);
+    decoded->prefix = decoded->prefixed || opcode >= 0xD0 ? (int)bytes_le(bytes, 1, 1) : -1;
+
+    if (decoded->shape->varies) return measure_operands(decoded, bytes, setting);
+    for (size_t i = 0; i <= OPERANDS_LIMIT; i++)
+        decoded->offsets[i] = decoded->shape->offsets[i] + decoded->prefixed;
+    decoded->size = decoded->shape->offsets[decoded->shape->operand_count] + decoded->prefixed;
+    return decoded->size <= bytes.size;
 }
 
 int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item)

@@ -47,6 +47,8 @@ typedef struct {
     Operand operands[OPERANDS_LIMIT];
     Selector selectors[SELECTORS_LIMIT];
     uint8_t operand_count, selector_count;
+    bool varies;                          /* in size */
+    uint32_t offsets[OPERANDS_LIMIT + 1]; /* as in Decoded, if it does not */
 } Shape;
 
 typedef struct {

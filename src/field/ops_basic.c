@@ -7,7 +7,8 @@ Outcome op_nop(Field *f, const Op *op, Node c)
 
 Outcome op_yield(Field *f, const Op *op, Node c)
 {
-    return op->prefixed ? OUTCOME_NEXT : OUTCOME_YIELD; /* the runner looks for the bare byte */
+    /* It is the runner that ends the turn, when it sees the byte with no prefix. */
+    return op->prefixed || f->machine.bare ? OUTCOME_NEXT : OUTCOME_YIELD;
 }
 
 Outcome op_jump(Field *f, const Op *op, Node c)

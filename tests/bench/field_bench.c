@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { STEPS = 100000000, SAMPLES = 9, REPEATS = 65536, QUIET_POINTS = 1000 };
+enum { STEPS = 100000000, SAMPLES = 9, COPIES = 65536, QUIET_POINTS = 1000 };
 
 static void set_nothing(Session *session)
 {
@@ -69,7 +69,7 @@ static void measure_listing(void)
 {
     Buffer bytes = {0};
     Error error;
-    for (int i = 0; i < REPEATS; i++)
+    for (int i = 0; i < COPIES; i++)
         parse_hex_bytes(field_workload, &bytes, &error);
     FieldProgram *program = field_program_new("workload", REGION_US);
     Code code =

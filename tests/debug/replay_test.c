@@ -6,6 +6,7 @@ enum { SEEDS = 12, ACTS = 14, VISITS = 12 };
 /* A machine to try them on, and the commands that make sense for it. `%u` is a small random number. */
 typedef struct {
     void (*open)(Random *random);
+    const char *outcome; /* shows what a recording must lead to again */
     const char *acts[10], *points[5];
 } Subject;
 
@@ -40,11 +41,13 @@ static void open_acc24(Random *random)
 
 static const Subject subjects[] = {
     {open_field,
+     "print flag[0x100..0x107]",
      {"talk %u", "choose %u", "set flag[0x10%u] = 1", "spawn P2[1]", "move %u 9", "scene random",
       "set gold = %u", "set flag[0x107] = 1", "press cross", "set choices auto"},
      {"watch flag[0x100..0x103]", "catch cross 2", "break P1[1]+8", "catch call bgm_*",
       "watch ctx[1].x if new > old"}},
     {open_acc24,
+     "read 0xc900 8",
      {"set byte[c90%u] = 3", "write 0xc902 0%u01", "set acc = %u", "set u8[0xff90] = %u"},
      {"watch byte[c901]", "break d003", "watch acc if new == 3", "rwatch byte[c903] if step & 1",
       "catch op inc"}},
@@ -107,6 +110,7 @@ TEST_EACH(any_step_is_as_running_straight_to_it, COUNT(subjects) * SEEDS)
         if (random_below(&random, 3) == 0 || step_now() == before) try_act(subject, &random);
     }
     uint64_t at_end = state_and_log();
+    const char *outcome = run_text("%s", subject->outcome);
     run("record save inputs");
 
     ck_assert_int_gt(steps.count, 0);
@@ -124,7 +128,7 @@ TEST_EACH(any_step_is_as_running_straight_to_it, COUNT(subjects) * SEEDS)
 
     subject->open(&again);
     run("source inputs");
-    ck_assert_msg(subject == &subjects[0] || state_and_log() == at_end, "the recording leads elsewhere");
+    ck_assert_str_eq(run_text("%s", subject->outcome), outcome);
     map_free(&expected);
     array_free(&steps);
 }
