@@ -5,6 +5,7 @@
 #include "base/lines.h"
 #include "base/utf8.h"
 #include "command/present.h"
+#include "tui/editor.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -87,6 +88,7 @@ static void run_line(Batch *batch, const char *line, const char *file, int numbe
 {
     if (line_is_blank(line)) return;
     Reply reply = session_execute(batch->session, line);
+    serve_editor(batch->session, &reply, NULL, NULL);
     finish_run(batch, &reply);
 
     Text text = {0};

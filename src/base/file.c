@@ -75,36 +75,62 @@ void file_close(File *file)
     *file = (File){0};
 }
 
-static bool write_and_close(FILE *stream, Bytes bytes, bool sync)
+static bool cannot_write(const char *path, Error *error)
 {
-    if (!stream) return false;
-    bool ok = (bytes.size == 0 || fwrite(bytes.data, 1, bytes.size, stream) == bytes.size) &&
-              fflush(stream) == 0 && (!sync || fsync(fileno(stream)) == 0);
-    return fclose(stream) == 0 && ok;
+    return fail(error, "%s: cannot write: %s", path, strerror(errno));
 }
 
-static bool replace_atomically(const char *path, Bytes bytes)
+static bool write_and_close(FILE *stream, const char *path, Bytes bytes, const Progress *progress,
+                            Error *error)
 {
-    Text draft = {0};
-    text_printf(&draft, "%s.%ld.part", path, (long)getpid());
-    bool ok = write_and_close(fopen(draft.items, "wxe"), bytes, true) && rename(draft.items, path) == 0;
-    int cause = errno;
-    if (!ok) unlink(draft.items);
-    array_free(&draft);
-    errno = cause;
-    return ok;
+    if (!stream) return cannot_write(path, error);
+    bool ok = true;
+    for (size_t at = 0; ok && at < bytes.size; at += MIB) {
+        Bytes piece = bytes_slice(bytes, at, MIB);
+        ok = progress_report(progress, "writing", at, bytes.size, error) &&
+             (fwrite(piece.data, 1, piece.size, stream) == piece.size || cannot_write(path, error));
+    }
+    if (ok && (fflush(stream) != 0 || (fsync(fileno(stream)) != 0 && errno != EINVAL)))
+        ok = cannot_write(path, error);
+    return fclose(stream) == 0 ? ok : ok && cannot_write(path, error);
+}
+
+/* Renaming over a device or a pipe would replace the thing itself. */
+static bool is_special(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+bool draft_write(FileDraft *draft, const char *path, Bytes bytes, const Progress *progress, Error *error)
+{
+    char *linked = realpath(path, NULL);
+    *draft = (FileDraft){linked ? linked : copy_string(path)};
+    if (is_special(path)) return fail(error, "%s: cannot write: it is not a plain file", path);
+    Text name = {0};
+    text_printf(&name, "%s.%ld.part", draft->target, (long)getpid());
+    draft->path = text_take(&name);
+    return write_and_close(fopen(draft->path, "wxe"), path, bytes, progress, error);
+}
+
+bool draft_commit(FileDraft *draft, Error *error)
+{
+    return rename(draft->path, draft->target) == 0 || cannot_write(draft->target, error);
+}
+
+void draft_close(FileDraft *draft)
+{
+    if (draft->path) unlink(draft->path);
+    free(draft->path);
+    free(draft->target);
 }
 
 bool file_write(const char *path, Bytes bytes, Error *error)
 {
-    /* Renaming over a device, a pipe or a link would replace the thing itself. */
-    struct stat status;
-    bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    char *target = realpath(path, NULL);
-    bool ok = special ? write_and_close(fopen(path, "we"), bytes, false)
-                      : replace_atomically(target ? target : path, bytes);
-    if (!ok) error_set(error, "%s: cannot write: %s", path, strerror(errno));
-    free(target);
+    if (is_special(path)) return write_and_close(fopen(path, "we"), path, bytes, NULL, error);
+    FileDraft draft;
+    bool ok = draft_write(&draft, path, bytes, NULL, error) && draft_commit(&draft, error);
+    draft_close(&draft);
     return ok;
 }
 
@@ -124,6 +150,12 @@ const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+bool path_has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot && strcasecmp(dot, extension) == 0;
 }
 
 char *path_beside(const char *path, const char *name)

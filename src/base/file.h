@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "base/error.h"
+#include "base/progress.h"
 
 #define FILE_SIZE_LIMIT (2048 * MIB)
 #define TEXT_FILE_LIMIT (64 * MIB) /* also the most that is read from a pipe */
@@ -29,11 +29,25 @@ static inline Bytes file_bytes(const File *file)
 /* Writes all of `bytes` or nothing: a failure leaves no partial file, and any old one whole. */
 bool file_write(const char *path, Bytes bytes, Error *error);
 
+/* The same in steps, so that a file can be read back, or several can be written, before any takes its name.
+ */
+typedef struct {
+    char *target, *path;
+} FileDraft;
+
+/* Closing a draft removes it unless it has been committed. Close it after a failure too. */
+bool draft_write(FileDraft *draft, const char *path, Bytes bytes, const Progress *progress, Error *error);
+bool draft_commit(FileDraft *draft, Error *error);
+void draft_close(FileDraft *draft);
+
 bool path_exists(const char *path);
 bool path_same_file(const char *a, const char *b);
 
 /* What follows the last slash. */
 const char *path_name(const char *path);
+
+/* Whether the name ends so, ignoring case. */
+bool path_has_extension(const char *path, const char *extension);
 
 /* The file in `path`'s folder called `name`, ignoring case if need be; NULL if none. The caller frees it. */
 char *path_beside(const char *path, const char *name);

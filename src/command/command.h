@@ -64,7 +64,9 @@ typedef enum {
     WANT_NOTHING,
     WANT_RESUME, /* a run is under way: call session_resume until it wants something else */
     WANT_QUIT,
-    WANT_SCREEN, /* `subject` is for the curses front end, such as "pane flags" */
+    WANT_SCREEN,  /* `subject` is for the curses front end, such as "pane flags" */
+    WANT_EDITOR,  /* let the user change the file `subject`, from `line`; then call edit_resume */
+    WANT_CONSENT, /* it has failed, but if the user says yes to the "question" in its data, run `subject` */
 } Want;
 
 typedef struct {
@@ -75,6 +77,7 @@ typedef struct {
     Want want;
     bool paced; /* the run should go at the game's speed */
     char *subject;
+    int line;          /* for WANT_EDITOR */
     Location location; /* for WANT_SCREEN */
 } Reply;
 

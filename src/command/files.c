@@ -1,7 +1,9 @@
 /* Commands that open files and choose among machines, and those that turn scripts into text and back. */
 #include "base/lines.h"
 #include "command/args.h"
+#include "command/edit.h"
 #include "command/handlers.h"
+#include "edit/edits.h"
 
 static bool parse_open(const StringList *words, OpenOptions *options, Error *error)
 {
@@ -19,18 +21,26 @@ static bool parse_open(const StringList *words, OpenOptions *options, Error *err
     return true;
 }
 
+static bool take_switch(StringList *words, const char *name)
+{
+    size_t count = words->count;
+    for (size_t i = count; i--;) {
+        if (!same(words->items[i], name)) continue;
+        free(words->items[i]);
+        array_remove(words, i);
+    }
+    return words->count < count;
+}
+
 static bool open_file(Session *session, const Args *args, Reply *reply)
 {
     StringList words = split_words(arg(args, "ARGS") ? arg_text(args, "ARGS") : "");
-    bool add = false;
-    for (size_t i = words.count; i--;) {
-        if (!same(words.items[i], "--add")) continue;
-        add = true;
-        free(words.items[i]);
-        array_remove(&words, i);
-    }
+    bool add = take_switch(&words, "--add"), force = take_switch(&words, "--force");
     OpenOptions options = {0};
-    bool ok = parse_open(&words, &options, &reply->error) && session_open(session, &options, add, reply);
+    bool ok = parse_open(&words, &options, &reply->error) &&
+              (add || force || !session_tab(session) ||
+               edit_may_discard(session, session_tab(session), args, reply)) &&
+              session_open(session, &options, add, reply);
     if (ok) reply_set(reply, "machine", json_integer((json_int_t)session->selected + 1));
     array_free(&options.patches);
     strings_free(&words);
@@ -76,14 +86,13 @@ static bool close_machine(Session *session, const Args *args, Reply *reply)
     size_t index = 0;
     if (!machine_index(session, args, &index, reply)) return false;
     if (session->tabs.count == 1) return reply_fail(reply, "that is the only machine; `open` replaces it");
+    if (!edit_may_discard(session, session->tabs.items[index], args, reply)) return false;
     session_close(session, index);
     return true;
 }
 
-static bool write_output(const char *path, const char *input, Bytes bytes, Reply *reply)
+static bool write_output(const char *path, Bytes bytes, Reply *reply)
 {
-    if (path_same_file(path, input))
-        return reply_fail(reply, "%s is the file that is being read; name another", path);
     if (!file_write(path, bytes, &reply->error)) return false;
     reply_set(reply, "size", json_integer((json_int_t)bytes.size));
     return true;
@@ -95,13 +104,13 @@ static bool disassemble(Session *session, const Args *args, Reply *reply)
     int scene = (int)arg_number(args, "SCENE", machine->vm->scene(machine));
     if (scene == NOWHERE) return reply_fail(reply, "name a scene; `info scenes` lists them");
     const char *out = arg_text(args, "-o");
-    if (out && path_exists(out) && !arg(args, "--force"))
-        return reply_fail(reply, "%s exists; --force replaces it", out);
+    if (out && !edit_may_write(session, out, arg(args, "--force"), args, reply)) return false;
 
     Text source = {0};
     machine->vm->disassemble(machine->program, scene, &(ListingOptions){.linear = arg(args, "--linear")},
                              &source);
-    bool ok = !out || write_output(out, machine->program->title, text_bytes(&source), reply);
+    bool ok = !out || write_output(out, text_bytes(&source), reply);
+    if (ok && out) edits_mark_saved(session_tab(session)->edits, scene);
     if (!out) reply_set(reply, "source", json_text(text_string(&source)));
     array_free(&source);
     return ok;
@@ -118,9 +127,13 @@ static bool assemble(Session *session, const Args *args, Reply *reply)
                            .vm = arg_text(args, "--vm"),
                            .at = arg_text(args, "--at"),
                            .region = arg_text(args, "--region")};
+    const char *out = arg_text(args, "-o");
+    if (path_same_file(out, options.file))
+        return reply_fail(reply, "%s is the source that is being read; name another", out);
     Buffer bytes = {0};
-    bool ok = load_assemble(&options, &bytes, &reply->error) &&
-              write_output(arg_text(args, "-o"), options.file, buffer_bytes(&bytes), reply);
+    bool ok = edit_may_write(session, out, true, args, reply) &&
+              load_assemble(&options, &bytes, &reply->error) &&
+              write_output(out, buffer_bytes(&bytes), reply);
     array_free(&bytes);
     return ok;
 }
@@ -150,6 +163,8 @@ static bool source(Session *session, const Args *args, Reply *reply)
 
 static bool quit(Session *session, const Args *args, Reply *reply)
 {
+    array_each (tab, &session->tabs)
+        if (!edit_may_discard(session, *tab, args, reply)) return false;
     reply->want = WANT_QUIT;
     return true;
 }
@@ -162,7 +177,7 @@ const Command file_commands[] = {
      "that was selected stays open. With no file, it opens the demo."},
     {"machine", NULL, "[N] [--next]", select_machine, show_machines, SWITCHES,
      "Select a machine, or list them."},
-    {"close", NULL, "[N]", close_machine, NULL, SWITCHES, "Close a machine."},
+    {"close", NULL, "[N] [--force]", close_machine, NULL, SWITCHES, "Close a machine."},
     {"disasm", NULL, "[SCENE] [--linear] [-o OUT] [--force]", disassemble, show_source, IN_SHELL,
      "Write a scene as source text.",
      "It follows control flow, and keeps the bytes that nothing reaches as data. --linear decodes every byte "
@@ -172,6 +187,8 @@ const Command file_commands[] = {
      NO_MACHINE | IN_SHELL, "Assemble source text into a file."},
     {"source", NULL, "FILE", source, NULL, NO_MACHINE | SWITCHES,
      "Run the commands in a file, up to the first that fails."},
-    {"quit", "q", "", quit, NULL, NO_MACHINE | SWITCHES, "Leave scenedbg."},
+    {"quit", "q", "[--force]", quit, NULL, NO_MACHINE | SWITCHES, "Leave scenedbg.",
+     "On the screen it asks first if there are unsaved edits, as `open` and `close` do, unless --force is "
+     "given."},
     {0},
 };

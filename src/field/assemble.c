@@ -375,7 +375,7 @@ static void export_labels(Assembler *assembler)
     }
     array_each (label, &assembly->labels) {
         if (*map_find(&uses, bytes_hash(bytes_of_string(label->name.chars), 0)) > 1 ||
-            starts_with(label->name.chars, "at_"))
+            starts_with(label->name.chars, "at_") || starts_with(label->name.chars, "was_"))
             continue;
         int record = label->scope
                          ? flat_index(&assembler->draft, &assembler->draft.records.items[label->scope - 1])
@@ -410,23 +410,41 @@ static bool add_scene(Assembler *assembler)
     return scene != NOWHERE || fail_at(assembly->error, "%s", assembly->path);
 }
 
-FieldProgram *field_assemble(const char *path, Bytes source, Region region, Error *error)
+static bool run_pass(Assembler *assembler, const Source *parts, size_t count, bool final)
 {
-    Assembler assembler = {.assembly = {.path = path, .text = source, .error = error},
-                           .program = field_program_new(path, region)};
+    draft_reset(&assembler->draft);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        assembler->assembly.path = parts[i].path;
+        assembler->assembly.text = parts[i].text;
+        ok = assembly_pass(&assembler->assembly, final, parse_statement, assembler);
+    }
+    return ok;
+}
+
+static FieldProgram *assemble_parts(FieldProgram *program, const Source *parts, size_t count, Error *error)
+{
+    Assembler assembler = {.assembly.error = error, .program = program};
     names_add_retail(&assembler.retail);
-    draft_reset(&assembler.draft);
-    bool ok =
-        assembly_pass(&assembler.assembly, false, parse_statement, &assembler) && name_records(&assembler);
-    draft_reset(&assembler.draft);
-    ok = ok && assembly_pass(&assembler.assembly, true, parse_statement, &assembler) && add_scene(&assembler);
+    bool ok = run_pass(&assembler, parts, count, false) && name_records(&assembler) &&
+              run_pass(&assembler, parts, count, true) && add_scene(&assembler);
     if (ok) export_labels(&assembler);
 
     draft_reset(&assembler.draft);
     assembly_free(&assembler.assembly);
     symbols_free(&assembler.retail);
     array_free(&assembler.scene_name);
-    if (ok) return assembler.program;
-    program_release(&assembler.program->base);
+    if (ok) return program;
+    program_release(&program->base);
     return NULL;
+}
+
+FieldProgram *field_assemble(const char *path, Bytes source, Region region, Error *error)
+{
+    return assemble_parts(field_program_new(path, region), &(Source){path, source}, 1, error);
+}
+
+FieldProgram *field_assemble_for(const FieldProgram *game, const Source *parts, size_t count, Error *error)
+{
+    return assemble_parts(field_program_new(parts->path, game->charset.region), parts, count, error);
 }

@@ -2,11 +2,20 @@
 #pragma once
 
 #include "field/program.h"
+#include "machine/editing.h"
 #include "source/assembly.h"
 
 /* Assembles source into a program of one scene, which holds the bytes and the names that the source defines.
  * Text with no `.record` gives plain bytecode instead of a MAN. NULL on an error. */
 FieldProgram *field_assemble(const char *path, Bytes source, Region region, Error *error);
+
+/* The same for new source of one of `game`'s scenes, with text as that game encodes it. The parts read as
+ * one. */
+FieldProgram *field_assemble_for(const FieldProgram *game, const Source *parts, size_t count, Error *error);
+
+/* A label such as was_1c marks where an instruction was before an edit. A jump to 0x1c then goes to that
+ * label. */
+#define FORMER_PC_LABEL "was_%x"
 
 /* What assembling one instruction needs to know. */
 typedef struct {

@@ -79,13 +79,22 @@ bool field_parse_list(const InstructionSource *source, const char *what, Kind ki
     return lexer_expect(lexer, "]");
 }
 
+static void follow_former_pc(const InstructionSource *source, int64_t *target)
+{
+    Word name;
+    FORMAT(name.chars, FORMER_PC_LABEL, (unsigned)*target);
+    const Label *label = assembly_find_label(source->assembly, source->scope, &name);
+    if (label) *target = label->value;
+}
+
 static bool parse_target(Encoder *encoder, const char *what, int64_t *offset)
 {
     const InstructionSource *source = encoder->source;
     int64_t target = 0;
-    bool ok = encoder->lexer->token.kind == TOKEN_NAME
-                  ? assembly_label(source->assembly, source->scope, source->pc, &target)
-                  : lexer_number(encoder->lexer, what, 0, UINT16_MAX, &target);
+    bool is_label = encoder->lexer->token.kind == TOKEN_NAME;
+    bool ok = is_label ? assembly_label(source->assembly, source->scope, source->pc, &target)
+                       : lexer_number(encoder->lexer, what, 0, UINT16_MAX, &target);
+    if (!is_label) follow_former_pc(source, &target);
     bool high_form = encoder->shape->operands[0].fixed >= 0xD0;
     *offset = target - source->pc - (int64_t)encoder->bytes.count - high_form;
     return ok;

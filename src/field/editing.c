@@ -1,5 +1,225 @@
-#include "machine/editing.h"
+/* A record is edited as a part of its scene's source, and the whole is assembled again. That moves the jumps,
+ * the later records and the sections. */
+#include "field/editing.h"
 
-#include "field/program.h"
+#include "field/assemble.h"
+#include "field/landmarks.h"
 
-const Editing field_editing = {0};
+/* A scene's source, and the part of it that is one record's. */
+typedef struct {
+    Text text;
+    Landmarks landmarks;
+    int record;
+    size_t start, end;
+} Listing;
+
+static Listing list_around(const Program *program, Location at)
+{
+    /* Of records that share their bytes, the first has the code. */
+    const Record *records = program_scene(program, at.scene)->records.items;
+    Listing listing = {0};
+    while (records[listing.record].offset != records[at.record].offset)
+        listing.record++;
+
+    field_disassemble_with_landmarks(program, at.scene, &(ListingOptions){0}, &listing.text,
+                                     &listing.landmarks);
+    listing.end = listing.text.count;
+    array_each (mark, &listing.landmarks) {
+        if (mark->record == listing.record && mark->pc == RECORD_STARTS) listing.start = mark->offset;
+        if (mark->record == listing.record && mark->pc == RECORD_ENDS) listing.end = mark->offset;
+    }
+    return listing;
+}
+
+static void listing_free(Listing *listing)
+{
+    array_free(&listing->text);
+    array_free(&listing->landmarks);
+}
+
+static int last_line_number(const Text *text)
+{
+    int number = 1;
+    array_each (c, text)
+        number += *c == '\n';
+    return number;
+}
+
+/* The listing's names for places are not all labels of its source. */
+static void add_former_labels(const Code *code, int32_t pc, const char *source, Text *text)
+{
+    text_printf(text, FORMER_PC_LABEL ": ", (unsigned)pc);
+    const char *name = code_label(code, pc);
+    char definition[SYMBOL_NAME_LIMIT + 3];
+    FORMAT(definition, "\n%s:", name ? name : "");
+    if (name && !strstr(source, definition)) text_printf(text, "%s: ", name);
+}
+
+static bool extract(const Program *program, Location at, const char *instead, Excerpt *excerpt, Error *error)
+{
+    Listing listing = list_around(program, at);
+    Code code = program_code(program, at.scene, listing.record);
+    const char *source = text_string(&listing.text);
+    size_t copied = listing.start;
+    array_each (mark, &listing.landmarks) {
+        if (mark->record != listing.record || mark->pc < 0) continue;
+        text_add_chars(&excerpt->text, source + copied, mark->offset - copied);
+        copied = mark->offset;
+        if (instead) add_former_labels(&code, mark->pc, source, &excerpt->text);
+        if (mark->pc != at.pc) continue;
+        excerpt->line = last_line_number(&excerpt->text);
+        if (instead) text_add(&excerpt->text, instead);
+        if (instead) copied += strcspn(source + copied, "\n");
+    }
+    text_add_chars(&excerpt->text, source + copied, listing.end - copied);
+    listing_free(&listing);
+    return excerpt->line || !instead || fail(error, "no instruction starts there");
+}
+
+/* Checking the result by decoding it. */
+
+static const char *fault_of(const Code *code, const InstructionList *rows, const Instruction *instruction)
+{
+    if (!instruction->mnemonic || instruction->invalid) return "does not decode";
+    for (size_t i = 0; i < instruction->target_count; i++) {
+        int32_t target = instruction->targets[i];
+        if (target != code_end(code) && !flow_find(rows, target))
+            return code_holds(code, target) ? "jumps into the middle of something"
+                                            : "jumps out of its record";
+    }
+    return NULL;
+}
+
+/* What does not decode may hold jumps, and a jump that has no label was not moved. */
+static bool check_resized(const Program *new, int record, Error *error)
+{
+    Code code = program_code(new, 0, record);
+    InstructionList reached = flow_reach(&code, NULL, 0), rows = flow_rows(&code, NULL, 0);
+    bool ok = true;
+    array_each (instruction, &reached) {
+        const char *fault = ok ? fault_of(&code, &rows, instruction) : NULL;
+        if (fault)
+            ok = fail(error, "%s cannot change its size, since the instruction at its new +0x%02x %s",
+                      program_scene(new, 0)->records.items[record].label, instruction->pc, fault);
+    }
+    array_free(&reached);
+    array_free(&rows);
+    return ok;
+}
+
+/* A jump out of an untouched record must find the same byte of the same record. */
+static bool check_neighbours(const Program *old, int scene, const Program *new, int record, Error *error)
+{
+    const Scene *before = program_scene(old, scene), *after = program_scene(new, 0);
+    const Record *was = &before->records.items[record], *now = &after->records.items[record];
+    Code code = program_code(old, scene, record);
+    InstructionList reached = flow_reach(&code, NULL, 0);
+    bool ok = true;
+    array_each (jump, &reached) {
+        for (size_t i = 0; ok && i < jump->target_count; i++) {
+            uint32_t from = was->offset + (uint32_t)(int16_t)jump->targets[i],
+                     to = from + now->offset - was->offset;
+            if (code_holds(&code, jump->targets[i])) continue;
+            for (size_t other = 0; other < before->records.count; other++) {
+                const Record *home = &before->records.items[other], *moved = &after->records.items[other];
+                if (from - home->offset < home->size && to - moved->offset != from - home->offset)
+                    ok = fail(error, "%s+0x%02x jumps into %s, which this would move", was->label, jump->pc,
+                              home->label);
+            }
+        }
+    }
+    array_free(&reached);
+    return ok;
+}
+
+/* Only appending a cutscene leaves every record its id. */
+static bool renumbers(const Scene *before, const Scene *after)
+{
+    return after->records.count < before->records.count ||
+           memcmp(before->group_sizes, after->group_sizes, PARTITION_CUTSCENES * sizeof(int)) != 0;
+}
+
+static bool check_records(const Program *old, int scene, const Program *new, Error *error)
+{
+    const Scene *before = program_scene(old, scene);
+    bool ok = true;
+    for (int i = 0; ok && !before->loose && i < (int)before->records.count; i++) {
+        Bytes was = program_code(old, scene, i).bytes, now = program_code(new, 0, i).bytes;
+        if (now.size > MAN_RECORD_LIMIT && now.size != was.size)
+            ok = fail(error, "%s would have %zu bytes, and a record may have %d",
+                      before->records.items[i].label, now.size, MAN_RECORD_LIMIT);
+        else if (now.size != was.size)
+            ok = check_resized(new, i, error);
+        else if (bytes_equal(was, now))
+            ok = check_neighbours(old, scene, new, i, error);
+    }
+    return ok;
+}
+
+static bool check_scene(const Program *old, const Program *new, bool whole, Revision *revision, Error *error)
+{
+    const Scene *before = program_scene(old, revision->scene), *after = program_scene(new, 0);
+    Region region = field_program(old)->charset.region;
+    if (before->loose != after->loose)
+        return fail(error,
+                    before->loose ? "plain bytecode cannot have a `.record`" : "a scene needs a `.record`");
+    if (field_program(new)->charset.region != region)
+        return fail(error, "its `.region` is not the game's, which is %s", region_words[region]);
+    if (whole && !old->has_archive) return true; /* the source is its own authority */
+    if (!renumbers(before, after)) return check_records(old, revision->scene, new, error);
+    if (!whole)
+        return fail(error,
+                    "the `.record` line must stay, and only a cutscene can be added, after the last: any "
+                    "other change would give records new ids");
+    text_printf(&revision->remarks,
+                "%s: records have new ids, but the map's triggers and section 1 keep the old ones.\n",
+                before->name);
+    return true;
+}
+
+static bool revise(const Program *program, const Source *parts, size_t count, Revision *revision,
+                   Error *error)
+{
+    FieldProgram *assembled = field_assemble_for(field_program(program), parts, count, error);
+    if (!assembled) return false;
+    Program *new = &assembled->base;
+    bool ok = check_scene(program, new, count == 1, revision, error) || fail_at(error, "%s", parts->path);
+    buffer_add(&revision->bytes, buffer_bytes(&program_scene(new, 0)->bytes));
+    revision->names = new->symbols;
+    new->symbols = (Symbols){0};
+    program_release(new);
+    return ok;
+}
+
+static bool splice(const Program *program, Location at, Source source, Revision *revision, Error *error)
+{
+    Listing listing = list_around(program, at);
+    Bytes all = text_bytes(&listing.text);
+    const Source parts[] = {{source.path, bytes_slice(all, 0, listing.start)},
+                            source,
+                            {source.path, bytes_from(all, listing.end)}};
+    bool ok = revise(program, parts, COUNT(parts), revision, error);
+    listing_free(&listing);
+    return ok;
+}
+
+static bool assemble(const Program *program, Source source, Revision *revision, Error *error)
+{
+    return revise(program, &source, 1, revision, error);
+}
+
+static const char *game_path(const Program *program)
+{
+    return field_program(program)->file.path;
+}
+
+const Editing field_editing = {
+    .extract = extract,
+    .splice = splice,
+    .assemble = assemble,
+    .install = field_program_replace,
+    .carry_over = field_carry_over,
+    .build = field_build_patch,
+    .verify = field_verify_patch,
+    .game_path = game_path,
+};

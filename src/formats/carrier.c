@@ -4,7 +4,7 @@
 #include "formats/man.h"
 #include "formats/map.h"
 
-enum { LAST_ASSET_TYPE = 0x14, PRESCRIPT_RECORD_LIMIT = 4096, MANS_PER_BLOCK_LIMIT = 16 };
+enum { BUNDLE_TOTAL = 4, LAST_ASSET_TYPE = 0x14, PRESCRIPT_RECORD_LIMIT = 4096, MANS_PER_BLOCK_LIMIT = 16 };
 
 /* Takes over `bytes`. Nearly anything unpacks, so only the MAN's own frame proves that it is one. */
 static void offer(CarriedManList *found, const Carrier *carrier, Buffer bytes)
@@ -33,19 +33,26 @@ static size_t bundle_count(const Extent *entry, size_t table)
     return count;
 }
 
-static void unpack_descriptor(const Extent *entry, Carrier carrier, size_t count, CarriedManList *found)
+static size_t stream_offset(const Extent *entry, size_t table, size_t index)
+{
+    return table + extent_word(entry, descriptor_offset(table, index) + 4);
+}
+
+static void locate_payload(const Extent *entry, Carrier *carrier)
+{
+    size_t table = carrier->table_offset, end = entry->size;
+    carrier->payload_offset = table + extent_word(entry, carrier->word_offset + 4);
+    for (size_t i = 0; i < extent_word(entry, table); i++)
+        if (stream_offset(entry, table, i) > carrier->payload_offset)
+            end = MIN(end, stream_offset(entry, table, i));
+    carrier->budget = end - carrier->payload_offset;
+}
+
+static void unpack_descriptor(const Extent *entry, Carrier carrier, CarriedManList *found)
 {
     size_t size = asset_size(extent_word(entry, carrier.word_offset));
-    carrier.payload_offset = carrier.table_offset + extent_word(entry, carrier.word_offset + 4);
+    locate_payload(entry, &carrier);
     if (size == 0 || size > MAN_SIZE_LIMIT || carrier.payload_offset >= entry->size) return;
-
-    size_t end = entry->size;
-    for (size_t i = 0; i < count; i++) {
-        size_t other =
-            carrier.table_offset + extent_word(entry, descriptor_offset(carrier.table_offset, i) + 4);
-        if (other > carrier.payload_offset) end = MIN(end, other);
-    }
-    carrier.budget = end - carrier.payload_offset;
 
     Buffer packed = {0}, bytes = {0};
     extent_read(entry, carrier.payload_offset, lzs_bound(size), &packed);
@@ -61,7 +68,7 @@ static bool search_bundle(const Extent *entry, int number, size_t table, Carried
     for (size_t i = 0; i < count; i++) {
         Carrier carrier = {number, true, table, descriptor_offset(table, i), 0, 0, 0};
         if (asset_type(extent_word(entry, carrier.word_offset)) == ASSET_MAN)
-            unpack_descriptor(entry, carrier, count, found);
+            unpack_descriptor(entry, carrier, found);
     }
     return count > 0;
 }
@@ -132,4 +139,103 @@ CarriedManList block_find_mans(const Archive *archive, const Block *block)
     }
     array_sort(&found, bundles_first);
     return found;
+}
+
+void carried_mans_free(CarriedManList *list)
+{
+    array_each (man, list)
+        array_free(&man->bytes);
+    array_free(list);
+}
+
+static size_t aligned(size_t size)
+{
+    return (size + 3) & ~(size_t)3;
+}
+
+/* Replaces `old_size` bytes at `offset`. What lies past `used` may be lost; what is given up becomes zeros.
+ */
+static void splice(Buffer *entry, size_t offset, size_t old_size, Bytes new, size_t used)
+{
+    size_t tail = used - offset - old_size, end = offset + new.size + tail;
+    if (end > entry->count) buffer_extend(entry, end - entry->count);
+    memmove(entry->items + offset + new.size, entry->items + offset + old_size, tail);
+    memcpy(entry->items + offset, new.data, new.size);
+    if (end < used) memset(entry->items + end, 0, used - end);
+}
+
+/* Only unpacking the streams from `first` on tells where they end. */
+static size_t bundle_end(const Extent *entry, size_t table, size_t first)
+{
+    size_t end = first;
+    for (size_t i = 0; i < extent_word(entry, table); i++) {
+        size_t start = stream_offset(entry, table, i), used = 0;
+        size_t size = asset_size(extent_word(entry, descriptor_offset(table, i)));
+        if (start < first || start > entry->size) continue;
+        uint8_t *unpacked = allocate(size, 1);
+        bool whole = lzs_unpack(bytes_from(entry->image.bytes, start), unpacked, size, &used);
+        end = MAX(end, whole ? start + used : entry->size);
+        free(unpacked);
+    }
+    return end;
+}
+
+static void add_to_word(Buffer *entry, size_t offset, size_t amount)
+{
+    store_le(entry->items + offset, 4, load_le(entry->items + offset, 4) + (uint32_t)amount);
+}
+
+static void put_in_bundle(Carrier carrier, Bytes man, Buffer *entry)
+{
+    Extent old = extent_of_bytes(buffer_bytes(entry));
+    locate_payload(&old, &carrier);
+    size_t table = carrier.table_offset,
+           growth = man.size - asset_size(extent_word(&old, carrier.word_offset));
+    size_t next = carrier.payload_offset + carrier.budget;
+    Buffer packed = {0};
+    lzs_pack(man, &packed);
+    if (packed.count <= carrier.budget) {
+        memcpy(entry->items + carrier.payload_offset, packed.items, packed.count);
+    } else {
+        size_t used = bundle_end(&old, table, next), excess = packed.count - carrier.budget;
+        size_t shift = used > next ? aligned(excess) : excess;
+        for (size_t i = 0; i < extent_word(&old, table); i++)
+            if (stream_offset(&old, table, i) >= next)
+                add_to_word(entry, descriptor_offset(table, i) + 4, shift);
+        buffer_extend(&packed, shift - excess);
+        splice(entry, carrier.payload_offset, carrier.budget, buffer_bytes(&packed), used);
+    }
+    add_to_word(entry, carrier.word_offset, growth);
+    add_to_word(entry, table + BUNDLE_TOTAL, growth);
+    array_free(&packed);
+}
+
+/* The room in a stream is the zeros at the end of its entry, after the word that stops it. */
+static size_t stream_end(Bytes entry)
+{
+    size_t at = 0, end = entry.size;
+    for (size_t size; (size = asset_size(bytes_le(entry, at, 4)));)
+        at += 4 + (size & ~(size_t)3);
+    while (end > at + 4 && entry.data[end - 1] == 0)
+        end--;
+    return end;
+}
+
+static void put_in_stream(const Carrier *carrier, Bytes man, Buffer *entry)
+{
+    Buffer padded = {0};
+    buffer_add(&padded, man);
+    buffer_extend(&padded, aligned(man.size) - man.size);
+    splice(entry, carrier->payload_offset, carrier->stored_size & ~(size_t)3, buffer_bytes(&padded),
+           stream_end(buffer_bytes(entry)));
+    store_le(entry->items + carrier->word_offset, 3, (uint32_t)padded.count);
+    array_free(&padded);
+}
+
+void carrier_put_man(const Carrier *carrier, Bytes man, Buffer *entry)
+{
+    if (carrier->packed)
+        put_in_bundle(*carrier, man, entry);
+    else
+        put_in_stream(carrier, man, entry);
 }

@@ -16,6 +16,9 @@ static inline uint32_t asset_size(uint32_t word)
     return word & 0xFFFFFF;
 }
 
+/* The game reads an entry into a buffer whose top it uses for something else. */
+enum { CARRIER_SIZE_LIMIT = 0x52C00 };
+
 /* Where a MAN lies. Offsets are from the start of the entry. */
 typedef struct {
     int entry;
@@ -34,8 +37,13 @@ typedef struct {
 
 typedef ARRAY(CarriedMan) CarriedManList;
 
-/* Every MAN of the block, the default one first. The caller frees the list and each one's bytes. */
+/* Every MAN of the block, the default one first. */
 CarriedManList block_find_mans(const Archive *archive, const Block *block);
+void carried_mans_free(CarriedManList *list);
+
+/* Puts another MAN in the bytes of the carrier's entry, moving what follows it if need be. The entry gets
+ * longer by as much as it lacks. Of several MANs in one entry, the last must be put first. */
+void carrier_put_man(const Carrier *carrier, Bytes man, Buffer *entry);
 
 /* The offsets of the records of an event prescript; empty if the entry is not one. The caller frees it. */
 IntList prescript_offsets(const Extent *entry);

@@ -1,6 +1,7 @@
 /* Runs a command with the screen alive, and serves what its reply asks for. */
 #include "base/lines.h"
 #include "command/present.h"
+#include "tui/editor.h"
 #include "tui/panes.h"
 #include "tui/screen.h"
 
@@ -178,8 +179,36 @@ static void show_reply(Screen *screen, const Reply *reply)
     screen_reveal_output(screen, !stop);
 }
 
+static bool user_agrees(Screen *screen, const char *question)
+{
+    screen_say(screen, STYLE_ALERT, question);
+    screen_reveal_output(screen, true);
+    screen->question = "y or n? ";
+    screen->typeahead.count = 0;
+    Key key = NO_KEY;
+    while ((key == NO_KEY || key == SPECIAL(KEY_RESIZE) || key == SPECIAL(KEY_MOUSE)) &&
+           !terminal_ending_signal()) {
+        screen_draw(screen);
+        key = terminal_key(WAIT_FOREVER);
+    }
+    screen->question = NULL;
+    return key == 'y' || key == 'Y';
+}
+
+/* The answer's reply takes the place of the question's. */
+static void serve_consent(Screen *screen, Reply *reply)
+{
+    Reply question = *reply;
+    bool agreed = user_agrees(screen, json_get_text(question.data, "question"));
+    *reply = agreed ? session_execute(screen->session, question.subject) : reply_new();
+    if (!agreed) error_set(&reply->error, "Not confirmed.");
+    reply_free(&question);
+}
+
 static void serve(Screen *screen, Reply *reply)
 {
+    if (reply->want == WANT_CONSENT) serve_consent(screen, reply);
+    serve_editor(screen->session, reply, terminal_leave, terminal_return);
     if (reply->want == WANT_RESUME) set_status(screen, reply->paced ? "playing" : "running");
     if (reply->want == WANT_RESUME) (reply->paced ? run_at_game_speed : run_at_full_speed)(screen, reply);
     if (reply->want == WANT_SCREEN) reply->ok = serve_screen_request(screen, reply);

@@ -1,0 +1,129 @@
+/* `patch`: the edits, and any scenes given as source, as a patch or a new copy of the game. */
+#include "command/args.h"
+#include "command/edit.h"
+#include "command/handlers.h"
+#include "edit/edits.h"
+#include "edit/output.h"
+
+typedef ARRAY(Revision) RevisionList;
+
+static bool has_scene(const RevisionList *revisions, int scene)
+{
+    array_each (revision, revisions)
+        if (revision->scene == scene) return true;
+    return false;
+}
+
+static bool add_source(Program *program, const char *name, const char *path, RevisionList *revisions,
+                       Reply *reply)
+{
+    int scene = NOWHERE;
+    File file;
+    if (!program_require_scene(program, name, &scene, &reply->error)) return false;
+    if (has_scene(revisions, scene)) return reply_fail(reply, "%s is given twice", name);
+    if (!file_open_text(&file, path, &reply->error)) return false;
+    array_push(revisions, (Revision){scene});
+    Revision *revision = array_last(revisions);
+    bool ok =
+        program->vm->editing->assemble(program, (Source){path, file_bytes(&file)}, revision, &reply->error);
+    if (ok && revision->remarks.count) reply_say(reply, "%s", text_string(&revision->remarks));
+    file_close(&file);
+    return ok;
+}
+
+static bool add_sources(Program *program, const Args *args, RevisionList *revisions, Reply *reply)
+{
+    if (!arg(args, "SCENE")) return true;
+    StringList more = split_words(arg(args, "MORE") ? arg_text(args, "MORE") : "");
+    bool ok = (arg(args, "SOURCE") && more.count % 2 == 0) ||
+              reply_fail(reply, "a source file must follow each scene");
+    ok = ok && add_source(program, arg_text(args, "SCENE"), arg_text(args, "SOURCE"), revisions, reply);
+    for (size_t i = 0; ok && i < more.count; i += 2)
+        ok = add_source(program, more.items[i], more.items[i + 1], revisions, reply);
+    strings_free(&more);
+    return ok;
+}
+
+/* Returns whether that leaves no edit out, which it does if source has been given for an edited scene. */
+static bool add_edits(const Edits *edits, const Program *program, RevisionList *revisions)
+{
+    bool all = true;
+    array_each (edited, &edits->scenes) {
+        bool overridden = has_scene(revisions, edited->scene);
+        all &= !overridden;
+        if (overridden) continue;
+        array_push(revisions, (Revision){edited->scene});
+        buffer_add(&array_last(revisions)->bytes,
+                   buffer_bytes(&program_scene(program, edited->scene)->bytes));
+    }
+    return all;
+}
+
+/* Packing a scene again would change bytes of the game for nothing. */
+static void drop_unchanged(const Edits *edits, const Program *program, RevisionList *revisions)
+{
+    for (size_t i = revisions->count; i--;) {
+        Revision *revision = &revisions->items[i];
+        if (!bytes_equal(buffer_bytes(&revision->bytes), edits_original(edits, program, revision->scene)))
+            continue;
+        revision_free(revision);
+        array_remove(revisions, i);
+    }
+}
+
+static void report(Program *program, const Patching *patching, Reply *reply)
+{
+    json_t *scenes = json_array(), *files = json_array();
+    Text names = {0};
+    for (size_t i = 0; i < patching->count; i++) {
+        text_add(&names, i ? ", " : "");
+        size_t start = names.count;
+        program_add_scene_name(program, &names, patching->revisions[i].scene);
+        json_array_append_new(scenes, json_text(text_string(&names) + start));
+    }
+    if (patching->remarks.count) reply_say(reply, "%s", text_string(&patching->remarks));
+    array_each (file, &patching->files)
+        json_array_append_new(files, json_pack("{s:o,s:I}", "path", json_text(file->path), "size",
+                                               (json_int_t)file->bytes.count));
+    const OutputFile *main = patching->files.items;
+    reply_say(reply, "Wrote %s, %zu bytes, and read it back. Changed: %s.", main->path, main->bytes.count,
+              names.count ? text_string(&names) : "no scene");
+    reply_set(reply, "scenes", scenes);
+    reply_set(reply, "files", files);
+    array_free(&names);
+}
+
+static bool write_patch(Session *session, const Args *args, const RevisionList *revisions, Reply *reply)
+{
+    Program *program = session_machine(session)->program;
+    Patching patching = {arg_text(args, "-o"), revisions->items, revisions->count, &session->progress};
+    bool ok = program->vm->editing->build(program, &patching, &reply->error);
+    array_each (file, &patching.files)
+        ok = ok && edit_may_write(session, file->path, arg(args, "--force"), args, reply);
+    ok = ok && output_write(program, &patching, &reply->error);
+    if (ok) report(program, &patching, reply);
+    output_free(&patching);
+    return ok;
+}
+
+bool run_patch(Session *session, const Args *args, Reply *reply)
+{
+    Program *program = session_machine(session)->program;
+    Edits *edits = session_tab(session)->edits;
+    if (!program->vm->editing) return reply_fail(reply, "%s scripts cannot be patched", program->vm->name);
+    if (!arg(args, "SCENE") && !edits->scenes.count && !edits->patched)
+        return reply_fail(reply,
+                          "there is nothing to write; `edit` something, or name a scene and its source");
+
+    RevisionList revisions = {0};
+    bool ok = edit_may_write(session, arg_text(args, "-o"), arg(args, "--force"), args, reply) &&
+              add_sources(program, args, &revisions, reply);
+    bool saves_edits = ok && add_edits(edits, program, &revisions);
+    if (ok) drop_unchanged(edits, program, &revisions);
+    ok = ok && write_patch(session, args, &revisions, reply);
+    if (ok && saves_edits) edits_mark_saved(edits, NOWHERE);
+    array_each (revision, &revisions)
+        revision_free(revision);
+    array_free(&revisions);
+    return ok;
+}

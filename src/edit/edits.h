@@ -1,0 +1,38 @@
+/* The changes that the user has made to one machine's program. */
+#pragma once
+
+#include "debug/debugger.h"
+#include "edit/scratch.h"
+#include "machine/editing.h"
+
+typedef struct {
+    int scene;
+    Buffer original;
+    bool saved; /* a file holds it as it is now */
+} EditedScene;
+
+typedef struct Edits {
+    ARRAY(EditedScene) scenes;
+    StringList inputs; /* the files that the machine came from, which are never written */
+    bool patched;      /* some were patches */
+    Scratch scratch;
+} Edits;
+
+void edits_free(Edits *edits);
+
+/* Installs a revision, and puts in `*debugger`'s place one that has the same points and stands where that was
+ * opened. Names follow their instructions. The caller frees `relocation`. A failure changes nothing. */
+bool edits_apply(Edits *edits, Debugger **debugger, const Revision *revision, Relocation *relocation,
+                 Error *error);
+
+/* Takes only the names from a revision that leaves the bytes as they are. */
+void edits_add_names(Program *program, const Revision *revision);
+
+/* A scene's bytes as they were opened. */
+Bytes edits_original(const Edits *edits, const Program *program, int scene);
+
+/* Says that a file now holds the scene; NOWHERE stands for all of them. */
+void edits_mark_saved(Edits *edits, int scene);
+
+/* A scene that has changes that no file holds, or NOWHERE. */
+int edits_unsaved(const Edits *edits, const Program *program);

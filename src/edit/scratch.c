@@ -1,0 +1,79 @@
+#include "edit/scratch.h"
+
+#include "base/file.h"
+#include "base/lines.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define REMARK_START "; scenedbg: "
+#define EXTENSION ".s"
+
+bool scratch_has_work(const Scratch *scratch)
+{
+    return !same(text_string(&scratch->text), text_string(&scratch->excerpt));
+}
+
+void scratch_close(Scratch *scratch)
+{
+    if (scratch->path && !scratch_has_work(scratch)) unlink(scratch->path);
+    free(scratch->path);
+    array_free(&scratch->excerpt);
+    array_free(&scratch->text);
+    *scratch = (Scratch){0};
+}
+
+void scratch_discard(Scratch *scratch)
+{
+    if (scratch->path) unlink(scratch->path);
+    scratch_close(scratch);
+}
+
+bool scratch_open(Scratch *scratch, Location at, const Text *excerpt, Error *error)
+{
+    bool changed = false;
+    if (scratch->path && scratch->at.scene == at.scene &&
+        same(text_string(&scratch->excerpt), text_string(excerpt)) && scratch_read(scratch, &changed, error))
+        return true;
+
+    scratch_close(scratch);
+    const char *folder = getenv("TMPDIR");
+    Text path = {0};
+    text_printf(&path, "%s/scenedbg-XXXXXX" EXTENSION, folder && *folder ? folder : "/tmp");
+    int descriptor = mkstemps(path.items, (int)strlen(EXTENSION));
+    if (descriptor < 0) {
+        error_set(error, "%s: cannot write: %s", path.items, strerror(errno));
+        array_free(&path);
+        return false;
+    }
+    close(descriptor);
+    *scratch = (Scratch){text_take(&path), at};
+    text_add(&scratch->excerpt, text_string(excerpt));
+    text_add(&scratch->text, text_string(excerpt));
+    return true;
+}
+
+bool scratch_write(const Scratch *scratch, const char *remark, Error *error)
+{
+    Text whole = {0};
+    text_printf(&whole, REMARK_START "%s\n%s", remark, text_string(&scratch->text));
+    bool ok = file_write(scratch->path, text_bytes(&whole), error);
+    array_free(&whole);
+    return ok;
+}
+
+bool scratch_read(Scratch *scratch, bool *changed, Error *error)
+{
+    File file;
+    if (!file_open_text(&file, scratch->path, error)) return false;
+    Text text = {0};
+    Lines lines = lines_open(file_bytes(&file));
+    for (const char *line; (line = lines_next(&lines));)
+        if (!starts_with(line, REMARK_START)) text_printf(&text, "%s\n", line);
+    lines_close(&lines);
+    file_close(&file);
+    *changed = !same(text_string(&text), text_string(&scratch->text));
+    array_free(&scratch->text);
+    scratch->text = text;
+    return true;
+}

@@ -1,0 +1,151 @@
+/* Puts an edited scene into the memory of a game in progress, and moves all that points into it. */
+#include "field/editing.h"
+
+#include "field/nodes.h"
+#include "formats/map.h"
+
+enum { HOME_ALIGNMENT = 0x1000, MODEL_DATA_SIZE = 0x100 };
+#define HEAP_END 0x801C0000U
+
+typedef struct {
+    Field *f;
+    const Relocation *relocation;
+    uint32_t from, to; /* the scene's old address and its new one */
+} Carrying;
+
+static bool points_into_scene(const Carrying *carrying, uint32_t address)
+{
+    return address - carrying->from < carrying->relocation->bytes.count;
+}
+
+static uint32_t moved(const Carrying *carrying, uint32_t address)
+{
+    if (!points_into_scene(carrying, address)) return address;
+    return carrying->to +
+           relocate_offset(carrying->relocation, carrying->f->machine.program, address - carrying->from);
+}
+
+static void move_pointer(const Carrying *carrying, uint32_t address)
+{
+    write32(carrying->f, address, moved(carrying, peek32(carrying->f, address)));
+}
+
+/* A script is a pointer and a pc from there. The pointer to a record stays with the record's first byte. */
+static void move_script(const Carrying *carrying, uint32_t *base, int32_t *pc)
+{
+    const Relocation *relocation = carrying->relocation;
+    array_each (old, &relocation->records) {
+        if (carrying->from + old->record.offset != *base) continue;
+        Location now = relocate(relocation, (Location){relocation->scene, old->now, *pc});
+        *base = carrying->to + program_record(carrying->f->machine.program, now)->offset;
+        *pc = now.pc;
+        return;
+    }
+    uint32_t due = moved(carrying, *base + (uint32_t)*pc);
+    *base = moved(carrying, *base);
+    *pc = (int32_t)(due - *base);
+}
+
+static void move_node(const Carrying *carrying, Node node)
+{
+    Field *f = carrying->f;
+    uint32_t tick = peek32(f, node + NODE_TICK), base = peek32(f, node + NODE_SCRIPT);
+    int32_t pc = peek_s16(f, node + NODE_PC);
+    if (points_into_scene(carrying, base)) {
+        move_script(carrying, &base, &pc);
+        write32(f, node + NODE_SCRIPT, base);
+        if (tick == TICK_ACTOR || tick == TICK_SYSTEM || tick == TICK_CRAWL) write16(f, node + NODE_PC, pc);
+    }
+    move_pointer(carrying, node + NODE_MOTION);
+    move_pointer(carrying, node + NODE_IDLE_MOTION);
+}
+
+static void move_host(const Carrying *carrying)
+{
+    Host *host = carrying->f->host;
+    host->world.code_address = carrying->to;
+    for (size_t i = 0; i < COUNT(host->stalled_at); i++)
+        host->stalled_at[i] = moved(carrying, host->stalled_at[i]);
+    for (size_t i = 0; i < CHOICE_MEMORY; i++)
+        host->world.choices[i].address = moved(carrying, host->world.choices[i].address);
+    for (int i = 0; i < host->depth; i++)
+        move_script(carrying, &host->slices[i].base, &host->slices[i].resume_pc);
+}
+
+static void move_pointers(const Carrying *carrying)
+{
+    static const uint32_t globals[] = {RAM_MAN, RAM_MENU, RAM_BOX_TEXT, RAM_SAVE_POINT};
+    for (size_t i = 0; i < COUNT(globals); i++)
+        move_pointer(carrying, globals[i]);
+    for (uint32_t at = 0; at < SCENE_BLOCK_SIZE; at += 4)
+        move_pointer(carrying, scene_block(carrying->f) + at);
+    for (uint32_t i = 0; i < POOL_NODES; i++)
+        move_node(carrying, RAM_POOL + i * NODE_SIZE);
+    move_host(carrying);
+}
+
+static bool overlaps(uint32_t start, uint32_t size, uint32_t other, uint32_t other_size)
+{
+    return start - other < other_size || other - start < size;
+}
+
+/* Whether the stub and the scripts use nothing there. The rest of the game's heap is only graphics and sound.
+ */
+static bool is_unused(const Field *f, uint32_t start, uint32_t size)
+{
+    bool used = overlaps(start, size, peek32(f, RAM_MAP), MAP_SIZE) ||
+                overlaps(start, size, scene_block(f), SCENE_BLOCK_SIZE);
+    for (Node node = RAM_POOL; node < RAM_POOL + POOL_NODES * NODE_SIZE; node += NODE_SIZE)
+        used |= overlaps(start, size, peek32(f, node + NODE_MODEL_STATE), MODEL_DATA_SIZE) ||
+                overlaps(start, size, peek32(f, node + NODE_CLIP_DATA), MODEL_DATA_SIZE);
+    return !used && start + size <= HEAP_END;
+}
+
+static bool find_home(Carrying *carrying, uint32_t size, Error *error)
+{
+    carrying->to = carrying->from;
+    if (size <= carrying->relocation->bytes.count || is_unused(carrying->f, carrying->to, size)) return true;
+    for (carrying->to = HOME_CODE; carrying->to < HEAP_END; carrying->to += HOME_ALIGNMENT)
+        if (is_unused(carrying->f, carrying->to, size)) return true;
+    return fail(error, "the state's memory has no room for a scene of %u bytes", size);
+}
+
+static bool keeps_ids(const Relocation *relocation)
+{
+    array_each (old, &relocation->records)
+        if (old->now != old - relocation->records.items) return false;
+    return true;
+}
+
+/* Scripts change the floor heights in the header as they run. */
+static void write_scene(const Carrying *carrying, Bytes new)
+{
+    Field *f = carrying->f;
+    Bytes old = buffer_bytes(&carrying->relocation->bytes);
+    Buffer resident = {0};
+    buffer_add(&resident, new);
+    for (uint32_t at = 0; at < MIN(MAN_COUNTS, new.size); at++)
+        if (bytes_match(old, at, new.data + at, 1))
+            resident.items[at] = (uint8_t)peek8(f, carrying->from + at);
+    write_bytes(f, carrying->to, buffer_bytes(&resident));
+    array_free(&resident);
+}
+
+bool field_carry_over(Machine *machine, const Relocation *relocation, Error *error)
+{
+    Field *f = as_field(machine);
+    if (f->host->world.scene != relocation->scene) return true;
+    if (machine->bare) {
+        write_bytes(f, HOME_CODE, (Bytes){NULL, MIN(relocation->bytes.count, HOME_BARE_CONTEXT - HOME_CODE)});
+        field_enter_scene(f, relocation->scene);
+    }
+    if (f->host->phase == PHASE_LOAD) return true;
+    if (!keeps_ids(relocation)) return fail(error, "the records of a game in progress must keep their ids");
+
+    Bytes new = buffer_bytes(&program_scene(machine->program, relocation->scene)->bytes);
+    Carrying carrying = {f, relocation, f->host->world.code_address};
+    if (!find_home(&carrying, (uint32_t) new.size, error)) return false;
+    move_pointers(&carrying);
+    write_scene(&carrying, new);
+    return true;
+}

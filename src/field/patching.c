@@ -1,0 +1,208 @@
+/* Edited scenes as a PPF patch, a new disc image or archive, or a scene's own file. */
+#include "field/editing.h"
+
+#include "formats/ppf.h"
+#include "formats/rebuild.h"
+
+static bool is_disc(const FieldProgram *game)
+{
+    return game->base.has_archive && game->archive.file.sector > 0;
+}
+
+static const Carrier *carrier_of(const FieldProgram *game, const Revision *revision)
+{
+    return &field_scene(&game->base, revision->scene)->carrier;
+}
+
+static bool check_format(const FieldProgram *game, const Patching *patching, Error *error)
+{
+    static const char *const of_disc[] = {".ppf", ".bin", ".cue", ".img", ".iso", NULL},
+                             *const of_archive[] = {".ppf", ".dat", NULL};
+    if (!game->base.has_archive)
+        return fail(error,
+                    "a patch needs the game's disc to be open; without it, a scene can be written as .man");
+    for (size_t i = 0; i < patching->count; i++) {
+        const Scene *scene = program_scene(&game->base, patching->revisions[i].scene);
+        if (scene->entry == NOWHERE)
+            return fail(error, "%s is not one of the disc's scenes, so it can only be written as .man",
+                        scene->name);
+    }
+    for (const char *const *extension = is_disc(game) ? of_disc : of_archive; *extension; extension++)
+        if (path_has_extension(patching->path, *extension)) return true;
+    return fail(error, "%s: the name says the format, and must end in .ppf, %s or .man", patching->path,
+                is_disc(game) ? ".bin, .cue, .img, .iso" : ".dat");
+}
+
+/* The revision for `entry` whose MAN is the last before `offset`; NULL if there is none. */
+static const Revision *last_before(const FieldProgram *game, const Patching *patching, int entry,
+                                   size_t offset)
+{
+    const Revision *last = NULL;
+    for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++) {
+        const Carrier *carrier = carrier_of(game, each);
+        if (carrier->entry == entry && carrier->word_offset < offset &&
+            (!last || carrier->word_offset > carrier_of(game, last)->word_offset))
+            last = each;
+    }
+    return last;
+}
+
+static bool check_growth(const char *scene, size_t had, size_t needs, Patching *patching, Error *error)
+{
+    size_t excess = needs - had, sectors = (excess + SECTOR_SIZE - 1) / SECTOR_SIZE;
+    if (had + sectors * SECTOR_SIZE > CARRIER_SIZE_LIMIT)
+        return fail(error, "%s would make an entry of %zu bytes, and the game can load one of %d", scene,
+                    needs, CARRIER_SIZE_LIMIT / SECTOR_SIZE * SECTOR_SIZE);
+    if (path_has_extension(patching->path, ".ppf"))
+        return fail(error,
+                    "%s is %zu byte%s too large for its place, and a PPF cannot move things; shorten it, or "
+                    "write a whole image instead",
+                    scene, excess, plural((int64_t)excess));
+    text_printf(&patching->remarks,
+                "%s has outgrown its place by %zu byte%s, so its entry has %zu more sector%s.\n", scene,
+                excess, plural((int64_t)excess), sectors, plural((int64_t)sectors));
+    return true;
+}
+
+static bool rewrite_entry(const FieldProgram *game, Patching *patching, int entry, Rebuild *rebuild,
+                          Error *error)
+{
+    const Revision *revision = last_before(game, patching, entry, SIZE_MAX);
+    if (!revision) return true;
+    const char *scene = program_scene(&game->base, revision->scene)->name;
+    Extent old = archive_entry(&game->archive, entry);
+    Buffer bytes = {0};
+    extent_read(&old, 0, old.size, &bytes);
+    for (; revision; revision = last_before(game, patching, entry, carrier_of(game, revision)->word_offset))
+        carrier_put_man(carrier_of(game, revision), buffer_bytes(&revision->bytes), &bytes);
+    bool ok = progress_report(patching->progress, "packing", (uint64_t)entry,
+                              (uint64_t)game->archive.entry_count, error) &&
+              (bytes.count <= old.size || check_growth(scene, old.size, bytes.count, patching, error)) &&
+              rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
+    array_free(&bytes);
+    return ok;
+}
+
+static Buffer *add_file(Patching *patching, const char *path)
+{
+    array_push(&patching->files, (OutputFile){copy_string(path)});
+    return &array_last(&patching->files)->bytes;
+}
+
+/* The game is read again, so that the patch holds any that was applied on opening it. */
+static bool add_ppf(const FieldProgram *game, Bytes image, Patching *patching, Error *error)
+{
+    File original;
+    if (!file_open(&original, game->file.path, error)) return false;
+    char description[64];
+    FORMAT(description, "Legend of Legaia %s", game->serial);
+    bool ok = original.size == image.size || fail(error, "%s has changed since it was opened", original.path);
+    if (ok) ppf_write(file_bytes(&original), image, description, add_file(patching, patching->path));
+    file_close(&original);
+    return ok;
+}
+
+/* Takes over the image's bytes. */
+static void add_image_and_sheet(Rebuild *rebuild, Patching *patching)
+{
+    enum { FRAMES = 75 };
+    const Image *image = &rebuild->archive.file.image;
+    size_t start = image->start / image->stride;
+    Text path = {0}, sheet = {0};
+    text_printf(&path, "%.*s.bin", (int)(strlen(patching->path) - strlen(".cue")), patching->path);
+    text_printf(&sheet, "FILE \"%s\" BINARY\r\n  TRACK 01 MODE%d/%zu\r\n    INDEX 01 %02zu:%02zu:%02zu\r\n",
+                path_name(text_string(&path)), image->skip % 16 ? 2 : 1, image->stride, start / FRAMES / 60,
+                start / FRAMES % 60, start % FRAMES);
+    *add_file(patching, text_string(&path)) = rebuild->bytes;
+    buffer_add(add_file(patching, patching->path), text_bytes(&sheet));
+    array_free(&path);
+    array_free(&sheet);
+}
+
+static bool build_scene_file(Patching *patching, Error *error)
+{
+    if (patching->count != 1)
+        return fail(error, "a .man holds one scene, and %zu have changed", patching->count);
+    buffer_add(add_file(patching, patching->path), buffer_bytes(&patching->revisions->bytes));
+    return true;
+}
+
+bool field_build_patch(const Program *program, Patching *patching, Error *error)
+{
+    const FieldProgram *game = field_program(program);
+    if (path_has_extension(patching->path, ".man")) return build_scene_file(patching, error);
+    if (!check_format(game, patching, error)) return false;
+
+    Rebuild rebuild = rebuild_open(&game->archive);
+    bool ok = true;
+    for (int entry = 0; ok && entry < game->archive.entry_count; entry++)
+        ok = rewrite_entry(game, patching, entry, &rebuild, error);
+    if (!ok || path_has_extension(patching->path, ".ppf")) {
+        ok = ok && add_ppf(game, buffer_bytes(&rebuild.bytes), patching, error);
+        array_free(&rebuild.bytes);
+    } else if (path_has_extension(patching->path, ".cue")) {
+        add_image_and_sheet(&rebuild, patching);
+    } else {
+        *add_file(patching, patching->path) = rebuild.bytes;
+    }
+    return ok;
+}
+
+/* Reading it back. */
+
+static Bytes expected_man(const FieldProgram *game, const Patching *patching, const CarriedMan *old)
+{
+    for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++)
+        if (carrier_of(game, each)->entry == old->carrier.entry &&
+            carrier_of(game, each)->word_offset == old->carrier.word_offset)
+            return buffer_bytes(&each->bytes);
+    return buffer_bytes(&old->bytes);
+}
+
+/* A stream pads its MAN to a multiple of four bytes. */
+static bool reads_back(const CarriedMan *found, Bytes expected)
+{
+    return bytes_match(buffer_bytes(&found->bytes), 0, expected.data, expected.size) &&
+           found->bytes.count - expected.size < (found->carrier.packed ? 1 : 4);
+}
+
+static bool verify_block(const FieldProgram *game, const Patching *patching, const Archive *archive,
+                         const Block *block, Error *error)
+{
+    CarriedManList old = block_find_mans(&game->archive, block), new = block_find_mans(archive, block);
+    bool ok = old.count == new.count;
+    for (size_t i = 0; ok && i < old.count; i++)
+        ok = reads_back(&new.items[i], expected_man(game, patching, &old.items[i]));
+    carried_mans_free(&old);
+    carried_mans_free(&new);
+    return ok || fail(error, "%s does not read back as it should", block->name);
+}
+
+/* Every scene is compared, since an entry that grows moves all the later ones. */
+static bool verify_image(const FieldProgram *game, const Patching *patching, Bytes bytes, Error *error)
+{
+    Image image = game->archive.file.image;
+    image.bytes = bytes;
+    Archive reopened = {.file = extent_of_bytes(bytes), .entry_count = game->archive.entry_count};
+    bool ok = !is_disc(game) || archive_open_disc(&reopened, &image, error);
+    for (size_t i = 0; ok && i < game->archive.blocks.count; i++)
+        ok = progress_report(patching->progress, "checking", i, game->archive.blocks.count, error) &&
+             verify_block(game, patching, &reopened, &game->archive.blocks.items[i], error);
+    archive_close(&reopened);
+    return ok;
+}
+
+bool field_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error)
+{
+    const FieldProgram *game = field_program(program);
+    if (path_has_extension(patching->path, ".man"))
+        return bytes_equal(written, buffer_bytes(&patching->revisions->bytes)) ||
+               fail(error, "it does not read back");
+    if (!path_has_extension(patching->path, ".ppf")) return verify_image(game, patching, written, error);
+
+    File copy;
+    bool ok = file_open(&copy, game->file.path, error) && ppf_apply(written, copy.data, copy.size, error) &&
+              verify_image(game, patching, file_bytes(&copy), error);
+    file_close(&copy);
+    return ok;
+}
