@@ -90,17 +90,14 @@ static const char *fault_of(const Code *code, const InstructionList *rows, const
     return NULL;
 }
 
-/* What does not decode may hold jumps, and a jump that has no label was not moved. */
-static bool check_resized(const Program *new, int record, Error *error)
+static bool decodes(const Program *new, int record, Error *error)
 {
     Code code = program_code(new, 0, record);
     InstructionList reached = flow_reach(&code, NULL, 0), rows = flow_rows(&code, NULL, 0);
     bool ok = true;
     array_each (instruction, &reached) {
         const char *fault = ok ? fault_of(&code, &rows, instruction) : NULL;
-        if (fault)
-            ok = fail(error, "%s cannot change its size, since the instruction at its new +0x%02x %s",
-                      program_scene(new, 0)->records.items[record].label, instruction->pc, fault);
+        if (fault) ok = fail(error, "the instruction that would be at +0x%02x %s", instruction->pc, fault);
     }
     array_free(&reached);
     array_free(&rows);
@@ -139,21 +136,28 @@ static bool renumbers(const Scene *before, const Scene *after)
            memcmp(before->group_sizes, after->group_sizes, PARTITION_CUTSCENES * sizeof(int)) != 0;
 }
 
-static bool check_records(const Program *old, int scene, const Program *new, Error *error)
+static bool check_record(const Program *old, const Program *new, int record, Revision *revision, Error *error)
 {
-    const Scene *before = program_scene(old, scene);
-    bool ok = true;
-    for (int i = 0; ok && !before->loose && i < (int)before->records.count; i++) {
-        Bytes was = program_code(old, scene, i).bytes, now = program_code(new, 0, i).bytes;
-        if (now.size > MAN_RECORD_LIMIT && now.size != was.size)
-            ok = fail(error, "%s would have %zu bytes, and a record may have %d",
-                      before->records.items[i].label, now.size, MAN_RECORD_LIMIT);
-        else if (now.size != was.size)
-            ok = check_resized(new, i, error);
-        else if (bytes_equal(was, now))
-            ok = check_neighbours(old, scene, new, i, error);
-    }
-    return ok;
+    Bytes was = program_code(old, revision->scene, record).bytes, now = program_code(new, 0, record).bytes;
+    const char *label = program_scene(new, 0)->records.items[record].label;
+    if (bytes_equal(was, now)) return check_neighbours(old, revision->scene, new, record, error);
+    if (now.size != was.size && now.size > MAN_RECORD_LIMIT)
+        return fail(error, "%s would have %zu bytes, and a record may have %d", label, now.size,
+                    MAN_RECORD_LIMIT);
+    if (decodes(new, record, error)) return true;
+
+    /* What does not decode may hold jumps, and a jump that has no label has not been moved. */
+    if (now.size != was.size) return fail_at(error, "%s cannot change its size", label);
+    text_printf(&revision->remarks, "Careful: in %s, %s.\n", label, error->message);
+    return true;
+}
+
+static bool check_records(const Program *old, const Program *new, Revision *revision, Error *error)
+{
+    const Scene *before = program_scene(old, revision->scene);
+    for (int i = 0; !before->loose && i < (int)before->records.count; i++)
+        if (!check_record(old, new, i, revision, error)) return false;
+    return true;
 }
 
 static bool check_scene(const Program *old, const Program *new, bool whole, Revision *revision, Error *error)
@@ -166,7 +170,7 @@ static bool check_scene(const Program *old, const Program *new, bool whole, Revi
     if (field_program(new)->charset.region != region)
         return fail(error, "its `.region` is not the game's, which is %s", region_words[region]);
     if (whole && !old->has_archive) return true; /* the source is its own authority */
-    if (!renumbers(before, after)) return check_records(old, revision->scene, new, error);
+    if (!renumbers(before, after)) return check_records(old, new, revision, error);
     if (!whole)
         return fail(error,
                     "the `.record` line must stay, and only a cutscene can be added, after the last: any "

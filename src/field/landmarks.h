@@ -13,5 +13,6 @@ typedef struct {
 
 typedef ARRAY(Landmark) Landmarks;
 
+/* The text lists dormant code as instructions too. */
 void field_disassemble_with_landmarks(const Program *program, int scene, const ListingOptions *options,
                                       Text *text, Landmarks *landmarks);

@@ -1,5 +1,7 @@
 #include "machine/relocation.h"
 
+#include "machine/dormant.h"
+
 /* Rows that differ are paired by position instead once the table of their matches would pass this. */
 #define MATCH_TABLE_LIMIT (64 * MIB)
 
@@ -16,7 +18,7 @@ static bool omit_target(const void *data, int32_t pc, Text *text)
 static MovedRows list_rows(const Program *program, int scene, int record)
 {
     Code code = program_code(program, scene, record);
-    InstructionList listed = flow_rows(&code, NULL, 0);
+    InstructionList listed = dormant_rows(&code);
     MovedRows rows = {0};
     Text text = {0};
     array_each (row, &listed) {
