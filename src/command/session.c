@@ -2,8 +2,10 @@
 
 #include "base/lines.h"
 #include "command/args.h"
+#include "command/edit.h"
 #include "command/handlers.h"
 #include "command/present.h"
+#include "edit/edits.h"
 
 enum { NESTING_LIMIT = 16 };
 
@@ -26,6 +28,7 @@ static void tab_free(Tab *tab)
     array_each (display, &tab->displays)
         expr_free(*display);
     array_free(&tab->displays);
+    edits_free(tab->edits);
     debugger_free(tab->debugger);
     free(tab);
 }
@@ -53,6 +56,7 @@ Tab *session_add(Session *session, Debugger *debugger, bool replace)
 {
     Tab *tab = allocate(1, sizeof *tab);
     tab->debugger = debugger;
+    tab->edits = allocate(1, sizeof *tab->edits);
     tab->serial = ++session->last_serial;
     if (replace && session->tabs.count) {
         tab_free(session_tab(session));
@@ -92,6 +96,7 @@ bool session_open(Session *session, const OpenOptions *options, bool add, Reply 
     if (!open_options_empty(options)) {
         if (!load(options, &session->progress, &opened, &reply->error)) return false;
         add_opened(session, &opened, !add, reply);
+        edit_note_inputs(session_tab(session), options);
         return true;
     }
     if (options->bare || options->at || options->patches.count)

@@ -1,5 +1,7 @@
 /* A scene as source text. Whatever the file holds, assembling the text gives the same bytes. */
+#include "field/landmarks.h"
 #include "field/listing.h"
+#include "machine/dormant.h"
 
 enum { BYTES_PER_LINE = 12, COMMENT_COLUMN = 52 };
 
@@ -10,6 +12,7 @@ typedef struct {
     Text *text;
     uint8_t *marks; /* for each byte of the present record, and its end */
     size_t mark_count;
+    Landmarks *landmarks; /* may be null */
 } Writer;
 
 enum { STARTS_ROW = 1, IS_TARGET = 2 };
@@ -26,6 +29,11 @@ static bool add_label(const void *data, int32_t pc, Text *text)
 static void write_label(Writer *writer, int32_t pc)
 {
     if (add_label(writer, pc, writer->text)) text_add(writer->text, ":\n");
+}
+
+static void note_landmark(const Writer *writer, int record, int32_t pc)
+{
+    if (writer->landmarks) array_push(writer->landmarks, (Landmark){record, pc, writer->text->count});
 }
 
 static void write_bytes(Text *text, Bytes bytes)
@@ -49,8 +57,9 @@ static const char *row_remark(const Writer *writer, const Instruction *row, bool
 
 static void write_code(Writer *writer, const Code *code, int32_t entry)
 {
-    InstructionList rows =
-        writer->options->linear ? flow_linear(code, entry, SIZE_MAX) : flow_rows(code, NULL, 0);
+    InstructionList rows = writer->options->linear ? flow_linear(code, entry, SIZE_MAX)
+                           : writer->landmarks     ? dormant_rows(code)
+                                                   : flow_rows(code, NULL, 0);
     writer->mark_count = code->bytes.size + 1;
     writer->marks = allocate(writer->mark_count, 1);
     writer->marks[code->bytes.size] = STARTS_ROW;
@@ -64,6 +73,7 @@ static void write_code(Writer *writer, const Code *code, int32_t entry)
     const Labeller labeller = {add_label, writer};
     array_each (row, &rows) {
         write_label(writer, row->pc);
+        note_landmark(writer, code->record, row->pc);
         size_t line_start = text->count;
         text_add(text, "    ");
         if (row->mnemonic)
@@ -121,7 +131,9 @@ static void write_record(Writer *writer, int flat, const Record *twin)
     Location start = {writer->scene, flat, 0};
     const Record *record = program_record(writer->program, start);
     const char *name = record->context == ID_SYSTEM ? NULL : program_record_name(writer->program, start);
-    text_printf(writer->text, "\n.record %s%s%s", record->label, name ? " " : "", name ? name : "");
+    text_add_char(writer->text, '\n');
+    note_landmark(writer, flat, RECORD_STARTS);
+    text_printf(writer->text, ".record %s%s%s", record->label, name ? " " : "", name ? name : "");
 
     Code code = program_code(writer->program, writer->scene, flat);
     RecordHeader header;
@@ -138,6 +150,7 @@ static void write_record(Writer *writer, int flat, const Record *twin)
         text_printf(writer->text, " ; %s, context 0x%02x\n", record->role, record->context);
         write_code(writer, &code, record->entry);
     }
+    note_landmark(writer, flat, RECORD_ENDS);
 }
 
 static int by_offset(const void *a, const void *b)
@@ -203,11 +216,13 @@ static void write_names(const Writer *writer, const Scene *scene)
     }
 }
 
-void field_disassemble(const Program *program, int scene, const ListingOptions *options, Text *text)
+void field_disassemble_with_landmarks(const Program *program, int scene, const ListingOptions *options,
+                                      Text *text, Landmarks *landmarks)
 {
     const Scene *source = program_scene(program, scene);
     const Charset *charset = &field_program(program)->charset;
-    Writer writer = {.program = program, .scene = scene, .options = options, .text = text};
+    Writer writer = {
+        .program = program, .scene = scene, .options = options, .text = text, .landmarks = landmarks};
     if (!source->loose) {
         text_add(text, ".scene ");
         charset_quote(charset, bytes_of_string(source->name), FRAMING_NAME, text);
@@ -222,4 +237,9 @@ void field_disassemble(const Program *program, int scene, const ListingOptions *
     } else {
         write_man(&writer, source, &field_scene(program, scene)->man);
     }
+}
+
+void field_disassemble(const Program *program, int scene, const ListingOptions *options, Text *text)
+{
+    field_disassemble_with_landmarks(program, scene, options, text, NULL);
 }

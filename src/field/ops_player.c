@@ -2,7 +2,6 @@
 #include "field/ops.h"
 
 /* clang-format off */
-#define RAM_SAVE_POINT    0x8007B44CU
 #define RAM_PAD_ROTATION  0x8007B5F0U
 #define RAM_CAMERA_LATCH  0x8007B6B0U
 #define RAM_RUMBLE_OFF    0x800845A8U

@@ -88,6 +88,28 @@ static Scene *add_scene(FieldProgram *program, const char *name, int entry, Byte
     return scene;
 }
 
+/* The bytes have parsed already; this is to point into the scene's own copy. */
+static void read_man(FieldProgram *program, Scene *scene)
+{
+    Error ignored;
+    Man *man = &program->scenes.items[scene->index].man;
+    man_parse(buffer_bytes(&scene->bytes), man, &ignored);
+
+    memcpy(scene->group_sizes, man->counts, sizeof man->counts);
+    Bytes title = man->sections[MAN_NAME_SECTION];
+    scene->title = decode_title(program, bytes_slice(title, 0, line_size(title, false)), FRAMING_TERMINATED);
+    uint32_t *sizes = man_record_sizes(man);
+    for (int flat = 0; flat < man->total; flat++)
+        array_push(&scene->records, read_record(program, man, flat, sizes[flat]));
+    free(sizes);
+}
+
+static void read_code(Scene *scene)
+{
+    array_push(&scene->records,
+               (Record){.label = "code", .role = "script", .size = (uint32_t)scene->bytes.count});
+}
+
 int field_program_add_man(FieldProgram *program, const char *name, int entry, Bytes bytes, Error *error)
 {
     Man checked;
@@ -98,16 +120,7 @@ int field_program_add_man(FieldProgram *program, const char *name, int entry, By
     if (!man_parse(bytes, &checked, error)) return NOWHERE;
     field_program_name_after(program, name);
     Scene *scene = add_scene(program, name, entry, bytes);
-    Man *man = &array_last(&program->scenes)->man;
-    man_parse(buffer_bytes(&scene->bytes), man, error); /* again, to point into the copy */
-
-    memcpy(scene->group_sizes, man->counts, sizeof man->counts);
-    Bytes title = man->sections[MAN_NAME_SECTION];
-    scene->title = decode_title(program, bytes_slice(title, 0, line_size(title, false)), FRAMING_TERMINATED);
-    uint32_t *sizes = man_record_sizes(man);
-    for (int flat = 0; flat < man->total; flat++)
-        array_push(&scene->records, read_record(program, man, flat, sizes[flat]));
-    free(sizes);
+    read_man(program, scene);
     return scene->index;
 }
 
@@ -115,8 +128,19 @@ int field_program_add_code(FieldProgram *program, const char *name, Bytes bytes)
 {
     Scene *scene = add_scene(program, name, NOWHERE, bytes);
     scene->loose = true;
-    array_push(&scene->records, (Record){.label = "code", .role = "script", .size = (uint32_t)bytes.size});
+    read_code(scene);
     return scene->index;
+}
+
+void field_program_replace(Program *program, int index, Bytes bytes)
+{
+    Scene *scene = program->scenes.items[index];
+    scene_clear(scene);
+    buffer_add(&scene->bytes, bytes);
+    if (scene->loose)
+        read_code(scene);
+    else
+        read_man((FieldProgram *)program, scene);
 }
 
 static void search_block(FieldProgram *program, const Block *block)

@@ -64,6 +64,9 @@ void field_program_use_archive(FieldProgram *program, File *file, Archive *archi
 int field_program_add_man(FieldProgram *program, const char *name, int entry, Bytes bytes, Error *error);
 int field_program_add_code(FieldProgram *program, const char *name, Bytes bytes);
 
+/* Gives a scene other bytes of the same kind, which must be sound. */
+void field_program_replace(Program *program, int index, Bytes bytes);
+
 /* Settles the region by which framing of text the program's scenes decode better in. */
 void field_program_detect_region(FieldProgram *program);
 

@@ -22,6 +22,7 @@ typedef uint32_t Node;
 #define RAM_ARRIVAL_HEADING   0x80073EFCU
 #define RAM_AUTO_PRESS        0x80073F00U
 #define RAM_COMPASS           0x80073F04U /* 8 headings */
+#define RAM_SAVE_POINT        0x8007B44CU /* pointer to the record that opened the save menu */
 #define RAM_MENU              0x8007B450U /* 0 idle, 1 closed, else the address of the instruction's selector */
 #define RAM_BAG_FIRST         0x8007B5EAU
 #define RAM_BAG_END           0x8007B5ECU

@@ -4,12 +4,12 @@
 
 #include <strings.h>
 
-enum { COUNT_WORD = 4, FIRST_ENTRY_WORD = 8 };
+enum { COUNT_WORD = 4 };
 
 bool archive_recognise(const Extent *file)
 {
     size_t count = extent_word(file, COUNT_WORD);
-    size_t table_size = (size_t)extent_word(file, FIRST_ENTRY_WORD) * SECTOR_SIZE;
+    size_t table_size = (size_t)extent_word(file, ARCHIVE_FIRST_ENTRY_WORD) * SECTOR_SIZE;
     return count >= 1 && count <= ARCHIVE_ENTRY_LIMIT && 4 * (count + 3) <= table_size &&
            table_size <= file->size;
 }
@@ -63,9 +63,9 @@ bool archive_open(Archive *archive, const Extent *file, Bytes names, Error *erro
     if (!archive_recognise(file)) return fail(error, "PROT.DAT does not start with a table of entries");
     archive->entry_count = (int)extent_word(file, COUNT_WORD);
 
-    size_t size =
-        MIN(file->size,
-            (size_t)extent_word(file, FIRST_ENTRY_WORD + 4 * (size_t)archive->entry_count) * SECTOR_SIZE);
+    size_t size = MIN(file->size,
+                      (size_t)extent_word(file, ARCHIVE_FIRST_ENTRY_WORD + 4 * (size_t)archive->entry_count) *
+                          SECTOR_SIZE);
     size_t needed = size ? extent_image_offset(file, size - 1) + 1 : 0;
     if (needed > file->image.bytes.size)
         return fail(error, "the image is cut short: it has %zu bytes, and PROT.DAT ends at byte %zu",
@@ -99,7 +99,7 @@ Extent archive_entry(const Archive *archive, int entry)
 {
     Extent extent = {archive->file.image, 0, 0};
     if (entry < 0 || entry >= archive->entry_count) return extent;
-    size_t word = FIRST_ENTRY_WORD + 4 * (size_t)entry;
+    size_t word = ARCHIVE_FIRST_ENTRY_WORD + 4 * (size_t)entry;
     size_t first = extent_word(&archive->file, word), end = extent_word(&archive->file, word + 4);
     if (first == 0 || end <= first || end * SECTOR_SIZE > archive->file.size) return extent;
     extent.sector = archive->file.sector + first;

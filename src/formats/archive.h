@@ -5,7 +5,12 @@
 
 #include "base/array.h"
 
-enum { ARCHIVE_ENTRY_LIMIT = 65536, ARCHIVE_NAME_LIMIT = 31, ARCHIVE_NAMES_LIMIT = 1024 * 1024 };
+enum {
+    ARCHIVE_ENTRY_LIMIT = 65536,
+    ARCHIVE_NAME_LIMIT = 31,
+    ARCHIVE_FIRST_ENTRY_WORD = 8,
+    ARCHIVE_NAMES_LIMIT = 1024 * 1024
+};
 
 typedef struct {
     char name[ARCHIVE_NAME_LIMIT + 1];

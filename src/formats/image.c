@@ -1,10 +1,9 @@
 #include "formats/image.h"
 
+#include "formats/iso9660.h"
+
 #include <ctype.h>
 #include <strings.h>
-
-enum { VOLUME_SECTOR = 16, ROOT_RECORD = 156, DIRECTORY_LIMIT = 64 * SECTOR_SIZE };
-enum { RECORD_SECTOR = 2, RECORD_SIZE = 10, RECORD_FLAGS = 25, RECORD_NAME_LENGTH = 32, RECORD_NAME = 33 };
 
 bool image_recognise(Bytes bytes, size_t start_sectors, Image *image)
 {
@@ -59,7 +58,7 @@ static bool record_is_file(Bytes record, const char *name)
 {
     Bytes spelt = bytes_slice(record, RECORD_NAME, bytes_le(record, RECORD_NAME_LENGTH, 1));
     size_t length = strlen(name);
-    bool is_folder = bytes_le(record, RECORD_FLAGS, 1) & 2;
+    bool is_folder = bytes_le(record, RECORD_FLAGS, 1) & RECORD_IS_FOLDER;
     return !is_folder && spelt.size >= length && strncasecmp((const char *)spelt.data, name, length) == 0 &&
            (spelt.size == length || spelt.data[length] == ';');
 }

@@ -10,7 +10,7 @@ Program *program_retain(Program *program)
     return program;
 }
 
-static void scene_free(Scene *scene)
+void scene_clear(Scene *scene)
 {
     array_each (record, &scene->records) {
         free(record->title);
@@ -18,8 +18,14 @@ static void scene_free(Scene *scene)
     }
     array_free(&scene->records);
     array_free(&scene->bytes);
-    free(scene->name);
     free(scene->title);
+    scene->title = NULL;
+}
+
+static void scene_free(Scene *scene)
+{
+    scene_clear(scene);
+    free(scene->name);
     free(scene);
 }
 

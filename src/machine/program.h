@@ -58,6 +58,9 @@ void program_release(Program *program);
 /* Appends an empty scene for the VM to fill. */
 Scene *program_add_scene(Program *program, const char *name, int entry);
 
+/* Empties a scene of its bytes and of all that was read from them, for an edit. */
+void scene_clear(Scene *scene);
+
 /* Looks for every scene of the game and returns their indexes in the game's order. The caller frees it. */
 IntList program_all_scenes(Program *program);
 

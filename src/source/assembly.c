@@ -26,6 +26,12 @@ static uint64_t label_key(const Word *name, int scope)
     return bytes_hash(bytes_of_string(name->chars), (uint64_t)scope);
 }
 
+const Label *assembly_find_label(const Assembly *assembly, int scope, const Word *name)
+{
+    const uint64_t *index = map_find(&assembly->label_index, label_key(name, scope));
+    return index ? &assembly->labels.items[*index] : NULL;
+}
+
 bool assembly_take_labels(Assembly *assembly, int scope, int64_t value)
 {
     Lexer *lexer = &assembly->lexer;
@@ -34,7 +40,7 @@ bool assembly_take_labels(Assembly *assembly, int scope, int64_t value)
         Label label = {.scope = scope, .value = value};
         if (!lexer_name(lexer, "a label", &label.name) || !lexer_expect(lexer, ":")) return false;
         if (assembly->final) continue;
-        if (map_find(&assembly->label_index, label_key(&label.name, scope)))
+        if (assembly_find_label(assembly, scope, &label.name))
             return lexer_fail_at(lexer, start, "the label `%s` is already defined", label.name.chars);
         map_put(&assembly->label_index, label_key(&label.name, scope), assembly->labels.count);
         array_push(&assembly->labels, label);
@@ -48,9 +54,9 @@ bool assembly_label(Assembly *assembly, int scope, int64_t guess, int64_t *value
     const char *start = lexer->token.start;
     Word name;
     if (!lexer_name(lexer, "a label", &name)) return false;
-    const uint64_t *index = map_find(&assembly->label_index, label_key(&name, scope));
-    *value = index ? assembly->labels.items[*index].value : guess;
-    if (index || !assembly->final) return true;
+    const Label *known = assembly_find_label(assembly, scope, &name);
+    *value = known ? known->value : guess;
+    if (known || !assembly->final) return true;
 
     Suggestion suggestion = {.typed = name.chars};
     array_each (label, &assembly->labels)

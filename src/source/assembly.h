@@ -32,6 +32,9 @@ bool assembly_pass(Assembly *assembly, bool final, bool (*statement)(void *data)
  */
 bool assembly_take_labels(Assembly *assembly, int scope, int64_t value);
 
+/* NULL if there is none yet. */
+const Label *assembly_find_label(const Assembly *assembly, int scope, const Word *name);
+
 /* Takes the name of a label. Before the last pass, one that is not yet known gives `guess`. */
 bool assembly_label(Assembly *assembly, int scope, int64_t guess, int64_t *value);
 
