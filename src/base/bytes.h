@@ -16,7 +16,11 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "load_le and store_le 
 static ALWAYS_INLINE uint32_t load_le(const uint8_t *at, size_t size)
 {
     uint32_t value = 0;
-    memcpy(&value, at, size);
+    if (__builtin_constant_p(size))
+        memcpy(&value, at, size);
+    else /* a call to memcpy would cost more */
+        while (size--)
+            value = value << 8 | at[size];
     return value;
 }
 

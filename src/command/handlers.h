@@ -3,6 +3,7 @@
 
 #include "command/present.h"
 #include "command/session.h"
+#include "debug/recall.h"
 
 extern const Command file_commands[], run_commands[], point_commands[], data_commands[], info_commands[],
     history_commands[], why_commands[], call_commands[], save_commands[], live_commands[], scene_commands[],
@@ -15,6 +16,9 @@ void show_stop(const json_t *data, Text *text);
 
 /* Appends what a hit was, as in "watch 1: flag[0x142] 0 -> 1". */
 void add_hit_text(const Debugger *debugger, const Hit *hit, Text *text);
+
+/* A write that history has found: when, by whom, and the change. */
+json_t *json_write(const Debugger *debugger, const Write *write);
 
 /* An expression's `value`, and its `text` for reading. NULL on an error. */
 json_t *json_value(const Debugger *debugger, const Expr *expr, Error *error);

@@ -49,7 +49,7 @@ static bool seek(Session *session, const Args *args, Reply *reply)
     Debugger *debugger = session_debugger(session);
     When when;
     if (!when_parse(debugger, arg_text(args, "WHEN"), &when, &reply->error)) return false;
-    bool reached = when_go(debugger, when);
+    bool reached = travel_to(debugger, when);
     const Clock *clock = &debugger->machine->clock;
     uint64_t now = when.unit == WHEN_FRAME ? clock->frame : clock->step;
     if (reached || when.value < now) {

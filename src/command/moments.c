@@ -1,7 +1,6 @@
 #include "command/moments.h"
 
 #include "command/args.h"
-#include "debug/travel.h"
 #include "source/lexer.h"
 
 bool require_history(const Debugger *debugger, Error *error)
@@ -40,11 +39,4 @@ bool when_parse(const Debugger *debugger, const char *text, When *when, Error *e
                              : false;
     *when = (When){by_frame ? WHEN_FRAME : WHEN_STEP, (uint64_t)value};
     return value >= 0 || fail(error, "history has no negative steps or frames");
-}
-
-bool when_go(Debugger *debugger, When when)
-{
-    return (when.unit == WHEN_MOMENT ? travel_to_moment
-            : when.unit == WHEN_STEP ? travel_to_step
-                                     : travel_to_frame)(debugger, when.value);
 }

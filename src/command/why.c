@@ -6,7 +6,7 @@
 
 enum { LATER_LISTED = 5, WRITES_LISTED = 10000, WRITES_LIMIT = 1000000 };
 
-static json_t *json_write(const Debugger *debugger, const Write *write)
+json_t *json_write(const Debugger *debugger, const Write *write)
 {
     const Machine *machine = debugger->machine;
     json_t *object = json_pack("{s:I,s:I,s:I,s:I}", "step", (json_int_t)write->clock.step, "frame",
@@ -86,6 +86,7 @@ static bool why(Session *session, const Args *args, Reply *reply)
 
 static void show_why(const json_t *data, Text *text)
 {
+    show_waits(data, text);
     const json_t *write = json_object_get(data, "write"), *later = json_object_get(data, "later"),
                  *each = NULL;
     if (json_is_object(write)) {

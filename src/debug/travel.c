@@ -19,20 +19,6 @@ static void settle(Debugger *debugger, StopReason reason)
     debugger_stop_here(debugger, reason, reason == STOP_START ? "the beginning of history" : "");
 }
 
-static bool arrive(Debugger *debugger, bool reached)
-{
-    debugger->hits.count = 0;
-    settle(debugger, STOP_STEP);
-    return reached;
-}
-
-bool travel_to_moment(Debugger *debugger, uint64_t moment)
-{
-    History *history = &debugger->history;
-    history_seek(history, CLAMP(moment, history->start.moment, history->end.moment));
-    return arrive(debugger, debugger->machine->clock.moment == moment);
-}
-
 /* Goes to the last checkpoint whose step or frame is still short of `value`. */
 static void seek_before(History *history, bool by_frame, uint64_t value)
 {
@@ -53,23 +39,35 @@ static void seek_step(History *history, uint64_t step)
                        &(Observer){halt_machine, machine, EVENT_BIT(EVENT_ARRIVE)}, step);
 }
 
-bool travel_to_step(Debugger *debugger, uint64_t step)
+static void seek_frame(History *history, uint64_t frame)
 {
-    points_disarm(&debugger->points); /* a break mark is an arrival too */
-    seek_step(&debugger->history, step);
-    points_rearm(&debugger->points);
-    return arrive(debugger, debugger->machine->clock.step == step);
-}
-
-bool travel_to_frame(Debugger *debugger, uint64_t frame)
-{
-    History *history = &debugger->history;
-    Machine *machine = debugger->machine;
+    Machine *machine = history->machine;
     seek_before(history, true, frame);
     while (machine->clock.frame < frame && machine->clock.moment < history->end.moment)
         history_replay(history, history->end.moment,
                        &(Observer){halt_machine, machine, EVENT_BIT(EVENT_TICK)}, UINT64_MAX);
-    return arrive(debugger, machine->clock.frame >= frame);
+}
+
+bool when_seek(Debugger *debugger, When when)
+{
+    History *history = &debugger->history;
+    const Clock *clock = &debugger->machine->clock;
+    points_disarm(&debugger->points); /* a break mark is an arrival too */
+    if (when.unit == WHEN_MOMENT)
+        history_seek(history, CLAMP(when.value, history->start.moment, history->end.moment));
+    if (when.unit == WHEN_STEP) seek_step(history, when.value);
+    if (when.unit == WHEN_FRAME) seek_frame(history, when.value);
+    points_rearm(&debugger->points);
+    return when.unit == WHEN_FRAME ? clock->frame >= when.value
+                                   : when.value == (when.unit == WHEN_STEP ? clock->step : clock->moment);
+}
+
+bool travel_to(Debugger *debugger, When when)
+{
+    bool reached = when_seek(debugger, when);
+    debugger->hits.count = 0;
+    settle(debugger, STOP_STEP);
+    return reached;
 }
 
 /* A search for the last event of one kind in the selected context. */

@@ -8,7 +8,13 @@
  * a run forwards. */
 bool travel_back(Debugger *debugger, Goal goal, const Progress *progress, Error *error);
 
-/* These pass over points. One that history does not reach goes to its nearer end, and returns false. */
-bool travel_to_moment(Debugger *debugger, uint64_t moment);
-bool travel_to_step(Debugger *debugger, uint64_t step);
-bool travel_to_frame(Debugger *debugger, uint64_t frame);
+typedef struct {
+    enum { WHEN_MOMENT, WHEN_STEP, WHEN_FRAME } unit;
+    uint64_t value;
+} When;
+
+/* Passes over points. If history does not reach that far, it goes to the nearer end and returns false. */
+bool travel_to(Debugger *debugger, When when);
+
+/* The same for a mere visit: only the machine moves, and the last stop stands. */
+bool when_seek(Debugger *debugger, When when);

@@ -199,7 +199,7 @@ int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item)
     const Operand *spec = &decoded->shape->operands[operand];
     uint32_t offset = decoded->offsets[operand] + (uint32_t)item * spec->size;
     const uint8_t *at = decoded->start + offset;
-    uint32_t raw = spec->size == 1 ? at[0] : spec->size == 2 ? load_le(at, 2) : load_le(at, spec->size);
+    uint32_t raw = load_le(at, spec->size);
     bool high = decoded->prefix >= 0 && !decoded->prefixed;
     switch (spec->type) {
     case TYPE_SIGNED: return sign_extend(raw, spec->size);

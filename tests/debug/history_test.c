@@ -141,3 +141,43 @@ TEST(a_recording_replays_after_the_script_is_edited)
     open_source(format(scene, "gflag.set 1\ngflag.wait_clear 1\n"));
     assert_contains(run_error("source inputs"), "stopped as stuck, not as choice");
 }
+
+TEST(why_explains_two_contexts_that_wait_for_each_other)
+{
+    open_source(".record P1\nnop.25\nscript.spawn a\nscript.spawn b\nyield\nflag.set 0x21\nyield\n"
+                ".record P1 keeper\nflag.set 0x20\nyield\n"
+                ".record P2 a\nflag.wait_set 0x20\nflag.set 0x21\nyield\n.record P2 b\nflag.wait_set "
+                "0x21\nflag.set 0x20\nyield\n");
+    run_to("stuck", "continue");
+    const char *text = run_text("why");
+    assert_contains(text, "0x03 b is itself waiting for flag[0x021] to be set");
+    assert_contains(text, "0x01 keeper runs only when it is talked to or engaged, and the player is locked");
+    assert_contains(text, "0x02 a and 0x03 b wait for each other");
+}
+
+TEST(diff_compares_moments_and_machines)
+{
+    finish_demo();
+    run("bookmark crowned");
+    run("talk guard");
+    run("continue");
+    const char *text = run_text("diff crowned");
+    assert_contains(text, "flag[0x143] guard_rewarded");
+    assert_contains(text, "0x21 royal_seal");
+    assert_contains(text, "context 0x01 guard");
+    assert_lacks(text, "king_crowned");
+    ck_assert(json_is_true(json_object_get(run("diff end now"), "same")));
+    run("open --add --vm field");
+    assert_contains(run_text("diff machine 1 machine 2"), "king_crowned");
+    assert_contains(run_error("diff 0 999"), "does not reach");
+}
+
+TEST(diff_compares_saves)
+{
+    const char *card = data_path("legaia/cards/card.mcr"),
+               *text = run_text("diff \"%s:1\" \"%s:6\"", card, card);
+    assert_contains(text, "flag[0x2a4]");
+    assert_contains(text, "48211");
+    assert_contains(text, "mill01");
+    assert_contains(run_error("diff \"%s\" \"%s:6\"", card, card), "name a block");
+}

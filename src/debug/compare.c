@@ -1,0 +1,177 @@
+#include "debug/compare.h"
+
+#include "debug/location.h"
+#include "machine/saves.h"
+
+/* Of an array as long as video memory, only the number of differences is of use. */
+enum { LONGEST_LISTED = 4096 };
+
+typedef struct {
+    const Machine *machines[2];
+    DifferenceList list;
+} Comparison;
+
+/* Takes the three texts, and lists them if the last two differ. */
+static void add(Comparison *comparison, Text *what, Text *values)
+{
+    if (!same(text_string(&values[0]), text_string(&values[1])))
+        array_push(&comparison->list,
+                   (Difference){text_take(what), text_take(&values[0]), text_take(&values[1])});
+    array_free(what);
+    array_free(&values[0]);
+    array_free(&values[1]);
+}
+
+static void add_item(Comparison *comparison, Span item, const Place *places)
+{
+    Text what = {0}, values[2] = {{0}};
+    span_add_name(comparison->machines[1], &item, &what);
+    for (int side = 0; side < 2; side++) {
+        const Machine *machine = comparison->machines[side];
+        if (place_is_known(machine, places[side]))
+            span_add_value(comparison->machines[1], &item, memory_peek(machine, places[side]), &values[side]);
+        else
+            text_add(&values[side], "unknown");
+    }
+    add(comparison, &what, values);
+}
+
+static void compare_span(Comparison *comparison, Span span)
+{
+    const Machine *a = comparison->machines[0], *b = comparison->machines[1];
+    PlaceList before = {0}, after = {0};
+    span_places(a, &span, &before);
+    span_places(b, &span, &after);
+    size_t differing = 0;
+    for (uint32_t i = 0; i < MIN(before.count, after.count); i++) {
+        Place places[] = {before.items[i], after.items[i]};
+        if (memory_peek(a, places[0]) == memory_peek(b, places[1])) continue;
+        if (span.count <= LONGEST_LISTED) add_item(comparison, span_item(&span, i), places);
+        differing++;
+    }
+    if (differing && span.count > LONGEST_LISTED) {
+        Text what = {0}, values[2] = {{0}};
+        text_add(&what, span.variable->name);
+        text_printf(&values[1], "%zu items differ", differing);
+        add(comparison, &what, values);
+    }
+    array_free(&before);
+    array_free(&after);
+}
+
+/* A word that is only a bank of flags by another name is compared as those flags. */
+static bool is_bank_as_word(const Variable *table, const Variable *word)
+{
+    for (; table->name; table++)
+        if (table->layout != LAYOUT_VALUE && word->layout == LAYOUT_VALUE && table->address == word->address)
+            return true;
+    return false;
+}
+
+static void compare_table(Comparison *comparison, const Variable *table, const StructType *owner, int64_t id)
+{
+    for (const Variable *variable = table; variable->name; variable++)
+        if (!is_bank_as_word(table, variable))
+            compare_span(comparison, (Span){variable, owner, id, 0, MAX(variable->count, 1)});
+}
+
+static void compare_named_memory(Comparison *comparison)
+{
+    const Machine *machine = comparison->machines[1];
+    const Symbols *symbols = &machine->program->symbols;
+    array_each (symbol, &symbols->all) {
+        if (symbol->kind != KIND_VARIABLE ||
+            symbols_find(symbols, KIND_VARIABLE, symbol->id, EVERY_SCENE) != symbol)
+            continue;
+        if (variable_named(machine->vm->variables, symbol->name) ||
+            variable_named(machine->vm->structs->fields, symbol->name))
+            continue;
+        bool whole = symbol->size <= 3;
+        const Variable *width = &memory_variables[whole ? MAX(symbol->size, 1) - 1 : 0];
+        compare_span(comparison,
+                     (Span){width, NULL, 0, (uint32_t)symbol->id, whole ? 1 : (uint32_t)symbol->size});
+    }
+}
+
+static void add_standing(const Machine *machine, int id, Text *what, Text *text)
+{
+    Context context;
+    if (!machine_context(machine, id, &context)) {
+        text_add(text, "absent");
+        return;
+    }
+    if (!what->count) text_printf(what, "context 0x%02x %s", id, context_name(machine, &context));
+    text_add(text, context.state);
+    if (context.at.record == NOWHERE) return;
+    text_add(text, " at ");
+    location_add_text(machine, context.at, text);
+}
+
+static void compare_contexts(Comparison *comparison)
+{
+    ContextList contexts = {0};
+    Map seen = {0};
+    for (int side = 0; side < 2; side++)
+        comparison->machines[side]->vm->contexts(comparison->machines[side], &contexts);
+    array_each (context, &contexts) {
+        if (map_find(&seen, (uint64_t)context->id)) continue;
+        map_put(&seen, (uint64_t)context->id, true);
+        Text what = {0}, values[2] = {{0}};
+        for (int side = 0; side < 2; side++)
+            add_standing(comparison->machines[side], context->id, &what, &values[side]);
+        add(comparison, &what, values);
+        const StructType *type = comparison->machines[0]->vm->structs;
+        compare_table(comparison, type->fields, type, context->id);
+    }
+    map_free(&seen);
+    array_free(&contexts);
+}
+
+static void add_saved_scene(const Machine *machine, Text *name)
+{
+    SaveList saves = {0};
+    if (machine->vm->saves && machine->vm->saves->card_path(machine->program))
+        machine->vm->saves->list(machine, &saves);
+    array_each (save, &saves)
+        if (save->loaded) text_add(name, save->scene);
+    array_free(&saves);
+}
+
+/* False if they are different scenes, whose contexts have nothing to do with each other. */
+static bool compare_scenes(Comparison *comparison)
+{
+    Text what = {0}, names[2] = {{0}};
+    text_add(&what, "scene");
+    for (int side = 0; side < 2; side++) {
+        const Machine *machine = comparison->machines[side];
+        int scene = machine->vm->scene(machine);
+        if (scene != NOWHERE) text_add(&names[side], program_scene(machine->program, scene)->name);
+        if (scene == NOWHERE) add_saved_scene(machine, &names[side]);
+    }
+    size_t before = comparison->list.count;
+    add(comparison, &what, names);
+    return comparison->list.count == before;
+}
+
+DifferenceList compare_machines(const Machine *a, const Machine *b)
+{
+    Comparison comparison = {{a, b}};
+    bool same_scene = compare_scenes(&comparison);
+    compare_table(&comparison, a->vm->variables, NULL, 0);
+    compare_named_memory(&comparison);
+    for (const StructType *type = a->vm->structs + 1; type->name; type++)
+        for (uint32_t id = 0; id < type->count; id++)
+            compare_table(&comparison, type->fields, type, id);
+    if (same_scene) compare_contexts(&comparison);
+    return comparison.list;
+}
+
+void differences_free(DifferenceList *list)
+{
+    array_each (difference, list) {
+        free(difference->what);
+        free(difference->before);
+        free(difference->after);
+    }
+    array_free(list);
+}
