@@ -1,0 +1,124 @@
+#include "analysis/graph.h"
+
+#include "base/utf8.h"
+
+enum { LINE_CHARACTERS = 64, STARTS_SHOWN = 4 };
+
+int graph_find(const Graph *graph, uint64_t key)
+{
+    const uint64_t *node = map_find(&graph->by_key, key);
+    return node ? (int)*node : NOWHERE;
+}
+
+int graph_add(Graph *graph, uint64_t key, NodeStyle style)
+{
+    map_put(&graph->by_key, key, graph->nodes.count);
+    array_push(&graph->nodes, (GraphNode){style});
+    return (int)graph->nodes.count - 1;
+}
+
+static void add_short_line(Text *text, const char *line)
+{
+    for (int count = 0; *line && count < LINE_CHARACTERS; count++) {
+        uint32_t character = utf8_next(&line);
+        utf8_add(text, character == '\n' ? ' ' : character);
+    }
+    if (*line) text_add(text, "...");
+}
+
+void graph_say(Graph *graph, int node, const char *format, ...)
+{
+    Text line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&line, format, arguments);
+    va_end(arguments);
+    add_short_line(&graph->nodes.items[node].label, text_string(&line));
+    text_add_char(&graph->nodes.items[node].label, '\n');
+    array_free(&line);
+}
+
+static void say_start(Graph *graph, int node, const Start *start)
+{
+    static const char *const words[] = {[START_LOAD] = "the scene loads",
+                                        [START_LOOP] = "the player is free",
+                                        [START_TALK] = "the player talks to it",
+                                        [START_TILE] = "the player steps on"};
+    if (start->kind == START_TILE)
+        graph_say(graph, node, "%s %d, %d", words[start->kind], start->x, start->z);
+    else
+        graph_say(graph, node, "%s", start->kind < COUNT(words) ? words[start->kind] : start->detail);
+}
+
+void graph_say_starts(Graph *graph, int node, const Census *census, int record)
+{
+    int count = 0;
+    array_each (start, &census->starts)
+        if (start->record == record && count++ < STARTS_SHOWN) say_start(graph, node, start);
+    if (count > STARTS_SHOWN) graph_say(graph, node, "and %d more", count - STARTS_SHOWN);
+}
+
+void graph_link(Graph *graph, int from, int to, ArrowStyle style, const char *label)
+{
+    Text line = {0};
+    add_short_line(&line, label);
+    array_push(&graph->arrows, (GraphArrow){from, to, style, text_take(&line)});
+}
+
+/* In a label Graphviz reads backslashes as escapes and ampersands as the start of entities. */
+static void add_quoted(Text *text, const char *label, const char *line_end)
+{
+    Text printable = {0};
+    utf8_add_printable(&printable, label);
+    text_add_char(text, '"');
+    array_each (c, &printable) {
+        if (*c == '"' || *c == '\\') text_add_char(text, '\\');
+        if (*c == '\n')
+            text_add(text, line_end);
+        else
+            text_add_char(text, *c);
+        if (*c == '&') text_add(text, "amp;");
+    }
+    text_add_char(text, '"');
+    array_free(&printable);
+}
+
+void graph_add_dot(const Graph *graph, Text *text)
+{
+    static const char *const node_styles[] = {
+        [NODE_CODE] = "",
+        [NODE_THING] = " style=\"rounded,filled\" fillcolor=aliceblue",
+        [NODE_SUBJECT] = " style=\"rounded,filled,bold\" fillcolor=gold",
+        [NODE_OUTSIDE] = " style=\"rounded,dashed\"",
+        [NODE_FAULT] = " style=bold color=red",
+    };
+    static const char *const arrow_styles[] = {"", " style=dashed", " dir=both"};
+    text_add(text, "digraph {\n    graph [label=");
+    add_quoted(text, text_string(&graph->title), " ");
+    text_printf(text, " labelloc=t fontname=Helvetica rankdir=%s];\n", graph->left_to_right ? "LR" : "TB");
+    text_add(text, "    node [shape=box fontname=Courier fontsize=10];\n"
+                   "    edge [fontname=Helvetica fontsize=10];\n");
+    array_each (node, &graph->nodes) {
+        text_printf(text, "    n%td [label=", node - graph->nodes.items);
+        add_quoted(text, text_string(&node->label), "\\l");
+        text_printf(text, "%s];\n", node_styles[node->style]);
+    }
+    array_each (arrow, &graph->arrows) {
+        text_printf(text, "    n%d -> n%d [label=", arrow->from, arrow->to);
+        add_quoted(text, arrow->label, " ");
+        text_printf(text, "%s];\n", arrow_styles[arrow->style]);
+    }
+    text_add(text, "}\n");
+}
+
+void graph_free(Graph *graph)
+{
+    array_each (node, &graph->nodes)
+        array_free(&node->label);
+    array_each (arrow, &graph->arrows)
+        free(arrow->label);
+    array_free(&graph->title);
+    array_free(&graph->nodes);
+    array_free(&graph->arrows);
+    map_free(&graph->by_key);
+}

@@ -1,0 +1,62 @@
+#include "command/diff_games.h"
+
+#include "analysis/changes.h"
+#include "command/present.h"
+
+static void add_place(Program *program, const Change *change, Text *text)
+{
+    const Record *record = program_record(program, change->at);
+    bool names_scenes = program->has_archive && !program->vm->flat_addresses;
+    if (change->at.pc != NOWHERE) {
+        program_add_location(program, text, change->at, names_scenes ? NOWHERE : change->at.scene);
+        return;
+    }
+    if (change->at.scene != NOWHERE && names_scenes) program_add_scene_name(program, text, change->at.scene);
+    if (record) text_printf(text, "%s%s", text->count ? ":" : "", record->label);
+    if (change->entry != NOWHERE)
+        text_printf(text, program->vm->flat_addresses ? "%02x" : "%d", change->entry);
+    if (*change->name) text_printf(text, "%s%s", text->count ? " " : "", change->name);
+}
+
+static json_t *json_change(Program *program, const Change *change)
+{
+    static const char *const words[] = {"removed", "added", "changed"};
+    const Scene *scene = change->at.scene == NOWHERE ? NULL : program_scene(program, change->at.scene);
+    const Record *record = program_record(program, change->at);
+    int entry = scene ? scene->entry : change->entry;
+    Text place = {0};
+    add_place(program, change, &place);
+
+    json_t *row = json_object();
+    json_put(row, "change", json_text(words[change->kind]));
+    json_put(row, "what", json_text(change->what));
+    json_put(row, "where", json_take_text(&place));
+    json_put(row, "text", json_text(change->text));
+    if (*change->name) json_put(row, "name", json_text(change->name));
+    if (scene) json_put(row, "scene", json_text(scene->name));
+    if (entry != NOWHERE) json_put(row, "entry", json_integer(entry));
+    if (record) json_put(row, "record", json_text(record->label));
+    if (change->at.pc != NOWHERE) json_put(row, "pc", json_integer(change->at.pc));
+    return row;
+}
+
+bool diff_games(Session *session, Program *before, Program *after, bool code_only, Reply *reply)
+{
+    Comparison comparison = {{before, after}, code_only, &session->progress};
+    bool compared = compare_programs(&comparison, &reply->error);
+    if (compared) {
+        json_t *rows = json_array();
+        array_each (change, &comparison.changes)
+            json_array_append_new(rows, json_change(comparison.programs[change_side(change)], change));
+        reply_set(reply, "same", json_boolean(comparison.changes.count == 0));
+        reply_set(reply, "changes", rows);
+        if (!comparison.changes.count) reply_say(reply, "no differences%s", code_only ? " in the code" : "");
+    }
+    changes_free(&comparison.changes);
+    return compared;
+}
+
+void show_game_diff(const json_t *data, Text *text)
+{
+    show_table(json_object_get(data, "changes"), "change what where text", text);
+}
