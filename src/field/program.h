@@ -11,6 +11,7 @@
 
 extern const Vm field_vm;
 extern const struct Facts field_facts;
+extern const struct Contents field_contents;
 extern const struct Editing field_editing;
 extern const struct Live field_live;
 extern const struct Saves field_saves;

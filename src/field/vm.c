@@ -63,6 +63,7 @@ const Vm field_vm = {
     .verbs = field_verbs,
     .memory_start = RAM_STORY_FLAGS,
     .facts = &field_facts,
+    .contents = &field_contents,
     .editing = &field_editing,
     .live = &field_live,
     .saves = &field_saves,

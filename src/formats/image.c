@@ -54,30 +54,57 @@ uint32_t extent_word(const Extent *extent, size_t offset)
     return word;
 }
 
-static bool record_is_file(Bytes record, const char *name)
+static Extent record_extent(const Image *image, Bytes record)
 {
-    Bytes spelt = bytes_slice(record, RECORD_NAME, bytes_le(record, RECORD_NAME_LENGTH, 1));
-    size_t length = strlen(name);
-    bool is_folder = bytes_le(record, RECORD_FLAGS, 1) & RECORD_IS_FOLDER;
-    return !is_folder && spelt.size >= length && strncasecmp((const char *)spelt.data, name, length) == 0 &&
-           (spelt.size == length || spelt.data[length] == ';');
+    return (Extent){*image, bytes_le(record, RECORD_SECTOR, 4), bytes_le(record, RECORD_SIZE, 4)};
+}
+
+/* Appends the files and folders in a folder, which is taken by value since it may be in the list. */
+static void list_folder(DiscFile folder, DiscFileList *files)
+{
+    for (size_t at = 0; at < MIN(folder.extent.size, DIRECTORY_LIMIT) && files->count < DISC_FILE_LIMIT;) {
+        Bytes rest = extent_piece(&folder.extent, at);
+        Bytes record = bytes_slice(rest, 0, bytes_le(rest, 0, 1));
+        Bytes name = bytes_slice(record, RECORD_NAME, bytes_le(record, RECORD_NAME_LENGTH, 1));
+        at += record.size ? record.size : SECTOR_SIZE - at % SECTOR_SIZE;
+        if (bytes_le(name, 0, 1) <= 1) continue; /* nothing, the folder itself, or its parent */
+
+        DiscFile file = {record_extent(&folder.extent.image, record),
+                         bytes_le(record, RECORD_FLAGS, 1) & RECORD_IS_FOLDER};
+        FORMAT(file.path, "%s%.*s%s", folder.path, (int)name.size, (const char *)name.data,
+               file.is_folder ? "/" : "");
+        file.path[strcspn(file.path, ";")] = '\0';
+        array_push(files, file);
+    }
+}
+
+static DiscFileList list_root(const Image *image)
+{
+    DiscFileList files = {0};
+    Bytes volume = extent_piece(&(Extent){*image, VOLUME_SECTOR, SECTOR_SIZE}, 0);
+    if (BYTES_MATCH(volume, 0, "\1CD001"))
+        list_folder((DiscFile){record_extent(image, bytes_from(volume, ROOT_RECORD))}, &files);
+    return files;
+}
+
+DiscFileList image_list_files(const Image *image)
+{
+    DiscFileList files = list_root(image);
+    for (size_t i = 0; i < files.count; i++)
+        if (files.items[i].is_folder) list_folder(files.items[i], &files);
+    return files;
 }
 
 bool image_find_file(const Image *image, const char *name, Extent *file)
 {
-    Extent volume = {*image, VOLUME_SECTOR, SECTOR_SIZE};
-    Extent root = {*image, extent_word(&volume, ROOT_RECORD + RECORD_SECTOR),
-                   MIN(extent_word(&volume, ROOT_RECORD + RECORD_SIZE), DIRECTORY_LIMIT)};
-    for (size_t at = 0; at < root.size;) {
-        Bytes rest = extent_piece(&root, at);
-        Bytes record = bytes_slice(rest, 0, bytes_le(rest, 0, 1));
-        if (record_is_file(record, name)) {
-            *file = (Extent){*image, bytes_le(record, RECORD_SECTOR, 4), bytes_le(record, RECORD_SIZE, 4)};
-            return true;
-        }
-        at += record.size ? record.size : SECTOR_SIZE - at % SECTOR_SIZE;
-    }
-    return false;
+    DiscFileList files = list_root(image);
+    size_t i = 0;
+    while (i < files.count && strcasecmp(files.items[i].path, name) != 0)
+        i++;
+    bool found = i < files.count;
+    if (found) *file = files.items[i].extent;
+    array_free(&files);
+    return found;
 }
 
 void image_serial(const Image *image, char *serial, size_t size)

@@ -33,6 +33,20 @@ void extent_read(const Extent *extent, size_t offset, size_t size, Buffer *out);
 /* The little-endian word at `offset`, or 0 outside the extent. */
 uint32_t extent_word(const Extent *extent, size_t offset);
 
+typedef struct {
+    Extent extent;
+    bool is_folder;
+    char path[96]; /* from the root, such as MOV/MV1.STR; a folder's ends with a slash */
+} DiscFile;
+
+typedef ARRAY(DiscFile) DiscFileList;
+
+enum { DISC_FILE_LIMIT = 4096 };
+
+/* The files and folders of a disc, up to the limit; none if the image is a plain file. The caller frees it.
+ */
+DiscFileList image_list_files(const Image *image);
+
 /* Finds a file in the disc's root, ignoring case. */
 bool image_find_file(const Image *image, const char *name, Extent *file);
 

@@ -83,6 +83,7 @@ struct Vm {
 
     /* Optional parts, each described in the header of its name. */
     const struct Facts *facts;
+    const struct Contents *contents;
     const struct Editing *editing;
     const struct Live *live;
     const struct Saves *saves;
