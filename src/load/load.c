@@ -3,7 +3,7 @@
 #include "source/assembly.h"
 
 /* The first also takes whatever no other recognises. */
-static const Loader *const loaders[] = {&legaia_loader};
+static const Loader *const loaders[] = {&legaia_loader, &ffl3_loader};
 
 const Vm *load_vm(size_t index)
 {
@@ -30,15 +30,19 @@ static const Loader *choose_loader(const Loading *loading)
     return NULL;
 }
 
+static bool refuse_hex(Error *error)
+{
+    return fail(error, "--hex stands in for a file; put the bytes in quotes, as one word");
+}
+
 static bool read_input(Loading *loading)
 {
     const OpenOptions *options = loading->options;
     Error *error = loading->error;
     if (options->hex) {
-        if (options->file)
-            return fail(error, "--hex stands in for a file; put the bytes in quotes, as one word");
+        if (options->file && !path_exists(options->file)) return refuse_hex(error);
         if (!parse_hex_bytes(options->hex, &loading->hex, error)) return fail_at(error, "--hex");
-        return loading->hex.count || fail(error, "--hex: no bytes");
+        if (!loading->hex.count) return fail(error, "--hex: no bytes");
     }
     if (!options->file) return true;
     if (!file_open(&loading->file, options->file, error)) return false;
@@ -72,7 +76,8 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
     OpenOptions named = move_block_to_save(*options);
     Loading loading = {&named, progress, .opened = opened, .error = error};
     const Loader *loader = read_input(&loading) ? choose_loader(&loading) : NULL;
-    bool ok = loader && loader->open(&loading);
+    bool ok = loader && (!options->hex || !options->file || loader->pastes_into_files || refuse_hex(error)) &&
+              loader->open(&loading);
     loading_close(&loading);
     if (ok) return true;
     machine_free(opened->machine);

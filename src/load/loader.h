@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const Vm *vm;
+    bool pastes_into_files; /* --hex may come with a file, and not only in place of one */
 
     /* Whether the files are this game's, when the user has not said which VM is meant. */
     bool (*recognises)(const Loading *loading);
@@ -24,7 +25,7 @@ typedef struct {
     bool (*open_demo)(Loading *loading);
 } Loader;
 
-extern const Loader legaia_loader;
+extern const Loader legaia_loader, ffl3_loader;
 
 /* Whether a file could be something that a person typed. */
 bool is_typed_text(Bytes bytes);

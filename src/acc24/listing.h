@@ -1,0 +1,17 @@
+/* Commands as text. A line determines its bytes exactly: docs/acc24.md describes the syntax. */
+#pragma once
+
+#include "acc24/program.h"
+
+void acc24_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text);
+
+/* Appends the target of the `let` or `set`, or the first operand of the `if`, that `command` starts with. */
+void acc24_add_subject(const Symbols *symbols, Bytes command, Text *text);
+
+/* Appends a term's operand. */
+void acc24_add_operand(const Symbols *symbols, const Term *term, Text *text);
+
+void acc24_disassemble(const Program *program, int scene, const ListingOptions *options, Text *text);
+bool acc24_form_info(const Program *program, size_t index, FormInfo *info);
+bool acc24_form_matches(const Program *program, size_t index, const char *word);
+size_t acc24_form_index(const Program *program, const Instruction *instruction);

@@ -1,0 +1,38 @@
+/* The Game Boy's processor, with no clock and no interrupts. */
+#pragma once
+
+#include "base/base.h"
+
+/* Each pair is kept low byte first, so that it can be read as a word. */
+enum { SM83_C, SM83_B, SM83_E, SM83_D, SM83_L, SM83_H, SM83_F, SM83_A, SM83_REGISTERS };
+enum { SM83_BC = SM83_C, SM83_DE = SM83_E, SM83_HL = SM83_L, SM83_AF = SM83_F };
+
+typedef struct {
+    uint8_t r[SM83_REGISTERS];
+    uint16_t sp, pc;
+} Sm83;
+
+typedef struct {
+    uint8_t (*read)(void *data, uint16_t address);
+    void (*write)(void *data, uint16_t address, uint8_t value);
+    void *data;
+} Sm83Bus;
+
+typedef enum { SM83_RAN, SM83_WAITS, SM83_ILLEGAL } Sm83Result;
+
+/* Runs one instruction. HALT and STOP wait for hardware; they and an illegal opcode change nothing. */
+Sm83Result sm83_step(Sm83 *cpu, const Sm83Bus *bus);
+
+void sm83_push(Sm83 *cpu, const Sm83Bus *bus, uint16_t value);
+uint16_t sm83_pop(Sm83 *cpu, const Sm83Bus *bus);
+
+static inline uint16_t sm83_pair(const Sm83 *cpu, int pair)
+{
+    return (uint16_t)(cpu->r[pair + 1] << 8 | cpu->r[pair]);
+}
+
+static inline void sm83_set_pair(Sm83 *cpu, int pair, unsigned value)
+{
+    cpu->r[pair] = (uint8_t)(pair == SM83_AF ? value & 0xF0 : value);
+    cpu->r[pair + 1] = (uint8_t)(value >> 8);
+}

@@ -1,0 +1,9 @@
+/* Applying IPS and BPS patches. */
+#pragma once
+
+#include "formats/gb_rom.h"
+
+bool rom_patch_recognise(Bytes patch);
+
+/* Replaces `rom` with the patched bytes, at most ROM_SIZE_LIMIT of them. A failure leaves it as it was. */
+bool rom_patch_apply(Bytes patch, Buffer *rom, Error *error);

@@ -1,0 +1,258 @@
+/* Final Fantasy Legend III: from the user's files to an acc24 machine. FILE is a ROM, a state, a save or the
+ * user's own code. After a ROM, the second word may be that code, or a symbol file. */
+#include "load/ffl3.h"
+
+#include "acc24/assemble.h"
+#include "acc24/walk.h"
+#include "base/lines.h"
+#include "formats/battery.h"
+#include "formats/bess.h"
+#include "formats/rom_patch.h"
+#include "formats/sym.h"
+
+#include "embedded.h"
+
+#include <strings.h>
+
+/* With no ROM, code goes into RAM that the game's scripts leave alone. */
+enum { DEFAULT_ORIGIN = 0xC100, BARE_ORIGIN = 0xD000 };
+
+void ffl3_note(const Loading *loading, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&loading->opened->notes, format, arguments);
+    va_end(arguments);
+    text_add_char(&loading->opened->notes, '\n');
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+static bool is_rom(const File *file)
+{
+    return file->path && (has_extension(file->path, ".gb") || has_extension(file->path, ".gbc") ||
+                          (!is_typed_text(file_bytes(file)) && !bess_recognise(file_bytes(file)) &&
+                           gb_rom_recognise(file_bytes(file))));
+}
+
+static bool has_line(Bytes file, bool (*test)(const char *line))
+{
+    bool found = false;
+    Lines lines = lines_open(is_typed_text(file) ? file : bytes_of_string(""));
+    for (const char *line; !found && (line = lines_next(&lines));)
+        found = test(skip_spaces(line));
+    lines_close(&lines);
+    return found;
+}
+
+/* No line of a field script looks like these. */
+static bool is_source_line(const char *line)
+{
+    static const char *const starts[] = {".org",  ".variable", "byte[",   "word[",
+                                         "long[", "if (",      "native ", "goto "};
+    for (size_t i = 0; i < COUNT(starts); i++)
+        if (starts_with(line, starts[i])) return true;
+    return false;
+}
+
+static bool is_symbol_line(const char *line)
+{
+    SymLine symbol;
+    return sym_parse_line(line, &symbol);
+}
+
+static bool recognises(const Loading *loading)
+{
+    const OpenOptions *options = loading->options;
+    Bytes bytes = file_bytes(&loading->file);
+    if (!options->file)
+        return (options->hex && options->at) || (options->state && ffl3_is_progress(options->state)) ||
+               (options->save && ffl3_is_progress(options->save));
+    return is_rom(&loading->file) || bess_recognise(bytes) || battery_recognise(bytes) ||
+           has_extension(options->file, ".acc24") || has_line(bytes, is_source_line);
+}
+
+static bool choose_origin(const Loading *loading, const Acc24Program *program, uint16_t *origin)
+{
+    const char *at = loading->options->at;
+    int64_t address = loading->options->bare ? BARE_ORIGIN : DEFAULT_ORIGIN;
+    if (program->rom.count) address = acc24_free_space(acc24_space(&program->base)).start;
+    Assembly assembly = {
+        .error = loading->error, .final = true, .lexer = lexer_open(at ? at : "", loading->error)};
+    CommandSource source = {&assembly, &program->base.symbols, &program->base.symbols};
+    bool ok =
+        !at || (acc24_parse_address(&source, KIND_CODE, &address, NULL) && lexer_expect_end(&assembly.lexer));
+    *origin = (uint16_t)address;
+    return ok || fail_at(loading->error, "--at");
+}
+
+/* Code that went where scenedbg chose must fit there. Code that the user has placed may replace the game's.
+ */
+static bool check_place(const Loading *loading, const Acc24Program *program, uint16_t start, size_t size)
+{
+    size_t end = start + size;
+    if (end > SPACE_SIZE) return fail(loading->error, "%zu bytes at %04x would run past ffff", size, start);
+    if (!loading->options->bare && end > ECHO_RAM && start < HIGH_RAM)
+        return fail(loading->error, "code at %04x-%04zx would not be in ROM or RAM", start, end - 1);
+    if (!program->rom.count || start >= ROM_END) return true;
+    if (end > ROM_END)
+        return fail(loading->error, "%zu bytes at %04x would run past the ROM's bank", size, start);
+
+    Stretch room = acc24_free_space(acc24_space(&program->base));
+    if (loading->options->at || start != room.start) return true;
+    if (end > (size_t)room.end)
+        return fail(loading->error,
+                    "the code has %zu bytes, and the ROM's largest free space has %d; --at places it "
+                    "elsewhere, such as in RAM",
+                    size, room.end - room.start);
+    ffl3_note(loading, "The code is in free space at %04x-%04zx, in memory only.", start, end - 1);
+    return true;
+}
+
+static bool take_bytes(const Loading *loading, Acc24Program *program, Bytes bytes)
+{
+    uint16_t origin = 0;
+    if (!choose_origin(loading, program, &origin) || !check_place(loading, program, origin, bytes.size))
+        return false;
+    acc24_program_place(program, origin, bytes);
+    acc24_enter_own_code(program);
+    return true;
+}
+
+static bool take_source(const Loading *loading, Acc24Program *program, const char *path, Bytes source)
+{
+    uint16_t origin = 0;
+    Assembled assembled = {0};
+    Symbols names = {0}; /* a bare machine shows no names, but its source may use them */
+    if (loading->options->bare) acc24_add_names(&names);
+    bool ok = choose_origin(loading, program, &origin) &&
+              acc24_assemble(loading->options->bare ? &names : &program->base.symbols, path, source, origin,
+                             &assembled, loading->error);
+    array_each (segment, &assembled.segments)
+        ok = ok && (check_place(loading, program, (uint16_t)segment->address, segment->bytes.count) ||
+                    fail_at(loading->error, "%s:%d", path, segment->line));
+    if (ok) acc24_program_add_assembled(program, &assembled);
+    assembled_free(&assembled);
+    symbols_free(&names);
+    return ok;
+}
+
+/* A few bytes of code can be printable too, but they seldom make lines. */
+static bool take_code(const Loading *loading, Acc24Program *program, const File *file)
+{
+    Bytes bytes = file_bytes(file);
+    if (!bytes.size) return fail(loading->error, "%s: the file is empty", file->path);
+    if (is_typed_text(bytes)) {
+        bool ok = take_source(loading, program, file->path, bytes);
+        if (ok || memchr(bytes.data, '\n', bytes.size) || bytes.size > 8) return ok;
+    }
+    return take_bytes(loading, program, bytes) || fail_at(loading->error, "%s", file->path);
+}
+
+static bool take_second_file(const Loading *loading, Acc24Program *program, const char *path)
+{
+    File file;
+    if (!file_open(&file, path, loading->error)) return false;
+    Bytes bytes = file_bytes(&file);
+    bool ok = true;
+    if (has_extension(path, ".sym") || (has_line(bytes, is_symbol_line) && !has_line(bytes, is_source_line)))
+        ffl3_note(loading, "%s: %zu names", path,
+                  is_typed_text(bytes) ? acc24_add_symbol_file(&program->base.symbols, bytes) : 0);
+    else if (bess_recognise(bytes) || battery_recognise(bytes) || rom_patch_recognise(bytes))
+        ok = fail(loading->error, "%s: name it with --state, --save or --patch", path);
+    else
+        ok = take_code(loading, program, &file);
+    file_close(&file);
+    return ok;
+}
+
+static bool take_scripts(Loading *loading, Acc24Program *program, bool file_is_code)
+{
+    const OpenOptions *options = loading->options;
+    bool has_rom = is_rom(&loading->file);
+    if (options->patches.count && !has_rom)
+        return fail(loading->error, "--patch needs the ROM to apply it to");
+    if (options->hex && file_is_code) return fail(loading->error, "--hex stands in for a file of code");
+    if (has_rom && !ffl3_take_rom(loading, program)) return false;
+    if (file_is_code && !take_code(loading, program, &loading->file)) return false;
+    if (options->scene && !same(options->scene, program_scene(&program->base, 0)->name) &&
+        !take_second_file(loading, program, options->scene))
+        return false;
+    if (options->hex) return take_bytes(loading, program, buffer_bytes(&loading->hex));
+    return !options->at || program->own_code.end || fail(loading->error, "--at needs code to place");
+}
+
+/* A state replaces all of RAM, but the user's code stays. */
+static void restore_own_code(Machine *machine)
+{
+    const Acc24Program *program = acc24_program(machine->program);
+    array_each (stretch, &program->placed)
+        memcpy(machine->bytes + stretch->start, acc24_space(machine->program) + stretch->start,
+               (size_t)(stretch->end - stretch->start));
+}
+
+static Machine *start_machine(Loading *loading, Acc24Program *program)
+{
+    acc24_program_finish(program);
+    return loading->opened->machine = acc24_new_machine(&program->base, loading->options->bare);
+}
+
+static bool open_game(Loading *loading)
+{
+    const OpenOptions *options = loading->options;
+    Bytes bytes = file_bytes(&loading->file);
+    bool rom = is_rom(&loading->file);
+    const char *state = !rom && bess_recognise(bytes) ? options->file : options->state;
+    const char *save = !rom && battery_recognise(bytes) ? options->file : options->save;
+    if (state && save) return fail(loading->error, "a state already holds the save; name only one of them");
+
+    const char *title = options->file ? options->file : options->hex ? "pasted bytes" : state ? state : save;
+    Acc24Program *program = acc24_program_new(title, !options->bare);
+    bool ok = take_scripts(loading, program,
+                           options->file && !rom && options->file != state && options->file != save);
+    if (ok) {
+        Machine *machine = start_machine(loading, program);
+        ok = state ? ffl3_take_state(loading, state, machine)
+                   : !save || ffl3_take_save(loading, save, machine);
+        restore_own_code(machine);
+    }
+    if (ok && !state && (save || (rom && !program->own_code.end)))
+        ffl3_note(loading,
+                  "A whole battle needs a save state (--state); a battery save gives only the party. "
+                  "Every subroutine can still be listed, and run with `call`.");
+    program_release(&program->base);
+    return ok;
+}
+
+/* The bytes from the lowest address to the highest, with zeros in any gap. */
+static bool assemble(Loading *loading, Buffer *bytes)
+{
+    Acc24Program *program = acc24_program_new(loading->file.path, true);
+    bool ok = take_source(loading, program, loading->file.path, file_bytes(&loading->file));
+    Stretch all = acc24_placed_extent(program);
+    if (ok)
+        buffer_add(bytes, (Bytes){acc24_space(&program->base) + all.start, (size_t)(all.end - all.start)});
+    program_release(&program->base);
+    return ok;
+}
+
+static bool open_demo(Loading *loading)
+{
+    Acc24Program *program = acc24_program_new("demo", true);
+    bool ok = take_source(loading, program, "demo", bytes_of_string(embedded_robot_acc24));
+    acc24_program_name_scene(program, "robot");
+    if (ok) start_machine(loading, program);
+    program_release(&program->base);
+    return ok;
+}
+
+const Loader ffl3_loader = {.vm = &acc24_vm,
+                            .pastes_into_files = true,
+                            .recognises = recognises,
+                            .open = open_game,
+                            .assemble = assemble,
+                            .open_demo = open_demo};
