@@ -5,6 +5,8 @@
 #include "field/assemble.h"
 #include "field/landmarks.h"
 
+#include <strings.h>
+
 /* A scene's source, and the part of it that is one record's. */
 typedef struct {
     Text text;
@@ -170,6 +172,10 @@ static bool check_scene(const Program *old, const Program *new, bool whole, Revi
     if (field_program(new)->charset.region != region)
         return fail(error, "its `.region` is not the game's, which is %s", region_words[region]);
     if (whole && !old->has_archive) return true; /* the source is its own authority */
+    if (strcasecmp(after->name, before->name) != 0 &&
+        archive_block(&field_program(old)->archive, after->name))
+        return fail(error, "this is the source of %s; to use it for %s, change its `.scene` line",
+                    after->name, before->name);
     if (!renumbers(before, after)) return check_records(old, new, revision, error);
     if (!whole)
         return fail(error,

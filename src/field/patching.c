@@ -4,11 +4,6 @@
 #include "formats/ppf.h"
 #include "formats/rebuild.h"
 
-static bool is_disc(const FieldProgram *game)
-{
-    return game->base.has_archive && game->archive.file.sector > 0;
-}
-
 static const Carrier *carrier_of(const FieldProgram *game, const Revision *revision)
 {
     return &field_scene(&game->base, revision->scene)->carrier;
@@ -21,16 +16,19 @@ static bool check_format(const FieldProgram *game, const Patching *patching, Err
     if (!game->base.has_archive)
         return fail(error,
                     "a patch needs the game's disc to be open; without it, a scene can be written as .man");
+    if (!game->whole_disc && (game->archive.file.sector || game->archive.file.size != game->file.size))
+        return fail(error,
+                    "a patch needs the disc as a plain image; convert the CHD with `chdman extractcd`");
     for (size_t i = 0; i < patching->count; i++) {
         const Scene *scene = program_scene(&game->base, patching->revisions[i].scene);
         if (scene->entry == NOWHERE)
             return fail(error, "%s is not one of the disc's scenes, so it can only be written as .man",
                         scene->name);
     }
-    for (const char *const *extension = is_disc(game) ? of_disc : of_archive; *extension; extension++)
+    for (const char *const *extension = game->whole_disc ? of_disc : of_archive; *extension; extension++)
         if (path_has_extension(patching->path, *extension)) return true;
     return fail(error, "%s: the name says the format, and must end in .ppf, %s or .man", patching->path,
-                is_disc(game) ? ".bin, .cue, .img, .iso" : ".dat");
+                game->whole_disc ? ".bin, .cue, .img, .iso" : ".dat");
 }
 
 /* The revision for `entry` whose MAN is the last before `offset`; NULL if there is none. */
@@ -184,7 +182,7 @@ static bool verify_image(const FieldProgram *game, const Patching *patching, Byt
     Image image = game->archive.file.image;
     image.bytes = bytes;
     Archive reopened = {.file = extent_of_bytes(bytes), .entry_count = game->archive.entry_count};
-    bool ok = !is_disc(game) || archive_open_disc(&reopened, &image, error);
+    bool ok = !game->whole_disc || archive_open_disc(&reopened, &image, error);
     for (size_t i = 0; ok && i < game->archive.blocks.count; i++)
         ok = progress_report(patching->progress, "checking", i, game->archive.blocks.count, error) &&
              verify_block(game, patching, &reopened, &game->archive.blocks.items[i], error);

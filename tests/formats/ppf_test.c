@@ -1,0 +1,81 @@
+#include "formats/ppf.h"
+#include "support/test.h"
+
+static Buffer copy_of(Bytes bytes)
+{
+    Buffer copy = {0};
+    buffer_add(&copy, bytes);
+    return copy;
+}
+
+TEST(the_references_patch_gives_its_scene)
+{
+    run("open \"%s\" harbor --patch \"%s\"", data_path("legaia/disc/disc.cue"),
+        data_path("legaia/patch/door.ppf"));
+    const Scene *scene = program_scene(the_machine()->program, the_machine()->vm->scene(the_machine()));
+    ck_assert(bytes_equal(buffer_bytes(&scene->bytes), read_file(data_path("legaia/patch/door.man"))));
+}
+
+TEST_EACH(what_is_written_applies, 6)
+{
+    Random random = {(uint64_t)index};
+    Bytes before = bytes_slice(read_file(data_path("legaia/disc/disc.bin")), 0, index ? 50000 : 700);
+    Buffer after = copy_of(before), image = copy_of(before), patch = {0};
+    for (int change = 0; change < 10; change++)
+        for (size_t at = random_below(&random, (uint32_t)before.size), left = random_below(&random, 600);
+             left-- && at < before.size; at++)
+            after.items[at] ^= (uint8_t)random_below(&random, 3);
+    *array_last(&after) ^= 1;
+    ppf_write(before, buffer_bytes(&after),
+              "A description that is longer than the fifty bytes that it may have", &patch);
+    Error error;
+    ck_assert(ppf_apply(buffer_bytes(&patch), image.items, image.count, &error));
+    ck_assert(bytes_equal(buffer_bytes(&image), buffer_bytes(&after)));
+    array_free(&after);
+    array_free(&image);
+    array_free(&patch);
+}
+
+#define TITLE "                                                  "
+#define LITERAL(text)                                                                                        \
+    {                                                                                                        \
+        (const uint8_t *)(text), sizeof(text) - 1                                                            \
+    }
+
+static const struct {
+    Bytes patch;
+    const char *result;
+} cases[] = {
+    {LITERAL("PPF10\0" TITLE "\1\0\0\0\2XY"), "aXYdef"},
+    {LITERAL("PPF30\2" TITLE "\0\0\1\0"
+             "\1\0\0\0\0\0\0\0\2XYbc"
+             "\5\0\0\0\0\0\0\0\1Zf"),
+     "aXYdeZ"},
+    {LITERAL("PPF30\2" TITLE "\0\0\0\0"
+             "\0\0\0\0\0\0\0\0\1X"
+             "@BEGIN_FILE_ID.DIZhi@END_FILE_ID.DIZ\2\0"),
+     "Xbcdef"},
+    {LITERAL("PPF30\2" TITLE "\0\0\0\0"
+             "\0\0\0\0\0\0\0\0\1X"
+             "\1\0\0\0\0\0\0\0\3Y"),
+     "cut short"},
+    {LITERAL("PPF30\2" TITLE "\0\0\0\0"
+             "\0\0\0\0\0\0\0\0\1X"
+             "\5\0\0\0\0\0\0\0\2YZ"),
+     "past the end"},
+    {LITERAL("PPF30\2" TITLE "\0\0\0\0"
+             "\0\0\0\0\1\0\0\0\1X"),
+     "past the end"},
+    {LITERAL("PPF30\2" TITLE "\0\1\0\0"), "cut short"},
+    {LITERAL("PPF30"), "cut short"},
+    {LITERAL("PATCH"), "not a PPF"},
+};
+
+TEST_EACH(a_patch_applies_whole_or_not_at_all, COUNT(cases))
+{
+    char image[] = "abcdef";
+    Error error;
+    bool ok = ppf_apply(cases[index].patch, (uint8_t *)image, strlen(image), &error);
+    assert_contains(ok ? image : error.message, cases[index].result);
+    if (!ok) ck_assert_str_eq(image, "abcdef");
+}
