@@ -1,0 +1,209 @@
+/* Each emulator's dialect, and what goes wrong with a connection. */
+#include "support/scripted_stub.h"
+#include "support/terminal.h"
+
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static ScriptedStub *start(Persona persona)
+{
+    return scripted_stub_start(persona, qemu_start("-DGAME_CALLS"));
+}
+
+static const char *attach(const ScriptedStub *stub, int timeout)
+{
+    return run_text("attach %d --timeout %d", stub->port, timeout);
+}
+
+TEST_EACH(a_whole_session, PERSONA_COUNT)
+{
+    static const char *const names[] = {"to PCSX-Redux", "to DuckStation", "to an older DuckStation"};
+    ScriptedStub *stub = start(index);
+    const char *greeting = attach(stub, 60);
+    assert_contains(greeting, names[index]);
+    run("watch flag[0x140..0x143]");
+    run("set var[255] = 0x140");
+    ck_assert_int_eq(json_get_number(run_to("watch", "continue"), "native_address"), GUEST_FLAG_STORE);
+
+    /* The second time round, flag 0x142 is stored unchanged. */
+    static const char *const writers[] = {"flag.set swept",   "flag.set ground", "flag.set sails_up",
+                                          "flag.clear swept", "flag.set swept",  "flag.clear swept"};
+    for (size_t i = 0; i < COUNT(writers); i++)
+        ck_assert_str_eq(json_get_text(run_to("watch", "continue"), "instruction"), writers[i]);
+    ck_assert_msg(stub->dispatcher_breaks == 0, "a flag watch should let the game run at full speed");
+
+    run("disable 1");
+    run("catch cross");
+    ck_assert_int_eq(json_get_number(run_to("catch", "continue"), "target"), 1);
+    ck_assert_str_eq(json_get_text(run_to("step", "step"), "instruction"), "gold.add 7");
+    run("delete 2");
+    ck_assert_int_eq(json_get_number(run("verify 12"), "agreed"), 12);
+    run("write 0x80100000 e001");
+    ck_assert_str_eq(json_get_text(run("read 0x80100000 2"), "hex"), "e001");
+    run("enable 1");
+    run_to("watch", "continue");
+    run("detach");
+    scripted_stub_expect_clean_exit(stub);
+}
+
+TEST_EACH(a_pause_in_the_emulator_stops_the_run, PERSONA_COUNT)
+{
+    ScriptedStub *stub = start(index);
+    attach(stub, 60);
+    stub->user_pauses = true;
+    assert_contains(json_get_text(run_to("interrupt", "continue"), "message"), "paused in the emulator");
+}
+
+TEST(breakpoints_that_never_fire_are_explained)
+{
+    ScriptedStub *stub = start(REDUX);
+    stub->deaf = true;
+    attach(stub, 2);
+    run("watch flag[0x142]");
+    assert_contains(json_get_text(run_to("fault", "continue"), "message"), "-interpreter -debugger");
+    run("close");
+    scripted_stub_expect_clean_exit(stub);
+}
+
+TEST(a_scratchpad_of_zeros_is_not_trusted)
+{
+    ScriptedStub *stub = start(REDUX);
+    stub->no_scratchpad = true;
+    assert_contains(attach(stub, 60), "does not serve the scratchpad");
+    assert_contains(run_text("print dt"), "unknown");
+    assert_contains(run_error("verify"), "scratchpad");
+    assert_contains(run_error("watch gflag[1]"), "fork");
+}
+
+TEST(a_real_scratchpad_of_zeros_is_left_as_it_was)
+{
+    run("open \"%s\"", data_path("guest/mill.field"));
+    run("set dt = 0");
+    attach(scripted_stub_start(REDUX, qemu_start_from_machine("")), 60);
+    ck_assert_int_eq(value_of("u32[0x1f800000] + dt"), 0);
+}
+
+TEST(a_write_that_is_dropped_fails)
+{
+    ScriptedStub *stub = start(REDUX);
+    attach(stub, 60);
+    stub->drops_writes = true;
+    assert_contains(run_error("set gold = 9"), "read back differently");
+    ck_assert_int_eq(value_of("gold"), 500);
+}
+
+static const struct {
+    Fault fault;
+    const char *message;
+} faults[] = {
+    {FAULT_CHECKSUM, "checksum is wrong"}, {FAULT_NOISE, "not a packet"},
+    {FAULT_DIGITS, "is not the memory"},   {FAULT_ENDLESS, "does not end"},
+    {FAULT_SILENCE, "no answer in 2 s"},   {FAULT_DROP, "connection was lost"},
+};
+
+TEST_EACH(a_fault_keeps_the_last_state_and_frees_the_game, COUNT(faults))
+{
+    ScriptedStub *stub = start(OLDER_DUCKSTATION);
+    attach(stub, faults[index].fault == FAULT_SILENCE ? 2 : 60);
+    run("set flag[0x140] = 1");
+    run("watch gold");
+    run_to("watch", "continue");
+    stub->fault = faults[index].fault;
+    const char *message = run_error("continue");
+    assert_contains(message, faults[index].message);
+    assert_contains(message, format("127.0.0.1:%d", stub->port));
+    if (faults[index].fault != FAULT_DROP) scripted_stub_expect_clean_exit(stub);
+
+    assert_contains(run_error("set gold = 1"), "last state");
+    ck_assert_int_eq(value_of("gold"), 507);
+    run("fork");
+    run("tick 5");
+    ck_assert_int_eq(value_of("gold"), 514);
+}
+
+TEST(a_drop_during_a_run_is_a_fault)
+{
+    ScriptedStub *stub = start(DUCKSTATION);
+    attach(stub, 60);
+    Reply reply = session_execute(the_session(), "continue");
+    stub->fault = FAULT_DROP;
+    while (reply.want == WANT_RESUME)
+        session_resume(the_session(), &reply, RUN_BUDGET);
+    const json_t *stop = json_object_get(reply.data, "stop");
+    ck_assert_str_eq(json_get_text(stop, "reason"), "fault");
+    assert_contains(json_get_text(stop, "message"), "connection was lost");
+    reply_free(&reply);
+    assert_contains(run_text("info contexts"), "miller");
+}
+
+TEST(another_game_is_refused_untouched)
+{
+    run("open \"%s\"", data_path("guest/mill.field"));
+    run("set u32[0x8007c364] = 0");
+    run("set dt = 0");
+    ScriptedStub *stub = scripted_stub_start(DUCKSTATION, qemu_start_from_machine(""));
+    assert_contains(run_error("attach %d --timeout 60", stub->port), "another game");
+    scripted_stub_expect_clean_exit(stub);
+    ck_assert_int_eq(stub->writes, 0);
+    ck_assert_int_eq(the_session()->tabs.count, 1);
+}
+
+TEST(a_silent_or_refusing_port_and_bad_addresses)
+{
+    int port = 0, listener = listen_on_loopback(&port);
+    assert_contains(run_error("attach %d --timeout 1", port), "no answer in 1 s");
+    shutdown(listener, SHUT_RD); /* it refuses from here on, and the port stays ours */
+    assert_contains(run_error("attach %d", port), "refused. Is the emulator's GDB server on");
+    close(listener);
+    static const char *const addresses[] = {"0", "65536", "localhost", "localhost:", "33x3", "-1"};
+    for (size_t i = 0; i < COUNT(addresses); i++)
+        ck_assert(!strstr(run_error("attach %s", addresses[i]), "connect"));
+}
+
+static void await_traps(const ScriptedStub *stub, Terminal *terminal)
+{
+    for (int waits = 0; !stub->traps; waits++) {
+        ck_assert_int_lt(waits, 6000);
+        terminal_pump(terminal, 10);
+    }
+}
+
+static int batch_finish(Terminal *terminal)
+{
+    int status = 0;
+    ck_assert(waitpid(terminal->child, &status, 0) > 0 && WIFEXITED(status));
+    vterm_free(terminal->vterm);
+    array_free(&terminal->raw);
+    return WEXITSTATUS(status);
+}
+
+static const struct {
+    const char *arguments;
+    int signal, status;
+} exits[] = {
+    {"-b -e continue", SIGTERM, 128 + SIGTERM},
+    {"-b -e continue", SIGHUP, 128 + SIGHUP},
+    {"-b -e continue", SIGINT, 0},
+    {"-e continue", SIGTERM, 128 + SIGTERM},
+    {"-b -e tick -e open", 0, 0},
+    {"-b -e tick -e nonsense", 0, 1},
+    {"-e tick -e quit", 0, 0},
+};
+
+TEST_EACH(every_way_of_leaving_frees_the_game, COUNT(exits))
+{
+    ScriptedStub *stub = start(OLDER_DUCKSTATION);
+    Terminal terminal = terminal_start(
+        100, 30,
+        format("-e 'attach %d --timeout 60' -e 'watch gold' %s", stub->port, exits[index].arguments));
+    if (exits[index].signal) {
+        await_traps(stub, &terminal);
+        kill(terminal.child, exits[index].signal);
+    }
+    int status =
+        starts_with(exits[index].arguments, "-b") ? batch_finish(&terminal) : terminal_finish(&terminal);
+    ck_assert_int_eq(status, exits[index].status);
+    scripted_stub_expect_clean_exit(stub);
+}
