@@ -19,7 +19,7 @@ typedef struct {
     bool failed, done;
 } Batch;
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted, ending_signal;
 static bool progress_shown;
 
 static void clear_progress(void)
@@ -40,6 +40,7 @@ void complain(const char *message)
 static void on_interrupt(int number)
 {
     interrupted = 1;
+    if (number != SIGINT) ending_signal = number;
 }
 
 static bool report_progress(void *data, const char *task, uint64_t done, uint64_t total)
@@ -55,8 +56,11 @@ static bool report_progress(void *data, const char *task, uint64_t done, uint64_
 
 void batch_watch_progress(Session *session)
 {
-    /* With no SA_RESTART, Ctrl-C also ends a wait for standard input. */
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = on_interrupt}, NULL);
+    /* None of these kills us outright, since a live game must be let go. With no SA_RESTART, they also end a
+     * wait for standard input. */
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    for (size_t i = 0; i < COUNT(signals); i++)
+        sigaction(signals[i], &(struct sigaction){.sa_handler = on_interrupt}, NULL);
     session->progress = (Progress){report_progress, NULL};
 }
 
@@ -105,7 +109,7 @@ static void run_line(Batch *batch, const char *line, const char *file, int numbe
         complain(reply.error.message);
     }
     batch->failed |= !reply.ok;
-    batch->done |= reply.want == WANT_QUIT || (!reply.ok && !batch->invocation->keep_going);
+    batch->done |= ending_signal || reply.want == WANT_QUIT || (!reply.ok && !batch->invocation->keep_going);
     interrupted = 0;
     reply_free(&reply);
 }
@@ -159,6 +163,7 @@ int batch_run(Session *session, const Invocation *invocation)
     }
     if (!batch.done && invocation->shell_command.count)
         run_line(&batch, text_string(&invocation->shell_command), NULL, 0);
+    if (ending_signal) return EXIT_SIGNAL + ending_signal;
     if (session->collecting && !batch.done) complain("a command list has no `end`");
     return batch.failed || session->collecting ? EXIT_FAILURE : EXIT_SUCCESS;
 }

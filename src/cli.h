@@ -3,7 +3,7 @@
 
 #include "command/session.h"
 
-enum { EXIT_USAGE = 2 };
+enum { EXIT_USAGE = 2, EXIT_SIGNAL = 128 };
 
 /* A command given with -e, or a file of them given with -x. */
 typedef struct {

@@ -19,7 +19,6 @@ static void log_call(void *stream, const Debugger *debugger, const Call *call)
 
 static int run_screen(Session *session, const Invocation *invocation, const char *notes)
 {
-    enum { SIGNAL_STATUS = 128 };
     int ending_signal = 0;
     StringList commands = {0};
     array_each (script, &invocation->scripts) {
@@ -33,7 +32,7 @@ static int run_screen(Session *session, const Invocation *invocation, const char
         tui_run(session, &(TuiOptions){&commands, notes, !invocation->no_mouse, &ending_signal}, &error);
     if (!ok) complain(error.message);
     strings_free(&commands);
-    return ending_signal ? SIGNAL_STATUS + ending_signal : ok ? EXIT_SUCCESS : EXIT_FAILURE;
+    return ending_signal ? EXIT_SIGNAL + ending_signal : ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int open_and_run(Session *session, const Invocation *invocation)

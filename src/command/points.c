@@ -21,7 +21,9 @@ static bool parse_condition(const Session *session, const char *text, EventKind 
 static bool add_point(Session *session, const Args *args, Point point, Reply *reply)
 {
     const char *condition = arg_text(args, "if");
-    if (condition && !parse_condition(session, condition, point.event, &point.condition, reply)) {
+    const Debugger *debugger = session_debugger(session);
+    if ((debugger->target->admits && !debugger->target->admits(debugger, &point, &reply->error)) ||
+        (condition && !parse_condition(session, condition, point.event, &point.condition, reply))) {
         free(point.pattern);
         free(point.forms);
         return false;

@@ -69,7 +69,7 @@ static bool tick(Session *session, const Args *args, Reply *reply)
 
 static bool play(Session *session, const Args *args, Reply *reply)
 {
-    reply->paced = true;
+    reply->paced = session_debugger(session)->target->has_history; /* an emulator keeps its own pace */
     return resume(session, args, reply);
 }
 

@@ -11,6 +11,9 @@ typedef struct Debugger Debugger;
 typedef struct {
     bool has_history;
 
+    /* Optional. Refuses a point that could never be hit. */
+    bool (*admits)(const Debugger *debugger, const Point *point, Error *error);
+
     /* Optional. Called before a run and after it, when the points and the goal are settled. */
     bool (*begin)(Debugger *debugger, Error *error);
     void (*end)(Debugger *debugger);

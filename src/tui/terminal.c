@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { ESCAPE_DELAY = 25 };
@@ -138,11 +137,4 @@ void terminal_return(void)
     interrupted = 0;
     resized = 1; /* it may have been, meanwhile */
     refresh();
-}
-
-int64_t milliseconds_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }

@@ -1,6 +1,7 @@
 /* The terminal itself: entering and leaving curses, signals, and waiting for keys. */
 #pragma once
 
+#include "base/clock.h"
 #include "base/error.h"
 
 #include <curses.h>
@@ -28,4 +29,3 @@ void terminal_leave(void);
 void terminal_return(void);
 
 bool terminal_is_utf8(void);
-int64_t milliseconds_now(void);
