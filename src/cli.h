@@ -16,7 +16,7 @@ typedef struct {
     ARRAY(Script) scripts;
     Text shell_command; /* from `scenedbg disasm ...` and the like */
     bool opens_nothing;
-    bool batch, json, keep_going, no_mouse, help, version;
+    bool batch, json, keep_going, keep_notes, no_notes, no_mouse, help, version;
     const char *log;
 } Invocation;
 

@@ -9,6 +9,8 @@ enum {
     OPTION_JSON,
     OPTION_KEEP_GOING,
     OPTION_LOG,
+    OPTION_KEEP_NOTES,
+    OPTION_NO_NOTES,
     OPTION_NO_MOUSE,
     OPTION_HELP,
     OPTION_VERSION
@@ -22,6 +24,9 @@ const Option program_options[] = {
     [OPTION_JSON] = {"--json", NULL, NULL, "Batch, with one JSON object on one line for each command."},
     [OPTION_KEEP_GOING] = {"--keep-going", NULL, NULL, "Go on after a failed command."},
     [OPTION_LOG] = {"--log", NULL, "FILE", "Write every engine call as JSON Lines."},
+    [OPTION_KEEP_NOTES] = {"--keep-notes", NULL, NULL,
+                           "Restore breakpoints and save notes in a batch run too."},
+    [OPTION_NO_NOTES] = {"--no-notes", NULL, NULL, "Neither read the game's notes nor save them."},
     [OPTION_NO_MOUSE] = {"--no-mouse", NULL, NULL, "Leave the mouse to the terminal."},
     [OPTION_HELP] = {"--help", "-h", NULL, "Show the options."},
     [OPTION_VERSION] = {"--version", NULL, NULL, "Show the version."},
@@ -37,6 +42,8 @@ static void set_option(Invocation *invocation, const Option *option, const char 
     case OPTION_JSON: invocation->batch = invocation->json = true; break;
     case OPTION_KEEP_GOING: invocation->keep_going = true; break;
     case OPTION_LOG: invocation->log = value; break;
+    case OPTION_KEEP_NOTES: invocation->keep_notes = true; break;
+    case OPTION_NO_NOTES: invocation->no_notes = true; break;
     case OPTION_NO_MOUSE: invocation->no_mouse = true; break;
     case OPTION_HELP: invocation->help = true; break;
     default: invocation->version = true;

@@ -46,13 +46,18 @@ static int open_and_run(Session *session, const Invocation *invocation)
         if (*notes && invocation->batch) complain(notes);
         status = invocation->batch ? batch_run(session, invocation) : run_screen(session, invocation, notes);
     }
+    if (!session_save_notes(session, &opened.error)) {
+        complain(opened.error.message);
+        status = MAX(status, EXIT_FAILURE);
+    }
     reply_free(&opened);
     return status;
 }
 
 static bool is_an_input(const Invocation *invocation, const char *path)
 {
-    const char *inputs[] = {invocation->open.file, invocation->open.save, invocation->open.state};
+    const char *inputs[] = {invocation->open.file, invocation->open.save, invocation->open.state,
+                            invocation->open.table, invocation->open.notes};
     bool found = false;
     for (size_t i = 0; i < COUNT(inputs) && !found; i++) {
         int block = NOWHERE;
@@ -86,6 +91,7 @@ int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
     signal(SIGPIPE, SIG_IGN); /* a closed pipe is an error like any other, after which we clean up */
+    signal(SIGXFSZ, SIG_IGN); /* and so is a quota */
     Session *session = session_new();
     Invocation invocation = {0};
     Error error;
@@ -102,6 +108,10 @@ int main(int argc, char **argv)
         array_free(&usage);
     } else {
         session->interactive = !invocation.batch;
+        session->notes_use = invocation.no_notes                          ? NOTES_UNUSED
+                             : invocation.batch && !invocation.keep_notes ? NOTES_READ
+                                                                          : NOTES_KEPT;
+        session->notes_file = invocation.open.notes;
         batch_watch_progress(session);
         status = run_with_log(session, &invocation);
     }

@@ -2,6 +2,7 @@
 #include "command/handlers.h"
 #include "debug/location.h"
 #include "debug/recall.h"
+#include "machine/comments.h"
 
 #include <fnmatch.h>
 
@@ -24,6 +25,7 @@ static json_t *json_instruction(const Debugger *debugger, const Code *code, cons
     json_put(object, "targets", targets);
     json_put(object, "bytes", json_take_text(&bytes));
     if (code_label(code, row->pc)) json_put(object, "label", json_text(code_label(code, row->pc)));
+    if (code_comment(code, row)) json_put(object, "comment", json_text(code_comment(code, row)));
     if (location_equal(at, here)) json_put(object, "current", json_true());
     if (points_break_at(&debugger->points, at)) json_put(object, "breakpoint", json_true());
     return object;
@@ -47,6 +49,8 @@ static bool list(Session *session, const Args *args, Reply *reply)
     for (size_t i = (size_t)MAX(flow_index_at(&rows, at.pc), 0); i < rows.count && count--; i++)
         json_array_append_new(instructions, json_instruction(debugger, &code, &rows.items[i], here));
     reply_set(reply, "instructions", instructions);
+    const char *comment = record_comment(code.program, at);
+    if (comment) reply_set(reply, "comment", json_text(comment));
     array_free(&rows);
     return true;
 }
@@ -55,14 +59,16 @@ static void show_list(const json_t *data, Text *text)
 {
     size_t index = 0;
     const json_t *row = NULL;
+    if (json_object_get(data, "comment")) text_printf(text, "; %s\n", json_get_text(data, "comment"));
     json_array_foreach (json_object_get(data, "instructions"), index, row) {
         const char *bytes = json_get_text(row, "bytes");
         bool cut = strlen(bytes) >= (size_t)3 * BYTES_SHOWN;
         if (json_object_get(row, "label")) text_printf(text, "%s:\n", json_get_text(row, "label"));
-        text_printf(text, "%c%c %s  %-*.*s%s  %s\n", json_object_get(row, "breakpoint") ? '*' : ' ',
+        text_printf(text, "%c%c %s  %-*.*s%s  %s%s%s\n", json_object_get(row, "breakpoint") ? '*' : ' ',
                     json_object_get(row, "current") ? '>' : ' ', json_get_text(row, "location"),
                     3 * BYTES_SHOWN - 3 * cut - 1, 3 * BYTES_SHOWN - 3 * cut - 1, bytes, cut ? " .." : "",
-                    json_get_text(row, "text"));
+                    json_get_text(row, "text"), json_object_get(row, "comment") ? "  ; " : "",
+                    json_get_text(row, "comment"));
     }
 }
 
@@ -76,6 +82,10 @@ static json_t *json_context_row(const Debugger *debugger, const Context *context
     json_put(row, "waits_for", json_text(context->waits_for[0] ? context->waits_for : NULL));
     if (context->doing[0]) json_put(row, "doing", json_text(context->doing));
     if (context->on_stage) json_put(row, "tile", json_pack("[i,i]", context->x, context->z));
+    const Machine *machine = debugger->machine;
+    const char *comment =
+        symbols_comment(&machine->program->symbols, KIND_CONTEXT, context->id, machine->vm->scene(machine));
+    if (comment) json_put(row, "comment", json_text(comment));
     json_put(row, "selected", json_boolean(context->id == debugger->context));
     return row;
 }
@@ -96,8 +106,8 @@ static bool info_contexts(Session *session, const Args *args, Reply *reply)
 
 static void show_contexts(const json_t *data, Text *text)
 {
-    show_table(json_object_get(data, "contexts"), "id:context name location state tile waits_for doing",
-               text);
+    show_table(json_object_get(data, "contexts"),
+               "id:context name location state tile waits_for doing comment", text);
 }
 
 static bool select_context(Session *session, const Args *args, Reply *reply)
@@ -132,8 +142,13 @@ static json_t *json_variable(const Machine *machine, Span span)
         if (variable->layout == LAYOUT_VALUE) span_add_value(machine, &span, number, &value);
     }
     array_free(&places);
-    return json_pack("{s:s,s:o,s:s}", "name", variable->name, "value", json_take_text(&value), "meaning",
-                     variable->meaning);
+    int64_t id = 0;
+    Kind kind = span_symbol_id(&span, &id);
+    const char *comment =
+        span.count > 1 ? NULL
+                       : symbols_comment(&machine->program->symbols, kind, id, machine->vm->scene(machine));
+    return json_pack("{s:s,s:o,s:o}", "name", variable->name, "value", json_take_text(&value), "meaning",
+                     json_text(comment ? comment : variable->meaning));
 }
 
 static bool list_variables(const Machine *machine, const Variable *table, const StructType *owner, int64_t id,
@@ -181,10 +196,11 @@ static bool info_flags(Session *session, const Args *args, Reply *reply)
     for (uint32_t flag = 0; flag < bank->count && variable_place(machine, bank, 0, flag, &place); flag++) {
         if (!memory_peek(machine, place)) continue;
         const Symbol *symbol = symbols_find(&machine->program->symbols, KIND_FLAG, flag, EVERY_SCENE);
+        const char *comment = symbols_comment(&machine->program->symbols, KIND_FLAG, flag, EVERY_SCENE);
         json_array_append_new(flags, json_integer(flag));
         json_array_append_new(named, json_pack("{s:i,s:o,s:o}", "flag", (int)flag, "name",
                                                json_text(symbol ? symbol->name : NULL), "meaning",
-                                               json_text(symbol ? symbol->meaning : NULL)));
+                                               json_text(comment || !symbol ? comment : symbol->meaning)));
     }
     if (json_array_size(flags) == 0) reply_say(reply, "No story flag is set.");
     reply_set(reply, "flags", flags);

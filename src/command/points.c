@@ -2,6 +2,7 @@
 #include "base/lines.h"
 #include "command/args.h"
 #include "command/handlers.h"
+#include "command/keeping.h"
 #include "debug/location.h"
 
 static Points *points_of(const Session *session)
@@ -16,6 +17,12 @@ static bool parse_condition(const Session *session, const char *text, EventKind 
     if (event == EVENT_WRITE || event == EVENT_READ || !expr_uses_change(*condition)) return true;
     expr_free(*condition);
     return reply_fail(reply, "`old` and `new` belong in a watch's condition");
+}
+
+static bool keep_point(Session *session, int id, Reply *reply)
+{
+    keeping_update_point(session, id);
+    return keeping_save(session, reply);
 }
 
 static bool add_point(Session *session, const Args *args, Point point, Reply *reply)
@@ -41,7 +48,7 @@ static bool add_point(Session *session, const Args *args, Point point, Reply *re
               added->event == EVENT_ARRIVE ? "at" : "on", text_string(&subject),
               waits ? ", once that exists" : "");
     array_free(&subject);
-    return true;
+    return keep_point(session, added->id, reply);
 }
 
 static bool set_break(Session *session, const Args *args, Reply *reply)
@@ -123,7 +130,7 @@ static bool trace(Session *session, const Args *args, Reply *reply)
     text_printf(&line, "%s%s", is_command ? "" : "break ", what);
     Reply inner = session_execute(session, text_string(&line));
     array_free(&line);
-    bool ok = inner.ok;
+    bool ok = json_object_get(inner.data, "id"); /* it may be set, and yet not saved */
     reply->error = inner.error;
     if (ok) {
         array_last(&points_of(session)->all)->trace = true;
@@ -131,7 +138,7 @@ static bool trace(Session *session, const Args *args, Reply *reply)
         reply_say(reply, "tracing %s", json_get_text(inner.data, "message"));
     }
     reply_free(&inner);
-    return ok;
+    return ok && keep_point(session, points_of(session)->last_id, reply);
 }
 
 static Point *find_point(const Session *session, int64_t id, Reply *reply)
@@ -151,7 +158,7 @@ static bool condition(Session *session, const Args *args, Reply *reply)
         return false;
     expr_free(point->condition);
     point->condition = parsed;
-    return true;
+    return keep_point(session, point->id, reply);
 }
 
 static bool ignore(Session *session, const Args *args, Reply *reply)
@@ -235,9 +242,10 @@ static bool change_points(Session *session, const Args *args, Reply *reply)
         else
             points_enable(points_of(session), points_find(points_of(session), ids.items[i]),
                           same(args->command->name, "enable"));
+        keeping_update_point(session, ids.items[i]);
     }
     array_free(&ids);
-    return ok;
+    return ok && keeping_save(session, reply);
 }
 
 static bool info_breakpoints(Session *session, const Args *args, Reply *reply)

@@ -4,6 +4,7 @@
 #include "command/args.h"
 #include "command/edit.h"
 #include "command/handlers.h"
+#include "command/keeping.h"
 #include "command/present.h"
 #include "edit/edits.h"
 
@@ -29,6 +30,10 @@ static void tab_free(Tab *tab)
         expr_free(*display);
     array_free(&tab->displays);
     edits_free(tab->edits);
+    array_each (kept, &tab->kept_points)
+        free(kept->line);
+    array_free(&tab->kept_points);
+    notes_release(tab->notes);
     debugger_free(tab->debugger);
     free(tab);
 }
@@ -52,11 +57,12 @@ Debugger *session_debugger(const Session *session)
     return session->tabs.count ? session_tab(session)->debugger : NULL;
 }
 
-Tab *session_add(Session *session, Debugger *debugger, bool replace)
+static Tab *add_tab(Session *session, Debugger *debugger, Notes *notes, bool replace)
 {
     Tab *tab = allocate(1, sizeof *tab);
     tab->debugger = debugger;
     tab->edits = allocate(1, sizeof *tab->edits);
+    tab->notes = notes;
     tab->serial = ++session->last_serial;
     if (replace && session->tabs.count) {
         tab_free(session_tab(session));
@@ -76,6 +82,19 @@ Tab *session_add(Session *session, Debugger *debugger, bool replace)
     return tab;
 }
 
+Tab *session_add(Session *session, Debugger *debugger, bool replace)
+{
+    array_each (tab, &session->tabs) {
+        if ((*tab)->debugger->machine->program != debugger->machine->program) continue;
+        (*tab)->notes->references++;
+        return add_tab(session, debugger, (*tab)->notes, replace);
+    }
+    Reply unheard = reply_new();
+    Notes *notes = keeping_open(session, debugger, NULL, &unheard);
+    reply_free(&unheard);
+    return add_tab(session, debugger, notes, replace);
+}
+
 void session_close(Session *session, size_t index)
 {
     tab_free(session->tabs.items[index]);
@@ -83,19 +102,29 @@ void session_close(Session *session, size_t index)
     if (session->selected >= index && session->selected > 0) session->selected--;
 }
 
-static void add_opened(Session *session, Opened *opened, bool replace, Reply *reply)
+static bool add_opened(Session *session, Opened *opened, const char *notes_file, bool replace, Reply *reply)
 {
-    session_add(session, debugger_new(opened->machine), replace);
     if (opened->notes.count) reply_say(reply, "%s", text_string(&opened->notes));
     array_free(&opened->notes);
+    Debugger *debugger = debugger_new(opened->machine);
+    Notes *notes = keeping_open(session, debugger, notes_file, reply);
+    if (!notes) {
+        debugger_free(debugger);
+        return false;
+    }
+    add_tab(session, debugger, notes, replace);
+    keeping_restore(session, reply);
+    return true;
 }
 
 bool session_open(Session *session, const OpenOptions *options, bool add, Reply *reply)
 {
     Opened opened;
+    const char *notes_file = options->notes ? options->notes : session->notes_file;
     if (!open_options_empty(options)) {
-        if (!load(options, &session->progress, &opened, &reply->error)) return false;
-        add_opened(session, &opened, !add, reply);
+        if (!load(options, &session->progress, &opened, &reply->error) ||
+            !add_opened(session, &opened, notes_file, !add, reply))
+            return false;
         edit_note_inputs(session_tab(session), options);
         return true;
     }
@@ -105,9 +134,11 @@ bool session_open(Session *session, const OpenOptions *options, bool add, Reply 
     size_t first = SIZE_MAX;
     for (size_t i = 0; load_vm(i); i++) {
         if (options->vm && !same(options->vm, load_vm(i)->name)) continue;
-        if (!load_demo(i, &opened, &reply->error)) return false;
-        add_opened(session, &opened, !add && first == SIZE_MAX, reply);
-        if (first == SIZE_MAX) first = session->selected;
+        bool is_first = first == SIZE_MAX;
+        if (!load_demo(i, &opened, &reply->error) ||
+            !add_opened(session, &opened, is_first ? notes_file : NULL, !add && is_first, reply))
+            return false;
+        if (is_first) first = session->selected;
     }
     if (first == SIZE_MAX) return reply_fail(reply, "unknown VM `%s`", options->vm);
     session->selected = first;
@@ -144,7 +175,8 @@ static char *without_comment(const char *line)
     return copy_chars(start, (size_t)(end - start));
 }
 
-static bool dispatch(Session *session, const char *line, Reply *reply)
+/* `typed` is the line with its comment, which a REMARK takes in. */
+static bool dispatch(Session *session, const char *line, const char *typed, Reply *reply)
 {
     if (session->collecting) return collect_command(session, line, reply);
     const char *rest = NULL;
@@ -157,6 +189,7 @@ static bool dispatch(Session *session, const char *line, Reply *reply)
         return reply_fail(reply, "`%s` is for the %s VM, and the selected machine is %s", command->name,
                           command->vm->name, debugger->machine->vm->name);
 
+    if (strstr(command->usage, "REMARK...")) rest = skip_spaces(typed) + (rest - line);
     Args args = {.command = command, .line = line};
     reply->command = command;
     bool ok = args_parse(&args, command->traits & NO_MACHINE ? NULL : debugger, rest, &reply->error) &&
@@ -175,7 +208,7 @@ Reply session_execute(Session *session, const char *line)
     } else {
         char *command = without_comment(line);
         session->nesting++;
-        reply.ok = dispatch(session, command, &reply);
+        reply.ok = dispatch(session, command, line, &reply);
         session->nesting--;
         free(command);
     }

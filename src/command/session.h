@@ -4,14 +4,25 @@
 
 #include "command/command.h"
 #include "load/load.h"
+#include "machine/relocation.h"
 
 enum { LINE_LIMIT = 1 << 20 };
+
+/* A point, and the line that stands for it in the notes. */
+typedef struct {
+    int id;
+    char *line;
+} KeptPoint;
+
+/* What is done with a game's own notes file. One that the user names is always kept. */
+typedef enum { NOTES_UNUSED, NOTES_READ, NOTES_KEPT } NotesUse;
 
 /* An open machine, with what the user has attached to it. */
 typedef struct {
     Debugger *debugger;
-    uint64_t serial; /* from 1; never used again in this session */
-    struct Notes *notes;
+    uint64_t serial;     /* from 1; never used again in this session */
+    struct Notes *notes; /* shared by the tabs of one program */
+    ARRAY(KeptPoint) kept_points;
     ARRAY(Expr *) displays;
     struct Edits *edits;
 } Tab;
@@ -25,6 +36,8 @@ struct Session {
     /* The front end sets these. */
     Progress progress;
     bool interactive;
+    NotesUse notes_use;
+    const char *notes_file; /* for whatever is opened with no --notes of its own, or NULL */
     void (*on_call)(void *data, const Debugger *debugger, const Call *call);
     void *on_call_data;
 
@@ -46,6 +59,13 @@ bool session_open(Session *session, const OpenOptions *options, bool add, Reply 
 /* Takes the debugger over and selects it. */
 Tab *session_add(Session *session, Debugger *debugger, bool replace);
 void session_close(Session *session, size_t index);
+
+/* Gives the user's names and comments to a tab's program again, after an edit. They follow their instructions
+ * by `relocation`, which may be null. */
+void session_apply_notes(Tab *tab, const Relocation *relocation);
+
+/* Tries once more to save any notes that could not be saved when they were made. */
+bool session_save_notes(Session *session, Error *error);
 
 /* A reply with no data yet. */
 Reply reply_new(void);

@@ -1,6 +1,7 @@
 /* A scene as source text. Whatever the file holds, assembling the text gives the same bytes. */
 #include "field/landmarks.h"
 #include "field/listing.h"
+#include "machine/comments.h"
 #include "machine/dormant.h"
 
 enum { BYTES_PER_LINE = 12, COMMENT_COLUMN = 52 };
@@ -10,7 +11,8 @@ typedef struct {
     int scene;
     const ListingOptions *options;
     Text *text;
-    uint8_t *marks; /* for each byte of the present record, and its end */
+    const Code *code; /* the present record */
+    uint8_t *marks;   /* for each byte of the present record, and its end */
     size_t mark_count;
     Landmarks *landmarks; /* may be null */
 } Writer;
@@ -20,7 +22,10 @@ enum { STARTS_ROW = 1, IS_TARGET = 2 };
 static bool add_label(const void *data, int32_t pc, Text *text)
 {
     const Writer *writer = data;
-    if ((size_t)pc >= writer->mark_count || writer->marks[pc] != (STARTS_ROW | IS_TARGET)) return false;
+    if ((size_t)pc >= writer->mark_count || !(writer->marks[pc] & STARTS_ROW)) return false;
+    const char *name = code_label(writer->code, pc);
+    if (name) text_add(text, name);
+    if (name || !(writer->marks[pc] & IS_TARGET)) return name;
     text_add(text, "at_");
     text_add_hex(text, (uint64_t)pc, 2);
     return true;
@@ -60,6 +65,7 @@ static void write_code(Writer *writer, const Code *code, int32_t entry)
     InstructionList rows = writer->options->linear ? flow_linear(code, entry, SIZE_MAX)
                            : writer->landmarks     ? dormant_rows(code)
                                                    : flow_rows(code, NULL, 0);
+    writer->code = code;
     writer->mark_count = code->bytes.size + 1;
     writer->marks = allocate(writer->mark_count, 1);
     writer->marks[code->bytes.size] = STARTS_ROW;
@@ -84,6 +90,8 @@ static void write_code(Writer *writer, const Code *code, int32_t entry)
         text_add(text, "; +0x");
         text_add_hex(text, (uint64_t)row->pc, 2);
         text_add(text, row_remark(writer, row, row > rows.items && row[-1].ends_turn));
+        const char *comment = code_comment(code, row);
+        if (comment) text_printf(text, " ; %s", comment);
         text_add_char(text, '\n');
     }
     write_label(writer, code_end(code));
@@ -131,6 +139,8 @@ static void write_record(Writer *writer, int flat, const Record *twin)
     Location start = {writer->scene, flat, 0};
     const Record *record = program_record(writer->program, start);
     const char *name = record->context == ID_SYSTEM ? NULL : program_record_name(writer->program, start);
+    const char *comment = record_comment(writer->program, start);
+    if (comment) text_printf(writer->text, "\n; %s", comment);
     text_add_char(writer->text, '\n');
     note_landmark(writer, flat, RECORD_STARTS);
     text_printf(writer->text, ".record %s%s%s", record->label, name ? " " : "", name ? name : "");
@@ -203,7 +213,7 @@ static void write_names(const Writer *writer, const Scene *scene)
 {
     const Symbols *symbols = &writer->program->symbols;
     array_each (symbol, &symbols->all) {
-        if (symbol->built_in || symbol->kind == KIND_CODE ||
+        if (symbol->built_in || symbol->kind == KIND_CODE || symbol->kind == KIND_VARIABLE || symbol->place ||
             symbols_find(symbols, symbol->kind, symbol->id, writer->scene) != symbol)
             continue;
         bool of_record = symbol->kind == KIND_CONTEXT && !scene->loose &&
@@ -212,7 +222,8 @@ static void write_names(const Writer *writer, const Scene *scene)
         if (of_record) continue;
         text_printf(writer->text, ".name %s ", kind_word(symbol->kind));
         kind_add_number(writer->text, symbol->kind, symbol->id);
-        text_printf(writer->text, " %s\n", symbol->name);
+        const char *comment = symbols_comment(symbols, symbol->kind, symbol->id, writer->scene);
+        text_printf(writer->text, " %s%s%s\n", symbol->name, comment ? " ; " : "", comment ? comment : "");
     }
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     const char *file, *scene;
     const char *vm, *hex, *at, *region;
     const char *save, *state;
+    const char *table, *notes;
     ARRAY(const char *) patches;
     bool bare;
 } OpenOptions;
@@ -51,6 +52,10 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
 
 /* Assembles the source file that `options` names, and gives the bytes that it stands for. */
 bool load_assemble(const OpenOptions *options, Buffer *bytes, Error *error);
+
+/* Appends what the game is called in file names, which is the same for a patched copy of it. False for bytes
+ * that belong to no game, such as pasted ones. */
+bool load_add_game_name(const Program *program, Text *text);
 
 /* The VMs, in order; NULL past the last. */
 const Vm *load_vm(size_t index);

@@ -39,13 +39,18 @@ static uint64_t name_key(Kind kind, const char *name, int scene)
     return bytes_hash(bytes_of_string(name), id_key(kind, 0, scene));
 }
 
-Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const char *name, const char *meaning)
+static Symbol *add_symbol(Symbols *symbols, Symbol symbol)
 {
-    map_put(&symbols->by_id, id_key(kind, id, scene), symbols->all.count);
-    map_put(&symbols->by_name, name_key(kind, name, scene), symbols->all.count);
-    Symbol symbol = {kind, id, scene, copy_string(name), copy_string(meaning ? meaning : ""), false, 0};
+    map_put(&symbols->by_id, id_key(symbol.kind, symbol.id, symbol.scene), symbols->all.count);
+    map_put(&symbols->by_name, name_key(symbol.kind, symbol.name, symbol.scene), symbols->all.count);
     array_push(&symbols->all, symbol);
     return array_last(&symbols->all);
+}
+
+Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const char *name, const char *meaning)
+{
+    return add_symbol(symbols,
+                      (Symbol){kind, id, scene, copy_string(name), copy_string(meaning ? meaning : "")});
 }
 
 const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name, int scene)
@@ -92,13 +97,42 @@ void symbols_add_both(const Symbols *symbols, Text *text, Kind kind, int64_t id,
     if (symbol) text_printf(text, " %s", symbol->name);
 }
 
+void symbols_set_comment(Symbols *symbols, Kind kind, int64_t id, int scene, const char *comment)
+{
+    map_put(&symbols->comments_by_id, id_key(kind, id, scene), symbols->comments.count);
+    array_push(&symbols->comments, copy_string(comment));
+}
+
+const char *symbols_comment(const Symbols *symbols, Kind kind, int64_t id, int scene)
+{
+    if (symbols->comments.count == 0) return NULL;
+    const uint64_t *index = map_find(&symbols->comments_by_id, id_key(kind, id, scene));
+    if (!index) index = map_find(&symbols->comments_by_id, id_key(kind, id, EVERY_SCENE));
+    return index ? symbols->comments.items[*index] : NULL;
+}
+
+void symbols_drop_notes(Symbols *symbols)
+{
+    Symbols kept = {0};
+    array_each (symbol, &symbols->all) {
+        if (symbol->noted) continue;
+        add_symbol(&kept, *symbol);
+        *symbol = (Symbol){0};
+    }
+    symbols_free(symbols);
+    *symbols = kept;
+}
+
 void symbols_free(Symbols *symbols)
 {
     array_each (symbol, &symbols->all) {
         free(symbol->name);
         free(symbol->meaning);
+        free(symbol->place);
     }
     array_free(&symbols->all);
     map_free(&symbols->by_id);
     map_free(&symbols->by_name);
+    strings_free(&symbols->comments);
+    map_free(&symbols->comments_by_id);
 }

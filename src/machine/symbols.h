@@ -26,7 +26,8 @@
     X(KIND_SCENE,     "scene",     0) \
     X(KIND_VARIABLE,  "variable",  4) \
     X(KIND_CODE,      "code",      4) \
-    X(KIND_NATIVE,    "native",    4)
+    X(KIND_NATIVE,    "native",    4) \
+    X(KIND_PLACE,     "place",     8)
 /* clang-format on */
 
 #define KIND_CONSTANT(constant, word, digits) constant,
@@ -50,12 +51,16 @@ typedef struct {
     char *meaning; /* never NULL */
     bool built_in; /* comes with scenedbg, so source may use it without defining it */
     int size;      /* of a variable, in bytes; 0 if unknown */
+    bool noted;    /* the user gave it with `name` */
+    char *place;   /* with KIND_PLACE, what it stands for, such as ctx[0x02].x */
 } Symbol;
 
 /* A zeroed table is empty. */
 typedef struct {
     ARRAY(Symbol) all;
     Map by_id, by_name;
+    StringList comments;
+    Map comments_by_id;
 } Symbols;
 
 /* Copies the strings. A number shows its newest name, and its older names still work.
@@ -75,4 +80,12 @@ void symbols_add_name(const Symbols *symbols, Text *text, Kind kind, int64_t id,
 
 /* Appends the number and then any name: what replies use. */
 void symbols_add_both(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene);
+
+/* The user's comment on a number, which need not have a name. It is copied; the lookup gives NULL for none.
+ */
+void symbols_set_comment(Symbols *symbols, Kind kind, int64_t id, int scene, const char *comment);
+const char *symbols_comment(const Symbols *symbols, Kind kind, int64_t id, int scene);
+
+/* Forgets the user's names and comments, so that the names which they hid show again. */
+void symbols_drop_notes(Symbols *symbols);
 void symbols_free(Symbols *symbols);

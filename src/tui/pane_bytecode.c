@@ -1,5 +1,6 @@
 /* The selected context's record, with its jumps drawn and what the instruction that is due will do. */
 #include "debug/location.h"
+#include "machine/comments.h"
 #include "tui/panes.h"
 
 enum { LANES = 3, LONGEST_ARROW = 48, ARROW_HEAD = 16 };
@@ -114,6 +115,8 @@ static void prepare(Pane *pane, const View *view)
                 : record->title ? record->title
                                 : record->role);
     if (record->problem) text_printf(&pane->subtitle, " is damaged: %s", record->problem);
+    const char *comment = record_comment(view->machine->program, shown);
+    if (comment) text_printf(&pane->subtitle, " ; %s", comment);
 }
 
 static void add_marks(const Listing *listing, const View *view, Location at, Line *line)
@@ -167,6 +170,8 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
                                    : STYLE_PLAIN);
     array_free(&text);
     if (current && listing->outlook[0]) line_printf(line, STYLE_NAME, "  ; %s", listing->outlook);
+    const char *comment = code_comment(&listing->code, row);
+    if (comment) line_printf(line, STYLE_QUIET, "  ; %s", comment);
 }
 
 static void close_listing(Pane *pane)

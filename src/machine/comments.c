@@ -1,0 +1,17 @@
+#include "machine/comments.h"
+
+const char *code_comment(const Code *code, const Instruction *row)
+{
+    const Record *record = program_record(code->program, (Location){code->scene, code->record, row->pc});
+    int64_t offset = (int64_t)record->offset + row->pc - record->origin;
+    const char *comment = NULL;
+    for (uint32_t i = 0; !comment && i < (row->mnemonic ? 1 : row->size); i++)
+        comment = symbols_comment(&code->program->symbols, KIND_CODE, offset + i, code->scene);
+    return comment;
+}
+
+const char *record_comment(const Program *program, Location location)
+{
+    return symbols_comment(&program->symbols, KIND_CONTEXT, program_record(program, location)->context,
+                           location.scene);
+}
