@@ -1,9 +1,11 @@
 /* Dialogue as UTF-8, and back to the same bytes.
  *
  * What is no plain character goes in braces: {item 0x77} and the other escapes by name, {0x8f} for any byte,
- * and {end 0x05} for a terminator that is not zero. A backslash protects \ " and {. */
+ * and {end 0x05} for a terminator that is not zero. A backslash protects \ " and {. With a table, {} parts
+ * two entries that would otherwise be read as a longer one. */
 #pragma once
 
+#include "formats/tbl.h"
 #include "source/lexer.h"
 
 #include <iconv.h>
@@ -26,10 +28,14 @@ typedef struct {
 typedef struct {
     Region region;
     Converter shift_jis, code_page_437;
+    Tbl *table; /* replaces the region's characters in dialogue; or NULL */
 } Charset;
 
 void charset_open(Charset *charset, Region region);
 void charset_close(Charset *charset);
+
+/* Retains the table, which may be null. */
+void charset_use_table(Charset *charset, Tbl *table);
 
 /* Appends a framed line as a string of source text, with its quotes. */
 void charset_quote(const Charset *charset, Bytes line, Framing framing, Text *text);

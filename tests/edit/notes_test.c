@@ -61,6 +61,7 @@ TEST_EACH(every_subject_is_saved_in_one_spelling_and_comes_back, COUNT(subjects)
 TEST(names_work_in_commands_until_they_are_removed)
 {
     run("open");
+    run("tick 2");
     run("name flag[0x142] crowned");
     run("name ctx[king].x kings_x");
     run("name P2[0]+0x15 cheer");
@@ -81,7 +82,7 @@ TEST(a_name_that_would_be_misread_is_refused)
     assert_contains(run_error("name flag[1] king"), "already names context");
     assert_contains(run_error("name flag[1] 2nd"), "cannot be a name");
     assert_contains(run_error("name P2[0]+0x15 at_1f"), "labels");
-    assert_contains(run_error("name P2[0]+0x18 inside"), "inside the instruction");
+    assert_contains(run_error("name P2[0]+0x16 inside"), "inside the instruction");
     assert_contains(run_error("name flag[1..2] both"), "one thing");
     assert_contains(run_error("name flag[0x99999] far"), "takes an index");
 }
