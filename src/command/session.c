@@ -206,11 +206,12 @@ Reply session_execute(Session *session, const char *line)
     } else if (session->nesting >= NESTING_LIMIT) {
         error_set(&reply.error, "commands may run commands %d deep", NESTING_LIMIT);
     } else {
-        char *command = without_comment(line);
+        char *typed = with_plain_spaces(line), *command = without_comment(typed);
         session->nesting++;
-        reply.ok = dispatch(session, command, line, &reply);
+        reply.ok = dispatch(session, command, typed, &reply);
         session->nesting--;
         free(command);
+        free(typed);
     }
     return reply;
 }

@@ -144,9 +144,8 @@ static bool parse_point(const char *at, Note *note, Error *error)
     return true;
 }
 
-static bool parse_line(Note *note, bool *has_heading, Error *error)
+static bool parse_line(const char *at, Note *note, bool *has_heading, Error *error)
 {
-    const char *at = skip_spaces(note->line);
     if (strlen(at) > NOTE_LINE_LIMIT) return fail(error, "a line may have %d bytes", NOTE_LINE_LIMIT);
     if (is_remark(at)) return true;
     if (!*has_heading) return *has_heading = parse_heading(at, error);
@@ -163,8 +162,10 @@ bool notes_file_parse(const char *path, Bytes text, NoteList *list, Error *error
     bool ok = true, has_heading = false;
     for (const char *line; ok && (line = lines_next(&lines));) {
         array_push(list, (Note){.line = copy_string(line)});
+        char *plain = with_plain_spaces(line);
         ok = (list->count <= NOTES_LIMIT || fail(error, "notes may have %d lines", NOTES_LIMIT)) &&
-             parse_line(array_last(list), &has_heading, error);
+             parse_line(skip_spaces(plain), array_last(list), &has_heading, error);
+        free(plain);
     }
     if (!ok) error_locate(error, "%s:%d", path, lines.number);
     lines_close(&lines);

@@ -1,20 +1,11 @@
-#include "field/charset.h"
-
-#include "base/suggest.h"
-#include "base/utf8.h"
-#include "field/isa.h"
+#include "field/charset_rules.h"
 
 const char *const region_words[REGION_COUNT] = {"us", "pal", "japan"};
 
-enum { LINE_BREAK = '|', SHORT_ICON = '^', COUNTED_LIMIT = 0x1F, LAST_TERMINATOR = 0x1E };
-
-/* Each takes one byte as its argument. */
-static const struct Escape {
-    const char *name;
-    uint8_t western, japanese;
-} escapes[] = {
-    {"name", 0xC1, 0xF1}, {"item", 0xC2, 0xF2}, {"spell", 0xC3, 0}, {"item2", 0xC4, 0},
-    {"art", 0xC5, 0},     {"string", 0xC7, 0},  {"icon", 0xCE, 0},  {"colour", 0xCF, 0},
+const Escape charset_escapes[] = {
+    {"name", 0xC1, 0xF1}, {"item", 0xC2, 0xF2}, {"spell", 0xC3, 0},
+    {"item2", 0xC4, 0},   {"art", 0xC5, 0},     {"string", 0xC7, 0},
+    {"icon", 0xCE, 0},    {"colour", 0xCF, 0},  {0},
 };
 
 static Converter converter_open(const char *encoding)
@@ -54,12 +45,7 @@ void charset_use_table(Charset *charset, Tbl *table)
     }
 }
 
-typedef struct {
-    uint8_t bytes[8];
-    size_t size; /* 0 if there is no such character */
-} Glyph;
-
-static Glyph convert(iconv_t converter, Bytes from)
+Glyph glyph_convert(iconv_t converter, Bytes from)
 {
     Glyph input = {.size = from.size}, output = {0};
     memcpy(input.bytes, from.data, from.size);
@@ -69,51 +55,20 @@ static Glyph convert(iconv_t converter, Bytes from)
     return output;
 }
 
-static bool is_shift_jis(const Charset *charset, Framing framing)
-{
-    return framing == FRAMING_LABEL || (framing != FRAMING_NAME && charset->region == REGION_JAPAN);
-}
-
-static bool is_paired(Framing framing)
-{
-    return framing == FRAMING_COUNTED || framing == FRAMING_LABEL;
-}
-
-static bool uses_table(const Charset *charset, Framing framing)
-{
-    return charset->table && (framing == FRAMING_TERMINATED || framing == FRAMING_COUNTED);
-}
-
-static bool is_pal_accent(const Charset *charset, Framing framing, uint8_t byte)
-{
-    return charset->region == REGION_PAL && framing == FRAMING_TERMINATED &&
-           ((byte >= 0x80 && byte <= 0x9A) || byte == 0xE1);
-}
-
-static bool is_ascii_glyph(uint8_t byte)
-{
-    return byte >= 0x20 && byte < 0x7F && byte != SHORT_ICON;
-}
-
-static uint8_t escape_byte(const Charset *charset, const struct Escape *escape)
-{
-    return charset->region == REGION_JAPAN ? escape->japanese : escape->western;
-}
-
-static const struct Escape *escape_of(const Charset *charset, Bytes rest, Framing framing)
+static const Escape *escape_of(const Charset *charset, Bytes rest, Framing framing)
 {
     if (framing == FRAMING_LABEL || framing == FRAMING_NAME || rest.size < 2 || rest.data[0] == 0)
         return NULL;
-    for (size_t i = 0; i < COUNT(escapes); i++)
-        if (escape_byte(charset, &escapes[i]) == rest.data[0]) return &escapes[i];
+    for (const Escape *escape = charset_escapes; escape->name; escape++)
+        if (escape_byte(charset, escape) == rest.data[0]) return escape;
     return NULL;
 }
 
 /* Only a character that converts back to the same bytes may stand for them. */
 static bool add_converted(const Converter *converter, Bytes bytes, Text *text)
 {
-    Glyph utf8 = convert(converter->to_utf8, bytes);
-    Glyph back = convert(converter->from_utf8, (Bytes){utf8.bytes, utf8.size});
+    Glyph utf8 = glyph_convert(converter->to_utf8, bytes);
+    Glyph back = glyph_convert(converter->from_utf8, (Bytes){utf8.bytes, utf8.size});
     if (!bytes_equal(bytes, (Bytes){back.bytes, back.size})) return false;
     text_add_chars(text, (const char *)utf8.bytes, utf8.size);
     return true;
@@ -142,7 +97,7 @@ static size_t token_size(Bytes rest, Framing framing)
 /* Appends what is no character, and returns its size. */
 static size_t add_braces(const Charset *charset, Bytes rest, Framing framing, Text *text)
 {
-    const struct Escape *escape = escape_of(charset, rest, framing);
+    const Escape *escape = escape_of(charset, rest, framing);
     if (escape)
         text_printf(text, "{%s 0x%02x}", escape->name, rest.data[1]);
     else
@@ -165,13 +120,6 @@ static size_t add_token(const Charset *charset, Bytes rest, Framing framing, boo
         add_converted(&charset->code_page_437, bytes_slice(rest, 0, 1), text))
         return 1;
     return add_braces(charset, rest, framing, text);
-}
-
-/* An entry that stands for the terminator when it comes last. */
-static bool is_end_token(const TblEntry *entry, Framing framing)
-{
-    return framing == FRAMING_TERMINATED && entry->bytes[entry->size - 1] <= LAST_TERMINATOR &&
-           (entry->ends || entry->size == 1);
 }
 
 /* Some bytes of a line, as a table reads them. */
@@ -274,175 +222,4 @@ void charset_quote(const Charset *charset, Bytes line, Framing framing, Text *te
 void charset_add_plain(const Charset *charset, Bytes line, Framing framing, Text *text)
 {
     add_line(charset, line, framing, false, text);
-}
-
-static bool parse_escape_name(const Charset *charset, Lexer *lexer, Buffer *out)
-{
-    const char *start = lexer->token.start;
-    Word name;
-    if (!lexer_name(lexer, "an escape", &name)) return false;
-    Suggestion suggestion = {.typed = name.chars};
-    for (size_t i = 0; i < COUNT(escapes); i++) {
-        if (!escape_byte(charset, &escapes[i])) continue;
-        suggestion_offer(&suggestion, escapes[i].name);
-        if (!same(name.chars, escapes[i].name)) continue;
-        array_push(out, escape_byte(charset, &escapes[i]));
-        return true;
-    }
-    lexer->error_at = start;
-    return fail_unknown(lexer->error, "escape", &suggestion);
-}
-
-/* The lexer is just past the opening brace, and is left on the closing one. */
-static bool parse_braces(const Charset *charset, Lexer *lexer, Buffer *out, int64_t *terminator)
-{
-    if (lexer_accept(lexer, "end")) {
-        if (!lexer_number(lexer, "a terminator", 0, LAST_TERMINATOR, terminator)) return false;
-    } else {
-        bool named = lexer->token.kind == TOKEN_NAME;
-        if (named && !parse_escape_name(charset, lexer, out)) return false;
-        do {
-            int64_t byte = 0;
-            if (!lexer_number(lexer, "a byte", 0, UINT8_MAX, &byte)) return false;
-            array_push(out, (uint8_t)byte);
-        } while (!named && lexer->token.kind == TOKEN_NUMBER);
-    }
-    return lexer_sees(lexer, "}") || lexer_fail_expected(lexer, "`}`");
-}
-
-static Glyph encode_character(const Charset *charset, Framing framing, uint32_t character)
-{
-    if (character < 0x7F && !is_paired(framing))
-        return (Glyph){{(uint8_t)character}, is_ascii_glyph((uint8_t)character)};
-
-    /* Where every character takes two bytes, ASCII stands for its full-width form. */
-    enum { WIDE_SPACE = 0x3000, WIDE_OFFSET = 0xFEE0 };
-    if (character >= ' ' && character < 0x7F)
-        character = character == ' ' ? WIDE_SPACE : character + WIDE_OFFSET;
-    Text utf8 = {0};
-    utf8_add(&utf8, character);
-    bool japanese = is_shift_jis(charset, framing);
-    Glyph glyph =
-        convert((japanese ? charset->shift_jis : charset->code_page_437).from_utf8, text_bytes(&utf8));
-    array_free(&utf8);
-    if (japanese ? glyph.size != 2 : !is_pal_accent(charset, framing, glyph.bytes[0])) glyph.size = 0;
-    return glyph;
-}
-
-/* A string as it is being assembled. */
-typedef struct {
-    const Charset *charset;
-    Framing framing;
-    Lexer *lexer;
-    const char *at, *end;
-    Buffer *out;
-    int64_t terminator;
-    bool run_is_last;
-} Encoding;
-
-/* The characters up to the next brace, without their backslashes. */
-static bool take_run(Encoding *encoding, Text *run)
-{
-    Lexer *lexer = encoding->lexer;
-    const char *at = encoding->at;
-    while (at < encoding->end && *at != '{') {
-        const char *start = at;
-        if (*at == '\\' && !strchr("\\\"{}", *++at))
-            return lexer_fail_at(lexer, start, "a backslash protects only \\, \" and {; a line break is |");
-        uint32_t character = utf8_next(&at);
-        if (character == UTF8_REPLACEMENT)
-            return lexer_fail_at(lexer, start, "not UTF-8; save the file as UTF-8");
-        utf8_add(run, character);
-    }
-    encoding->run_is_last = at >= encoding->end;
-    return true;
-}
-
-/* Appends the character or the entry that `rest` starts with, and returns its length; 0 if there is none. */
-static size_t encode_next(Encoding *encoding, Bytes rest)
-{
-    if (!uses_table(encoding->charset, encoding->framing)) {
-        const char *after = (const char *)rest.data;
-        Glyph glyph = encode_character(encoding->charset, encoding->framing, utf8_next(&after));
-        buffer_add(encoding->out, (Bytes){glyph.bytes, glyph.size});
-        return glyph.size ? (size_t)(after - (const char *)rest.data) : 0;
-    }
-    const TblEntry *entry = tbl_match_text(encoding->charset->table, rest);
-    if (!entry) return 0;
-    bool terminates =
-        is_end_token(entry, encoding->framing) && strlen(entry->text) == rest.size && encoding->run_is_last;
-    buffer_add(encoding->out, (Bytes){entry->bytes, entry->size - terminates});
-    if (terminates) encoding->terminator = entry->bytes[entry->size - 1];
-    return strlen(entry->text);
-}
-
-static bool refuse_character(const Encoding *encoding, const char *start)
-{
-    const Charset *charset = encoding->charset;
-    const char *after = start;
-    uint32_t character = utf8_next(&after);
-    int length = (int)(after - start);
-    if (uses_table(charset, encoding->framing))
-        return lexer_fail_at(encoding->lexer, encoding->at, "%s has no entry for `%.*s` (U+%04X)",
-                             charset->table->path, length, start, character);
-    return lexer_fail_at(encoding->lexer, encoding->at, "the game's %s text cannot show `%.*s` (U+%04X)",
-                         region_words[charset->region], length, start, character);
-}
-
-static bool parse_run(Encoding *encoding)
-{
-    Text run = {0};
-    bool ok = take_run(encoding, &run);
-    for (size_t done = 0, length; ok && done < run.count; done += length) {
-        length = encode_next(encoding, bytes_from(text_bytes(&run), done));
-        ok = length || refuse_character(encoding, run.items + done);
-        for (size_t i = 0; i < length; i++)
-            encoding->at += *encoding->at == '\\' ? 2 : 1;
-    }
-    array_free(&run);
-    return ok;
-}
-
-static bool parse_body(const Charset *charset, Lexer *lexer, Framing framing, Buffer *out,
-                       int64_t *terminator)
-{
-    const char *end = lexer->token.start + lexer->token.length - 1;
-    Encoding encoding = {charset, framing, lexer, lexer->token.start + 1, end, out};
-    while (parse_run(&encoding)) {
-        if (encoding.at >= end) {
-            *terminator = encoding.terminator;
-            lexer_restart(lexer, end + 1);
-            return true;
-        }
-        lexer_restart(lexer, encoding.at + 1);
-        if (!lexer_sees(lexer, "}") && !parse_braces(charset, lexer, out, &encoding.terminator)) return false;
-        encoding.at = lexer->token.start + 1;
-    }
-    return false;
-}
-
-bool charset_parse(const Charset *charset, Lexer *lexer, Framing framing, Buffer *out)
-{
-    const char *at = lexer->token.start;
-    if (lexer->token.kind != TOKEN_STRING)
-        return lexer_fail_expected(lexer, "text in straight double quotes");
-    size_t start = out->count;
-    int64_t terminator = 0;
-    if (framing == FRAMING_COUNTED) array_push(out, 0);
-    if (!parse_body(charset, lexer, framing, out, &terminator)) return false;
-
-    size_t size = out->count - start - (framing == FRAMING_COUNTED);
-    if (is_paired(framing) && size % 2)
-        return lexer_fail_at(lexer, at, "this text must have two bytes a character");
-    if (framing == FRAMING_COUNTED) {
-        if (size / 2 > COUNTED_LIMIT)
-            return lexer_fail_at(lexer, at, "a line may have %d characters, not %zu", COUNTED_LIMIT,
-                                 size / 2);
-        out->items[start] = (uint8_t)(size / 2);
-    } else if (framing == FRAMING_TERMINATED) {
-        array_push(out, (uint8_t)terminator);
-        if (line_size(bytes_from(buffer_bytes(out), start), false) != size + 1)
-            return lexer_fail_at(lexer, at, "a byte in this text would move the end of the line");
-    }
-    return true;
 }

@@ -45,3 +45,7 @@ void charset_add_plain(const Charset *charset, Bytes line, Framing framing, Text
 
 /* Takes a string token and appends the framed line. */
 bool charset_parse(const Charset *charset, Lexer *lexer, Framing framing, Buffer *out);
+
+/* Takes the string of a `.table` line in the source at `path`, and uses that table unless there is one
+ * already. */
+bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path);

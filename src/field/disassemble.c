@@ -208,6 +208,14 @@ static void write_man(Writer *writer, const Scene *scene, const Man *man)
     write_bytes(text, man->trailer);
 }
 
+static void write_table(const Tbl *table, Text *text)
+{
+    text_add(text, ".table \"");
+    for (const char *c = table->path; *c; c++)
+        text_printf(text, "%s%c", strchr("\"\\", *c) ? "\\" : "", (uint8_t)*c < ' ' ? '?' : *c);
+    text_add(text, "\"\n");
+}
+
 /* Names that scenedbg does not come with must be in the text for it to assemble. Records carry their own. */
 static void write_names(const Writer *writer, const Scene *scene)
 {
@@ -240,6 +248,7 @@ void field_disassemble_with_landmarks(const Program *program, int scene, const L
         text_add_char(text, '\n');
     }
     if (charset->region != REGION_US) text_printf(text, ".region %s\n", region_words[charset->region]);
+    if (charset->table) write_table(charset->table, text);
     write_names(&writer, source);
 
     if (source->loose) {

@@ -9,6 +9,7 @@ enum {
     OPTION_SAVE,
     OPTION_STATE,
     OPTION_PATCH,
+    OPTION_TABLE,
     OPTION_NOTES
 };
 
@@ -23,6 +24,7 @@ const Option open_options[] = {
     [OPTION_SAVE] = {"--save", NULL, "FILE[:BLOCK]", "Start from a memory card or a battery save."},
     [OPTION_STATE] = {"--state", NULL, "FILE", "Start from an emulator's save state."},
     [OPTION_PATCH] = {"--patch", NULL, "FILE", "Apply a PPF, IPS or BPS patch in memory. May be repeated."},
+    [OPTION_TABLE] = {"--table", NULL, "FILE", "Read and write dialogue by a .tbl character table."},
     [OPTION_NOTES] = {"--notes", NULL, "FILE", "Keep names, comments and breakpoints in this file."},
     {0},
 };
@@ -52,9 +54,10 @@ const Option *option_take(const Option *table, char *const *words, size_t count,
 void open_options_set(OpenOptions *options, const Option *option, const char *value)
 {
     const char **strings[] = {
-        [OPTION_VM] = &options->vm,         [OPTION_HEX] = &options->hex,   [OPTION_AT] = &options->at,
-        [OPTION_REGION] = &options->region, [OPTION_SAVE] = &options->save, [OPTION_STATE] = &options->state,
-        [OPTION_NOTES] = &options->notes,
+        [OPTION_VM] = &options->vm,       [OPTION_HEX] = &options->hex,
+        [OPTION_AT] = &options->at,       [OPTION_REGION] = &options->region,
+        [OPTION_SAVE] = &options->save,   [OPTION_STATE] = &options->state,
+        [OPTION_TABLE] = &options->table, [OPTION_NOTES] = &options->notes,
     };
     if (option == &open_options[OPTION_BARE])
         options->bare = true;

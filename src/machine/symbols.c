@@ -39,18 +39,27 @@ static uint64_t name_key(Kind kind, const char *name, int scene)
     return bytes_hash(bytes_of_string(name), id_key(kind, 0, scene));
 }
 
-static Symbol *add_symbol(Symbols *symbols, Symbol symbol)
+static void index_symbol(Symbols *symbols, size_t index)
 {
-    map_put(&symbols->by_id, id_key(symbol.kind, symbol.id, symbol.scene), symbols->all.count);
-    map_put(&symbols->by_name, name_key(symbol.kind, symbol.name, symbol.scene), symbols->all.count);
-    array_push(&symbols->all, symbol);
-    return array_last(&symbols->all);
+    const Symbol *symbol = &symbols->all.items[index];
+    map_put(&symbols->by_id, id_key(symbol->kind, symbol->id, symbol->scene), index);
+    map_put(&symbols->by_name, name_key(symbol->kind, symbol->name, symbol->scene), index);
 }
 
 Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const char *name, const char *meaning)
 {
-    return add_symbol(symbols,
-                      (Symbol){kind, id, scene, copy_string(name), copy_string(meaning ? meaning : "")});
+    array_push(&symbols->all,
+               (Symbol){kind, id, scene, copy_string(name), copy_string(meaning ? meaning : "")});
+    index_symbol(symbols, symbols->all.count - 1);
+    return array_last(&symbols->all);
+}
+
+void symbols_reindex(Symbols *symbols)
+{
+    map_free(&symbols->by_id);
+    map_free(&symbols->by_name);
+    for (size_t i = 0; i < symbols->all.count; i++)
+        index_symbol(symbols, i);
 }
 
 const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name, int scene)
@@ -111,28 +120,32 @@ const char *symbols_comment(const Symbols *symbols, Kind kind, int64_t id, int s
     return index ? symbols->comments.items[*index] : NULL;
 }
 
+static void symbol_free(Symbol *symbol)
+{
+    free(symbol->name);
+    free(symbol->meaning);
+    free(symbol->place);
+}
+
 void symbols_drop_notes(Symbols *symbols)
 {
-    Symbols kept = {0};
+    size_t kept = 0;
     array_each (symbol, &symbols->all) {
-        if (symbol->noted) continue;
-        add_symbol(&kept, *symbol);
-        *symbol = (Symbol){0};
+        if (symbol->noted)
+            symbol_free(symbol);
+        else
+            symbols->all.items[kept++] = *symbol;
     }
-    symbols_free(symbols);
-    *symbols = kept;
+    symbols->all.count = kept;
+    symbols_reindex(symbols);
+    strings_free(&symbols->comments);
+    map_free(&symbols->comments_by_id);
 }
 
 void symbols_free(Symbols *symbols)
 {
-    array_each (symbol, &symbols->all) {
-        free(symbol->name);
-        free(symbol->meaning);
-        free(symbol->place);
-    }
+    array_each (symbol, &symbols->all)
+        symbol_free(symbol);
     array_free(&symbols->all);
-    map_free(&symbols->by_id);
-    map_free(&symbols->by_name);
-    strings_free(&symbols->comments);
-    map_free(&symbols->comments_by_id);
+    symbols_drop_notes(symbols);
 }

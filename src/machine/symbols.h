@@ -68,6 +68,9 @@ typedef struct {
 Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const char *name,
                     const char *meaning);
 
+/* Call it after changing the ids of symbols in place. */
+void symbols_reindex(Symbols *symbols);
+
 /* These return NULL if there is none. A name of `scene` hides one of every scene. */
 const Symbol *symbols_find(const Symbols *symbols, Kind kind, int64_t id, int scene);
 const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name, int scene);

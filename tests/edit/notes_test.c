@@ -144,11 +144,12 @@ TEST(points_come_back_without_their_commands_or_any_name)
 
 TEST(a_file_as_people_write_it_keeps_its_spelling_and_order)
 {
-    write_text("my.notes", "\xEF\xBB\xBFscenedbg notes 1\r\n\r\n# doors\r\nNAME\tflag[$1F]\tfront \r\n"
-                           "name flag[14Fh] back # why\r\nname nowhere:P1[0] lost\r\nwatch  flag[0X1F]\r\n");
+    write_text("my.notes",
+               "\xEF\xBB\xBFscenedbg notes 1\r\n\r\n# doors\r\nNAME\tflag[$1F]\tfront \r\n"
+               "name\u00A0flag[14Fh] back # why\r\nname nowhere:P1[0] lost\r\nwatch  flag[0X1F]\r\n");
     assert_contains(json_get_text(run("open %s --notes my.notes", disc()), "message"), "my.notes:6: ");
     run("name flag[0x14f] rear");
-    run("name flag[0x100] side");
+    run("name flag[0x100]\u00A0side");
     run("delete 1");
     ck_assert_str_eq(text_of("my.notes"),
                      HEADING "\n# doors\nNAME\tflag[$1F]\tfront \nname    flag[0x100] side\n"
@@ -246,4 +247,27 @@ TEST(a_comment_holds_no_control_character)
     run("disasm -o out.s");
     assert_lacks(text_of("out.s"), "\x1B");
     assert_contains(text_of("out.s"), "[2Jgone");
+}
+
+TEST(notes_follow_an_edit_and_the_file_stays_true_to_the_disc)
+{
+    run("open --notes my.notes");
+    run("name P2[0]+0x15 cheer");
+    run("comment cheer long live");
+    run("name ctx[0xf8].x my_x");
+    run("name flag[0x777] mine");
+    run("break cheer");
+    const char *saved = text_of("my.notes");
+    run("edit P2[0]+0x06 flag.set mine");
+    const char *listing = run_text("list cheer 1");
+    assert_contains(listing, "cheer:\n*  P2[0]+0x13");
+    assert_contains(listing, "; long live");
+    ck_assert_int_eq(value_of("my_x"), value_of("player.x"));
+    ck_assert_str_eq(text_of("my.notes"), saved);
+
+    run("name cheer");
+    run("name mine");
+    assert_lacks(run_text("list P2[0] 99"), "cheer");
+    assert_lacks(run_text("list P2[0] 99"), "mine");
+    assert_lacks(text_of("my.notes"), "cheer");
 }

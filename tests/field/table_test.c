@@ -4,6 +4,8 @@
 #include "field/charset.h"
 #include "field/isa.h"
 
+#include <stdio.h>
+
 static const char *const sample = "41=А\n42=Б\n74=t\n68=h\n65=e\n80=th\n81=the\n82=e \n83=t\n84=\"{\n8586=…\n"
                                   "C100=<Vahn>\n$D0=<wait>,2\n/05=<next>\n/00\n*7E=<br>\n";
 
@@ -148,4 +150,23 @@ TEST_EACH(any_line_survives_any_table, 2)
         }
         charset_close(&charset);
     }
+}
+
+TEST(a_scene_goes_through_disasm_asm_and_patch_with_a_table)
+{
+    const char *disc = data_path("legaia/disc/disc.cue");
+    write_text("my.tbl", "47=Г\n75=у\n6C=л\n6C6C=лл\n61=а\n");
+    run("open \"%s\" harbor --table my.tbl", disc);
+    run("disasm -o harbor.s");
+    const char *source = (const char *)read_file("harbor.s").data;
+    assert_contains(source, ".string \"Гулл {0x48}а");
+    run("asm harbor.s -o harbor.man");
+    ck_assert(bytes_equal(read_file("harbor.man"), read_file(data_path("legaia/man/harbor.6.man"))));
+    assert_contains(run_program("patch \"%s\" harbor harbor.s -o a.ppf", disc).out, "no scene");
+
+    ck_assert(rename("my.tbl", "moved.tbl") == 0);
+    assert_contains(run_error("asm harbor.s -o other.man"), "harbor.s:2:8: my.tbl: ");
+    assert_contains(run_program("patch \"%s\" harbor harbor.s --table moved.tbl -o b.ppf", disc).out,
+                    "no scene");
+    run("edit P0[0] wait 1");
 }
