@@ -29,3 +29,16 @@ bool looks_like_text(Bytes file)
 {
     return file.size == 0 || !memchr(file.data, 0, file.size);
 }
+
+char *with_plain_spaces(const char *line)
+{
+    static const char no_break_space[] = "\u00A0";
+    Text text = {0};
+    for (bool quoted = false; *line; line++) {
+        quoted ^= *line == '"';
+        bool replaced = !quoted && starts_with(line, no_break_space);
+        text_add_char(&text, (char)(replaced ? ' ' : *line));
+        if (replaced) line += strlen(no_break_space) - 1;
+    }
+    return text_take(&text);
+}

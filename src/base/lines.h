@@ -18,6 +18,10 @@ void lines_close(Lines *lines);
 /* False for binary data, and for UTF-16, which is full of zero bytes. */
 bool looks_like_text(Bytes file);
 
+/* A copy in which the no-break spaces that web pages leave are plain, except in double quotes. The caller
+ * frees it. */
+char *with_plain_spaces(const char *line);
+
 static inline const char *skip_spaces(const char *string)
 {
     return string + strspn(string, " \t");

@@ -2,6 +2,7 @@
 #include "command/edit.h"
 #include "command/present.h"
 #include "edit/edits.h"
+#include "edit/notes.h"
 
 static void add_input(Edits *edits, const char *path)
 {
@@ -15,6 +16,8 @@ void edit_note_inputs(Tab *tab, const OpenOptions *options)
     add_input(tab->edits, options->file);
     add_input(tab->edits, options->save);
     add_input(tab->edits, options->state);
+    add_input(tab->edits, options->table);
+    add_input(tab->edits, tab->notes->path);
     array_each (patch, &options->patches)
         add_input(tab->edits, *patch);
     tab->edits->patched = options->patches.count > 0;

@@ -73,6 +73,7 @@ static bool try_revision(Session *session, const Revision *revision, Reply *repl
     bool ok = edits_apply(tab->edits, &tab->debugger, revision, &relocation, &reply->error);
     if (ok) {
         tab->serial = ++session->last_serial; /* what was known of the old machine no longer holds */
+        session_apply_notes(tab, &relocation);
         report_change(program, revision, relocation.bytes.count, reply);
         replay(session, &lines, reply);
         tab->debugger->on_call = session->on_call;

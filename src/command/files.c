@@ -126,7 +126,8 @@ static bool assemble(Session *session, const Args *args, Reply *reply)
     OpenOptions options = {.file = arg_text(args, "SOURCE"),
                            .vm = arg_text(args, "--vm"),
                            .at = arg_text(args, "--at"),
-                           .region = arg_text(args, "--region")};
+                           .region = arg_text(args, "--region"),
+                           .table = arg_text(args, "--table")};
     const char *out = arg_text(args, "-o");
     if (path_same_file(out, options.file))
         return reply_fail(reply, "%s is the source that is being read; name another", out);
@@ -183,7 +184,7 @@ const Command file_commands[] = {
      "It follows control flow, and keeps the bytes that nothing reaches as data. --linear decodes every byte "
      "in turn "
      "instead. Either way, `asm` gives the same file back."},
-    {"asm", NULL, "SOURCE -o OUT [--vm NAME] [--at WHERE] [--region NAME]", assemble, NULL,
+    {"asm", NULL, "SOURCE -o OUT [--vm NAME] [--at WHERE] [--region NAME] [--table FILE]", assemble, NULL,
      NO_MACHINE | IN_SHELL, "Assemble source text into a file."},
     {"source", NULL, "FILE", source, NULL, NO_MACHINE | SWITCHES,
      "Run the commands in a file, up to the first that fails."},

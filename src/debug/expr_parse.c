@@ -147,9 +147,19 @@ static const Variable *bank_of_kind(const Variable *table, Kind kind)
     return NULL;
 }
 
+static int parse_place(Parser *parser, const char *place)
+{
+    Lexer outer = parser->lexer;
+    parser->lexer = lexer_open(place, outer.error);
+    int node = parse_as(parser, KIND_NUMBER);
+    parser->lexer = outer;
+    return node;
+}
+
 /* A flag's or a variable's name stands for the thing itself, and any other name for its number. */
 static int parse_symbol(Parser *parser, const Symbol *symbol)
 {
+    if (symbol->place) return parse_place(parser, symbol->place);
     const Vm *vm = parser->machine->vm;
     int number = add_leaf(parser, EXPR_NUMBER, symbol->id);
     if (number == NO_OPERAND) return number;
@@ -305,6 +315,7 @@ static void pass_echoed_name(Parser *parser)
         root = &parser->expr->nodes.items[root->operands[1]];
     char name[WORD_LIMIT];
     FORMAT(name, "%.*s", (int)lexer->token.length, lexer->token.start);
+    if (find_symbol(parser, KIND_PLACE, name) && lexer_accept(lexer, name)) return;
     for (Kind kind = 0; kind < KIND_COUNT && root->kind == EXPR_NUMBER; kind++) {
         const Symbol *symbol = find_symbol(parser, kind, name);
         if (symbol && symbol->id == root->value && lexer_accept(lexer, name)) return;

@@ -91,14 +91,26 @@ void span_add_expression(const Span *span, Text *text)
     text_add_char(text, ']');
 }
 
-void span_add_name(const Machine *machine, const Span *span, Text *text)
+Kind span_symbol_id(const Span *span, int64_t *id)
 {
     const Variable *variable = span->variable;
+    *id = span->first;
+    if (variable_is_memory(variable)) return KIND_VARIABLE;
+    if (variable->layout != LAYOUT_VALUE && variable->kind > KIND_TEXT) return variable->kind;
+    Text text = {0};
+    span_add_expression(span, &text);
+    *id = (uint32_t)bytes_hash(text_bytes(&text), 0);
+    array_free(&text);
+    return KIND_PLACE;
+}
+
+void span_add_name(const Machine *machine, const Span *span, Text *text)
+{
     span_add_expression(span, text);
-    if (span->count > 1 || (variable->layout == LAYOUT_VALUE && !variable_is_memory(variable))) return;
-    Kind kind = variable_is_memory(variable) ? KIND_VARIABLE : variable->kind;
-    const Symbol *symbol =
-        symbols_find(&machine->program->symbols, kind, span->first, machine->vm->scene(machine));
+    if (span->count > 1) return;
+    int64_t id = 0;
+    Kind kind = span_symbol_id(span, &id);
+    const Symbol *symbol = symbols_find(&machine->program->symbols, kind, id, machine->vm->scene(machine));
     if (symbol) text_printf(text, " %s", symbol->name);
 }
 

@@ -35,7 +35,10 @@ Span span_item(const Span *span, uint32_t item);
 /* Appends the span as it can be typed back. */
 void span_add_expression(const Span *span, Text *text);
 
-/* The same, followed by its name if it has one. */
+/* The kind and the id by which the first item has a name. A flag's is its number and memory's its address. */
+Kind span_symbol_id(const Span *span, int64_t *id);
+
+/* The expression, followed by its name if it has one. */
 void span_add_name(const Machine *machine, const Span *span, Text *text);
 
 /* Appends a value of the span's kind, with its name if it has one. */

@@ -84,15 +84,10 @@ void edits_add_names(Program *program, const Revision *revision)
 
 static void move_names(Program *program, const Relocation *relocation)
 {
-    Symbols names = {0};
-    array_each (old, &program->symbols.all) {
-        Symbol symbol = *old;
-        if (symbol.kind == KIND_CODE && (symbol.scene == relocation->scene || symbol.scene == EVERY_SCENE))
-            symbol.id = relocate_offset(relocation, program, (uint32_t)symbol.id);
-        add_symbol(&names, symbol);
-    }
-    symbols_free(&program->symbols);
-    program->symbols = names;
+    array_each (symbol, &program->symbols.all)
+        if (symbol->kind == KIND_CODE && (symbol->scene == relocation->scene || symbol->scene == EVERY_SCENE))
+            symbol->id = relocate_offset(relocation, program, (uint32_t)symbol->id);
+    symbols_reindex(&program->symbols);
 }
 
 static void move_points(Debugger *from, Debugger *to, const Relocation *relocation)

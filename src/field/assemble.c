@@ -25,6 +25,7 @@ typedef struct {
     Buffer code, sections[MAN_SECTION_COUNT], trailer;
     Buffer *out;
     size_t record_start;
+    bool names_table;
 } Draft;
 
 typedef struct {
@@ -67,6 +68,14 @@ static bool parse_region(Assembler *assembler, Lexer *lexer)
         return true;
     }
     return lexer_fail_expected(lexer, "us, pal or japan");
+}
+
+static bool parse_table(Assembler *assembler, Lexer *lexer)
+{
+    if (assembler->draft.code.count || assembler->draft.names_table)
+        return lexer_fail(lexer, "`.table` may come once, before any code");
+    assembler->draft.names_table = true;
+    return charset_parse_table(&assembler->program->charset, lexer, assembler->assembly.path);
 }
 
 static bool define(Assembler *assembler, Kind kind, int64_t id, const char *name)
@@ -276,7 +285,7 @@ static bool parse_directive(Assembler *assembler, Lexer *lexer)
         {".scene", parse_scene},     {".region", parse_region},   {".name", parse_name},
         {".bits", parse_bits},       {".heights", parse_heights}, {".record", parse_record},
         {".section", parse_section}, {".trailer", parse_trailer}, {".byte", parse_byte},
-        {".string", parse_string},
+        {".string", parse_string},   {".table", parse_table},
     };
     lexer->error_at = lexer->token.start;
     Word word = lexer_dotted(lexer);
@@ -422,8 +431,11 @@ static bool run_pass(Assembler *assembler, const Source *parts, size_t count, bo
     return ok;
 }
 
-static FieldProgram *assemble_parts(FieldProgram *program, const Source *parts, size_t count, Error *error)
+static FieldProgram *assemble_parts(const Source *parts, size_t count, Region region, Tbl *table,
+                                    Error *error)
 {
+    FieldProgram *program = field_program_new(parts->path, region);
+    charset_use_table(&program->charset, table);
     Assembler assembler = {.assembly.error = error, .program = program};
     names_add_retail(&assembler.retail);
     bool ok = run_pass(&assembler, parts, count, false) && name_records(&assembler) &&
@@ -441,10 +453,15 @@ static FieldProgram *assemble_parts(FieldProgram *program, const Source *parts, 
 
 FieldProgram *field_assemble(const char *path, Bytes source, Region region, Error *error)
 {
-    return assemble_parts(field_program_new(path, region), &(Source){path, source}, 1, error);
+    return field_assemble_with_table((Source){path, source}, region, NULL, error);
+}
+
+FieldProgram *field_assemble_with_table(Source source, Region region, Tbl *table, Error *error)
+{
+    return assemble_parts(&source, 1, region, table, error);
 }
 
 FieldProgram *field_assemble_for(const FieldProgram *game, const Source *parts, size_t count, Error *error)
 {
-    return assemble_parts(field_program_new(parts->path, game->charset.region), parts, count, error);
+    return assemble_parts(parts, count, game->charset.region, game->charset.table, error);
 }

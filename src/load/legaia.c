@@ -62,10 +62,7 @@ static bool open_game(Loading *loading)
 
 static bool assemble(Loading *loading, Buffer *bytes)
 {
-    Region region;
-    if (!legaia_region(loading, &region)) return false;
-    FieldProgram *program =
-        field_assemble(loading->file.path, file_bytes(&loading->file), region, loading->error);
+    FieldProgram *program = legaia_assemble(loading);
     if (!program) return false;
     buffer_add(bytes, buffer_bytes(&program_scene(&program->base, 0)->bytes));
     program_release(&program->base);

@@ -11,6 +11,9 @@
  * If they name none, the program is empty and has this title. */
 FieldProgram *legaia_open_scripts(Loading *loading, const char *title);
 
+/* Assembles the file as --region and --table say. NULL on an error. */
+FieldProgram *legaia_assemble(const Loading *loading);
+
 /* The region that --region names; the USA if it names none. */
 bool legaia_region(const Loading *loading, Region *region);
 

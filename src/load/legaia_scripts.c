@@ -156,6 +156,23 @@ static bool refuse_compressed(const Loading *loading)
     return false;
 }
 
+static bool open_table(const Loading *loading, Tbl **table)
+{
+    *table = loading->options->table ? tbl_open(loading->options->table, loading->error) : NULL;
+    return *table || !loading->options->table;
+}
+
+FieldProgram *legaia_assemble(const Loading *loading)
+{
+    Region region;
+    Tbl *table = NULL;
+    if (!legaia_region(loading, &region) || !open_table(loading, &table)) return NULL;
+    FieldProgram *program = field_assemble_with_table(
+        (Source){loading->file.path, file_bytes(&loading->file)}, region, table, loading->error);
+    tbl_release(table);
+    return program;
+}
+
 static FieldProgram *open_unstructured(Loading *loading, Region region)
 {
     const char *path = loading->options->file, *dot = strrchr(path, '.');
@@ -165,7 +182,7 @@ static FieldProgram *open_unstructured(Loading *loading, Region region)
 
     /* A few bytes of code can be printable too, but they seldom make lines. */
     if (is_typed_text(bytes)) {
-        FieldProgram *program = field_assemble(path, bytes, region, loading->error);
+        FieldProgram *program = legaia_assemble(loading);
         if (program || !loading->options->vm || memchr(bytes.data, '\n', bytes.size)) return program;
     }
     if (loading->options->vm) return open_code(loading, path, bytes, region);
@@ -180,7 +197,7 @@ static FieldProgram *open_unstructured(Loading *loading, Region region)
     return NULL;
 }
 
-FieldProgram *legaia_open_scripts(Loading *loading, const char *title)
+static FieldProgram *open_by_content(Loading *loading, const char *title)
 {
     Region region;
     if (!legaia_region(loading, &region)) return NULL;
@@ -204,4 +221,13 @@ FieldProgram *legaia_open_scripts(Loading *loading, const char *title)
     if (archive_recognise(&extent)) return open_archive(loading, region);
     if (bytes.size <= MAN_SIZE_LIMIT && man_parse(bytes, &man, &ignored)) return open_man(loading, region);
     return open_unstructured(loading, region);
+}
+
+FieldProgram *legaia_open_scripts(Loading *loading, const char *title)
+{
+    Tbl *table = NULL;
+    FieldProgram *program = open_table(loading, &table) ? open_by_content(loading, title) : NULL;
+    if (program && table) charset_use_table(&program->charset, table);
+    tbl_release(table);
+    return program;
 }

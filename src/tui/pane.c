@@ -165,12 +165,14 @@ void line_about_span(Line *line, const View *view, const Span *span)
     Subject *subject = line_subject(line, is_flag ? ABOUT_FLAG : ABOUT_VALUE, "%s", text_string(&text));
     array_free(&text);
 
-    Kind kind = variable_is_memory(variable) ? KIND_VARIABLE : is_flag ? variable->kind : KIND_NUMBER;
-    const Symbol *symbol = symbols_find(&view->machine->program->symbols, kind, span->first, EVERY_SCENE);
-    if (symbol)
-        FORMAT(subject->detail, "%s%s%s", symbol->name, symbol->meaning[0] ? ": " : "", symbol->meaning);
-    else if (!is_flag && variable->meaning)
-        FORMAT(subject->detail, "%s", variable->meaning);
+    const Symbols *symbols = &view->machine->program->symbols;
+    int64_t id = 0;
+    Kind kind = span_symbol_id(span, &id);
+    int scene = view->machine->vm->scene(view->machine);
+    const Symbol *symbol = symbols_find(symbols, kind, id, scene);
+    const char *meaning = symbols_comment(symbols, kind, id, scene);
+    if (!meaning) meaning = symbol ? symbol->meaning : !is_flag && variable->meaning ? variable->meaning : "";
+    FORMAT(subject->detail, "%s%s%s", symbol ? symbol->name : "", symbol && *meaning ? ": " : "", meaning);
 }
 
 void line_about_location(Line *line, const View *view, Location location)
