@@ -1,4 +1,6 @@
 /* Editing: relocation, replay, the editor and unsaved work. */
+#include "machine/editing.h"
+#include "support/generated.h"
 #include "support/terminal.h"
 
 #include <sys/stat.h>
@@ -165,6 +167,28 @@ TEST_EACH(random_edits_keep_every_jump_on_its_instruction, 12)
     assert_contains(run_text("list w17 1"), "wait 17");
     assert_contains(run_text("list P2[1] 1"), "wait 99");
     ck_assert_str_eq(program_scene(the_machine()->program, 0)->title, "Here");
+}
+
+/* These scenes have data, dead code and faults, all of which an edit elsewhere passes through the assembler. */
+TEST(an_excerpt_that_is_left_alone_gives_the_same_scene)
+{
+    Generated disc = generate_disc((Recipe){.seed = 3, .scenes = 12, .faults = true});
+    run("open %s", write_file("game.bin", buffer_bytes(&disc.image)));
+    Program *program = the_machine()->program;
+    IntList scenes = program_all_scenes(program);
+    array_each (scene, &scenes) {
+        Location at = {*scene, *scene, 0};
+        Excerpt excerpt = {0};
+        Revision revision = {*scene};
+        Error error;
+        ck_assert(program->vm->editing->extract(program, at, NULL, &excerpt, &error));
+        ck_assert_msg(program->vm->editing->splice(program, at, (Source){"excerpt", text_bytes(&excerpt.text)}, &revision, &error), "%s", error.message);
+        ck_assert(bytes_equal(buffer_bytes(&revision.bytes), buffer_bytes(&program_scene(program, *scene)->bytes)));
+        revision_free(&revision);
+        array_free(&excerpt.text);
+    }
+    array_free(&scenes);
+    generated_free(&disc);
 }
 
 /* A game in progress. */
