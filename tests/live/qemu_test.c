@@ -127,6 +127,23 @@ TEST(the_other_ways_to_run)
     assert_stop_at(run_to("catch", "continue"), "gold.add");
 }
 
+TEST(a_script_that_runs_inside_an_instruction)
+{
+    attach("");
+    run("watch var[4]");
+    run("set ctx[2].cflag[8] = 1");
+    ck_assert_str_eq(json_get_text(run_to("watch", "continue"), "context_name"), "sack");
+    assert_contains(run_text("backtrace"), "respawn");
+    run("fork");
+    run("tick");
+    ck_assert_int_eq(value_of("gold"), 501);
+
+    run("machine 2");
+    const json_t *verdict = run("verify 3");
+    ck_assert(json_get_number(verdict, "agreed") == 2 && json_get_number(verdict, "skipped") == 1);
+    ck_assert_int_eq(value_of("gold"), 501);
+}
+
 TEST(a_fork_runs_ahead_and_back_alone)
 {
     attach("");

@@ -77,6 +77,14 @@ static int flag_instruction(const uint8_t *at, int pc)
 #endif
 }
 
+static void run(uint32_t node);
+
+static void respawn(uint32_t node)
+{
+    AT16(node + PC) = 1 + 2 * AT(AT32(node + SCRIPT)) + 4;
+    run(node);
+}
+
 PLACED(dispatch) int dispatch(const uint8_t *base, int pc, uint32_t caller)
 {
     int opcode = base[pc], prefixed = opcode >> 7, next = pc + prefixed + 1;
@@ -103,6 +111,7 @@ PLACED(dispatch) int dispatch(const uint8_t *base, int pc, uint32_t caller)
     case 0x4C:
         if (operands[0] == 0xC5)
             return FLAG_BYTE(s16_at(operands + 1)) & FLAG_BIT(operands[1]) ? next + 3 : pc;
+        if (operands[0] == 0xC3) return respawn(c), next + 1;
         if (operands[0] != 0xCB) return pc;
         COUNTER(operands[1]) += s16_at(operands + 2);
         return next + 4;
