@@ -67,8 +67,7 @@ static const Symbol *find_symbol(const Parser *parser, Kind kind, const char *na
 
 static const Variable *memory_of_size(const Parser *parser, int size)
 {
-    return &memory_variables[(parser->machine->vm->flat_addresses && size <= 3 ? 4 : 0) + CLAMP(size, 1, 4) -
-                             1];
+    return span_of_memory(parser->machine, 0, (uint32_t)size).variable;
 }
 
 static int parse_item(Parser *parser, const Variable *variable, const StructType *owner, int id);

@@ -82,14 +82,15 @@ static bool parse_anchor(const Machine *machine, Lexer *lexer, Location *locatio
     return true;
 }
 
-/* 5dcf, or 0c:5dcf with the label of its record. False, with no error, if the text has another form. */
+/* A name, which may have dots; 5dcf; or 0c:5dcf with the label of its record. False, with no error, if the text has another form. */
 static bool parse_flat(const Machine *machine, const char *text, int scene_index, Location *location)
 {
     const Scene *scene = program_scene(machine->program, scene_index);
     Error ignored;
     Lexer lexer = lexer_open(text, &ignored);
     int64_t bank = -1, address = 0;
-    if (symbols_named(&machine->program->symbols, KIND_CODE, text, scene_index)) return false;
+    const Symbol *name = symbols_named(&machine->program->symbols, KIND_CODE, text, scene_index);
+    if (name) return locate_offset(scene, name->id, location);
     Lexer ahead = lexer;
     lexer_advance(&ahead);
     if (lexer_accept(&ahead, ":")) {

@@ -14,6 +14,12 @@ bool variable_is_memory(const Variable *variable)
     return variable->stride == 1 && variable->count == 0;
 }
 
+Span span_of_memory(const Machine *machine, uint32_t address, uint32_t size)
+{
+    uint32_t first = machine->vm->flat_addresses && size < 4 ? FIRST_HEX_VARIABLE : 0;
+    return (Span){&memory_variables[first + CLAMP(size, 1, 4) - 1], .first = address, .count = 1};
+}
+
 Span span_item(const Span *span, uint32_t item)
 {
     uint32_t step = variable_is_memory(span->variable) ? span->variable->size : 1;

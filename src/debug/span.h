@@ -20,6 +20,9 @@ typedef ARRAY(Place) PlaceList;
 extern const Variable memory_variables[];
 bool variable_is_memory(const Variable *variable);
 
+/* One number of 1 to 4 bytes in plain memory, in the form that suits the VM. */
+Span span_of_memory(const Machine *machine, uint32_t address, uint32_t size);
+
 /* The place of item `item`, from 0. It fails if the struct does not exist now, or the address is no memory.
  */
 bool span_place(const Machine *machine, const Span *span, uint32_t item, Place *place, Error *error);

@@ -6,7 +6,7 @@
 enum { OUTPUT_LINE_LIMIT = 20000 };
 
 const PaneType *const pane_types[] = {
-    &bytecode_pane, &contexts_pane, &context_pane, &flags_pane,  &calls_pane, &stage_pane,
+    &bytecode_pane, &contexts_pane, &context_pane, &flags_pane, &accumulator_pane, &variables_pane, &combatants_pane,  &calls_pane, &stage_pane,
     &memory_pane,   &points_pane,   &scenes_pane,  &output_pane, NULL,
 };
 
