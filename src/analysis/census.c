@@ -26,6 +26,8 @@ int census_started_record(const Census *census, const Reference *reference)
 {
     if (reference->kind != KIND_CONTEXT || reference->use != USE_START) return NOWHERE;
     const Scene *scene = program_scene(census->program, census->scene);
+    if ((size_t)reference->id < scene->records.count && scene->records.items[reference->id].context == reference->id)
+        return reference->id;
     array_each (record, &scene->records)
         if (record->context == reference->id) return (int)(record - scene->records.items);
     return NOWHERE;
@@ -90,15 +92,26 @@ const Instruction *census_instruction(const Census *census, const Usage *usage)
     return flow_find(&census->records.items[usage->at.record].reached, usage->at.pc);
 }
 
+const char *startable_word(Startable startable)
+{
+    static const char *const words[] = {"no", "unknown", "yes"};
+    return words[startable];
+}
+
 static void keep_writers(const UsageList *usages, const Reference *flag, UsageList *writers)
 {
     array_each (usage, usages) {
         const Reference *write = &usage->reference;
-        if (reference_writes(write) && write->kind == flag->kind && write->value == flag->value &&
-            reference_covers(write, flag->id, flag->id) &&
-            (write->owner == NO_CONTEXT || write->owner == flag->owner))
+        if (reference_writes(write) && write->value == flag->value && reference_touches(write, flag))
             array_push(writers, *usage);
     }
+}
+
+const Start *census_start(const Census *census, int record, StartKind kind)
+{
+    array_each (start, &census->starts)
+        if (start->record == record && start->kind == kind) return start;
+    return NULL;
 }
 
 void census_find_writers(const Census *census, const Reference *flag, UsageList *writers)
@@ -110,9 +123,10 @@ void census_find_writers(const Census *census, const Reference *flag, UsageList 
     array_free(&anywhere);
 }
 
-bool census_each(Program *program, CensusVisitor *visit, void *data, const Progress *progress, Error *error)
+bool census_visit(Program *program, int scene, CensusVisitor *visit, void *data, const Progress *progress, Error *error)
 {
-    IntList scenes = program_all_scenes(program);
+    IntList scenes = scene == NOWHERE ? program_all_scenes(program) : (IntList){0};
+    if (scene != NOWHERE) array_push(&scenes, scene);
     bool going = true;
     for (size_t i = 0; i < scenes.count; i++) {
         going = progress_report(progress, "reading scenes", i, scenes.count, error);
@@ -123,4 +137,9 @@ bool census_each(Program *program, CensusVisitor *visit, void *data, const Progr
     }
     array_free(&scenes);
     return going;
+}
+
+bool census_each(Program *program, CensusVisitor *visit, void *data, const Progress *progress, Error *error)
+{
+    return census_visit(program, NOWHERE, visit, data, progress, error);
 }

@@ -17,6 +17,8 @@ typedef ARRAY(Usage) UsageList;
 /* Whether anything can start a record, directly or through other records. Gates are not considered. */
 typedef enum { STARTABLE_NO, STARTABLE_UNKNOWN, STARTABLE_YES } Startable;
 
+const char *startable_word(Startable startable);
+
 typedef struct {
     InstructionList reached;
     Startable startable;
@@ -40,6 +42,9 @@ const Instruction *census_instruction(const Census *census, const Usage *usage);
 /* The record whose script a reference starts, or NOWHERE. */
 int census_started_record(const Census *census, const Reference *reference);
 
+/* The record's first start of this kind, or NULL. */
+const Start *census_start(const Census *census, int record, StartKind kind);
+
 /* Appends the engine's writes in one scene, or for NOWHERE those that can happen in any. */
 void engine_usages(const Program *program, int scene, UsageList *usages);
 
@@ -57,3 +62,6 @@ typedef void CensusVisitor(void *data, const Census *census);
 
 /* Shows `visit` the census of every scene, in the game's order. False if the user cancels. */
 bool census_each(Program *program, CensusVisitor *visit, void *data, const Progress *progress, Error *error);
+
+/* The same for one scene, or for every scene if that is NOWHERE. */
+bool census_visit(Program *program, int scene, CensusVisitor *visit, void *data, const Progress *progress, Error *error);

@@ -23,11 +23,16 @@ bool triggers_valid(Bytes block)
     return bytes_le(block, 0, 2) == expected;
 }
 
+bool block_has_map(const Archive *archive, const Block *block)
+{
+    return block->first < block->end && archive_entry(archive, block->first).size == MAP_FILE_SIZE;
+}
+
 bool block_read_map(const Archive *archive, const Block *block, Buffer *map)
 {
     size_t start = map->count;
     Extent file = archive_entry(archive, block->first), extra = archive_entry(archive, block->first + 1);
-    bool has_map = block->first < block->end && file.size == MAP_FILE_SIZE;
+    bool has_map = block_has_map(archive, block);
     if (has_map) extent_read(&file, 0, MAP_FILE_SIZE, map);
     buffer_extend(map, start + MAP_FILE_SIZE - map->count);
 

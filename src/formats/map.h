@@ -24,6 +24,8 @@ typedef struct {
     };
 } Trigger;
 
+bool block_has_map(const Archive *archive, const Block *block);
+
 /* Appends MAP_SIZE bytes, zero where the block has no such file. False if it has no map. */
 bool block_read_map(const Archive *archive, const Block *block, Buffer *map);
 

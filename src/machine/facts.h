@@ -33,6 +33,7 @@ typedef struct {
     int32_t more; /* how many ids after `id` it also covers: a variable's further bytes, or a run of flags */
     int owner;    /* the context whose flag it is, or NO_CONTEXT */
     bool value;   /* of a flag: what is written, awaited or required */
+    bool maybe;   /* the write comes later, or depends on the player */
     Bytes name;   /* of a scene, as the script spells it; `id` is its number, or NOWHERE if there is none */
 } Reference;
 
@@ -43,9 +44,15 @@ static inline Reference reference_to(Kind kind, int32_t id, Use use)
     return (Reference){.kind = kind, .use = use, .id = id, .owner = NO_CONTEXT, .value = use == USE_SET};
 }
 
+/* The id as users write it: an address has no sign. */
+static inline int64_t reference_number(const Reference *reference)
+{
+    return reference->kind == KIND_VARIABLE ? (int64_t)(uint32_t)reference->id : reference->id;
+}
+
 static inline bool reference_covers(const Reference *reference, int64_t first, int64_t last)
 {
-    return reference->id <= last && reference->id + reference->more >= first;
+    return reference_number(reference) <= last && reference_number(reference) + reference->more >= first;
 }
 
 static inline bool reference_writes(const Reference *reference)
@@ -53,10 +60,35 @@ static inline bool reference_writes(const Reference *reference)
     return reference->use == USE_SET || reference->use == USE_CLEAR || reference->use == USE_ENGINE;
 }
 
+/* Whether `write` is to the flag or item `subject`, among any others. */
+static inline bool reference_touches(const Reference *write, const Reference *subject)
+{
+    return write->kind == subject->kind && reference_covers(write, subject->id, subject->id) &&
+           (write->owner == NO_CONTEXT || write->owner == subject->owner);
+}
+
+/* Whether it is about something that is simply true or false: a flag of any bank, or having an item. */
+static inline bool reference_is_switch(const Reference *reference)
+{
+    return (reference->kind >= KIND_FLAG && reference->kind <= KIND_CFLAG) || reference->kind == KIND_ITEM;
+}
+
+/* Appends the flag as it is typed, such as ctx[0x02].lflag[3], or another thing's kind and number. */
+void reference_add_place(const Reference *reference, Text *text);
+
+/* The same, followed by its name if it has one. */
+void reference_add_name(const Program *program, int scene, const Reference *reference, Text *text);
+
+/* A flag's `value`, as a word. */
+static inline const char *flag_state(bool value)
+{
+    return value ? "set" : "clear";
+}
+
 typedef enum {
     CONDITION_RANGE,  /* `place` is within `low`..`high` */
     CONDITION_CHOICE, /* the player picks option `low`, counted from 1 */
-    CONDITION_WORLD,  /* something that the VM's `holds` and `remedy` understand, by `subject` and `box` */
+    CONDITION_WORLD,  /* something that the VM's `holds` and `remedy` understand */
     CONDITION_OTHER,  /* only `words` can say */
 } ConditionType;
 
@@ -66,9 +98,13 @@ typedef struct {
     char place[48]; /* an expression that can be assigned to, such as "flag[0x142]" or "gold" */
     int64_t low, high;
     Reference subject; /* the flag or item, with the `value` that it must have; else of kind KIND_NUMBER */
-    int box[4];        /* tiles: x0, z0, x1, z1 */
+    const void *form;  /* for the VM: what it needs to know again */
+    int32_t args[4];
     char words[160];   /* for the user, such as "gold is at least 500" */
 } Condition;
+
+/* The condition that a flag has its `value`. */
+Condition condition_of_flag(const Program *program, int scene, const Reference *flag);
 
 typedef enum {
     START_LOAD,    /* as the scene loads */
@@ -91,6 +127,7 @@ typedef struct {
 
 typedef ARRAY(Start) StartList;
 
+/* The engine's use of a flag: USE_ENGINE, or USE_READ where it only looks. */
 typedef struct {
     Reference reference;
     const char *writer; /* such as "the return from a battle" */
@@ -120,7 +157,60 @@ typedef struct {
     int entry;
     const char *group; /* the name of its block, or empty */
     bool holds_script; /* or a map's triggers: something that the checks read */
+    size_t scene_offset, scene_size; /* where a scene's bytes are stored in it, perhaps packed */
 } Asset;
+
+/* A record of a scene's other kind of program, which is listed and never decoded. */
+typedef struct {
+    int entry;
+    size_t offset, size;
+    int model;
+} Prescript;
+
+typedef ARRAY(Prescript) PrescriptList;
+
+/* Bytes to look for. Only the bits of `mask` count. */
+typedef struct {
+    uint8_t bytes[32], mask[32];
+    size_t size;
+} Pattern;
+
+typedef ARRAY(Pattern) PatternList;
+
+/* The ground, in cells of half a tile. CELL_PAINTED is a wall that the scene's file does not have. */
+enum { GROUND_CELLS = 2 * STAGE_TILES };
+typedef enum { CELL_FLOOR, CELL_WALL, CELL_PAINTED } Cell;
+
+typedef struct {
+    int x0, z0, x1, z1; /* in cells, all included */
+} Area;
+
+static inline Area area_of_tile(int x, int z)
+{
+    return (Area){2 * x, 2 * z, 2 * x + 1, 2 * z + 1};
+}
+
+static inline bool area_holds(Area area, int x, int z)
+{
+    return x >= area.x0 && x <= area.x1 && z >= area.z0 && z <= area.z1;
+}
+
+/* Whoever walks into `from` is put in `to`. */
+typedef struct {
+    Area from, to;
+} Passage;
+
+typedef struct {
+    uint8_t cells[GROUND_CELLS][GROUND_CELLS]; /* by z, then x */
+    ARRAY(Passage) passages;
+} Ground;
+
+/* What an instruction does to where the player can walk. An exit's area is in the scene that it names. */
+typedef struct {
+    enum { GROUND_OPENS, GROUND_SHUTS, GROUND_MOVES_PLAYER, GROUND_EXIT } kind;
+    Area area;
+    unsigned quarters; /* of each tile, the cells that it opens or shuts: bit 2 * (z & 1) + (x & 1) */
+} GroundEffect;
 
 typedef struct Facts {
     /* Instructions. Each has decoded: its mnemonic is not NULL. */
@@ -134,6 +224,12 @@ typedef struct Facts {
     /* Optional. Appends the words that it shows to the player, if any. */
     void (*dialogue)(const Code *code, const Instruction *instruction, Text *text);
 
+    /* Optional. False if it has no effect on the ground. */
+    bool (*ground_effect)(const Code *code, const Instruction *instruction, GroundEffect *effect);
+
+    /* Optional. Appends the ways in which an instruction that uses this id is spelt. */
+    void (*spellings)(const Program *program, Kind kind, int32_t id, PatternList *patterns);
+
     /* Records. */
 
     /* Appends the ways into each of a scene's records. */
@@ -145,7 +241,19 @@ typedef struct Facts {
     /* Optional. Whether the end of a turn is the end of the script, so that nothing resumes after it. */
     bool (*runs_once)(const Code *code);
 
+    /* Optional. Whether a context exists although no record's start makes it, as the player's does. */
+    bool (*always_present)(int context);
+
+    /* Optional. Appends the command by which the user, as the player, brings a start about. With `force` it
+     * is one that the game cannot refuse. */
+    void (*start_command)(const Scene *scene, const Start *start, bool force, Text *command);
+
     /* The game around the scripts. All of these are optional. */
+
+    void (*prescripts)(const Program *program, int scene, PrescriptList *prescripts);
+
+    /* Fills in the loaded scene's ground as it is now. */
+    void (*ground)(const Machine *machine, Ground *ground);
 
     /* Appends the engine's own writes in one scene, or for NOWHERE those that can happen in any. */
     void (*engine_writes)(const Program *program, int scene, EngineWriteList *writes);
@@ -157,7 +265,7 @@ typedef struct Facts {
     bool (*holds)(const Machine *machine, const Condition *condition);
     void (*remedy)(const Machine *machine, const Condition *condition, StringList *commands);
 
-    /* Checks that only this VM needs: of a record, given its reachable instructions, and of the whole. */
+    /* Checks that only this VM needs: of a record, given the instructions that can run, and of the whole. */
     void (*check_record)(const Code *code, const InstructionList *reached, FindingList *findings);
     void (*check_program)(Program *program, FindingList *findings);
 } Facts;

@@ -1,0 +1,234 @@
+#include "analysis/check.h"
+
+typedef struct {
+    Report *report;
+    int scene;         /* the only one to report on, or NOWHERE */
+    UsageList needs;   /* tests of story flags, and the waits for them that depend on other scenes */
+    Map setter;        /* by story flag: the one record that sets it, or SEVERAL */
+} Checker;
+
+enum { SEVERAL = 0 };
+
+static uint64_t record_key(Location at)
+{
+    return at.record == NOWHERE ? SEVERAL : (uint64_t)(at.scene + 1) << 32 | (uint32_t)at.record;
+}
+
+static void note_setters(Checker *checker, const UsageList *usages)
+{
+    array_each (usage, usages) {
+        const Reference *flag = &usage->reference;
+        if (flag->kind != KIND_FLAG || !reference_writes(flag) || !flag->value) continue;
+        for (int32_t id = flag->id; id <= flag->id + flag->more; id++) {
+            const uint64_t *known = map_find(&checker->setter, (uint32_t)id);
+            map_put(&checker->setter, (uint32_t)id, !known || *known == record_key(usage->at) ? record_key(usage->at) : SEVERAL);
+        }
+    }
+}
+
+static void report_flag(Report *report, const Usage *usage)
+{
+    const Reference *flag = &usage->reference;
+    Text name = {0};
+    reference_add_name(report->program, usage->at.scene, flag, &name);
+    if (flag->use == USE_WAIT)
+        findings_add(&report->findings, SEVERITY_ERROR, "endless-wait", usage->at, "it waits until %s is %s, and nothing can %s it meanwhile",
+                     text_string(&name), flag_state(flag->value), flag_state(flag->value));
+    else
+        findings_add(&report->findings, SEVERITY_WARNING, "never-set", usage->at, "%s is tested, but no script%s sets it", text_string(&name),
+                     report->program->has_archive ? "" : " in this file");
+    array_free(&name);
+}
+
+static void check_needs(const Checker *checker)
+{
+    array_each (need, &checker->needs) {
+        const uint64_t *setter = map_find(&checker->setter, (uint32_t)need->reference.id);
+        if (!setter || (need->reference.use == USE_WAIT && *setter == record_key(need->at))) report_flag(checker->report, need);
+    }
+}
+
+/* A cutscene is in no list that a prefix searches, so only it can name itself. */
+static bool can_address(const Census *census, int record, int context)
+{
+    const Facts *facts = census->program->vm->facts;
+    if (!facts->always_present || facts->always_present(context)) return true;
+    Reference start = reference_to(KIND_CONTEXT, context, USE_START);
+    int target = census_started_record(census, &start);
+    return target == record || (target != NOWHERE && census_start(census, target, START_TALK));
+}
+
+static void check_references(Checker *checker, const Flowchart *chart, int index)
+{
+    const Vertex *vertex = &chart->vertices.items[index];
+    Report *report = checker->report;
+    usages_each (usage, vertex) {
+        const Reference *reference = &usage->reference;
+        if (reference->use == USE_ACT && !can_address(chart->census, vertex->record, reference->id))
+            findings_add(&report->findings, SEVERITY_ERROR, "no-context", usage->at,
+                         "its prefix names 0x%02x, which is no actor or object of this scene", reference->id);
+        if (reference->use == USE_EXIT) array_push(&report->exits, (Exit){usage->at, NOWHERE, *reference, census_startable(chart->census, usage) != STARTABLE_NO});
+        Release release = reference->use == USE_WAIT ? wait_release(chart, index, reference) : RELEASE_POSSIBLE;
+        if (release == RELEASE_NEVER) report_flag(report, usage);
+        if (release == RELEASE_FROM_AFAR || (reference->kind == KIND_FLAG && reference->use == USE_TEST)) array_push(&checker->needs, *usage);
+    }
+}
+
+static void check_decoding(const Code *code, const Instruction *instruction, bool resumes, FindingList *findings)
+{
+    Location at = {code->scene, code->record, instruction->pc};
+    bool runs_off = instruction->falls_through && !code_holds(code, instruction->pc + (int32_t)instruction->size) &&
+                    !program_scene(code->program, code->scene)->loose;
+    if (!instruction->mnemonic)
+        findings_add(findings, SEVERITY_ERROR, "undecodable", at, "this instruction is cut off by the end of its record");
+    else if (instruction->invalid)
+        findings_add(findings, SEVERITY_ERROR, "undecodable", at, "this is no valid instruction");
+    else if (runs_off && !instruction->ends_turn)
+        findings_add(findings, SEVERITY_ERROR, "runs-off", at, "the script runs on past the end of its record");
+    else if (runs_off && resumes)
+        findings_add(findings, SEVERITY_WARNING, "runs-off", at, "the script's next turn would start past the end of its record");
+}
+
+/* Marks each byte of an instruction but its first. */
+static bool *mark_insides(const Code *code, const InstructionList *live)
+{
+    bool *inside = allocate(code->bytes.size + 1, sizeof *inside);
+    array_each (instruction, live)
+        if (instruction->mnemonic) memset(inside + (instruction->pc - code->origin) + 1, true, instruction->size - 1);
+    return inside;
+}
+
+static void check_jumps(const Code *code, const InstructionList *live, FindingList *findings)
+{
+    const Record *record = program_record(code->program, (Location){code->scene, code->record, 0});
+    bool *inside = mark_insides(code, live), loose = program_scene(code->program, code->scene)->loose;
+    array_each (instruction, live) {
+        for (size_t i = 0; i < instruction->target_count; i++) {
+            int32_t target = instruction->targets[i];
+            const char *where = !code_holds(code, target) ? (loose && target == code_end(code) ? NULL : "outside its record")
+                                : target < record->entry && !code->program->vm->entries ? "into its record's header"
+                                : inside[target - code->origin]                         ? "into the middle of an instruction"
+                                                                                        : NULL;
+            if (where)
+                findings_add(findings, SEVERITY_ERROR, "bad-jump", (Location){code->scene, code->record, instruction->pc}, "it jumps %s", where);
+        }
+    }
+    free(inside);
+}
+
+static void measure(Report *report, const Code *code, const InstructionList *reached)
+{
+    int32_t end = code->program->vm->entries ? code->origin : program_record(code->program, (Location){code->scene, code->record, 0})->entry;
+    report->records++;
+    report->script_bytes += (size_t)MAX(code_end(code) - end, 0);
+    array_each (instruction, reached) {
+        int32_t after = instruction->pc + (int32_t)instruction->size;
+        if (!instruction->mnemonic || instruction->invalid || after <= end) continue;
+        report->decoded_bytes += (size_t)(after - MAX(end, instruction->pc));
+        end = after;
+    }
+}
+
+static void check_record(Checker *checker, const Flowchart *chart, int record)
+{
+    const Census *census = chart->census;
+    const Facts *facts = census->program->vm->facts;
+    FindingList *findings = &checker->report->findings;
+    Code code = program_code(census->program, census->scene, record);
+    Location at = {census->scene, record, 0};
+    if (program_record(census->program, at)->problem)
+        findings_add(findings, SEVERITY_ERROR, "damaged", at, "%s", program_record(census->program, at)->problem);
+
+    InstructionList live = {0};
+    bool resumes = !facts->runs_once || !facts->runs_once(&code);
+    for (int index = chart->first_vertex.items[record]; index < chart->first_vertex.items[record + 1]; index++) {
+        const Vertex *vertex = &chart->vertices.items[index];
+        if (!vertex->live) continue;
+        array_push(&live, *vertex->instruction);
+        check_decoding(&code, vertex->instruction, resumes, findings);
+        check_references(checker, chart, index);
+    }
+    check_jumps(&code, &live, findings);
+    if (facts->check_record) facts->check_record(&code, &live, findings);
+    measure(checker->report, &code, &census->records.items[record].reached);
+    array_free(&live);
+}
+
+static void check_scene(void *data, const Census *census)
+{
+    Checker *checker = data;
+    note_setters(checker, &census->usages);
+    if (checker->scene != NOWHERE && checker->scene != census->scene) return;
+    Flowchart chart = flowchart_new(census);
+    for (int record = 0; record < (int)census->records.count; record++)
+        check_record(checker, &chart, record);
+    check_loops(&chart, &checker->report->findings);
+    flowchart_free(&chart);
+    array_each (usage, &census->usages) {
+        if (usage->reference.use != USE_GATE) continue;
+        array_push(&checker->needs, *usage);
+        array_last(&checker->needs)->at.pc = program_record(census->program, usage->at)->entry;
+    }
+    checker->report->scenes++;
+}
+
+static void check_exits(Report *report)
+{
+    const Program *program = report->program;
+    Map by_number = {0};
+    array_each (scene, &program->scenes)
+        if (!map_find(&by_number, (uint32_t)(*scene)->number)) map_put(&by_number, (uint32_t)(*scene)->number, (uint64_t)(*scene)->index);
+    array_each (exit, &report->exits) {
+        const uint64_t *found = exit->reference.id == NOWHERE ? NULL : map_find(&by_number, (uint32_t)exit->reference.id);
+        if (found) exit->to = (int)*found;
+        if (!found && program->has_archive)
+            findings_add(&report->findings, SEVERITY_ERROR, "no-scene", exit->at, "it leaves for \"%.*s\", which is no scene of this disc",
+                         (int)exit->reference.name.size, (const char *)exit->reference.name.data);
+    }
+    if (report->exits.count && !program->has_archive)
+        findings_add(&report->findings, SEVERITY_NOTE, "not-examined", (Location){NOWHERE, NOWHERE, 0},
+                     "Not examined: whether the scenes that it leaves for exist.");
+    map_free(&by_number);
+}
+
+bool check_program(Program *program, int scene, Report *report, const Progress *progress, Error *error)
+{
+    Checker checker = {report, scene};
+    report->program = program;
+    UsageList engine = {0};
+    engine_usages(program, NOWHERE, &engine);
+    note_setters(&checker, &engine);
+    bool ok = census_each(program, check_scene, &checker, progress, error);
+    if (ok) {
+        check_needs(&checker);
+        check_exits(report);
+        if (program->vm->facts->check_program && scene == NOWHERE) program->vm->facts->check_program(program, &report->findings);
+    }
+    array_free(&engine);
+    array_free(&checker.needs);
+    map_free(&checker.setter);
+    return ok;
+}
+
+static int in_game_order(const void *a, const void *b, void *program)
+{
+    const Finding *first = a, *second = b;
+    int order = ORDER(first->severity == SEVERITY_NOTE, second->severity == SEVERITY_NOTE);
+    if (!order) order = ORDER(first->at.scene == NOWHERE, second->at.scene == NOWHERE);
+    if (!order && first->at.scene != NOWHERE)
+        order = ORDER(program_scene(program, first->at.scene)->entry, program_scene(program, second->at.scene)->entry);
+    if (!order) order = ORDER(first->at.record, second->at.record);
+    if (!order) order = ORDER(first->at.pc, second->at.pc);
+    return order ? order : strverscmp(first->message, second->message);
+}
+
+void report_sort(Report *report)
+{
+    if (report->findings.count) qsort_r(report->findings.items, report->findings.count, sizeof(Finding), in_game_order, report->program);
+}
+
+void report_free(Report *report)
+{
+    findings_free(&report->findings);
+    array_free(&report->exits);
+}

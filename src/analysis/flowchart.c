@@ -1,0 +1,139 @@
+#include "analysis/flowchart.h"
+
+typedef ARRAY(Edge) EdgeList;
+
+int flowchart_find(const Flowchart *chart, int record, int32_t pc)
+{
+    const InstructionList *reached = &chart->census->records.items[record].reached;
+    const Instruction *found = flow_find(reached, pc);
+    return found ? chart->first_vertex.items[record] + (int)(found - reached->items) : NOWHERE;
+}
+
+int flowchart_entry(const Flowchart *chart, int record)
+{
+    return flowchart_find(chart, record, program_record(chart->census->program, (Location){chart->census->scene, record, 0})->entry);
+}
+
+static bool runs_once(const Census *census, int record)
+{
+    Code code = program_code(census->program, census->scene, record);
+    const Facts *facts = census->program->vm->facts;
+    return facts->runs_once && facts->runs_once(&code);
+}
+
+static void add_vertices(Flowchart *chart)
+{
+    const Census *census = chart->census;
+    for (int record = 0; record < (int)census->records.count; record++) {
+        array_push(&chart->first_vertex, (int)chart->vertices.count);
+        bool resumes = !runs_once(census, record);
+        array_each (instruction, &census->records.items[record].reached)
+            array_push(&chart->vertices, (Vertex){instruction, record, resumes, NULL, 0});
+    }
+    array_push(&chart->first_vertex, (int)chart->vertices.count);
+    array_each (usage, &census->usages) {
+        if (!census_instruction(census, usage)) continue;
+        Vertex *vertex = &chart->vertices.items[flowchart_find(chart, usage->at.record, usage->at.pc)];
+        if (vertex->usage_count++ == 0) vertex->usages = usage;
+    }
+}
+
+static void add_edge(EdgeList *edges, int from, int to, int way)
+{
+    if (to != NOWHERE) array_push(edges, (Edge){from, to, way});
+}
+
+/* So far a vertex is live only if its record resumes. Only a record that runs once is sure to start at its top. */
+static void add_edges(const Flowchart *chart, int from, EdgeList *edges)
+{
+    const Vertex *vertex = &chart->vertices.items[from];
+    const Instruction *instruction = vertex->instruction;
+    if (instruction->falls_through && (vertex->live || !instruction->ends_turn))
+        add_edge(edges, from, flowchart_find(chart, vertex->record, instruction->pc + (int32_t)instruction->size), NOWHERE);
+    for (int way = 0; way < instruction->target_count; way++)
+        add_edge(edges, from, flowchart_find(chart, vertex->record, instruction->targets[way]), way);
+    usages_each (usage, vertex) {
+        int started = census_started_record(chart->census, &usage->reference);
+        if (started != NOWHERE && instruction->prefix != usage->reference.id && runs_once(chart->census, started))
+            add_edge(edges, from, flowchart_entry(chart, started), WAY_SPAWN);
+    }
+}
+
+static Adjacency group_edges(const EdgeList *edges, size_t vertex_count, bool by_end)
+{
+    Adjacency grouped = {allocate(edges->count + 1, sizeof(Edge)), allocate(vertex_count + 2, sizeof(int))};
+    array_each (edge, edges)
+        grouped.first[(by_end ? edge->to : edge->from) + 2]++;
+    for (size_t i = 2; i < vertex_count + 2; i++)
+        grouped.first[i] += grouped.first[i - 1];
+    array_each (edge, edges)
+        grouped.edges[grouped.first[(by_end ? edge->to : edge->from) + 1]++] = *edge;
+    return grouped;
+}
+
+static bool is_barred(const Flowchart *chart, const Barred *barred, const Edge *edge)
+{
+    if (barred && barred->edge) return edge->from == barred->edge->from && edge->way == barred->edge->way;
+    return barred && chart->vertices.items[edge->to].record == barred->record;
+}
+
+void flowchart_flood(const Flowchart *chart, bool backwards, const Barred *barred, bool *marks)
+{
+    IntList queue = {0};
+    for (int vertex = 0; vertex < (int)chart->vertices.count; vertex++)
+        if (marks[vertex]) array_push(&queue, vertex);
+    while (queue.count) {
+        int vertex = queue.items[--queue.count];
+        edges_each (edge, backwards ? &chart->in : &chart->out, vertex) {
+            int next = backwards ? edge->from : edge->to;
+            if (marks[next] || is_barred(chart, barred, edge)) continue;
+            marks[next] = true;
+            array_push(&queue, next);
+        }
+    }
+    array_free(&queue);
+}
+
+static void mark_live(Flowchart *chart)
+{
+    bool *marks = allocate(chart->vertices.count + 1, sizeof *marks);
+    for (int record = 0; record < (int)chart->census->records.count; record++)
+        if (flowchart_entry(chart, record) != NOWHERE) marks[flowchart_entry(chart, record)] = true;
+    flowchart_flood(chart, false, NULL, marks);
+    for (size_t i = 0; i < chart->vertices.count; i++)
+        chart->vertices.items[i].live |= marks[i];
+    free(marks);
+}
+
+Flowchart flowchart_new(const Census *census)
+{
+    Flowchart chart = {.census = census};
+    add_vertices(&chart);
+    EdgeList edges = {0};
+    for (int vertex = 0; vertex < (int)chart.vertices.count; vertex++)
+        add_edges(&chart, vertex, &edges);
+    chart.out = group_edges(&edges, chart.vertices.count, false);
+    chart.in = group_edges(&edges, chart.vertices.count, true);
+    chart.edge_count = edges.count;
+    array_free(&edges);
+    mark_live(&chart);
+    return chart;
+}
+
+void flowchart_free(Flowchart *chart)
+{
+    array_free(&chart->vertices);
+    array_free(&chart->first_vertex);
+    free(chart->out.edges);
+    free(chart->out.first);
+    free(chart->in.edges);
+    free(chart->in.first);
+}
+
+bool flowchart_condition(const Flowchart *chart, const Edge *edge, Condition *condition)
+{
+    const Program *program = chart->census->program;
+    const Vertex *vertex = &chart->vertices.items[edge->from];
+    Code code = program_code(program, chart->census->scene, vertex->record);
+    return edge->way != WAY_SPAWN && program->vm->facts->condition(&code, vertex->instruction, edge->way, condition);
+}

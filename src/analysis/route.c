@@ -1,0 +1,399 @@
+/* Dijkstra's search over pairs of an instruction and what is known on arriving there. Only what the route can
+ * meet twice is remembered, so branches that do not bear on each other do not multiply the pairs. */
+#include "analysis/route.h"
+
+enum { VISITS_LIMIT = 48 }; /* to one instruction, each with different knowledge */
+
+enum {
+    COST_INSTRUCTION = 1,
+    COST_CHOICE = 1000,
+    COST_UNMET = 10000,
+    COST_TURN = 1000000,
+    COST_UNFORCIBLE = 3000000,
+    COST_CLASH = 1000000000,
+};
+
+/* That something lies in a range, since a test or a write. Each points to the one before it on its route. */
+typedef struct {
+    uint64_t key;
+    const Reference *write;
+    int64_t low, high;
+    int pauses, previous;
+} Fact;
+
+/* The end of a partial route. */
+typedef struct {
+    int vertex, parent;
+    const Edge *edge; /* from the parent; NULL at the beginning */
+    Start start;
+    int64_t cost;
+    int fact;
+    int pauses; /* how often other scripts have had the chance to change things */
+    uint64_t knowledge;
+} Trail;
+
+typedef struct {
+    Condition condition;
+    Truth truth;
+} Toll;
+
+typedef struct {
+    const Flowchart *chart;
+    const Machine *machine;
+    bool *useful; /* by vertex: it leads to the target */
+    Toll **tolls; /* by edge, for those between useful vertices that have a condition */
+    Map mentions; /* by key */
+    ARRAY(Fact) facts;
+    ARRAY(Trail) trails;
+    IntList heap;
+    Route *route; /* set only while the best trail is walked again */
+} Search;
+
+static uint64_t key_of_reference(const Reference *reference)
+{
+    return (uint64_t)reference->kind << 56 | (uint64_t)(uint16_t)reference->owner << 32 | (uint32_t)reference->id;
+}
+
+/* 0 for a condition that cannot be remembered. */
+static uint64_t key_of(const Condition *condition)
+{
+    if (condition->subject.kind != KIND_NUMBER && (condition->type == CONDITION_RANGE || reference_is_switch(&condition->subject)))
+        return key_of_reference(&condition->subject);
+    return condition->type == CONDITION_RANGE ? bytes_hash(bytes_of_string(condition->place), 0) : 0;
+}
+
+static void mention(Search *search, uint64_t key)
+{
+    map_put(&search->mentions, key, map_find(&search->mentions, key) != NULL);
+}
+
+static bool is_contested(const Search *search, uint64_t key)
+{
+    const uint64_t *again = map_find(&search->mentions, key);
+    return key && again && *again;
+}
+
+static bool changes(const Reference *reference)
+{
+    return reference_writes(reference) || reference->use == USE_GIVE || reference->use == USE_TAKE || reference->use == USE_WRITE;
+}
+
+static uint64_t hash_of(const Fact *fact)
+{
+    const int64_t words[] = {(int64_t)fact->key, fact->low, fact->high};
+    return bytes_hash((Bytes){(const uint8_t *)words, sizeof words}, 0);
+}
+
+/* The newest fact about the subject, or one that says nothing. */
+static Fact recall(const Search *search, const Trail *trail, uint64_t key, const Reference *subject)
+{
+    for (int i = trail->fact; i != NOWHERE; i = search->facts.items[i].previous) {
+        const Fact *fact = &search->facts.items[i];
+        if (fact->key == key || (fact->write && reference_touches(fact->write, subject))) return *fact;
+    }
+    return (Fact){0, NULL, INT64_MIN, INT64_MAX, 0, NOWHERE};
+}
+
+static void learn(Search *search, Trail *trail, const Fact *old, Fact fact)
+{
+    trail->knowledge += hash_of(&fact) - (old->key == fact.key ? hash_of(old) : 0);
+    fact.pauses = trail->pauses;
+    fact.previous = trail->fact;
+    trail->fact = (int)search->facts.count;
+    array_push(&search->facts, fact);
+}
+
+static void apply_writes(Search *search, Trail *trail, const Vertex *vertex)
+{
+    usages_each (usage, vertex) {
+        const Reference *write = &usage->reference;
+        uint64_t key = key_of_reference(write);
+        if (!changes(write) || !(is_contested(search, key) || (write->more && write->kind == KIND_FLAG))) continue;
+        bool sure = reference_is_switch(write) && !write->maybe && write->use != USE_TAKE;
+        Fact old = recall(search, trail, key, write);
+        learn(search, trail, &old, (Fact){key, write, sure ? write->value : INT64_MIN, sure ? write->value : INT64_MAX, 0, 0});
+    }
+}
+
+static void add_step(const Search *search, RouteStep step)
+{
+    if (search->route) array_push(search->route, step);
+}
+
+static void assume(Search *search, Trail *trail, RouteStep step)
+{
+    Condition *condition = &step.condition;
+    uint64_t key = key_of(condition);
+    if (is_contested(search, key) || (key && trail->fact != NOWHERE)) {
+        Fact old = recall(search, trail, key, &condition->subject);
+        bool excluded = old.low > condition->high || old.high < condition->low;
+        step.given = old.low >= condition->low && old.high <= condition->high;
+        step.clashes = excluded && old.pauses == trail->pauses && step.kind != STEP_WAIT;
+        if (excluded) step.truth = TRUTH_NO;
+        if (!excluded) condition->low = MAX(condition->low, old.low);
+        if (!excluded) condition->high = MIN(condition->high, old.high);
+        if (is_contested(search, key) && !step.given) learn(search, trail, &old, (Fact){key, NULL, condition->low, condition->high, 0, 0});
+    }
+    trail->cost += step.clashes                          ? COST_CLASH
+                   : condition->type == CONDITION_CHOICE ? COST_CHOICE
+                   : condition->type == CONDITION_OTHER  ? COST_UNFORCIBLE
+                   : step.given || step.truth == TRUTH_YES ? 0
+                                                           : COST_UNMET;
+    add_step(search, step);
+}
+
+static void pass_gates(Search *search, Trail *trail, int record)
+{
+    const Census *census = search->chart->census;
+    Code code = program_code(census->program, census->scene, record);
+    ReferenceList gates = {0};
+    if (census->program->vm->facts->gates) census->program->vm->facts->gates(&code, &gates);
+    array_each (gate, &gates) {
+        RouteStep step = {STEP_GATE, flowchart_location(search->chart, flowchart_entry(search->chart, record)),
+                          .condition = condition_of_flag(census->program, census->scene, gate)};
+        step.truth = condition_truth(search->machine, census->scene, &step.condition);
+        assume(search, trail, step);
+    }
+    array_free(&gates);
+}
+
+/* Where the pc rests for a vertex: the first line of its page, if it is a later one. */
+static Location resting_place(const Flowchart *chart, int vertex)
+{
+    while (vertex > 0 && chart->vertices.items[vertex].instruction->passive)
+        vertex--;
+    return flowchart_location(chart, vertex);
+}
+
+static void add_start(const Search *search, const Start *start, int vertex)
+{
+    add_step(search, (RouteStep){STEP_START, flowchart_location(search->chart, vertex), *start});
+}
+
+/* Takes the trail along its `edge`, or through its `start`. */
+static void advance(Search *search, Trail *trail)
+{
+    const Flowchart *chart = search->chart;
+    const Edge *edge = trail->edge;
+    if (!edge) {
+        add_start(search, &trail->start, trail->vertex);
+        if (trail->start.kind == START_TILE || trail->start.kind == START_UNKNOWN) pass_gates(search, trail, trail->start.record);
+        return;
+    }
+    const Vertex *from = &chart->vertices.items[edge->from];
+    const Toll *toll = search->tolls[edge - chart->out.edges];
+    trail->cost += COST_INSTRUCTION;
+    if (toll) {
+        int asker = edge->from - (toll->condition.type == CONDITION_CHOICE && edge->from > 0);
+        assume(search, trail, (RouteStep){from->instruction->waits ? STEP_WAIT : STEP_BRANCH, resting_place(chart, asker),
+                                          .condition = toll->condition, .truth = toll->truth, .edge = *edge});
+    }
+    apply_writes(search, trail, from);
+    trail->pauses += from->instruction->waits || from->instruction->ends_turn || from->instruction->calls;
+    if (edge->way == WAY_SPAWN) {
+        add_step(search, (RouteStep){STEP_SPAWN, flowchart_location(chart, edge->from), {.record = chart->vertices.items[edge->to].record}});
+        pass_gates(search, trail, chart->vertices.items[edge->to].record);
+    } else if (from->instruction->ends_turn) {
+        const Start *talk = census_start(chart->census, from->record, START_TALK);
+        trail->cost += talk ? COST_TURN : COST_INSTRUCTION;
+        if (talk) add_start(search, talk, edge->to);
+    }
+}
+
+static int64_t cost_at(const Search *search, size_t slot)
+{
+    return slot < search->heap.count ? search->trails.items[search->heap.items[slot]].cost : INT64_MAX;
+}
+
+static void push_trail(Search *search, Trail trail)
+{
+    advance(search, &trail);
+    size_t slot = search->heap.count;
+    array_push(&search->heap, 0);
+    for (; slot && cost_at(search, (slot - 1) / 2) > trail.cost; slot = (slot - 1) / 2)
+        search->heap.items[slot] = search->heap.items[(slot - 1) / 2];
+    search->heap.items[slot] = (int)search->trails.count;
+    array_push(&search->trails, trail);
+}
+
+static int pop_trail(Search *search)
+{
+    int *heap = search->heap.items, best = heap[0], last = heap[--search->heap.count];
+    size_t slot = 0;
+    for (size_t child;; slot = child) {
+        child = 2 * slot + 1 + (cost_at(search, 2 * slot + 2) < cost_at(search, 2 * slot + 1));
+        if (cost_at(search, child) >= search->trails.items[last].cost) break;
+        heap[slot] = heap[child];
+    }
+    heap[slot] = last;
+    return best;
+}
+
+/* The index of the best trail to the target, or NOWHERE. */
+static int explore(Search *search, int target)
+{
+    const Flowchart *chart = search->chart;
+    uint8_t *visits = allocate(chart->vertices.count, sizeof *visits);
+    Map seen = {0};
+    int found = NOWHERE;
+    while (search->heap.count && found == NOWHERE) {
+        int index = pop_trail(search);
+        Trail trail = search->trails.items[index];
+        if (trail.vertex == target) found = index;
+        uint64_t state = trail.knowledge + (uint64_t)trail.vertex;
+        if (visits[trail.vertex] == VISITS_LIMIT || map_find(&seen, state)) continue;
+        visits[trail.vertex]++;
+        map_put(&seen, state, true);
+        edges_each (edge, &chart->out, trail.vertex)
+            if (search->useful[edge->to])
+                push_trail(search, (Trail){edge->to, index, edge, {0}, trail.cost, trail.fact, trail.pauses, trail.knowledge});
+    }
+    map_free(&seen);
+    free(visits);
+    return found;
+}
+
+static void survey_vertex(Search *search, int vertex)
+{
+    const Flowchart *chart = search->chart;
+    bool mentioned = false;
+    edges_each (edge, &chart->out, vertex) {
+        Toll toll;
+        if (!search->useful[edge->to] || !flowchart_condition(chart, edge, &toll.condition)) continue;
+        toll.truth = condition_truth(search->machine, chart->census->scene, &toll.condition);
+        search->tolls[edge - chart->out.edges] = memcpy(allocate(1, sizeof toll), &toll, sizeof toll);
+        if (!mentioned) mention(search, key_of(&toll.condition));
+        mentioned = true;
+    }
+    usages_each (usage, &chart->vertices.items[vertex])
+        if (changes(&usage->reference)) mention(search, key_of_reference(&usage->reference));
+}
+
+static void survey(Search *search)
+{
+    const Flowchart *chart = search->chart;
+    for (int vertex = 0; vertex < (int)chart->vertices.count; vertex++)
+        if (search->useful[vertex]) survey_vertex(search, vertex);
+    array_each (usage, &chart->census->usages) {
+        int entry = usage->reference.use == USE_GATE ? flowchart_entry(chart, usage->at.record) : NOWHERE;
+        if (entry != NOWHERE && search->useful[entry]) mention(search, key_of_reference(&usage->reference));
+    }
+}
+
+/* Moves a start to where its context stands. A script that is under way needs no start, like one at the load. */
+static void take_present(const Census *census, const ContextList *contexts, Start *start)
+{
+    array_each (context, contexts) {
+        if (context->at.scene != census->scene || context->at.record != start->record) continue;
+        const Start *talk = census_start(census, start->record, START_TALK);
+        if (talk && same(context->state, "idle")) *start = *talk;
+        else start->kind = START_LOAD;
+        start->pc = context->at.pc;
+    }
+}
+
+/* A record with a prologue always begins with that. */
+static StartList beginnings(const Census *census, const ContextList *contexts)
+{
+    StartList starts = {0};
+    array_each (start, &census->starts) {
+        bool after_prologue = (start->kind == START_TALK || start->kind == START_LOOP) && census_start(census, start->record, START_LOAD);
+        if (after_prologue || start->kind == START_UNKNOWN) continue;
+        array_push(&starts, *start);
+        if (start->kind != START_TILE && start->kind != START_ENGINE) take_present(census, contexts, array_last(&starts));
+    }
+    return starts;
+}
+
+static void begin_at(Search *search, const Start *start)
+{
+    int vertex = flowchart_find(search->chart, start->record, start->pc);
+    if (vertex != NOWHERE && search->useful[vertex])
+        push_trail(search, (Trail){vertex, NOWHERE, NULL, *start, start->kind == START_TALK ? COST_TURN : 0, NOWHERE, 0, 0});
+}
+
+static void begin(Search *search, int record, bool from_present)
+{
+    const Census *census = search->chart->census;
+    ContextList contexts = {0};
+    if (from_present) search->machine->vm->contexts(search->machine, &contexts);
+    StartList starts = beginnings(census, &contexts);
+    array_each (start, &starts)
+        begin_at(search, start);
+
+    Start own = {START_UNKNOWN, record, program_record(census->program, (Location){census->scene, record, 0})->entry, NOWHERE, NOWHERE, "nothing"};
+    if (census_start(census, record, START_UNKNOWN)) own = *census_start(census, record, START_UNKNOWN);
+    Start running = own;
+    take_present(census, &contexts, &running);
+    if (running.kind != START_UNKNOWN) begin_at(search, &running);
+    if (search->heap.count == 0) begin_at(search, &own);
+    array_free(&starts);
+    array_free(&contexts);
+}
+
+static void retrace(Search *search, int last)
+{
+    IntList path = {0};
+    for (int index = last; index != NOWHERE; index = search->trails.items[index].parent)
+        array_push(&path, index);
+    for (size_t i = path.count; i--;) {
+        Trail trail = search->trails.items[path.items[i]];
+        Trail before = trail.parent == NOWHERE ? (Trail){.fact = NOWHERE} : search->trails.items[trail.parent];
+        trail.fact = before.fact;
+        trail.pauses = before.pauses;
+        advance(search, &trail);
+    }
+    add_step(search, (RouteStep){STEP_ARRIVE, resting_place(search->chart, search->trails.items[last].vertex)});
+    array_free(&path);
+}
+
+Route route_find(const Flowchart *chart, const Machine *machine, int target, bool from_present)
+{
+    Search search = {chart, machine, allocate(chart->vertices.count, sizeof(bool)), allocate(chart->edge_count + 1, sizeof(Toll *))};
+    search.useful[target] = true;
+    flowchart_flood(chart, true, NULL, search.useful);
+    survey(&search);
+    begin(&search, chart->vertices.items[target].record, from_present);
+
+    Route route = {0};
+    int best = explore(&search, target);
+    search.route = &route;
+    if (best != NOWHERE) retrace(&search, best);
+
+    for (size_t i = 0; i < chart->edge_count; i++)
+        free(search.tolls[i]);
+    free((void *)search.tolls);
+    free(search.useful);
+    map_free(&search.mentions);
+    array_free(&search.facts);
+    array_free(&search.trails);
+    array_free(&search.heap);
+    return route;
+}
+
+static bool can_do_without(const Flowchart *chart, int target, const Start *first, const Barred *barred)
+{
+    bool *marks = allocate(chart->vertices.count, sizeof *marks);
+    StartList starts = beginnings(chart->census, &(ContextList){0});
+    array_push(&starts, *first);
+    array_each (start, &starts) {
+        int vertex = flowchart_find(chart, start->record, start->pc);
+        if (vertex != NOWHERE && (barred->edge || start->record != barred->record)) marks[vertex] = true;
+    }
+    flowchart_flood(chart, false, barred, marks);
+    bool arrives = marks[target];
+    array_free(&starts);
+    free(marks);
+    return arrives;
+}
+
+void route_mark_needs(const Flowchart *chart, int target, Route *route)
+{
+    array_each (step, route) {
+        if (!step_has_condition(step)) continue;
+        Barred barred = {step->kind == STEP_GATE ? NULL : &step->edge, step->at.record};
+        step->always = !can_do_without(chart, target, &route->items[0].start, &barred);
+        for (RouteStep *earlier = route->items; earlier < step && step->given && step->always; earlier++)
+            earlier->always |= same(earlier->condition.words, step->condition.words);
+    }
+}

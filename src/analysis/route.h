@@ -1,0 +1,48 @@
+/* Routes: how a run can get from the start of some record to an instruction, and what must hold on the way. */
+#pragma once
+
+#include "analysis/flowchart.h"
+
+typedef enum { TRUTH_NO, TRUTH_YES, TRUTH_UNKNOWN } Truth;
+
+/* Whether a condition of a script in `scene` holds in the machine now. */
+Truth condition_truth(const Machine *machine, int scene, const Condition *condition);
+
+/* Appends the commands that would make it hold; none if there is no way. */
+void condition_remedy(const Machine *machine, const Condition *condition, StringList *commands);
+
+typedef enum {
+    STEP_START,  /* `start` happens: first, and again whenever a script's turn is over */
+    STEP_SPAWN,  /* the instruction starts another record */
+    STEP_GATE,   /* the record that is being started has the `condition` */
+    STEP_BRANCH, /* the instruction tests it */
+    STEP_WAIT,   /* the instruction waits for it */
+    STEP_ARRIVE,
+} StepKind;
+
+typedef struct {
+    StepKind kind;
+    Location at; /* a choice's is the page before it */
+    Start start;
+    Condition condition;
+    Truth truth;
+    bool given;  /* the route has already asked for it, or brought it about */
+    bool always; /* no route does without it */
+    bool clashes; /* nothing can make it true after what the route has asked for or done */
+    Edge edge;
+} RouteStep;
+
+typedef ARRAY(RouteStep) Route;
+
+/* The route with the fewest turns, and then the fewest conditions that the machine fails. It is empty if flow never
+ * gets to the vertex. With `from_present`, the loaded scene's scripts go on from where they stand. A record that
+ * nothing starts gets a START_UNKNOWN. The caller frees the route. */
+Route route_find(const Flowchart *chart, const Machine *machine, int target, bool from_present);
+
+/* Fills in `always`, for a route that is not from the present. */
+void route_mark_needs(const Flowchart *chart, int target, Route *route);
+
+static inline bool step_has_condition(const RouteStep *step)
+{
+    return step->kind == STEP_GATE || step->kind == STEP_BRANCH || step->kind == STEP_WAIT;
+}

@@ -1,0 +1,199 @@
+#include "analysis/xref.h"
+
+#include <strings.h>
+
+typedef struct {
+    const Query *query;
+    XrefSiteList *sites;
+} Search;
+
+void query_free(Query *query)
+{
+    free(query->words);
+    free(query->forms);
+    array_free(&query->patterns);
+}
+
+static void add_site(const Search *search, XrefSite site)
+{
+    if (search->sites->count <= XREF_SITE_LIMIT) array_push(search->sites, site);
+}
+
+static void add_usage(const Search *search, const Census *census, const Usage *usage)
+{
+    const Instruction *instruction = census_instruction(census, usage);
+    add_site(search, (XrefSite){*usage, instruction ? *instruction : (Instruction){0}, census_startable(census, usage),
+                                .entry = program_scene(census->program, census->scene)->entry});
+}
+
+static void add_instruction(const Search *search, const Census *census, int record, int32_t pc)
+{
+    add_usage(search, census, &(Usage){{census->scene, record, pc}, reference_to(KIND_NUMBER, 0, USE_OTHER), NULL});
+}
+
+static bool query_wants(const Query *query, const Reference *reference)
+{
+    if (reference->kind != query->kind) return false;
+    if (query->words && reference->name.size)
+        return reference->name.size == strlen(query->words) &&
+               strncasecmp((const char *)reference->name.data, query->words, reference->name.size) == 0;
+    return reference_covers(reference, query->first, query->last) &&
+           (query->owner == NO_CONTEXT || reference->owner == NO_CONTEXT || reference->owner == query->owner);
+}
+
+static bool patterns_match(const PatternList *patterns, Bytes bytes, size_t offset)
+{
+    array_each (pattern, patterns) {
+        size_t i = 0;
+        while (i < pattern->size && offset + i < bytes.size && !((bytes.data[offset + i] ^ pattern->bytes[i]) & pattern->mask[i]))
+            i++;
+        if (i == pattern->size) return true;
+    }
+    return false;
+}
+
+static void search_instructions(const Search *search, const Census *census, const Code *code)
+{
+    const Query *query = search->query;
+    array_each (instruction, &census->records.items[code->record].reached) {
+        if (!instruction->mnemonic) continue;
+        if (query->type == QUERY_BYTES ? patterns_match(&query->patterns, code->bytes, (size_t)(instruction->pc - code->origin))
+                                       : !query->forms || query->forms[code->program->vm->form_index(code->program, instruction)])
+            add_instruction(search, census, code->record, instruction->pc);
+    }
+}
+
+/* Words may run from one line of a page to the next. The site is the line on which they begin. */
+static void search_dialogue(const Search *search, const Census *census, const Code *code)
+{
+    const InstructionList *reached = &census->records.items[code->record].reached;
+    const char *words = search->query->words ? search->query->words : "";
+    Text page = {0};
+    IntList ends = {0};
+    for (size_t first = 0; first < reached->count; first += ends.count) {
+        text_truncate(&page, 0);
+        ends.count = 0;
+        for (size_t i = first; i < reached->count && (i == first || reached->items[i].passive); i++) {
+            if (reached->items[i].mnemonic) code->program->vm->facts->dialogue(code, &reached->items[i], &page);
+            array_push(&ends, (int)page.count);
+        }
+        for (char *c = page.items; c && (c = strchr(c, '\n'));)
+            *c = ' ';
+        size_t line = 0;
+        for (const char *at = text_string(&page); *at && (at = strcasestr(at, words)); at = page.items + ends.items[line]) {
+            while (page.items + ends.items[line] <= at)
+                line++;
+            add_instruction(search, census, code->record, reached->items[first + line].pc);
+        }
+    }
+    array_free(&page);
+    array_free(&ends);
+}
+
+/* Adds the raw hits in a scene, but for those that are its sites from `first_site` on. */
+static void search_scene_bytes(const Search *search, const Census *census, size_t first_site)
+{
+    const Scene *scene = program_scene(census->program, census->scene);
+    bool *listed = allocate(scene->bytes.count + 1, sizeof *listed);
+    for (size_t i = first_site; i < search->sites->count; i++) {
+        const XrefSite *site = &search->sites->items[i];
+        const Record *record = program_record(census->program, site->usage.at);
+        if (site->instruction.mnemonic) listed[record->offset + (size_t)(site->usage.at.pc - record->origin)] = true;
+    }
+    for (size_t offset = 0; offset < scene->bytes.count; offset++) {
+        if (listed[offset] || !patterns_match(&search->query->patterns, buffer_bytes(&scene->bytes), offset)) continue;
+        XrefSite site = {.usage.at = {scene->index, NOWHERE, 0}, .bytewise = true, .entry = scene->entry, .offset = offset};
+        array_each (record, &scene->records)
+            if (offset - record->offset < record->size)
+                site.usage.at = (Location){scene->index, (int)(record - scene->records.items), record->origin + (int32_t)(offset - record->offset)};
+        add_site(search, site);
+    }
+    free(listed);
+}
+
+static void search_scene(void *data, const Census *census)
+{
+    const Search *search = data;
+    const Query *query = search->query;
+    size_t first_site = search->sites->count;
+    array_each (usage, &census->usages)
+        if (query->type == QUERY_ID && query_wants(query, &usage->reference)) add_usage(search, census, usage);
+    for (int record = 0; record < (int)census->records.count && query->type != QUERY_ID; record++) {
+        Code code = program_code(census->program, census->scene, record);
+        if (query->type != QUERY_WORDS)
+            search_instructions(search, census, &code);
+        else if (census->program->vm->facts->dialogue)
+            search_dialogue(search, census, &code);
+    }
+    if (query->bytewise) search_scene_bytes(search, census, first_site);
+}
+
+static void search_engine(const Search *search, const Program *program)
+{
+    UsageList usages = {0};
+    engine_usages(program, NOWHERE, &usages);
+    array_each (usage, &usages)
+        if (query_wants(search->query, &usage->reference))
+            add_site(search, (XrefSite){*usage, .startable = STARTABLE_YES, .entry = NOWHERE});
+    array_free(&usages);
+}
+
+static bool search_assets(const Search *search, const Program *program, const Progress *progress, Error *error)
+{
+    const Facts *facts = program->vm->facts;
+    Buffer bytes = {0};
+    Asset asset;
+    bool going = true;
+    for (size_t i = 0; going && facts->asset && facts->asset(program, i, &asset, &bytes); i++) {
+        for (size_t offset = 0; offset < bytes.count; offset++)
+            if (offset - asset.scene_offset >= asset.scene_size && patterns_match(&search->query->patterns, buffer_bytes(&bytes), offset))
+                add_site(search, (XrefSite){.usage.at = {NOWHERE, NOWHERE, 0}, .bytewise = true, .entry = asset.entry,
+                                            .group = asset.group, .offset = offset});
+        bytes.count = 0;
+        going = progress_report(progress, "searching the archive", i, 0, error);
+    }
+    array_free(&bytes);
+    return going;
+}
+
+bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress, Error *error)
+{
+    Search search = {query, sites};
+    if (!census_visit(program, query->scene, search_scene, &search, progress, error)) return false;
+    if (query->type == QUERY_ID) search_engine(&search, program);
+    if (query->bytewise && query->scene == NOWHERE && !search_assets(&search, program, progress, error)) return false;
+    return sites->count <= XREF_SITE_LIMIT ||
+           fail(error, "there are over %d sites; ask for less, or for one scene with --in SCENE", XREF_SITE_LIMIT);
+}
+
+typedef struct {
+    Kind kind;
+    bool *used;
+    size_t count;
+} Marking;
+
+/* Clearing the whole bank is no use of any one flag. */
+static void mark_usages(const Marking *marking, const UsageList *usages)
+{
+    array_each (usage, usages) {
+        const Reference *reference = &usage->reference;
+        if (reference->kind != marking->kind || (size_t)reference->more + 1 >= marking->count) continue;
+        for (int32_t id = reference->id; id <= reference->id + reference->more; id++)
+            if ((size_t)id < marking->count) marking->used[id] = true;
+    }
+}
+
+static void mark_scene(void *data, const Census *census)
+{
+    mark_usages(data, &census->usages);
+}
+
+bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const Progress *progress, Error *error)
+{
+    Marking marking = {kind, memset(used, 0, count * sizeof *used), count};
+    UsageList engine = {0};
+    engine_usages(program, NOWHERE, &engine);
+    mark_usages(&marking, &engine);
+    array_free(&engine);
+    return census_each(program, mark_scene, &marking, progress, error);
+}

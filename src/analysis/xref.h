@@ -1,0 +1,41 @@
+/* Cross-references: every place in the game that uses something. */
+#pragma once
+
+#include "analysis/census.h"
+
+enum { XREF_SITE_LIMIT = 500000 };
+
+typedef enum { QUERY_ID, QUERY_FORM, QUERY_BYTES, QUERY_WORDS } QueryType;
+
+typedef struct {
+    QueryType type;
+    int scene; /* the only one to search, or NOWHERE */
+
+    Kind kind;
+    int64_t first, last;
+    int owner;            /* whose flags, or NO_CONTEXT for anyone's */
+    char *words;          /* of dialogue, or a scene's name in place of its number */
+    bool *forms;          /* by the form's index; NULL for every form */
+    PatternList patterns; /* what QUERY_BYTES and `bytewise` look for */
+    bool bytewise;        /* also list the patterns wherever else they occur, code or not */
+} Query;
+
+typedef struct {
+    Usage usage;
+    Instruction instruction; /* its mnemonic is NULL if it has none */
+    Startable startable;
+    bool bytewise;
+    int entry;         /* of the archive, or NOWHERE */
+    const char *group; /* of a raw hit that is in no scene */
+    size_t offset;     /* of a raw hit, in its scene or else its entry */
+} XrefSite;
+
+typedef ARRAY(XrefSite) XrefSiteList;
+
+void query_free(Query *query);
+
+/* Appends the sites in the game's order. It fails if the user cancels, or past XREF_SITE_LIMIT. */
+bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress, Error *error);
+
+/* Marks which of the first `count` ids of a kind a script or the engine is known to use. */
+bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const Progress *progress, Error *error);

@@ -1,0 +1,97 @@
+#include "command/playtest.h"
+
+#include "command/handlers.h"
+#include "command/steer.h"
+
+typedef struct {
+    const Machine *machine;
+    const Progress *progress;
+    Flowchart chart;
+    bool *has_run; /* by vertex, in any trial */
+    FindingList *findings;
+    size_t first_finding;
+    Played *played;
+    bool cancelled;
+} Tester;
+
+static void add_finding(Tester *tester, const Steering *steering, StopReason reason)
+{
+    const Debugger *debugger = session_debugger(steering->session);
+    Location at = debugger_site(debugger).at;
+    if (at.record == NOWHERE) at = (Location){tester->chart.census->scene, NOWHERE, 0};
+    const char *rule = stop_reason_word(reason);
+    for (size_t i = tester->first_finding; i < tester->findings->count; i++)
+        if (location_equal(tester->findings->items[i].at, at) && same(tester->findings->items[i].rule, rule)) return;
+    if (reason == STOP_LIMIT)
+        findings_add(tester->findings, SEVERITY_WARNING, rule, at, "the player was still not free when the run was given up");
+    else
+        findings_add(tester->findings, SEVERITY_ERROR, rule, at, "%s", debugger->stop.message);
+    array_last(tester->findings)->commands = steering_script(steering);
+}
+
+/* A run ends as it leaves the scene, since the next scene has runs of its own. */
+static Steering begin_trial(const Tester *tester)
+{
+    Steering steering = {.session = session_rehearsal(tester->machine, tester->progress)};
+    Reply reply = session_execute(steering.session, "catch scene");
+    reply_free(&reply);
+    return steering;
+}
+
+static void end_trial(Tester *tester, Steering *steering, bool arrived)
+{
+    Debugger *debugger = session_debugger(steering->session);
+    StopReason reason = arrived ? steer_to_rest(steering) : debugger_reason(debugger);
+    if (reason == STOP_STUCK || reason == STOP_FAULT || (reason == STOP_LIMIT && arrived)) add_finding(tester, steering, reason);
+    for (int vertex = 0; vertex < (int)tester->chart.vertices.count; vertex++)
+        if (!tester->has_run[vertex]) tester->has_run[vertex] = machine_has_run(debugger->machine, flowchart_location(&tester->chart, vertex));
+    tester->cancelled |= reason == STOP_INTERRUPT;
+    tester->played->runs++;
+    session_free(steering->session);
+    steering_free(steering);
+}
+
+/* Whether something decides if flow gets here: a start, a branch, a choice, or another talk. */
+static bool is_fork(const Flowchart *chart, int vertex)
+{
+    const Vertex *at = &chart->vertices.items[vertex];
+    if (!at->live || at->instruction->passive) return false;
+    edges_each (edge, &chart->in, vertex) {
+        const Instruction *before = chart->vertices.items[edge->from].instruction;
+        if (before->target_count && before->falls_through) return true;
+        if (before->ends_turn && (at->instruction->falls_through || !at->instruction->target_count)) return true;
+    }
+    return vertex == flowchart_entry(chart, at->record);
+}
+
+static void play_to(Tester *tester, int vertex)
+{
+    bool arrived = false;
+    for (Approach approach = APPROACH_RELOAD; approach < APPROACH_COUNT && !arrived && !tester->cancelled; approach++) {
+        Steering steering = begin_trial(tester);
+        arrived = steer_to(&steering, &tester->chart, vertex, approach);
+        end_trial(tester, &steering, arrived);
+    }
+    tester->played->missed += !arrived;
+}
+
+bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Played *played, const Progress *progress, Error *error)
+{
+    Census census = census_take(machine->program, scene);
+    Tester tester = {machine, progress, flowchart_new(&census), NULL, findings, findings->count, played, false};
+    tester.has_run = allocate(tester.chart.vertices.count + 1, sizeof *tester.has_run);
+
+    bool can_steer = approach_applies(APPROACH_RELOAD, machine, scene);
+    Steering steering = begin_trial(&tester);
+    end_trial(&tester, &steering, !can_steer || steer_into_scene(&steering, scene));
+
+    /* A run to a late place passes earlier ones, so going backwards takes fewer runs. */
+    for (int vertex = (int)tester.chart.vertices.count; can_steer && !tester.cancelled && vertex--;) {
+        bool startable = census.records.items[tester.chart.vertices.items[vertex].record].startable != STARTABLE_NO;
+        if (startable && !tester.has_run[vertex] && is_fork(&tester.chart, vertex)) play_to(&tester, vertex);
+    }
+    free(tester.has_run);
+    flowchart_free(&tester.chart);
+    census_free(&census);
+    return !tester.cancelled || fail(error, "interrupted");
+}

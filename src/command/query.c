@@ -1,0 +1,212 @@
+#include "command/query.h"
+
+#include "command/args.h"
+#include "debug/location.h"
+#include "source/lexer.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+static const struct Subject {
+    const char *word;
+    QueryType type;
+    Kind kind;
+} subjects[] = {
+    {"flag", QUERY_ID, KIND_FLAG},       {"gflag", QUERY_ID, KIND_GFLAG},
+    {"lflag", QUERY_ID, KIND_LFLAG},     {"cflag", QUERY_ID, KIND_CFLAG},
+    {"item", QUERY_ID, KIND_ITEM},       {"scene", QUERY_ID, KIND_SCENE},
+    {"bgm", QUERY_ID, KIND_BGM},         {"music", QUERY_ID, KIND_BGM},
+    {"fmv", QUERY_ID, KIND_FMV},         {"movie", QUERY_ID, KIND_FMV},
+    {"battle", QUERY_ID, KIND_BATTLE},   {"character", QUERY_ID, KIND_CHARACTER},
+    {"context", QUERY_ID, KIND_CONTEXT}, {"variable", QUERY_ID, KIND_VARIABLE},
+    {"var", QUERY_ID, KIND_VARIABLE},    {"subroutine", QUERY_ID, KIND_CODE},
+    {"sub", QUERY_ID, KIND_CODE},        {"native", QUERY_ID, KIND_NATIVE},
+    {"op", QUERY_FORM, KIND_NUMBER},     {"opcode", QUERY_FORM, KIND_NUMBER},
+    {"bytes", QUERY_BYTES, KIND_NUMBER}, {"text", QUERY_WORDS, KIND_NUMBER},
+};
+
+/* Hex bytes, in which ?? stands for any. */
+static bool parse_pattern(const char *text, PatternList *patterns, Error *error)
+{
+    Pattern pattern = {0};
+    Buffer bytes = {0};
+    bool ok = true;
+    for (const char *at = text; ok && *at && bytes.count <= sizeof pattern.bytes;) {
+        size_t length = strcspn(at, "?"), first = bytes.count;
+        char *run = copy_chars(at, length);
+        ok = strspn(run, " ,") == length || parse_hex_bytes(run, &bytes, error);
+        free(run);
+        for (size_t i = first; i < MIN(bytes.count, sizeof pattern.bytes); i++) {
+            pattern.bytes[i] = bytes.items[i];
+            pattern.mask[i] = 0xFF;
+        }
+        at += length;
+        if (*at && ok) ok = at[1] == '?' || fail(error, "write ?? for a byte that may be anything");
+        if (*at && ok) {
+            array_push(&bytes, 0);
+            at += 2;
+        }
+    }
+    pattern.size = bytes.count;
+    array_free(&bytes);
+    if (ok && (pattern.size == 0 || pattern.size > sizeof pattern.bytes))
+        ok = fail(error, "a pattern has from 1 to %zu bytes", sizeof pattern.bytes);
+    if (ok) array_push(patterns, pattern);
+    return ok;
+}
+
+static bool parse_place(const Debugger *debugger, const char *text, Query *query, Error *error)
+{
+    const Machine *machine = debugger->machine;
+    Scope scope = debugger_scope(debugger);
+    Span span;
+    Expr *expr = expr_parse(machine, text, error);
+    bool ok = expr && expr_span(expr, &scope, &span, error);
+    expr_free(expr);
+    if (!ok) return false;
+    if (span.variable->layout != LAYOUT_VALUE) {
+        query->kind = span.variable->kind;
+        query->first = span.first;
+        query->last = span.first + span.count - 1;
+        if (span.owner) query->owner = (int)span.id;
+        return true;
+    }
+    uint32_t address = 0;
+    if (span.owner) return fail(error, "instructions do not name the fields of %s; `watch %s` finds who writes it", span.owner->name, text);
+    if (!span_address(machine, &span, &address, error)) return false;
+    query->kind = KIND_VARIABLE;
+    query->first = address;
+    query->last = address + (int64_t)span.count * MAX(span.variable->size, span.variable->stride) - 1;
+    return true;
+}
+
+static bool parse_id(const Debugger *debugger, const Query *query, const char *text, int64_t *id, Error *error)
+{
+    const Machine *machine = debugger->machine;
+    const Symbol *symbol = symbols_named(&machine->program->symbols, query->kind, text,
+                                         query->scene == NOWHERE ? machine->vm->scene(machine) : query->scene);
+    if (symbol) *id = symbol->id;
+    if (symbol) return true;
+    if (query->kind == KIND_CODE) {
+        Scope scope = debugger_scope(debugger);
+        Location at;
+        if (!location_parse(&scope, debugger_here(debugger), text, &at, error)) return false;
+        *id = (int64_t)program_record(machine->program, at)->offset + at.pc - program_record(machine->program, at)->origin;
+        return true;
+    }
+    if (query->kind == KIND_NATIVE)
+        return evaluate_number(debugger, KIND_VARIABLE, strchr(text, ':') ? strchr(text, ':') + 1 : text, id, error);
+    if (!evaluate_number(debugger, query->kind, text, id, error)) return false;
+    return (*id >= INT16_MIN && *id <= (query->kind == KIND_VARIABLE ? UINT32_MAX : UINT16_MAX)) ||
+           fail(error, "no %s can have the number %s", kind_word(query->kind), text);
+}
+
+static bool parse_range(const Debugger *debugger, const char *text, Query *query, Error *error)
+{
+    const char *dots = strstr(text, "..");
+    char *first = copy_chars(text, dots ? (size_t)(dots - text) : strlen(text));
+    bool ok = parse_id(debugger, query, first, &query->first, error) &&
+              parse_id(debugger, query, dots ? dots + 2 : first, &query->last, error);
+    free(first);
+    const Symbol *variable = symbols_named(&debugger->machine->program->symbols, KIND_VARIABLE, text, EVERY_SCENE);
+    if (variable && query->kind == KIND_VARIABLE) query->last += MAX(variable->size, 1) - 1;
+    return ok && (query->first <= query->last || fail(error, "the range %s runs backwards", text));
+}
+
+/* Any name will do, since a script may well name a scene that is not there. */
+static void name_scene(Program *program, const char *name, Query *query)
+{
+    int scene = program_find_scene(program, name);
+    query->words = copy_string(scene == NOWHERE ? name : program_scene(program, scene)->name);
+    query->first = query->last = scene == NOWHERE ? INT64_MAX : program_scene(program, scene)->number;
+}
+
+static bool parse_which(const Debugger *debugger, const char *which, Query *query, Error *error)
+{
+    Program *program = debugger->machine->program;
+    switch (query->type) {
+    case QUERY_BYTES: return parse_pattern(which, &query->patterns, error);
+    case QUERY_WORDS: query->words = copy_string(which); return true;
+    case QUERY_FORM:
+        if (query->bytewise && !parse_pattern(which, &query->patterns, error))
+            return fail(error, "--bytewise needs the instruction's bytes, as in `xref op 4c e2 --bytewise`");
+        return (query->forms = program_match_forms(program, which, error));
+    default: break;
+    }
+    if (query->kind == KIND_SCENE && !isdigit((uint8_t)*which)) {
+        name_scene(program, which, query);
+        return true;
+    }
+    if (query->kind == KIND_VARIABLE && (strchr(which, '[') || variable_named(program->vm->variables, which)))
+        return parse_place(debugger, which, query, error);
+    return parse_range(debugger, which, query, error);
+}
+
+static bool parse_subject(const Debugger *debugger, const char *what, const char *which, Query *query, Error *error)
+{
+    Suggestion suggestion = {.typed = what};
+    for (const struct Subject *subject = subjects; subject < subjects + COUNT(subjects); subject++) {
+        suggestion_offer(&suggestion, subject->word);
+        if (strcasecmp(what, subject->word) != 0) continue;
+        query->type = subject->type;
+        query->kind = subject->kind;
+        if (!which && query->type == QUERY_BYTES) return fail(error, "say which bytes, as in `xref bytes 4c e2 ?? 00`");
+        return !which || parse_which(debugger, which, query, error);
+    }
+    if (which) return fail_unknown(error, "kind", &suggestion);
+    const Machine *machine = debugger->machine;
+    for (query->kind = KIND_FLAG; query->kind < KIND_COUNT; query->kind++)
+        if (symbols_named(&machine->program->symbols, query->kind, what, machine->vm->scene(machine)))
+            return parse_which(debugger, what, query, error);
+    if (strchr(what, '[') || variable_named(machine->vm->variables, what)) return parse_place(debugger, what, query, error);
+    return fail_unknown(error, "kind", &suggestion);
+}
+
+static bool add_spellings(const Program *program, Query *query, Error *error)
+{
+    if (query->patterns.count) return true;
+    Pattern spelt = {.size = query->words ? MIN(strlen(query->words), sizeof spelt.bytes) : 0};
+    if (spelt.size) {
+        memcpy(spelt.bytes, query->words, spelt.size);
+        memset(spelt.mask, 0xFF, spelt.size);
+        array_push(&query->patterns, spelt);
+    } else if (query->first == query->last && program->vm->facts->spellings) {
+        program->vm->facts->spellings(program, query->kind, (int32_t)query->first, &query->patterns);
+    }
+    return query->patterns.count || fail(error, "--bytewise needs one id that instructions spell, some words, or `xref bytes`");
+}
+
+static void add_title(const Machine *machine, const Query *query, const char *what, const char *which, Text *title)
+{
+    if (query->type != QUERY_ID || query->words || query->kind == KIND_CODE || query->first == INT64_MIN) {
+        text_printf(title, "%s%s%s", what, which ? " " : "", which ? which : "");
+    } else {
+        Reference asked = {query->kind, USE_OTHER, (int32_t)query->first, (int32_t)MIN(query->last - query->first, INT32_MAX), query->owner};
+        reference_add_name(machine->program, query->scene == NOWHERE ? machine->vm->scene(machine) : query->scene, &asked, title);
+    }
+    if (query->scene == NOWHERE || !machine->program->has_archive) return;
+    text_add(title, " in ");
+    program_add_scene_name(machine->program, title, query->scene);
+}
+
+bool query_parse(const Debugger *debugger, const char *what, const char *which, Query *query, Text *title, Error *error)
+{
+    const Machine *machine = debugger->machine;
+    StringList words = split_words(which ? which : "");
+    Text joined = {0};
+    array_each (word, &words)
+        text_printf(&joined, "%s%s", joined.count ? " " : "", *word);
+    strings_free(&words);
+
+    query->first = INT64_MIN;
+    query->last = INT64_MAX;
+    query->owner = NO_CONTEXT;
+    bool ok = parse_subject(debugger, what, joined.items, query, error) && (!query->bytewise || add_spellings(machine->program, query, error));
+
+    /* A context's id means something in one scene only. */
+    bool names_context = query->owner != NO_CONTEXT || (query->kind == KIND_CONTEXT && query->first != INT64_MIN);
+    if (query->scene == NOWHERE && names_context) query->scene = machine->vm->scene(machine);
+    if (ok) add_title(machine, query, what, joined.items, title);
+    array_free(&joined);
+    return ok;
+}

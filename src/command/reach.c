@@ -1,0 +1,278 @@
+/* `reach`: what must be true for an instruction to run, and with --go, making it so. */
+#include "command/reach.h"
+
+#include "analysis/walking.h"
+#include "command/rows.h"
+#include "command/steer.h"
+#include "debug/location.h"
+
+typedef struct {
+    Session *session;
+    const Machine *machine;
+    Census census;
+    Flowchart chart;
+    int target;
+    Route route;
+    json_t *rows; /* one for each step of the route that is shown */
+    Reply *reply;
+} Inquiry;
+
+static json_t *json_step(const Inquiry *inquiry, const RouteStep *step)
+{
+    static const char *const kinds[] = {"start", "spawn", "gate", "test", "wait", "arrive"};
+    static const char *const states[] = {"fails", "holds", ""};
+    const Program *program = inquiry->machine->program;
+    const Condition *condition = &step->condition;
+    json_t *row = json_spot(inquiry->machine, step->at);
+    Text text = {0};
+    if (step->kind == STEP_START) add_start_text(program, step->at.scene, &step->start, &text);
+    if (step->kind == STEP_SPAWN || step->kind == STEP_ARRIVE) location_add_instruction(inquiry->machine, step->at, &text);
+    if (step_has_condition(step)) text_add(&text, condition->words);
+    bool is_choice = step_has_condition(step) && condition->type == CONDITION_CHOICE;
+    json_put(row, "kind", json_text(is_choice ? "choice" : kinds[step->kind]));
+    json_put(row, "what", json_take_text(&text));
+    if (!step_has_condition(step)) return row;
+
+    json_put(row, "holds", step->truth == TRUTH_UNKNOWN ? json_null() : json_boolean(step->truth == TRUTH_YES));
+    json_put(row, "now", json_text(step->clashes ? "cannot hold" : states[step->truth]));
+    json_put(row, "always", json_boolean(step->always));
+    json_put(row, "needed", json_text(step->always ? "always" : "on this route"));
+    if (*condition->place) json_put(row, "place", json_text(condition->place));
+    if (is_choice) json_put(row, "option", json_integer(condition->low));
+    if (reference_is_switch(&condition->subject)) {
+        json_put(row, kind_word(condition->subject.kind), json_integer(condition->subject.id));
+        json_put(row, "value", json_integer(condition->subject.value));
+    }
+    return row;
+}
+
+static bool is_missing(const RouteStep *step)
+{
+    return step_has_condition(step) && !step->given && step->truth == TRUTH_NO && reference_is_switch(&step->condition.subject);
+}
+
+/* Adds those of the usages that would supply a missing flag or item to the row of its step. `census` may be null. */
+static void add_suppliers(const Inquiry *inquiry, const Census *census, const UsageList *usages)
+{
+    size_t index = 0;
+    array_each (step, &inquiry->route) {
+        if (step->given) continue;
+        json_t *list = json_object_get(json_array_get(inquiry->rows, index++), "writers");
+        const Reference *wanted = &step->condition.subject;
+        if (!list || (census && wanted->owner != NO_CONTEXT && census->scene != step->at.scene)) continue;
+        array_each (usage, usages) {
+            const Reference *write = &usage->reference;
+            bool supplies = reference_writes(write) || write->use == USE_GIVE || write->use == USE_TAKE || write->use == USE_SELL;
+            if (!supplies || !reference_touches(write, wanted) || (write->value || write->use == USE_SELL) != wanted->value) continue;
+            json_array_append_new(list, json_usage(inquiry->machine, usage, census ? census_instruction(census, usage) : NULL,
+                                                   census ? census_startable(census, usage) : STARTABLE_YES));
+        }
+    }
+}
+
+static void add_suppliers_in_scene(void *data, const Census *census)
+{
+    add_suppliers(data, census, &census->usages);
+}
+
+static bool add_route(Inquiry *inquiry)
+{
+    bool any_missing = false;
+    inquiry->rows = json_array();
+    reply_set(inquiry->reply, "route", inquiry->rows);
+    array_each (step, &inquiry->route) {
+        if (step->given) continue;
+        json_t *row = json_step(inquiry, step);
+        if (is_missing(step)) json_put(row, "writers", json_array());
+        any_missing |= is_missing(step);
+        json_array_append_new(inquiry->rows, row);
+    }
+    if (!any_missing) return true;
+    UsageList engine = {0};
+    engine_usages(inquiry->machine->program, NOWHERE, &engine);
+    add_suppliers(inquiry, NULL, &engine);
+    array_free(&engine);
+    return census_each(inquiry->machine->program, add_suppliers_in_scene, inquiry, &inquiry->session->progress, &inquiry->reply->error);
+}
+
+/* A wall's instruction, with what it takes to run it. */
+static json_t *json_wall(const Inquiry *inquiry, const WallChange *wall)
+{
+    json_t *row = json_spot(inquiry->machine, wall->at);
+    int vertex = flowchart_find(&inquiry->chart, wall->at.record, wall->at.pc);
+    Route route = route_find(&inquiry->chart, inquiry->machine, vertex, false);
+    route_mark_needs(&inquiry->chart, vertex, &route);
+    Text instruction = {0}, start = {0}, needs = {0};
+    location_add_instruction(inquiry->machine, wall->at, &instruction);
+    array_each (step, &route) {
+        if (step->kind == STEP_START) text_truncate(&start, 0);
+        if (step->kind == STEP_START) add_start_text(inquiry->machine->program, wall->at.scene, &step->start, &start);
+        if (step_has_condition(step) && step->always && !step->given) text_printf(&needs, "%s%s", needs.count ? " and " : "", step->condition.words);
+    }
+    json_put(row, "effect", json_text(wall->opens ? "opens" : "shuts"));
+    json_put(row, "instruction", json_take_text(&instruction));
+    json_put(row, "after", json_take_text(&start));
+    json_put(row, "if", json_take_text(&needs));
+    array_free(&route);
+    return row;
+}
+
+static json_t *json_walk(const Inquiry *inquiry, const Walk *walk)
+{
+    static const char *const results[] = {"open", "shut", "impossible"};
+    json_t *row = json_spot(inquiry->machine, walk->entrance), *walls = json_array();
+    array_each (wall, &walk->walls)
+        json_array_append_new(walls, json_wall(inquiry, wall));
+    json_object_update_new(row, json_pack("{s:i,s:i,s:b,s:s,s:o}", "x", walk->x, "z", walk->z, "walkable", walk->result == WALK_OPEN, "way",
+                                          results[walk->result], "walls", walls));
+    return row;
+}
+
+/* Scripts paint walls as a scene loads, so the ground is read from a copy that has got past that. */
+static bool add_walks(const Inquiry *inquiry)
+{
+    const Start *start = &inquiry->route.items[0].start;
+    const Machine *machine = inquiry->machine;
+    int scene = inquiry->census.scene;
+    if (start->kind != START_TILE || !machine->vm->facts->ground || machine->bare) return true;
+
+    Steering steering = {.session = session_rehearsal(machine, &inquiry->session->progress)};
+    const Machine *copy = session_machine(steering.session);
+    bool is_loaded = machine->vm->scene(machine) == scene;
+    if (!is_loaded) steer_into_scene(&steering, scene);
+    Reply ticked = session_execute_whole(steering.session, "tick");
+    WalkList walks = {0};
+    bool ok = copy->vm->scene(copy) != scene ||
+              walks_find(copy, &inquiry->census, start->record, &walks, &inquiry->session->progress, &inquiry->reply->error);
+    json_t *rows = json_array();
+    array_each (walk, &walks)
+        if (is_loaded || walk->entrance.record != NOWHERE || walks.count == 1) json_array_append_new(rows, json_walk(inquiry, walk));
+    reply_set(inquiry->reply, "walks", rows);
+    walks_free(&walks);
+    reply_free(&ticked);
+    session_free(steering.session);
+    steering_free(&steering);
+    return ok;
+}
+
+static bool explain(Inquiry *inquiry)
+{
+    route_mark_needs(&inquiry->chart, inquiry->target, &inquiry->route);
+    reply_set(inquiry->reply, "starts", json_starts(inquiry->machine, &inquiry->census, inquiry->chart.vertices.items[inquiry->target].record));
+    return add_route(inquiry) && add_walks(inquiry);
+}
+
+/* Tries each approach on a copy, so that one that leads nowhere leaves no trace. */
+static bool rehearse(const Inquiry *inquiry, Approach *approach, Error *error)
+{
+    bool arrived = false, cancelled = false;
+    error_set(error, "its scene cannot be loaded");
+    for (Approach next = 0; next < APPROACH_COUNT && !arrived && !cancelled; next++) {
+        if (!approach_applies(next, inquiry->machine, inquiry->census.scene)) continue;
+        Steering steering = {.session = session_rehearsal(inquiry->machine, &inquiry->session->progress)};
+        arrived = steer_to(&steering, &inquiry->chart, inquiry->target, *approach = next);
+        cancelled = debugger_reason(session_debugger(steering.session)) == STOP_INTERRUPT;
+        *error = steering.failure;
+        session_free(steering.session);
+        steering_free(&steering);
+    }
+    return arrived || fail(error, "it does not arrive, so nothing was changed: %s", error->message);
+}
+
+static bool go(const Inquiry *inquiry)
+{
+    Reply *reply = inquiry->reply;
+    Approach approach = APPROACH_PRESENT;
+    reply_set(reply, "arrived", json_false());
+    if (!session_debugger(inquiry->session)->target->has_history)
+        return reply_fail(reply, "--go cannot steer a live game; `fork` makes a copy that it can");
+    if (!rehearse(inquiry, &approach, &reply->error)) return false;
+
+    Steering steering = {.session = inquiry->session};
+    bool arrived = steer_to(&steering, &inquiry->chart, inquiry->target, approach);
+    if (arrived && steering.commands.count == 0) debugger_stop_here(session_debugger(inquiry->session), STOP_STEP, "");
+    reply_set(reply, "arrived", json_boolean(arrived));
+    reply_set(reply, "forced", json_strings(&steering.forced));
+    reply_set(reply, "commands", json_strings(&steering.commands));
+    reply_set_stop(inquiry->session, reply);
+    if (!arrived) reply_say(reply, "It has not arrived: %s.", steering.failure.message);
+    steering_free(&steering);
+    return true;
+}
+
+bool run_reach(Session *session, const Args *args, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    Location at = arg(args, "LOC")->location;
+    if (!require_facts(machine, reply) || !location_settle(machine, &at, &reply->error)) return false;
+
+    Inquiry inquiry = {session, machine, census_take(machine->program, at.scene), .reply = reply};
+    inquiry.chart = flowchart_new(&inquiry.census);
+    inquiry.target = flowchart_find(&inquiry.chart, at.record, at.pc);
+    if (inquiry.target != NOWHERE) inquiry.route = route_find(&inquiry.chart, machine, inquiry.target, false);
+    bool reachable = inquiry.route.count > 0;
+    array_each (step, &inquiry.route)
+        reachable &= !step->clashes && !(step->kind == STEP_START && inquiry.census.records.items[step->start.record].startable == STARTABLE_NO);
+    json_object_update_new(reply->data, json_spot(machine, at));
+    reply_set(reply, "reachable", json_boolean(reachable));
+
+    bool ok = true;
+    if (inquiry.route.count)
+        ok = arg(args, "--go") ? go(&inquiry) : explain(&inquiry);
+    else if (arg(args, "--go"))
+        ok = reply_fail(reply, "it does not arrive: no flow leads to %s", json_get_text(reply->data, "location"));
+    else
+        reply_say(reply, "%s never runs: %s.", json_get_text(reply->data, "location"),
+                  inquiry.target == NOWHERE ? "no flow leads there" : "its script is over before it gets there");
+    array_free(&inquiry.route);
+    flowchart_free(&inquiry.chart);
+    census_free(&inquiry.census);
+    return ok;
+}
+
+static void show_starts(const json_t *data, Text *text)
+{
+    enum { SHOWN = 6 };
+    const json_t *starts = json_object_get(data, "starts");
+    text_printf(text, "%s is started by", json_get_text(data, "record"));
+    for (size_t i = 0; i < MIN(json_array_size(starts), SHOWN); i++)
+        text_printf(text, "%s %s", i ? ";" : "", json_get_text(json_array_get(starts, i), "text"));
+    if (json_array_size(starts) > SHOWN) text_printf(text, "; and in %zu more ways", json_array_size(starts) - SHOWN);
+    text_add(text, json_array_size(starts) ? ".\n" : " nothing.\n");
+}
+
+static void show_suppliers(const json_t *step, Text *text)
+{
+    const json_t *writers = json_object_get(step, "writers");
+    if (!writers) return;
+    text_printf(text, "\n%s that %s%s\n", json_array_size(writers) ? "These see to it" : "No script sees to it", json_get_text(step, "what"),
+                json_array_size(writers) ? ":" : ".");
+    show_table(writers, "location can_start instruction", text);
+}
+
+static void show_walk(const json_t *walk, Text *text)
+{
+    const char *entrance = json_get_text(walk, "location"), *way = json_get_text(walk, "way");
+    text_printf(text, "From tile %d, %d, where %s%s, %s\n", (int)json_get_number(walk, "x"), (int)json_get_number(walk, "z"),
+                *entrance ? entrance : "the player stands", *entrance ? " leads" : "",
+                same(way, "open") ? "the player can walk there." : same(way, "shut") ? "a wall is in the way:" : "there is no way to walk there.");
+    show_table(json_object_get(walk, "walls"), "location effect instruction after if", text);
+}
+
+void show_reach(const json_t *data, Text *text)
+{
+    const json_t *route = json_object_get(data, "route"), *walks = json_object_get(data, "walks"), *forced = json_object_get(data, "forced");
+    if (route) show_starts(data, text);
+    show_table(route, "location kind what now needed", text);
+    for (size_t i = 0; i < json_array_size(route); i++)
+        show_suppliers(json_array_get(route, i), text);
+    if (json_array_size(walks)) text_add_char(text, '\n');
+    for (size_t i = 0; i < json_array_size(walks); i++)
+        show_walk(json_array_get(walks, i), text);
+
+    if (!forced) return;
+    text_add(text, json_array_size(forced) ? "Forced:\n" : "Nothing had to be forced.\n");
+    for (size_t i = 0; i < json_array_size(forced); i++)
+        text_printf(text, "    %s\n", json_string_value(json_array_get(forced, i)));
+    show_stop(data, text);
+}

@@ -1,0 +1,47 @@
+/* Drives a machine along a route by the commands that a user would type, so all that it does is history.
+ * Each condition is forced only as the script comes to it, and only if it fails. */
+#pragma once
+
+#include "analysis/route.h"
+#include "command/session.h"
+
+/* From the gentlest way to the roughest. */
+typedef enum {
+    APPROACH_PRESENT, /* go on from where the scripts stand */
+    APPROACH_RELOAD,  /* load the scene again first */
+    APPROACH_HURRIED, /* the same, and do not wait for other scripts to free the player */
+    APPROACH_COUNT,
+} Approach;
+
+typedef struct {
+    Session *session;
+    StringList commands; /* all that were run */
+    StringList forced;   /* those of them that changed something, as opposed to running */
+    Error failure;       /* why it did not arrive */
+
+    Approach approach;
+    const Census *census;
+    int record;          /* the one that the route is in */
+    uint64_t last_visit; /* the step at which it last arrived somewhere */
+    Map answers;         /* by location, the option last given to a choice that is not on the route */
+    bool limited;        /* some run needed the shorter limit in order to stop */
+} Steering;
+
+/* A session of its own with a copy of the machine, for trying things out. The caller frees it. */
+Session *session_rehearsal(const Machine *machine, const Progress *progress);
+
+/* Whether an approach can be tried at all. */
+bool approach_applies(Approach approach, const Machine *machine, int scene);
+
+/* Runs the session's machine up to a vertex. `steering` has only its session set, and is freed by the caller. */
+bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach);
+
+/* Loads a scene. */
+bool steer_into_scene(Steering *steering, int scene);
+
+/* Runs until nothing more happens, answering each choice with its options in turn. */
+StopReason steer_to_rest(Steering *steering);
+void steering_free(Steering *steering);
+
+/* The commands that do the same again. The caller frees the list. */
+StringList steering_script(const Steering *steering);

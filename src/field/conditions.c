@@ -1,0 +1,249 @@
+/* What each branch, choice and wait depends on, and how the user can make it so. */
+#include "field/nodes.h"
+#include "field/facts.h"
+#include "field/ops.h"
+
+#include <ctype.h>
+
+enum { FIRST_DIRECTION_BIT = 12 };
+
+static const struct {
+    uint32_t bit;
+    const char *name;
+} buttons[] = {{PAD_UP, "up"},       {PAD_DOWN, "down"},     {PAD_LEFT, "left"},     {PAD_RIGHT, "right"},
+               {PAD_CROSS, "cross"}, {PAD_CIRCLE, "circle"}, {PAD_SQUARE, "square"}, {PAD_TRIANGLE, "triangle"}};
+
+static void take_words(Condition *condition, Text *words)
+{
+    FORMAT(condition->words, "%s", text_string(words));
+    array_free(words);
+}
+
+/* The engine ends these waits in its own time. */
+static bool is_engine_wait(const Reference *flag)
+{
+    uint32_t timed = flag->kind == KIND_CFLAG   ? CFLAG_BUSY
+                     : flag->kind == KIND_LFLAG ? LFLAG_CLIP_END | LFLAG_MORPH_END
+                                                : 0;
+    return flag->use == USE_WAIT && flag_mask(flag->id) & timed;
+}
+
+static void describe_switch(const Reading *reading, Condition *condition)
+{
+    const Code *code = reading->code;
+    Reference subject = condition->subject;
+    if (subject.kind != KIND_ITEM) {
+        *condition = condition_of_flag(code->program, code->scene, &subject);
+        return;
+    }
+    condition->type = CONDITION_WORLD;
+    condition->low = condition->high = subject.value;
+    Text words = {0};
+    reference_add_name(code->program, code->scene, &subject, &words);
+    text_printf(&words, " is %s%s", subject.value ? "" : "not ", reading->form->does.execute == op_item_jump_if_worn ? "worn" : "held");
+    take_words(condition, &words);
+}
+
+/* Finds the flag or item that the instruction tests or awaits. */
+static bool find_subject(const Code *code, const Instruction *instruction, bool jumps, Reference *subject)
+{
+    ReferenceList references = {0};
+    field_references(code, instruction, &references);
+    array_each (reference, &references)
+        if (reference_is_switch(reference) && (reference->use == USE_TEST || reference->use == USE_WAIT))
+            *subject = *reference;
+    array_free(&references);
+    if (subject->use == USE_TEST) subject->value = jumps;
+    return reference_is_switch(subject);
+}
+
+static void describe_comparison(const Reading *reading, bool jumps, Condition *condition)
+{
+    const Form *form = reading->form;
+    uint32_t address = form->does.address;
+    int64_t limit = form->does.execute == op_compare_wide
+                        ? (int32_t)((uint32_t)reading_value(reading, "hi") << 16 | (uint32_t)reading_value(reading, "lo"))
+                        : reading_value(reading, "v");
+    if (form->does.execute == op_compare_level)
+        FORMAT(condition->place, "character[%d].level", reading_value(reading, "character"));
+    else if (address == RAM_GOLD || address == RAM_COINS)
+        FORMAT(condition->place, "%s", address == RAM_GOLD ? "gold" : "coins");
+    else
+        FORMAT(condition->place, "var[%u]", (address - RAM_VARS) / 2);
+
+    bool at_most = (form->does.value == BELOW) == jumps;
+    int64_t bound = limit + (jumps ? form->does.value : 0);
+    condition->type = CONDITION_RANGE;
+    if (address) condition->subject = reference_to(KIND_VARIABLE, (int32_t)address, USE_TEST);
+    condition->low = at_most ? INT32_MIN : bound;
+    condition->high = at_most ? bound : INT32_MAX;
+    FORMAT(condition->words, "%s is at %s %lld", condition->place, at_most ? "most" : "least", (long long)bound);
+}
+
+static void describe_box(const Reading *reading, bool inside, Condition *condition)
+{
+    for (size_t i = 0; i < COUNT(condition->args); i++)
+        condition->args[i] = decoded_value(&reading->decoded, reading_index(reading, "x0") + i, 0);
+    condition->type = CONDITION_WORLD;
+    condition->subject.value = inside;
+    condition->subject.owner = reading->target;
+    Text words = {0};
+    symbols_add_name(&reading->code->program->symbols, &words, KIND_CONTEXT, reading->target, reading->code->scene);
+    text_printf(&words, " is %s the tiles from %d, %d to %d, %d", inside ? "within" : "outside", condition->args[0],
+                condition->args[1], condition->args[2], condition->args[3]);
+    take_words(condition, &words);
+}
+
+static void describe_pad(const Reading *reading, bool held, Condition *condition)
+{
+    uint32_t bits = (uint32_t)reading->form->does.value;
+    if (reading->form->does.execute == op_pad_jump_if_dir) {
+        int direction = reading_value(reading, "dir"); /* eighths from down; the bits go round from up */
+        bits = (1U << (direction / 2 + 2) % 4 | 1U << ((direction + 1) / 2 + 2) % 4) << FIRST_DIRECTION_BIT;
+    }
+    condition->type = CONDITION_WORLD;
+    condition->subject.value = held;
+    condition->args[0] = (int32_t)bits;
+    Text words = {0};
+    for (size_t i = 0; i < COUNT(buttons); i++)
+        if (bits & buttons[i].bit) text_printf(&words, "%s%s", words.count ? "-" : "", buttons[i].name);
+    text_printf(&words, " is %sheld on the pad", held ? "" : "not ");
+    take_words(condition, &words);
+}
+
+static void describe_choice(const Code *code, const Instruction *choice, int option, Condition *condition)
+{
+    Text words = {0};
+    Instruction label = *choice;
+    for (int passed = 0; passed <= option && label.falls_through && code_holds(code, label.pc + (int32_t)label.size);) {
+        label = field_decode(code, label.pc + (int32_t)label.size, label.next_mode);
+        text_truncate(&words, 0);
+        if (label.passive) field_dialogue(code, &label, &words);
+        passed += words.count || !label.passive;
+    }
+    condition->type = CONDITION_CHOICE;
+    condition->low = condition->high = option + 1;
+    FORMAT(condition->words, "the answer is %d, \"%.*s\"", option + 1, (int)MIN(strcspn(text_string(&words), "\n"), 96),
+           text_string(&words));
+    array_free(&words);
+}
+
+/* The reference's sentence for the form says on what it jumps. */
+static void describe_other(const Reading *reading, bool jumps, Condition *condition)
+{
+    const char *summary = reading->form->summary;
+    condition->type = CONDITION_OTHER;
+    FORMAT(condition->words, "it %s: it %c%.*s", jumps ? "jumps" : "does not jump", tolower(summary[0]),
+           (int)strcspn(summary + 1, "."), summary + 1);
+}
+
+bool field_condition(const Code *code, const Instruction *instruction, int edge, Condition *condition)
+{
+    Flow flow = ((const Shape *)instruction->form)->form->flow;
+    bool jumps = edge != NOWHERE;
+    if (flow != FLOW_BRANCH && flow != FLOW_WAIT && !(flow == FLOW_CHOICE && jumps)) return false;
+
+    Reading reading = reading_of(code, instruction);
+    Semantics *execute = reading.form->does.execute;
+    *condition = (Condition){.subject = reference_to(KIND_NUMBER, 0, USE_OTHER), .form = reading.form};
+    if (flow == FLOW_CHOICE)
+        describe_choice(code, instruction, edge, condition);
+    else if (find_subject(code, instruction, jumps, &condition->subject) && !is_engine_wait(&condition->subject))
+        describe_switch(&reading, condition);
+    else if (flow == FLOW_WAIT)
+        return false;
+    else if (execute == op_compare || execute == op_compare_wide || execute == op_compare_level)
+        describe_comparison(&reading, jumps, condition);
+    else if (execute == op_box_jump_if_outside)
+        describe_box(&reading, !jumps, condition);
+    else if (execute == op_pad_jump_if_dir || execute == op_pad_jump_if_held)
+        describe_pad(&reading, jumps, condition);
+    else
+        describe_other(&reading, jumps, condition);
+    return true;
+}
+
+/* The rest serves the conditions that are no single place: items, positions and the pad. */
+
+PRINTF_LIKE(2, 3) static void add_command(StringList *commands, const char *format, ...)
+{
+    Text command = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vprintf(&command, format, arguments);
+    va_end(arguments);
+    array_push(commands, text_take(&command));
+}
+
+/* Appends a command that empties each place where the item is, and so counts them too. */
+static void list_copies(const Field *f, int32_t item, bool worn_only, StringList *commands)
+{
+    for (int slot = peek_s16(f, RAM_BAG_FIRST); slot < peek_s16(f, RAM_BAG_END) && !worn_only; slot++)
+        if (peek8(f, RAM_BAG + 2 * (uint32_t)slot) == (uint32_t)item) add_command(commands, "set bag[%d] = 0", slot);
+    for (uint32_t member = 0; member < MIN(peek8(f, RAM_PARTY_SIZE), PARTY_LIMIT); member++) {
+        uint32_t who = peek8(f, RAM_PARTY + member);
+        for (uint32_t slot = 0; slot < EQUIPMENT_SLOTS; slot++)
+            if (peek8(f, RAM_CHARACTERS + who * CHARACTER_SIZE + CHARACTER_EQUIPMENT + slot) == (uint32_t)item)
+                add_command(commands, "set character[%u].equipment[%u] = 0", who, slot);
+    }
+}
+
+static void supply_item(const Field *f, int32_t item, bool worn, StringList *commands)
+{
+    int slot = peek_s16(f, RAM_BAG_FIRST);
+    while (slot + 1 < peek_s16(f, RAM_BAG_END) && peek8(f, RAM_BAG + 2 * (uint32_t)slot))
+        slot++;
+    if (worn) {
+        add_command(commands, "set character[%u].equipment[%d] = 0x%02x", peek8(f, RAM_PARTY), EQUIPMENT_SLOTS - 1, item);
+    } else if (!peek8(f, RAM_BAG + 2 * (uint32_t)slot)) {
+        add_command(commands, "set bag[%d] = 0x%02x", slot, item);
+        add_command(commands, "set bag_count[%d] = 1", slot);
+    }
+}
+
+static Semantics *test_of(const Condition *condition)
+{
+    return ((const Form *)condition->form)->does.execute;
+}
+
+static bool is_within(const Field *f, Node node, const int32_t *box)
+{
+    int32_t margin = peek32(f, RAM_GLOBAL_FLAGS) & GFLAG_PLAIN_TILES ? 0 : TILE_SIZE / 2;
+    int32_t x = (peek_s16(f, node + NODE_X) - margin) >> 7, z = (peek_s16(f, node + NODE_Z) - margin) >> 7;
+    return x >= box[0] && z >= box[1] && x <= box[2] && z <= box[3];
+}
+
+bool field_holds(const Machine *machine, const Condition *condition)
+{
+    const Field *f = as_const_field(machine);
+    const Reference *subject = &condition->subject;
+    uint32_t bits = (uint32_t)condition->args[0];
+    if (test_of(condition) == op_box_jump_if_outside)
+        return is_within(f, node_find(f, subject->owner), condition->args) == subject->value;
+    if (subject->kind != KIND_ITEM) return ((peek32(f, RAM_PAD_HELD) & bits) == bits) == subject->value;
+
+    StringList copies = {0};
+    list_copies(f, subject->id, test_of(condition) == op_item_jump_if_worn, &copies);
+    bool has = copies.count > 0;
+    strings_free(&copies);
+    return has == subject->value;
+}
+
+void field_remedy(const Machine *machine, const Condition *condition, StringList *commands)
+{
+    const Field *f = as_const_field(machine);
+    const Reference *subject = &condition->subject;
+    const int32_t *args = condition->args;
+    bool worn = test_of(condition) == op_item_jump_if_worn;
+    if (test_of(condition) == op_box_jump_if_outside) {
+        int32_t x = subject->value ? args[0] : args[0] ? args[0] - 1 : args[2] + 1;
+        add_command(commands, "set ctx[0x%02x].x = %d", subject->owner, x * TILE_SIZE + TILE_SIZE / 2);
+        add_command(commands, "set ctx[0x%02x].z = %d", subject->owner, args[1] * TILE_SIZE + TILE_SIZE / 2);
+    } else if (subject->kind != KIND_ITEM) {
+        add_command(commands, "set u32[%#x] = %#x", RAM_PAD_HELD, subject->value ? (unsigned)args[0] : 0);
+    } else if (subject->value) {
+        supply_item(f, subject->id, worn, commands);
+    } else {
+        list_copies(f, subject->id, worn, commands);
+    }
+}

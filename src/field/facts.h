@@ -1,0 +1,51 @@
+/* The parts of the field VM's Facts. machine/facts.h has their contracts. */
+#pragma once
+
+#include "field/listing.h"
+#include "machine/facts.h"
+
+/* A decoded instruction with its operands, and the context that it acts on. */
+typedef struct {
+    const Code *code;
+    const Form *form;
+    Decoded decoded;
+    int target;
+} Reading;
+
+Reading reading_of(const Code *code, const Instruction *instruction);
+
+/* The index of the operand with this name, which the form must have; and its value. */
+size_t reading_index(const Reading *reading, const char *name);
+int32_t reading_value(const Reading *reading, const char *name);
+
+/* references.c */
+void field_references(const Code *code, const Instruction *instruction, ReferenceList *references);
+void field_dialogue(const Code *code, const Instruction *instruction, Text *text);
+void field_spellings(const Program *program, Kind kind, int32_t id, PatternList *patterns);
+
+/* conditions.c */
+bool field_condition(const Code *code, const Instruction *instruction, int edge, Condition *condition);
+bool field_holds(const Machine *machine, const Condition *condition);
+void field_remedy(const Machine *machine, const Condition *condition, StringList *commands);
+
+/* starts.c */
+void field_starts(const Program *program, int scene, StartList *starts);
+void field_gates(const Code *code, ReferenceList *gates);
+bool field_runs_once(const Code *code);
+bool field_always_present(int context);
+void field_start_command(const Scene *scene, const Start *start, bool force, Text *command);
+
+/* engine.c */
+void field_engine_writes(const Program *program, int scene, EngineWriteList *writes);
+
+/* ground.c */
+bool field_ground_effect(const Code *code, const Instruction *instruction, GroundEffect *effect);
+void field_ground(const Machine *machine, Ground *ground);
+
+/* assets.c */
+bool field_asset(const Program *program, size_t index, Asset *asset, Buffer *bytes);
+void field_prescripts(const Program *program, int scene, PrescriptList *prescripts);
+void field_compare_with_retail(Program *program, FindingList *findings);
+
+/* checks.c */
+void field_check_record(const Code *code, const InstructionList *live, FindingList *findings);

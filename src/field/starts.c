@@ -1,0 +1,118 @@
+/* How records start: with the scene, by a talk or a touch, or from a tile of the map. */
+#include "field/facts.h"
+#include "formats/map.h"
+
+static Partition partition_of(const Program *program, int scene, int record)
+{
+    int index = 0;
+    const Man *man = &field_scene(program, scene)->man;
+    return man->total ? man_partition(man, record, &index) : PARTITION_OBJECTS;
+}
+
+bool field_runs_once(const Code *code)
+{
+    return partition_of(code->program, code->scene, code->record) == PARTITION_CUTSCENES;
+}
+
+bool field_always_present(int context)
+{
+    return context == ID_PLAYER || context == ID_SYSTEM;
+}
+
+static void add_gates(Bytes flags, bool value, ReferenceList *gates)
+{
+    for (size_t at = 0; at < flags.size; at += 2) {
+        array_push(gates, reference_to(KIND_FLAG, (int32_t)bytes_le(flags, at, 2), USE_GATE));
+        array_last(gates)->value = value;
+    }
+}
+
+void field_gates(const Code *code, ReferenceList *gates)
+{
+    RecordHeader header;
+    if (!field_record_header(code->program, code->scene, code->record, &header)) return;
+    add_gates(header.none_of, false, gates);
+    add_gates(header.all_of, true, gates);
+}
+
+typedef struct {
+    const Program *program;
+    const Scene *scene;
+    const Man *man;
+    StartList *starts;
+} Finder;
+
+static void add_start(const Finder *finder, StartKind kind, int record, int x, int z, const char *detail)
+{
+    const Record *part = &finder->scene->records.items[record];
+    if (!part->problem) array_push(finder->starts, (Start){kind, record, part->entry, x, z, detail});
+}
+
+/* A context that is made as the scene loads runs its prologue then, if it has one. */
+static void add_resident(const Finder *finder, StartKind kind, int record, int x, int z)
+{
+    Code code = program_code(finder->program, finder->scene->index, record);
+    uint32_t first = bytes_le(code.bytes, (size_t)finder->scene->records.items[record].entry, 1);
+    if (first == 0x24 || first == 0x25) add_start(finder, START_LOAD, record, NOWHERE, NOWHERE, NULL);
+    add_start(finder, kind, record, x, z, NULL);
+}
+
+static void add_placements(const Finder *finder)
+{
+    for (int index = 0; index < finder->man->counts[PARTITION_PLACEMENTS]; index++) {
+        int record = man_flat_index(finder->man, PARTITION_PLACEMENTS, index);
+        RecordHeader header;
+        if (!field_record_header(finder->program, finder->scene->index, record, &header)) continue;
+        bool placed = index > 0 && (header.x & 0x7F) != OFF_STAGE;
+        add_resident(finder, index ? START_TALK : START_LOOP, record, placed ? header.x & 0x7F : NOWHERE,
+                     placed ? header.z & 0x7F : NOWHERE);
+    }
+}
+
+/* Only the first row on a tile fires, and several objects may share a record. */
+static void add_rows(const Finder *finder, Bytes map)
+{
+    bool(*taken)[UINT8_MAX + 1] = allocate(UINT8_MAX + 1, sizeof *taken), made[UINT8_MAX + 1] = {0};
+    Trigger row;
+    for (size_t i = 0; map_trigger(map, TRIGGER_RECORD, i, &row); i++) {
+        if (row.gate && !taken[row.z][row.x] && row.record < finder->man->counts[PARTITION_CUTSCENES])
+            add_start(finder, START_TILE, man_flat_index(finder->man, PARTITION_CUTSCENES, row.record), row.x, row.z, NULL);
+        if (!row.gate && !made[row.record] && row.record < finder->man->total &&
+            partition_of(finder->program, finder->scene->index, row.record) != PARTITION_PLACEMENTS)
+            add_resident(finder, START_TALK, row.record, row.x, row.z);
+        made[row.record] |= !row.gate;
+        taken[row.z][row.x] = true;
+    }
+    free(taken);
+}
+
+void field_starts(const Program *program, int scene, StartList *starts)
+{
+    const FieldScene *details = field_scene(program, scene);
+    const Finder finder = {program, program_scene(program, scene), &details->man, starts};
+    if (finder.scene->loose) add_start(&finder, START_LOOP, 0, NOWHERE, NOWHERE, NULL);
+    add_placements(&finder);
+
+    Buffer map = {0};
+    bool has_map = details->block && block_read_map(&field_program(program)->archive, details->block, &map);
+    for (int record = 0; record < finder.man->total; record++) {
+        Partition partition = partition_of(program, scene, record);
+        if (partition == PARTITION_OBJECTS && !has_map) add_resident(&finder, START_TALK, record, NOWHERE, NOWHERE);
+        if (partition == PARTITION_CUTSCENES && !details->block)
+            add_start(&finder, START_UNKNOWN, record, NOWHERE, NOWHERE, "perhaps a tile; the map is not at hand");
+    }
+    add_rows(&finder, buffer_bytes(&map));
+    array_free(&map);
+}
+
+void field_start_command(const Scene *scene, const Start *start, bool force, Text *command)
+{
+    const Record *record = &scene->records.items[start->record];
+    if (start->kind == START_TALK)
+        text_printf(command, "talk 0x%02x", record->context);
+    else if (start->kind == START_TILE && !force)
+        text_printf(command, "move %d %d", start->x, start->z);
+    else
+        text_printf(command, "spawn %s", record->label);
+    if (force) text_add(command, " --force");
+}
