@@ -73,7 +73,7 @@ static void draw_heading(const Screen *screen, const Pane *pane, const View *vie
     for (size_t i = 0; view->debugger != session_debugger(screen->session) && i < screen->session->tabs.count;
          i++)
         if (screen->session->tabs.items[i]->debugger == view->debugger)
-            line_printf(line, STYLE_PLAIN, "of machine %zu ", i + 1);
+            line_printf(line, STYLE_PLAIN, "(machine %zu) ", i + 1);
     if (pane->subtitle.count)
         line_printf(line, STYLE_PLAIN, "%s%s ", pane->focused ? " " : "", text_string(&pane->subtitle));
     if (pane->filter.count || (pane->focused && screen->searching))

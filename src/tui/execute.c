@@ -56,6 +56,7 @@ static void show_output(Screen *screen, Reply *reply)
 
 static void run_at_full_speed(Screen *screen, Reply *reply)
 {
+    screen->hurried = true;
     for (int64_t looked = 0; reply->want == WANT_RESUME;) {
         session_resume(screen->session, reply, RUN_BUDGET);
         show_output(screen, reply);
@@ -65,6 +66,7 @@ static void run_at_full_speed(Screen *screen, Reply *reply)
         if (user_interrupts(screen, 0, false)) session_interrupt(screen->session, reply);
         if (now - screen->drawn_at >= REDRAW_INTERVAL) screen_draw(screen);
     }
+    screen->hurried = false;
 }
 
 /* Shows the dialogue since call `after`, and returns how long it takes to read. */

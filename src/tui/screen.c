@@ -6,8 +6,9 @@
 enum { OUTPUT_LINE_LIMIT = 20000 };
 
 const PaneType *const pane_types[] = {
-    &bytecode_pane, &contexts_pane, &context_pane, &flags_pane, &accumulator_pane, &variables_pane, &combatants_pane,  &calls_pane, &stage_pane,
-    &memory_pane,   &points_pane,   &scenes_pane,  &output_pane, NULL,
+    &bytecode_pane,  &contexts_pane,   &context_pane, &flags_pane,  &accumulator_pane,
+    &variables_pane, &combatants_pane, &calls_pane,   &stage_pane,  &timeline_pane,
+    &memory_pane,    &points_pane,     &scenes_pane,  &output_pane, NULL,
 };
 
 Pane *screen_pane(Screen *screen, const PaneType *type)
@@ -43,7 +44,8 @@ static int prefix_target(const View *view)
 View screen_view(Screen *screen, const Pane *pane)
 {
     Debugger *debugger = screen_debugger_for(screen, pane->type);
-    View view = {screen->session, debugger, debugger->machine, .output = &screen->output};
+    View view = {screen->session, debugger, debugger->machine, .output = &screen->output,
+                 .hurried = screen->hurried};
     if (screen->baseline.machine == session_tab(screen->session)->serial &&
         debugger == session_debugger(screen->session))
         view.before = screen->baseline.state;

@@ -32,6 +32,7 @@ typedef struct {
     int64_t drawn_at;
     const char *question; /* stands in for the prompt while an answer is awaited */
     bool busy, cancelled; /* a command is running; the user has asked it to stop */
+    bool hurried;         /* it is a run at full speed */
     bool quitting;
 } Screen;
 

@@ -144,7 +144,7 @@ TEST(a_recording_replays_after_the_script_is_edited)
 
 TEST(why_explains_two_contexts_that_wait_for_each_other)
 {
-    open_source(".record P1\nnop.25\nscript.spawn a\nscript.spawn b\nyield\nflag.set 0x21\nyield\n"
+    open_source(".record P1\nnop.25\nscript.spawn a\nscript.spawn b\nrest: yield\njump rest\n"
                 ".record P1 keeper\nflag.set 0x20\nyield\n"
                 ".record P2 a\nflag.wait_set 0x20\nflag.set 0x21\nyield\n.record P2 b\nflag.wait_set "
                 "0x21\nflag.set 0x20\nyield\n");
