@@ -55,7 +55,9 @@ static int number_of(const Report *report, int scene)
 static bool has_exit(const Report *report, int from, int to)
 {
     array_each (exit, &report->exits)
-        if (exit->startable && exit->to != NOWHERE && number_of(report, exit->at.scene) == from && exit->reference.id == to) return true;
+        if (exit->startable && exit->to != NOWHERE && number_of(report, exit->at.scene) == from &&
+            exit->reference.id == to)
+            return true;
     return false;
 }
 
@@ -66,7 +68,8 @@ static bool leads_to(const Report *report, int from, int to)
     for (size_t count = 0; count < seen.count && !map_find(&seen, (uint32_t)to);) {
         count = seen.count;
         array_each (exit, &report->exits)
-            if (exit->startable && exit->to != NOWHERE && map_find(&seen, (uint32_t)number_of(report, exit->at.scene)))
+            if (exit->startable && exit->to != NOWHERE &&
+                map_find(&seen, (uint32_t)number_of(report, exit->at.scene)))
                 map_put(&seen, (uint32_t)exit->reference.id, true);
     }
     bool found = map_find(&seen, (uint32_t)to);
@@ -78,7 +81,8 @@ static void check_way_back(Report *report, const Report *original, const Exit *e
 {
     int from = number_of(report, exit->at.scene), to = exit->reference.id;
     if (!exit->startable || exit->to == NOWHERE || from == to || has_exit(report, to, from)) return;
-    const char *there = program_scene(report->program, exit->to)->name, *here = program_scene(report->program, exit->at.scene)->name;
+    const char *there = program_scene(report->program, exit->to)->name,
+               *here = program_scene(report->program, exit->at.scene)->name;
     bool is_new = !has_exit(original, from, to);
     if (leads_to(report, to, from)) {
         if (is_new || has_exit(original, to, from))
@@ -98,15 +102,18 @@ static bool compare_assets(Report *report, const Program *original, const Progre
     for (size_t i = 0; going && facts->asset; i++) {
         Asset asset, old;
         bytes.count = old_bytes.count = 0;
-        bool exists = facts->asset(report->program, i, &asset, &bytes), existed = facts->asset(original, i, &old, &old_bytes);
+        bool exists = facts->asset(report->program, i, &asset, &bytes),
+             existed = facts->asset(original, i, &old, &old_bytes);
         if (!exists && !existed) break;
         const Asset *named = exists ? &asset : &old;
         bool lost_script = existed && old.holds_script && !(exists && asset.holds_script);
         if (!(exists && asset.holds_script) && !bytes_equal(buffer_bytes(&bytes), buffer_bytes(&old_bytes)))
-            findings_add(&report->findings, SEVERITY_WARNING, "changed-entry", nowhere, "entry %d%s%s%s has changed, and %s", named->entry,
-                         *named->group ? ", in " : "", named->group, *named->group ? "," : "",
-                         lost_script ? "no longer holds a script or a map" : "holds no script that can be checked");
-        going = progress_report(progress, "comparing entries", i, 0, error);
+            findings_add(&report->findings, SEVERITY_WARNING, "changed-entry", nowhere,
+                         "entry %d%s%s%s has changed, and %s", named->entry, *named->group ? ", in " : "",
+                         named->group, *named->group ? "," : "",
+                         lost_script ? "no longer holds a script or a map"
+                                     : "holds no script that can be checked");
+        going = progress_report(progress, "comparing entries", i, named->total, error);
     }
     array_free(&bytes);
     array_free(&old_bytes);
@@ -117,13 +124,15 @@ bool report_compare(Report *report, const Report *original, const Progress *prog
 {
     size_t inherited = drop_inherited(report, original);
     if (inherited)
-        findings_add(&report->findings, SEVERITY_NOTE, "inherited", nowhere, "Left out: %zu finding%s that the original has too.", inherited,
+        findings_add(&report->findings, SEVERITY_NOTE, "inherited", nowhere,
+                     "Left out: %zu finding%s that the original has too.", inherited,
                      plural((int64_t)inherited));
     array_each (exit, &report->exits)
         check_way_back(report, original, exit);
     findings_add(&report->findings, SEVERITY_NOTE, "not-examined", nowhere, "Not examined: %s.",
                  report->program->has_archive
-                     ? "the game's machine code, files outside its archive, whatever shares an entry with a script, and whether the story can be finished"
+                     ? "the game's machine code, files outside its archive, whatever shares an entry with a "
+                       "script, and whether the story can be finished"
                      : "anything but the scripts");
     return compare_assets(report, original->program, progress, error);
 }

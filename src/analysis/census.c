@@ -1,32 +1,55 @@
 #include "analysis/census.h"
 
-static void add_usages(Census *census, Location at, ReferenceList *references)
+static void add_usages(Census *census, Location at, bool dead, ReferenceList *references)
 {
     array_each (reference, references)
-        array_push(&census->usages, (Usage){at, *reference, NULL});
+        array_push(&census->usages, (Usage){at, *reference, NULL, dead});
     references->count = 0;
 }
 
-static void read_record(Census *census, int record, ReferenceList *scratch)
+static void mark_live(RecordCensus *record, int32_t entry)
+{
+    const InstructionList *reached = &record->reached;
+    record->live = memset(allocate(reached->count + 1, sizeof(bool)), !record->runs_once, reached->count);
+    if (!record->runs_once) return;
+    IntList queue = {0};
+    for (array_push(&queue, entry); queue.count;) {
+        const Instruction *instruction = flow_find(reached, queue.items[--queue.count]);
+        if (!instruction || record->live[instruction - reached->items]) continue;
+        record->live[instruction - reached->items] = true;
+        for (size_t i = 0; i < instruction->target_count; i++)
+            array_push(&queue, instruction->targets[i]);
+        if (instruction->falls_through && !instruction->ends_turn)
+            array_push(&queue, instruction->pc + (int32_t)instruction->size);
+    }
+    array_free(&queue);
+}
+
+static void read_record(Census *census, int index, ReferenceList *scratch)
 {
     const Facts *facts = census->program->vm->facts;
-    Code code = program_code(census->program, census->scene, record);
+    Code code = program_code(census->program, census->scene, index);
+    Location at = {census->scene, index, 0};
     if (facts->gates) facts->gates(&code, scratch);
-    add_usages(census, (Location){census->scene, record, 0}, scratch);
+    add_usages(census, at, false, scratch);
 
-    InstructionList reached = flow_reach(&code, NULL, 0);
-    array_each (instruction, &reached) {
+    RecordCensus record = {flow_reach(&code, NULL, 0), STARTABLE_NO,
+                           facts->runs_once && facts->runs_once(&code)};
+    mark_live(&record, program_record(census->program, at)->entry);
+    array_each (instruction, &record.reached) {
+        at.pc = instruction->pc;
         if (instruction->mnemonic) facts->references(&code, instruction, scratch);
-        add_usages(census, (Location){census->scene, record, instruction->pc}, scratch);
+        add_usages(census, at, !record.live[instruction - record.reached.items], scratch);
     }
-    array_push(&census->records, (RecordCensus){reached, STARTABLE_NO});
+    array_push(&census->records, record);
 }
 
 int census_started_record(const Census *census, const Reference *reference)
 {
     if (reference->kind != KIND_CONTEXT || reference->use != USE_START) return NOWHERE;
     const Scene *scene = program_scene(census->program, census->scene);
-    if ((size_t)reference->id < scene->records.count && scene->records.items[reference->id].context == reference->id)
+    if ((size_t)reference->id < scene->records.count &&
+        scene->records.items[reference->id].context == reference->id)
         return reference->id;
     array_each (record, &scene->records)
         if (record->context == reference->id) return (int)(record - scene->records.items);
@@ -49,7 +72,7 @@ static void spread_starts(Census *census)
     for (bool changed = true; changed;) {
         changed = false;
         array_each (usage, &census->usages)
-            if (usage->reference.use == USE_START)
+            if (usage->reference.use == USE_START && !usage->dead)
                 changed |= raise_startable(census, census_started_record(census, &usage->reference),
                                            census_startable(census, usage));
     }
@@ -79,8 +102,10 @@ Census census_take(const Program *program, int scene)
 
 void census_free(Census *census)
 {
-    array_each (record, &census->records)
+    array_each (record, &census->records) {
         array_free(&record->reached);
+        free(record->live);
+    }
     array_free(&census->records);
     array_free(&census->usages);
     array_free(&census->starts);
@@ -123,7 +148,8 @@ void census_find_writers(const Census *census, const Reference *flag, UsageList 
     array_free(&anywhere);
 }
 
-bool census_visit(Program *program, int scene, CensusVisitor *visit, void *data, const Progress *progress, Error *error)
+bool census_visit(Program *program, int scene, CensusVisitor *visit, void *data, const Progress *progress,
+                  Error *error)
 {
     IntList scenes = scene == NOWHERE ? program_all_scenes(program) : (IntList){0};
     if (scene != NOWHERE) array_push(&scenes, scene);

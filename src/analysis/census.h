@@ -10,6 +10,7 @@ typedef struct {
     Location at;
     Reference reference;
     const char *writer;
+    bool dead; /* its script is always over before it gets there */
 } Usage;
 
 typedef ARRAY(Usage) UsageList;
@@ -22,6 +23,8 @@ const char *startable_word(Startable startable);
 typedef struct {
     InstructionList reached;
     Startable startable;
+    bool runs_once;
+    bool *live; /* by instruction; false for what only follows the end of a script that runs once */
 } RecordCensus;
 
 typedef struct {
@@ -52,10 +55,15 @@ void engine_usages(const Program *program, int scene, UsageList *usages);
  * instructions, and the engine. `flag.owner` says whose flag it is, where each context has its own. */
 void census_find_writers(const Census *census, const Reference *flag, UsageList *writers);
 
-/* Whether a usage can ever happen, as far as starting its record goes. */
+/* Whether anything can start the record of a usage. */
 static inline Startable census_startable(const Census *census, const Usage *usage)
 {
     return usage->at.record == NOWHERE ? STARTABLE_YES : census->records.items[usage->at.record].startable;
+}
+
+static inline bool census_can_happen(const Census *census, const Usage *usage)
+{
+    return !usage->dead && census_startable(census, usage) != STARTABLE_NO;
 }
 
 typedef void CensusVisitor(void *data, const Census *census);
@@ -64,4 +72,5 @@ typedef void CensusVisitor(void *data, const Census *census);
 bool census_each(Program *program, CensusVisitor *visit, void *data, const Progress *progress, Error *error);
 
 /* The same for one scene, or for every scene if that is NOWHERE. */
-bool census_visit(Program *program, int scene, CensusVisitor *visit, void *data, const Progress *progress, Error *error);
+bool census_visit(Program *program, int scene, CensusVisitor *visit, void *data, const Progress *progress,
+                  Error *error);

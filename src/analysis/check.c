@@ -2,9 +2,9 @@
 
 typedef struct {
     Report *report;
-    int scene;         /* the only one to report on, or NOWHERE */
-    UsageList needs;   /* tests of story flags, and the waits for them that depend on other scenes */
-    Map setter;        /* by story flag: the one record that sets it, or SEVERAL */
+    int scene;       /* the only one to report on, or NOWHERE */
+    UsageList needs; /* tests of story flags, and the waits for them that depend on other scenes */
+    Map setter;      /* by story flag: the one record that sets it, or SEVERAL */
 } Checker;
 
 enum { SEVERAL = 0 };
@@ -21,7 +21,8 @@ static void note_setters(Checker *checker, const UsageList *usages)
         if (flag->kind != KIND_FLAG || !reference_writes(flag) || !flag->value) continue;
         for (int32_t id = flag->id; id <= flag->id + flag->more; id++) {
             const uint64_t *known = map_find(&checker->setter, (uint32_t)id);
-            map_put(&checker->setter, (uint32_t)id, !known || *known == record_key(usage->at) ? record_key(usage->at) : SEVERAL);
+            map_put(&checker->setter, (uint32_t)id,
+                    !known || *known == record_key(usage->at) ? record_key(usage->at) : SEVERAL);
         }
     }
 }
@@ -32,11 +33,15 @@ static void report_flag(Report *report, const Usage *usage)
     Text name = {0};
     reference_add_name(report->program, usage->at.scene, flag, &name);
     if (flag->use == USE_WAIT)
-        findings_add(&report->findings, SEVERITY_ERROR, "endless-wait", usage->at, "it waits until %s is %s, and nothing can %s it meanwhile",
-                     text_string(&name), flag_state(flag->value), flag_state(flag->value));
+        findings_add(&report->findings, SEVERITY_ERROR, "endless-wait", usage->at,
+                     "it waits until %s is %s, and nothing can %s it meanwhile", text_string(&name),
+                     flag_state(flag->value), flag_state(flag->value));
     else
-        findings_add(&report->findings, SEVERITY_WARNING, "never-set", usage->at, "%s is tested, but no script%s sets it", text_string(&name),
+        findings_add(&report->findings, SEVERITY_WARNING, "never-set", usage->at,
+                     "%s %s, but no script%s sets it", text_string(&name),
+                     flag->use == USE_GATE ? "is a gate of this record" : "is tested",
                      report->program->has_archive ? "" : " in this file");
+    array_last(&report->findings)->of_header = flag->use == USE_GATE;
     array_free(&name);
 }
 
@@ -44,7 +49,8 @@ static void check_needs(const Checker *checker)
 {
     array_each (need, &checker->needs) {
         const uint64_t *setter = map_find(&checker->setter, (uint32_t)need->reference.id);
-        if (!setter || (need->reference.use == USE_WAIT && *setter == record_key(need->at))) report_flag(checker->report, need);
+        if (!setter || (need->reference.use == USE_WAIT && *setter == record_key(need->at)))
+            report_flag(checker->report, need);
     }
 }
 
@@ -62,31 +68,41 @@ static void check_references(Checker *checker, const Flowchart *chart, int index
 {
     const Vertex *vertex = &chart->vertices.items[index];
     Report *report = checker->report;
-    usages_each (usage, vertex) {
+    usages_each(usage, vertex)
+    {
         const Reference *reference = &usage->reference;
         if (reference->use == USE_ACT && !can_address(chart->census, vertex->record, reference->id))
             findings_add(&report->findings, SEVERITY_ERROR, "no-context", usage->at,
                          "its prefix names 0x%02x, which is no actor or object of this scene", reference->id);
-        if (reference->use == USE_EXIT) array_push(&report->exits, (Exit){usage->at, NOWHERE, *reference, census_startable(chart->census, usage) != STARTABLE_NO});
-        Release release = reference->use == USE_WAIT ? wait_release(chart, index, reference) : RELEASE_POSSIBLE;
+        if (reference->use == USE_EXIT)
+            array_push(&report->exits,
+                       (Exit){usage->at, NOWHERE, *reference, census_can_happen(chart->census, usage)});
+        Release release =
+            reference->use == USE_WAIT ? wait_release(chart, index, reference) : RELEASE_POSSIBLE;
         if (release == RELEASE_NEVER) report_flag(report, usage);
-        if (release == RELEASE_FROM_AFAR || (reference->kind == KIND_FLAG && reference->use == USE_TEST)) array_push(&checker->needs, *usage);
+        if (release == RELEASE_FROM_AFAR || (reference->kind == KIND_FLAG && reference->use == USE_TEST))
+            array_push(&checker->needs, *usage);
     }
 }
 
-static void check_decoding(const Code *code, const Instruction *instruction, bool resumes, FindingList *findings)
+static void check_decoding(const Code *code, const Instruction *instruction, bool resumes,
+                           FindingList *findings)
 {
     Location at = {code->scene, code->record, instruction->pc};
-    bool runs_off = instruction->falls_through && !code_holds(code, instruction->pc + (int32_t)instruction->size) &&
+    bool runs_off = instruction->falls_through &&
+                    !code_holds(code, instruction->pc + (int32_t)instruction->size) &&
                     !program_scene(code->program, code->scene)->loose;
     if (!instruction->mnemonic)
-        findings_add(findings, SEVERITY_ERROR, "undecodable", at, "this instruction is cut off by the end of its record");
+        findings_add(findings, SEVERITY_ERROR, "undecodable", at,
+                     "this instruction is cut off by the end of its record");
     else if (instruction->invalid)
         findings_add(findings, SEVERITY_ERROR, "undecodable", at, "this is no valid instruction");
     else if (runs_off && !instruction->ends_turn)
-        findings_add(findings, SEVERITY_ERROR, "runs-off", at, "the script runs on past the end of its record");
+        findings_add(findings, SEVERITY_ERROR, "runs-off", at,
+                     "the script runs on past the end of its record");
     else if (runs_off && resumes)
-        findings_add(findings, SEVERITY_WARNING, "runs-off", at, "the script's next turn would start past the end of its record");
+        findings_add(findings, SEVERITY_WARNING, "runs-off", at,
+                     "the script's next turn would start past the end of its record");
 }
 
 /* Marks each byte of an instruction but its first. */
@@ -94,7 +110,8 @@ static bool *mark_insides(const Code *code, const InstructionList *live)
 {
     bool *inside = allocate(code->bytes.size + 1, sizeof *inside);
     array_each (instruction, live)
-        if (instruction->mnemonic) memset(inside + (instruction->pc - code->origin) + 1, true, instruction->size - 1);
+        if (instruction->mnemonic)
+            memset(inside + (instruction->pc - code->origin) + 1, true, instruction->size - 1);
     return inside;
 }
 
@@ -105,12 +122,14 @@ static void check_jumps(const Code *code, const InstructionList *live, FindingLi
     array_each (instruction, live) {
         for (size_t i = 0; i < instruction->target_count; i++) {
             int32_t target = instruction->targets[i];
-            const char *where = !code_holds(code, target) ? (loose && target == code_end(code) ? NULL : "outside its record")
-                                : target < record->entry && !code->program->vm->entries ? "into its record's header"
-                                : inside[target - code->origin]                         ? "into the middle of an instruction"
-                                                                                        : NULL;
+            const char *where =
+                !code_holds(code, target) ? (loose && target == code_end(code) ? NULL : "outside its record")
+                : target < record->entry && !code->program->vm->entries ? "into its record's header"
+                : inside[target - code->origin]                         ? "into the middle of an instruction"
+                                                                        : NULL;
             if (where)
-                findings_add(findings, SEVERITY_ERROR, "bad-jump", (Location){code->scene, code->record, instruction->pc}, "it jumps %s", where);
+                findings_add(findings, SEVERITY_ERROR, "bad-jump",
+                             (Location){code->scene, code->record, instruction->pc}, "it jumps %s", where);
         }
     }
     free(inside);
@@ -118,7 +137,9 @@ static void check_jumps(const Code *code, const InstructionList *live, FindingLi
 
 static void measure(Report *report, const Code *code, const InstructionList *reached)
 {
-    int32_t end = code->program->vm->entries ? code->origin : program_record(code->program, (Location){code->scene, code->record, 0})->entry;
+    int32_t end = code->program->vm->entries
+                      ? code->origin
+                      : program_record(code->program, (Location){code->scene, code->record, 0})->entry;
     report->records++;
     report->script_bytes += (size_t)MAX(code_end(code) - end, 0);
     array_each (instruction, reached) {
@@ -136,12 +157,16 @@ static void check_record(Checker *checker, const Flowchart *chart, int record)
     FindingList *findings = &checker->report->findings;
     Code code = program_code(census->program, census->scene, record);
     Location at = {census->scene, record, 0};
-    if (program_record(census->program, at)->problem)
-        findings_add(findings, SEVERITY_ERROR, "damaged", at, "%s", program_record(census->program, at)->problem);
+    if (program_record(census->program, at)->problem) {
+        findings_add(findings, SEVERITY_ERROR, "damaged", at, "%s",
+                     program_record(census->program, at)->problem);
+        array_last(findings)->of_header = true;
+    }
 
     InstructionList live = {0};
-    bool resumes = !facts->runs_once || !facts->runs_once(&code);
-    for (int index = chart->first_vertex.items[record]; index < chart->first_vertex.items[record + 1]; index++) {
+    bool resumes = !census->records.items[record].runs_once;
+    for (int index = chart->first_vertex.items[record]; index < chart->first_vertex.items[record + 1];
+         index++) {
         const Vertex *vertex = &chart->vertices.items[index];
         if (!vertex->live) continue;
         array_push(&live, *vertex->instruction);
@@ -177,12 +202,15 @@ static void check_exits(Report *report)
     const Program *program = report->program;
     Map by_number = {0};
     array_each (scene, &program->scenes)
-        if (!map_find(&by_number, (uint32_t)(*scene)->number)) map_put(&by_number, (uint32_t)(*scene)->number, (uint64_t)(*scene)->index);
+        if (!map_find(&by_number, (uint32_t)(*scene)->number))
+            map_put(&by_number, (uint32_t)(*scene)->number, (uint64_t)(*scene)->index);
     array_each (exit, &report->exits) {
-        const uint64_t *found = exit->reference.id == NOWHERE ? NULL : map_find(&by_number, (uint32_t)exit->reference.id);
+        const uint64_t *found =
+            exit->reference.id == NOWHERE ? NULL : map_find(&by_number, (uint32_t)exit->reference.id);
         if (found) exit->to = (int)*found;
         if (!found && program->has_archive)
-            findings_add(&report->findings, SEVERITY_ERROR, "no-scene", exit->at, "it leaves for \"%.*s\", which is no scene of this disc",
+            findings_add(&report->findings, SEVERITY_ERROR, "no-scene", exit->at,
+                         "it leaves for \"%.*s\", which is no scene of this disc",
                          (int)exit->reference.name.size, (const char *)exit->reference.name.data);
     }
     if (report->exits.count && !program->has_archive)
@@ -202,7 +230,8 @@ bool check_program(Program *program, int scene, Report *report, const Progress *
     if (ok) {
         check_needs(&checker);
         check_exits(report);
-        if (program->vm->facts->check_program && scene == NOWHERE) program->vm->facts->check_program(program, &report->findings);
+        if (program->vm->facts->check_program && scene == NOWHERE)
+            program->vm->facts->check_program(program, &report->findings);
     }
     array_free(&engine);
     array_free(&checker.needs);
@@ -216,7 +245,8 @@ static int in_game_order(const void *a, const void *b, void *program)
     int order = ORDER(first->severity == SEVERITY_NOTE, second->severity == SEVERITY_NOTE);
     if (!order) order = ORDER(first->at.scene == NOWHERE, second->at.scene == NOWHERE);
     if (!order && first->at.scene != NOWHERE)
-        order = ORDER(program_scene(program, first->at.scene)->entry, program_scene(program, second->at.scene)->entry);
+        order = ORDER(program_scene(program, first->at.scene)->entry,
+                      program_scene(program, second->at.scene)->entry);
     if (!order) order = ORDER(first->at.record, second->at.record);
     if (!order) order = ORDER(first->at.pc, second->at.pc);
     return order ? order : strverscmp(first->message, second->message);
@@ -224,7 +254,9 @@ static int in_game_order(const void *a, const void *b, void *program)
 
 void report_sort(Report *report)
 {
-    if (report->findings.count) qsort_r(report->findings.items, report->findings.count, sizeof(Finding), in_game_order, report->program);
+    if (report->findings.count)
+        qsort_r(report->findings.items, report->findings.count, sizeof(Finding), in_game_order,
+                report->program);
 }
 
 void report_free(Report *report)

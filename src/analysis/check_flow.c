@@ -8,8 +8,10 @@ static bool spins(const Flowchart *chart, const Edge *edge)
     const Vertex *from = &chart->vertices.items[edge->from];
     const Instruction *instruction = from->instruction;
     bool stalls = edge->from == edge->to && chart->census->program->vm->facts->runs_once;
-    bool shows_text = instruction->passive || (edge->way == NOWHERE && instruction->next_mode && chart->census->program->vm->facts->dialogue);
-    return from->live && edge->way != WAY_SPAWN && !stalls && !shows_text && !instruction->waits && !instruction->ends_turn && !instruction->calls;
+    bool shows_text = instruction->passive || (edge->way == NOWHERE && instruction->next_mode &&
+                                               chart->census->program->vm->facts->dialogue);
+    return from->live && edge->way != WAY_SPAWN && !stalls && !shows_text && !instruction->waits &&
+           !instruction->ends_turn && !instruction->calls;
 }
 
 /* The vertices in the order in which a depth-first walk along spinning edges finishes with them. */
@@ -40,8 +42,9 @@ static IntList finishing_order(const Flowchart *chart)
 static bool loop_changes(const Flowchart *chart, const IntList *loop, const Reference *subject)
 {
     array_each (member, loop)
-        usages_each (usage, &chart->vertices.items[*member])
-            if (usage->reference.use != USE_TEST && reference_touches(&usage->reference, subject)) return true;
+        usages_each(usage, &chart->vertices.items[*member]) if (usage->reference.use != USE_TEST &&
+                                                                reference_touches(&usage->reference,
+                                                                                  subject)) return true;
     return false;
 }
 
@@ -51,7 +54,8 @@ static void judge_loop(const Flowchart *chart, const IntList *loop, const int *l
     int closing = NOWHERE, ways_out = 0;
     Condition condition;
     array_each (member, loop) {
-        edges_each (edge, &chart->out, *member) {
+        edges_each(edge, &chart->out, *member)
+        {
             if (edge->way == WAY_SPAWN) continue;
             if (loop_of[edge->to] == loop_of[*member]) {
                 if (spins(chart, edge)) closing = MAX(closing, *member);
@@ -67,14 +71,16 @@ static void judge_loop(const Flowchart *chart, const IntList *loop, const int *l
     if (closing == NOWHERE) return;
     Location at = flowchart_location(chart, closing);
     if (ways_out == 0)
-        findings_add(findings, SEVERITY_ERROR, "endless-loop", at, "this loop never yields or ends, so the game would freeze");
+        findings_add(findings, SEVERITY_ERROR, "endless-loop", at,
+                     "this loop never yields or ends, so the game would freeze");
     else
         findings_add(findings, ways_out == 1 ? SEVERITY_ERROR : SEVERITY_WARNING, "endless-loop", at,
                      "this loop never yields, so the game would freeze unless %s%s already", condition.words,
                      ways_out == 1 ? "" : ", or another way out is open,");
 }
 
-/* Kosaraju's algorithm: against the finishing order, each backward walk gathers one strongly connected part. */
+/* Kosaraju's algorithm: against the finishing order, each backward walk gathers one strongly connected part.
+ */
 void check_loops(const Flowchart *chart, FindingList *findings)
 {
     IntList order = finishing_order(chart), loop = {0};
@@ -85,7 +91,8 @@ void check_loops(const Flowchart *chart, FindingList *findings)
         loop.count = 0;
         array_push(&loop, order.items[i]);
         for (size_t next = 0; next < loop.count; next++) {
-            edges_each (edge, &chart->in, loop.items[next]) {
+            edges_each(edge, &chart->in, loop.items[next])
+            {
                 if (loop_of[edge->from] || !spins(chart, edge)) continue;
                 loop_of[edge->from] = (int)i + 1;
                 array_push(&loop, edge->from);
@@ -112,10 +119,11 @@ static unsigned own_effect(const Flowchart *chart, int wait, const Reference *fl
     while (queue.count) {
         int vertex = queue.items[--queue.count];
         uint8_t after = before[vertex - first];
-        usages_each (usage, &chart->vertices.items[vertex])
-            if (reference_writes(&usage->reference) && reference_touches(&usage->reference, flag))
-                after = usage->reference.value == flag->value ? MADE_RIGHT : MADE_WRONG;
-        edges_each (edge, &chart->out, vertex) {
+        usages_each(usage, &chart->vertices.items[vertex]) if (reference_writes(&usage->reference) &&
+                                                               reference_touches(&usage->reference, flag))
+            after = usage->reference.value == flag->value ? MADE_RIGHT : MADE_WRONG;
+        edges_each(edge, &chart->out, vertex)
+        {
             if (vertex == wait || edge->way == WAY_SPAWN || !(after & ~before[edge->to - first])) continue;
             before[edge->to - first] |= after;
             array_push(&queue, edge->to);
@@ -134,7 +142,7 @@ Release wait_release(const Flowchart *chart, int vertex, const Reference *flag)
     bool by_others = false;
     array_each (writer, &writers)
         by_others |= (writer->at.record != chart->vertices.items[vertex].record || writer->reference.maybe) &&
-                     census_startable(chart->census, writer) != STARTABLE_NO;
+                     census_can_happen(chart->census, writer);
     array_free(&writers);
     if (by_others) return RELEASE_POSSIBLE;
 

@@ -11,14 +11,9 @@ int flowchart_find(const Flowchart *chart, int record, int32_t pc)
 
 int flowchart_entry(const Flowchart *chart, int record)
 {
-    return flowchart_find(chart, record, program_record(chart->census->program, (Location){chart->census->scene, record, 0})->entry);
-}
-
-static bool runs_once(const Census *census, int record)
-{
-    Code code = program_code(census->program, census->scene, record);
-    const Facts *facts = census->program->vm->facts;
-    return facts->runs_once && facts->runs_once(&code);
+    return flowchart_find(
+        chart, record,
+        program_record(chart->census->program, (Location){chart->census->scene, record, 0})->entry);
 }
 
 static void add_vertices(Flowchart *chart)
@@ -26,9 +21,9 @@ static void add_vertices(Flowchart *chart)
     const Census *census = chart->census;
     for (int record = 0; record < (int)census->records.count; record++) {
         array_push(&chart->first_vertex, (int)chart->vertices.count);
-        bool resumes = !runs_once(census, record);
-        array_each (instruction, &census->records.items[record].reached)
-            array_push(&chart->vertices, (Vertex){instruction, record, resumes, NULL, 0});
+        const RecordCensus *own = &census->records.items[record];
+        for (size_t i = 0; i < own->reached.count; i++)
+            array_push(&chart->vertices, (Vertex){&own->reached.items[i], record, own->live[i], NULL, 0});
     }
     array_push(&chart->first_vertex, (int)chart->vertices.count);
     array_each (usage, &census->usages) {
@@ -43,18 +38,22 @@ static void add_edge(EdgeList *edges, int from, int to, int way)
     if (to != NOWHERE) array_push(edges, (Edge){from, to, way});
 }
 
-/* So far a vertex is live only if its record resumes. Only a record that runs once is sure to start at its top. */
+/* Only a record that runs once is sure to start at its top. */
 static void add_edges(const Flowchart *chart, int from, EdgeList *edges)
 {
     const Vertex *vertex = &chart->vertices.items[from];
     const Instruction *instruction = vertex->instruction;
-    if (instruction->falls_through && (vertex->live || !instruction->ends_turn))
-        add_edge(edges, from, flowchart_find(chart, vertex->record, instruction->pc + (int32_t)instruction->size), NOWHERE);
+    const RecordCensus *records = chart->census->records.items;
+    if (instruction->falls_through && !(instruction->ends_turn && records[vertex->record].runs_once))
+        add_edge(edges, from,
+                 flowchart_find(chart, vertex->record, instruction->pc + (int32_t)instruction->size),
+                 NOWHERE);
     for (int way = 0; way < instruction->target_count; way++)
         add_edge(edges, from, flowchart_find(chart, vertex->record, instruction->targets[way]), way);
-    usages_each (usage, vertex) {
+    usages_each(usage, vertex)
+    {
         int started = census_started_record(chart->census, &usage->reference);
-        if (started != NOWHERE && instruction->prefix != usage->reference.id && runs_once(chart->census, started))
+        if (started != NOWHERE && instruction->prefix != usage->reference.id && records[started].runs_once)
             add_edge(edges, from, flowchart_entry(chart, started), WAY_SPAWN);
     }
 }
@@ -84,7 +83,8 @@ void flowchart_flood(const Flowchart *chart, bool backwards, const Barred *barre
         if (marks[vertex]) array_push(&queue, vertex);
     while (queue.count) {
         int vertex = queue.items[--queue.count];
-        edges_each (edge, backwards ? &chart->in : &chart->out, vertex) {
+        edges_each(edge, backwards ? &chart->in : &chart->out, vertex)
+        {
             int next = backwards ? edge->from : edge->to;
             if (marks[next] || is_barred(chart, barred, edge)) continue;
             marks[next] = true;
@@ -92,17 +92,6 @@ void flowchart_flood(const Flowchart *chart, bool backwards, const Barred *barre
         }
     }
     array_free(&queue);
-}
-
-static void mark_live(Flowchart *chart)
-{
-    bool *marks = allocate(chart->vertices.count + 1, sizeof *marks);
-    for (int record = 0; record < (int)chart->census->records.count; record++)
-        if (flowchart_entry(chart, record) != NOWHERE) marks[flowchart_entry(chart, record)] = true;
-    flowchart_flood(chart, false, NULL, marks);
-    for (size_t i = 0; i < chart->vertices.count; i++)
-        chart->vertices.items[i].live |= marks[i];
-    free(marks);
 }
 
 Flowchart flowchart_new(const Census *census)
@@ -116,7 +105,6 @@ Flowchart flowchart_new(const Census *census)
     chart.in = group_edges(&edges, chart.vertices.count, true);
     chart.edge_count = edges.count;
     array_free(&edges);
-    mark_live(&chart);
     return chart;
 }
 
@@ -135,5 +123,6 @@ bool flowchart_condition(const Flowchart *chart, const Edge *edge, Condition *co
     const Program *program = chart->census->program;
     const Vertex *vertex = &chart->vertices.items[edge->from];
     Code code = program_code(program, chart->census->scene, vertex->record);
-    return edge->way != WAY_SPAWN && program->vm->facts->condition(&code, vertex->instruction, edge->way, condition);
+    return edge->way != WAY_SPAWN &&
+           program->vm->facts->condition(&code, vertex->instruction, edge->way, condition);
 }

@@ -1,4 +1,5 @@
-/* One scene's instructions as a graph that can be walked both ways. Vertices are numbered by record and pc. */
+/* One scene's instructions as a graph that can be walked both ways. Vertices are numbered by record and pc.
+ */
 #pragma once
 
 #include "analysis/census.h"
@@ -13,7 +14,7 @@ typedef struct {
 typedef struct {
     const Instruction *instruction;
     int record;
-    bool live; /* false for what only follows the end of a script that runs once */
+    bool live; /* as in its RecordCensus */
     const Usage *usages;
     size_t usage_count;
 } Vertex;
@@ -37,7 +38,8 @@ typedef struct {
          (edge) < (adjacency)->edges + (adjacency)->first[(vertex) + 1]; (edge)++)
 
 #define usages_each(usage, vertex)                                                                           \
-    for (const Usage *(usage) = (vertex)->usages; (usage) && (usage) < (vertex)->usages + (vertex)->usage_count; (usage)++)
+    for (const Usage *(usage) = (vertex)->usages;                                                            \
+         (usage) && (usage) < (vertex)->usages + (vertex)->usage_count; (usage)++)
 
 /* The census must outlive the chart. */
 Flowchart flowchart_new(const Census *census);
@@ -64,6 +66,6 @@ typedef struct {
     int record;
 } Barred;
 
-/* Marks, beside the vertices already marked, all that they lead to; or with `backwards`, all that lead to them.
- * It keeps off what is `barred`, which may be null. */
+/* Marks, beside the vertices already marked, all that they lead to; or with `backwards`, all that lead to
+ * them. It keeps off what is `barred`, which may be null. */
 void flowchart_flood(const Flowchart *chart, bool backwards, const Barred *barred, bool *marks);

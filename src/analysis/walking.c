@@ -42,7 +42,8 @@ static void add_door(Walker *walker, int record, Area to)
         if (start->record != record || start->x == NOWHERE) continue;
         int reach = start->kind == START_TALK ? 3 : 0;
         Area tile = area_of_tile(start->x, start->z);
-        array_push(&walker->ground.passages, (Passage){{tile.x0 - reach, tile.z0 - reach, tile.x1 + reach, tile.z1 + reach}, to});
+        array_push(&walker->ground.passages,
+                   (Passage){{tile.x0 - reach, tile.z0 - reach, tile.x1 + reach, tile.z1 + reach}, to});
     }
 }
 
@@ -50,9 +51,11 @@ static void read_scripts(Walker *walker)
 {
     const Census *census = walker->census;
     for (int record = 0; record < (int)census->records.count; record++) {
-        array_each (instruction, &census->records.items[record].reached) {
+        const RecordCensus *own = &census->records.items[record];
+        array_each (instruction, &own->reached) {
             GroundEffect effect;
-            if (census->records.items[record].startable == STARTABLE_NO || !effect_of(census, record, instruction, &effect)) continue;
+            bool runs = own->startable != STARTABLE_NO && own->live[instruction - own->reached.items];
+            if (!runs || !effect_of(census, record, instruction, &effect)) continue;
             if (effect.kind == GROUND_MOVES_PLAYER) add_door(walker, record, effect.area);
             if (effect.kind == GROUND_OPENS || effect.kind == GROUND_SHUTS)
                 array_push(&walker->paints, (Paint){{census->scene, record, instruction->pc}, effect});
@@ -63,29 +66,33 @@ static void read_scripts(Walker *walker)
 static void mark_cells(Walker *walker, int record)
 {
     array_each (paint, &walker->paints)
-        cells_each (x, z, paint->effect.area)
-            if (paint->effect.kind == GROUND_OPENS && paints_cell(&paint->effect, x, z)) walker->marks[z][x] |= OPENABLE;
+        cells_each(x, z, paint->effect.area) if (paint->effect.kind == GROUND_OPENS &&
+                                                 paints_cell(&paint->effect, x, z)) walker->marks[z][x] |=
+            OPENABLE;
     array_each (passage, &walker->ground.passages)
-        cells_each (x, z, passage->from)
-            walker->marks[z][x] |= PASSAGE;
+        cells_each(x, z, passage->from) walker->marks[z][x] |= PASSAGE;
     array_each (start, &walker->census->starts)
-        cells_each (x, z, area_of_tile(start->x, start->z))
-            if (start->record == record && start->kind == START_TILE) walker->marks[z][x] |= GOAL;
+        cells_each(x, z,
+                   area_of_tile(start->x, start->z)) if (start->record == record && start->kind == START_TILE)
+            walker->marks[z][x] |= GOAL;
 }
 
 static void enter(Walker *walker, Area area, int from)
 {
-    cells_each (x, z, area) {
+    cells_each(x, z, area)
+    {
         int cell = z * GROUND_CELLS + x;
         Cell kind = walker->ground.cells[z][x];
-        if (walker->parent[cell] != UNSEEN || (kind == CELL_WALL && !(walker->marks[z][x] & OPENABLE))) continue;
+        if (walker->parent[cell] != UNSEEN || (kind == CELL_WALL && !(walker->marks[z][x] & OPENABLE)))
+            continue;
         walker->parent[cell] = from;
         IntList *edge = kind == CELL_FLOOR ? &walker->open : &walker->shut;
         array_push(edge, cell);
     }
 }
 
-/* Floods all that can be walked to without crossing more wall. Returns a cell that starts the record, or NOWHERE. */
+/* Floods all that can be walked to without crossing more wall. Returns a cell that starts the record, or
+ * NOWHERE. */
 static int spread(Walker *walker)
 {
     for (size_t next = 0; next < walker->open.count; next++) {
@@ -107,7 +114,8 @@ static void list_walls(const Walker *walker, int goal, Walk *walk)
         for (int cell = goal; cell != NOWHERE; cell = walker->parent[cell]) {
             int x = cell % GROUND_CELLS, z = cell / GROUND_CELLS;
             Cell kind = walker->ground.cells[z][x];
-            matters |= (opens ? kind != CELL_FLOOR : kind == CELL_PAINTED) && paints_cell(&paint->effect, x, z);
+            matters |=
+                (opens ? kind != CELL_FLOOR : kind == CELL_PAINTED) && paints_cell(&paint->effect, x, z);
         }
         if (matters) array_push(&walk->walls, (WallChange){paint->at, opens});
     }
@@ -143,13 +151,15 @@ static void walk_from_entrances(void *data, const Census *other)
     int number = program_scene(other->program, walker->census->scene)->number;
     array_each (usage, &other->usages) {
         GroundEffect effect;
-        if (usage->reference.use == USE_EXIT && usage->reference.id == number && census_startable(other, usage) != STARTABLE_NO &&
+        if (usage->reference.use == USE_EXIT && usage->reference.id == number &&
+            census_can_happen(other, usage) &&
             effect_of(other, usage->at.record, census_instruction(other, usage), &effect))
             add_walk(walker, usage->at, effect.area);
     }
 }
 
-bool walks_find(const Machine *machine, const Census *census, int record, WalkList *walks, const Progress *progress, Error *error)
+bool walks_find(const Machine *machine, const Census *census, int record, WalkList *walks,
+                const Progress *progress, Error *error)
 {
     Walker *walker = allocate(1, sizeof *walker);
     walker->census = census;

@@ -5,6 +5,7 @@
 typedef struct {
     const Query *query;
     XrefSiteList *sites;
+    bool can_begin[UINT8_MAX + 1]; /* by byte: some pattern starts with it */
 } Search;
 
 void query_free(Query *query)
@@ -22,13 +23,19 @@ static void add_site(const Search *search, XrefSite site)
 static void add_usage(const Search *search, const Census *census, const Usage *usage)
 {
     const Instruction *instruction = census_instruction(census, usage);
-    add_site(search, (XrefSite){*usage, instruction ? *instruction : (Instruction){0}, census_startable(census, usage),
+    add_site(search, (XrefSite){*usage, instruction ? *instruction : (Instruction){0},
+                                census_startable(census, usage),
                                 .entry = program_scene(census->program, census->scene)->entry});
 }
 
-static void add_instruction(const Search *search, const Census *census, int record, int32_t pc)
+static void add_instruction(const Search *search, const Census *census, int record,
+                            const Instruction *instruction)
 {
-    add_usage(search, census, &(Usage){{census->scene, record, pc}, reference_to(KIND_NUMBER, 0, USE_OTHER), NULL});
+    const RecordCensus *own = &census->records.items[record];
+    add_usage(search, census,
+              &(Usage){{census->scene, record, instruction->pc},
+                       reference_to(KIND_NUMBER, 0, USE_OTHER),
+                       .dead = !own->live[instruction - own->reached.items]});
 }
 
 static bool query_wants(const Query *query, const Reference *reference)
@@ -41,11 +48,22 @@ static bool query_wants(const Query *query, const Reference *reference)
            (query->owner == NO_CONTEXT || reference->owner == NO_CONTEXT || reference->owner == query->owner);
 }
 
-static bool patterns_match(const PatternList *patterns, Bytes bytes, size_t offset)
+static Search search_new(const Query *query, XrefSiteList *sites)
 {
-    array_each (pattern, patterns) {
+    Search search = {query, sites};
+    array_each (pattern, &query->patterns)
+        for (unsigned byte = 0; byte <= UINT8_MAX; byte++)
+            search.can_begin[byte] |= !((byte ^ pattern->bytes[0]) & pattern->mask[0]);
+    return search;
+}
+
+static bool patterns_match(const Search *search, Bytes bytes, size_t offset)
+{
+    if (!search->can_begin[bytes.data[offset]]) return false;
+    array_each (pattern, &search->query->patterns) {
         size_t i = 0;
-        while (i < pattern->size && offset + i < bytes.size && !((bytes.data[offset + i] ^ pattern->bytes[i]) & pattern->mask[i]))
+        while (i < pattern->size && offset + i < bytes.size &&
+               !((bytes.data[offset + i] ^ pattern->bytes[i]) & pattern->mask[i]))
             i++;
         if (i == pattern->size) return true;
     }
@@ -57,9 +75,10 @@ static void search_instructions(const Search *search, const Census *census, cons
     const Query *query = search->query;
     array_each (instruction, &census->records.items[code->record].reached) {
         if (!instruction->mnemonic) continue;
-        if (query->type == QUERY_BYTES ? patterns_match(&query->patterns, code->bytes, (size_t)(instruction->pc - code->origin))
-                                       : !query->forms || query->forms[code->program->vm->form_index(code->program, instruction)])
-            add_instruction(search, census, code->record, instruction->pc);
+        if (query->type == QUERY_BYTES
+                ? patterns_match(search, code->bytes, (size_t)(instruction->pc - code->origin))
+                : !query->forms || query->forms[code->program->vm->form_index(code->program, instruction)])
+            add_instruction(search, census, code->record, instruction);
     }
 }
 
@@ -74,23 +93,25 @@ static void search_dialogue(const Search *search, const Census *census, const Co
         text_truncate(&page, 0);
         ends.count = 0;
         for (size_t i = first; i < reached->count && (i == first || reached->items[i].passive); i++) {
-            if (reached->items[i].mnemonic) code->program->vm->facts->dialogue(code, &reached->items[i], &page);
+            if (reached->items[i].mnemonic)
+                code->program->vm->facts->dialogue(code, &reached->items[i], &page);
             array_push(&ends, (int)page.count);
         }
         for (char *c = page.items; c && (c = strchr(c, '\n'));)
             *c = ' ';
         size_t line = 0;
-        for (const char *at = text_string(&page); *at && (at = strcasestr(at, words)); at = page.items + ends.items[line]) {
+        for (const char *at = text_string(&page); *at && (at = strcasestr(at, words));
+             at = page.items + ends.items[line]) {
             while (page.items + ends.items[line] <= at)
                 line++;
-            add_instruction(search, census, code->record, reached->items[first + line].pc);
+            add_instruction(search, census, code->record, &reached->items[first + line]);
         }
     }
     array_free(&page);
     array_free(&ends);
 }
 
-/* Adds the raw hits in a scene, but for those that are its sites from `first_site` on. */
+/* Adds the raw hits in a scene, but for those inside its sites from `first_site` on. */
 static void search_scene_bytes(const Search *search, const Census *census, size_t first_site)
 {
     const Scene *scene = program_scene(census->program, census->scene);
@@ -98,14 +119,20 @@ static void search_scene_bytes(const Search *search, const Census *census, size_
     for (size_t i = first_site; i < search->sites->count; i++) {
         const XrefSite *site = &search->sites->items[i];
         const Record *record = program_record(census->program, site->usage.at);
-        if (site->instruction.mnemonic) listed[record->offset + (size_t)(site->usage.at.pc - record->origin)] = true;
+        if (site->instruction.mnemonic)
+            memset(listed + record->offset + (site->usage.at.pc - record->origin), true,
+                   site->instruction.size);
     }
     for (size_t offset = 0; offset < scene->bytes.count; offset++) {
-        if (listed[offset] || !patterns_match(&search->query->patterns, buffer_bytes(&scene->bytes), offset)) continue;
-        XrefSite site = {.usage.at = {scene->index, NOWHERE, 0}, .bytewise = true, .entry = scene->entry, .offset = offset};
+        if (listed[offset] || !patterns_match(search, buffer_bytes(&scene->bytes), offset)) continue;
+        XrefSite site = {.usage.at = {scene->index, NOWHERE, 0},
+                         .bytewise = true,
+                         .entry = scene->entry,
+                         .offset = offset};
         array_each (record, &scene->records)
             if (offset - record->offset < record->size)
-                site.usage.at = (Location){scene->index, (int)(record - scene->records.items), record->origin + (int32_t)(offset - record->offset)};
+                site.usage.at = (Location){scene->index, (int)(record - scene->records.items),
+                                           record->origin + (int32_t)(offset - record->offset)};
         add_site(search, site);
     }
     free(listed);
@@ -117,7 +144,8 @@ static void search_scene(void *data, const Census *census)
     const Query *query = search->query;
     size_t first_site = search->sites->count;
     array_each (usage, &census->usages)
-        if (query->type == QUERY_ID && query_wants(query, &usage->reference)) add_usage(search, census, usage);
+        if (query->type == QUERY_ID && query_wants(query, &usage->reference))
+            add_usage(search, census, usage);
     for (int record = 0; record < (int)census->records.count && query->type != QUERY_ID; record++) {
         Code code = program_code(census->program, census->scene, record);
         if (query->type != QUERY_WORDS)
@@ -138,7 +166,8 @@ static void search_engine(const Search *search, const Program *program)
     array_free(&usages);
 }
 
-static bool search_assets(const Search *search, const Program *program, const Progress *progress, Error *error)
+static bool search_assets(const Search *search, const Program *program, const Progress *progress,
+                          Error *error)
 {
     const Facts *facts = program->vm->facts;
     Buffer bytes = {0};
@@ -146,24 +175,31 @@ static bool search_assets(const Search *search, const Program *program, const Pr
     bool going = true;
     for (size_t i = 0; going && facts->asset && facts->asset(program, i, &asset, &bytes); i++) {
         for (size_t offset = 0; offset < bytes.count; offset++)
-            if (offset - asset.scene_offset >= asset.scene_size && patterns_match(&search->query->patterns, buffer_bytes(&bytes), offset))
-                add_site(search, (XrefSite){.usage.at = {NOWHERE, NOWHERE, 0}, .bytewise = true, .entry = asset.entry,
-                                            .group = asset.group, .offset = offset});
+            if (offset - asset.scene_offset >= asset.scene_size &&
+                patterns_match(search, buffer_bytes(&bytes), offset))
+                add_site(search, (XrefSite){.usage.at = {NOWHERE, NOWHERE, 0},
+                                            .bytewise = true,
+                                            .entry = asset.entry,
+                                            .group = asset.group,
+                                            .offset = offset});
         bytes.count = 0;
-        going = progress_report(progress, "searching the archive", i, 0, error);
+        going = progress_report(progress, "searching the archive", i, asset.total, error);
     }
     array_free(&bytes);
     return going;
 }
 
-bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress, Error *error)
+bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress,
+               Error *error)
 {
-    Search search = {query, sites};
+    Search search = search_new(query, sites);
     if (!census_visit(program, query->scene, search_scene, &search, progress, error)) return false;
     if (query->type == QUERY_ID) search_engine(&search, program);
-    if (query->bytewise && query->scene == NOWHERE && !search_assets(&search, program, progress, error)) return false;
+    if (query->bytewise && query->scene == NOWHERE && !search_assets(&search, program, progress, error))
+        return false;
     return sites->count <= XREF_SITE_LIMIT ||
-           fail(error, "there are over %d sites; ask for less, or for one scene with --in SCENE", XREF_SITE_LIMIT);
+           fail(error, "there are over %d sites; ask for less, or for one scene with --in SCENE",
+                XREF_SITE_LIMIT);
 }
 
 typedef struct {
@@ -188,7 +224,8 @@ static void mark_scene(void *data, const Census *census)
     mark_usages(data, &census->usages);
 }
 
-bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const Progress *progress, Error *error)
+bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const Progress *progress,
+                    Error *error)
 {
     Marking marking = {kind, memset(used, 0, count * sizeof *used), count};
     UsageList engine = {0};

@@ -11,21 +11,26 @@ typedef struct {
     FindingList *findings;
     size_t first_finding;
     Played *played;
+    Location aim;
     bool cancelled;
 } Tester;
 
+/* Where no instruction is to blame, the finding is at the place that the run was aimed at. */
 static void add_finding(Tester *tester, const Steering *steering, StopReason reason)
 {
     const Debugger *debugger = session_debugger(steering->session);
     Location at = debugger_site(debugger).at;
-    if (at.record == NOWHERE) at = (Location){tester->chart.census->scene, NOWHERE, 0};
+    if (at.record == NOWHERE) at = tester->aim;
     const char *rule = stop_reason_word(reason);
     for (size_t i = tester->first_finding; i < tester->findings->count; i++)
-        if (location_equal(tester->findings->items[i].at, at) && same(tester->findings->items[i].rule, rule)) return;
+        if (location_equal(tester->findings->items[i].at, at) && same(tester->findings->items[i].rule, rule))
+            return;
     if (reason == STOP_LIMIT)
-        findings_add(tester->findings, SEVERITY_WARNING, rule, at, "the player was still not free when the run was given up");
+        findings_add(tester->findings, SEVERITY_WARNING, rule, at,
+                     "the player was still not free when the run was given up");
     else
-        findings_add(tester->findings, SEVERITY_ERROR, rule, at, "%s", debugger->stop.message);
+        findings_add(tester->findings, SEVERITY_ERROR, rule, at, "%.*s",
+                     (int)strcspn(debugger->stop.message, "\n"), debugger->stop.message);
     array_last(tester->findings)->commands = steering_script(steering);
 }
 
@@ -42,9 +47,12 @@ static void end_trial(Tester *tester, Steering *steering, bool arrived)
 {
     Debugger *debugger = session_debugger(steering->session);
     StopReason reason = arrived ? steer_to_rest(steering) : debugger_reason(debugger);
-    if (reason == STOP_STUCK || reason == STOP_FAULT || (reason == STOP_LIMIT && arrived)) add_finding(tester, steering, reason);
+    if (reason == STOP_STUCK || reason == STOP_FAULT || (reason == STOP_LIMIT && arrived))
+        add_finding(tester, steering, reason);
     for (int vertex = 0; vertex < (int)tester->chart.vertices.count; vertex++)
-        if (!tester->has_run[vertex]) tester->has_run[vertex] = machine_has_run(debugger->machine, flowchart_location(&tester->chart, vertex));
+        if (!tester->has_run[vertex])
+            tester->has_run[vertex] =
+                machine_has_run(debugger->machine, flowchart_location(&tester->chart, vertex));
     tester->cancelled |= reason == STOP_INTERRUPT;
     tester->played->runs++;
     session_free(steering->session);
@@ -56,10 +64,12 @@ static bool is_fork(const Flowchart *chart, int vertex)
 {
     const Vertex *at = &chart->vertices.items[vertex];
     if (!at->live || at->instruction->passive) return false;
-    edges_each (edge, &chart->in, vertex) {
+    edges_each(edge, &chart->in, vertex)
+    {
         const Instruction *before = chart->vertices.items[edge->from].instruction;
         if (before->target_count && before->falls_through) return true;
-        if (before->ends_turn && (at->instruction->falls_through || !at->instruction->target_count)) return true;
+        if (before->ends_turn && (at->instruction->falls_through || !at->instruction->target_count))
+            return true;
     }
     return vertex == flowchart_entry(chart, at->record);
 }
@@ -67,18 +77,22 @@ static bool is_fork(const Flowchart *chart, int vertex)
 static void play_to(Tester *tester, int vertex)
 {
     bool arrived = false;
-    for (Approach approach = APPROACH_RELOAD; approach < APPROACH_COUNT && !arrived && !tester->cancelled; approach++) {
+    tester->aim = flowchart_location(&tester->chart, vertex);
+    for (Approach approach = APPROACH_RELOAD; approach < APPROACH_COUNT && !arrived && !tester->cancelled;
+         approach++) {
         Steering steering = begin_trial(tester);
         arrived = steer_to(&steering, &tester->chart, vertex, approach);
         end_trial(tester, &steering, arrived);
     }
-    tester->played->missed += !arrived;
+    if (!arrived) array_push(&tester->played->missed, tester->aim);
 }
 
-bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Played *played, const Progress *progress, Error *error)
+bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Played *played,
+                    const Progress *progress, Error *error)
 {
     Census census = census_take(machine->program, scene);
-    Tester tester = {machine, progress, flowchart_new(&census), NULL, findings, findings->count, played, false};
+    Tester tester = {machine,         progress, flowchart_new(&census), NULL, findings,
+                     findings->count, played,   {scene, NOWHERE, 0}};
     tester.has_run = allocate(tester.chart.vertices.count + 1, sizeof *tester.has_run);
 
     bool can_steer = approach_applies(APPROACH_RELOAD, machine, scene);
@@ -87,7 +101,8 @@ bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Pl
 
     /* A run to a late place passes earlier ones, so going backwards takes fewer runs. */
     for (int vertex = (int)tester.chart.vertices.count; can_steer && !tester.cancelled && vertex--;) {
-        bool startable = census.records.items[tester.chart.vertices.items[vertex].record].startable != STARTABLE_NO;
+        bool startable =
+            census.records.items[tester.chart.vertices.items[vertex].record].startable != STARTABLE_NO;
         if (startable && !tester.has_run[vertex] && is_fork(&tester.chart, vertex)) play_to(&tester, vertex);
     }
     free(tester.has_run);

@@ -5,8 +5,9 @@
 
 typedef struct {
     size_t runs;
-    size_t missed; /* places in the scripts that no run got to */
+    ARRAY(Location) missed; /* the branches that no run got to */
 } Played;
 
 /* Loads a scene, and plays each way through each of its records, always on a fresh copy of the machine. */
-bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Played *played, const Progress *progress, Error *error);
+bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Played *played,
+                    const Progress *progress, Error *error);

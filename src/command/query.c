@@ -72,7 +72,9 @@ static bool parse_place(const Debugger *debugger, const char *text, Query *query
         return true;
     }
     uint32_t address = 0;
-    if (span.owner) return fail(error, "instructions do not name the fields of %s; `watch %s` finds who writes it", span.owner->name, text);
+    if (span.owner)
+        return fail(error, "instructions do not name the fields of %s; `watch %s` finds who writes it",
+                    span.owner->name, text);
     if (!span_address(machine, &span, &address, error)) return false;
     query->kind = KIND_VARIABLE;
     query->first = address;
@@ -80,22 +82,26 @@ static bool parse_place(const Debugger *debugger, const char *text, Query *query
     return true;
 }
 
-static bool parse_id(const Debugger *debugger, const Query *query, const char *text, int64_t *id, Error *error)
+static bool parse_id(const Debugger *debugger, const Query *query, const char *text, int64_t *id,
+                     Error *error)
 {
     const Machine *machine = debugger->machine;
-    const Symbol *symbol = symbols_named(&machine->program->symbols, query->kind, text,
-                                         query->scene == NOWHERE ? machine->vm->scene(machine) : query->scene);
+    const Symbol *symbol =
+        symbols_named(&machine->program->symbols, query->kind, text,
+                      query->scene == NOWHERE ? machine->vm->scene(machine) : query->scene);
     if (symbol) *id = symbol->id;
     if (symbol) return true;
     if (query->kind == KIND_CODE) {
         Scope scope = debugger_scope(debugger);
         Location at;
         if (!location_parse(&scope, debugger_here(debugger), text, &at, error)) return false;
-        *id = (int64_t)program_record(machine->program, at)->offset + at.pc - program_record(machine->program, at)->origin;
+        *id = (int64_t)program_record(machine->program, at)->offset + at.pc -
+              program_record(machine->program, at)->origin;
         return true;
     }
     if (query->kind == KIND_NATIVE)
-        return evaluate_number(debugger, KIND_VARIABLE, strchr(text, ':') ? strchr(text, ':') + 1 : text, id, error);
+        return evaluate_number(debugger, KIND_VARIABLE, strchr(text, ':') ? strchr(text, ':') + 1 : text, id,
+                               error);
     if (!evaluate_number(debugger, query->kind, text, id, error)) return false;
     return (*id >= INT16_MIN && *id <= (query->kind == KIND_VARIABLE ? UINT32_MAX : UINT16_MAX)) ||
            fail(error, "no %s can have the number %s", kind_word(query->kind), text);
@@ -108,7 +114,8 @@ static bool parse_range(const Debugger *debugger, const char *text, Query *query
     bool ok = parse_id(debugger, query, first, &query->first, error) &&
               parse_id(debugger, query, dots ? dots + 2 : first, &query->last, error);
     free(first);
-    const Symbol *variable = symbols_named(&debugger->machine->program->symbols, KIND_VARIABLE, text, EVERY_SCENE);
+    const Symbol *variable =
+        symbols_named(&debugger->machine->program->symbols, KIND_VARIABLE, text, EVERY_SCENE);
     if (variable && query->kind == KIND_VARIABLE) query->last += MAX(variable->size, 1) - 1;
     return ok && (query->first <= query->last || fail(error, "the range %s runs backwards", text));
 }
@@ -142,54 +149,119 @@ static bool parse_which(const Debugger *debugger, const char *which, Query *quer
     return parse_range(debugger, which, query, error);
 }
 
-static bool parse_subject(const Debugger *debugger, const char *what, const char *which, Query *query, Error *error)
+/* A prefix's context counts only if the instruction names nothing else. */
+static bool parse_instruction(const Debugger *debugger, const char *text, Query *query, Error *error)
 {
+    const Machine *machine = debugger->machine;
+    Scope scope = debugger_scope(debugger);
+    Location at;
+    if (!location_parse(&scope, debugger_here(debugger), text, &at, error) ||
+        !location_settle(machine, &at, error))
+        return false;
+    Code code = machine_code(machine, at.scene, at.record);
+    InstructionList rows = flow_rows(&code, NULL, 0);
+    const Instruction *instruction = flow_find(&rows, at.pc);
+    ReferenceList references = {0};
+    if (instruction && instruction->mnemonic) machine->vm->facts->references(&code, instruction, &references);
+    bool found = references.count > 0;
+    if (found) {
+        const Reference *named =
+            &references.items[references.count > 1 && references.items[0].use == USE_ACT];
+        query->kind = named->kind;
+        query->first = reference_number(named);
+        query->last = query->first + named->more;
+        query->owner = named->owner;
+        if (named->name.size) query->words = copy_chars((const char *)named->name.data, named->name.size);
+        if (named->owner != NO_CONTEXT || named->kind == KIND_CONTEXT) query->scene = at.scene;
+    }
+    array_free(&references);
+    array_free(&rows);
+    return found || fail(error, "the instruction at %s names no flag, item or the like", text);
+}
+
+const char *query_kind_word(size_t index, Kind *kind)
+{
+    if (index >= COUNT(subjects)) return NULL;
+    *kind = subjects[index].kind;
+    return subjects[index].word;
+}
+
+static bool parse_subject(const Debugger *debugger, const char *what, const char *which, Query *query,
+                          Error *error)
+{
+    if (same(what, "at")) return parse_instruction(debugger, which ? which : ".", query, error);
     Suggestion suggestion = {.typed = what};
     for (const struct Subject *subject = subjects; subject < subjects + COUNT(subjects); subject++) {
         suggestion_offer(&suggestion, subject->word);
         if (strcasecmp(what, subject->word) != 0) continue;
         query->type = subject->type;
         query->kind = subject->kind;
-        if (!which && query->type == QUERY_BYTES) return fail(error, "say which bytes, as in `xref bytes 4c e2 ?? 00`");
+        if (!which && query->type == QUERY_BYTES)
+            return fail(error, "say which bytes, as in `xref bytes 4c e2 ?? 00`");
         return !which || parse_which(debugger, which, query, error);
     }
-    if (which) return fail_unknown(error, "kind", &suggestion);
     const Machine *machine = debugger->machine;
-    for (query->kind = KIND_FLAG; query->kind < KIND_COUNT; query->kind++)
+    for (query->kind = KIND_FLAG; query->kind < KIND_COUNT && !which; query->kind++)
         if (symbols_named(&machine->program->symbols, query->kind, what, machine->vm->scene(machine)))
             return parse_which(debugger, what, query, error);
-    if (strchr(what, '[') || variable_named(machine->vm->variables, what)) return parse_place(debugger, what, query, error);
-    return fail_unknown(error, "kind", &suggestion);
+    if (!which && (strchr(what, '[') || variable_named(machine->vm->variables, what)))
+        return parse_place(debugger, what, query, error);
+    if (suggestion.best[0]) return fail_unknown(error, "kind", &suggestion);
+    return fail(
+        error, "`%.80s` is no kind or name; write a kind first, as in `xref flag 0x142`, and see `help xref`",
+        what);
+}
+
+/* Letters match in either case, as they do in decoded dialogue. */
+static Pattern spell_words(const char *words)
+{
+    enum { CASE_BIT = 0x20 };
+    Pattern spelt = {.size = MIN(strlen(words), sizeof spelt.bytes)};
+    memcpy(spelt.bytes, words, spelt.size);
+    for (size_t i = 0; i < spelt.size; i++)
+        spelt.mask[i] = isalpha(spelt.bytes[i]) ? UINT8_MAX ^ CASE_BIT : UINT8_MAX;
+    return spelt;
 }
 
 static bool add_spellings(const Program *program, Query *query, Error *error)
 {
-    if (query->patterns.count) return true;
-    Pattern spelt = {.size = query->words ? MIN(strlen(query->words), sizeof spelt.bytes) : 0};
-    if (spelt.size) {
-        memcpy(spelt.bytes, query->words, spelt.size);
-        memset(spelt.mask, 0xFF, spelt.size);
-        array_push(&query->patterns, spelt);
-    } else if (query->first == query->last && program->vm->facts->spellings) {
-        program->vm->facts->spellings(program, query->kind, (int32_t)query->first, &query->patterns);
+    enum { RANGE_LIMIT = 256 };
+    const Facts *facts = program->vm->facts;
+    if (query->words) {
+        array_push(&query->patterns, spell_words(query->words));
+    } else if (query->type == QUERY_ID && facts->spellings) {
+        if (query->first == INT64_MIN) facts->spellings(program, query->kind, NOWHERE, &query->patterns);
+        if (query->first >= 0 && query->last - query->first >= RANGE_LIMIT)
+            return fail(error, "--bytewise takes a range of at most %d", RANGE_LIMIT);
+        for (int64_t id = query->first; id >= 0 && id <= query->last; id++)
+            facts->spellings(program, query->kind, (int32_t)id, &query->patterns);
     }
-    return query->patterns.count || fail(error, "--bytewise needs one id that instructions spell, some words, or `xref bytes`");
+    return query->patterns.count ||
+           fail(error, "no fixed bytes spell that; give them, as in `xref bytes 4c e2 --bytewise`");
 }
 
-static void add_title(const Machine *machine, const Query *query, const char *what, const char *which, Text *title)
+static void add_title(const Machine *machine, const Query *query, const char *what, const char *which,
+                      Text *title)
 {
     if (query->type != QUERY_ID || query->words || query->kind == KIND_CODE || query->first == INT64_MIN) {
-        text_printf(title, "%s%s%s", what, which ? " " : "", which ? which : "");
+        text_printf(title, "%s%s%s", same(what, "at") ? kind_word(query->kind) : what, which ? " " : "",
+                    query->words ? query->words
+                    : which      ? which
+                                 : "");
     } else {
-        Reference asked = {query->kind, USE_OTHER, (int32_t)query->first, (int32_t)MIN(query->last - query->first, INT32_MAX), query->owner};
-        reference_add_name(machine->program, query->scene == NOWHERE ? machine->vm->scene(machine) : query->scene, &asked, title);
+        Reference asked = {query->kind, USE_OTHER, (int32_t)query->first,
+                           (int32_t)MIN(query->last - query->first, INT32_MAX), query->owner};
+        reference_add_name(machine->program,
+                           query->scene == NOWHERE ? machine->vm->scene(machine) : query->scene, &asked,
+                           title);
     }
     if (query->scene == NOWHERE || !machine->program->has_archive) return;
     text_add(title, " in ");
     program_add_scene_name(machine->program, title, query->scene);
 }
 
-bool query_parse(const Debugger *debugger, const char *what, const char *which, Query *query, Text *title, Error *error)
+bool query_parse(const Debugger *debugger, const char *what, const char *which, Query *query, Text *title,
+                 Error *error)
 {
     const Machine *machine = debugger->machine;
     StringList words = split_words(which ? which : "");
@@ -201,10 +273,12 @@ bool query_parse(const Debugger *debugger, const char *what, const char *which, 
     query->first = INT64_MIN;
     query->last = INT64_MAX;
     query->owner = NO_CONTEXT;
-    bool ok = parse_subject(debugger, what, joined.items, query, error) && (!query->bytewise || add_spellings(machine->program, query, error));
+    bool ok = parse_subject(debugger, what, joined.items, query, error) &&
+              (!query->bytewise || add_spellings(machine->program, query, error));
 
     /* A context's id means something in one scene only. */
-    bool names_context = query->owner != NO_CONTEXT || (query->kind == KIND_CONTEXT && query->first != INT64_MIN);
+    bool names_context =
+        query->owner != NO_CONTEXT || (query->kind == KIND_CONTEXT && query->first != INT64_MIN);
     if (query->scene == NOWHERE && names_context) query->scene = machine->vm->scene(machine);
     if (ok) add_title(machine, query, what, joined.items, title);
     array_free(&joined);

@@ -6,6 +6,12 @@
 #include "command/steer.h"
 #include "debug/location.h"
 
+/* A flag or item that is not as it must be, and the list in the reply of what would supply it. */
+typedef struct {
+    Reference subject;
+    json_t *writers;
+} Lack;
+
 typedef struct {
     Session *session;
     const Machine *machine;
@@ -13,7 +19,7 @@ typedef struct {
     Flowchart chart;
     int target;
     Route route;
-    json_t *rows; /* one for each step of the route that is shown */
+    ARRAY(Lack) lacks;
     Reply *reply;
 } Inquiry;
 
@@ -26,14 +32,16 @@ static json_t *json_step(const Inquiry *inquiry, const RouteStep *step)
     json_t *row = json_spot(inquiry->machine, step->at);
     Text text = {0};
     if (step->kind == STEP_START) add_start_text(program, step->at.scene, &step->start, &text);
-    if (step->kind == STEP_SPAWN || step->kind == STEP_ARRIVE) location_add_instruction(inquiry->machine, step->at, &text);
+    if (step->kind == STEP_SPAWN || step->kind == STEP_ARRIVE)
+        location_add_instruction(inquiry->machine, step->at, &text);
     if (step_has_condition(step)) text_add(&text, condition->words);
     bool is_choice = step_has_condition(step) && condition->type == CONDITION_CHOICE;
     json_put(row, "kind", json_text(is_choice ? "choice" : kinds[step->kind]));
     json_put(row, "what", json_take_text(&text));
     if (!step_has_condition(step)) return row;
 
-    json_put(row, "holds", step->truth == TRUTH_UNKNOWN ? json_null() : json_boolean(step->truth == TRUTH_YES));
+    json_put(row, "holds",
+             step->truth == TRUTH_UNKNOWN ? json_null() : json_boolean(step->truth == TRUTH_YES));
     json_put(row, "now", json_text(step->clashes ? "cannot hold" : states[step->truth]));
     json_put(row, "always", json_boolean(step->always));
     json_put(row, "needed", json_text(step->always ? "always" : "on this route"));
@@ -48,25 +56,35 @@ static json_t *json_step(const Inquiry *inquiry, const RouteStep *step)
 
 static bool is_missing(const RouteStep *step)
 {
-    return step_has_condition(step) && !step->given && step->truth == TRUTH_NO && reference_is_switch(&step->condition.subject);
+    return step_has_condition(step) && !step->given && step->truth == TRUTH_NO &&
+           reference_is_switch(&step->condition.subject);
 }
 
-/* Adds those of the usages that would supply a missing flag or item to the row of its step. `census` may be null. */
+static void add_lack(Inquiry *inquiry, const Reference *subject, json_t *row)
+{
+    array_push(&inquiry->lacks, (Lack){*subject, json_array()});
+    json_put(row, "writers", array_last(&inquiry->lacks)->writers);
+}
+
+static bool supplies(const Reference *write, const Reference *wanted)
+{
+    bool changes =
+        reference_writes(write) || write->use == USE_GIVE || write->use == USE_TAKE || write->use == USE_SELL;
+    return changes && reference_touches(write, wanted) &&
+           (write->value || write->use == USE_SELL) == wanted->value;
+}
+
+/* `census` is null for the engine's writes that belong to no scene. */
 static void add_suppliers(const Inquiry *inquiry, const Census *census, const UsageList *usages)
 {
-    size_t index = 0;
-    array_each (step, &inquiry->route) {
-        if (step->given) continue;
-        json_t *list = json_object_get(json_array_get(inquiry->rows, index++), "writers");
-        const Reference *wanted = &step->condition.subject;
-        if (!list || (census && wanted->owner != NO_CONTEXT && census->scene != step->at.scene)) continue;
-        array_each (usage, usages) {
-            const Reference *write = &usage->reference;
-            bool supplies = reference_writes(write) || write->use == USE_GIVE || write->use == USE_TAKE || write->use == USE_SELL;
-            if (!supplies || !reference_touches(write, wanted) || (write->value || write->use == USE_SELL) != wanted->value) continue;
-            json_array_append_new(list, json_usage(inquiry->machine, usage, census ? census_instruction(census, usage) : NULL,
-                                                   census ? census_startable(census, usage) : STARTABLE_YES));
-        }
+    array_each (lack, &inquiry->lacks) {
+        if (census && lack->subject.owner != NO_CONTEXT && census->scene != inquiry->census.scene) continue;
+        array_each (usage, usages)
+            if (supplies(&usage->reference, &lack->subject))
+                json_array_append_new(lack->writers,
+                                      json_usage(inquiry->machine, usage,
+                                                 census ? census_instruction(census, usage) : NULL,
+                                                 census ? census_startable(census, usage) : STARTABLE_YES));
     }
 }
 
@@ -75,30 +93,49 @@ static void add_suppliers_in_scene(void *data, const Census *census)
     add_suppliers(data, census, &census->usages);
 }
 
-static bool add_route(Inquiry *inquiry)
+static bool find_suppliers(Inquiry *inquiry)
 {
-    bool any_missing = false;
-    inquiry->rows = json_array();
-    reply_set(inquiry->reply, "route", inquiry->rows);
+    Program *program = inquiry->machine->program;
+    if (inquiry->lacks.count == 0) return true;
+    if (!census_each(program, add_suppliers_in_scene, inquiry, &inquiry->session->progress,
+                     &inquiry->reply->error))
+        return false;
+    UsageList engine = {0};
+    engine_usages(program, NOWHERE, &engine);
+    add_suppliers(inquiry, NULL, &engine);
+    array_free(&engine);
+    return true;
+}
+
+static json_t *json_route(Inquiry *inquiry)
+{
+    json_t *rows = json_array();
     array_each (step, &inquiry->route) {
         if (step->given) continue;
         json_t *row = json_step(inquiry, step);
-        if (is_missing(step)) json_put(row, "writers", json_array());
-        any_missing |= is_missing(step);
-        json_array_append_new(inquiry->rows, row);
+        if (is_missing(step)) add_lack(inquiry, &step->condition.subject, row);
+        json_array_append_new(rows, row);
     }
-    if (!any_missing) return true;
-    UsageList engine = {0};
-    engine_usages(inquiry->machine->program, NOWHERE, &engine);
-    add_suppliers(inquiry, NULL, &engine);
-    array_free(&engine);
-    return census_each(inquiry->machine->program, add_suppliers_in_scene, inquiry, &inquiry->session->progress, &inquiry->reply->error);
+    return rows;
+}
+
+/* What would open the way: a flag that an opening lacks, or the opposite of one that a painting needs. */
+static void add_key(Inquiry *inquiry, const WallChange *wall, const RouteStep *step, json_t *keys)
+{
+    Reference flag = step->condition.subject;
+    if (flag.kind == KIND_ITEM || !reference_is_switch(&flag) || (wall->opens && !is_missing(step))) return;
+    flag.value ^= !wall->opens;
+    json_t *row = json_pack("{s:i,s:i}", kind_word(flag.kind), flag.id, "value", flag.value);
+    json_put(row, "what",
+             json_text(condition_of_flag(inquiry->machine->program, wall->at.scene, &flag).words));
+    add_lack(inquiry, &flag, row);
+    json_array_append_new(keys, row);
 }
 
 /* A wall's instruction, with what it takes to run it. */
-static json_t *json_wall(const Inquiry *inquiry, const WallChange *wall)
+static json_t *json_wall(Inquiry *inquiry, const WallChange *wall)
 {
-    json_t *row = json_spot(inquiry->machine, wall->at);
+    json_t *row = json_spot(inquiry->machine, wall->at), *keys = json_array();
     int vertex = flowchart_find(&inquiry->chart, wall->at.record, wall->at.pc);
     Route route = route_find(&inquiry->chart, inquiry->machine, vertex, false);
     route_mark_needs(&inquiry->chart, vertex, &route);
@@ -106,30 +143,35 @@ static json_t *json_wall(const Inquiry *inquiry, const WallChange *wall)
     location_add_instruction(inquiry->machine, wall->at, &instruction);
     array_each (step, &route) {
         if (step->kind == STEP_START) text_truncate(&start, 0);
-        if (step->kind == STEP_START) add_start_text(inquiry->machine->program, wall->at.scene, &step->start, &start);
-        if (step_has_condition(step) && step->always && !step->given) text_printf(&needs, "%s%s", needs.count ? " and " : "", step->condition.words);
+        if (step->kind == STEP_START)
+            add_start_text(inquiry->machine->program, wall->at.scene, &step->start, &start);
+        if (!step_has_condition(step) || step->given || !(step->always || wall->opens)) continue;
+        text_printf(&needs, "%s%s", needs.count ? " and " : "", step->condition.words);
+        add_key(inquiry, wall, step, keys);
     }
     json_put(row, "effect", json_text(wall->opens ? "opens" : "shuts"));
     json_put(row, "instruction", json_take_text(&instruction));
     json_put(row, "after", json_take_text(&start));
     json_put(row, "if", json_take_text(&needs));
+    json_put(row, "keys", keys);
     array_free(&route);
     return row;
 }
 
-static json_t *json_walk(const Inquiry *inquiry, const Walk *walk)
+static json_t *json_walk(Inquiry *inquiry, const Walk *walk)
 {
     static const char *const results[] = {"open", "shut", "impossible"};
     json_t *row = json_spot(inquiry->machine, walk->entrance), *walls = json_array();
     array_each (wall, &walk->walls)
         json_array_append_new(walls, json_wall(inquiry, wall));
-    json_object_update_new(row, json_pack("{s:i,s:i,s:b,s:s,s:o}", "x", walk->x, "z", walk->z, "walkable", walk->result == WALK_OPEN, "way",
-                                          results[walk->result], "walls", walls));
+    json_object_update_new(row, json_pack("{s:i,s:i,s:b,s:s,s:o}", "x", walk->x, "z", walk->z, "walkable",
+                                          walk->result == WALK_OPEN, "way", results[walk->result], "walls",
+                                          walls));
     return row;
 }
 
 /* Scripts paint walls as a scene loads, so the ground is read from a copy that has got past that. */
-static bool add_walks(const Inquiry *inquiry)
+static bool add_walks(Inquiry *inquiry)
 {
     const Start *start = &inquiry->route.items[0].start;
     const Machine *machine = inquiry->machine;
@@ -142,11 +184,13 @@ static bool add_walks(const Inquiry *inquiry)
     if (!is_loaded) steer_into_scene(&steering, scene);
     Reply ticked = session_execute_whole(steering.session, "tick");
     WalkList walks = {0};
-    bool ok = copy->vm->scene(copy) != scene ||
-              walks_find(copy, &inquiry->census, start->record, &walks, &inquiry->session->progress, &inquiry->reply->error);
+    bool ok =
+        copy->vm->scene(copy) != scene || walks_find(copy, &inquiry->census, start->record, &walks,
+                                                     &inquiry->session->progress, &inquiry->reply->error);
     json_t *rows = json_array();
     array_each (walk, &walks)
-        if (is_loaded || walk->entrance.record != NOWHERE || walks.count == 1) json_array_append_new(rows, json_walk(inquiry, walk));
+        if (is_loaded || walk->entrance.record != NOWHERE || walks.count == 1)
+            json_array_append_new(rows, json_walk(inquiry, walk));
     reply_set(inquiry->reply, "walks", rows);
     walks_free(&walks);
     reply_free(&ticked);
@@ -158,8 +202,11 @@ static bool add_walks(const Inquiry *inquiry)
 static bool explain(Inquiry *inquiry)
 {
     route_mark_needs(&inquiry->chart, inquiry->target, &inquiry->route);
-    reply_set(inquiry->reply, "starts", json_starts(inquiry->machine, &inquiry->census, inquiry->chart.vertices.items[inquiry->target].record));
-    return add_route(inquiry) && add_walks(inquiry);
+    reply_set(inquiry->reply, "starts",
+              json_starts(inquiry->machine, &inquiry->census,
+                          inquiry->chart.vertices.items[inquiry->target].record));
+    reply_set(inquiry->reply, "route", json_route(inquiry));
+    return add_walks(inquiry) && find_suppliers(inquiry);
 }
 
 /* Tries each approach on a copy, so that one that leads nowhere leaves no trace. */
@@ -183,14 +230,14 @@ static bool go(const Inquiry *inquiry)
 {
     Reply *reply = inquiry->reply;
     Approach approach = APPROACH_PRESENT;
-    reply_set(reply, "arrived", json_false());
     if (!session_debugger(inquiry->session)->target->has_history)
         return reply_fail(reply, "--go cannot steer a live game; `fork` makes a copy that it can");
     if (!rehearse(inquiry, &approach, &reply->error)) return false;
 
     Steering steering = {.session = inquiry->session};
     bool arrived = steer_to(&steering, &inquiry->chart, inquiry->target, approach);
-    if (arrived && steering.commands.count == 0) debugger_stop_here(session_debugger(inquiry->session), STOP_STEP, "");
+    if (arrived && steering.commands.count == 0)
+        debugger_stop_here(session_debugger(inquiry->session), STOP_STEP, "");
     reply_set(reply, "arrived", json_boolean(arrived));
     reply_set(reply, "forced", json_strings(&steering.forced));
     reply_set(reply, "commands", json_strings(&steering.commands));
@@ -212,19 +259,24 @@ bool run_reach(Session *session, const Args *args, Reply *reply)
     if (inquiry.target != NOWHERE) inquiry.route = route_find(&inquiry.chart, machine, inquiry.target, false);
     bool reachable = inquiry.route.count > 0;
     array_each (step, &inquiry.route)
-        reachable &= !step->clashes && !(step->kind == STEP_START && inquiry.census.records.items[step->start.record].startable == STARTABLE_NO);
+        reachable &=
+            !step->clashes && !(step->kind == STEP_START &&
+                                inquiry.census.records.items[step->start.record].startable == STARTABLE_NO);
     json_object_update_new(reply->data, json_spot(machine, at));
     reply_set(reply, "reachable", json_boolean(reachable));
 
     bool ok = true;
+    const char *why_not =
+        inquiry.target == NOWHERE ? "no flow leads there" : "its script is over before it gets there";
+    if (arg(args, "--go")) reply_set(reply, "arrived", json_false());
     if (inquiry.route.count)
         ok = arg(args, "--go") ? go(&inquiry) : explain(&inquiry);
     else if (arg(args, "--go"))
-        ok = reply_fail(reply, "it does not arrive: no flow leads to %s", json_get_text(reply->data, "location"));
+        ok = reply_fail(reply, "it does not arrive: %s", why_not);
     else
-        reply_say(reply, "%s never runs: %s.", json_get_text(reply->data, "location"),
-                  inquiry.target == NOWHERE ? "no flow leads there" : "its script is over before it gets there");
+        reply_say(reply, "%s never runs: %s.", json_get_text(reply->data, "location"), why_not);
     array_free(&inquiry.route);
+    array_free(&inquiry.lacks);
     flowchart_free(&inquiry.chart);
     census_free(&inquiry.census);
     return ok;
@@ -237,7 +289,8 @@ static void show_starts(const json_t *data, Text *text)
     text_printf(text, "%s is started by", json_get_text(data, "record"));
     for (size_t i = 0; i < MIN(json_array_size(starts), SHOWN); i++)
         text_printf(text, "%s %s", i ? ";" : "", json_get_text(json_array_get(starts, i), "text"));
-    if (json_array_size(starts) > SHOWN) text_printf(text, "; and in %zu more ways", json_array_size(starts) - SHOWN);
+    if (json_array_size(starts) > SHOWN)
+        text_printf(text, "; and in %zu more ways", json_array_size(starts) - SHOWN);
     text_add(text, json_array_size(starts) ? ".\n" : " nothing.\n");
 }
 
@@ -245,30 +298,49 @@ static void show_suppliers(const json_t *step, Text *text)
 {
     const json_t *writers = json_object_get(step, "writers");
     if (!writers) return;
-    text_printf(text, "\n%s that %s%s\n", json_array_size(writers) ? "These see to it" : "No script sees to it", json_get_text(step, "what"),
-                json_array_size(writers) ? ":" : ".");
+    text_printf(text, "\n%s that %s%s\n",
+                json_array_size(writers) ? "These see to it" : "No script sees to it",
+                json_get_text(step, "what"), json_array_size(writers) ? ":" : ".");
     show_table(writers, "location can_start instruction", text);
 }
 
-static void show_walk(const json_t *walk, Text *text)
+static void show_walls(const json_t *walls, Text *text)
+{
+    show_table(walls, "location effect instruction after if", text);
+    for (size_t i = 0; i < json_array_size(walls); i++) {
+        const json_t *keys = json_object_get(json_array_get(walls, i), "keys");
+        for (size_t key = 0; key < json_array_size(keys); key++)
+            show_suppliers(json_array_get(keys, key), text);
+    }
+}
+
+/* Entrances that the same walls shut off share one list of them. */
+static void show_walk(const json_t *walk, const json_t *next, Text *text)
 {
     const char *entrance = json_get_text(walk, "location"), *way = json_get_text(walk, "way");
-    text_printf(text, "From tile %d, %d, where %s%s, %s\n", (int)json_get_number(walk, "x"), (int)json_get_number(walk, "z"),
-                *entrance ? entrance : "the player stands", *entrance ? " leads" : "",
-                same(way, "open") ? "the player can walk there." : same(way, "shut") ? "a wall is in the way:" : "there is no way to walk there.");
-    show_table(json_object_get(walk, "walls"), "location effect instruction after if", text);
+    const json_t *walls = json_object_get(walk, "walls");
+    text_printf(text, "From tile %d, %d, where %s%s, %s.\n", (int)json_get_number(walk, "x"),
+                (int)json_get_number(walk, "z"), *entrance ? entrance : "the player stands",
+                *entrance ? " leads" : "",
+                same(way, "open")   ? "the player can walk there"
+                : same(way, "shut") ? "a wall is in the way"
+                                    : "no way to walk there is known");
+    if (json_equal(walls, json_object_get(next, "walls"))) return;
+    show_walls(walls, text);
+    if (next && json_array_size(walls)) text_add_char(text, '\n');
 }
 
 void show_reach(const json_t *data, Text *text)
 {
-    const json_t *route = json_object_get(data, "route"), *walks = json_object_get(data, "walks"), *forced = json_object_get(data, "forced");
+    const json_t *route = json_object_get(data, "route"), *walks = json_object_get(data, "walks"),
+                 *forced = json_object_get(data, "forced");
     if (route) show_starts(data, text);
     show_table(route, "location kind what now needed", text);
     for (size_t i = 0; i < json_array_size(route); i++)
         show_suppliers(json_array_get(route, i), text);
     if (json_array_size(walks)) text_add_char(text, '\n');
     for (size_t i = 0; i < json_array_size(walks); i++)
-        show_walk(json_array_get(walks, i), text);
+        show_walk(json_array_get(walks, i), json_array_get(walks, i + 1), text);
 
     if (!forced) return;
     text_add(text, json_array_size(forced) ? "Forced:\n" : "Nothing had to be forced.\n");

@@ -53,8 +53,10 @@ bool show_csv(const json_t *data, const char *key, const char *columns, Text *te
 
 bool require_facts(const Machine *machine, Reply *reply)
 {
-    return (machine->vm->facts && machine->vm->facts->references) ||
-           reply_fail(reply, "the %s VM does not describe its scripts", machine->vm->name);
+    if (!machine->vm->facts || !machine->vm->facts->references)
+        return reply_fail(reply, "the %s VM does not describe its scripts", machine->vm->name);
+    return machine->program->has_archive || machine->program->scenes.count ||
+           reply_fail(reply, "%s holds no scripts; open the game with it", machine->program->title);
 }
 
 json_t *json_index(int index)
@@ -74,11 +76,14 @@ json_t *json_spot(const Machine *machine, Location location)
 {
     json_t *row = json_object();
     json_put_location(row, machine, location);
-    json_put(row, "entry", json_index(location.scene == NOWHERE ? NOWHERE : program_scene(machine->program, location.scene)->entry));
+    json_put(row, "entry",
+             json_index(location.scene == NOWHERE ? NOWHERE
+                                                  : program_scene(machine->program, location.scene)->entry));
     return row;
 }
 
-json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction *instruction, Startable startable)
+json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction *instruction,
+                   Startable startable)
 {
     const Program *program = machine->program;
     const Reference *reference = &usage->reference;
@@ -91,18 +96,23 @@ json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction
         if (at.scene != NOWHERE) text_printf(&text, " in %s", program_scene(program, at.scene)->name);
     } else if (reference->use == USE_GATE) {
         /* The header holds no instruction to go to, so the location is the record's first. */
-        location_add_text(machine, (Location){at.scene, at.record, program_record(program, at)->entry}, &text);
+        location_add_text(machine, (Location){at.scene, at.record, program_record(program, at)->entry},
+                          &text);
         json_put(row, "location", json_take_text(&text));
-        text_printf(&text, "starts only %s ", reference->value ? "if" : "unless");
-        symbols_add_name(&program->symbols, &text, reference->kind, reference->id, at.scene);
+        text_printf(&text, "starts only if %s", condition_of_flag(program, at.scene, reference).words);
     } else if (instruction && instruction->mnemonic) {
         Code code = program_code(program, at.scene, at.record);
         code_add_row(&code, instruction, &text);
     }
     json_put(row, "kind", json_text(use_word(usage->writer ? USE_ENGINE : reference->use)));
     json_put(row, "instruction", json_take_text(&text));
-    json_put(row, "startable", startable == STARTABLE_UNKNOWN ? json_null() : json_boolean(startable == STARTABLE_YES));
-    if (!usage->writer) json_put(row, "can_start", json_text(startable_word(startable)));
+    json_put(row, "startable",
+             startable == STARTABLE_UNKNOWN ? json_null() : json_boolean(startable == STARTABLE_YES));
+    if (usage->dead) json_put(row, "dead", json_true());
+    bool ends_first = usage->dead && startable != STARTABLE_NO;
+    if (!usage->writer)
+        json_put(row, "can_start",
+                 json_sprintf("%s%s", startable_word(startable), ends_first ? ", but ends first" : ""));
     return row;
 }
 
@@ -124,11 +134,13 @@ json_t *json_starts(const Machine *machine, const Census *census, int record)
     static const char *const kinds[] = {"load", "loop", "talk", "tile", "engine", "unknown"};
     json_t *rows = json_array();
     array_each (usage, &census->usages) {
-        if (usage->reference.use != USE_START || census_started_record(census, &usage->reference) != record) continue;
+        if (usage->reference.use != USE_START || census_started_record(census, &usage->reference) != record)
+            continue;
         json_t *row = json_spot(machine, usage->at);
         json_put(row, "kind", json_text("script"));
-        json_put(row, "text", json_sprintf("the script at %s%s", json_get_text(row, "location"),
-                                           census_startable(census, usage) == STARTABLE_NO ? ", which nothing starts" : ""));
+        json_put(row, "text",
+                 json_sprintf("the script at %s%s", json_get_text(row, "location"),
+                              census_can_happen(census, usage) ? "" : ", which never runs"));
         json_array_append_new(rows, row);
     }
     bool by_script = json_array_size(rows);
@@ -136,8 +148,9 @@ json_t *json_starts(const Machine *machine, const Census *census, int record)
         if (start->record != record || (start->kind == START_UNKNOWN && by_script)) continue;
         Text text = {0};
         add_start_text(census->program, census->scene, start, &text);
-        json_array_append_new(rows, json_pack("{s:s,s:o,s:o,s:o}", "kind", kinds[start->kind], "x", json_index(start->x), "z",
-                                              json_index(start->z), "text", json_take_text(&text)));
+        json_array_append_new(rows, json_pack("{s:s,s:o,s:o,s:o}", "kind", kinds[start->kind], "x",
+                                              json_index(start->x), "z", json_index(start->z), "text",
+                                              json_take_text(&text)));
     }
     return rows;
 }

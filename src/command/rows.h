@@ -10,7 +10,7 @@ void reply_set_format(Reply *reply, const Args *args);
 /* If CSV was asked for, appends the array `key` with these columns and returns true. */
 bool show_csv(const json_t *data, const char *key, const char *columns, Text *text);
 
-/* Fails unless the machine's VM can be analysed. */
+/* Fails unless the machine has scripts that can be analysed. */
 bool require_facts(const Machine *machine, Reply *reply);
 
 /* A number, or null for NOWHERE. */
@@ -21,7 +21,8 @@ json_t *json_strings(const StringList *strings);
 json_t *json_spot(const Machine *machine, Location location);
 
 /* The same with a usage's `kind`, `instruction` and `startable`. `instruction` may be null. */
-json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction *instruction, Startable startable);
+json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction *instruction,
+                   Startable startable);
 
 /* Each way in which a record can start, by the player, the engine or another script, with its `text`. */
 json_t *json_starts(const Machine *machine, const Census *census, int record);

@@ -10,7 +10,8 @@ static json_t *json_raw_hit(const Machine *machine, const XrefSite *site)
     if (site->usage.at.scene != NOWHERE)
         text_printf(&text, "raw bytes at 0x%zx of %s", site->offset, json_get_text(row, "scene"));
     else
-        text_printf(&text, "raw bytes at 0x%zx of entry %d%s%s", site->offset, site->entry, *site->group ? ", in " : "", site->group);
+        text_printf(&text, "raw bytes at 0x%zx of entry %d%s%s", site->offset, site->entry,
+                    *site->group ? ", in " : "", site->group);
     json_put(row, "entry", json_index(site->entry));
     json_put(row, "offset", json_integer((json_int_t)site->offset));
     json_put(row, "kind", json_text("bytewise"));
@@ -25,12 +26,15 @@ static json_t *json_site(const Machine *machine, const Query *query, const XrefS
     const Reference *reference = &site->usage.reference;
     if (query->type != QUERY_ID) return row;
 
-    const Symbol *symbol = symbols_find(&machine->program->symbols, reference->kind, reference_number(reference), site->usage.at.scene);
+    const Symbol *symbol = symbols_find(&machine->program->symbols, reference->kind,
+                                        reference_number(reference), site->usage.at.scene);
     bool is_absent = reference->kind == KIND_SCENE && reference->id == NOWHERE;
     json_put(row, "id", is_absent ? json_null() : json_integer(reference_number(reference)));
-    if (reference->more) json_put(row, "last_id", json_integer(reference_number(reference) + reference->more));
+    if (reference->more)
+        json_put(row, "last_id", json_integer(reference_number(reference) + reference->more));
     if (reference->owner != NO_CONTEXT) json_put(row, "owner", json_integer(reference->owner));
-    if (reference_is_switch(reference) && (reference->use == USE_GATE || reference->use == USE_WAIT || reference_writes(reference)))
+    if (reference_is_switch(reference) &&
+        (reference->use == USE_GATE || reference->use == USE_WAIT || reference_writes(reference)))
         json_put(row, "value", json_integer(reference->value));
     Text text = {0};
     if (reference->name.size)
@@ -40,11 +44,30 @@ static json_t *json_site(const Machine *machine, const Query *query, const XrefS
     if (text.count) json_put(row, "name", json_take_text(&text));
 
     /* The instruction shows the id, except where it is implied. */
-    if (query->first != query->last && reference_is_switch(reference)) {
+    if ((query->first != query->last || reference->more) && reference_is_switch(reference)) {
         reference_add_place(reference, &text);
         json_put(row, "place", json_take_text(&text));
     }
     return row;
+}
+
+static const Variable *bank_of(const Vm *vm, Kind kind)
+{
+    for (const Variable *variable = vm->variables; variable->name; variable++)
+        if (variable->layout != LAYOUT_VALUE && variable->kind == kind) return variable;
+    return NULL;
+}
+
+/* No sites may mean that there is no such thing. */
+static bool explain_none(Program *program, const Query *query, Reply *reply)
+{
+    const Variable *bank = query->type == QUERY_ID ? bank_of(program->vm, query->kind) : NULL;
+    if (bank && query->first >= bank->count)
+        return reply_fail(reply, "there is no %s[%#llx]; the last is %#x", bank->name,
+                          (unsigned long long)query->first, bank->count - 1);
+    int scene = NOWHERE;
+    return query->kind != KIND_SCENE || !query->words || !program->has_archive ||
+           program_require_scene(program, query->words, &scene, &reply->error);
 }
 
 static bool list_sites(Session *session, const Query *query, Reply *reply)
@@ -52,7 +75,8 @@ static bool list_sites(Session *session, const Query *query, Reply *reply)
     const Machine *machine = session_machine(session);
     XrefSiteList sites = {0};
     json_t *rows = json_array(), *reads = json_array();
-    bool ok = xref_find(machine->program, query, &sites, &session->progress, &reply->error);
+    bool ok = xref_find(machine->program, query, &sites, &session->progress, &reply->error) &&
+              (sites.count || explain_none(machine->program, query, reply));
     for (size_t i = 0; ok && i < sites.count; i++) {
         const XrefSite *site = &sites.items[i];
         bool engine_reads = site->usage.writer && site->usage.reference.use == USE_READ;
@@ -65,13 +89,6 @@ static bool list_sites(Session *session, const Query *query, Reply *reply)
     json_decref(reads);
     array_free(&sites);
     return ok;
-}
-
-static const Variable *bank_of(const Vm *vm, Kind kind)
-{
-    for (const Variable *variable = vm->variables; variable->name; variable++)
-        if (variable->layout != LAYOUT_VALUE && variable->kind == kind) return variable;
-    return NULL;
 }
 
 /* A flag with a name is taken, even if no script is seen to use it. */
@@ -88,7 +105,8 @@ static bool list_unused(Session *session, const Query *query, Reply *reply)
         for (int64_t id = MAX(query->first, 0); id <= MIN(query->last, bank->count - 1); id++) {
             if (used[id] || symbols_find(&program->symbols, query->kind, id, EVERY_SCENE)) continue;
             json_array_append_new(ids, json_integer(id));
-            if (!run || json_get_number(run, "last") != id - 1) json_array_append_new(runs, run = json_pack("{s:I}", "first", (json_int_t)id));
+            if (!run || json_get_number(run, "last") != id - 1)
+                json_array_append_new(runs, run = json_pack("{s:I}", "first", (json_int_t)id));
             json_put(run, "last", json_integer(id));
             json_put(run, "count", json_integer(id - json_get_number(run, "first") + 1));
         }
@@ -104,7 +122,8 @@ static bool xref(Session *session, const Args *args, Reply *reply)
     Query query = {.scene = (int)arg_number(args, "--in", NOWHERE), .bytewise = arg(args, "--bytewise")};
     Text title = {0};
     bool ok = require_facts(session_machine(session), reply) &&
-              query_parse(session_debugger(session), arg_text(args, "WHAT"), arg_text(args, "WHICH"), &query, &title, &reply->error) &&
+              query_parse(session_debugger(session), arg_text(args, "KIND"), arg_text(args, "WHICH"), &query,
+                          &title, &reply->error) &&
               (arg(args, "--unused") ? list_unused : list_sites)(session, &query, reply);
     if (ok) reply_set(reply, "subject", json_text(text_string(&title)));
     if (ok) reply_set_format(reply, args);
@@ -118,29 +137,41 @@ static void show_xref(const json_t *data, Text *text)
     const json_t *sites = json_object_get(data, "sites"), *runs = json_object_get(data, "runs");
     size_t count = json_array_size(sites ? sites : json_object_get(data, "unused"));
     if (runs && !show_csv(data, "runs", "first last count", text)) {
-        show_table(runs, "first:flag last:flag count", text);
+        show_table(runs,
+                   starts_with(json_get_text(data, "subject"), "flag") ? "first:flag last:flag count"
+                                                                       : "first last count",
+                   text);
         text_printf(text, "%s: %zu that nothing is known to use.\n", json_get_text(data, "subject"), count);
     }
-    if (sites && !show_csv(data, "sites", "scene entry record pc kind id name startable location instruction", text)) {
+    if (sites &&
+        !show_csv(data, "sites", "scene entry record pc kind id name startable location instruction", text)) {
         show_table(sites, "location kind place can_start instruction", text);
         text_printf(text, "%s: %zu site%s.\n", json_get_text(data, "subject"), count, plural((int64_t)count));
         const json_t *reads = json_object_get(data, "engine_reads");
         for (size_t i = 0; i < json_array_size(reads); i++) {
             const char *place = json_get_text(json_array_get(reads, i), "place");
-            text_printf(text, "%s is also %s.\n", *place ? place : "It", json_get_text(json_array_get(reads, i), "instruction"));
+            text_printf(text, "%s is also %s.\n", *place ? place : "It",
+                        json_get_text(json_array_get(reads, i), "instruction"));
         }
     }
 }
 
 const Command xref_commands[] = {
-    {"xref", NULL, "WHAT [WHICH...] [--in SCENE] [--bytewise] [--unused] [--csv]", xref, show_xref, IN_SHELL,
+    {"xref", NULL, "KIND [WHICH...] [--in SCENE] [--bytewise] [--unused] [--csv]", xref, show_xref, IN_SHELL,
      "List every use of something, in the whole game.",
-     "WHAT is flag, gflag, lflag, cflag, item, scene, bgm, fmv, battle, character, context, variable, subroutine or native, "
-     "and WHICH an id, a name or a range such as 0x140..0x14f; with no WHICH, every use of that kind is listed. WHAT may also be "
-     "`op` with a mnemonic, `bytes` with a pattern such as 4c e2 ?? 00, `text` with words of dialogue, or a place such as "
-     "flag[0x142]. --bytewise adds raw hits anywhere in the archive, and --unused lists the flags that nothing uses."},
-    {"reach", NULL, "LOC [--go]", run_reach, show_reach, IN_SHELL, "Say what must be true for an instruction to run.",
-     "It shows how the record starts, the flags, choices, gold and items on the way, which of them fail now, who could mend that, "
-     "and for a tile whether the player can walk there. --go forces what fails, runs there, and lists what it forced."},
+     "KIND is flag, gflag, lflag, cflag, item, scene, bgm, fmv, battle, character, context, variable, "
+     "subroutine or native, "
+     "and WHICH an id, a name or a range such as 0x140..0x14f; with no WHICH, every use of that kind is "
+     "listed. KIND may also be "
+     "`op` with a mnemonic, `bytes` with a pattern such as 4c e2 ?? 00, `text` with words of dialogue, `at` "
+     "with the location of an instruction that names something, or a place such as "
+     "flag[0x142]. --bytewise adds raw hits anywhere in the archive, and --unused lists the flags that "
+     "nothing uses."},
+    {"reach", NULL, "LOC [--go]", run_reach, show_reach, IN_SHELL,
+     "Say what must be true for an instruction to run.",
+     "It shows how the record starts, the flags, choices, gold and items on the way, which of them fail now, "
+     "who could mend that, "
+     "and for a tile whether the player can walk there. --go forces what fails, runs there, and lists what "
+     "it forced."},
     {0},
 };

@@ -18,14 +18,15 @@ bool field_asset(const Program *program, size_t index, Asset *asset, Buffer *byt
 {
     const Archive *archive = &field_program(program)->archive;
     if (index >= (size_t)archive->entry_count) return false;
-    *asset = (Asset){.entry = (int)index, .group = ""};
+    *asset = (Asset){.entry = (int)index, .group = "", .total = (size_t)archive->entry_count};
     array_each (block, &archive->blocks)
         if (asset->entry >= block->first && asset->entry < block->end) asset->group = block->name;
     array_each (scene, &field_program(program)->scenes) {
         if (!scene->block) continue;
-        asset->holds_script |= asset->entry == scene->carrier.entry ||
-                               (asset->entry == scene->block->first && block_has_map(archive, scene->block)) ||
-                               (asset->entry == scene->block->first + 1 && has_extra_triggers(archive, scene->block));
+        asset->holds_script |=
+            asset->entry == scene->carrier.entry ||
+            (asset->entry == scene->block->first && block_has_map(archive, scene->block)) ||
+            (asset->entry == scene->block->first + 1 && has_extra_triggers(archive, scene->block));
         if (asset->entry != scene->carrier.entry) continue;
         asset->scene_offset = scene->carrier.payload_offset;
         asset->scene_size = scene->carrier.stored_size;
@@ -42,8 +43,10 @@ static void add_prescripts(const Archive *archive, const Block *block, Prescript
         Extent entry = archive_entry(archive, number);
         IntList offsets = prescript_offsets(&entry);
         for (size_t i = 0; i < offsets.count; i++) {
-            size_t offset = (size_t)offsets.items[i], end = i + 1 < offsets.count ? (size_t)offsets.items[i + 1] : entry.size;
-            array_push(prescripts, (Prescript){number, offset, end - offset, sign_extend(extent_word(&entry, offset), 2)});
+            size_t offset = (size_t)offsets.items[i],
+                   end = i + 1 < offsets.count ? (size_t)offsets.items[i + 1] : entry.size;
+            array_push(prescripts, (Prescript){number, offset, end - offset,
+                                               sign_extend(extent_word(&entry, offset), 2)});
         }
         array_free(&offsets);
     }
@@ -62,10 +65,24 @@ static const struct RetailScene {
     int entry; /* 0 where it is not reported, as with the counts */
     int counts[MAN_PARTITIONS];
 } retail_scenes[] = {
-    {"town01", 6, {36, 53, 39}}, {"vozz", 0, {4, 24, 20}}, {"dolk2", 72, {29, 73, 17}}, {"map01", 88},
-    {"rikuroa2", 124}, {"rikuroa", 159, {13, 29, 64}}, {"rayman", 203}, {"station", 230}, {"map02", 247},
-    {"balden2", 322}, {"ropeway2", 341}, {"taiku", 375}, {"map03", 394}, {"doman", 403}, {"taiku2", 429},
-    {"nilboa2", 650}, {"edbalden", 794}, {"eddoman", 819},
+    {"town01", 6, {36, 53, 39}},
+    {"vozz", 0, {4, 24, 20}},
+    {"dolk2", 72, {29, 73, 17}},
+    {"map01", 88},
+    {"rikuroa2", 124},
+    {"rikuroa", 159, {13, 29, 64}},
+    {"rayman", 203},
+    {"station", 230},
+    {"map02", 247},
+    {"balden2", 322},
+    {"ropeway2", 341},
+    {"taiku", 375},
+    {"map03", 394},
+    {"doman", 403},
+    {"taiku2", 429},
+    {"nilboa2", 650},
+    {"edbalden", 794},
+    {"eddoman", 819},
 };
 
 typedef struct {
@@ -81,23 +98,32 @@ static void compare_figure(Tally *tally, const char *what, size_t found, size_t 
     if (found >= least && found <= most)
         tally->agreed++;
     else
-        findings_add(tally->findings, SEVERITY_WARNING, "retail", nowhere, "%s: %zu, where the retail disc has %zu%s", what,
-                     found, least, most > least ? " or a few more" : "");
+        findings_add(tally->findings, SEVERITY_WARNING, "retail", nowhere,
+                     "%s: %zu, where the retail disc has %zu%s", what, found, least,
+                     most > least ? " or a few more" : "");
 }
 
 static void compare_scene(Tally *tally, const Program *program, const struct RetailScene *retail)
 {
     const Scene *found = NULL;
     array_each (scene, &program->scenes)
-        if (!found && strcasecmp((*scene)->name, retail->name) == 0 && (!retail->entry || (*scene)->entry == retail->entry))
+        if (!found && strcasecmp((*scene)->name, retail->name) == 0 &&
+            (!retail->entry || (*scene)->entry == retail->entry))
             found = *scene;
     char what[80];
     FORMAT(what, "script files of %s in their usual entry", retail->name);
     compare_figure(tally, what, found != NULL, 1, 1);
     for (int i = 0; found && retail->counts[0] && i < MAN_PARTITIONS; i++) {
         FORMAT(what, "records in %s:P%d", retail->name, i);
-        compare_figure(tally, what, (size_t)found->group_sizes[i], (size_t)retail->counts[i], (size_t)retail->counts[i]);
+        compare_figure(tally, what, (size_t)found->group_sizes[i], (size_t)retail->counts[i],
+                       (size_t)retail->counts[i]);
     }
+}
+
+/* Its text has other lengths, so sizes and offsets differ. */
+static bool is_european(const FieldProgram *program)
+{
+    return starts_with(program->serial, "SCES");
 }
 
 static void compare_archive(Tally *tally, const FieldProgram *program)
@@ -112,7 +138,8 @@ static void compare_archive(Tally *tally, const FieldProgram *program)
         prescripts += records.count > 0;
         array_free(&records);
     }
-    if (!starts_with(program->serial, "SCES")) compare_figure(tally, "bytes in PROT.DAT", archive->file.size, 121253888, 121253888);
+    if (!is_european(program))
+        compare_figure(tally, "bytes in PROT.DAT", archive->file.size, 121253888, 121253888);
     compare_figure(tally, "entries", (size_t)archive->entry_count, 1235, 1235);
     compare_figure(tally, "blocks", archive->blocks.count, 124, 124);
     compare_figure(tally, "maps", maps, 101, 101);
@@ -121,18 +148,41 @@ static void compare_archive(Tally *tally, const FieldProgram *program)
     compare_figure(tally, "script files", program->scenes.count, 101, 103);
 }
 
+/* Two places whose bytes are reported, which show that scripts and triggers are being read aright. */
+static void compare_samples(Tally *tally, Program *program)
+{
+    enum { VOZZ_OFFSET = 0xDA4, VOZZ_BYTES = 0x52AC5193, TILE_X = 0x1D, TILE_Z = 0x5B, TILE_CUTSCENE = 3 };
+    const Archive *archive = &field_program(program)->archive;
+    Buffer map = {0};
+    Trigger row;
+    bool has_row = block_read_map(archive, archive_block(archive, "town01"), &map) &&
+                   map_trigger_at(buffer_bytes(&map), TRIGGER_RECORD, TILE_X, TILE_Z, &row) && row.gate &&
+                   row.record == TILE_CUTSCENE;
+    compare_figure(tally, "rows that start town01:P2[3] from tile 29, 91", has_row, 1, 1);
+    array_free(&map);
+
+    int vozz = program_find_scene(program, "vozz");
+    if (vozz == NOWHERE || is_european(field_program(program))) return;
+    uint32_t bytes = bytes_le(buffer_bytes(&program_scene(program, vozz)->bytes), VOZZ_OFFSET, 4);
+    compare_figure(tally, "runs of 52 ac 51 93 at 0xda4 of vozz", __builtin_bswap32(bytes) == VOZZ_BYTES, 1,
+                   1);
+}
+
 void field_compare_with_retail(Program *base, FindingList *findings)
 {
     const FieldProgram *program = field_program(base);
     if (!archive_block(&program->archive, "init_data") || !archive_block(&program->archive, "town01")) return;
     if (field_is_japanese(base)) {
-        findings_add(findings, SEVERITY_NOTE, "retail", nowhere, "No figures are known for the Japanese disc.");
+        findings_add(findings, SEVERITY_NOTE, "retail", nowhere,
+                     "No figures are known for the Japanese disc.");
         return;
     }
     Tally tally = {findings, 0, 0};
     compare_archive(&tally, program);
+    compare_samples(&tally, base);
     for (size_t i = 0; i < COUNT(retail_scenes); i++)
         compare_scene(&tally, base, &retail_scenes[i]);
-    findings_add(findings, SEVERITY_NOTE, "retail", nowhere, "%d of %d figures agree with those reported for the USA disc.",
-                 tally.agreed, tally.compared);
+    findings_add(findings, SEVERITY_NOTE, "retail", nowhere,
+                 "%d of %d figures agree with those reported for the USA disc.", tally.agreed,
+                 tally.compared);
 }

@@ -1,7 +1,9 @@
-/* The flags that the game's own code writes or reads, and those in the scenes' idle-motion programs. */
+/* The flags that the game's own code writes or reads, and those in a scene's idle motion and tables. */
 #include "field/facts.h"
 
 enum { SETS = 1, CLEARS = 2, READS = 4 };
+
+enum { ENCOUNTER_SECTION = 0, MOTION_SECTION = 1, FOG_SECTION = 4 };
 
 #define BIT(mask) __builtin_ctz(mask)
 
@@ -46,7 +48,8 @@ static const struct EngineFlag {
 static void add_flag(const struct EngineFlag *flag, int owner, EngineWriteList *writes)
 {
     for (unsigned does = SETS; does <= READS; does <<= 1) {
-        Reference reference = {flag->kind, does == READS ? USE_READ : USE_ENGINE, flag->id, flag->more, owner, does == SETS};
+        Reference reference = {
+            flag->kind, does == READS ? USE_READ : USE_ENGINE, flag->id, flag->more, owner, does == SETS};
         if (flag->does & does) array_push(writes, (EngineWrite){reference, flag->writer});
     }
 }
@@ -60,20 +63,23 @@ static void add_story_flag(uint32_t id, unsigned does, const char *writer, Engin
  *
  *     | k | distance to the next row | k pairs of actor and switch | variants |
  *
- * and a variant is | the flag that selects it | distance to the next variant | code |. The last has no flag. */
-enum { MOTION_SECTION = 1, NO_SELECTOR = 0xFFFF };
+ * and a variant is | the flag that selects it | distance to the next variant | code |. The last has no flag.
+ */
+enum { NO_SELECTOR = 0xFFFF };
 enum { MOTION_SET = 0x07, MOTION_CLEAR = 0x08, MOTION_BIT_SET = 0x10, MOTION_BIT_CLEAR = 0x11 };
 
 /* Returns what it may do to the small banks, by instructions whose operand is not understood. */
 static unsigned read_motion_code(Bytes code, EngineWriteList *writes)
 {
-    static const uint8_t sizes[] = {0, 1, 3, 3, 3, 2, 5, 3, 3, 3, 3, 3, 8, 4, 3, 3, 2, 2, 2, 13, 5, 5, 5, 3, 5, 3, [0x20] = 3};
+    static const uint8_t sizes[] = {0, 1, 3, 3, 3, 2,  5, 3, 3, 3, 3, 3, 8,         4,
+                                    3, 3, 2, 2, 2, 13, 5, 5, 5, 3, 5, 3, [0x20] = 3};
     unsigned small = 0;
     for (size_t at = 0; at < code.size; at += sizes[code.data[at]]) {
         uint8_t op = code.data[at];
         if (op >= COUNT(sizes) || !sizes[op] || !bytes_hold(code, at, sizes[op])) break;
         if (op == MOTION_SET || op == MOTION_CLEAR)
-            add_story_flag(bytes_le(code, at + 1, 2), op == MOTION_SET ? SETS : CLEARS, "idle motion", writes);
+            add_story_flag(bytes_le(code, at + 1, 2), op == MOTION_SET ? SETS : CLEARS, "idle motion",
+                           writes);
         small |= op == MOTION_BIT_SET ? SETS : op == MOTION_BIT_CLEAR ? CLEARS : 0;
     }
     return small;
@@ -110,13 +116,28 @@ static void add_idle_motion(Bytes rows, EngineWriteList *writes)
     add_flag(&(struct EngineFlag){KIND_GFLAG, 0, 31, global, unsure}, NO_CONTEXT, writes);
 }
 
-/* A world map's trailer lists its places, each with a flag. */
-static void add_places(const Man *man, EngineWriteList *writes)
+/* A table is a count and its rows, each with a flag at the same offset. */
+static void add_table(Bytes table, size_t row_size, size_t offset, const char *reader,
+                      EngineWriteList *writes)
 {
-    enum { WORLD_MAP = 0x100, PLACE_SIZE = 32, PLACE_FLAG = 3 };
-    size_t count = bytes_le(man->bytes, 0, 2) & WORLD_MAP ? bytes_le(man->trailer, 0, 1) : 0;
-    for (size_t i = 0; i < count && bytes_hold(man->trailer, 1, count * PLACE_SIZE); i++)
-        add_story_flag(bytes_le(man->trailer, 1 + i * PLACE_SIZE + PLACE_FLAG, 2), READS, "the world map's list of places", writes);
+    size_t count = bytes_le(table, 0, 1);
+    for (size_t i = 0; i < count && offset + 2 <= row_size && bytes_hold(table, 1, count * row_size); i++) {
+        uint32_t flag = bytes_le(table, 1 + i * row_size + offset, 2);
+        if (flag != NO_SELECTOR) add_story_flag(flag, READS, reader, writes);
+    }
+}
+
+/* The encounters begin with the row sizes of their three tables. The second picks regions by flag. */
+static void add_tables(const Man *man, EngineWriteList *writes)
+{
+    enum { WORLD_MAP = 0x100, PLACE_SIZE = 32, PLACE_FLAG = 3, FOG_SIZE = 11, FOG_FLAG = 9 };
+    Bytes encounters = man->sections[ENCOUNTER_SECTION];
+    size_t formations_size = (size_t)bytes_le(encounters, 3, 1) * bytes_le(encounters, 0, 1);
+    add_table(bytes_from(encounters, 4 + formations_size), bytes_le(encounters, 1, 1), 0,
+              "the table of random battles", writes);
+    add_table(man->sections[FOG_SECTION], FOG_SIZE, FOG_FLAG, "the table of fog.refresh", writes);
+    if (bytes_le(man->bytes, 0, 2) & WORLD_MAP)
+        add_table(man->trailer, PLACE_SIZE, PLACE_FLAG, "the world map's list of places", writes);
 }
 
 void field_engine_writes(const Program *program, int scene, EngineWriteList *writes)
@@ -125,5 +146,5 @@ void field_engine_writes(const Program *program, int scene, EngineWriteList *wri
         add_flag(&engine_flags[i], NO_CONTEXT, writes);
     if (scene == NOWHERE) return;
     add_idle_motion(field_scene(program, scene)->man.sections[MOTION_SECTION], writes);
-    add_places(&field_scene(program, scene)->man, writes);
+    add_tables(&field_scene(program, scene)->man, writes);
 }

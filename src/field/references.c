@@ -49,7 +49,8 @@ static const struct SideEffect {
     {op_clip_hold_first, KIND_LFLAG, LFLAG_HOLD | LFLAG_CLAMP | LFLAG_RESTART, LFLAG_REVERSE},
     {op_clip_hold_last, KIND_LFLAG, LFLAG_HOLD | LFLAG_CLAMP | LFLAG_RESTART | LFLAG_REVERSE, 0},
     {op_seat, KIND_LFLAG, 0, LFLAG_HOLD | LFLAG_CLAMP | LFLAG_REVERSE},
-    {op_morph_start, KIND_LFLAG, LFLAG_MORPH_REPEAT, LFLAG_MORPH_HOLD | LFLAG_MORPH_END | LFLAG_MORPH_FROM_PEAK},
+    {op_morph_start, KIND_LFLAG, LFLAG_MORPH_REPEAT,
+     LFLAG_MORPH_HOLD | LFLAG_MORPH_END | LFLAG_MORPH_FROM_PEAK},
     {op_morph_start, KIND_CFLAG, CFLAG_MORPHING, 0},
     {op_height_lock, KIND_CFLAG, CFLAG_FIXED_HEIGHT, 0},
     {op_height_unlock, KIND_CFLAG, 0, CFLAG_FIXED_HEIGHT},
@@ -76,11 +77,13 @@ static void add_operand(const Reading *reading, Kind kind, int32_t id, Reference
 
 static void add_side_effects(const Reading *reading, ReferenceList *references)
 {
-    for (const struct SideEffect *effect = side_effects; effect < side_effects + COUNT(side_effects); effect++) {
+    for (const struct SideEffect *effect = side_effects; effect < side_effects + COUNT(side_effects);
+         effect++) {
         if (effect->execute != reading->form->does.execute) continue;
         for (uint32_t bits = effect->set | effect->cleared; bits; bits &= bits - 1) {
             int bit = __builtin_ctz(bits);
-            array_push(references, reference_to(effect->kind, bit, effect->set >> bit & 1 ? USE_SET : USE_CLEAR));
+            array_push(references,
+                       reference_to(effect->kind, bit, effect->set >> bit & 1 ? USE_SET : USE_CLEAR));
             array_last(references)->owner = reading->target;
         }
     }
@@ -126,7 +129,8 @@ static void add_exits(const Reading *reading, ReferenceList *references)
     const Program *program = reading->code->program;
     Semantics *execute = reading->form->does.execute;
     if (execute == op_scene_change)
-        array_push(references, exit_to(program, decoded_bytes(&reading->decoded, reading_index(reading, "name"))));
+        array_push(references,
+                   exit_to(program, decoded_bytes(&reading->decoded, reading_index(reading, "name"))));
     const char *after_movie = execute == op_fmv_play ? fmv_destination(reading_value(reading, "fmv")) : NULL;
     if (!after_movie) return;
     Reference exit = exit_to(program, bytes_of_string(after_movie));
@@ -155,7 +159,8 @@ static void add_variables(const Reading *reading, ReferenceList *references)
     if (execute == op_gold_add || execute == op_coins_add)
         add_run(references, KIND_VARIABLE, execute == op_gold_add ? RAM_GOLD : RAM_COINS, 4, USE_WRITE);
     if (execute == op_var_set || execute == op_var_add)
-        add_run(references, KIND_VARIABLE, RAM_VARS + 2 * (uint32_t)reading_value(reading, "var"), 2, USE_WRITE);
+        add_run(references, KIND_VARIABLE, RAM_VARS + 2 * (uint32_t)reading_value(reading, "var"), 2,
+                USE_WRITE);
 }
 
 void field_references(const Code *code, const Instruction *instruction, ReferenceList *references)
@@ -207,16 +212,23 @@ static Pattern spell(const Shape *shape, Kind kind, int32_t id)
     Pattern pattern = {0};
     bool found = false;
     size_t at = 0;
-    for (const Operand *operand = shape->operands; operand < shape->operands + shape->operand_count; operand++) {
+    for (const Operand *operand = shape->operands; operand < shape->operands + shape->operand_count;
+         operand++) {
         if (operand->repeats || !operand->size) break;
+        bool is_flag = operand->type == TYPE_FLAG;
+        uint32_t all = mask_of_size(operand->size), value = operand->fixed,
+                 mask = operand->type == TYPE_FIXED ? all : 0;
         bool takes_id = operand->kind == kind && !found && operand->type != TYPE_LOW_NIBBLE &&
-                        (uint32_t)id <= (operand->type == TYPE_FLAG ? 0xFFF : mask_of_size(operand->size));
-        uint32_t value = operand->type == TYPE_FLAG ? (uint32_t)(operand->fixed | id >> 8 | (id & 0xFF) << 8)
-                         : takes_id                 ? (uint32_t)id
-                                                    : operand->fixed;
-        if (takes_id || operand->type == TYPE_FIXED) {
+                        (id == NOWHERE || (uint32_t)id <= (is_flag ? 0xFFF : all));
+        if (takes_id && id == NOWHERE) {
+            mask = is_flag ? 0xF0 : 0;
+        } else if (takes_id) {
+            value = (uint32_t)(is_flag ? operand->fixed | id >> 8 | (id & 0xFF) << 8 : id);
+            mask = all;
+        }
+        if (mask) {
             store_le(pattern.bytes + at, operand->size, value);
-            memset(pattern.mask + at, 0xFF, operand->size);
+            store_le(pattern.mask + at, operand->size, mask);
             pattern.size = at + operand->size;
         }
         found |= takes_id;
@@ -227,7 +239,7 @@ static Pattern spell(const Shape *shape, Kind kind, int32_t id)
 
 void field_spellings(const Program *program, Kind kind, int32_t id, PatternList *patterns)
 {
-    for (size_t i = FORM_FIRST_PLAIN; i < field_form_count && id >= 0; i++) {
+    for (size_t i = FORM_FIRST_PLAIN; i < field_form_count; i++) {
         Pattern pattern = spell(&field_program(program)->isa->shapes[i], kind, id);
         if (pattern.size) array_push(patterns, pattern);
     }

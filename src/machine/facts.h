@@ -100,7 +100,7 @@ typedef struct {
     Reference subject; /* the flag or item, with the `value` that it must have; else of kind KIND_NUMBER */
     const void *form;  /* for the VM: what it needs to know again */
     int32_t args[4];
-    char words[160];   /* for the user, such as "gold is at least 500" */
+    char words[160]; /* for the user, such as "gold is at least 500" */
 } Condition;
 
 /* The condition that a flag has its `value`. */
@@ -143,6 +143,7 @@ typedef struct {
     Location at;      /* its record, or its scene too, may be NOWHERE */
     char *message;
     StringList commands; /* that reproduce it, if it was found by running */
+    bool of_header;      /* it concerns the record, and no instruction of it */
 } Finding;
 
 typedef ARRAY(Finding) FindingList;
@@ -155,9 +156,10 @@ void findings_free(FindingList *findings);
 /* One file of the game's archive. */
 typedef struct {
     int entry;
-    const char *group; /* the name of its block, or empty */
-    bool holds_script; /* or a map's triggers: something that the checks read */
+    const char *group;               /* the name of its block, or empty */
+    bool holds_script;               /* or a map's triggers: something that the checks read */
     size_t scene_offset, scene_size; /* where a scene's bytes are stored in it, perhaps packed */
+    size_t total;                    /* how many files the archive has */
 } Asset;
 
 /* A record of a scene's other kind of program, which is listed and never decoded. */
@@ -227,7 +229,8 @@ typedef struct Facts {
     /* Optional. False if it has no effect on the ground. */
     bool (*ground_effect)(const Code *code, const Instruction *instruction, GroundEffect *effect);
 
-    /* Optional. Appends the ways in which an instruction that uses this id is spelt. */
+    /* Optional. Appends the ways in which an instruction that uses this id, or for NOWHERE any id, is spelt.
+     */
     void (*spellings)(const Program *program, Kind kind, int32_t id, PatternList *patterns);
 
     /* Records. */
