@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "command/args.h"
+#include "command/query.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -192,6 +193,23 @@ static void offer_commands(Completer *completer, const char *first, size_t first
     }
 }
 
+/* After a kind come the names of that kind. */
+static void complete_query(Completer *completer, bool after_kind)
+{
+    char before[64];
+    name_before(completer, completer->word - 1, before, sizeof before);
+    Kind kind = KIND_NUMBER;
+    const char *word = NULL;
+    for (size_t i = 0; (word = query_kind_word(i, &kind)); i++) {
+        if (!after_kind) offer(completer, word, " ");
+        if (after_kind && same(word, before) && kind != KIND_SCENE)
+            offer_symbols(completer, kind, loaded_scene(completer), " ");
+    }
+    if (same(before, "scene")) offer_scenes(completer, " ");
+    if (same(before, "op")) offer_mnemonics(completer);
+    if (same(before, "at")) complete_location(completer);
+}
+
 static void complete_argument(Completer *completer, const Arg *wanted)
 {
     if (wanted->type == ARG_KEYWORD) offer_choices(completer, wanted->name);
@@ -200,6 +218,8 @@ static void complete_argument(Completer *completer, const Arg *wanted)
     if (!completer->machine) return;
     if (starts_with(wanted->name, "MNEMONIC") || (starts_with(wanted->name, "TOPIC") && completer->word[0]))
         offer_mnemonics(completer);
+    if (same(wanted->name, "KIND") || same(wanted->name, "WHICH..."))
+        complete_query(completer, !same(wanted->name, "KIND"));
     if (wanted->type == ARG_SCENE) offer_scenes(completer, " ");
     if (wanted->type == ARG_LOCATION || starts_with(wanted->name, "WHAT")) complete_location(completer);
     if (wanted->type == ARG_NUMBER && wanted->kind != KIND_NUMBER)

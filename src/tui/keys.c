@@ -35,6 +35,7 @@ static const struct SubjectKey {
     {ABOUT_LOCATION, 'b', "break", "break %"},
     {ABOUT_LOCATION, 'u', "until", "until %"},
     {ABOUT_LOCATION, 'r', "reach", "reach %"},
+    {ABOUT_LOCATION, 'x', "uses", "xref at %"},
     {ABOUT_LOCATION, 'e', "edit", "edit %"},
     {ABOUT_LOCATION, 'n', "name", "name % "},
     {ABOUT_LOCATION, ';', "comment", "comment % "},

@@ -1,7 +1,10 @@
 #include "tui/pane.h"
 
+#include "base/utf8.h"
 #include "debug/location.h"
 #include "tui/panes.h"
+
+#include <ctype.h>
 
 enum { FILTER_ROW_LIMIT = 20000, MARGIN = 3, SIDEWAYS_STEP = 8 };
 
@@ -24,11 +27,28 @@ static int shown_count(const Pane *pane)
     return pane->filter.count ? (int)pane->matches.count : pane->row_count;
 }
 
+/* A flag that a row merely mentions is a subject too. */
+static void add_mentioned_flags(Line *line)
+{
+    static const char bank[] = "flag[";
+    array_each (subject, &line->subjects)
+        if (subject->about == ABOUT_FLAG) return;
+    const char *text = text_string(&line->text);
+    for (const char *at = text, *end; (at = strstr(at, bank)) && (end = strchr(at, ']')); at = end) {
+        while (at > text && (isalnum((uint8_t)at[-1]) || strchr("_[].", at[-1])))
+            at--;
+        Subject *flag = line_subject(line, ABOUT_FLAG, "%.*s", (int)(end + 1 - at), at);
+        flag->first_column = line->width - utf8_width(at);
+        flag->end_column = line->width - utf8_width(end + 1);
+    }
+}
+
 static void fill(Pane *pane, const View *view, int shown, Line *line)
 {
     line_clear(line);
     if (shown >= 0 && shown < shown_count(pane))
         pane->type->fill_row(pane, view, pane->filter.count ? pane->matches.items[shown] : shown, line);
+    if (pane->focused && shown == pane->row) add_mentioned_flags(line);
 }
 
 static void apply_filter(Pane *pane, const View *view)
@@ -120,7 +140,7 @@ void pane_move_sideways(Pane *pane, const View *view, int direction)
         pane->item = item;
     else if (pane->type->pans_itself)
         pane->pan += direction;
-    else if (count <= 1)
+    else if (count <= 1 || line.width > pane->area.width)
         pane->pan =
             CLAMP(pane->pan + direction * SIDEWAYS_STEP, 0, MAX(line.width - pane->area.width, pane->pan));
     line_free(&line);
