@@ -18,7 +18,8 @@ typedef struct {
     FindingList findings;
     ARRAY(Exit) exits;
     size_t scenes, records;
-    size_t script_bytes, decoded_bytes; /* in the records' scripts, and in the instructions that flow reaches */
+    size_t script_bytes,
+        decoded_bytes; /* in the records' scripts, and in the instructions that flow reaches */
 } Report;
 
 /* Fills a zeroed report about one scene, or about all for NOWHERE. The caller frees it, even on failure. */

@@ -6,7 +6,8 @@ static bool read_place(const Machine *machine, const char *place, int64_t *value
 {
     Error ignored;
     Expr *expr = expr_parse(machine, place, &ignored);
-    bool ok = expr && expr_evaluate(expr, &(Scope){.machine = machine, .context = NO_CONTEXT}, value, &ignored);
+    bool ok =
+        expr && expr_evaluate(expr, &(Scope){.machine = machine, .context = NO_CONTEXT}, value, &ignored);
     expr_free(expr);
     return ok;
 }
@@ -15,8 +16,10 @@ Truth condition_truth(const Machine *machine, int scene, const Condition *condit
 {
     int64_t value = 0;
     if (condition->subject.owner != NO_CONTEXT && machine->vm->scene(machine) != scene) return TRUTH_UNKNOWN;
-    if (condition->type == CONDITION_WORLD) return machine->vm->facts->holds(machine, condition) ? TRUTH_YES : TRUTH_NO;
-    if (condition->type != CONDITION_RANGE || !read_place(machine, condition->place, &value)) return TRUTH_UNKNOWN;
+    if (condition->type == CONDITION_WORLD)
+        return machine->vm->facts->holds(machine, condition) ? TRUTH_YES : TRUTH_NO;
+    if (condition->type != CONDITION_RANGE || !read_place(machine, condition->place, &value))
+        return TRUTH_UNKNOWN;
     return value >= condition->low && value <= condition->high ? TRUTH_YES : TRUTH_NO;
 }
 
@@ -26,6 +29,7 @@ void condition_remedy(const Machine *machine, const Condition *condition, String
     if (condition->type == CONDITION_WORLD) machine->vm->facts->remedy(machine, condition, commands);
     if (condition->type != CONDITION_RANGE || !read_place(machine, condition->place, &value)) return;
     Text command = {0};
-    text_printf(&command, "set %s = %lld", condition->place, (long long)CLAMP(value, condition->low, condition->high));
+    text_printf(&command, "set %s = %lld", condition->place,
+                (long long)CLAMP(value, condition->low, condition->high));
     array_push(commands, text_take(&command));
 }

@@ -51,13 +51,15 @@ typedef struct {
 
 static uint64_t key_of_reference(const Reference *reference)
 {
-    return (uint64_t)reference->kind << 56 | (uint64_t)(uint16_t)reference->owner << 32 | (uint32_t)reference->id;
+    return (uint64_t)reference->kind << 56 | (uint64_t)(uint16_t)reference->owner << 32 |
+           (uint32_t)reference->id;
 }
 
 /* 0 for a condition that cannot be remembered. */
 static uint64_t key_of(const Condition *condition)
 {
-    if (condition->subject.kind != KIND_NUMBER && (condition->type == CONDITION_RANGE || reference_is_switch(&condition->subject)))
+    if (condition->subject.kind != KIND_NUMBER &&
+        (condition->type == CONDITION_RANGE || reference_is_switch(&condition->subject)))
         return key_of_reference(&condition->subject);
     return condition->type == CONDITION_RANGE ? bytes_hash(bytes_of_string(condition->place), 0) : 0;
 }
@@ -75,7 +77,8 @@ static bool is_contested(const Search *search, uint64_t key)
 
 static bool changes(const Reference *reference)
 {
-    return reference_writes(reference) || reference->use == USE_GIVE || reference->use == USE_TAKE || reference->use == USE_WRITE;
+    return reference_writes(reference) || reference->use == USE_GIVE || reference->use == USE_TAKE ||
+           reference->use == USE_WRITE;
 }
 
 static uint64_t hash_of(const Fact *fact)
@@ -105,13 +108,16 @@ static void learn(Search *search, Trail *trail, const Fact *old, Fact fact)
 
 static void apply_writes(Search *search, Trail *trail, const Vertex *vertex)
 {
-    usages_each (usage, vertex) {
+    usages_each(usage, vertex)
+    {
         const Reference *write = &usage->reference;
         uint64_t key = key_of_reference(write);
-        if (!changes(write) || !(is_contested(search, key) || (write->more && write->kind == KIND_FLAG))) continue;
+        if (!changes(write) || !(is_contested(search, key) || (write->more && write->kind == KIND_FLAG)))
+            continue;
         bool sure = reference_is_switch(write) && !write->maybe && write->use != USE_TAKE;
         Fact old = recall(search, trail, key, write);
-        learn(search, trail, &old, (Fact){key, write, sure ? write->value : INT64_MIN, sure ? write->value : INT64_MAX, 0, 0});
+        learn(search, trail, &old,
+              (Fact){key, write, sure ? write->value : INT64_MIN, sure ? write->value : INT64_MAX, 0, 0});
     }
 }
 
@@ -132,11 +138,12 @@ static void assume(Search *search, Trail *trail, RouteStep step)
         if (excluded) step.truth = TRUTH_NO;
         if (!excluded) condition->low = MAX(condition->low, old.low);
         if (!excluded) condition->high = MIN(condition->high, old.high);
-        if (is_contested(search, key) && !step.given) learn(search, trail, &old, (Fact){key, NULL, condition->low, condition->high, 0, 0});
+        if (is_contested(search, key) && !step.given)
+            learn(search, trail, &old, (Fact){key, NULL, condition->low, condition->high, 0, 0});
     }
-    trail->cost += step.clashes                          ? COST_CLASH
-                   : condition->type == CONDITION_CHOICE ? COST_CHOICE
-                   : condition->type == CONDITION_OTHER  ? COST_UNFORCIBLE
+    trail->cost += step.clashes                            ? COST_CLASH
+                   : condition->type == CONDITION_CHOICE   ? COST_CHOICE
+                   : condition->type == CONDITION_OTHER    ? COST_UNFORCIBLE
                    : step.given || step.truth == TRUTH_YES ? 0
                                                            : COST_UNMET;
     add_step(search, step);
@@ -149,7 +156,8 @@ static void pass_gates(Search *search, Trail *trail, int record)
     ReferenceList gates = {0};
     if (census->program->vm->facts->gates) census->program->vm->facts->gates(&code, &gates);
     array_each (gate, &gates) {
-        RouteStep step = {STEP_GATE, flowchart_location(search->chart, flowchart_entry(search->chart, record)),
+        RouteStep step = {STEP_GATE,
+                          flowchart_location(search->chart, flowchart_entry(search->chart, record)),
                           .condition = condition_of_flag(census->program, census->scene, gate)};
         step.truth = condition_truth(search->machine, census->scene, &step.condition);
         assume(search, trail, step);
@@ -177,7 +185,8 @@ static void advance(Search *search, Trail *trail)
     const Edge *edge = trail->edge;
     if (!edge) {
         add_start(search, &trail->start, trail->vertex);
-        if (trail->start.kind == START_TILE || trail->start.kind == START_UNKNOWN) pass_gates(search, trail, trail->start.record);
+        if (trail->start.kind == START_TILE || trail->start.kind == START_UNKNOWN)
+            pass_gates(search, trail, trail->start.record);
         return;
     }
     const Vertex *from = &chart->vertices.items[edge->from];
@@ -185,13 +194,16 @@ static void advance(Search *search, Trail *trail)
     trail->cost += COST_INSTRUCTION;
     if (toll) {
         int asker = edge->from - (toll->condition.type == CONDITION_CHOICE && edge->from > 0);
-        assume(search, trail, (RouteStep){from->instruction->waits ? STEP_WAIT : STEP_BRANCH, resting_place(chart, asker),
-                                          .condition = toll->condition, .truth = toll->truth, .edge = *edge});
+        assume(search, trail,
+               (RouteStep){from->instruction->waits ? STEP_WAIT : STEP_BRANCH, resting_place(chart, asker),
+                           .condition = toll->condition, .truth = toll->truth, .edge = *edge});
     }
     apply_writes(search, trail, from);
     trail->pauses += from->instruction->waits || from->instruction->ends_turn || from->instruction->calls;
     if (edge->way == WAY_SPAWN) {
-        add_step(search, (RouteStep){STEP_SPAWN, flowchart_location(chart, edge->from), {.record = chart->vertices.items[edge->to].record}});
+        add_step(search, (RouteStep){STEP_SPAWN,
+                                     flowchart_location(chart, edge->from),
+                                     {.record = chart->vertices.items[edge->to].record}});
         pass_gates(search, trail, chart->vertices.items[edge->to].record);
     } else if (from->instruction->ends_turn) {
         const Start *talk = census_start(chart->census, from->record, START_TALK);
@@ -244,9 +256,9 @@ static int explore(Search *search, int target)
         if (visits[trail.vertex] == VISITS_LIMIT || map_find(&seen, state)) continue;
         visits[trail.vertex]++;
         map_put(&seen, state, true);
-        edges_each (edge, &chart->out, trail.vertex)
-            if (search->useful[edge->to])
-                push_trail(search, (Trail){edge->to, index, edge, {0}, trail.cost, trail.fact, trail.pauses, trail.knowledge});
+        edges_each(edge, &chart->out, trail.vertex) if (search->useful[edge->to]) push_trail(
+            search,
+            (Trail){edge->to, index, edge, {0}, trail.cost, trail.fact, trail.pauses, trail.knowledge});
     }
     map_free(&seen);
     free(visits);
@@ -257,7 +269,8 @@ static void survey_vertex(Search *search, int vertex)
 {
     const Flowchart *chart = search->chart;
     bool mentioned = false;
-    edges_each (edge, &chart->out, vertex) {
+    edges_each(edge, &chart->out, vertex)
+    {
         Toll toll;
         if (!search->useful[edge->to] || !flowchart_condition(chart, edge, &toll.condition)) continue;
         toll.truth = condition_truth(search->machine, chart->census->scene, &toll.condition);
@@ -265,8 +278,8 @@ static void survey_vertex(Search *search, int vertex)
         if (!mentioned) mention(search, key_of(&toll.condition));
         mentioned = true;
     }
-    usages_each (usage, &chart->vertices.items[vertex])
-        if (changes(&usage->reference)) mention(search, key_of_reference(&usage->reference));
+    usages_each(usage, &chart->vertices.items[vertex]) if (changes(&usage->reference))
+        mention(search, key_of_reference(&usage->reference));
 }
 
 static void survey(Search *search)
@@ -280,14 +293,17 @@ static void survey(Search *search)
     }
 }
 
-/* Moves a start to where its context stands. A script that is under way needs no start, like one at the load. */
+/* Moves a start to where its context stands. A script that is under way needs no start, like one at the load.
+ */
 static void take_present(const Census *census, const ContextList *contexts, Start *start)
 {
     array_each (context, contexts) {
         if (context->at.scene != census->scene || context->at.record != start->record) continue;
         const Start *talk = census_start(census, start->record, START_TALK);
-        if (talk && same(context->state, "idle")) *start = *talk;
-        else start->kind = START_LOAD;
+        if (talk && same(context->state, "idle"))
+            *start = *talk;
+        else
+            start->kind = START_LOAD;
         start->pc = context->at.pc;
     }
 }
@@ -297,10 +313,12 @@ static StartList beginnings(const Census *census, const ContextList *contexts)
 {
     StartList starts = {0};
     array_each (start, &census->starts) {
-        bool after_prologue = (start->kind == START_TALK || start->kind == START_LOOP) && census_start(census, start->record, START_LOAD);
+        bool after_prologue = (start->kind == START_TALK || start->kind == START_LOOP) &&
+                              census_start(census, start->record, START_LOAD);
         if (after_prologue || start->kind == START_UNKNOWN) continue;
         array_push(&starts, *start);
-        if (start->kind != START_TILE && start->kind != START_ENGINE) take_present(census, contexts, array_last(&starts));
+        if (start->kind != START_TILE && start->kind != START_ENGINE)
+            take_present(census, contexts, array_last(&starts));
     }
     return starts;
 }
@@ -309,7 +327,8 @@ static void begin_at(Search *search, const Start *start)
 {
     int vertex = flowchart_find(search->chart, start->record, start->pc);
     if (vertex != NOWHERE && search->useful[vertex])
-        push_trail(search, (Trail){vertex, NOWHERE, NULL, *start, start->kind == START_TALK ? COST_TURN : 0, NOWHERE, 0, 0});
+        push_trail(search, (Trail){vertex, NOWHERE, NULL, *start, start->kind == START_TALK ? COST_TURN : 0,
+                                   NOWHERE, 0, 0});
 }
 
 static void begin(Search *search, int record, bool from_present)
@@ -321,7 +340,9 @@ static void begin(Search *search, int record, bool from_present)
     array_each (start, &starts)
         begin_at(search, start);
 
-    Start own = {START_UNKNOWN, record, program_record(census->program, (Location){census->scene, record, 0})->entry, NOWHERE, NOWHERE, "nothing"};
+    Start own = {
+        START_UNKNOWN, record,  program_record(census->program, (Location){census->scene, record, 0})->entry,
+        NOWHERE,       NOWHERE, "nothing"};
     if (census_start(census, record, START_UNKNOWN)) own = *census_start(census, record, START_UNKNOWN);
     Start running = own;
     take_present(census, &contexts, &running);
@@ -338,18 +359,21 @@ static void retrace(Search *search, int last)
         array_push(&path, index);
     for (size_t i = path.count; i--;) {
         Trail trail = search->trails.items[path.items[i]];
-        Trail before = trail.parent == NOWHERE ? (Trail){.fact = NOWHERE} : search->trails.items[trail.parent];
+        Trail before =
+            trail.parent == NOWHERE ? (Trail){.fact = NOWHERE} : search->trails.items[trail.parent];
         trail.fact = before.fact;
         trail.pauses = before.pauses;
         advance(search, &trail);
     }
-    add_step(search, (RouteStep){STEP_ARRIVE, resting_place(search->chart, search->trails.items[last].vertex)});
+    add_step(search,
+             (RouteStep){STEP_ARRIVE, resting_place(search->chart, search->trails.items[last].vertex)});
     array_free(&path);
 }
 
 Route route_find(const Flowchart *chart, const Machine *machine, int target, bool from_present)
 {
-    Search search = {chart, machine, allocate(chart->vertices.count, sizeof(bool)), allocate(chart->edge_count + 1, sizeof(Toll *))};
+    Search search = {chart, machine, allocate(chart->vertices.count, sizeof(bool)),
+                     allocate(chart->edge_count + 1, sizeof(Toll *))};
     search.useful[target] = true;
     flowchart_flood(chart, true, NULL, search.useful);
     survey(&search);

@@ -1,4 +1,5 @@
-/* Routes: how a run can get from the start of some record to an instruction, and what must hold on the way. */
+/* Routes: how a run can get from the start of some record to an instruction, and what must hold on the way.
+ */
 #pragma once
 
 #include "analysis/flowchart.h"
@@ -26,17 +27,17 @@ typedef struct {
     Start start;
     Condition condition;
     Truth truth;
-    bool given;  /* the route has already asked for it, or brought it about */
-    bool always; /* no route does without it */
+    bool given;   /* the route has already asked for it, or brought it about */
+    bool always;  /* no route does without it */
     bool clashes; /* nothing can make it true after what the route has asked for or done */
     Edge edge;
 } RouteStep;
 
 typedef ARRAY(RouteStep) Route;
 
-/* The route with the fewest turns, and then the fewest conditions that the machine fails. It is empty if flow never
- * gets to the vertex. With `from_present`, the loaded scene's scripts go on from where they stand. A record that
- * nothing starts gets a START_UNKNOWN. The caller frees the route. */
+/* The route with the fewest turns, and then the fewest conditions that the machine fails. It is empty if flow
+ * never gets to the vertex. With `from_present`, the loaded scene's scripts go on from where they stand. A
+ * record that nothing starts gets a START_UNKNOWN. The caller frees the route. */
 Route route_find(const Flowchart *chart, const Machine *machine, int target, bool from_present);
 
 /* Fills in `always`, for a route that is not from the present. */

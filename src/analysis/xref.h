@@ -35,7 +35,9 @@ typedef ARRAY(XrefSite) XrefSiteList;
 void query_free(Query *query);
 
 /* Appends the sites in the game's order. It fails if the user cancels, or past XREF_SITE_LIMIT. */
-bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress, Error *error);
+bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress,
+               Error *error);
 
 /* Marks which of the first `count` ids of a kind a script or the engine is known to use. */
-bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const Progress *progress, Error *error);
+bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const Progress *progress,
+                    Error *error);

@@ -236,8 +236,7 @@ static bool go(const Inquiry *inquiry)
 
     Steering steering = {.session = inquiry->session};
     bool arrived = steer_to(&steering, &inquiry->chart, inquiry->target, approach);
-    if (arrived && steering.commands.count == 0)
-        debugger_stop_here(session_debugger(inquiry->session), STOP_STEP, "");
+    if (arrived) debugger_stop_here(session_debugger(inquiry->session), STOP_STEP, "");
     reply_set(reply, "arrived", json_boolean(arrived));
     reply_set(reply, "forced", json_strings(&steering.forced));
     reply_set(reply, "commands", json_strings(&steering.commands));

@@ -104,8 +104,10 @@ static json_t *json_prescripts(const Program *program, int scene)
     if (program->vm->facts->prescripts) program->vm->facts->prescripts(program, scene, &prescripts);
     json_t *rows = json_array();
     array_each (each, &prescripts)
-        json_array_append_new(rows, json_pack("{s:i,s:i,s:i,s:i,s:o}", "prescript", (int)(each - prescripts.items), "entry", each->entry,
-                                              "offset", (int)each->offset, "size", (int)each->size, "model", json_index(each->model)));
+        json_array_append_new(rows,
+                              json_pack("{s:i,s:i,s:i,s:i,s:o}", "prescript", (int)(each - prescripts.items),
+                                        "entry", each->entry, "offset", (int)each->offset, "size",
+                                        (int)each->size, "model", json_index(each->model)));
     array_free(&prescripts);
     return rows;
 }
@@ -130,10 +132,15 @@ static bool info_records(Session *session, const Args *args, Reply *reply)
 static void show_records(const json_t *data, Text *text)
 {
     const json_t *prescripts = json_object_get(data, "prescripts");
-    if (show_csv(data, "records", "scene entry record context role name title offset size unless if can_start started_by problem", text))
+    if (show_csv(
+            data, "records",
+            "scene entry record context role name title offset size unless if can_start started_by problem",
+            text))
         return;
-    show_table(json_object_get(data, "records"), "location context:context role name title size unless:flag if:flag started_by problem", text);
-    if (json_array_size(prescripts)) text_add(text, "\nThe event prescript, which effect.spawn starts, is for another VM:\n");
+    show_table(json_object_get(data, "records"),
+               "location context:context role name title size unless:flag if:flag started_by problem", text);
+    if (json_array_size(prescripts))
+        text_add(text, "\nThe event prescript, which effect.spawn starts, is for another VM:\n");
     show_table(prescripts, "prescript entry offset:hex size model", text);
 }
 

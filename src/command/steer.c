@@ -3,7 +3,8 @@
 #include "command/handlers.h"
 #include "debug/location.h"
 
-/* Some scenes never come to rest, so a run goes in stretches, and ends after one that leaves the player free. */
+/* Some scenes never come to rest, so a run goes in stretches, and ends after one that leaves the player free.
+ */
 enum { STRETCH_FRAMES = 1200, STRETCH_LIMIT = 60, STOPS_LIMIT = 400, TURN_TICKS_LIMIT = 2000 };
 
 Session *session_rehearsal(const Machine *machine, const Progress *progress)
@@ -16,7 +17,8 @@ Session *session_rehearsal(const Machine *machine, const Progress *progress)
 
 bool approach_applies(Approach approach, const Machine *machine, int scene)
 {
-    return approach == APPROACH_PRESENT ? machine->vm->scene(machine) == scene : machine->vm->facts->start_command && !machine->bare;
+    return approach == APPROACH_PRESENT ? machine->vm->scene(machine) == scene
+                                        : machine->vm->facts->start_command && !machine->bare;
 }
 
 static bool execute(Steering *steering, const char *line)
@@ -69,7 +71,8 @@ static bool some_context_is(const Machine *machine, int record, const char *stat
     return found;
 }
 
-/* Runs a command, again after each choice and each stretch. With `own_choice`, the route's record's choice ends it. */
+/* Runs a command, again after each choice and each stretch. With `own_choice`, the route's record's choice
+ * ends it. */
 static StopReason run_on(Steering *steering, const char *line, bool own_choice)
 {
     const Debugger *debugger = session_debugger(steering->session);
@@ -101,7 +104,7 @@ static bool is_at_rest(StopReason reason)
 static bool in_scene(const Steering *steering)
 {
     const Machine *machine = session_machine(steering->session);
-    return machine->vm->scene(machine) == steering->census->scene;
+    return machine->vm->scene(machine) == steering->chart->census->scene;
 }
 
 /* Says why the run ended where it did. */
@@ -113,7 +116,8 @@ static bool fall_short(Steering *steering, StopReason reason, Location wanted)
     Text place = {0};
     program_add_location(debugger->machine->program, &place, wanted, wanted.scene);
     if (in_scene(steering))
-        error_set(&steering->failure, "the run stopped as %s before %s%s%s", stop_reason_word(reason), text_string(&place), *message ? ": " : "", message);
+        error_set(&steering->failure, "the run stopped as %s before %s%s%s", stop_reason_word(reason),
+                  text_string(&place), *message ? ": " : "", message);
     else
         error_set(&steering->failure, "the game left the scene before %s", text_string(&place));
     array_free(&place);
@@ -123,10 +127,12 @@ static bool fall_short(Steering *steering, StopReason reason, Location wanted)
 /* What the game would refuse is done by force. */
 static bool act_as_player(Steering *steering, const Start *start)
 {
-    const Program *program = steering->census->program;
-    for (int force = steering->approach == APPROACH_HURRIED || start->kind == START_UNKNOWN; force <= 1; force++) {
+    const Program *program = steering->chart->census->program;
+    for (int force = steering->approach == APPROACH_HURRIED || start->kind == START_UNKNOWN; force <= 1;
+         force++) {
         Text line = {0};
-        program->vm->facts->start_command(program_scene(program, steering->census->scene), start, force, &line);
+        program->vm->facts->start_command(program_scene(program, steering->chart->census->scene), start,
+                                          force, &line);
         if (execute_text(steering, &line)) return true;
     }
     return false;
@@ -138,7 +144,9 @@ static StopReason await_turn(Steering *steering, const Start *start)
     for (int ticks = 0; ticks < TURN_TICKS_LIMIT; ticks++) {
         StopReason reason = run_on(steering, "tick", false);
         if (reason != STOP_STEP) return reason;
-        if (start->kind != START_TALK || some_context_is(session_machine(steering->session), start->record, "idle")) break;
+        if (start->kind != START_TALK ||
+            some_context_is(session_machine(steering->session), start->record, "idle"))
+            break;
     }
     return STOP_IDLE;
 }
@@ -147,22 +155,26 @@ static bool take_start(Steering *steering, const RouteStep *step)
 {
     StartKind kind = step->start.kind;
     steering->record = step->start.record;
-    if (kind == START_LOAD || kind == START_LOOP || kind == START_ENGINE || !steering->census->program->vm->facts->start_command) return true;
+    if (kind == START_LOAD || kind == START_LOOP || kind == START_ENGINE ||
+        !steering->chart->census->program->vm->facts->start_command)
+        return true;
     StopReason reason = await_turn(steering, &step->start);
-    return is_at_rest(reason) && in_scene(steering) ? act_as_player(steering, &step->start) : fall_short(steering, reason, step->at);
+    return is_at_rest(reason) && in_scene(steering) ? act_as_player(steering, &step->start)
+                                                    : fall_short(steering, reason, step->at);
 }
 
 static bool is_due(const Steering *steering, Location at)
 {
     const Machine *machine = session_machine(steering->session);
     Site site;
-    return machine->vm->next_site(machine, &site) && location_equal(site.at, at) && machine->clock.step != steering->last_visit;
+    return machine->vm->next_site(machine, &site) && location_equal(site.at, at) &&
+           machine->clock.step != steering->last_visit;
 }
 
 static bool arrive(Steering *steering, Location at)
 {
     const Machine *machine = session_machine(steering->session);
-    const Start *talk = census_start(steering->census, at.record, START_TALK);
+    const Start *talk = census_start(steering->chart->census, at.record, START_TALK);
     Text line = {0};
     text_add(&line, "until ");
     program_add_location(machine->program, &line, at, at.scene);
@@ -181,7 +193,8 @@ static bool force(Steering *steering, const Condition *condition)
 {
     const Machine *machine = session_machine(steering->session);
     StringList remedy = {0};
-    if (condition_truth(machine, steering->census->scene, condition) == TRUTH_NO) condition_remedy(machine, condition, &remedy);
+    if (condition_truth(machine, steering->chart->census->scene, condition) == TRUTH_NO)
+        condition_remedy(machine, condition, &remedy);
     bool ok = true;
     array_each (line, &remedy)
         ok = ok && execute(steering, *line);
@@ -189,29 +202,47 @@ static bool force(Steering *steering, const Condition *condition)
     return ok;
 }
 
+/* What cannot be made to hold, such as a roll of the dice, is overruled. */
+static bool overrule(Steering *steering, const RouteStep *step)
+{
+    Location wanted = flowchart_location(steering->chart, step->edge.to), after;
+    if (debugger_foresee(session_debugger(steering->session), &after) && location_equal(after, wanted))
+        return true;
+    char line[32];
+    FORMAT(line, "set pc = %#x", (unsigned)wanted.pc);
+    steering->last_visit = UINT64_MAX;
+    return execute(steering, line);
+}
+
 static bool take_choice(Steering *steering, const RouteStep *step)
 {
     StopReason reason = run_on(steering, "continue", true);
-    return reason == STOP_CHOICE && in_scene(steering) ? choose(steering, step->condition.low) : fall_short(steering, reason, step->at);
+    return reason == STOP_CHOICE && in_scene(steering) ? choose(steering, step->condition.low)
+                                                       : fall_short(steering, reason, step->at);
 }
 
 /* A wait gets its chance to end by itself. */
 static bool take_wait(Steering *steering, const RouteStep *step)
 {
     StopReason reason = run_on(steering, "next", false);
-    return reason == STOP_STEP || (is_at_rest(reason) ? force(steering, &step->condition) : fall_short(steering, reason, step->at));
+    return reason == STOP_STEP ||
+           (is_at_rest(reason) ? force(steering, &step->condition) : fall_short(steering, reason, step->at));
 }
 
 static bool take_step(Steering *steering, const RouteStep *step)
 {
-    if (step->clashes) return fail(&steering->failure, "every route needs something that it has just ruled out: %s", step->condition.words);
+    if (step->clashes)
+        return fail(&steering->failure, "every route needs something that it has just ruled out: %s",
+                    step->condition.words);
     if (step->kind == STEP_START) return take_start(steering, step);
     if (step->kind == STEP_GATE) return force(steering, &step->condition);
     if (!arrive(steering, step->at)) return false;
     if (step->kind == STEP_SPAWN) steering->record = step->start.record;
     if (step->kind == STEP_WAIT) return take_wait(steering, step);
     if (step->kind != STEP_BRANCH) return true;
-    return step->condition.type == CONDITION_CHOICE ? take_choice(steering, step) : force(steering, &step->condition);
+    if (step->condition.type == CONDITION_OTHER) return overrule(steering, step);
+    return step->condition.type == CONDITION_CHOICE ? take_choice(steering, step)
+                                                    : force(steering, &step->condition);
 }
 
 bool steer_into_scene(Steering *steering, int scene)
@@ -232,7 +263,7 @@ static bool has_choice(const Route *route)
 bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach)
 {
     steering->approach = approach;
-    steering->census = chart->census;
+    steering->chart = chart;
     steering->last_visit = UINT64_MAX;
     if (approach != APPROACH_PRESENT && !steer_into_scene(steering, chart->census->scene)) return false;
 

@@ -20,7 +20,7 @@ typedef struct {
     Error failure;       /* why it did not arrive */
 
     Approach approach;
-    const Census *census;
+    const Flowchart *chart;
     int record;          /* the one that the route is in */
     uint64_t last_visit; /* the step at which it last arrived somewhere */
     Map answers;         /* by location, the option last given to a choice that is not on the route */
@@ -33,7 +33,8 @@ Session *session_rehearsal(const Machine *machine, const Progress *progress);
 /* Whether an approach can be tried at all. */
 bool approach_applies(Approach approach, const Machine *machine, int scene);
 
-/* Runs the session's machine up to a vertex. `steering` has only its session set, and is freed by the caller. */
+/* Runs the session's machine up to a vertex. `steering` has only its session set, and is freed by the caller.
+ */
 bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach);
 
 /* Loads a scene. */

@@ -1,17 +1,16 @@
 /* What each branch, choice and wait depends on, and how the user can make it so. */
-#include "field/nodes.h"
 #include "field/facts.h"
+#include "field/nodes.h"
 #include "field/ops.h"
-
-#include <ctype.h>
 
 enum { FIRST_DIRECTION_BIT = 12 };
 
 static const struct {
     uint32_t bit;
     const char *name;
-} buttons[] = {{PAD_UP, "up"},       {PAD_DOWN, "down"},     {PAD_LEFT, "left"},     {PAD_RIGHT, "right"},
-               {PAD_CROSS, "cross"}, {PAD_CIRCLE, "circle"}, {PAD_SQUARE, "square"}, {PAD_TRIANGLE, "triangle"}};
+} buttons[] = {{PAD_UP, "up"},         {PAD_DOWN, "down"},        {PAD_LEFT, "left"},
+               {PAD_RIGHT, "right"},   {PAD_CROSS, "cross"},      {PAD_CIRCLE, "circle"},
+               {PAD_SQUARE, "square"}, {PAD_TRIANGLE, "triangle"}};
 
 static void take_words(Condition *condition, Text *words)
 {
@@ -40,7 +39,8 @@ static void describe_switch(const Reading *reading, Condition *condition)
     condition->low = condition->high = subject.value;
     Text words = {0};
     reference_add_name(code->program, code->scene, &subject, &words);
-    text_printf(&words, " is %s%s", subject.value ? "" : "not ", reading->form->does.execute == op_item_jump_if_worn ? "worn" : "held");
+    text_printf(&words, " is %s%s", subject.value ? "" : "not ",
+                reading->form->does.execute == op_item_jump_if_worn ? "worn" : "held");
     take_words(condition, &words);
 }
 
@@ -61,9 +61,10 @@ static void describe_comparison(const Reading *reading, bool jumps, Condition *c
 {
     const Form *form = reading->form;
     uint32_t address = form->does.address;
-    int64_t limit = form->does.execute == op_compare_wide
-                        ? (int32_t)((uint32_t)reading_value(reading, "hi") << 16 | (uint32_t)reading_value(reading, "lo"))
-                        : reading_value(reading, "v");
+    int64_t limit =
+        form->does.execute == op_compare_wide
+            ? (int32_t)((uint32_t)reading_value(reading, "hi") << 16 | (uint32_t)reading_value(reading, "lo"))
+            : reading_value(reading, "v");
     if (form->does.execute == op_compare_level)
         FORMAT(condition->place, "character[%d].level", reading_value(reading, "character"));
     else if (address == RAM_GOLD || address == RAM_COINS)
@@ -77,7 +78,8 @@ static void describe_comparison(const Reading *reading, bool jumps, Condition *c
     if (address) condition->subject = reference_to(KIND_VARIABLE, (int32_t)address, USE_TEST);
     condition->low = at_most ? INT32_MIN : bound;
     condition->high = at_most ? bound : INT32_MAX;
-    FORMAT(condition->words, "%s is at %s %lld", condition->place, at_most ? "most" : "least", (long long)bound);
+    FORMAT(condition->words, "%s is at %s %lld", condition->place, at_most ? "most" : "least",
+           (long long)bound);
 }
 
 static void describe_box(const Reading *reading, bool inside, Condition *condition)
@@ -88,9 +90,10 @@ static void describe_box(const Reading *reading, bool inside, Condition *conditi
     condition->subject.value = inside;
     condition->subject.owner = reading->target;
     Text words = {0};
-    symbols_add_name(&reading->code->program->symbols, &words, KIND_CONTEXT, reading->target, reading->code->scene);
-    text_printf(&words, " is %s the tiles from %d, %d to %d, %d", inside ? "within" : "outside", condition->args[0],
-                condition->args[1], condition->args[2], condition->args[3]);
+    symbols_add_name(&reading->code->program->symbols, &words, KIND_CONTEXT, reading->target,
+                     reading->code->scene);
+    text_printf(&words, " is %s the tiles from %d, %d to %d, %d", inside ? "within" : "outside",
+                condition->args[0], condition->args[1], condition->args[2], condition->args[3]);
     take_words(condition, &words);
 }
 
@@ -115,7 +118,8 @@ static void describe_choice(const Code *code, const Instruction *choice, int opt
 {
     Text words = {0};
     Instruction label = *choice;
-    for (int passed = 0; passed <= option && label.falls_through && code_holds(code, label.pc + (int32_t)label.size);) {
+    for (int passed = 0;
+         passed <= option && label.falls_through && code_holds(code, label.pc + (int32_t)label.size);) {
         label = field_decode(code, label.pc + (int32_t)label.size, label.next_mode);
         text_truncate(&words, 0);
         if (label.passive) field_dialogue(code, &label, &words);
@@ -123,18 +127,19 @@ static void describe_choice(const Code *code, const Instruction *choice, int opt
     }
     condition->type = CONDITION_CHOICE;
     condition->low = condition->high = option + 1;
-    FORMAT(condition->words, "the answer is %d, \"%.*s\"", option + 1, (int)MIN(strcspn(text_string(&words), "\n"), 96),
-           text_string(&words));
+    FORMAT(condition->words, "the answer is %d, \"%.*s\"", option + 1,
+           (int)MIN(strcspn(text_string(&words), "\n"), 96), text_string(&words));
     array_free(&words);
 }
 
-/* The reference's sentence for the form says on what it jumps. */
-static void describe_other(const Reading *reading, bool jumps, Condition *condition)
+static void describe_other(const Code *code, const Instruction *instruction, bool jumps, Condition *condition)
 {
-    const char *summary = reading->form->summary;
+    Text words = {0};
+    text_add_char(&words, '`');
+    code_add_row(code, instruction, &words);
+    text_add(&words, jumps ? "` jumps" : "` does not jump");
     condition->type = CONDITION_OTHER;
-    FORMAT(condition->words, "it %s: it %c%.*s", jumps ? "jumps" : "does not jump", tolower(summary[0]),
-           (int)strcspn(summary + 1, "."), summary + 1);
+    take_words(condition, &words);
 }
 
 bool field_condition(const Code *code, const Instruction *instruction, int edge, Condition *condition)
@@ -148,7 +153,8 @@ bool field_condition(const Code *code, const Instruction *instruction, int edge,
     *condition = (Condition){.subject = reference_to(KIND_NUMBER, 0, USE_OTHER), .form = reading.form};
     if (flow == FLOW_CHOICE)
         describe_choice(code, instruction, edge, condition);
-    else if (find_subject(code, instruction, jumps, &condition->subject) && !is_engine_wait(&condition->subject))
+    else if (find_subject(code, instruction, jumps, &condition->subject) &&
+             !is_engine_wait(&condition->subject))
         describe_switch(&reading, condition);
     else if (flow == FLOW_WAIT)
         return false;
@@ -159,7 +165,7 @@ bool field_condition(const Code *code, const Instruction *instruction, int edge,
     else if (execute == op_pad_jump_if_dir || execute == op_pad_jump_if_held)
         describe_pad(&reading, jumps, condition);
     else
-        describe_other(&reading, jumps, condition);
+        describe_other(code, instruction, jumps, condition);
     return true;
 }
 
@@ -179,11 +185,13 @@ PRINTF_LIKE(2, 3) static void add_command(StringList *commands, const char *form
 static void list_copies(const Field *f, int32_t item, bool worn_only, StringList *commands)
 {
     for (int slot = peek_s16(f, RAM_BAG_FIRST); slot < peek_s16(f, RAM_BAG_END) && !worn_only; slot++)
-        if (peek8(f, RAM_BAG + 2 * (uint32_t)slot) == (uint32_t)item) add_command(commands, "set bag[%d] = 0", slot);
+        if (peek8(f, RAM_BAG + 2 * (uint32_t)slot) == (uint32_t)item)
+            add_command(commands, "set bag[%d] = 0", slot);
     for (uint32_t member = 0; member < MIN(peek8(f, RAM_PARTY_SIZE), PARTY_LIMIT); member++) {
         uint32_t who = peek8(f, RAM_PARTY + member);
         for (uint32_t slot = 0; slot < EQUIPMENT_SLOTS; slot++)
-            if (peek8(f, RAM_CHARACTERS + who * CHARACTER_SIZE + CHARACTER_EQUIPMENT + slot) == (uint32_t)item)
+            if (peek8(f, RAM_CHARACTERS + who * CHARACTER_SIZE + CHARACTER_EQUIPMENT + slot) ==
+                (uint32_t)item)
                 add_command(commands, "set character[%u].equipment[%u] = 0", who, slot);
     }
 }
@@ -194,7 +202,8 @@ static void supply_item(const Field *f, int32_t item, bool worn, StringList *com
     while (slot + 1 < peek_s16(f, RAM_BAG_END) && peek8(f, RAM_BAG + 2 * (uint32_t)slot))
         slot++;
     if (worn) {
-        add_command(commands, "set character[%u].equipment[%d] = 0x%02x", peek8(f, RAM_PARTY), EQUIPMENT_SLOTS - 1, item);
+        add_command(commands, "set character[%u].equipment[%d] = 0x%02x", peek8(f, RAM_PARTY),
+                    EQUIPMENT_SLOTS - 1, item);
     } else if (!peek8(f, RAM_BAG + 2 * (uint32_t)slot)) {
         add_command(commands, "set bag[%d] = 0x%02x", slot, item);
         add_command(commands, "set bag_count[%d] = 1", slot);

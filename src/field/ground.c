@@ -18,18 +18,22 @@ void field_ground(const Machine *machine, Ground *ground)
     if (block) block_read_map(&field_program(machine->program)->archive, block, &stored);
     for (int z = 0; z < GROUND_CELLS; z++)
         for (int x = 0; x < GROUND_CELLS; x++)
-            ground->cells[z][x] = !is_wall(map, x, z) ? CELL_FLOOR : is_wall(buffer_bytes(&stored), x, z) ? CELL_WALL : CELL_PAINTED;
+            ground->cells[z][x] = !is_wall(map, x, z)                    ? CELL_FLOOR
+                                  : is_wall(buffer_bytes(&stored), x, z) ? CELL_WALL
+                                                                         : CELL_PAINTED;
     array_free(&stored);
 
     Trigger row;
     for (size_t i = 0; map_trigger(map, TRIGGER_TELEPORT, i, &row); i++)
-        array_push(&ground->passages, (Passage){area_of_tile(row.x, row.z), {row.to_x, row.to_z, row.to_x + 1, row.to_z + 1}});
+        array_push(&ground->passages,
+                   (Passage){area_of_tile(row.x, row.z), {row.to_x, row.to_z, row.to_x + 1, row.to_z + 1}});
 }
 
 /* The four cells around the point that a pair of tile bytes stands for. */
 static Area area_around(const Reading *reading)
 {
-    int x = tile_centre(reading_value(reading, "x")) / (TILE_SIZE / 2), z = tile_centre(reading_value(reading, "z")) / (TILE_SIZE / 2);
+    int x = tile_centre(reading_value(reading, "x")) / (TILE_SIZE / 2),
+        z = tile_centre(reading_value(reading, "z")) / (TILE_SIZE / 2);
     return (Area){x - 1, z - 1, x, z};
 }
 
@@ -38,8 +42,8 @@ bool field_ground_effect(const Code *code, const Instruction *instruction, Groun
     const Form *form = ((const Shape *)instruction->form)->form;
     Semantics *execute = form->does.execute;
     bool paints = execute == op_wall_clear || execute == op_wall_set;
-    bool moves = instruction->prefix == ID_PLAYER &&
-                 (execute == op_teleport || execute == op_seat || execute == op_hop || form->does.motion == walk_to_tile);
+    bool moves = instruction->prefix == ID_PLAYER && (execute == op_teleport || execute == op_seat ||
+                                                      execute == op_hop || form->does.motion == walk_to_tile);
     if (!paints && !moves && execute != op_scene_change) return false;
 
     Reading reading = reading_of(code, instruction);
@@ -47,9 +51,10 @@ bool field_ground_effect(const Code *code, const Instruction *instruction, Groun
         *effect = (GroundEffect){moves ? GROUND_MOVES_PLAYER : GROUND_EXIT, area_around(&reading), 0};
         return execute != op_hop || reading_value(&reading, "x") || reading_value(&reading, "z");
     }
-    *effect = (GroundEffect){execute == op_wall_clear ? GROUND_OPENS : GROUND_SHUTS,
-                             {2 * reading_value(&reading, "x0"), 2 * reading_value(&reading, "z0"),
-                              2 * reading_value(&reading, "x1") + 1, 2 * reading_value(&reading, "z1") + 1},
-                             (unsigned)(form->does.value ? form->does.value : reading_value(&reading, "mask"))};
+    *effect =
+        (GroundEffect){execute == op_wall_clear ? GROUND_OPENS : GROUND_SHUTS,
+                       {2 * reading_value(&reading, "x0"), 2 * reading_value(&reading, "z0"),
+                        2 * reading_value(&reading, "x1") + 1, 2 * reading_value(&reading, "z1") + 1},
+                       (unsigned)(form->does.value ? form->does.value : reading_value(&reading, "mask"))};
     return true;
 }

@@ -76,7 +76,8 @@ static void add_rows(const Finder *finder, Bytes map)
     Trigger row;
     for (size_t i = 0; map_trigger(map, TRIGGER_RECORD, i, &row); i++) {
         if (row.gate && !taken[row.z][row.x] && row.record < finder->man->counts[PARTITION_CUTSCENES])
-            add_start(finder, START_TILE, man_flat_index(finder->man, PARTITION_CUTSCENES, row.record), row.x, row.z, NULL);
+            add_start(finder, START_TILE, man_flat_index(finder->man, PARTITION_CUTSCENES, row.record), row.x,
+                      row.z, NULL);
         if (!row.gate && !made[row.record] && row.record < finder->man->total &&
             partition_of(finder->program, finder->scene->index, row.record) != PARTITION_PLACEMENTS)
             add_resident(finder, START_TALK, row.record, row.x, row.z);
@@ -97,9 +98,11 @@ void field_starts(const Program *program, int scene, StartList *starts)
     bool has_map = details->block && block_read_map(&field_program(program)->archive, details->block, &map);
     for (int record = 0; record < finder.man->total; record++) {
         Partition partition = partition_of(program, scene, record);
-        if (partition == PARTITION_OBJECTS && !has_map) add_resident(&finder, START_TALK, record, NOWHERE, NOWHERE);
+        if (partition == PARTITION_OBJECTS && !has_map)
+            add_resident(&finder, START_TALK, record, NOWHERE, NOWHERE);
         if (partition == PARTITION_CUTSCENES && !details->block)
-            add_start(&finder, START_UNKNOWN, record, NOWHERE, NOWHERE, "perhaps a tile; the map is not at hand");
+            add_start(&finder, START_UNKNOWN, record, NOWHERE, NOWHERE,
+                      "perhaps a tile; the map is not at hand");
     }
     add_rows(&finder, buffer_bytes(&map));
     array_free(&map);

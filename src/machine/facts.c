@@ -15,13 +15,15 @@ void reference_add_place(const Reference *reference, Text *text)
     text_add_char(text, is_flag ? '[' : ' ');
     kind_add_number(text, reference->kind, reference_number(reference));
     if (reference->more) text_add(text, "..");
-    if (reference->more) kind_add_number(text, reference->kind, reference_number(reference) + reference->more);
+    if (reference->more)
+        kind_add_number(text, reference->kind, reference_number(reference) + reference->more);
     if (is_flag) text_add_char(text, ']');
 }
 
 void reference_add_name(const Program *program, int scene, const Reference *reference, Text *text)
 {
-    const Symbol *symbol = symbols_find(&program->symbols, reference->kind, reference_number(reference), scene);
+    const Symbol *symbol =
+        symbols_find(&program->symbols, reference->kind, reference_number(reference), scene);
     reference_add_place(reference, text);
     if (symbol && !reference->more) text_printf(text, " %s", symbol->name);
 }
