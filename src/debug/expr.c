@@ -7,7 +7,17 @@ typedef struct {
     bool failed; /* once it is set, values mean nothing */
 } Evaluation;
 
-static int64_t evaluate(Evaluation *evaluation, int index);
+static int64_t evaluate_node(Evaluation *evaluation, const ExprNode *node);
+
+/* Most of a condition is numbers and plain variables, which are not worth a call. */
+static ALWAYS_INLINE int64_t evaluate(Evaluation *evaluation, int index)
+{
+    const ExprNode *node = &evaluation->expr->nodes.items[index];
+    const Machine *machine = evaluation->scope->machine;
+    if (node->kind == EXPR_NUMBER) return node->value;
+    if (node->fixed && !machine->unknown_size) return memory_peek(machine, node->place);
+    return evaluate_node(evaluation, node);
+}
 
 static bool resolve_range(Evaluation *evaluation, const ExprNode *node, Span *span)
 {
@@ -51,7 +61,7 @@ static int64_t give_up(Evaluation *evaluation, const char *message)
     return 0;
 }
 
-static int64_t read_span(Evaluation *evaluation, const ExprNode *node)
+static NEVER_INLINE int64_t read_span(Evaluation *evaluation, const ExprNode *node)
 {
     Place place = node->place;
     if (!node->fixed && !find_place(evaluation, node, &place)) return give_up(evaluation, NULL);
@@ -60,7 +70,7 @@ static int64_t read_span(Evaluation *evaluation, const ExprNode *node)
     return memory_peek(evaluation->scope->machine, place);
 }
 
-static int64_t address_of(Evaluation *evaluation, const ExprNode *node)
+static NEVER_INLINE int64_t address_of(Evaluation *evaluation, const ExprNode *node)
 {
     Span span;
     uint32_t address = 0;
@@ -95,13 +105,11 @@ static int64_t apply(Evaluation *evaluation, ExprKind kind, int64_t a, int64_t b
     }
 }
 
-static int64_t evaluate(Evaluation *evaluation, int index)
+static int64_t evaluate_node(Evaluation *evaluation, const ExprNode *node)
 {
-    const ExprNode *node = &evaluation->expr->nodes.items[index];
     const Scope *scope = evaluation->scope;
     const int *operand = node->operands;
     switch (node->kind) {
-    case EXPR_NUMBER: return node->value;
     case EXPR_STEP: return (int64_t)scope->machine->clock.step;
     case EXPR_FRAME: return (int64_t)scope->machine->clock.frame;
     case EXPR_OLD:

@@ -138,16 +138,21 @@ static size_t first_place_after(const PlaceList *places, uint32_t offset)
     return low;
 }
 
-static void offer(Points *points, const Point *point, Hit *hit, HitList *hits)
+/* Appends a hit for the caller to complete; NULL if the point's condition is false. */
+static ALWAYS_INLINE Hit *offer(Points *points, const Point *point, StopReason reason, Scope scope,
+                                HitList *hits)
 {
-    Scope scope = {points->machine, points->machine->site.context, hit->has_change, hit->old, hit->new};
     int64_t holds = 1;
-    hit->condition_failed =
-        point->condition && !expr_evaluate(point->condition, &scope, &holds, &points->error);
-    if (!holds && !hit->condition_failed) return;
-    hit->id = point->id;
-    hit->site = points->machine->site;
-    array_push(hits, *hit);
+    bool failed = point->condition && !expr_evaluate(point->condition, &scope, &holds, &points->error);
+    if (!holds && !failed) return NULL;
+    array_push(hits, (Hit){point->id, reason, points->machine->site, scope.has_change, .old = scope.old,
+                           .new = scope.new, .target = NO_CONTEXT, .condition_failed = failed});
+    return array_last(hits);
+}
+
+static Scope scope_of_event(const Points *points)
+{
+    return (Scope){points->machine, points->machine->site.context};
 }
 
 /* One access can touch several watched flags. One that it changes is the more worth reporting. */
@@ -159,14 +164,13 @@ static void match_watch(Points *points, const Point *point, const Event *event, 
         if (place.offset >= event->place.offset + event->place.size) break;
         if (!places_overlap(place, event->place)) continue;
 
-        Hit hit = {.reason = STOP_WATCH,
-                   .has_change = true,
-                   .item = span_item(&point->span, (uint32_t)i),
-                   .target = NO_CONTEXT};
-        hit.old = memory_peek_before(points->machine, place, event);
-        hit.new = memory_peek(points->machine, place);
-        if (hits->count > before && hit.old == hit.new) continue;
-        offer(points, point, &hit, hits);
+        Scope scope = scope_of_event(points);
+        scope.has_change = true;
+        scope.old = memory_peek_before(points->machine, place, event);
+        scope.new = memory_peek(points->machine, place);
+        if (hits->count > before && scope.old == scope.new) continue;
+        Hit *hit = offer(points, point, STOP_WATCH, scope, hits);
+        if (hit) hit->item = span_item(&point->span, (uint32_t)i);
         if (hits->count > before + 1) hits->items[before] = hits->items[--hits->count];
         if (hits->count > before && hits->items[before].old != hits->items[before].new) break;
     }
@@ -187,10 +191,9 @@ static void match_catch(Points *points, const Point *point, const Event *event, 
     if (point->target != NO_CONTEXT && point->target != event->target) return;
     if (point->forms && !executes_form(points->machine, point)) return;
     if (event->call && point->pattern && fnmatch(point->pattern, event->call->name, 0) != 0) return;
-    Hit hit = {.reason = STOP_CATCH,
-               .target = event->call ? NO_CONTEXT : event->target,
-               .call = event->call ? event->call->ordinal : 0};
-    offer(points, point, &hit, hits);
+    Hit *hit = offer(points, point, STOP_CATCH, scope_of_event(points), hits);
+    if (hit && event->call) hit->call = event->call->ordinal;
+    if (hit && !event->call) hit->target = event->target;
 }
 
 void points_match(Points *points, const Event *event, HitList *hits)
@@ -200,8 +203,7 @@ void points_match(Points *points, const Event *event, HitList *hits)
     } else if (event->kind == EVENT_ARRIVE) {
         const uint64_t *first = map_find(&points->breaks, location_key(points->machine->site.at));
         for (int i = first ? (int)*first : -1; i >= 0; i = points->sharing.items[i])
-            offer(points, &points->all.items[i], &(Hit){.reason = STOP_BREAKPOINT, .target = NO_CONTEXT},
-                  hits);
+            offer(points, &points->all.items[i], STOP_BREAKPOINT, scope_of_event(points), hits);
     } else if (points->wanted & EVENT_BIT(event->kind)) {
         array_each (point, &points->all)
             if (point->enabled && point->event == event->kind)

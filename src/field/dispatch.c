@@ -26,8 +26,8 @@ bool op_decode(const Field *f, Bytes bytes, Op *op)
     for (size_t i = 0; i < shape->operand_count; i++) {
         const Operand *operand = &shape->operands[i];
         if (operand->type == TYPE_FIXED || operand->unread) continue;
-        *arg =
-            operand->repeats || !operand->size ? (int32_t)decoded.offsets[i] : decoded_value(&decoded, i, 0);
+        *arg = operand->repeats || !operand->size ? (int32_t)decoded_offset(&decoded, i)
+                                                  : decoded_value(&decoded, i, 0);
         if (operand->type == TYPE_TARGET) op->advance[OUTCOME_JUMP] = (int16_t)*arg;
         if (operand->type == TYPE_FLAG && decoded.prefix >= 0) *arg += 0x8000;
         arg++;
@@ -44,7 +44,7 @@ void dispatch_init(Field *f)
         f->cache[i] = f->cache[0];
 }
 
-__attribute__((noinline)) static const Op *refill(Field *f, uint32_t offset, Op *entry)
+static NEVER_INLINE const Op *refill(Field *f, uint32_t offset, Op *entry)
 {
     Bytes bytes = bytes_from((Bytes){f->machine.bytes, RAM_SIZE}, offset);
     if (!op_decode(f, bytes, &f->long_op) || f->long_op.advance[OUTCOME_NEXT] > (int)sizeof entry->raw)

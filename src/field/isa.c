@@ -78,9 +78,13 @@ static void parse_shape(const Form *form, Shape *shape)
     unsigned offset = 0;
     for (const char *word = form->encoding; word; word = strchr(word, ' ') ? strchr(word, ' ') + 1 : NULL) {
         assert(shape->operand_count < OPERANDS_LIMIT);
-        Operand *operand = &shape->operands[shape->operand_count++];
+        uint8_t index = shape->operand_count++;
+        Operand *operand = &shape->operands[index];
         parse_operand(word, offset, shape, operand);
         shape->varies |= operand->repeats || !operand->size;
+        shape->padded |= operand->unread;
+        if (operand->type != TYPE_FIXED && !operand->unread && !operand->counts) shape->listed |= 1U << index;
+        if (operand->type == TYPE_TARGET && shape->target_count++ == 0) shape->first_target = index;
         shape->offsets[shape->operand_count] = offset += operand->size;
     }
 }
@@ -150,8 +154,8 @@ static size_t array_size(const Operand *operand, const Decoded *decoded, Bytes b
 {
     size_t items = operand->repeat * (operand->repeats == REPEAT_N ? n : 1);
     if (operand->repeats == REPEAT_MASK_BITS) {
-        unsigned control = bytes_le(bytes, decoded->offsets[1], 1),
-                 mask = bytes_le(bytes, decoded->offsets[2], 1);
+        unsigned control = bytes_le(bytes, decoded->measured[1], 1),
+                 mask = bytes_le(bytes, decoded->measured[2], 1);
         items = (size_t)__builtin_popcount(camera_slots(control, mask));
     }
     if (operand->type != TYPE_TEXT) return items * operand->size;
@@ -161,12 +165,12 @@ static size_t array_size(const Operand *operand, const Decoded *decoded, Bytes b
     return size;
 }
 
-static bool measure_operands(Decoded *decoded, Bytes bytes, Setting setting)
+static NEVER_INLINE bool measure_operands(Decoded *decoded, Bytes bytes, Setting setting)
 {
     size_t at = decoded->prefixed, n = 0;
     for (size_t i = 0; i < decoded->shape->operand_count; i++) {
         const Operand *operand = &decoded->shape->operands[i];
-        decoded->offsets[i] = (uint32_t)at;
+        decoded->measured[i] = (uint32_t)at;
         if (operand->counts) n = bytes_le(bytes, at, 1);
         if (operand->repeats)
             at += array_size(operand, decoded, bytes, at, n, setting.japanese);
@@ -174,7 +178,7 @@ static bool measure_operands(Decoded *decoded, Bytes bytes, Setting setting)
             at += operand->size ? operand->size
                                 : line_size(bytes_from(bytes, at), operand->type == TYPE_COUNTED);
     }
-    decoded->size = decoded->offsets[decoded->shape->operand_count] = (uint32_t)at;
+    decoded->size = decoded->measured[decoded->shape->operand_count] = (uint32_t)at;
     return at <= bytes.size;
 }
 
@@ -188,16 +192,14 @@ bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded)
     decoded->prefix = decoded->prefixed || opcode >= 0xD0 ? (int)bytes_le(bytes, 1, 1) : -1;
 
     if (decoded->shape->varies) return measure_operands(decoded, bytes, setting);
-    for (size_t i = 0; i <= OPERANDS_LIMIT; i++)
-        decoded->offsets[i] = decoded->shape->offsets[i] + decoded->prefixed;
-    decoded->size = decoded->shape->offsets[decoded->shape->operand_count] + decoded->prefixed;
+    decoded->size = decoded_offset(decoded, decoded->shape->operand_count);
     return decoded->size <= bytes.size;
 }
 
 int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item)
 {
     const Operand *spec = &decoded->shape->operands[operand];
-    uint32_t offset = decoded->offsets[operand] + (uint32_t)item * spec->size;
+    uint32_t offset = decoded_offset(decoded, operand) + (uint32_t)item * spec->size;
     const uint8_t *at = decoded->start + offset;
     uint32_t raw = load_le(at, spec->size);
     bool high = decoded->prefix >= 0 && !decoded->prefixed;

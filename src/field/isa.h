@@ -47,8 +47,11 @@ typedef struct {
     Operand operands[OPERANDS_LIMIT];
     Selector selectors[SELECTORS_LIMIT];
     uint8_t operand_count, selector_count;
+    uint8_t first_target, target_count;   /* among the operands, where targets are adjacent */
+    uint16_t listed;                      /* a bit for each operand that a listing shows */
+    bool padded;                          /* some operand is never read */
     bool varies;                          /* in size */
-    uint32_t offsets[OPERANDS_LIMIT + 1]; /* as in Decoded, if it does not */
+    uint32_t offsets[OPERANDS_LIMIT + 1]; /* of each operand and of the end, if it does not */
 } Shape;
 
 typedef struct {
@@ -68,18 +71,25 @@ typedef struct {
     const Shape *shape;
     const uint8_t *start;
     uint32_t size;
-    int prefix;                           /* the id that the prelude resolves, or -1 */
-    bool prefixed;                        /* by a byte of its own; in D0..FF that byte is part of the flag */
-    uint32_t offsets[OPERANDS_LIMIT + 1]; /* of each operand, and of the end */
+    int prefix;                            /* the id that the prelude resolves, or -1 */
+    bool prefixed;                         /* by a byte of its own; in D0..FF that byte is part of the flag */
+    uint32_t measured[OPERANDS_LIMIT + 1]; /* the offsets, for a shape that varies */
 } Decoded;
 
 /* False if the instruction runs past the end of `bytes`. */
 bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded);
 
+/* Where an operand starts; for the operand count, where the instruction ends. */
+static inline uint32_t decoded_offset(const Decoded *decoded, size_t operand)
+{
+    const Shape *shape = decoded->shape;
+    return shape->varies ? decoded->measured[operand] : shape->offsets[operand] + decoded->prefixed;
+}
+
 static inline Bytes decoded_bytes(const Decoded *decoded, size_t operand)
 {
-    return (Bytes){decoded->start + decoded->offsets[operand],
-                   decoded->offsets[operand + 1] - decoded->offsets[operand]};
+    uint32_t offset = decoded_offset(decoded, operand);
+    return (Bytes){decoded->start + offset, decoded_offset(decoded, operand + 1) - offset};
 }
 
 /* The value of a number, or of one item of an array. A target gives its distance from the instruction's

@@ -19,7 +19,7 @@ int choice_count(Bytes bytes)
     return index < COUNT(counts) ? counts[index] : 0;
 }
 
-static bool decode_operands(const Code *code, int32_t pc, uint8_t mode, Decoded *decoded)
+static ALWAYS_INLINE bool decode_operands(const Code *code, int32_t pc, uint8_t mode, Decoded *decoded)
 {
     Setting setting = {field_is_japanese(code->program), mode == MODE_PAGE};
     return isa_decode(field_program(code->program)->isa, code_bytes(code, pc, SIZE_MAX), setting, decoded);
@@ -45,39 +45,62 @@ static bool follow_choice(Instruction *instruction, Flow flow, Bytes bytes)
     return true;
 }
 
+static int32_t target_of(const Decoded *decoded, int32_t pc, size_t index)
+{
+    const Shape *shape = decoded->shape;
+    return index < shape->target_count
+               ? (pc + decoded_value(decoded, shape->first_target + index, 0)) & 0xFFFF
+               : 0;
+}
+
+/* The instruction as it is outside dialogue. */
+static ALWAYS_INLINE Instruction plain_instruction(const Decoded *decoded, int32_t pc, uint8_t mode)
+{
+    const Shape *shape = decoded->shape;
+    Flow flow = shape->form->flow;
+    return (Instruction){
+        .pc = pc,
+        .size = decoded->size,
+        .mnemonic = shape->form->mnemonic,
+        .form = shape,
+        .targets = {target_of(decoded, pc, 0), target_of(decoded, pc, 1), target_of(decoded, pc, 2),
+                    target_of(decoded, pc, 3)},
+        .target_count = shape->target_count,
+        .mode = mode,
+        .next_mode = flow == FLOW_CHOICE ? MODE_TABLE | shape->target_count : 0,
+        .falls_through = flow != FLOW_JUMP && flow != FLOW_STOP && flow != FLOW_INVALID,
+        .invalid = flow == FLOW_INVALID,
+        .waits = flow == FLOW_WAIT || flow == FLOW_PARK,
+        .ends_turn = flow == FLOW_YIELD && !decoded->prefixed,
+        .prefix = decoded->prefix,
+    };
+}
+
+static Instruction dialogue_instruction(const Code *code, const Decoded *decoded, int32_t pc, uint8_t mode)
+{
+    Instruction instruction = plain_instruction(decoded, pc, mode);
+    Flow flow = decoded->shape->form->flow;
+    if (follow_choice(&instruction, flow, (Bytes){decoded->start, decoded->size}) || flow != FLOW_TEXT)
+        return instruction;
+
+    Bytes after = code_bytes(code, pc + (int32_t)decoded->size, SIZE_MAX);
+    uint8_t next = (uint8_t)bytes_le(after, 0, 1);
+    instruction.passive = mode == MODE_PAGE;
+    instruction.next_mode = MODE_PAGE;
+    instruction.ends_turn =
+        !starts_text(next) && next != 0x21 && !box_control_size(after) && !choice_count(after);
+    return instruction;
+}
+
 Instruction field_decode(const Code *code, int32_t pc, uint8_t mode)
 {
-    Instruction instruction = {
-        .pc = pc, .size = (uint32_t)(code_end(code) - pc), .mode = mode, .prefix = NO_CONTEXT};
     Decoded decoded;
-    if (!decode_operands(code, pc, mode, &decoded)) return instruction;
-
-    const Shape *shape = decoded.shape;
-    Flow flow = shape->form->flow;
-    instruction.size = decoded.size;
-    instruction.form = shape;
-    instruction.mnemonic = shape->form->mnemonic;
-    instruction.prefix = decoded.prefix;
-    for (size_t i = 1; i < shape->operand_count; i++)
-        if (shape->operands[i].type == TYPE_TARGET)
-            instruction.targets[instruction.target_count++] = (pc + decoded_value(&decoded, i, 0)) & 0xFFFF;
-
-    Bytes bytes = {decoded.start, decoded.size};
-    if (follow_choice(&instruction, flow, bytes)) return instruction;
-    instruction.invalid = flow == FLOW_INVALID;
-    instruction.waits = flow == FLOW_WAIT || flow == FLOW_PARK;
-    instruction.ends_turn = flow == FLOW_YIELD && !decoded.prefixed;
-    instruction.falls_through = flow != FLOW_JUMP && flow != FLOW_STOP && flow != FLOW_INVALID;
-    if (flow == FLOW_CHOICE) instruction.next_mode = MODE_TABLE | instruction.target_count;
-    if (flow == FLOW_TEXT) {
-        Bytes after = code_bytes(code, pc + (int32_t)decoded.size, SIZE_MAX);
-        uint8_t next = (uint8_t)bytes_le(after, 0, 1);
-        instruction.passive = mode == MODE_PAGE;
-        instruction.next_mode = MODE_PAGE;
-        instruction.ends_turn =
-            !starts_text(next) && next != 0x21 && !box_control_size(after) && !choice_count(after);
-    }
-    return instruction;
+    if (!decode_operands(code, pc, mode, &decoded))
+        return (Instruction){
+            .pc = pc, .size = (uint32_t)(code_end(code) - pc), .mode = mode, .prefix = NO_CONTEXT};
+    if (mode >= MODE_TABLE || decoded.shape->form->flow == FLOW_TEXT)
+        return dialogue_instruction(code, &decoded, pc, mode);
+    return plain_instruction(&decoded, pc, mode);
 }
 
 Framing operand_framing(const Operand *operand, bool japanese)
@@ -91,7 +114,7 @@ typedef struct {
     const Code *code;
     const Labeller *labeller;
     int32_t pc;
-    Decoded decoded;
+    const Decoded *decoded;
     Text *text;
 } Printer;
 
@@ -105,8 +128,8 @@ static void add_target(const Printer *printer, int32_t target)
 
 static void add_number(const Printer *printer, size_t index, size_t item)
 {
-    const Operand *operand = &printer->decoded.shape->operands[index];
-    int32_t value = decoded_value(&printer->decoded, index, item);
+    const Operand *operand = &printer->decoded->shape->operands[index];
+    int32_t value = decoded_value(printer->decoded, index, item);
     if (operand->type == TYPE_TARGET) {
         add_target(printer, (printer->pc + value) & 0xFFFF);
     } else if (operand->type == TYPE_TILE) {
@@ -119,19 +142,16 @@ static void add_number(const Printer *printer, size_t index, size_t item)
     }
 }
 
-static void add_operand(const Printer *printer, size_t index)
+static NEVER_INLINE void add_text_or_list(const Printer *printer, size_t index)
 {
-    const Operand *operand = &printer->decoded.shape->operands[index];
+    const Operand *operand = &printer->decoded->shape->operands[index];
     const Charset *charset = &field_program(printer->code->program)->charset;
     Framing framing = operand_framing(operand, charset->region == REGION_JAPAN);
-    Bytes bytes = decoded_bytes(&printer->decoded, index);
+    Bytes bytes = decoded_bytes(printer->decoded, index);
     bool is_text = operand->kind == KIND_TEXT;
 
     if (!operand->repeats || operand->type == TYPE_NAME) {
-        if (is_text)
-            charset_quote(charset, bytes, framing, printer->text);
-        else
-            add_number(printer, index, 0);
+        charset_quote(charset, bytes, framing, printer->text);
         return;
     }
     text_add_char(printer->text, '[');
@@ -152,9 +172,9 @@ static void add_padding(const Printer *printer, const char *separator)
 {
     uint8_t padding[8], any = 0;
     size_t count = 0;
-    const Shape *shape = printer->decoded.shape;
+    const Shape *shape = printer->decoded->shape;
     for (size_t i = 0; i < shape->operand_count; i++) {
-        Bytes bytes = shape->operands[i].unread ? decoded_bytes(&printer->decoded, i) : (Bytes){0};
+        Bytes bytes = shape->operands[i].unread ? decoded_bytes(printer->decoded, i) : (Bytes){0};
         for (size_t j = 0; j < bytes.size; j++)
             any |= padding[count++] =
                 bytes.data[j] & (shape->operands[i].type == TYPE_LOW_NIBBLE ? 0x0F : 0xFF);
@@ -166,32 +186,29 @@ static void add_padding(const Printer *printer, const char *separator)
     text_add_char(printer->text, ']');
 }
 
-static bool is_listed(const Operand *operand)
-{
-    return operand->type != TYPE_FIXED && !operand->unread && !operand->counts;
-}
-
 void field_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text)
 {
-    Printer printer = {code, labeller, instruction->pc, field_operands(code, instruction), text};
-    const Shape *shape = printer.decoded.shape;
-    if (printer.decoded.prefixed) {
+    Decoded decoded;
+    decode_operands(code, instruction->pc, instruction->mode, &decoded);
+    Printer printer = {code, labeller, instruction->pc, &decoded, text};
+    const Shape *shape = decoded.shape;
+    if (decoded.prefixed) {
         text_add_char(text, '@');
         symbols_add_name(&code->program->symbols, text, KIND_CONTEXT, instruction->prefix, code->scene);
         text_add_char(text, ' ');
     }
     text_add(text, instruction->mnemonic);
 
-    bool first = true, padded = false;
-    for (size_t i = 0; i < shape->operand_count; i++) {
-        padded |= shape->operands[i].unread;
-        if (!is_listed(&shape->operands[i])) continue;
-        if (!first) text_add_char(text, ',');
+    for (unsigned left = shape->listed; left; left &= left - 1) {
+        if (left != shape->listed) text_add_char(text, ',');
         text_add_char(text, ' ');
-        add_operand(&printer, i);
-        first = false;
+        size_t index = (size_t)__builtin_ctz(left);
+        if (shape->operands[index].repeats || shape->operands[index].kind == KIND_TEXT)
+            add_text_or_list(&printer, index);
+        else
+            add_number(&printer, index, 0);
     }
-    if (padded) add_padding(&printer, first ? " " : ", ");
+    if (shape->padded) add_padding(&printer, shape->listed ? ", " : " ");
 }
 
 void shape_add_syntax(const Shape *shape, Text *text)
@@ -200,7 +217,7 @@ void shape_add_syntax(const Shape *shape, Text *text)
     const char *separator = " ";
     for (size_t i = 0; i < shape->operand_count; i++) {
         const Operand *operand = &shape->operands[i];
-        if (!is_listed(operand)) continue;
+        if (!(shape->listed >> i & 1)) continue;
         bool list = operand->repeats && operand->type != TYPE_NAME;
         const char *quote = operand->kind == KIND_TEXT ? "\"" : "";
         text_printf(text, "%s%s%s%s%s%s", separator, list ? "[" : "", quote, operand->name, quote,

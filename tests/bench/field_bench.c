@@ -1,13 +1,11 @@
-/* The field interpreter with history on, with and without points, and its listing. */
+/* The field interpreter with history on, with and without points. */
 #include "support/bench.h"
 
 #include "debug/location.h"
-#include "field/listing.h"
-#include "source/lexer.h"
 
 #include <stdio.h>
 
-enum { STEPS = 100000000, SAMPLES = 9, COPIES = 65536, QUIET_POINTS = 1000 };
+enum { STEPS = 100000000, SAMPLES = 9, QUIET_POINTS = 1000 };
 
 static void set_nothing(Session *session)
 {
@@ -52,47 +50,11 @@ static double measure(const char *what, void (*set_points)(Session *session))
     return rate;
 }
 
-static double list(const Code *code, Text *text)
-{
-    double start = bench_seconds();
-    for (int32_t pc = 0; pc < code_end(code);) {
-        Instruction instruction = field_decode(code, pc, 0);
-        pc += (int32_t)instruction.size;
-        if (!text) continue;
-        field_format(code, &instruction, NULL, text);
-        text_add_char(text, '\n');
-    }
-    return bench_seconds() - start;
-}
-
-static void measure_listing(void)
-{
-    Buffer bytes = {0};
-    Error error;
-    for (int i = 0; i < COPIES; i++)
-        parse_hex_bytes(field_workload, &bytes, &error);
-    FieldProgram *program = field_program_new("workload", REGION_US);
-    Code code =
-        program_code(&program->base, field_program_add_code(program, "code", buffer_bytes(&bytes)), 0);
-    double decoding[SAMPLES], listing[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++) {
-        Text text = {0};
-        decoding[i] = list(&code, NULL);
-        listing[i] = list(&code, &text);
-        array_free(&text);
-    }
-    printf("decoding: %.0f MB a second\n", (double)bytes.count / bench_median(decoding, SAMPLES) / 1e6);
-    printf("listing as text: %.0f MB a second\n", (double)bytes.count / bench_median(listing, SAMPLES) / 1e6);
-    program_release(&program->base);
-    array_free(&bytes);
-}
-
 int main(void)
 {
     double plain = measure("no points", set_nothing),
            quiet = measure("1,000 points that never fire", set_quiet_points);
     printf("  which is %.2f of the speed with none\n", quiet / plain);
     measure("a false condition on every instruction", set_false_conditions);
-    measure_listing();
     return EXIT_SUCCESS;
 }
