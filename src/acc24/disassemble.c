@@ -104,11 +104,13 @@ static void add_command(const Source *source, const Instruction *command, Text *
     text_add_spaces(text, MAX(COMMENT_COLUMN - (int)(text->count - start), 1));
     text_add(text, "; ");
     text_add_hex(text, (uint64_t)command->pc, 4);
-    if (command->size == 1 && command->target_count) {
+    if (command->terse && command->target_count) {
         text_add(text, ", to ");
         if (!add_label(source, command->targets[0], text))
             text_add_hex(text, (uint64_t)command->targets[0], 4);
     }
+    const char *comment = symbols_comment(&source->code.program->symbols, KIND_CODE, command->pc, 0);
+    if (comment) text_printf(text, " ; %s", comment);
     text_add_char(text, '\n');
 }
 

@@ -16,8 +16,8 @@ static void advance_frame(Machine *machine)
     machine->clock.frame++;
     put(core, REG_FRAME, 2, acc24_peek_word(machine, REG_FRAME) + 1U);
     if (core.bytes[RAM_TIMER_RUNS]) put(core, RAM_TIMER, 1, (core.bytes[RAM_TIMER] + 1U) & TIMER_MASK);
-    machine_notify(machine, EVENT_TICK, NO_CONTEXT);
     machine->site.agent = BY_SCRIPT;
+    machine_notify(machine, EVENT_TICK, NO_CONTEXT);
 }
 
 /* What the loop keeps in the processor's registers, and stores in the Host when it returns. */

@@ -40,7 +40,6 @@ bool stub_run(Machine *machine, const Stub *stub);
 /* What the stubs answer until the user says otherwise. */
 Answers stub_defaults(void);
 
-/* Appends the names of the stubs that have run since a moment. */
 void acc24_stubbed(const Machine *machine, uint64_t since, StringList *names);
 
 /* The name of a routine, or "native". It lasts as long as the program. */

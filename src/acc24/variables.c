@@ -46,7 +46,7 @@ static const Variable combatant_fields[] = {
     NUMBER("agility",  0x1A, 1, "orders the turns"),
     NUMBER("magic",    0x1B, 1, "feeds the damage of spells"),
     NUMBER("hit_rate", 0x57, 1, "in percent"),
-    NUMBER("exp",      0x04, 3, "experience"),
+    NUMBER("exp",      0x04, 3, "a party member's experience"),
     HEX   ("class",    0x0D, 1, "in bits 0 to 2; 2 is the natural form"),
     HEX   ("species",  0x0E, 1, "the monster's or the form's number"),
     NUMBER("element",  0x0F, 1, "0 to 3"),

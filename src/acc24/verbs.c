@@ -5,7 +5,7 @@ static bool enter(Machine *machine, const VerbArgs *args, Error *error)
 {
     if (args->values[0] < 0 || args->values[0] >= SPACE_SIZE)
         return fail(error, "an address is from 0000 to ffff");
-    if (acc24_phase(machine) != PHASE_COMMAND)
+    if (acc24_phase(machine) == PHASE_TERM || acc24_phase(machine) == PHASE_NATIVE)
         return fail(error, "a command is under way; `step` finishes it");
     acc24_enter(machine, (uint16_t)args->values[0]);
     return true;

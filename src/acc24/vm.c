@@ -31,6 +31,11 @@ static bool translate(const Machine *machine, uint32_t address, uint32_t size, u
     return address < SPACE_SIZE && size <= SPACE_SIZE - address;
 }
 
+static bool under_way(const Machine *machine)
+{
+    return acc24_phase(machine) != PHASE_COMMAND;
+}
+
 static int only_scene(const Machine *machine)
 {
     return 0;
@@ -56,8 +61,10 @@ const Vm acc24_vm = {
     .new_machine = acc24_new_machine,
     .run = acc24_run,
     .next_site = acc24_next_site,
+    .under_way = under_way,
     .backtrace = acc24_backtrace,
     .call_depth = acc24_call_depth,
+    .stubbed = acc24_stubbed,
     .translate = translate,
     .scene = only_scene,
     .record_address = record_address,

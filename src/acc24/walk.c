@@ -40,6 +40,7 @@ Instruction acc24_decode_in(const uint8_t *space, int32_t pc, int32_t end)
     instruction.mnemonic = command_forms[kind].mnemonic;
     instruction.may_skip = kind == CMD_IF;
     instruction.calls = kind == CMD_CALL || kind == CMD_CALLI || kind == CMD_CALLT;
+    instruction.terse = kind == CMD_CALLT || kind == CMD_GOTOT;
     instruction.falls_through = command_falls_through(kind);
     instruction.targets[0] = target_of(space, pc, pc + (int32_t)size);
     instruction.target_count = instruction.targets[0] != NOWHERE;

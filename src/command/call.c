@@ -5,7 +5,7 @@
 #include "debug/location.h"
 #include "debug/subroutine.h"
 
-enum { RANGE_LIMIT = 1 << 16, OUTCOME_LIMIT = 4096, RUNS_SHOWN = 6 };
+enum { RANGE_LIMIT = 1 << 16, OUTCOME_LIMIT = 4096, RUNS_SHOWN = 6, EFFECTS_SHOWN = 8 };
 
 static json_t *json_change(const Machine *machine, const Change *change)
 {
@@ -16,9 +16,10 @@ static json_t *json_change(const Machine *machine, const Change *change)
     span_add_value(machine, &change->span, change->old, &text);
     text_add(&text, " -> ");
     span_add_value(machine, &change->span, change->new, &text);
-    if (change->span.variable->kind == KIND_HEX && change->new > 9) text_printf(&text, " (%lld)", (long long)change->new);
-    return json_pack("{s:o,s:I,s:I,s:o}", "place", json_take_text(&place), "old", (json_int_t)change->old, "new",
-                     (json_int_t)change->new, "text", json_take_text(&text));
+    if (change->span.variable->kind == KIND_HEX && change->new > 9)
+        text_printf(&text, " (%lld)", (long long)change->new);
+    return json_pack("{s:o,s:I,s:I,s:o}", "place", json_take_text(&place), "old", (json_int_t)change->old,
+                     "new", (json_int_t)change->new, "text", json_take_text(&text));
 }
 
 static void report_changes(const Machine *before, const Machine *after, Reply *reply)
@@ -95,13 +96,6 @@ static bool parse_range(const Debugger *debugger, const char *typed, Range *rang
     return ok;
 }
 
-static bool has_item(const json_t *array, const json_t *item)
-{
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_equal(json_array_get(array, i), item)) return true;
-    return false;
-}
-
 static void add_effect(json_t *effects, Text *text)
 {
     json_array_append_new(effects, json_take_text(text));
@@ -121,9 +115,7 @@ static void add_changes(const Machine *before, const Machine *after, json_t *eff
 
     for (uint64_t ordinal = 1; ordinal <= after->clock.calls; ordinal++) {
         const Call *call = call_log_find(after->log, ordinal);
-        json_t *name = call ? json_sprintf("%s()", call->name) : NULL;
-        if (name && !has_item(effects, name)) json_array_append(effects, name);
-        json_decref(name);
+        if (call) json_add_once(effects, json_sprintf("%s()", call->name));
     }
 }
 
@@ -148,32 +140,37 @@ static void count_outcome(Trials *trials, json_t *effects, int64_t value, const 
     free(key);
 }
 
-static bool try_value(Trials *trials, int64_t value, Error *error)
+static bool try_value(Trials *trials, int64_t value, Reply *reply)
 {
+    Error *error = &reply->error;
     Machine *trial = trials->trial;
     Act set = {ACT_SET, .value = (uint32_t)value};
-    if (!span_place(trials->start, &trials->range->variable, 0, &set.place, error) || !act_perform(&set, trials->start, error))
+    if (!span_place(trials->start, &trials->range->variable, 0, &set.place, error) ||
+        !act_perform(&set, trials->start, error))
         return false;
     machine_copy_state(trial, trials->start);
     if (!subroutine_try(trial, trials->enter, error)) return false;
+    reply_add_stubbed(reply, trial, trials->start->clock.moment);
 
     const Expr *counted = trials->range->counted;
     int64_t result = 0;
-    if (counted && !expr_evaluate(counted, &(Scope){trial, .context = trials->debugger->context}, &result, error))
+    if (counted &&
+        !expr_evaluate(counted, &(Scope){trial, .context = trials->debugger->context}, &result, error))
         return false;
     json_t *effects = json_array();
     Text text = {0};
-    if (counted) text_printf(&text, "%s = %lld", expr_text(counted), (long long)result);
-    if (counted) add_effect(effects, &text);
-    if (!counted) add_changes(trials->start, trial, effects);
     if (trial->stop.reason != STOP_NONE) {
         text_printf(&text, "%s: %s", stop_reason_word(trial->stop.reason), trial->stop.message);
         add_effect(effects, &text);
     }
+    if (counted) text_printf(&text, "%s = %lld", expr_text(counted), (long long)result);
+    if (counted) add_effect(effects, &text);
+    if (!counted) add_changes(trials->start, trial, effects);
     count_outcome(trials, effects, value, counted ? &result : NULL);
     json_decref(effects);
     return json_object_size(trials->outcomes) <= OUTCOME_LIMIT ||
-           fail(error, "there are more than %d outcomes; add `count EXPR` to say what matters", OUTCOME_LIMIT);
+           fail(error, "there are more than %d outcomes; add `count EXPR` to say what matters",
+                OUTCOME_LIMIT);
 }
 
 static void remove_item(json_t *array, const json_t *item)
@@ -186,14 +183,16 @@ static void remove_item(json_t *array, const json_t *item)
 static json_t *take_common_effects(json_t *outcomes)
 {
     size_t count = json_array_size(outcomes);
-    json_t *common = count > 1 ? json_copy(json_object_get(json_array_get(outcomes, 0), "effects")) : json_array();
+    json_t *common =
+        count > 1 ? json_copy(json_object_get(json_array_get(outcomes, 0), "effects")) : json_array();
     for (size_t i = json_array_size(common); i--;) {
         size_t sharing = 0;
-        while (sharing < count &&
-               has_item(json_object_get(json_array_get(outcomes, sharing), "effects"), json_array_get(common, i)))
+        while (sharing < count && json_has_item(json_object_get(json_array_get(outcomes, sharing), "effects"),
+                                                json_array_get(common, i)))
             sharing++;
         for (size_t each = 0; sharing == count && each < count; each++)
-            remove_item(json_object_get(json_array_get(outcomes, each), "effects"), json_array_get(common, i));
+            remove_item(json_object_get(json_array_get(outcomes, each), "effects"),
+                        json_array_get(common, i));
         if (sharing < count) json_array_remove(common, i);
     }
     return common;
@@ -204,7 +203,8 @@ static void report_outcomes(const Trials *trials, Reply *reply)
     json_t *outcomes = json_array(), *outcome = NULL;
     const char *key = NULL;
     json_object_foreach (trials->outcomes, key, outcome) {
-        json_put(outcome, "count", json_integer((json_int_t)json_array_size(json_object_get(outcome, "values"))));
+        json_put(outcome, "count",
+                 json_integer((json_int_t)json_array_size(json_object_get(outcome, "values"))));
         json_array_append(outcomes, outcome);
     }
     reply_set(reply, "runs", json_integer(trials->range->last - trials->range->first + 1));
@@ -215,12 +215,13 @@ static void report_outcomes(const Trials *trials, Reply *reply)
 static bool call_for_each(Session *session, const Act *enter, const Range *range, Reply *reply)
 {
     const Machine *machine = session_machine(session);
-    Trials trials = {session_debugger(session), range, enter, machine_clone(machine), machine_clone(machine), json_object()};
+    Trials trials = {session_debugger(session), range,        enter, machine_clone(machine),
+                     machine_clone(machine),    json_object()};
     bool ok = true;
     for (int64_t value = range->first; ok && value <= range->last; value++)
         ok = progress_report(&session->progress, "calling", (uint64_t)(value - range->first),
                              (uint64_t)(range->last - range->first) + 1, &reply->error) &&
-             try_value(&trials, value, &reply->error);
+             try_value(&trials, value, reply);
     if (ok) report_outcomes(&trials, reply);
     json_decref(trials.outcomes);
     machine_free(trials.start);
@@ -238,17 +239,21 @@ static bool call(Session *session, const Args *args, Reply *reply)
     if (ok && !ranges) return call_once(session, &enter, reply);
 
     Range range = {0};
-    ok = ok && parse_range(session_debugger(session), arg(args, "RANGE") ? arg_text(args, "RANGE") : "", &range, &reply->error) &&
+    ok = ok &&
+         parse_range(session_debugger(session), arg(args, "RANGE") ? arg_text(args, "RANGE") : "", &range,
+                     &reply->error) &&
          call_for_each(session, &enter, &range, reply);
     expr_free(range.counted);
     act_free(&enter);
     return ok;
 }
 
-static void add_joined(const json_t *strings, Text *text)
+static void add_effects(const json_t *effects, Text *text)
 {
-    for (size_t i = 0; i < json_array_size(strings); i++)
-        text_printf(text, "%s%s", i ? ", " : "", json_string_value(json_array_get(strings, i)));
+    size_t count = json_array_size(effects);
+    for (size_t i = 0; i < MIN(count, EFFECTS_SHOWN); i++)
+        text_printf(text, "%s%s", i ? ", " : "", json_string_value(json_array_get(effects, i)));
+    if (count > EFFECTS_SHOWN) text_printf(text, ", and %zu more", count - EFFECTS_SHOWN);
 }
 
 /* As runs of consecutive values, such as "0..2, 7". */
@@ -266,23 +271,25 @@ static void add_values(const json_t *values, Text *text)
 
 static void show_outcomes(const json_t *data, Text *text)
 {
-    const json_t *outcomes = json_object_get(data, "outcomes"), *always = json_object_get(data, "always"), *outcome = NULL;
+    const json_t *outcomes = json_object_get(data, "outcomes"), *always = json_object_get(data, "always"),
+                 *outcome = NULL;
     int64_t runs = json_get_number(data, "runs");
     json_t *rows = json_array();
     size_t index = 0;
     json_array_foreach (outcomes, index, outcome) {
         Text odds = {0}, values = {0}, effects = {0};
         int64_t count = json_get_number(outcome, "count");
-        text_printf(&odds, "%lld/%lld %.1f%%", (long long)count, (long long)runs, 100.0 * (double)count / (double)runs);
+        text_printf(&odds, "%lld/%lld %.1f%%", (long long)count, (long long)runs,
+                    100.0 * (double)count / (double)runs);
         add_values(json_object_get(outcome, "values"), &values);
-        add_joined(json_object_get(outcome, "effects"), &effects);
+        add_effects(json_object_get(outcome, "effects"), &effects);
         if (!effects.count) text_add(&effects, json_array_size(always) ? "nothing more" : "nothing changes");
         json_array_append_new(rows, json_pack("{s:o,s:o,s:o}", "odds", json_take_text(&odds), "when",
                                               json_take_text(&values), "outcome", json_take_text(&effects)));
     }
     if (json_array_size(always)) {
         text_add(text, "Always: ");
-        add_joined(always, text);
+        add_effects(always, text);
         text_add_char(text, '\n');
     }
     show_table(rows, "odds when outcome", text);
@@ -291,14 +298,16 @@ static void show_outcomes(const json_t *data, Text *text)
 
 static void show_call(const json_t *data, Text *text)
 {
+    if (!json_is_false(json_object_get(data, "returned"))) show_stubbed(data, text);
     if (json_object_get(data, "outcomes")) show_outcomes(data, text);
     const json_t *changes = json_object_get(data, "changes"), *change = NULL;
     if (!changes) return;
     bool returned = json_is_true(json_object_get(data, "returned"));
     int64_t commands = json_get_number(data, "commands");
     if (!returned) show_stop(data, text);
-    text_printf(text, "%s %lld command%s, and changed%s\n", returned ? "It returned after" : "It has not returned after",
-                (long long)commands, plural(commands), json_array_size(changes) ? ":" : " nothing.");
+    text_printf(text, "%s %lld command%s, and changed%s\n",
+                returned ? "It returned after" : "It has not returned after", (long long)commands,
+                plural(commands), json_array_size(changes) ? ":" : " nothing.");
     size_t index = 0;
     json_array_foreach (changes, index, change)
         text_printf(text, "  %s\n", json_get_text(change, "text"));
@@ -307,8 +316,10 @@ static void show_call(const json_t *data, Text *text)
 const Command call_commands[] = {
     {"call", NULL, "LOC [for RANGE...]", call, show_call, MOVES,
      "Run one subroutine from the present state, and say what it changed.",
-     "Its changes stay, as part of history, and points can stop it. With `for PLACE in FIRST..LAST`, it is tried on "
-     "a copy of the machine for each value, and the outcomes are counted. An outcome is everything that changed, "
+     "Its changes stay, as part of history, and points can stop it. With `for PLACE in FIRST..LAST`, it is "
+     "tried on "
+     "a copy of the machine for each value, and the outcomes are counted. An outcome is everything that "
+     "changed, "
      "or the value of EXPR if `count EXPR` follows the range."},
     {0},
 };

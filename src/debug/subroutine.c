@@ -42,8 +42,7 @@ static void run_to_depth(Machine *machine, int depth)
 
 bool subroutine_try(Machine *machine, const Act *enter, Error *error)
 {
-    Site due;
-    if (!machine->vm->next_site(machine, &due)) run_to_depth(machine, INT32_MAX);
+
     int depth = machine_call_depth(machine);
     if (!act_perform(enter, machine, error)) return false;
     run_to_depth(machine, depth);
@@ -53,7 +52,8 @@ bool subroutine_try(Machine *machine, const Act *enter, Error *error)
 static bool find_field(const Machine *machine, uint32_t address, Span *span)
 {
     for (const StructType *type = machine->vm->structs; type->name; type++) {
-        for (uint32_t id = 0, base = 0; id < type->count && type->locate(machine, id, &base) && base <= address; id++) {
+        for (uint32_t id = 0, base = 0;
+             id < type->count && type->locate(machine, id, &base) && base <= address; id++) {
             for (const Variable *field = type->fields; field->name; field++) {
                 uint32_t item = (address - base - field->address) / field->size;
                 *span = (Span){field, type, id, item, 1};
@@ -69,7 +69,8 @@ static Span span_holding(const Machine *machine, uint32_t address)
     Span field;
     if (find_field(machine, address, &field)) return field;
     for (uint32_t back = 0; back < WIDEST_VARIABLE; back++) {
-        const Symbol *symbol = symbols_find(&machine->program->symbols, KIND_VARIABLE, address - back, EVERY_SCENE);
+        const Symbol *symbol =
+            symbols_find(&machine->program->symbols, KIND_VARIABLE, address - back, EVERY_SCENE);
         if (symbol && symbol->size > (int)back && symbol->size <= WIDEST_VARIABLE)
             return span_of_memory(machine, address - back, (uint32_t)symbol->size);
     }
@@ -80,7 +81,8 @@ void subroutine_changes(const Machine *before, const Machine *after, ChangeList 
 {
     const Vm *vm = after->vm;
     uint32_t offset = 0, reported_to = 0;
-    for (uint32_t start = 0; vm->translate(after, start, COMPARED_AT_ONCE, &offset); start += COMPARED_AT_ONCE) {
+    for (uint32_t start = 0; vm->translate(after, start, COMPARED_AT_ONCE, &offset);
+         start += COMPARED_AT_ONCE) {
         if (memcmp(before->bytes + offset, after->bytes + offset, COMPARED_AT_ONCE) == 0) continue;
         for (uint32_t i = 0; i < COMPARED_AT_ONCE; i++) {
             if (before->bytes[offset + i] == after->bytes[offset + i] || offset + i < reported_to ||

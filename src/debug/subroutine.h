@@ -1,4 +1,5 @@
-/* Running one subroutine, and finding what it has changed. This needs a VM with a Datapath and an `enter` verb. */
+/* Running one subroutine, and finding what it has changed. This needs a VM with a Datapath and an `enter`
+ * verb. */
 #pragma once
 
 #include "debug/history.h"
@@ -10,7 +11,7 @@ enum { TRIAL_MOMENTS = 1 << 22 };
 /* The act that starts the subroutine at `pc`. It fails if the VM has no subroutines. */
 bool subroutine_act(const Machine *machine, int32_t pc, Act *act, Error *error);
 
-/* Starts the subroutine on a spare machine, once any instruction under way is over, and runs it to its return.
+/* Starts the subroutine on a spare machineand runs it to its return.
  * If it does not return, the machine's `stop` says why. */
 bool subroutine_try(Machine *machine, const Act *enter, Error *error);
 

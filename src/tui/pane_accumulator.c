@@ -6,7 +6,8 @@ enum { ROW_VALUE, ROW_BITS, ROW_REGISTERS, REGISTERS_IN_A_ROW = 3, NARROW = 44 }
 
 typedef struct {
     DatapathTerms terms;
-    int register_rows, first_term; /* a pane too short for every term shows those around the one that is due */
+    int register_rows,
+        first_term; /* a pane too short for every term shows those around the one that is due */
 } Shown;
 
 static bool suits(const Debugger *debugger)
@@ -35,8 +36,6 @@ static void prepare(Pane *pane, const View *view)
     int fixed = ROW_REGISTERS + shown->register_rows + 1, room = MAX(pane->area.height - fixed, 1);
     shown->first_term = pane->focused ? 0 : CLAMP(due - (room - 1) / 2, 0, terms - room);
     pane->row_count = fixed + terms - shown->first_term;
-    if (view->debugger != session_debugger(view->session))
-        text_printf(&pane->subtitle, "of %s", program_scene(view->machine->program, 0)->name);
 }
 
 static Place place_of(const View *view, const char *name)
@@ -53,7 +52,8 @@ static int64_t add_register(const View *view, const char *name, Style style, Lin
     line_printf(line, STYLE_QUIET, "%-4s ", name);
     if (view->debugger == session_debugger(view->session))
         line_about_span(line, view, &(Span){variable_named(view->machine->vm->variables, name), .count = 1});
-    line_printf(line, view_style(view, place, style), "%0*llx", 2 * (int)place.size, (unsigned long long)value);
+    line_printf(line, view_style(view, place, style), "%0*llx", 2 * (int)place.size,
+                (unsigned long long)value);
     line_end_subject(line);
     return value;
 }
@@ -74,7 +74,11 @@ static void add_bits(const View *view, const char *name, Line *line)
         Place one = {place.offset, place.size, 1U << bit};
         int64_t set = memory_peek(view->machine, one), old = 0;
         if (bit % 8 == 7) line_add(line, STYLE_PLAIN, " ");
-        line_add(line, view_changed(view, one, &old) ? STYLE_CHANGED : set ? STYLE_STRONG : STYLE_QUIET, set ? "1" : "0");
+        line_add(line,
+                 view_changed(view, one, &old) ? STYLE_CHANGED
+                 : set                         ? STYLE_STRONG
+                                               : STYLE_QUIET,
+                 set ? "1" : "0");
     }
 }
 
@@ -98,7 +102,8 @@ static void add_stack(const View *view, Line *line)
     line_add(line, STYLE_QUIET, frames.count > 1 ? "stack" : "stack empty");
     for (size_t i = 1; i < frames.count; i++) {
         line_add(line, STYLE_PLAIN, " ");
-        if (view->debugger == session_debugger(view->session)) line_about_location(line, view, frames.items[i].at);
+        if (view->debugger == session_debugger(view->session))
+            line_about_location(line, view, frames.items[i].at);
         line_printf(line, STYLE_PLAIN, "%04x", frames.items[i].at.pc);
         line_end_subject(line);
     }
@@ -140,4 +145,5 @@ static void close_terms(Pane *pane)
     array_free(&((Shown *)pane->state)->terms);
 }
 
-const PaneType accumulator_pane = {"accumulator", "Accumulator", "", sizeof(Shown), suits, prepare, fill_row, close_terms, .visits = true};
+const PaneType accumulator_pane = {"accumulator", "Accumulator", "",          sizeof(Shown), suits,
+                                   prepare,       fill_row,      close_terms, .visits = true};

@@ -31,7 +31,8 @@ static void add_item(const View *view, const Span *span, int width, Line *line)
     if (!span_place(view->machine, span, 0, &place, &ignored)) return;
     long long value = memory_peek(view->machine, place);
     int digits = digits_of(span->variable);
-    Style style = view_style(view, place, value ? STYLE_PLAIN : STYLE_QUIET);
+    bool blank = value == 0 || value == place.mask;
+    Style style = view_style(view, place, blank ? STYLE_QUIET : STYLE_PLAIN);
     line_pad(line, line->width + 1 + width - digits);
     line_about_span(line, view, span);
     line_printf(line, style, span->variable->kind == KIND_NUMBER ? "%*lld" : "%0*llx", digits, value);

@@ -26,11 +26,19 @@ static const Symbol *name_at(const View *view, uint32_t address)
     return symbols_find(&view->machine->program->symbols, KIND_VARIABLE, address, EVERY_SCENE);
 }
 
+/* The user's variable may lie over some of the game's. */
+static bool starts_another(const View *view, const Symbol *current, uint32_t address)
+{
+    const Symbol *symbol = name_at(view, address);
+    return symbol && (!current || current->built_in || !symbol->built_in);
+}
+
 static Row row_at(const View *view, uint32_t address, uint32_t end)
 {
     Row row = {address, 1, name_at(view, address)};
     uint32_t most = row.symbol ? (uint32_t)row.symbol->size : BYTES_IN_A_ROW;
-    while (row.size < most && address + row.size < end && !name_at(view, address + row.size))
+    while (row.size < most && address + row.size < end &&
+           !starts_another(view, row.symbol, address + row.size))
         row.size++;
     return row;
 }
@@ -54,7 +62,8 @@ static bool has_changed(const View *view, Row row)
     Place place = {0, 1, UINT8_MAX};
     int64_t old = 0;
     for (uint32_t i = 0; i < row.size; i++)
-        if (view->machine->vm->translate(view->machine, row.address + i, 1, &place.offset) && view_changed(view, place, &old))
+        if (view->machine->vm->translate(view->machine, row.address + i, 1, &place.offset) &&
+            view_changed(view, place, &old))
             return true;
     return false;
 }
@@ -99,4 +108,5 @@ static void close_page(Pane *pane)
     array_free(&((Page *)pane->state)->rows);
 }
 
-const PaneType variables_pane = {"variables", "Variables", "", sizeof(Page), suits, prepare, fill_row, close_page};
+const PaneType variables_pane = {"variables", "Variables", "",       sizeof(Page),
+                                 suits,       prepare,     fill_row, close_page};
