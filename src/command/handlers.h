@@ -12,6 +12,10 @@ extern const Command file_commands[], run_commands[], point_commands[], data_com
 
 /* Puts the selected machine's last stop in the reply as `stop`, with its displays. */
 void reply_set_stop(Session *session, Reply *reply);
+
+/* Adds to `stubbed` the routines that a stub has stood in for since a moment. show_stop shows them too. */
+void reply_add_stubbed(Reply *reply, const Machine *machine, uint64_t since);
+void show_stubbed(const json_t *data, Text *text);
 void show_stop(const json_t *data, Text *text);
 
 /* Appends what a hit was, as in "watch 1: flag[0x142] 0 -> 1". */

@@ -179,6 +179,21 @@ static bool info_fields(Session *session, const Args *args, Reply *reply)
     return list_variables(session_machine(session), type->fields, type, id, reply);
 }
 
+static bool info_struct(Session *session, const Args *args, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    const StructType *type = machine->vm->structs;
+    Suggestion suggestion = {.typed = arg_text(args, "NAME")};
+    for (; type->name && !same(type->name, suggestion.typed); type++)
+        suggestion_offer(&suggestion, type->name);
+    if (!type->name) return fail_unknown(&reply->error, "struct", &suggestion);
+    int64_t id = arg_number(args, "N", 0);
+    uint32_t address = 0;
+    if (!type->locate(machine, id, &address))
+        return reply_fail(reply, "there is no %s[%lld] now", type->name, (long long)id);
+    return list_variables(machine, type->fields, type, id, reply);
+}
+
 static void show_variables(const json_t *data, Text *text)
 {
     show_table(json_object_get(data, "variables"), "name value meaning", text);
@@ -286,6 +301,8 @@ const Command info_commands[] = {
     {"info contexts", NULL, "", info_contexts, show_contexts, 0,
      "List the contexts, and say what each waits for."},
     {"info fields", NULL, "[ID]", info_fields, show_variables, 0, "Show the fields of a context."},
+    {"info struct", NULL, "NAME N", info_struct, show_variables, 0,
+     "Show the fields of any struct, such as `combatant 5`."},
     {"info variables", NULL, "", info_variables, show_variables, 0,
      "Show the game's variables, such as the party, the bag and the gold."},
     {"info flags", NULL, "", info_flags, show_flags, 0, "List the story flags that are set."},

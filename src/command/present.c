@@ -31,6 +31,19 @@ void json_put(json_t *object, const char *key, json_t *value)
     json_object_set_new_nocheck(object, key, value);
 }
 
+bool json_has_item(const json_t *array, const json_t *item)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_equal(json_array_get(array, i), item)) return true;
+    return false;
+}
+
+void json_add_once(json_t *array, json_t *item)
+{
+    if (!json_has_item(array, item)) json_array_append(array, item);
+    json_decref(item);
+}
+
 void json_put_location(json_t *object, const Machine *machine, Location location)
 {
     const Record *record = program_record(machine->program, location);
@@ -111,6 +124,13 @@ void show_site(const json_t *object, Text *text)
         text_printf(text, "0x%02x%s%s", (unsigned)json_get_number(object, "context"), *name ? " " : "", name);
     if (*location) text_printf(text, " at %s", location);
     if (*instruction) text_printf(text, ": %s", instruction);
+}
+
+void show_joined(const char *heading, const json_t *strings, Text *text)
+{
+    for (size_t i = 0, count = json_array_size(strings); i < count; i++)
+        text_printf(text, "%s%s%s", i ? ", " : heading, json_string_value(json_array_get(strings, i)),
+                    i + 1 == count ? "\n" : "");
 }
 
 static void add_cell(const json_t *value, Kind kind, Text *text)

@@ -11,6 +11,11 @@ json_t *json_take_text(Text *text);
 json_t *json_context(int id);
 void json_put(json_t *object, const char *key, json_t *value);
 
+bool json_has_item(const json_t *array, const json_t *item);
+
+/* Takes over the item, and appends it unless the array has its equal. */
+void json_add_once(json_t *array, json_t *item);
+
 /* Adds `scene`, `record`, `pc` and, as users type it, `location`. They are null for nowhere. */
 void json_put_location(json_t *object, const Machine *machine, Location location);
 
@@ -24,6 +29,9 @@ int64_t json_get_number(const json_t *object, const char *key);
 
 /* Appends who acted and where, from the members of json_put_site. */
 void show_site(const json_t *object, Text *text);
+
+/* Appends a line of the heading and the strings, unless there are none. */
+void show_joined(const char *heading, const json_t *strings, Text *text);
 
 /* Appends an array of objects as aligned columns under a heading. `columns` lists the keys, as in
  * "id:hex name state"; a kind after the colon says how a number is written. Empty columns are left out. */

@@ -40,11 +40,12 @@ static void count_the_way(Recorder *recorder, Clock to)
     Machine *machine = history->machine;
     Ticks ticks = {machine, 0, recorder->anchor.moment};
     history_seek(history, recorder->anchor.moment);
+    uint64_t steps = to.step - recorder->anchor.step + machine_under_way(machine);
     history_replay(history, to.moment, &(Observer){count_tick, &ticks, EVENT_BIT(EVENT_TICK)}, UINT64_MAX);
 
     Site site;
-    if (machine->vm->next_site(machine, &site) && to.step > recorder->anchor.step) {
-        add_line(recorder, "step %llu", (unsigned long long)(to.step - recorder->anchor.step));
+    if (machine->vm->next_site(machine, &site) && steps) {
+        add_line(recorder, "step %llu", (unsigned long long)steps);
         return;
     }
     if (ticks.count) add_line(recorder, "tick %llu", (unsigned long long)ticks.count);

@@ -15,9 +15,9 @@ bool take_count(const Args *args, const char *name, int64_t otherwise, int64_t m
 
 static bool start(Session *session, const Args *args, Goal goal, Reply *reply)
 {
-    if (!take_count(args, "N", 1, INT64_MAX, &goal.count, reply) ||
-        !debugger_start(session_debugger(session), goal, &reply->error))
-        return false;
+    if (!take_count(args, "N", 1, INT64_MAX, &goal.count, reply)) return false;
+    if (goal.kind == GOAL_STEP && machine_under_way(session_machine(session))) goal.count--;
+    if (!debugger_start(session_debugger(session), goal, &reply->error)) return false;
     reply->want = WANT_RESUME;
     return true;
 }

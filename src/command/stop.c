@@ -1,6 +1,8 @@
 /* How a run ends: traces and command lists, and the report of the stop. */
 #include "command/handlers.h"
 #include "debug/location.h"
+#include "machine/datapath.h"
+#include "machine/memory.h"
 
 enum { OUTPUT_LIMIT = 100000 };
 
@@ -35,6 +37,24 @@ void add_hit_text(const Debugger *debugger, const Hit *hit, Text *text)
         text_printf(text, " (its condition failed: %s)", debugger->points.error.message);
 }
 
+/* In the middle of an expression, a location does not say how far it has got. */
+static void put_term(json_t *stop, const Machine *machine)
+{
+    const Datapath *datapath = machine->vm->datapath;
+    DatapathTerms terms = {0};
+    Place place;
+    datapath->terms(machine, &terms);
+    variable_place(machine, variable_named(machine->vm->variables, datapath->accumulator), 0, 0, &place);
+    for (size_t i = 1; i < terms.count; i++) {
+        const DatapathTerm *term = &terms.items[i];
+        if (!term->due) continue;
+        json_put(stop, "term",
+                 json_sprintf("%s%s%s", term->mnemonic, *term->argument ? " " : "", term->argument));
+        json_put(stop, "accumulator", json_integer(memory_peek(machine, place)));
+    }
+    array_free(&terms);
+}
+
 static json_t *json_stop(const Debugger *debugger)
 {
     const Machine *machine = debugger->machine;
@@ -45,6 +65,7 @@ static json_t *json_stop(const Debugger *debugger)
     json_put(stop, "step", json_integer((json_int_t)machine->clock.step));
     json_put(stop, "frame", json_integer((json_int_t)machine->clock.frame));
     json_put_site(stop, machine, &site);
+    if (machine->vm->datapath) put_term(stop, machine);
     if (main) json_put(stop, "id", json_integer(main->id));
     if (main && main->has_change) {
         Text place = {0};
@@ -85,11 +106,27 @@ void reply_set_stop(Session *session, Reply *reply)
         json_decref(displays);
 }
 
+void reply_add_stubbed(Reply *reply, const Machine *machine, uint64_t since)
+{
+    StringList names = {0};
+    if (machine->vm->stubbed) machine->vm->stubbed(machine, since, &names);
+    if (names.count && !json_object_get(reply->data, "stubbed")) reply_set(reply, "stubbed", json_array());
+    array_each (name, &names)
+        json_add_once(json_object_get(reply->data, "stubbed"), json_text(*name));
+    strings_free(&names);
+}
+
+void show_stubbed(const json_t *data, Text *text)
+{
+    show_joined("Stubbed: ", json_object_get(data, "stubbed"), text);
+}
+
 void show_stop(const json_t *data, Text *text)
 {
     const json_t *stop = json_object_get(data, "stop"), *display = NULL;
     if (!stop) return;
     const char *message = json_get_text(stop, "message");
+    show_stubbed(data, text);
     if (*message) text_printf(text, "%s\n", message);
     text_printf(text, "[step %lld, frame %lld]", (long long)json_get_number(stop, "step"),
                 (long long)json_get_number(stop, "frame"));
@@ -98,6 +135,10 @@ void show_stop(const json_t *data, Text *text)
         show_site(stop, text);
     }
     text_add_char(text, '\n');
+    long long accumulator = json_get_number(stop, "accumulator");
+    if (json_object_get(stop, "term"))
+        text_printf(text, "  accumulator %06llx (%lld); next: %s\n", accumulator, accumulator,
+                    json_get_text(stop, "term"));
     size_t index = 0;
     json_array_foreach (json_object_get(data, "displays"), index, display)
         text_printf(text, "%zu: %s\n", index + 1, json_get_text(display, "text"));
@@ -166,6 +207,13 @@ static void serve_hits(Session *session, Debugger *debugger, Reply *reply)
     }
 }
 
+static void finish_reply(Session *session, Reply *reply)
+{
+    reply->want = WANT_NOTHING;
+    reply_add_stubbed(reply, session_machine(session), session_debugger(session)->began.moment);
+    reply_set_stop(session, reply);
+}
+
 void session_resume(Session *session, Reply *reply, uint64_t budget)
 {
     Debugger *debugger = session_debugger(session);
@@ -179,13 +227,11 @@ void session_resume(Session *session, Reply *reply, uint64_t budget)
     if (expected != STOP_NONE && reason != expected)
         reply->ok = reply_fail(reply, "the run stopped as %s, not as %s", stop_reason_word(reason),
                                stop_reason_word(expected));
-    reply->want = WANT_NOTHING;
-    reply_set_stop(session, reply);
+    finish_reply(session, reply);
 }
 
 void session_interrupt(Session *session, Reply *reply)
 {
     debugger_interrupt(session_debugger(session));
-    reply->want = WANT_NOTHING;
-    reply_set_stop(session, reply);
+    finish_reply(session, reply);
 }

@@ -37,6 +37,12 @@ static int find_label(const Scene *scene, const char *label)
     return NOWHERE;
 }
 
+static bool refuse_native(const Symbol *routine, Error *error)
+{
+    return fail(error, "%s is machine code, not a script; `catch call %s` stops when it is called",
+                routine->name, routine->name);
+}
+
 static bool unknown_location(const Program *program, const Scene *scene, const char *name, Error *error)
 {
     if (strchr(name, '[')) {
@@ -44,6 +50,8 @@ static bool unknown_location(const Program *program, const Scene *scene, const c
         return fail(error, "%s has no record %s; P0, P1 and P2 have %d, %d and %d", scene->name, name,
                     sizes[0], sizes[1], sizes[2]);
     }
+    const Symbol *routine = symbols_named(&program->symbols, KIND_NATIVE, name, scene->index);
+    if (routine) return refuse_native(routine, error);
     Suggestion suggestion = {.typed = name};
     symbols_suggest(&program->symbols, KIND_CONTEXT, scene->index, &suggestion);
     symbols_suggest(&program->symbols, KIND_CODE, scene->index, &suggestion);
@@ -82,7 +90,8 @@ static bool parse_anchor(const Machine *machine, Lexer *lexer, Location *locatio
     return true;
 }
 
-/* A name, which may have dots; 5dcf; or 0c:5dcf with the label of its record. False, with no error, if the text has another form. */
+/* A name, which may have dots; 5dcf; or 0c:5dcf with the label of its record. False, with no error, if the
+ * text has another form. */
 static bool parse_flat(const Machine *machine, const char *text, int scene_index, Location *location)
 {
     const Scene *scene = program_scene(machine->program, scene_index);
@@ -178,15 +187,20 @@ bool location_settle(const Machine *machine, Location *location, Error *error)
     int index = flow_index_at(&reached, location->pc);
     const Instruction *found = index == NOWHERE ? NULL : &reached.items[index];
     bool inside = found && found->pc < location->pc && location->pc < found->pc + (int32_t)found->size;
+    const Symbol *routine =
+        symbols_find(&machine->program->symbols, KIND_NATIVE, location->pc, location->scene);
+    bool ok = true;
     if (inside) {
-        error_set(error, "0x%x is inside the instruction at 0x%x", location->pc, found->pc);
+        ok = fail(error, "0x%x is inside the instruction at 0x%x", location->pc, found->pc);
     } else if (found && found->pc == location->pc) {
         while (found->passive && found > reached.items)
             found--;
         location->pc = found->pc;
+    } else if (routine && !code_label(&code, location->pc)) {
+        ok = refuse_native(routine, error);
     }
     array_free(&reached);
-    return !inside;
+    return ok;
 }
 
 void location_add_instruction(const Machine *machine, Location location, Text *text)

@@ -1,5 +1,7 @@
 #include "machine/comments.h"
 
+#include "machine/vm.h"
+
 const char *code_comment(const Code *code, const Instruction *row)
 {
     const Record *record = program_record(code->program, (Location){code->scene, code->record, row->pc});
@@ -7,7 +9,7 @@ const char *code_comment(const Code *code, const Instruction *row)
     const char *comment = NULL;
     for (uint32_t i = 0; !comment && i < (row->mnemonic ? 1 : row->size); i++)
         comment = symbols_comment(&code->program->symbols, KIND_CODE, offset + i, code->scene);
-    return comment;
+    return !comment && row->terse && row->target_count ? code_label(code, row->targets[0]) : comment;
 }
 
 const char *record_comment(const Program *program, Location location)

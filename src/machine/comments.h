@@ -3,6 +3,6 @@
 
 #include "machine/flow.h"
 
-/* A row of data shows the first comment on any of its bytes. */
+/* A row of data shows the first comment on any of its bytes. A terse jump with none shows its target. */
 const char *code_comment(const Code *code, const Instruction *row);
 const char *record_comment(const Program *program, Location location);

@@ -42,6 +42,7 @@ typedef struct {
     bool invalid;
     bool waits;     /* it can hold the script */
     bool may_skip;  /* it can pass over the next instruction */
+    bool terse;     /* its text does not say where it goes */
     bool calls;     /* its targets are subroutines */
     bool ends_turn; /* what follows runs only when the script is started again */
     bool passive;   /* the pc never rests here: it is read as part of the instruction before */

@@ -58,10 +58,17 @@ struct Vm {
     /* The instruction that is due, if any. True if the next unit begins it, as a step. */
     bool (*next_site)(const Machine *machine, Site *site);
 
+    /* Optional. Whether an instruction of several units is partly done. `step` then starts by finishing it.
+     */
+    bool (*under_way)(const Machine *machine);
+
     /* The calls in progress, innermost first. `call_depth` is optional, and is what `next` must not exceed.
      */
     void (*backtrace)(const Machine *machine, SiteList *frames);
     int (*call_depth)(const Machine *machine);
+
+    /* Optional. Appends the names of the game's routines that a stub has stood in for since a moment. */
+    void (*stubbed)(const Machine *machine, uint64_t since, StringList *names);
 
     /* The offset of `size` bytes at a game address; false if they are not all in memory. */
     bool (*translate)(const Machine *machine, uint32_t address, uint32_t size, uint32_t *offset);
@@ -93,6 +100,11 @@ struct Vm {
 static inline int machine_call_depth(const Machine *machine)
 {
     return machine->vm->call_depth ? machine->vm->call_depth(machine) : 0;
+}
+
+static inline bool machine_under_way(const Machine *machine)
+{
+    return machine->vm->under_way && machine->vm->under_way(machine);
 }
 
 /* A record's bytes as they are in the machine now; the program's if its scene is not loaded. */

@@ -12,33 +12,51 @@ typedef struct {
     int columns, rows; /* the least that it needs */
     int output_rows;
     Slot slots[12];
+    const PaneType *around; /* if set, it is only for a machine that this pane suits */
 } Plan;
 
 /* clang-format off */
 static const Plan layouts[] = {
     {170, 50, 10, {
+        {"bytecode",                 0,  0,  47,  67},
+        {"combatants",               0, 67,  75, 100, true},
+        {"accumulator",             47,  0,  75,  30},
+        {"contexts",                47, 30,  75,  35},
+        {"calls",                   47, 35,  75,  67},
+        {"variables",               75,  0, 100,  80},
+        {"breakpoints",             75, 80, 100, 100},
+    }, &accumulator_pane},
+    {170, 50, 10, {
         {"bytecode",                 0,  0,  39,  62},
-        {"flags variables memory",   0, 62,  39,  84},
+        {"flags memory",             0, 62,  39,  84},
         {"contexts",                39,  0,  76,  24},
         {"context",                 39, 24,  76,  52},
         {"calls",                   39, 52,  76,  84},
-        {"stage combatants scenes", 76,  0, 100,  40, true},
+        {"stage scenes", 76,  0, 100,  40, true},
         {"accumulator memory",      76, 40, 100,  68},
         {"breakpoints",             76, 68, 100,  84},
         {"timeline scenes",          0, 84, 100, 100},
     }},
     {110, 32, 7, {
+        {"bytecode",                 0,  0,  57,  64},
+        {"combatants",               0, 64,  57, 100, true},
+        {"accumulator",             57,  0, 100,  42},
+        {"contexts",                57, 42, 100,  50},
+        {"variables",               57, 50, 100,  80},
+        {"calls",                   57, 80, 100, 100},
+    }, &accumulator_pane},
+    {110, 32, 7, {
         {"bytecode",                 0,  0,  52,  66},
-        {"flags variables memory",   0, 66,  52, 100},
+        {"flags memory",             0, 66,  52, 100},
         {"contexts",                52,  0, 100,  24},
         {"accumulator context",     52, 24, 100,  47},
-        {"stage combatants context",52, 47, 100,  80, true},
+        {"stage context",52, 47, 100,  80, true},
         {"calls",                   52, 80, 100, 100},
     }},
     {72, 20, 5, {
         {"bytecode",                 0,  0,  58,  63},
         {"flags accumulator memory",58,  0, 100,  63},
-        {"contexts",                 0, 63, 100, 100, true},
+        {"variables contexts",       0, 63, 100, 100, true},
     }},
     {0, 0, 4, {
         {"bytecode",                 0,  0, 100, 100, true},
@@ -87,13 +105,19 @@ static void fill_slots(Screen *screen, const Plan *layout, Rectangle space)
     }
 }
 
+static bool fits(const Screen *screen, const Plan *layout)
+{
+    return COLS >= layout->columns && LINES >= layout->rows &&
+           (!layout->around || layout->around->suits(session_debugger(screen->session)));
+}
+
 void screen_lay_out(Screen *screen)
 {
     array_each (pane, &screen->panes)
         pane->area = (Rectangle){0};
     if (screen->zoomed && !screen_debugger_for(screen, screen->zoomed->type)) screen->zoomed = NULL;
     const Plan *layout = layouts;
-    while (COLS < layout->columns || LINES < layout->rows)
+    while (!fits(screen, layout))
         layout++;
 
     Pane *output = screen_pane(screen, &output_pane);

@@ -77,7 +77,7 @@ static void look_ahead(Listing *listing, const View *view)
 
     Location after;
     bool uncertain =
-        due && due->mnemonic &&
+        due && due->mnemonic && !due->calls &&
         (due->target_count ? due->falls_through : due->waits || due->prefix != NO_CONTEXT || due->may_skip);
     if (!uncertain || view->debugger->running || !debugger_foresee(view->debugger, &after)) return;
     bool stays = after.pc == due->pc, goes_on = after.pc == due->pc + (int32_t)due->size;
