@@ -144,9 +144,11 @@ static void compare_records(Comparison *comparison, const Pair *scenes, const Pa
     if (kind == CHANGE_CHANGED && bytes_equal(codes[BEFORE].bytes, codes[AFTER].bytes)) return;
 
     Side shown = kind == CHANGE_REMOVED ? BEFORE : AFTER;
-    char text[96];
-    FORMAT(text, "%s, %zu -> %zu bytes", program_record(codes[shown].program, at[shown])->role,
-           codes[BEFORE].bytes.size, codes[AFTER].bytes.size);
+    char old_size[32] = "", text[96];
+    if (codes[BEFORE].bytes.size != codes[AFTER].bytes.size)
+        FORMAT(old_size, "%zu -> ", codes[BEFORE].bytes.size);
+    FORMAT(text, "%s, %s%zu bytes", program_record(codes[shown].program, at[shown])->role, old_size,
+           codes[AFTER].bytes.size);
     size_t heading = comparison->changes.count;
     changes_add(&comparison->changes, kind, "record", at[shown], "", text);
 
@@ -238,9 +240,10 @@ static bool pair_scenes(const Comparison *comparison, PairList *pairs, Error *er
         char file[96];
         FORMAT(file, "%s.%d", scene->name, scene->entry);
         pair.index[!lone] = program_find_scene(other, file);
-        if (pair.index[!lone] == NOWHERE &&
-            !program_require_scene(other, scene->name, &pair.index[!lone], error))
-            return fail_at(error, "%s", other->title);
+        if (pair.index[!lone] == NOWHERE) pair.index[!lone] = program_find_scene(other, scene->name);
+        if (pair.index[!lone] == NOWHERE)
+            return fail(error, "%s has no scene `%s`; name %s after the scene that it replaces", other->title,
+                        scene->name, comparison->programs[lone]->title);
     }
     array_push(pairs, pair);
     return true;
@@ -263,7 +266,7 @@ static void describe_bytes(Bytes before, Bytes after, Text *text)
 }
 
 /* False past the last asset of both. */
-static bool compare_asset(Comparison *comparison, size_t index, Buffer bytes[SIDES])
+static bool compare_asset(Comparison *comparison, size_t index, Buffer bytes[SIDES], size_t *total)
 {
     Asset assets[SIDES] = {0};
     Pair pair;
@@ -274,7 +277,9 @@ static bool compare_asset(Comparison *comparison, size_t index, Buffer bytes[SID
             program->vm->facts->asset(program, index, &assets[side], &bytes[side]) ? 0 : NOWHERE;
     }
     if (pair.index[BEFORE] == NOWHERE && pair.index[AFTER] == NOWHERE) return false;
-    if (comparison->code_only && assets[BEFORE].holds_script && assets[AFTER].holds_script) return true;
+    *total = MAX(assets[BEFORE].total, assets[AFTER].total);
+    bool records_say_all = comparison->code_only || comparison->programs[BEFORE]->vm->flat_addresses;
+    if (records_say_all && assets[BEFORE].holds_script && assets[AFTER].holds_script) return true;
     if (bytes_equal(buffer_bytes(&bytes[BEFORE]), buffer_bytes(&bytes[AFTER]))) return true;
 
     Text text = {0};
@@ -309,8 +314,8 @@ static bool compare_media(Comparison *comparison, Error *error)
     compare_properties(comparison, files, (Location[SIDES]){no_place, no_place});
 
     Buffer bytes[SIDES] = {0};
-    for (size_t index = 0; going && compare_asset(comparison, index, bytes); index++)
-        going = progress_report(comparison->progress, "comparing the archives", index, 0, error);
+    for (size_t index = 0, total = 0; going && compare_asset(comparison, index, bytes, &total); index++)
+        going = progress_report(comparison->progress, "comparing the archives", index, total, error);
     array_free(&bytes[BEFORE]);
     array_free(&bytes[AFTER]);
     return going;
@@ -319,11 +324,12 @@ static bool compare_media(Comparison *comparison, Error *error)
 bool compare_programs(Comparison *comparison, Error *error)
 {
     const Program *before = comparison->programs[BEFORE], *after = comparison->programs[AFTER];
-    if (before->vm != after->vm)
-        return fail(error, "%s is for the %s VM, and %s for %s", before->title, before->vm->name,
-                    after->title, after->vm->name);
     if (!before->vm->contents)
         return fail(error, "programs of the %s VM cannot be compared", before->vm->name);
+
+    if (before->vm->flat_addresses && has_assets(before) != has_assets(after))
+        return fail(error,
+                    "only one side has a ROM; to see what code changes in one, open both and `diff ROM`");
 
     PairList scenes = {0};
     bool going = compare_media(comparison, error) && pair_scenes(comparison, &scenes, error);

@@ -3,7 +3,7 @@
 #include "analysis/changes.h"
 #include "base/align.h"
 
-enum { DATA_SHOWN = 12 };
+enum { DATA_SHOWN = 12, DATA_GAP = 4 }; /* so many equal bytes part two changes of data */
 
 typedef struct {
     const Code *code;
@@ -83,7 +83,6 @@ static bool same_targets(const Listing listings[SIDES], const Match *match)
 
 static void report_row(const Code *code, Instruction row, Side side, ChangeList *changes)
 {
-    if (row.size == 0) return;
     Text text = {0};
     uint32_t size = row.size;
     if (!row.mnemonic) row.size = MIN(size, DATA_SHOWN);
@@ -95,33 +94,81 @@ static void report_row(const Code *code, Instruction row, Side side, ChangeList 
     array_free(&text);
 }
 
-/* Shortens two runs of data to the part in which they differ. */
-static void trim_data(const Listing listings[SIDES], Instruction *before, Instruction *after)
+/* Rows of one side that have no match, and the bytes that they span. */
+typedef struct {
+    const Code *code;
+    const Instruction *rows, *end;
+    int32_t start, size;
+    bool *is_data; /* by byte */
+} Hunk;
+
+static Hunk hunk_new(const Listing *listing, size_t from, size_t to)
 {
-    Bytes old = code_bytes(listings[BEFORE].code, before->pc, before->size);
-    Bytes new = code_bytes(listings[AFTER].code, after->pc, after->size);
-    uint32_t head = 0, tail = 0, shorter = MIN(before->size, after->size);
-    while (head < shorter && old.data[head] == new.data[head])
+    Hunk hunk = {listing->code};
+    if (from == to) return hunk;
+    hunk.rows = listing->rows.items + from;
+    hunk.end = listing->rows.items + to;
+    hunk.start = hunk.rows->pc;
+    hunk.size = hunk.end[-1].pc + (int32_t)hunk.end[-1].size - hunk.start;
+    hunk.is_data = allocate((size_t)hunk.size, sizeof *hunk.is_data);
+    for (const Instruction *row = hunk.rows; row < hunk.end; row++)
+        memset(hunk.is_data + (row->pc - hunk.start), !row->mnemonic, row->size);
+    return hunk;
+}
+
+/* Whether both sides have the same byte of data at these offsets. */
+static bool data_stays(const Hunk hunks[SIDES], int32_t before, int32_t after)
+{
+    return hunks[BEFORE].is_data[before] && hunks[AFTER].is_data[after] &&
+           bytes_equal(code_bytes(hunks[BEFORE].code, hunks[BEFORE].start + before, 1),
+                       code_bytes(hunks[AFTER].code, hunks[AFTER].start + after, 1));
+}
+
+/* Reports what lies between `head` bytes from the start of each side and `tail` bytes from its end. */
+static void report_part(const Hunk hunks[SIDES], int32_t head, int32_t tail, ChangeList *changes)
+{
+    for (Side side = BEFORE; side < SIDES; side++) {
+        const Hunk *hunk = &hunks[side];
+        for (const Instruction *row = hunk->rows; row != hunk->end; row++) {
+            int32_t end = MIN(row->pc + (int32_t)row->size, hunk->start + hunk->size - tail);
+            Instruction part = *row;
+            part.pc = MAX(row->pc, hunk->start + head);
+            part.size = (uint32_t)(end - part.pc);
+            if (part.pc < end) report_row(hunk->code, part, side, changes);
+        }
+    }
+}
+
+/* Nothing has moved, so data is compared in place, and each stretch that differs is a change of its own. */
+static void report_in_place(const Hunk hunks[SIDES], ChangeList *changes)
+{
+    int32_t size = hunks[BEFORE].size;
+    for (int32_t start = 0, end; start < size; start = end) {
+        end = start + 1;
+        if (data_stays(hunks, start, start)) continue;
+        for (int32_t at = end; at < MIN(size, end + DATA_GAP); at++)
+            if (!data_stays(hunks, at, at)) end = at + 1;
+        report_part(hunks, start, size - end, changes);
+    }
+}
+
+static void report_resized(const Hunk hunks[SIDES], ChangeList *changes)
+{
+    int32_t before = hunks[BEFORE].size, after = hunks[AFTER].size, head = 0, tail = 0;
+    while (head < MIN(before, after) && data_stays(hunks, head, head))
         head++;
-    while (head + tail < shorter && old.data[old.size - 1 - tail] == new.data[new.size - 1 - tail])
+    while (head + tail < MIN(before, after) && data_stays(hunks, before - 1 - tail, after - 1 - tail))
         tail++;
-    *before = (Instruction){.pc = before->pc + (int32_t)head, .size = before->size - head - tail};
-    *after = (Instruction){.pc = after->pc + (int32_t)head, .size = after->size - head - tail};
+    report_part(hunks, head, tail, changes);
 }
 
 static void report_hunk(const Listing listings[SIDES], Match from, Match to, ChangeList *changes)
 {
-    if (to.before - from.before == 1 && to.after - from.after == 1) {
-        Instruction before = listings[BEFORE].rows.items[from.before],
-                    after = listings[AFTER].rows.items[from.after];
-        if (!before.mnemonic && !after.mnemonic) trim_data(listings, &before, &after);
-        report_row(listings[BEFORE].code, before, BEFORE, changes);
-        report_row(listings[AFTER].code, after, AFTER, changes);
-        return;
-    }
-    for (Side side = BEFORE; side < SIDES; side++)
-        for (size_t row = match_row(&from, side); row < match_row(&to, side); row++)
-            report_row(listings[side].code, listings[side].rows.items[row], side, changes);
+    Hunk hunks[SIDES] = {hunk_new(&listings[BEFORE], from.before, to.before),
+                         hunk_new(&listings[AFTER], from.after, to.after)};
+    (hunks[BEFORE].size == hunks[AFTER].size ? report_in_place : report_resized)(hunks, changes);
+    free(hunks[BEFORE].is_data);
+    free(hunks[AFTER].is_data);
 }
 
 void compare_code(const Code codes[SIDES], bool code_only, ChangeList *changes)

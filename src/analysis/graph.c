@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 
-enum { LINE_CHARACTERS = 64, STARTS_SHOWN = 4 };
+enum { LINE_CHARACTERS = 80, LINES_SHOWN = 5 };
 
 int graph_find(const Graph *graph, uint64_t key)
 {
@@ -38,24 +38,27 @@ void graph_say(Graph *graph, int node, const char *format, ...)
     array_free(&line);
 }
 
-static void say_start(Graph *graph, int node, const Start *start)
+void graph_say_some(Graph *graph, int node, StringList *lines)
 {
-    static const char *const words[] = {[START_LOAD] = "the scene loads",
-                                        [START_LOOP] = "the player is free",
-                                        [START_TALK] = "the player talks to it",
-                                        [START_TILE] = "the player steps on"};
-    if (start->kind == START_TILE)
-        graph_say(graph, node, "%s %d, %d", words[start->kind], start->x, start->z);
-    else
-        graph_say(graph, node, "%s", start->kind < COUNT(words) ? words[start->kind] : start->detail);
+    size_t shown = lines->count > LINES_SHOWN ? LINES_SHOWN - 1 : lines->count;
+    for (size_t i = 0; i < shown; i++)
+        graph_say(graph, node, "%s", lines->items[i]);
+    if (shown < lines->count) graph_say(graph, node, "and %zu more", lines->count - shown);
+    strings_free(lines);
 }
 
-void graph_say_starts(Graph *graph, int node, const Census *census, int record)
+StringList graph_list_starts(const Census *census, int record, const Start *like)
 {
-    int count = 0;
-    array_each (start, &census->starts)
-        if (start->record == record && count++ < STARTS_SHOWN) say_start(graph, node, start);
-    if (count > STARTS_SHOWN) graph_say(graph, node, "and %d more", count - STARTS_SHOWN);
+    StringList lines = {0};
+    array_each (start, &census->starts) {
+        if (start->record != record || (like && (start->kind != like->kind || start->pc != like->pc)))
+            continue;
+        Text line = {0};
+        text_add(&line, "started by ");
+        add_start_text(census->program, census->scene, start, &line);
+        array_push(&lines, text_take(&line));
+    }
+    return lines;
 }
 
 void graph_link(Graph *graph, int from, int to, ArrowStyle style, const char *label)

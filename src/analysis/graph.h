@@ -43,8 +43,12 @@ void graph_link(Graph *graph, int from, int to, ArrowStyle style, const char *la
 void graph_add_dot(const Graph *graph, Text *text);
 void graph_free(Graph *graph);
 
-/* Appends a line for each way into a record from outside the scripts, up to a few. */
-void graph_say_starts(Graph *graph, int node, const Census *census, int record);
+/* Appends the first few lines and a count of the rest, and frees them. */
+void graph_say_some(Graph *graph, int node, StringList *lines);
+
+/* A line for each way into a record from outside the scripts: all, or those with the kind and pc of `like`.
+ */
+StringList graph_list_starts(const Census *census, int record, const Start *like);
 
 /* The blocks of code that flow reaches from `from`. Subroutines that it calls or jumps to are only named. */
 Graph graph_of_flow(Program *program, Location from);
@@ -53,5 +57,5 @@ Graph graph_of_flow(Program *program, Location from);
 bool graph_of_exits(Program *program, int scene, const Progress *progress, Graph *graph, Error *error);
 
 /* Who sets a story flag, and the flags that they cannot do without, for `depth` generations. */
-bool graph_of_flag(Program *program, int flag, int depth, const Progress *progress, Graph *graph,
+bool graph_of_flag(const Machine *machine, int flag, int depth, const Progress *progress, Graph *graph,
                    Error *error);

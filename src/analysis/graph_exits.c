@@ -72,7 +72,7 @@ static void add_exits(void *data, const Census *census)
         char *there = copy_chars((const char *)exit->name.data, exit->name.size);
         if (wants_all || is_subject(atlas, there)) {
             int from = place_node(atlas, here);
-            add_exit(atlas, from, place_node(atlas, there), census_startable(census, usage) != STARTABLE_NO);
+            add_exit(atlas, from, place_node(atlas, there), census_can_happen(census, usage));
         }
         free(there);
     }

@@ -1,9 +1,8 @@
 /* What a story flag depends on: the places that set it, and what each of those cannot be reached without. */
 #include "analysis/graph.h"
+#include "analysis/route.h"
 
 enum { NODE_LIMIT = 300, SETTERS_SHOWN = 12 };
-
-typedef ARRAY(Condition) ConditionList;
 
 /* A node whose own needs are still to be drawn: a place in a script, or else a flag. */
 typedef struct {
@@ -13,82 +12,28 @@ typedef struct {
 } Pending;
 
 typedef struct {
+    const Machine *machine;
     Program *program;
     Graph *graph;
     UsageList setters; /* of any story flag, anywhere */
     Census census;     /* of the scene that was last needed */
+    Flowchart chart;   /* of the same */
     ARRAY(Pending) pending;
 } Lineage;
 
-/* Necessary conditions. */
-
-/* The way that flow leaves row `from` of a record's reachable instructions. */
-typedef struct {
-    int from, edge;
-} Step;
-
-/* Searches from the record's entry, never taking `barred`. Returns how each row was first reached; a `from`
- * of NOWHERE says that it was not. The caller frees the array. */
-static Step *explore(const Code *code, const InstructionList *reached, int32_t entry, Step barred)
+static void forget_scene(Lineage *lineage)
 {
-    const Facts *facts = code->program->vm->facts;
-    bool runs_once = facts->runs_once && facts->runs_once(code);
-    Step *came = allocate(reached->count, sizeof *came);
-    for (size_t row = 0; row < reached->count; row++)
-        came[row].from = NOWHERE;
-    IntList queue = {0};
-    array_push(&queue, flow_index_at(reached, entry));
-    came[queue.items[0]].from = queue.items[0];
-    for (size_t next = 0; next < queue.count; next++) {
-        int row = queue.items[next];
-        const Instruction *instruction = &reached->items[row];
-        bool goes_on = instruction->falls_through && !(instruction->ends_turn && runs_once);
-        for (int edge = goes_on ? NOWHERE : 0; edge < instruction->target_count; edge++) {
-            const Instruction *to =
-                flow_find(reached, edge == NOWHERE ? instruction->pc + (int32_t)instruction->size
-                                                   : instruction->targets[edge]);
-            if (!to || came[to - reached->items].from != NOWHERE ||
-                (row == barred.from && edge == barred.edge))
-                continue;
-            came[to - reached->items] = (Step){row, edge};
-            array_push(&queue, (int)(to - reached->items));
-        }
-    }
-    array_free(&queue);
-    return came;
-}
-
-/* A condition is necessary if it is on one way to the place, and no way is left without it. Appends them, the
- * last first. False if there is no way at all. */
-static bool find_needs(const Census *census, Location place, ConditionList *needs)
-{
-    Code code = program_code(census->program, place.scene, place.record);
-    const InstructionList *reached = &census->records.items[place.record].reached;
-    int32_t entry = program_record(census->program, place)->entry;
-    int goal = flow_index_at(reached, place.pc);
-    Step *path = explore(&code, reached, entry, (Step){NOWHERE});
-    bool arrives = path[goal].from != NOWHERE;
-    for (int row = goal; arrives && path[row].from != row; row = path[row].from) {
-        const Instruction *branch = &reached->items[path[row].from];
-        Condition condition = {0};
-        if (branch->waits || !code.program->vm->facts->condition(&code, branch, path[row].edge, &condition))
-            continue;
-        Step *detour = explore(&code, reached, entry, path[row]);
-        if (detour[goal].from == NOWHERE) array_push(needs, condition);
-        free(detour);
-    }
-    free(path);
-    return arrives;
-}
-
-/* Drawing. */
-
-static const Census *census_of(Lineage *lineage, int scene)
-{
-    if (lineage->census.program && lineage->census.scene == scene) return &lineage->census;
+    flowchart_free(&lineage->chart);
     census_free(&lineage->census);
+}
+
+static const Flowchart *chart_of(Lineage *lineage, int scene)
+{
+    if (lineage->census.program && lineage->census.scene == scene) return &lineage->chart;
+    forget_scene(lineage);
     lineage->census = census_take(lineage->program, scene);
-    return &lineage->census;
+    lineage->chart = flowchart_new(&lineage->census);
+    return &lineage->chart;
 }
 
 /* Only a flag that must be set is followed to its setters. */
@@ -155,32 +100,53 @@ static void draw_need(Lineage *lineage, Pending place, const Reference *flag)
                flag->value ? "must be set" : "must be clear");
 }
 
+/* An actor is started by the scene's load and then by each talk, and only the last start bears on a place. */
+static void say_starts(Lineage *lineage, Pending place, const Route *route)
+{
+    const Start *last = NULL;
+    array_each (step, route)
+        if (step->kind == STEP_START && step->start.record == place.place.record) last = &step->start;
+    StringList starts = graph_list_starts(&lineage->census, place.place.record, last);
+    graph_say_some(lineage->graph, place.node, &starts);
+}
+
+/* Those of the place's own record, as `reach` finds them. Whoever starts the record has a node for theirs. */
+static void draw_tests(Lineage *lineage, Pending place, const Flowchart *chart)
+{
+    int target = flowchart_find(chart, place.place.record, place.place.pc);
+    Route route = route_find(chart, lineage->machine, target, false);
+    route_mark_needs(chart, target, &route);
+    say_starts(lineage, place, &route);
+    bool arrives = route.count && chart->census->records.items[place.place.record].startable != STARTABLE_NO;
+    array_each (step, &route) {
+        bool is_flag = step->condition.subject.kind == KIND_FLAG;
+        arrives &= !step->clashes;
+        if (!step->always || step->given || step->kind == STEP_GATE || step->at.record != place.place.record)
+            continue;
+        if (is_flag)
+            draw_need(lineage, place, &step->condition.subject);
+        else if (step->kind == STEP_BRANCH)
+            graph_say(lineage->graph, place.node, "if %s", step->condition.words);
+    }
+    if (!arrives) graph_say(lineage->graph, place.node, "it never runs");
+    if (!arrives) lineage->graph->nodes.items[place.node].style = NODE_FAULT;
+    array_free(&route);
+}
+
 static void draw_needs(Lineage *lineage, Pending place)
 {
-    const Census *census = census_of(lineage, place.place.scene);
-    graph_say_starts(lineage->graph, place.node, census, place.place.record);
+    const Flowchart *chart = chart_of(lineage, place.place.scene);
+    const Census *census = chart->census;
+
     array_each (usage, &census->usages) {
         if (usage->at.record == place.place.record && usage->reference.use == USE_GATE)
             draw_need(lineage, place, &usage->reference);
-        if (usage->at.record != NOWHERE &&
+        if (usage->at.record != NOWHERE && usage->at.record != place.place.record &&
             census_started_record(census, &usage->reference) == place.place.record)
             graph_link(lineage->graph, place_node(lineage, usage->at, place.generation), place.node,
                        ARROW_PLAIN, "starts");
     }
-
-    ConditionList needs = {0};
-    if (!find_needs(census, place.place, &needs) ||
-        census->records.items[place.place.record].startable == STARTABLE_NO) {
-        graph_say(lineage->graph, place.node, "nothing leads here");
-        lineage->graph->nodes.items[place.node].style = NODE_FAULT;
-    }
-    for (size_t i = needs.count; i--;) {
-        if (needs.items[i].subject.kind == KIND_FLAG)
-            draw_need(lineage, place, &needs.items[i].subject);
-        else
-            graph_say(lineage->graph, place.node, "%s", needs.items[i].words);
-    }
-    array_free(&needs);
+    draw_tests(lineage, place, chart);
 }
 
 static void keep_setters(Lineage *lineage, const UsageList *usages)
@@ -196,10 +162,11 @@ static void collect_setters(void *lineage, const Census *census)
     keep_setters(lineage, &census->usages);
 }
 
-bool graph_of_flag(Program *program, int flag, int depth, const Progress *progress, Graph *graph,
+bool graph_of_flag(const Machine *machine, int flag, int depth, const Progress *progress, Graph *graph,
                    Error *error)
 {
-    Lineage lineage = {program, graph};
+    Program *program = machine->program;
+    Lineage lineage = {machine, program, graph};
     UsageList engine = {0};
     engine_usages(program, NOWHERE, &engine);
     keep_setters(&lineage, &engine);
@@ -220,6 +187,6 @@ bool graph_of_flag(Program *program, int flag, int depth, const Progress *progre
     array_free(&engine);
     array_free(&lineage.setters);
     array_free(&lineage.pending);
-    census_free(&lineage.census);
+    forget_scene(&lineage);
     return finished;
 }

@@ -1,4 +1,5 @@
 /* The flow of a record or a subroutine, as blocks of its listing. */
+#include "analysis/flowchart.h"
 #include "analysis/graph.h"
 
 enum { BLOCK_ROWS = 40 };
@@ -6,233 +7,223 @@ enum { BLOCK_ROWS = 40 };
 #define START_KEY UINT64_MAX /* other nodes go by their pc */
 
 typedef struct {
-    int32_t to;
-    int edge; /* as the VM's `condition` takes it, or BY_TABLE */
-} Way;
-
-enum { BY_TABLE = NOWHERE - 1 };
-
-typedef ARRAY(Way) WayList;
-
-typedef struct {
     Program *program;
     Location from;
-    InstructionList reached; /* where a pc is an address, of the whole scene */
-    Map subroutines;
-    Map ways_in; /* by pc, for what flow reaches: 1 where it only ever falls in, and else more */
+    Flowchart chart;
+    bool *drawn;    /* by vertex: flow gets there without entering another subroutine */
+    IntList blocks; /* the first vertex of each */
     Graph graph;
 } Flow;
 
-/* The record that holds `pc`, among those that flow can pass to. */
-static Code code_at(const Flow *flow, int32_t pc)
+static const Instruction *instruction_at(const Flow *flow, int vertex)
 {
-    const Scene *scene = program_scene(flow->program, flow->from.scene);
-    for (int record = 0; flow->program->vm->flat_addresses && record < (int)scene->records.count; record++) {
-        Code code = program_code(flow->program, scene->index, record);
-        if (code_holds(&code, pc)) return code;
-    }
-    return program_code(flow->program, scene->index, flow->from.record);
+    return flow->chart.vertices.items[vertex].instruction;
 }
 
-/* Appends where an instruction calls or jumps to, as its references have it. */
-static void add_code_references(const Code *code, const Instruction *instruction, Use use, WayList *ways)
+static Code code_at(const Flow *flow, int vertex)
 {
-    const Record *record = program_record(code->program, (Location){code->scene, code->record, 0});
-    ReferenceList references = {0};
-    if (instruction->mnemonic) code->program->vm->facts->references(code, instruction, &references);
-    array_each (reference, &references)
-        if (reference->kind == KIND_CODE && reference->use == use)
-            array_push(ways, (Way){reference->id - (int32_t)record->offset + record->origin, BY_TABLE});
-    array_free(&references);
+    return program_code(flow->program, flow->from.scene, flow->chart.vertices.items[vertex].record);
 }
 
-static WayList ways_out(const Code *code, const Instruction *instruction)
+static bool is_call(const Flow *flow, const Edge *edge)
 {
-    const Facts *facts = code->program->vm->facts;
-    WayList ways = {0};
-    bool is_over = instruction->ends_turn && facts->runs_once && facts->runs_once(code);
-    if (instruction->falls_through && !is_over)
-        array_push(&ways, (Way){instruction->pc + (int32_t)instruction->size, NOWHERE});
-    for (int edge = 0; edge < instruction->target_count && !instruction->calls; edge++)
-        array_push(&ways, (Way){instruction->targets[edge], edge});
-    if (!instruction->target_count) add_code_references(code, instruction, USE_JUMP, &ways);
-    return ways;
+    return edge->way >= 0 && instruction_at(flow, edge->from)->calls;
 }
 
-static void read_scene(Flow *flow)
+/* Another subroutine, or one that is known only by its name. */
+static bool is_elsewhere(const Flow *flow, int vertex)
 {
-    const Scene *scene = program_scene(flow->program, flow->from.scene);
-    WayList calls = {0};
-    for (int record = 0; record < (int)scene->records.count; record++) {
-        if (record != flow->from.record && !flow->program->vm->flat_addresses) continue;
-        Code code = program_code(flow->program, scene->index, record);
-        InstructionList reached = flow_reach(&code, &flow->from.pc, 1);
-        array_each (instruction, &reached) {
-            array_push(&flow->reached, *instruction);
-            add_code_references(&code, instruction, USE_CALL, &calls);
-        }
-        array_free(&reached);
-    }
-    array_each (call, &calls)
-        if (call->to != flow->from.pc) map_put(&flow->subroutines, (uint32_t)call->to, true);
-    array_free(&calls);
-}
-
-static bool is_straight(const Instruction *instruction, const WayList *ways)
-{
-    return ways->count == 1 && ways->items[0].edge == NOWHERE && !instruction->ends_turn;
-}
-
-/* The instruction that is drawn at `pc`; NULL if there is none, or it begins another subroutine. */
-static const Instruction *drawn_at(const Flow *flow, int32_t pc)
-{
-    return map_find(&flow->subroutines, (uint32_t)pc) ? NULL : flow_find(&flow->reached, pc);
+    const Instruction *instruction = instruction_at(flow, vertex);
+    Code code = code_at(flow, vertex);
+    if (instruction->pc == flow->from.pc) return false;
+    edges_each(edge, &flow->chart.in, vertex) if (is_call(flow, edge)) return true;
+    return !instruction->mnemonic && code_label(&code, instruction->pc);
 }
 
 /* The labels of a choice lie in the way of its table but are never run, so they are on its arrows alone. */
-static bool passes_to_labels(const Flow *flow, const Instruction *instruction, const Way *way)
+static bool is_shown(const Flow *flow, const Edge *edge)
 {
-    const Instruction *next = flow_find(&flow->reached, way->to);
-    return way->edge == NOWHERE && instruction->target_count && next && next->passive;
+    bool passes_to_labels = edge->way == NOWHERE && instruction_at(flow, edge->from)->target_count &&
+                            instruction_at(flow, edge->to)->passive;
+    return edge->way != WAY_SPAWN && !is_call(flow, edge) && !passes_to_labels;
 }
 
-static WayList drawn_ways(const Flow *flow, const Instruction *instruction)
-{
-    Code code = code_at(flow, instruction->pc);
-    WayList ways = ways_out(&code, instruction);
-    if (ways.count && passes_to_labels(flow, instruction, &ways.items[0])) array_remove(&ways, 0);
-    return ways;
-}
-
-static void count_ways_in(Flow *flow)
+static void mark_drawn(Flow *flow, int first)
 {
     IntList queue = {0};
-    array_push(&queue, flow->from.pc);
-    map_put(&flow->ways_in, (uint32_t)flow->from.pc, 2);
-    for (size_t next = 0; next < queue.count; next++) {
-        const Instruction *instruction = drawn_at(flow, queue.items[next]);
-        if (!instruction) continue;
-        WayList ways = drawn_ways(flow, instruction);
-        array_each (way, &ways) {
-            bool seen = map_find(&flow->ways_in, (uint32_t)way->to);
-            map_put(&flow->ways_in, (uint32_t)way->to, seen || !is_straight(instruction, &ways) ? 2 : 1);
-            if (!seen) array_push(&queue, way->to);
-        }
-        array_free(&ways);
+    for (array_push(&queue, first); queue.count;) {
+        int vertex = queue.items[--queue.count];
+        if (flow->drawn[vertex] || is_elsewhere(flow, vertex)) continue;
+        flow->drawn[vertex] = true;
+        edges_each(edge, &flow->chart.out, vertex) if (is_shown(flow, edge)) array_push(&queue, edge->to);
     }
     array_free(&queue);
 }
 
-/* The node of the block that starts at `pc`. A new one is empty, and joins `blocks`. */
-static int block_node(Flow *flow, int32_t pc, IntList *blocks)
+/* The only edge that is shown to or from a vertex; NULL if it has none or several. */
+static const Edge *only_edge(const Flow *flow, const Adjacency *edges, int vertex)
 {
-    int node = graph_find(&flow->graph, (uint32_t)pc);
+    const Edge *only = NULL;
+    edges_each(edge, edges, vertex)
+    {
+        if (!flow->drawn[edge->from] || !is_shown(flow, edge)) continue;
+        if (only) return NULL;
+        only = edge;
+    }
+    return only;
+}
+
+/* The vertex that belongs in the same block after this one, or NOWHERE. */
+static int next_in_block(const Flow *flow, int vertex)
+{
+    const Instruction *row = instruction_at(flow, vertex);
+    const Edge *edge = only_edge(flow, &flow->chart.out, vertex);
+    bool is_straight = edge && edge->way == NOWHERE && !row->ends_turn &&
+                       (row->calls || (!row->target_count && !row->may_skip));
+    return is_straight && flow->drawn[edge->to] && instruction_at(flow, edge->to)->pc != flow->from.pc &&
+                   only_edge(flow, &flow->chart.in, edge->to)
+               ? edge->to
+               : NOWHERE;
+}
+
+/* The node of the block that starts at a vertex. A new one is empty, and joins `blocks`. */
+static int block_node(Flow *flow, int vertex)
+{
+    uint32_t pc = (uint32_t)instruction_at(flow, vertex)->pc;
+    int node = graph_find(&flow->graph, pc);
     if (node != NOWHERE) return node;
-    array_push(blocks, pc);
-    return graph_add(&flow->graph, (uint32_t)pc, NODE_CODE);
+    array_push(&flow->blocks, vertex);
+    return graph_add(&flow->graph, pc, flow->drawn[vertex] ? NODE_CODE : NODE_OUTSIDE);
 }
 
-static void say_row(Flow *flow, int node, int32_t pc, const char *text)
+static void say_at(Flow *flow, int node, int32_t pc, const char *text)
 {
-    graph_say(&flow->graph, node, flow->program->vm->flat_addresses ? "%04x  %s" : "+0x%02x  %s",
-              (unsigned)pc, text);
+    if (flow->program->vm->flat_addresses)
+        graph_say(&flow->graph, node, "%04x  %s", (unsigned)pc, text);
+    else
+        graph_say(&flow->graph, node, "%c0x%02x  %s", pc < 0 ? '-' : '+', (unsigned)abs(pc), text);
 }
 
-static void draw_end(Flow *flow, int node, int32_t pc)
+static void say_row(Flow *flow, int node, int vertex)
 {
-    Code code = code_at(flow, pc);
-    const char *name = code_label(&code, pc);
-    bool is_subroutine = map_find(&flow->subroutines, (uint32_t)pc);
-    flow->graph.nodes.items[node].style = is_subroutine ? NODE_OUTSIDE : NODE_FAULT;
-    say_row(flow, node, pc, !is_subroutine ? "outside the record" : name ? name : "a subroutine");
+    Code code = code_at(flow, vertex);
+    const Instruction *row = instruction_at(flow, vertex);
+    const char *label = code_label(&code, row->pc);
+    Text text = {0};
+    if (label) graph_say(&flow->graph, node, "%s:", label);
+    code_add_row(&code, row, &text);
+    const char *callee = row->calls && row->target_count ? code_label(&code, row->targets[0]) : NULL;
+    if (callee && !strstr(text_string(&text), callee)) text_printf(&text, " ; %s", callee);
+    say_at(flow, node, row->pc, row->mnemonic ? text_string(&text) : "no instruction");
+    if (row->invalid || !row->mnemonic) flow->graph.nodes.items[node].style = NODE_FAULT;
+    array_free(&text);
 }
 
-static void draw_way(Flow *flow, int node, const Instruction *last, const Way *way, IntList *blocks)
+/* Where an edge is drawn to. A jump that a skip guards is only the arrow's way there. */
+static int end_of(const Flow *flow, const Edge *edge)
 {
-    Code code = code_at(flow, last->pc);
+    const Instruction *next = instruction_at(flow, edge->to);
+    Code code = code_at(flow, edge->to);
+    const Edge *onward = only_edge(flow, &flow->chart.out, edge->to);
+    bool is_guarded_jump = instruction_at(flow, edge->from)->may_skip && edge->way == NOWHERE && onward &&
+                           next->target_count && !next->falls_through && !code_label(&code, next->pc);
+    return is_guarded_jump && only_edge(flow, &flow->chart.in, edge->to) ? onward->to : edge->to;
+}
+
+static void draw_edge(Flow *flow, int node, const Edge *edge)
+{
+    const Instruction *last = instruction_at(flow, edge->from);
     Condition condition = {0};
-    bool resumes = way->edge == NOWHERE && last->ends_turn;
-    bool conditional = !last->waits && way->edge != BY_TABLE &&
-                       flow->program->vm->facts->condition(&code, last, way->edge, &condition);
+    bool resumes = edge->way == NOWHERE && last->ends_turn;
+    bool conditional = !last->waits && flowchart_condition(&flow->chart, edge, &condition);
     const char *words = resumes ? "next turn" : conditional ? condition.words : "";
-    if (last->may_skip) words = way->edge == NOWHERE ? "true" : "false"; /* the row above says what is */
-    graph_link(&flow->graph, node, block_node(flow, way->to, blocks), resumes ? ARROW_DASHED : ARROW_PLAIN,
+    if (last->may_skip) words = edge->way == NOWHERE ? "true" : "false"; /* the row above says what is */
+    graph_link(&flow->graph, node, block_node(flow, end_of(flow, edge)), resumes ? ARROW_DASHED : ARROW_PLAIN,
                words);
 }
 
-static void draw_block(Flow *flow, int32_t pc, IntList *blocks)
+/* The chart has no edge for a way that leaves the record. */
+static void draw_if_astray(Flow *flow, int node, int vertex, int32_t pc)
 {
-    int node = graph_find(&flow->graph, (uint32_t)pc);
-    const Instruction *row = drawn_at(flow, pc);
-    if (!row) draw_end(flow, node, pc);
-    for (int rows = 1; row; rows++) {
-        Code code = code_at(flow, row->pc);
-        Text text = {0};
-        const char *label = code_label(&code, row->pc);
-        if (label) graph_say(&flow->graph, node, "%s:", label);
-        code_add_row(&code, row, &text);
-        say_row(flow, node, row->pc, text_string(&text));
-        if (row->invalid || !row->mnemonic) flow->graph.nodes.items[node].style = NODE_FAULT;
-        array_free(&text);
-
-        WayList ways = drawn_ways(flow, row);
-        bool goes_on = is_straight(row, &ways) && rows < BLOCK_ROWS &&
-                       *map_find(&flow->ways_in, (uint32_t)ways.items[0].to) == 1;
-        const Instruction *next = goes_on ? drawn_at(flow, ways.items[0].to) : NULL;
-        for (size_t i = 0; !next && i < ways.count; i++)
-            draw_way(flow, node, row, &ways.items[i], blocks);
-        array_free(&ways);
-        row = next;
-    }
+    if (flowchart_find(&flow->chart, flow->chart.vertices.items[vertex].record, pc) != NOWHERE) return;
+    int end = graph_find(&flow->graph, (uint32_t)pc);
+    if (end == NOWHERE)
+        say_at(flow, end = graph_add(&flow->graph, (uint32_t)pc, NODE_FAULT), pc, "outside the record");
+    graph_link(&flow->graph, node, end, ARROW_PLAIN, "");
 }
 
-/* Says what starts the record, and what its header demands. */
-static void draw_start(Flow *flow, int first_block)
+static void draw_block(Flow *flow, int vertex)
 {
-    Census census = census_take(flow->program, flow->from.scene);
-    int node = graph_add(&flow->graph, START_KEY, NODE_OUTSIDE);
-    graph_say_starts(&flow->graph, node, &census, flow->from.record);
-    array_each (usage, &census.usages) {
+    int node = block_node(flow, vertex);
+    if (!flow->drawn[vertex]) {
+        Code code = code_at(flow, vertex);
+        int32_t pc = instruction_at(flow, vertex)->pc;
+        say_at(flow, node, pc, code_label(&code, pc) ? code_label(&code, pc) : "a subroutine");
+        return;
+    }
+    say_row(flow, node, vertex);
+    for (int rows = 1, next; rows < BLOCK_ROWS && (next = next_in_block(flow, vertex)) != NOWHERE; rows++)
+        say_row(flow, node, vertex = next);
+
+    const Instruction *last = instruction_at(flow, vertex);
+    edges_each(edge, &flow->chart.out, vertex) if (is_shown(flow, edge)) draw_edge(flow, node, edge);
+    if (last->falls_through && !last->ends_turn)
+        draw_if_astray(flow, node, vertex, last->pc + (int32_t)last->size);
+    for (size_t i = 0; i < last->target_count && !last->calls; i++)
+        draw_if_astray(flow, node, vertex, last->targets[i]);
+}
+
+/* Says what starts or calls the code, and what its record's header demands. */
+static void draw_start(Flow *flow, int first)
+{
+    const Census *census = flow->chart.census;
+    bool is_flat = flow->program->vm->flat_addresses;
+    if (!is_flat && first != flowchart_entry(&flow->chart, flow->from.record)) return;
+    StringList ways = graph_list_starts(census, flow->from.record,
+                                        is_flat ? &(Start){START_ENGINE, .pc = flow->from.pc} : NULL);
+    array_each (usage, &census->usages) {
+        const Reference *reference = &usage->reference;
+        bool calls =
+            reference->kind == KIND_CODE && reference->use == USE_CALL && reference->id == flow->from.pc;
+        if (!calls && (usage->dead || census_started_record(census, reference) != flow->from.record))
+            continue;
         Text text = {0};
-        if (census_started_record(&census, &usage->reference) == flow->from.record) {
-            program_add_location(flow->program, &text, usage->at, flow->from.scene);
-            graph_say(&flow->graph, node, "%s starts it", text_string(&text));
-        }
-        array_free(&text);
+        text_add(&text, calls ? "called by " : "started by ");
+        program_add_location(flow->program, &text, usage->at, flow->from.scene);
+        array_push(&ways, text_take(&text));
     }
-    if (!flow->graph.nodes.items[node].label.count) graph_say(&flow->graph, node, "nothing starts it");
-    array_each (usage, &census.usages) {
-        if (usage->at.record != flow->from.record || usage->reference.use != USE_GATE) continue;
-        Text flag = {0};
-        symbols_add_both(&flow->program->symbols, &flag, usage->reference.kind, usage->reference.id,
-                         census.scene);
-        graph_say(&flow->graph, node, "only if flag %s is %s", text_string(&flag),
-                  usage->reference.value ? "set" : "clear");
-        array_free(&flag);
-    }
-    graph_link(&flow->graph, node, first_block, ARROW_PLAIN, "");
-    census_free(&census);
+    if (is_flat && !ways.count) return;
+
+    int node = graph_add(&flow->graph, START_KEY, NODE_OUTSIDE);
+    if (!ways.count) graph_say(&flow->graph, node, "nothing starts it");
+    graph_say_some(&flow->graph, node, &ways);
+    array_each (usage, &census->usages)
+        if (usage->at.record == flow->from.record && usage->reference.use == USE_GATE)
+            graph_say(&flow->graph, node, "only if %s",
+                      condition_of_flag(flow->program, census->scene, &usage->reference).words);
+    graph_link(&flow->graph, node, block_node(flow, first), ARROW_PLAIN, "");
 }
 
 Graph graph_of_flow(Program *program, Location from)
 {
-    Flow flow = {program, from};
-    read_scene(&flow);
-    count_ways_in(&flow);
+    Census census = census_take_with(program, from);
+    Flow flow = {program, from, flowchart_new(&census)};
+    flow.drawn = allocate(flow.chart.vertices.count, sizeof *flow.drawn);
+    int first = flowchart_find(&flow.chart, from.record, from.pc);
+    mark_drawn(&flow, first);
+    block_node(&flow, first);
+    draw_start(&flow, first);
+    for (size_t next = 0; next < flow.blocks.count; next++)
+        draw_block(&flow, flow.blocks.items[next]);
 
-    IntList blocks = {0};
-    int first = block_node(&flow, from.pc, &blocks);
-    if (!program->vm->flat_addresses && from.pc == program_record(program, from)->entry)
-        draw_start(&flow, first);
-    for (size_t next = 0; next < blocks.count; next++)
-        draw_block(&flow, blocks.items[next], &blocks);
-
-    const char *name = program_record_name(program, from);
+    Code code = code_at(&flow, first);
+    const char *name =
+        program->vm->flat_addresses ? code_label(&code, from.pc) : program_record_name(program, from);
     program_add_location(program, &flow.graph.title, from, NOWHERE);
     if (name) text_printf(&flow.graph.title, " %s", name);
-    array_free(&blocks);
-    array_free(&flow.reached);
-    map_free(&flow.subroutines);
-    map_free(&flow.ways_in);
+    array_free(&flow.blocks);
+    free(flow.drawn);
+    flowchart_free(&flow.chart);
+    census_free(&census);
     return flow.graph;
 }

@@ -1,7 +1,7 @@
 #include "command/diff_games.h"
 
 #include "analysis/changes.h"
-#include "command/present.h"
+#include "command/rows.h"
 
 static void add_place(Program *program, const Change *change, Text *text)
 {
@@ -50,7 +50,7 @@ bool diff_games(Session *session, Program *before, Program *after, bool code_onl
             json_array_append_new(rows, json_change(comparison.programs[change_side(change)], change));
         reply_set(reply, "same", json_boolean(comparison.changes.count == 0));
         reply_set(reply, "changes", rows);
-        if (!comparison.changes.count) reply_say(reply, "no differences%s", code_only ? " in the code" : "");
+        reply_set(reply, "code_only", json_boolean(code_only));
     }
     changes_free(&comparison.changes);
     return compared;
@@ -58,5 +58,9 @@ bool diff_games(Session *session, Program *before, Program *after, bool code_onl
 
 void show_game_diff(const json_t *data, Text *text)
 {
+    if (show_csv(data, "changes", "change what where text name scene entry record pc", text)) return;
     show_table(json_object_get(data, "changes"), "change what where text", text);
+    if (json_is_true(json_object_get(data, "same")))
+        text_printf(text, "No difference%s.\n",
+                    json_is_true(json_object_get(data, "code_only")) ? " in the code" : "");
 }

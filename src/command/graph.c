@@ -1,7 +1,7 @@
 /* The `graph` command. */
 #include "analysis/graph.h"
 #include "command/args.h"
-#include "command/handlers.h"
+#include "command/rows.h"
 #include "debug/location.h"
 
 enum { USUAL_DEPTH = 3, DEPTH_LIMIT = 100 };
@@ -19,7 +19,7 @@ static bool draw_flag(Session *session, const Args *args, Reply *reply, Graph *g
         return false;
     if (flag < 0 || flag >= bank->count)
         return reply_fail(reply, "story flags run from 0 to 0x%x", bank->count - 1);
-    return graph_of_flag(machine->program, (int)flag, (int)depth, &session->progress, graph, &reply->error);
+    return graph_of_flag(machine, (int)flag, (int)depth, &session->progress, graph, &reply->error);
 }
 
 static bool draw_exits(Session *session, const char *name, Reply *reply, Graph *graph)
@@ -97,7 +97,7 @@ static bool graph(Session *session, const Args *args, Reply *reply)
     Graph drawn = {0};
     Text dot = {0};
     const char *path = arg_text(args, "-o");
-    bool ok = draw(session, args, reply, &drawn);
+    bool ok = require_facts(session_machine(session), reply) && draw(session, args, reply, &drawn);
     if (ok) graph_add_dot(&drawn, &dot);
     ok = ok && (!path || write_graph(path, &dot, reply));
     if (ok) reply_set_graph(reply, &drawn);
