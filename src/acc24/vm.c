@@ -1,5 +1,6 @@
 #include "acc24/bus.h"
 #include "acc24/describe.h"
+#include "acc24/facts.h"
 #include "acc24/listing.h"
 #include "acc24/native.h"
 #include "acc24/walk.h"
@@ -73,5 +74,7 @@ const Vm acc24_vm = {
     .structs = acc24_structs,
     .verbs = acc24_verbs,
     .memory_start = DIRECT_PAGE,
+    .facts = &acc24_facts,
+    .contents = &acc24_contents,
     .datapath = &acc24_datapath,
 };

@@ -98,6 +98,7 @@ static bool compare_assets(Report *report, const Program *original, const Progre
 {
     const Facts *facts = report->program->vm->facts;
     Buffer bytes = {0}, old_bytes = {0};
+    Text name = {0};
     bool going = true;
     for (size_t i = 0; going && facts->asset; i++) {
         Asset asset, old;
@@ -107,16 +108,18 @@ static bool compare_assets(Report *report, const Program *original, const Progre
         if (!exists && !existed) break;
         const Asset *named = exists ? &asset : &old;
         bool lost_script = existed && old.holds_script && !(exists && asset.holds_script);
+        text_truncate(&name, 0);
+        asset_add_name(original, named->entry, &name);
         if (!(exists && asset.holds_script) && !bytes_equal(buffer_bytes(&bytes), buffer_bytes(&old_bytes)))
-            findings_add(&report->findings, SEVERITY_WARNING, "changed-entry", nowhere,
-                         "entry %d%s%s%s has changed, and %s", named->entry, *named->group ? ", in " : "",
-                         named->group, *named->group ? "," : "",
-                         lost_script ? "no longer holds a script or a map"
-                                     : "holds no script that can be checked");
+            findings_add(
+                &report->findings, SEVERITY_WARNING, "changed-entry", nowhere, "%s%s%s%s has changed, and %s",
+                text_string(&name), *named->group ? ", in " : "", named->group, *named->group ? "," : "",
+                lost_script ? "no longer holds a script or a map" : "holds no script that can be checked");
         going = progress_report(progress, "comparing entries", i, named->total, error);
     }
     array_free(&bytes);
     array_free(&old_bytes);
+    array_free(&name);
     return going;
 }
 

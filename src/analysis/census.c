@@ -25,7 +25,7 @@ static void mark_live(RecordCensus *record, int32_t entry)
     array_free(&queue);
 }
 
-static void read_record(Census *census, int index, ReferenceList *scratch)
+static void read_record(Census *census, int index, Location also, ReferenceList *scratch)
 {
     const Facts *facts = census->program->vm->facts;
     Code code = program_code(census->program, census->scene, index);
@@ -33,7 +33,7 @@ static void read_record(Census *census, int index, ReferenceList *scratch)
     if (facts->gates) facts->gates(&code, scratch);
     add_usages(census, at, false, scratch);
 
-    RecordCensus record = {flow_reach(&code, NULL, 0), STARTABLE_NO,
+    RecordCensus record = {flow_reach(&code, &also.pc, also.record == index), STARTABLE_NO,
                            facts->runs_once && facts->runs_once(&code)};
     mark_live(&record, program_record(census->program, at)->entry);
     array_each (instruction, &record.reached) {
@@ -56,6 +56,14 @@ int census_started_record(const Census *census, const Reference *reference)
     return NOWHERE;
 }
 
+int census_record_at(const Census *census, int record, int32_t pc)
+{
+    const Scene *scene = program_scene(census->program, census->scene);
+    for (size_t i = 0; census->program->vm->flat_addresses && i < scene->records.count; i++)
+        if ((uint32_t)(pc - scene->records.items[i].origin) < scene->records.items[i].size) return (int)i;
+    return record;
+}
+
 static bool raise_startable(Census *census, int record, Startable startable)
 {
     if (record == NOWHERE || census->records.items[record].startable >= startable) return false;
@@ -75,6 +83,9 @@ static void spread_starts(Census *census)
             if (usage->reference.use == USE_START && !usage->dead)
                 changed |= raise_startable(census, census_started_record(census, &usage->reference),
                                            census_startable(census, usage));
+            else if (reference_leads_on(&usage->reference))
+                changed |= raise_startable(census, census_record_at(census, NOWHERE, usage->reference.id),
+                                           census_startable(census, usage));
     }
 }
 
@@ -87,17 +98,23 @@ void engine_usages(const Program *program, int scene, UsageList *usages)
     array_free(&writes);
 }
 
-Census census_take(const Program *program, int scene)
+Census census_take_with(const Program *program, Location also)
 {
+    int scene = also.scene;
     Census census = {.program = program, .scene = scene};
     ReferenceList scratch = {0};
     for (int record = 0; record < (int)program_scene(program, scene)->records.count; record++)
-        read_record(&census, record, &scratch);
+        read_record(&census, record, also, &scratch);
     array_free(&scratch);
     program->vm->facts->starts(program, scene, &census.starts);
     spread_starts(&census);
     engine_usages(program, scene, &census.usages);
     return census;
+}
+
+Census census_take(const Program *program, int scene)
+{
+    return census_take_with(program, (Location){scene, NOWHERE, 0});
 }
 
 void census_free(Census *census)
@@ -130,6 +147,19 @@ static void keep_writers(const UsageList *usages, const Reference *flag, UsageLi
         if (reference_writes(write) && write->value == flag->value && reference_touches(write, flag))
             array_push(writers, *usage);
     }
+}
+
+void add_start_text(const Program *program, int scene, const Start *start, Text *text)
+{
+    if (start->kind == START_LOAD) text_add(text, "the scene's load");
+    if (start->kind == START_LOOP) text_add(text, "each tick that the player is free");
+    if (start->kind == START_TILE) text_printf(text, "stepping on tile %d, %d", start->x, start->z);
+    if (start->detail) text_add(text, start->detail);
+    if (start->kind != START_TALK) return;
+    const Record *record = program_record(program, (Location){scene, start->record, 0});
+    text_add(text, same(record->role, "object") ? "touching " : "talking to ");
+    symbols_add_both(&program->symbols, text, KIND_CONTEXT, record->context, scene);
+    if (start->x != NOWHERE) text_printf(text, " at %d, %d", start->x, start->z);
 }
 
 const Start *census_start(const Census *census, int record, StartKind kind)

@@ -39,6 +39,15 @@ typedef struct {
 Census census_take(const Program *program, int scene);
 void census_free(Census *census);
 
+/* The same for the scene of `also`, which is taken for code even if no flow leads there. */
+Census census_take_with(const Program *program, Location also);
+
+/* The record in which flow from `record` finds `pc`. It is another only where addresses are flat. */
+int census_record_at(const Census *census, int record, int32_t pc);
+
+/* Appends a start in words. */
+void add_start_text(const Program *program, int scene, const Start *start, Text *text);
+
 /* The instruction of a usage; NULL for a gate or the engine. */
 const Instruction *census_instruction(const Census *census, const Usage *usage);
 

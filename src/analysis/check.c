@@ -122,11 +122,11 @@ static void check_jumps(const Code *code, const InstructionList *live, FindingLi
     array_each (instruction, live) {
         for (size_t i = 0; i < instruction->target_count; i++) {
             int32_t target = instruction->targets[i];
-            const char *where =
-                !code_holds(code, target) ? (loose && target == code_end(code) ? NULL : "outside its record")
-                : target < record->entry && !code->program->vm->entries ? "into its record's header"
-                : inside[target - code->origin]                         ? "into the middle of an instruction"
-                                                                        : NULL;
+            const char *where = !code_holds(code, target)
+                                    ? (loose && target == code_end(code) ? NULL : "outside its record")
+                                : target < record->entry        ? "into its record's header"
+                                : inside[target - code->origin] ? "into the middle of an instruction"
+                                                                : NULL;
             if (where)
                 findings_add(findings, SEVERITY_ERROR, "bad-jump",
                              (Location){code->scene, code->record, instruction->pc}, "it jumps %s", where);
@@ -135,13 +135,30 @@ static void check_jumps(const Code *code, const InstructionList *live, FindingLi
     free(inside);
 }
 
+typedef struct {
+    int32_t start, end;
+} Bounds;
+
+/* With flat addresses a record is a region of memory, whose scripts lie between its first and last. */
+static Bounds script_bounds(const Code *code, const InstructionList *reached)
+{
+    Bounds bounds = {program_record(code->program, (Location){code->scene, code->record, 0})->entry,
+                     code_end(code)};
+    if (!code->program->vm->flat_addresses) return bounds;
+    bounds = (Bounds){bounds.end, bounds.start};
+    array_each (instruction, reached)
+        if (instruction->mnemonic)
+            bounds = (Bounds){MIN(bounds.start, instruction->pc),
+                              MAX(bounds.end, instruction->pc + (int32_t)instruction->size)};
+    return bounds;
+}
+
 static void measure(Report *report, const Code *code, const InstructionList *reached)
 {
-    int32_t end = code->program->vm->entries
-                      ? code->origin
-                      : program_record(code->program, (Location){code->scene, code->record, 0})->entry;
-    report->records++;
-    report->script_bytes += (size_t)MAX(code_end(code) - end, 0);
+    Bounds script = script_bounds(code, reached);
+    int32_t end = script.start;
+    report->records += script.start < script.end || !code->program->vm->flat_addresses;
+    report->script_bytes += (size_t)MAX(script.end - script.start, 0);
     array_each (instruction, reached) {
         int32_t after = instruction->pc + (int32_t)instruction->size;
         if (!instruction->mnemonic || instruction->invalid || after <= end) continue;
@@ -164,16 +181,17 @@ static void check_record(Checker *checker, const Flowchart *chart, int record)
     }
 
     InstructionList live = {0};
+    bool is_flat = census->program->vm->flat_addresses;
     bool resumes = !census->records.items[record].runs_once;
     for (int index = chart->first_vertex.items[record]; index < chart->first_vertex.items[record + 1];
          index++) {
         const Vertex *vertex = &chart->vertices.items[index];
         if (!vertex->live) continue;
         array_push(&live, *vertex->instruction);
-        check_decoding(&code, vertex->instruction, resumes, findings);
+        if (!is_flat) check_decoding(&code, vertex->instruction, resumes, findings);
         check_references(checker, chart, index);
     }
-    check_jumps(&code, &live, findings);
+    if (!is_flat) check_jumps(&code, &live, findings);
     if (facts->check_record) facts->check_record(&code, &live, findings);
     measure(checker->report, &code, &census->records.items[record].reached);
     array_free(&live);

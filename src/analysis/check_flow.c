@@ -62,6 +62,7 @@ static void judge_loop(const Flowchart *chart, const IntList *loop, const int *l
                 continue;
             }
             if (loop->count == 1 || !flowchart_condition(chart, edge, &condition) ||
+                condition.subject.kind == KIND_VARIABLE ||
                 !(reference_is_switch(&condition.subject) || condition.type == CONDITION_WORLD) ||
                 (condition.subject.kind != KIND_NUMBER && loop_changes(chart, loop, &condition.subject)))
                 return;

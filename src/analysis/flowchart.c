@@ -4,6 +4,7 @@ typedef ARRAY(Edge) EdgeList;
 
 int flowchart_find(const Flowchart *chart, int record, int32_t pc)
 {
+    record = census_record_at(chart->census, record, pc);
     const InstructionList *reached = &chart->census->records.items[record].reached;
     const Instruction *found = flow_find(reached, pc);
     return found ? chart->first_vertex.items[record] + (int)(found - reached->items) : NOWHERE;
@@ -50,8 +51,11 @@ static void add_edges(const Flowchart *chart, int from, EdgeList *edges)
                  NOWHERE);
     for (int way = 0; way < instruction->target_count; way++)
         add_edge(edges, from, flowchart_find(chart, vertex->record, instruction->targets[way]), way);
+    int slot = 0; /* of a table of places to go */
     usages_each(usage, vertex)
     {
+        if (!instruction->target_count && reference_leads_on(&usage->reference))
+            add_edge(edges, from, flowchart_find(chart, vertex->record, usage->reference.id), slot++);
         int started = census_started_record(chart->census, &usage->reference);
         if (started != NOWHERE && instruction->prefix != usage->reference.id && records[started].runs_once)
             add_edge(edges, from, flowchart_entry(chart, started), WAY_SPAWN);

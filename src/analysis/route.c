@@ -198,6 +198,8 @@ static void advance(Search *search, Trail *trail)
                (RouteStep){from->instruction->waits ? STEP_WAIT : STEP_BRANCH, resting_place(chart, asker),
                            .condition = toll->condition, .truth = toll->truth, .edge = *edge});
     }
+    if (!toll && from->instruction->calls && edge->way >= 0)
+        add_step(search, (RouteStep){STEP_CALL, flowchart_location(chart, edge->from), .edge = *edge});
     apply_writes(search, trail, from);
     trail->pauses += from->instruction->waits || from->instruction->ends_turn || from->instruction->calls;
     if (edge->way == WAY_SPAWN) {
@@ -352,6 +354,20 @@ static void begin(Search *search, int record, bool from_present)
     array_free(&contexts);
 }
 
+/* One script runs at a time. It goes on from where it stands or from where its calls return, or else has to
+ * be entered anew. */
+static void begin_lone_script(Search *search, bool from_present)
+{
+    SiteList frames = {0};
+    if (from_present) search->machine->vm->backtrace(search->machine, &frames);
+    array_each (frame, &frames)
+        begin_at(search, &(Start){START_LOAD, frame->at.record, frame->at.pc, NOWHERE, NOWHERE});
+    for (StartKind kind = START_ENGINE; kind <= START_UNKNOWN && !search->heap.count; kind++)
+        array_each (start, &search->chart->census->starts)
+            if (start->kind == kind) begin_at(search, start);
+    array_free(&frames);
+}
+
 static void retrace(Search *search, int last)
 {
     IntList path = {0};
@@ -377,7 +393,10 @@ Route route_find(const Flowchart *chart, const Machine *machine, int target, boo
     search.useful[target] = true;
     flowchart_flood(chart, true, NULL, search.useful);
     survey(&search);
-    begin(&search, chart->vertices.items[target].record, from_present);
+    if (machine->vm->facts->enter_command)
+        begin_lone_script(&search, from_present);
+    else
+        begin(&search, chart->vertices.items[target].record, from_present);
 
     Route route = {0};
     int best = explore(&search, target);

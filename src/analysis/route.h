@@ -18,6 +18,7 @@ typedef enum {
     STEP_GATE,   /* the record that is being started has the `condition` */
     STEP_BRANCH, /* the instruction tests it */
     STEP_WAIT,   /* the instruction waits for it */
+    STEP_CALL,   /* the instruction calls the subroutine that the route goes on in */
     STEP_ARRIVE,
 } StepKind;
 

@@ -26,8 +26,9 @@ static void add_finding(Tester *tester, const Steering *steering, StopReason rea
         if (location_equal(tester->findings->items[i].at, at) && same(tester->findings->items[i].rule, rule))
             return;
     if (reason == STOP_LIMIT)
-        findings_add(tester->findings, SEVERITY_WARNING, rule, at,
-                     "the player was still not free when the run was given up");
+        findings_add(tester->findings, SEVERITY_WARNING, rule, at, "%s when the run was given up",
+                     tester->machine->vm->facts->start_command ? "the player was still not free"
+                                                               : "the script had not ended");
     else
         findings_add(tester->findings, SEVERITY_ERROR, rule, at, "%.*s",
                      (int)strcspn(debugger->stop.message, "\n"), debugger->stop.message);
@@ -78,7 +79,7 @@ static void play_to(Tester *tester, int vertex)
 {
     bool arrived = false;
     tester->aim = flowchart_location(&tester->chart, vertex);
-    for (Approach approach = APPROACH_RELOAD; approach < APPROACH_COUNT && !arrived && !tester->cancelled;
+    for (Approach approach = APPROACH_RELOAD; approach <= APPROACH_HURRIED && !arrived && !tester->cancelled;
          approach++) {
         Steering steering = begin_trial(tester);
         arrived = steer_to(&steering, &tester->chart, vertex, approach);

@@ -25,14 +25,14 @@ typedef struct {
 
 static json_t *json_step(const Inquiry *inquiry, const RouteStep *step)
 {
-    static const char *const kinds[] = {"start", "spawn", "gate", "test", "wait", "arrive"};
+    static const char *const kinds[] = {"start", "spawn", "gate", "test", "wait", "call", "arrive"};
     static const char *const states[] = {"fails", "holds", ""};
     const Program *program = inquiry->machine->program;
     const Condition *condition = &step->condition;
     json_t *row = json_spot(inquiry->machine, step->at);
     Text text = {0};
     if (step->kind == STEP_START) add_start_text(program, step->at.scene, &step->start, &text);
-    if (step->kind == STEP_SPAWN || step->kind == STEP_ARRIVE)
+    if (step->kind == STEP_SPAWN || step->kind >= STEP_CALL)
         location_add_instruction(inquiry->machine, step->at, &text);
     if (step_has_condition(step)) text_add(&text, condition->words);
     bool is_choice = step_has_condition(step) && condition->type == CONDITION_CHOICE;
@@ -202,9 +202,10 @@ static bool add_walks(Inquiry *inquiry)
 static bool explain(Inquiry *inquiry)
 {
     route_mark_needs(&inquiry->chart, inquiry->target, &inquiry->route);
-    reply_set(inquiry->reply, "starts",
-              json_starts(inquiry->machine, &inquiry->census,
-                          inquiry->chart.vertices.items[inquiry->target].record));
+    if (!inquiry->machine->vm->flat_addresses) /* where a record is only a region of memory */
+        reply_set(inquiry->reply, "starts",
+                  json_starts(inquiry->machine, &inquiry->census,
+                              inquiry->chart.vertices.items[inquiry->target].record));
     reply_set(inquiry->reply, "route", json_route(inquiry));
     return add_walks(inquiry) && find_suppliers(inquiry);
 }
@@ -333,7 +334,7 @@ void show_reach(const json_t *data, Text *text)
 {
     const json_t *route = json_object_get(data, "route"), *walks = json_object_get(data, "walks"),
                  *forced = json_object_get(data, "forced");
-    if (route) show_starts(data, text);
+    if (json_object_get(data, "starts")) show_starts(data, text);
     show_table(route, "location kind what now needed", text);
     for (size_t i = 0; i < json_array_size(route); i++)
         show_suppliers(json_array_get(route, i), text);

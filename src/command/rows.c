@@ -116,19 +116,6 @@ json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction
     return row;
 }
 
-void add_start_text(const Program *program, int scene, const Start *start, Text *text)
-{
-    if (start->kind == START_LOAD) text_add(text, "the scene's load");
-    if (start->kind == START_LOOP) text_add(text, "each tick that the player is free");
-    if (start->kind == START_TILE) text_printf(text, "stepping on tile %d, %d", start->x, start->z);
-    if (start->detail) text_add(text, start->detail);
-    if (start->kind != START_TALK) return;
-    const Record *record = program_record(program, (Location){scene, start->record, 0});
-    text_add(text, same(record->role, "object") ? "touching " : "talking to ");
-    symbols_add_both(&program->symbols, text, KIND_CONTEXT, record->context, scene);
-    if (start->x != NOWHERE) text_printf(text, " at %d, %d", start->x, start->z);
-}
-
 json_t *json_starts(const Machine *machine, const Census *census, int record)
 {
     static const char *const kinds[] = {"load", "loop", "talk", "tile", "engine", "unknown"};

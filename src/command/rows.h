@@ -26,6 +26,3 @@ json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction
 
 /* Each way in which a record can start, by the player, the engine or another script, with its `text`. */
 json_t *json_starts(const Machine *machine, const Census *census, int record);
-
-/* Appends a start in words. */
-void add_start_text(const Program *program, int scene, const Start *start, Text *text);

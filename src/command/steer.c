@@ -17,6 +17,7 @@ Session *session_rehearsal(const Machine *machine, const Progress *progress)
 
 bool approach_applies(Approach approach, const Machine *machine, int scene)
 {
+    if (approach == APPROACH_INSIDE) return machine->vm->facts->enter_command;
     return approach == APPROACH_PRESENT ? machine->vm->scene(machine) == scene
                                         : machine->vm->facts->start_command && !machine->bare;
 }
@@ -155,6 +156,11 @@ static bool take_start(Steering *steering, const RouteStep *step)
 {
     StartKind kind = step->start.kind;
     steering->record = step->start.record;
+    if (kind != START_LOAD && steering->chart->census->program->vm->facts->enter_command) {
+        Text line = {0};
+        steering->chart->census->program->vm->facts->enter_command(&step->start, &line);
+        return execute_text(steering, &line);
+    }
     if (kind == START_LOAD || kind == START_LOOP || kind == START_ENGINE ||
         !steering->chart->census->program->vm->facts->start_command)
         return true;
@@ -260,14 +266,30 @@ static bool has_choice(const Route *route)
     return false;
 }
 
+/* Makes the last call of a route its start, and drops all that comes before. */
+static void start_at_last_call(const Flowchart *chart, Route *route)
+{
+    for (size_t i = route->count; i--;) {
+        RouteStep *step = &route->items[i];
+        bool has_edge = step->kind == STEP_CALL || step->kind == STEP_BRANCH;
+        if (!has_edge || !chart->vertices.items[step->edge.from].instruction->calls) continue;
+        Location callee = flowchart_location(chart, step->edge.to);
+        *step = (RouteStep){STEP_START, callee, {START_ENGINE, callee.record, callee.pc}};
+        memmove(route->items, step, (route->count -= i) * sizeof *step);
+        return;
+    }
+}
+
 bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach)
 {
     steering->approach = approach;
     steering->chart = chart;
     steering->last_visit = UINT64_MAX;
-    if (approach != APPROACH_PRESENT && !steer_into_scene(steering, chart->census->scene)) return false;
+    bool reloads = approach == APPROACH_RELOAD || approach == APPROACH_HURRIED;
+    if (reloads && !steer_into_scene(steering, chart->census->scene)) return false;
 
     Route route = route_find(chart, session_machine(steering->session), target, approach == APPROACH_PRESENT);
+    if (approach == APPROACH_INSIDE) start_at_last_call(chart, &route);
     bool ok = route.count > 0 || fail(&steering->failure, "no flow leads there");
     if (ok && approach == APPROACH_HURRIED && has_choice(&route)) ok = execute(steering, "set choices ask");
     array_each (step, &route)

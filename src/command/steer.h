@@ -10,6 +10,7 @@ typedef enum {
     APPROACH_PRESENT, /* go on from where the scripts stand */
     APPROACH_RELOAD,  /* load the scene again first */
     APPROACH_HURRIED, /* the same, and do not wait for other scripts to free the player */
+    APPROACH_INSIDE,  /* enter the innermost subroutine of the route at once */
     APPROACH_COUNT,
 } Approach;
 

@@ -7,11 +7,11 @@ static json_t *json_raw_hit(const Machine *machine, const XrefSite *site)
 {
     json_t *row = json_spot(machine, site->usage.at);
     Text text = {0};
-    if (site->usage.at.scene != NOWHERE)
-        text_printf(&text, "raw bytes at 0x%zx of %s", site->offset, json_get_text(row, "scene"));
-    else
-        text_printf(&text, "raw bytes at 0x%zx of entry %d%s%s", site->offset, site->entry,
-                    *site->group ? ", in " : "", site->group);
+    text_printf(&text, "raw bytes at 0x%zx of %s", site->offset, json_get_text(row, "scene"));
+    if (site->usage.at.scene == NOWHERE) {
+        asset_add_name(machine->program, site->entry, &text);
+        if (*site->group) text_printf(&text, ", in %s", site->group);
+    }
     json_put(row, "entry", json_index(site->entry));
     json_put(row, "offset", json_integer((json_int_t)site->offset));
     json_put(row, "kind", json_text("bytewise"));

@@ -41,6 +41,11 @@ Condition condition_of_flag(const Program *program, int scene, const Reference *
     return condition;
 }
 
+void asset_add_name(const Program *program, int entry, Text *text)
+{
+    text_printf(text, program->vm->flat_addresses ? "bank %02x" : "entry %d", entry);
+}
+
 void findings_add(FindingList *findings, Severity severity, const char *rule, Location at, const char *format,
                   ...)
 {

@@ -17,6 +17,7 @@
     X(USE_EXIT,   "exit")   /* to a scene */                                          \
     X(USE_CALL,   "call")   X(USE_JUMP,  "jump")                                      \
     X(USE_ACT,    "act")    /* on the context that a prefix names */                  \
+    X(USE_ADDRESS, "address") /* a constant that is where it lies */                  \
     X(USE_OTHER,  "use")
 /* clang-format on */
 
@@ -71,6 +72,12 @@ static inline bool reference_touches(const Reference *write, const Reference *su
 static inline bool reference_is_switch(const Reference *reference)
 {
     return (reference->kind >= KIND_FLAG && reference->kind <= KIND_CFLAG) || reference->kind == KIND_ITEM;
+}
+
+/* Whether flow may pass to the code that it names. */
+static inline bool reference_leads_on(const Reference *reference)
+{
+    return reference->kind == KIND_CODE && (reference->use == USE_CALL || reference->use == USE_JUMP);
 }
 
 /* Appends the flag as it is typed, such as ctx[0x02].lflag[3], or another thing's kind and number. */
@@ -162,6 +169,9 @@ typedef struct {
     size_t total;                    /* how many files the archive has */
 } Asset;
 
+/* Appends what the game calls the asset with this `entry`, such as "entry 12" or "bank 0b". */
+void asset_add_name(const Program *program, int entry, Text *text);
+
 /* A record of a scene's other kind of program, which is listed and never decoded. */
 typedef struct {
     int entry;
@@ -220,7 +230,8 @@ typedef struct Facts {
     /* Appends what it refers to. The id of KIND_CODE is as in a symbol: see code_label. */
     void (*references)(const Code *code, const Instruction *instruction, ReferenceList *references);
 
-    /* What must hold to leave it by target `edge`, or for NOWHERE by falling through; false if nothing. */
+    /* What must hold to leave it by target `edge`, or for NOWHERE by falling through; false if nothing. Where
+     * it has no targets, `edge` counts the references that lead on. */
     bool (*condition)(const Code *code, const Instruction *instruction, int edge, Condition *condition);
 
     /* Optional. Appends the words that it shows to the player, if any. */
@@ -251,6 +262,9 @@ typedef struct Facts {
      * is one that the game cannot refuse. */
     void (*start_command)(const Scene *scene, const Start *start, bool force, Text *command);
 
+    /* Optional, where one script runs at a time. Appends the command that makes it go on from a start. */
+    void (*enter_command)(const Start *start, Text *command);
+
     /* The game around the scripts. All of these are optional. */
 
     void (*prescripts)(const Program *program, int scene, PrescriptList *prescripts);
@@ -268,7 +282,9 @@ typedef struct Facts {
     bool (*holds)(const Machine *machine, const Condition *condition);
     void (*remedy)(const Machine *machine, const Condition *condition, StringList *commands);
 
-    /* Checks that only this VM needs: of a record, given the instructions that can run, and of the whole. */
+    /* Checks that only this VM needs: of a record, given the instructions that can run, and of the whole.
+     * With flat addresses they include decoding and jumps, as only the VM knows what lies between the
+     * scripts. */
     void (*check_record)(const Code *code, const InstructionList *reached, FindingList *findings);
     void (*check_program)(Program *program, FindingList *findings);
 } Facts;
