@@ -1,0 +1,122 @@
+/* Targets for the two interpreters on any memory, and for an emulator that may answer anything. */
+#include "base/lines.h"
+#include "field/ram.h"
+#include "fuzz/fuzz.h"
+#include "remote/stub.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { RUN_SIZE = 64, GAME_BOY_MEMORY = 0x10000, PLAYSTATION_MEMORY = SCRATCHPAD_OFFSET + SCRATCHPAD_SIZE };
+
+static Machine *open_demo(const char *command)
+{
+    try_line(command);
+    return session_debugger(fuzz_session())->machine;
+}
+
+/* The input is the game's memory, laid over that of the demo. The VM's private state is not a file's to set.
+ */
+static void run_on(const char *command, size_t memory_size, Bytes input)
+{
+    Machine *machine = machine_clone(open_demo(command));
+    for (Reader reader = {input}; !reader.overrun;) {
+        uint32_t offset = read_le(&reader, 3) % (uint32_t)(memory_size - RUN_SIZE);
+        memory_copy(machine, offset, read_bytes(&reader, RUN_SIZE));
+    }
+    session_add(fuzz_session(), debugger_new(machine), true);
+    try_lines(
+        "set choices auto\nstep 2\nlist\ninfo fields\ncontinue\ntalk 2\ncontinue\ninfo contexts\nbacktrace\n"
+        "calls --last 20\nreverse-step");
+}
+
+/* One seed is all that the demo has in memory, and the others are each a stretch of that, filled with noise.
+ */
+static void seed_memory(Seeds *seeds, const char *command, size_t memory_size)
+{
+    static const uint8_t zeros[RUN_SIZE];
+    const Machine *machine = open_demo(command);
+    Buffer all = {0};
+    for (uint32_t offset = 0; offset < memory_size - RUN_SIZE; offset += RUN_SIZE) {
+        Bytes run = {machine->bytes + offset, RUN_SIZE};
+        if (bytes_match(run, 0, zeros, RUN_SIZE) || all.count > 8 * KIB) continue;
+        buffer_add_le(&all, 3, offset);
+        buffer_add(&all, run);
+        array_push(seeds, (Buffer){0});
+        buffer_add_le(array_last(seeds), 3, offset);
+        for (size_t i = 0; i < RUN_SIZE; i++)
+            array_push(array_last(seeds), (uint8_t)bytes_hash(run, offset + i));
+    }
+    array_push(seeds, all);
+    fuzz_session_close();
+}
+
+static void fuzz_field(Bytes input)
+{
+    run_on("open --vm field", PLAYSTATION_MEMORY, input);
+}
+
+static void seed_field(Seeds *seeds)
+{
+    seed_memory(seeds, "open --vm field", PLAYSTATION_MEMORY);
+}
+
+static void fuzz_acc24(Bytes input)
+{
+    run_on("open --vm acc24", GAME_BOY_MEMORY, input);
+}
+
+static void seed_acc24(Seeds *seeds)
+{
+    seed_memory(seeds, "open --vm acc24", GAME_BOY_MEMORY);
+}
+
+/* Each line is framed as a packet, unless it starts with `!`; then the rest of it is sent as it is. */
+static void send_replies(int socket, Bytes input)
+{
+    Text stream = {0};
+    Lines lines = lines_open(bytes_slice(input, 0, 16 * KIB));
+    for (const char *line; (line = lines_next(&lines));) {
+        uint8_t sum = 0;
+        for (const char *c = line; *c; c++)
+            sum += (uint8_t)*c;
+        text_printf(&stream, *line == '!' ? "%s" : "+$%s#%02x", line + (*line == '!'), sum);
+    }
+    send(socket, text_string(&stream), stream.count, 0);
+    shutdown(socket, SHUT_WR);
+    lines_close(&lines);
+    array_free(&stream);
+}
+
+static void fuzz_gdb(Bytes input)
+{
+    int ends[2];
+    require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0, "cannot make a pair of sockets");
+    send_replies(ends[1], input);
+    Dialect dialect = {"a stub", .read_size = 8, .watches_bytes = input.size % 2};
+    Stub stub = {{"fuzz", ends[0], .timeout = 100, .acknowledges = true}, &dialect, .running = true};
+    AddressList traps = {&(uint32_t){RAM_START}, 1};
+    uint8_t memory[12];
+    stub_pause(&stub);
+    stub_read(&stub, RAM_START, memory, sizeof memory);
+    stub_has_memory(&stub, RAM_START);
+    stub_set_breaks(&stub, &traps);
+    stub_set_watches(&stub, &traps);
+    for (int i = 0; i < 4; i++)
+        stub_advance(&stub, 0);
+    stub_close(&stub);
+    close(ends[1]);
+}
+
+static void seed_gdb(Seeds *seeds)
+{
+    seeds_add_text(seeds, "T05\n0*~0*~0*~0*~\n0011223344556677\nO6869\n8899aabb\n00\nOK\n01\nOK\n00\nOK\nOK\n"
+                          "000000ac00000000\nT05watch:80000000;\n0*~0*~0*~x*~\nE01\n!$S05#b8\n");
+}
+
+const FuzzTarget machine_targets[] = {
+    {"field", fuzz_field, NULL, seed_field},
+    {"acc24", fuzz_acc24, NULL, seed_acc24},
+    {"gdb", fuzz_gdb, NULL, seed_gdb},
+    {0},
+};
