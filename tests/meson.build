@@ -32,3 +32,5 @@ foreach page : run_command('sh', '-c', 'grep -l "^...console$" ../README.md ../d
   test(page.replace('../', ''), find_program('run-examples'), args: files(page),
     env: test_environment, depends: scenedbg, timeout: 300)
 endforeach
+
+subdir('fuzz')

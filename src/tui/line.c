@@ -127,7 +127,7 @@ void line_draw(const Line *line, Placement placement)
     const char *at = text_string(&line->text);
     move(placement.y, placement.x);
     array_each (piece, &line->pieces) {
-        while (at < line->text.items + piece->end && column < end) {
+        while (at < text_string(&line->text) + piece->end && column < end) {
             wchar_t character = (wchar_t)utf8_next(&at);
             int width = wcwidth(character);
             if (width < 0) character = character == '\n' ? ' ' : '?';
