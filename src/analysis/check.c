@@ -4,10 +4,10 @@ typedef struct {
     Report *report;
     int scene;       /* the only one to report on, or NOWHERE */
     UsageList needs; /* tests of story flags, and the waits for them that depend on other scenes */
-    Map setter;      /* by story flag: the one record that sets it, or SEVERAL */
+    Map setter;      /* by story flag: the one record that sets it, SEVERAL or ONLY_DEAD_CODE */
 } Checker;
 
-enum { SEVERAL = 0 };
+enum { SEVERAL = 0, ONLY_DEAD_CODE = 1 };
 
 static uint64_t record_key(Location at)
 {
@@ -21,8 +21,10 @@ static void note_setters(Checker *checker, const UsageList *usages)
         if (flag->kind != KIND_FLAG || !reference_writes(flag) || !flag->value) continue;
         for (int32_t id = flag->id; id <= flag->id + flag->more; id++) {
             const uint64_t *known = map_find(&checker->setter, (uint32_t)id);
+            uint64_t key = usage->dead ? ONLY_DEAD_CODE : record_key(usage->at);
+            if (known && usage->dead) continue;
             map_put(&checker->setter, (uint32_t)id,
-                    !known || *known == record_key(usage->at) ? record_key(usage->at) : SEVERAL);
+                    !known || *known == key || *known == ONLY_DEAD_CODE ? key : SEVERAL);
         }
     }
 }
@@ -49,8 +51,8 @@ static void check_needs(const Checker *checker)
 {
     array_each (need, &checker->needs) {
         const uint64_t *setter = map_find(&checker->setter, (uint32_t)need->reference.id);
-        if (!setter || (need->reference.use == USE_WAIT && *setter == record_key(need->at)))
-            report_flag(checker->report, need);
+        bool by_others = setter && *setter != record_key(need->at) && *setter != ONLY_DEAD_CODE;
+        if (need->reference.use == USE_WAIT ? !by_others : !setter) report_flag(checker->report, need);
     }
 }
 

@@ -50,7 +50,9 @@ static void end_trial(Tester *tester, Steering *steering, bool arrived)
     StopReason reason = arrived ? steer_to_rest(steering) : debugger_reason(debugger);
     if (reason == STOP_STUCK || reason == STOP_FAULT || (reason == STOP_LIMIT && arrived))
         add_finding(tester, steering, reason);
-    for (int vertex = 0; vertex < (int)tester->chart.vertices.count; vertex++)
+
+    /* A run that was helped past a wait does not count, or the wait would never be seen to stick. */
+    for (int vertex = 0; vertex < (int)tester->chart.vertices.count && !steering->released; vertex++)
         if (!tester->has_run[vertex])
             tester->has_run[vertex] =
                 machine_has_run(debugger->machine, flowchart_location(&tester->chart, vertex));

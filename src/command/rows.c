@@ -1,7 +1,6 @@
 #include "command/rows.h"
 
 #include "command/args.h"
-#include "debug/location.h"
 
 void reply_set_format(Reply *reply, const Args *args)
 {
@@ -82,6 +81,14 @@ json_t *json_spot(const Machine *machine, Location location)
     return row;
 }
 
+/* A row about the whole game names its scene even if that is the loaded one. */
+static json_t *json_full_location(const Machine *machine, Location at)
+{
+    Text text = {0};
+    program_add_location(machine->program, &text, at, machine->program->has_archive ? NOWHERE : at.scene);
+    return json_take_text(&text);
+}
+
 json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction *instruction,
                    Startable startable)
 {
@@ -95,15 +102,13 @@ json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction
         text_printf(&text, "%s by %s", reference_is_switch(reference) ? verb : "written", usage->writer);
         if (at.scene != NOWHERE) text_printf(&text, " in %s", program_scene(program, at.scene)->name);
     } else if (reference->use == USE_GATE) {
-        /* The header holds no instruction to go to, so the location is the record's first. */
-        location_add_text(machine, (Location){at.scene, at.record, program_record(program, at)->entry},
-                          &text);
-        json_put(row, "location", json_take_text(&text));
+        at.pc = program_record(program, at)->entry; /* the header holds no instruction to go to */
         text_printf(&text, "starts only if %s", condition_of_flag(program, at.scene, reference).words);
     } else if (instruction && instruction->mnemonic) {
         Code code = program_code(program, at.scene, at.record);
         code_add_row(&code, instruction, &text);
     }
+    if (at.record != NOWHERE) json_put(row, "location", json_full_location(machine, at));
     json_put(row, "kind", json_text(use_word(usage->writer ? USE_ENGINE : reference->use)));
     json_put(row, "instruction", json_take_text(&text));
     json_put(row, "startable",

@@ -231,6 +231,7 @@ static bool take_choice(Steering *steering, const RouteStep *step)
 static bool take_wait(Steering *steering, const RouteStep *step)
 {
     StopReason reason = run_on(steering, "next", false);
+    steering->released |= is_at_rest(reason);
     return reason == STOP_STEP ||
            (is_at_rest(reason) ? force(steering, &step->condition) : fall_short(steering, reason, step->at));
 }

@@ -25,6 +25,7 @@ typedef struct {
     int record;          /* the one that the route is in */
     uint64_t last_visit; /* the step at which it last arrived somewhere */
     Map answers;         /* by location, the option last given to a choice that is not on the route */
+    bool released;       /* it has ended a wait by force */
     bool limited;        /* some run needed the shorter limit in order to stop */
 } Steering;
 

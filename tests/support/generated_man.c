@@ -123,7 +123,8 @@ static void emit_ending(Writer *writer, int index)
 static void write_cutscene(Writer *writer, int index)
 {
     bool fixed = index < FIXED_CUTSCENES;
-    writer->startable = cutscene_start(index) != BY_NOTHING;
+    bool lacks_actor = cutscene_start(index) == BY_ACTOR && index >= writer->plan.counts[1] - 2;
+    writer->startable = cutscene_start(index) != BY_NOTHING && !lacks_actor;
     EMIT(writer, 2, 0x57, 0x00); /* bytes that the game skips */
     int once = emit_gates(writer, fixed ? 0 : pick(writer, 0, 2));
     emit_gates(writer, fixed ? 0 : pick(writer, 0, 2));

@@ -1,0 +1,134 @@
+/* `check`: each rule on a script that breaks it, and on its nearest sound neighbour. */
+#include "support/test.h"
+
+static const struct {
+    const char *script;  /* of an actor; other records may follow */
+    const char *finding; /* or NULL for none */
+} cases[] = {
+    {".byte 0x4c, 0xb3", "P1[1]+0x05 error: this is no valid instruction [undecodable]"},
+    {"yield\n.byte 0x4a", "cut off by the end of its record"},
+    {"wait 1", "runs on past the end of its record"},
+    {"jump 0x100", "it jumps outside its record"},
+    {"face 0\njump top", "never yields or ends"},
+    {"yield\njump top\n.byte 0x4c, 0xb3", NULL},
+    {"@0x30 face 0\nyield\njump top", "its prefix names 0x30"},
+    {"@film face 0\nyield\njump top\n.record P2 film\nyield", "[no-context]"},
+    {"@0xf8 face 0\nscript.spawn film\nyield\njump top\n.record P2 film\n@film face 0\n@1 face 0\nyield",
+     NULL},
+    {"script.spawn 1\nyield\njump top", "0x01 is no cutscene of this scene"},
+    {"gflag.jump_if_set 28, out\njump top\nout: yield\njump top", "freeze unless gflag[28] is set already"},
+    {"gflag.jump_if_set 28, out\nwait 1\njump top\nout: yield\njump top", NULL},
+    {"var.add 1, 1\nvar1.jump_if_below 5, top\nyield\njump top", NULL},
+    {"flag.wait_set 0x200\nflag.set 0x200\nyield\njump top",
+     "waits until flag[0x200] is set, and nothing can"},
+    {"script.spawn film\nflag.wait_set 0x200\nyield\njump top\n.record P2 film\nflag.set 0x200\nyield", NULL},
+    {"script.spawn film\nflag.wait_set 0x200\nyield\njump top\n.record P2 film\nyield\nflag.set 0x200\nyield",
+     "[endless-wait]"},
+    {"timer.start 0x200, 0x201, 60, 20\nflag.wait_set 0x200\nyield\njump top", NULL},
+    {"lflag.wait_set 5\nyield\njump top", "[endless-wait]"},
+    {"lflag.wait_set 8\nwalk_to 3, 3, 0\ncflag.wait_clear busy\nyield\njump top", NULL},
+    {"stall: jump stall", "jumps to itself for ever"},
+    {"game_over\nstall: jump stall", NULL},
+    {"flag.jump_if_set 0x200, out\nout: yield\njump top",
+     "warning: flag[0x200] is tested, but no script in this file sets it"},
+    {"flag.jump_if_set 0x035, out\nout: yield\njump top", NULL},
+    {"yield\njump top\n.record P2 if=[0x200]\nyield", "flag[0x200] is a gate of this record"},
+    {"text \"Found {item 0x81}\"\nnop.25\nitem.give 0x82\nyield\njump top",
+     "warning: it gives item 0x82, but its text names item 0x81"},
+    {"text \"{item 0x82} for {item 0x81}\"\nnop.25\nitem.give 0x82\nyield\njump top", NULL},
+};
+
+static Ran check_actor(const char *script, const char *options)
+{
+    write_text("test.s", format(".record P1\nidle: yield\njump idle\n.record P1\ntop:\n%s\n", script));
+    return run_program("check test.s %s", options);
+}
+
+TEST_EACH(each_rule_finds_its_fault_and_no_other, COUNT(cases))
+{
+    const char *finding = cases[index].finding;
+    Ran ran = check_actor(cases[index].script, "");
+    bool is_warning = strstr(ran.out, "0 errors and 1 warning ");
+    assert_contains(format("%s%s", ran.out, ran.err), finding ? finding : "0 errors and 0 warnings");
+    if (finding && !is_warning) assert_contains(ran.out, "1 error and 0 warnings");
+    ck_assert_int_eq(ran.status, finding && !is_warning);
+}
+
+/* Only the second answer of the second talk sticks, and only running shows it: nobody talks to the other
+ * actor. */
+TEST(run_finds_what_sticks_and_its_commands_reproduce_it)
+{
+    static const char script[] =
+        "yield\ntext \"Well?\"\nchoice.2 no, yes\ntext \"No\"\ntext \"Yes\"\n"
+        "yes: flag.wait_set 0x200\ngold.jump_if_below 9, no\nbgm.start 1\nno: yield\njump top\n"
+        ".record P1\nother: flag.set 0x200\nyield\njump other";
+    ck_assert_int_eq(check_actor(script, "").status, 0);
+    Ran ran = check_actor(script, "--run --json");
+    ck_assert_int_eq(ran.status, 1);
+    const json_t *findings = json_object_get(read_json("stdout.txt"), "findings");
+    ck_assert_uint_eq(json_array_size(findings), 1);
+
+    const json_t *finding = json_array_get(findings, 0), *commands = json_object_get(finding, "commands"),
+                 *reply = NULL;
+    run("open test.s");
+    for (size_t i = 0; i < json_array_size(commands); i++)
+        reply = run("%s", json_string_value(json_array_get(commands, i)));
+    ck_assert_str_eq(json_get_text(json_object_get(reply, "stop"), "reason"), "stuck");
+    ck_assert_str_eq(json_get_text(json_object_get(reply, "stop"), "location"),
+                     json_get_text(finding, "location"));
+}
+
+TEST(run_names_the_branches_that_it_could_not_play)
+{
+    Ran ran = check_actor("flag.set 0x200\nflag.jump_if_set 0x200, out\nbgm.start 1\nout: yield\njump top",
+                          "--run");
+    assert_contains(ran.out, "No run got to P1[1]+0x0b.");
+}
+
+TEST(against_reports_an_exit_that_lost_its_way_back_and_not_the_old_faults)
+{
+    const char *disc = data_path("legaia/disc/disc.cue");
+    Ran ran = run_program("check \"%s\" --patch \"%s\" --against \"%s\"", disc,
+                          data_path("legaia/patch/door.ppf"), disc);
+    ck_assert_int_eq(ran.status, 1);
+    assert_contains(ran.out, "mill01:P2[0]+0x0c error: no exits lead back from harbor to mill01 any more");
+    assert_contains(ran.out, "Left out: 2 findings");
+    assert_lacks(ran.out, "endless-wait");
+    ck_assert_int_eq(run_program("check \"%s\" --against \"%s\" --run", disc, disc).status, 0);
+}
+
+TEST(against_sees_an_edit_that_is_not_yet_saved)
+{
+    open_fixture_scene("harbor");
+    run("edit P1[2]+0x11 @0x30 face 0");
+    assert_contains(run_error("check --against \"%s\"", data_path("legaia/disc/disc.cue")), "found 1 error");
+    assert_contains(run_error("check --against \"%s\"", data_path("legaia/man/harbor.6.man")),
+                    "not the same kind of file");
+}
+
+TEST(a_disc_with_the_real_names_is_compared_with_the_real_figures)
+{
+    assert_lacks(run_program("check \"%s\"", data_path("legaia/disc/disc.cue")).out, "retail");
+    ck_assert_int_eq(system(format("xz -dc \"%s\" > PROT.DAT", data_path("legaia/disc/PROT.DAT.xz"))), 0);
+    write_text("CDNAME.TXT", "#define init_data 0\n#define town01 3\n#define vozz 10\n#define rest 15\n");
+    const char *text = run_program("check PROT.DAT").out;
+    assert_contains(text, "warning: entries: 51, where the retail disc has 1235 [retail]");
+    assert_contains(text, "warning: records in town01:P1: 3, where the retail disc has 53");
+    assert_contains(text, "at 0xda4 of vozz: 0,");
+    assert_contains(text, "2 of 33 figures agree");
+    assert_contains(text, "Flow explains ");
+}
+
+static bool cancel_at_once(void *data, const char *task, uint64_t done, uint64_t total)
+{
+    ck_assert(*task && done < total);
+    return false;
+}
+
+TEST(long_work_reports_progress_and_can_be_cancelled)
+{
+    open_fixture_scene("harbor");
+    the_session()->progress = (Progress){cancel_at_once, NULL};
+    assert_contains(run_error("check --run"), "interrupted");
+    assert_contains(run_error("xref flag 1"), "interrupted");
+}
