@@ -80,9 +80,13 @@ void screen_focus(Screen *screen, Pane *pane)
     screen_lay_out(screen);
 }
 
-/* The prompt is one stop on the way round. */
+/* The prompt is one stop on the way round. A reply that covers the panes comes first. */
 void screen_focus_next(Screen *screen, int direction)
 {
+    if (screen->reply_shown && !screen->focus) {
+        screen_focus(screen, screen_pane(screen, &output_pane));
+        return;
+    }
     int count = (int)screen->panes.count,
         index = screen->focus ? (int)(screen->focus - screen->panes.items) : count;
     do

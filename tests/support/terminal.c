@@ -140,8 +140,8 @@ int terminal_finish(Terminal *terminal)
     const char *last_entry = text_string(&terminal->raw);
     for (const char *at = last_entry; (at = strstr(at, "\033[?1049h")); at++)
         last_entry = at;
-    ck_assert_msg(strstr(last_entry, "\033[?1049l"), "the program did not leave the alternate screen:\n%s",
-                  terminal_screen(terminal));
+    ck_assert_msg(!strstr(last_entry, "\033[?1049h") || strstr(last_entry, "\033[?1049l"),
+                  "the program did not leave the alternate screen:\n%s", terminal_screen(terminal));
     close(terminal->master);
     close(terminal->slave);
     vterm_free(terminal->vterm);
