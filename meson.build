@@ -24,6 +24,11 @@ scenedbg = executable('scenedbg', 'src/main.c', 'src/invocation.c', 'src/batch.c
 libscenedbg = shared_library('scenedbg', 'src/library.c', dependencies: core_dependency,
   gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true)
 install_headers('include/scenedbg/scenedbg.h', subdir: 'scenedbg')
+import('pkgconfig').generate(name: 'scenedbg', description: 'Decode, assemble, run and watch game scripts',
+  libraries: ['-L${libdir}', '-lscenedbg'], version: meson.project_version())
 
+reference = executable('reference', 'src/reference.c', 'src/invocation.c', dependencies: core_dependency)
+
+subdir('docs')
 subdir('man')
 subdir('tests')

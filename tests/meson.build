@@ -33,4 +33,9 @@ foreach page : run_command('sh', '-c', 'grep -l "^...console$" ../README.md ../d
     env: test_environment, depends: scenedbg, timeout: 300)
 endforeach
 
+# A program built without the sanitizers cannot load a library built with them.
+if get_option('b_sanitize') == 'none'
+  test('installed', find_program('installed'), env: test_environment, depends: [scenedbg, libscenedbg, man_page])
+endif
+
 subdir('fuzz')

@@ -106,9 +106,10 @@ struct Command {
     unsigned traits;
     const char *summary, *details; /* `details` is optional */
     const Vm *vm;                  /* set for a VM's verb */
+    char group[32];                /* its heading in help; the session fills it in */
 };
 
-/* The rows of one subject. They end with a null name. */
+/* The rows of one file, which end with a null name. Neighbours may share a title. */
 typedef struct {
     const char *title;
     const Command *commands;

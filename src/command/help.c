@@ -50,16 +50,9 @@ static void add_summary(Text *text, const Command *command)
 
 static void add_overview(const Session *session, Text *text)
 {
-    for (const CommandGroup *group = command_groups; group->title; group++) {
-        text_printf(text, "%s\n", group->title);
-        for (const Command *command = group->commands; command->name; command++)
-            add_summary(text, command);
-    }
-    const Vm *vm = NULL;
     array_each (command, &session->commands) {
-        if (command->vm && command->vm != vm)
-            text_printf(text, "Acting on the game (%s)\n", (vm = command->vm)->name);
-        if (command->vm) add_summary(text, command);
+        if (command_opens_group(session, command)) text_printf(text, "%s\n", command->group);
+        add_summary(text, command);
     }
     text_add(text, "`help NAME` explains a command or an instruction, `help locations` and `help "
                    "expressions` the notation.\n");

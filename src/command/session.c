@@ -13,14 +13,20 @@ enum { NESTING_LIMIT = 16 };
 Session *session_new(void)
 {
     Session *session = allocate(1, sizeof *session);
-    for (const CommandGroup *group = command_groups; group->title; group++)
-        for (const Command *command = group->commands; command->name; command++)
+    for (const CommandGroup *group = command_groups; group->title; group++) {
+        for (const Command *command = group->commands; command->name; command++) {
             array_push(&session->commands, *command);
+            FORMAT(array_last(&session->commands)->group, "%s", group->title);
+        }
+    }
     const Vm *vm = NULL;
-    for (size_t i = 0; (vm = load_vm(i)); i++)
-        for (const Verb *verb = vm->verbs; verb->name; verb++)
+    for (size_t i = 0; (vm = load_vm(i)); i++) {
+        for (const Verb *verb = vm->verbs; verb->name; verb++) {
             array_push(&session->commands, (Command){verb->name, NULL, verb->usage, run_verb, NULL, 0,
                                                      verb->summary, verb->details, vm});
+            FORMAT(array_last(&session->commands)->group, "Acting on the game (%s)", vm->name);
+        }
+    }
     return session;
 }
 

@@ -81,6 +81,12 @@ void session_interrupt(Session *session, Reply *reply);
 /* Runs one line to its end, stopping early if the session's progress callback cancels. */
 Reply session_execute_whole(Session *session, const char *line);
 
+/* Whether a row of the session's commands is the first under its heading. */
+static inline bool command_opens_group(const Session *session, const Command *command)
+{
+    return command == session->commands.items || !same(command->group, command[-1].group);
+}
+
 /* The command that a line starts with, and where its arguments start; NULL if there is none. */
 const Command *session_find_command(const Session *session, const char *line, const char **rest,
                                     Error *error);

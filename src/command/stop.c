@@ -192,8 +192,10 @@ static void run_command_list(Session *session, const StringList *commands, Reply
 /* Deals with each hit, and leaves in the list only those that stop the run. */
 static void serve_hits(Session *session, Debugger *debugger, Reply *reply)
 {
-    for (size_t i = 0; i < debugger->hits.count;) {
-        Hit hit = debugger->hits.items[i];
+    HitList hits = debugger->hits; /* an act in a command list clears the debugger's own */
+    debugger->hits = (HitList){0};
+    for (size_t i = 0; i < hits.count;) {
+        Hit hit = hits.items[i];
         const Point *point = points_find(&debugger->points, hit.id);
         bool passes = point && point_passes(point) && !hit.condition_failed,
              temporary = point && point->temporary;
@@ -201,10 +203,12 @@ static void serve_hits(Session *session, Debugger *debugger, Reply *reply)
         if (point && !hit.condition_failed) run_command_list(session, &point->commands, reply);
         if (temporary) points_remove(&debugger->points, hit.id);
         if (passes && reply->ok)
-            array_remove(&debugger->hits, i);
+            array_remove(&hits, i);
         else
             i++;
     }
+    array_free(&debugger->hits);
+    debugger->hits = hits;
 }
 
 static void finish_reply(Session *session, Reply *reply)
