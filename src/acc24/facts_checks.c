@@ -59,8 +59,19 @@ static void check_skip(const Survey *survey, const Instruction *test)
                                   "two bytes and is skipped as three");
 }
 
+static bool compares_with_itself(Bytes bytes)
+{
+    Term left = first_operand(bytes), right = term_at(bytes, left.size);
+    return (right.action == TERM_LT || right.action == TERM_GT) && left.size + right.size + 1 == bytes.size &&
+           opcode_type(left.opcode) == opcode_type(right.opcode) && left.operand == right.operand &&
+           term_access(&left).width;
+}
+
 static void check_comparer(const Survey *survey, const Instruction *test, Bytes bytes)
 {
+    if (compares_with_itself(bytes))
+        report(survey, SEVERITY_WARNING, "never-true", test->pc,
+               "it compares a variable with itself, so the command after it is always skipped");
     terms_each (term, bytes)
         if (operator_compares(term.action)) return;
     report(survey, SEVERITY_WARNING, "never-true", test->pc,
@@ -69,18 +80,22 @@ static void check_comparer(const Survey *survey, const Instruction *test, Bytes 
 
 /* Swallowed commands. Their bytes make a valid expression, so only its oddness gives them away. */
 
-/* A load throws away all that came before it. An `if` needs one only to get at some operands. */
-static bool discards(const Term *term, CommandKind kind)
+/* Whether a term throws away what came before it. An `if` has to, but only to get at some operands, and to
+ * compare again after operator 13, which is also its only way to load from an address. */
+static bool discards(const Term *term, CommandKind kind, bool has_compared)
 {
-    bool loads_only_so =
-        term->action == TERM_NOT || term->action == TERM_RAND || operator_compares(term->action);
-    return term->action == TERM_LOAD || (kind == CMD_LET && loads_only_so);
+    bool compares = operator_compares(term->action);
+    if (kind == CMD_LET && (compares || term->action == TERM_NOT || term->action == TERM_RAND)) return true;
+    return term->action == TERM_LOAD || (compares && has_compared && term->action != TERM_ABS);
 }
 
 static bool is_odd_from(const Survey *survey, const Instruction *command, Bytes bytes, size_t cut)
 {
-    terms_each (term, bytes)
-        if (term.offset >= cut && discards(&term, instruction_kind(command))) return true;
+    bool has_compared = false;
+    terms_each (term, bytes) {
+        if (term.offset >= cut && discards(&term, instruction_kind(command), has_compared)) return true;
+        if (operator_compares(term.action)) has_compared = term.action != TERM_ABS;
+    }
     for (size_t offset = cut; offset < bytes.size; offset++)
         if (survey->marks[command->pc + (int32_t)offset] & (JUMPED_TO | CALLED)) return true;
     return bytes.data[bytes.size - 1] != CODE_END;

@@ -332,7 +332,8 @@ bool compare_programs(Comparison *comparison, Error *error)
                     "only one side has a ROM; to see what code changes in one, open both and `diff ROM`");
 
     PairList scenes = {0};
-    bool going = compare_media(comparison, error) && pair_scenes(comparison, &scenes, error);
+    /* An asset is known to hold a script only once the scenes have been found. */
+    bool going = pair_scenes(comparison, &scenes, error) && compare_media(comparison, error);
     for (size_t i = 0; going && i < scenes.count; i++) {
         (kind_of(&scenes.items[i]) == CHANGE_CHANGED ? compare_scenes : report_lone_scene)(comparison,
                                                                                            &scenes.items[i]);

@@ -3,10 +3,9 @@
 #include "analysis/changes.h"
 #include "command/rows.h"
 
-static void add_place(Program *program, const Change *change, Text *text)
+static void add_place(Program *program, const Change *change, bool names_scenes, Text *text)
 {
     const Record *record = program_record(program, change->at);
-    bool names_scenes = program->has_archive && !program->vm->flat_addresses;
     if (change->at.pc != NOWHERE) {
         program_add_location(program, text, change->at, names_scenes ? NOWHERE : change->at.scene);
         return;
@@ -18,14 +17,15 @@ static void add_place(Program *program, const Change *change, Text *text)
     if (*change->name) text_printf(text, "%s%s", text->count ? " " : "", change->name);
 }
 
-static json_t *json_change(Program *program, const Change *change)
+static json_t *json_change(Program *const programs[SIDES], const Change *change)
 {
+    Program *program = programs[change_side(change)];
     static const char *const words[] = {"removed", "added", "changed"};
     const Scene *scene = change->at.scene == NOWHERE ? NULL : program_scene(program, change->at.scene);
     const Record *record = program_record(program, change->at);
     int entry = scene ? scene->entry : change->entry;
     Text place = {0};
-    add_place(program, change, &place);
+    add_place(program, change, programs[BEFORE]->has_archive || programs[AFTER]->has_archive, &place);
 
     json_t *row = json_object();
     json_put(row, "change", json_text(words[change->kind]));
@@ -47,7 +47,7 @@ bool diff_games(Session *session, Program *before, Program *after, bool code_onl
     if (compared) {
         json_t *rows = json_array();
         array_each (change, &comparison.changes)
-            json_array_append_new(rows, json_change(comparison.programs[change_side(change)], change));
+            json_array_append_new(rows, json_change(comparison.programs, change));
         reply_set(reply, "same", json_boolean(comparison.changes.count == 0));
         reply_set(reply, "changes", rows);
         reply_set(reply, "code_only", json_boolean(code_only));

@@ -1,30 +1,18 @@
-#include "command/diff_games.h"
 #include "support/generated.h"
 #include "support/test.h"
 
-static Program *open_program(const char *path)
+/* A line of `change what where: text` for each change. */
+static const char *diff_files(const char *before, const char *after, bool code_only)
 {
-    run("open \"%s\"", path);
-    return program_retain(the_machine()->program);
-}
-
-/* A line of `change what where: text` for each change, or the error. */
-static const char *diff_files(const char *before_path, const char *after_path, bool code_only)
-{
-    Program *before = open_program(before_path), *after = open_program(after_path);
-    Reply reply = reply_new();
+    const json_t *reply = run("diff \"%s\" \"%s\"%s", before, after, code_only ? " --code-only" : ""),
+                 *row = NULL;
     Text text = {0};
-    if (!diff_games(the_session(), before, after, code_only, &reply)) text_add(&text, reply.error.message);
     size_t index = 0;
-    const json_t *row = NULL;
-    json_array_foreach (json_object_get(reply.data, "changes"), index, row)
+    json_array_foreach (json_object_get(reply, "changes"), index, row)
         text_printf(&text, "%s %s %s: %s\n", json_get_text(row, "change"), json_get_text(row, "what"),
                     json_get_text(row, "where"), json_get_text(row, "text"));
     const char *lines = format("%s", text_string(&text));
     array_free(&text);
-    reply_free(&reply);
-    program_release(before);
-    program_release(after);
     return lines;
 }
 
@@ -108,7 +96,8 @@ TEST(a_scene_is_compared_with_its_namesake_on_a_disc)
     run("open \"%s\"", disc);
     run("disasm harbor -o harbor.field");
     ck_assert_str_eq(diff_files(disc, "harbor.field", false), "");
-    assert_contains(diff_files(disc, write_text("nowhere.field", ".record P1[0]\nyield\n"), false), "scene");
+    assert_contains(run_error("diff \"%s\" %s", disc, write_text("nowhere.field", ".record P1[0]\nyield\n")),
+                    "has no scene `nowhere`");
 }
 
 static const char *write_disc(const char *name, Recipe recipe)
@@ -169,4 +158,36 @@ TEST(a_scene_that_only_one_disc_has_is_named)
     assert_contains(diff_files(two, three, true), "added scene zone002: ");
     assert_contains(diff_files(three, two, true), "removed scene zone002: ");
     assert_contains(diff_files(three, two, true), "file CDNAME.TXT");
+}
+
+TEST(csv_keeps_a_files_text_in_its_cell)
+{
+    static const char frame[] = ".record P1[0]\nyield\n.record P2[0]\n%s\nyield\n";
+    write_text("before.field", format(frame, "wait 1"));
+    write_text("=1+1.field", format(frame, "@0x01 face 2\ntext \"a\\\",b\"\nnop.25"));
+    Ran ran = run_program("diff before.field =1+1.field --csv");
+    ck_assert_int_eq(ran.status, 0);
+    assert_contains(ran.out, "change,what,where,text,name,scene,entry,record,pc\n");
+    assert_contains(ran.out, ",\"'@0x01 face 2\",,\"'=1+1\",,\"P2[0]\",4\n");
+    assert_contains(ran.out, ",\"text \"\"a\\\"\",b\"\"\",");
+    ck_assert_str_eq(run_program("diff before.field before.field --csv").out,
+                     "change,what,where,text,name,scene,entry,record,pc\n");
+    ck_assert_str_eq(run_program("diff before.field before.field").out, "No difference.\n");
+}
+
+static bool refuse_to_compare(void *reports, const char *task, uint64_t done, uint64_t total)
+{
+    if (!starts_with(task, "comparing")) return true;
+    ++*(int *)reports;
+    ck_assert_uint_lt(done, total);
+    return !same(task, "comparing scenes");
+}
+
+TEST(a_comparison_shows_progress_and_can_be_cancelled)
+{
+    int reports = 0;
+    const char *disc = data_path("legaia/disc/disc.cue");
+    the_session()->progress = (Progress){refuse_to_compare, &reports};
+    ck_assert_str_eq(run_error("diff \"%s\" \"%s\"", disc, disc), "interrupted");
+    ck_assert_int_gt(reports, 1);
 }
