@@ -5,6 +5,14 @@
 #include "acc24/native.h"
 #include "acc24/walk.h"
 
+/* The user's code may open with data, or be a new version of the battle. */
+static uint16_t first_command(const Acc24Program *program)
+{
+    array_each (entry, &program->entries)
+        if (acc24_is_placed(program, (uint16_t)*entry)) return (uint16_t)*entry;
+    return program->own_code.end ? (uint16_t)program->own_code.start : ROM_BATTLE;
+}
+
 Machine *acc24_new_machine(Program *program, bool bare)
 {
     Machine *machine = machine_new(program, sizeof(Machine), SPACE_SIZE + sizeof(Host));
@@ -14,7 +22,7 @@ Machine *acc24_new_machine(Program *program, bool bare)
 
     Stretch own = acc24_program(program)->own_code;
     Host *host = acc24_host(machine);
-    host->pc = own.end ? (uint16_t)own.start : ROM_BATTLE;
+    host->pc = first_command(acc24_program(program));
     host->script_sp = host->cpu.sp = RAM_CPU_STACK_TOP;
     host->banks = (Banks){SCRIPT_BANK, .work = 1, .home = 1};
     host->answers = stub_defaults();

@@ -73,7 +73,7 @@ static bool recognises(const Loading *loading)
         return (options->hex && options->at) || (options->state && ffl3_is_progress(options->state)) ||
                (options->save && ffl3_is_progress(options->save));
     return is_rom(&loading->file) || bess_recognise(bytes) || battery_recognise(bytes) ||
-           has_extension(options->file, ".acc24") || has_line(bytes, is_source_line);
+           has_extension(options->file, ".acc24") || has_extension(options->file, ".sym") || has_line(bytes, is_source_line);
 }
 
 static bool choose_origin(const Loading *loading, const Acc24Program *program, uint16_t *origin)
@@ -177,6 +177,8 @@ static bool take_scripts(Loading *loading, Acc24Program *program, bool file_is_c
     if (options->patches.count && !has_rom)
         return fail(loading->error, "--patch needs the ROM to apply it to");
     if (options->hex && file_is_code) return fail(loading->error, "--hex stands in for a file of code");
+    if (file_is_code && has_extension(options->file, ".sym"))
+        return fail(loading->error, "%s: a symbol file goes after the name of its ROM", options->file);
     if (has_rom && !ffl3_take_rom(loading, program)) return false;
     if (file_is_code && !take_code(loading, program, &loading->file)) return false;
     if (options->scene && !same(options->scene, program_scene(&program->base, 0)->name) &&
@@ -208,6 +210,8 @@ static bool open_game(Loading *loading)
     bool rom = is_rom(&loading->file);
     const char *state = !rom && bess_recognise(bytes) ? options->file : options->state;
     const char *save = !rom && battery_recognise(bytes) ? options->file : options->save;
+    if (options->table || options->region)
+        return fail(loading->error, "%s is for Legend of Legaia only", options->table ? "--table" : "--region");
     if (state && save) return fail(loading->error, "a state already holds the save; name only one of them");
 
     const char *title = options->file ? options->file : options->hex ? "pasted bytes" : state ? state : save;
@@ -220,6 +224,8 @@ static bool open_game(Loading *loading)
                    : !save || ffl3_take_save(loading, save, machine);
         restore_own_code(machine);
     }
+    if (ok && state && program->own_code.end)
+        ffl3_note(loading, "The machine stands where the state does; `call %04x` runs your code.", program->own_code.start);
     if (ok && !state && (save || (rom && !program->own_code.end)))
         ffl3_note(loading,
                   "A whole battle needs a save state (--state); a battery save gives only the party. "
