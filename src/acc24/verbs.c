@@ -29,7 +29,7 @@ static bool menu(Machine *machine, const VerbArgs *args, Error *error)
         int64_t id = args->count > 3 ? args->values[3] : UINT8_MAX;
         if (!take_member(args->values[0], error)) return false;
         if (target != (uint8_t)target || id != (uint8_t)id)
-            return fail(error, "TARGET and WHICH are from 0 to 255");
+            return fail(error, "TARGET and N are from 0 to 255");
         if (action != WEAPON && action != DEFEND && args->count < 4)
             return fail(error, "give the target, and the number of the talent, spell or item");
         memcpy(answers->choices[args->values[0]],
@@ -56,13 +56,10 @@ static bool set_eater(Machine *machine, const VerbArgs *args, Error *error)
 const Verb acc24_verbs[] = {
     {"enter", "ADDR", "Start a subroutine, without running.",
      "It returns to the command that was due. `call` does this and runs to that return.", enter},
-    {"menu", "[MEMBER weapon|talent|spell|item|defend [TARGET [WHICH]]]",
-     "Answer the battle menu for a member.",
+    {"menu", "[MEMBER weapon|talent|spell|item|defend [TARGET [N]]]", "Answer the battle menu for a member.",
      "Members count from 0. TARGET is a combatant, 0x40 plus a group, 0x80 for the party or 0x81 for all "
-     "enemies. "
-     "WHICH is the number of the talent, spell or item. An answer stands for later rounds too, and the first "
-     "is to "
-     "attack combatant 5. With no arguments, it accepts the answers as they are.",
+     "enemies. N is the number of the talent, spell or item. An answer stands for later rounds too, and the "
+     "first is to attack combatant 5. With no arguments, it accepts the answers as they are.",
      menu},
     {"set menu", "ask|auto", "Stop at each battle menu, or give it the standing answers.",
      "The default is auto.", set_menu},

@@ -1,0 +1,40 @@
+/* The panes of an acc24 machine, in the real program. */
+#include "support/terminal.h"
+
+static void quit(Terminal *terminal)
+{
+    terminal_type(terminal, "\003pane prompt\rquit\r");
+    ck_assert_int_eq(terminal_finish(terminal), 0);
+}
+
+TEST(the_first_screen_shows_both_machines)
+{
+    Terminal terminal = terminal_start(120, 40, "");
+    const char *screen = terminal_expect(&terminal, "F3 other machine");
+    static const char *const parts[] = {"Bytecode", "Contexts", "gflag", "Accumulator", "acc  000000"};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        assert_contains(screen, parts[i]);
+    quit(&terminal);
+}
+
+static const int sizes[][2] = {{200, 60}, {120, 40}, {80, 24}};
+
+TEST_EACH(an_expression_is_drawn_term_by_term, COUNT(sizes))
+{
+    Terminal terminal =
+        terminal_start(sizes[index][0], sizes[index][1], "--vm acc24 -e 'until fire' -e step -e 'stepi 3'");
+    terminal_expect(&terminal, "▶ c1 110 00001 mul   2");
+    terminal_expect_picture(&terminal, format("acc24-%dx%d", sizes[index][0], sizes[index][1]));
+    quit(&terminal);
+}
+
+TEST(the_accumulator_and_the_variables_follow_a_step)
+{
+    Terminal terminal = terminal_start(120, 40, "--vm acc24 --hex '20 c0 cc 02 c4 05 1f 1f'");
+    terminal_expect(&terminal, "(scenedbg)");
+    terminal_type(&terminal, KEY_F8);
+    terminal_expect(&terminal, "acc  fffffd  unsigned 16777213  signed -3");
+    terminal_expect(&terminal, "11111111 11111111 11111101");
+    terminal_expect(&terminal, "65533 (was 0)");
+    quit(&terminal);
+}
