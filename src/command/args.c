@@ -27,6 +27,8 @@ static const struct {
     {"Z", ARG_NUMBER},
     {"STEP", ARG_NUMBER},
     {"POINT", ARG_NUMBER},
+    {"MEMBER", ARG_NUMBER},
+    {"TARGET", ARG_NUMBER},
     {"ADDR", ARG_NUMBER, KIND_VARIABLE},
 };
 
