@@ -96,10 +96,10 @@ void screen_focus_next(Screen *screen, int direction)
 }
 
 /* Prose is folded at the screen's edge. A table, which has runs of spaces, is left to scroll sideways. */
-static size_t fold_length(const char *text, size_t length)
+static size_t fold_length(const char *text, size_t length, int indent)
 {
     const char *gap = memmem(text + MIN(length, 4), length - MIN(length, 4), "  ", 2);
-    size_t room = (size_t)MAX(COLS, 20), cut = room;
+    size_t room = (size_t)MAX(COLS - indent, 20), cut = room;
     if (length <= room || gap) return length;
     while (cut > 0 && text[cut] != ' ')
         cut--;
@@ -109,9 +109,18 @@ static size_t fold_length(const char *text, size_t length)
 void screen_say(Screen *screen, Style style, const char *text)
 {
     Output *output = &screen->output;
-    for (size_t length; *text; text += length + (text[length] != '\0')) {
-        length = fold_length(text, strcspn(text, "\n"));
-        array_push(output, (OutputLine){style, copy_chars(text, length)});
+    while (*text) {
+        const char *end = strchrnul(text, '\n');
+        int hanging = (int)MIN(strspn(text, " "), 4), indent = 0;
+        do {
+            size_t length = fold_length(text, (size_t)(end - text), indent);
+            Text row = {0};
+            text_printf(&row, "%*s%.*s", indent, "", (int)length, text);
+            array_push(output, (OutputLine){style, text_take(&row)});
+            text += length + (text[length] != '\0');
+            indent = hanging;
+        } while (text < end);
+        text = MAX(text, end + (*end != '\0'));
     }
     if (output->count <= OUTPUT_LINE_LIMIT) return;
     size_t dropped = output->count - OUTPUT_LINE_LIMIT * 3 / 4;
