@@ -7,8 +7,7 @@
 static const Saves *require_card(const Session *session, Reply *reply)
 {
     const Machine *machine = session_machine(session);
-    const Saves *saves = machine->vm->saves;
-    if (saves && saves->card_path(machine->program)) return saves;
+    if (machine_has_card(machine)) return machine->vm->saves;
     error_set(&reply->error, "no memory card is open; `open` takes one with --save FILE");
     return NULL;
 }
@@ -20,13 +19,12 @@ static json_t *json_save(const SaveSummary *save)
     const char *note = !save->of_this_game ? "another game's" : !save->checksum_ok ? "wrong checksum" : NULL;
     json_put(row, "note", json_text(note));
     if (!save->of_this_game) return row;
-    char time[32];
-    FORMAT(time, "%d:%02d", (int)(save->seconds / 3600), (int)(save->seconds / 60 % 60));
+
     json_put(row, "scene", json_text(save->scene));
     json_put(row, "place", json_text(save->place));
     json_put(row, "party", json_text(save->party));
     json_put(row, "gold", json_integer(save->gold));
-    json_put(row, "time", json_text(time));
+    json_put(row, "time", json_text(save->time));
     json_put(row, "checksum_ok", json_boolean(save->checksum_ok));
     json_put(row, "loaded", json_boolean(save->loaded));
     return row;

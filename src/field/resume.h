@@ -48,3 +48,6 @@ void resume_settle(Field *f);
 /* For the scheduler, with no scene running: comes back from a battle, menu, minigame or movie. False if the
  * game is in none of them, or the field's contexts have not outlived it. */
 bool resume_return(Field *f);
+
+/* Failing that, stops the run and says what is missing. */
+void resume_stop_without_scene(Field *f);

@@ -1,15 +1,17 @@
 /* What the stub must assume to run on from a game in progress. */
+#include "field/dispatch.h"
 #include "field/nodes.h"
 #include "field/ops.h"
 #include "field/resume.h"
 #include "formats/map.h"
+#include "machine/saves.h"
 
 enum { GLIDE_PROGRESS = 0x9C, GLIDE_LENGTH = 0x9E };
 
 static void assume(Field *f, Node node, const char *what, const char *assumption, Text *notes)
 {
     f->machine.site = node ? node_site(f, node, BY_HOST) : site_of_nobody(BY_HOST, f->host->world.scene);
-    HOST_CALL(f, "resume", "what:text", .text = what, .assumption = assumption);
+    HOST_CALL(f, CALL_RESUME, "what:text", .text = what, .assumption = assumption);
     if (!notes) return;
     text_printf(notes, "Assumed of the %s", what);
     if (node) {
@@ -75,13 +77,28 @@ static void restart_box(Field *f, Text *notes)
     if (peek32(f, RAM_MENU) > MENU_CLOSED) assume(f, 0, "menu", "it closes in the next tick", notes);
 }
 
+/* Taking it for clear would let the very script that has frozen the game run on. */
+static void keep_awaited_gflag(Field *f, Node node, Text *notes)
+{
+    Op op;
+    uint32_t due = node_due_address(f, node);
+    op_decode(f, ram_bytes(f, due), &op);
+    if (f->host->stalled_at[node_slot(node)] != due || op.execute != op_gflag_wait_clear) return;
+    Place flag = {ram_offset(RAM_GLOBAL_FLAGS, 4), 4, flag_mask(op.args[0])};
+    if (place_is_known(&f->machine, flag)) return;
+    put_gflags(f, flag.mask, true);
+    assume(f, node, "wait", "the global flag that it waits for is still set", notes);
+}
+
 static void restart_engine_work(Field *f, Text *notes)
 {
     NodeList contexts;
     nodes_list_contexts(f, &contexts);
     if (contexts.count == 0) return;
-    for (size_t i = 0; i < contexts.count; i++)
+    for (size_t i = 0; i < contexts.count; i++) {
         restart_motion(f, contexts.items[i], 0, notes);
+        keep_awaited_gflag(f, contexts.items[i], notes);
+    }
     restart_motion(f, player(f), player_partner(f, &contexts), notes);
     restart_glide(f, notes);
     restart_box(f, notes);
@@ -130,17 +147,17 @@ void resume_settle(Field *f)
 {
     Machine *machine = &f->machine;
     if (machine->unknown_size && machine->unknown_offset != SCRATCHPAD_OFFSET)
-        HOST_CALL(f, "resume", "what:text", .text = "save",
+        HOST_CALL(f, CALL_RESUME, "what:text", .text = "save",
                   .assumption = "a new game, as no save was picked");
     else if (machine->unknown_size)
         HOST_CALL(
-            f, "resume", "what:text dt gflags:hex map:pointer",
+            f, CALL_RESUME, "what:text dt gflags:hex map:pointer",
             {(int32_t)peek8(f, RAM_DT), (int32_t)peek32(f, RAM_GLOBAL_FLAGS), (int32_t)peek32(f, RAM_MAP)},
             .text = "scratchpad", .assumption = "these values, and zero elsewhere");
     machine->unknown_size = 0;
     f->host->unsettled = false;
     if (peek8(f, RAM_DT) == 0) {
-        HOST_CALL(f, "resume", "what:text dt", {DEFAULT_DT}, .text = "dt",
+        HOST_CALL(f, CALL_RESUME, "what:text dt", {DEFAULT_DT}, .text = "dt",
                   .assumption = "time passes, though the state's dt is 0");
         write8(f, RAM_DT, DEFAULT_DT);
     }
@@ -164,4 +181,19 @@ bool resume_return(Field *f)
     if (mode == MODE_MOVIE) fmv_request_sequel(f, (int32_t)peek16(f, RAM_MOVIE));
     machine_notify(&f->machine, EVENT_LAYOUT, NO_CONTEXT);
     return true;
+}
+
+void resume_stop_without_scene(Field *f)
+{
+    Machine *machine = &f->machine;
+    if (machine->resumed && resume_absence(f))
+        machine_stop(machine, STOP_SCENE,
+                     "the game is %s, and no field is left in memory to return to; `scene NAME` loads one",
+                     resume_absence(f));
+    else if (machine_awaits_save(machine))
+        machine_stop(machine, STOP_SCENE, "no save is loaded; pick one with `load save N`");
+    else if (!machine->program->has_archive && !machine->program->scenes.count)
+        machine_stop(machine, STOP_SCENE, "no disc is open, so there is no script to run");
+    else
+        machine_stop(machine, STOP_SCENE, "no scene is loaded; pick one with `scene NAME`");
 }

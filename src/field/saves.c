@@ -10,7 +10,7 @@
 /* clang-format on */
 
 enum { PLACE_NAME_SIZE = 36, SAVED_SCENE_SIZE = 16, CHARACTER_NAME = 0x2A7, CHARACTER_NAME_SIZE = 9 };
-enum { CHECKSUM = SAVE_BLOCK_SIZE - 4, FRAMES_PER_SECOND = 60 };
+enum { CHECKSUM = SAVE_BLOCK_SIZE - 4, FRAMES_PER_MINUTE = 60 * 60 };
 
 bool save_is_legaia(const CardSave *save)
 {
@@ -71,7 +71,8 @@ static SaveSummary summarise(const Field *f, const CardSave *save)
     summary.checksum_ok = checksum(block) == bytes_le(block, CHECKSUM, 4);
     summary.loaded = save->block == f->host->save_block;
     summary.gold = (int32_t)saved_number(block, RAM_GOLD, 4);
-    summary.seconds = saved_number(block, RAM_PLAY_TIME, 4) / FRAMES_PER_SECOND;
+    uint32_t minutes = saved_number(block, RAM_PLAY_TIME, 4) / FRAMES_PER_MINUTE;
+    FORMAT(summary.time, "%u:%02u", minutes / 60, minutes % 60);
     FORMAT(summary.scene, "%.*s", SAVED_SCENE_SIZE,
            (const char *)saved(block, RAM_SCENE_NAME, SAVED_SCENE_SIZE).data);
     Text place = {0}, party = {0};
@@ -149,11 +150,13 @@ static void describe(const Machine *machine, Text *notes)
                  "Its checksum is wrong, so the game would refuse it; `export save` writes a right one.\n");
     if (!starts_with(save.file, "BA"))
         text_add(notes, "It is not the USA release's, whose layout is the only one confirmed.\n");
-    if (f->host->world.scene != NOWHERE) return;
-    text_add(notes,
-             machine->program->has_archive
-                 ? "The disc has no such scene; pick one with `scene NAME`.\n"
-                 : "With no disc no script can run; `info flags` and `info variables` show the save.\n");
+    int scene = f->host->world.scene;
+    if (scene == NOWHERE && machine->program->has_archive)
+        text_add(notes, "The disc has no such scene; pick one with `scene NAME`.\n");
+    else if (scene == NOWHERE)
+        text_add(notes, "With no disc no script can run; `info flags` and `info variables` show the save.\n");
+    else if (scene != program_find_scene(machine->program, save.scene))
+        text_printf(notes, "It starts in %s instead.\n", program_scene(machine->program, scene)->name);
 }
 
 /* The place and the position stay the save's own: where the stub leaves the player may be nowhere to stand.

@@ -10,8 +10,8 @@ typedef struct {
 
     /* The rest is for this game's saves. */
     bool checksum_ok, loaded;
-    char scene[32], place[128], party[128];
-    int64_t gold, seconds;
+    char scene[32], place[128], party[128], time[16];
+    int64_t gold;
 } SaveSummary;
 
 typedef ARRAY(SaveSummary) SaveList;
@@ -29,3 +29,14 @@ typedef struct Saves {
     /* Appends a copy of the card in which the loaded save has the machine's progress. */
     bool (*write_back)(const Machine *machine, Buffer *card, Error *error);
 } Saves;
+
+static inline bool machine_has_card(const Machine *machine)
+{
+    return machine->vm->saves && machine->vm->saves->card_path(machine->program);
+}
+
+/* Whether the card has several saves, and the user has yet to pick one. */
+static inline bool machine_awaits_save(const Machine *machine)
+{
+    return machine_has_card(machine) && machine->unknown_size && !machine->resumed;
+}

@@ -1,6 +1,7 @@
 /* Memory cards, against what an independent reader found on them. */
 #include "formats/card.h"
 #include "support/legaia_game.h"
+#include "support/terminal.h"
 
 #include <zlib.h>
 
@@ -19,7 +20,8 @@ static const char *const cards[] = {"card.mcr", "card.gme", "one.srm", "save.mcs
 
 TEST_EACH(every_save_gives_its_expected_values, COUNT(cards))
 {
-    const json_t *saves = json_object_get(json_object_get(legaia_expected("cards"), cards[index]), "saves"), *save = NULL;
+    const json_t *saves = json_object_get(json_object_get(legaia_expected("cards"), cards[index]), "saves"),
+                 *save = NULL;
     run("open \"%s\"", card(cards[index]));
     const json_t *rows = json_object_get(run("info saves"), "saves");
     ck_assert_int_eq(json_array_size(rows), json_array_size(saves));
@@ -57,10 +59,12 @@ TEST(a_save_starts_where_the_player_stood_and_its_flags_steer_the_scene)
 
 TEST(several_saves_are_listed_and_none_is_guessed)
 {
-    const char *notes = run_text("open \"%s\" --save \"%s\"", data_path("legaia/disc/disc.cue"), card("card.mcr"));
+    const char *notes =
+        run_text("open \"%s\" --save \"%s\"", data_path("legaia/disc/disc.cue"), card("card.mcr"));
     assert_contains(notes, "Old Mill");
     assert_contains(run_text("print gold"), "unknown");
     assert_contains(run_error("info flags"), "info saves");
+    assert_contains(run_text("continue"), "load save");
     assert_contains(run_error("export save out.mcr"), "load save");
     assert_contains(run_error("load save 4"), "no save"); /* a deleted one */
     assert_contains(run_error("load save 2"), "another game");
@@ -72,6 +76,42 @@ TEST(several_saves_are_listed_and_none_is_guessed)
     ck_assert_int_eq(value_of("gold"), 120);
     run("seek 1");
     ck_assert_int_eq(value_of("gold"), 48211);
+}
+
+TEST(the_screen_opens_on_the_list_of_saves)
+{
+    Terminal terminal = terminal_start(
+        80, 24, format("'%s' --save '%s'", data_path("legaia/disc/disc.cue"), card("card.mcr")));
+    assert_contains(terminal_expect(&terminal, "Pick a save"), "[Saves] card.mcr");
+    terminal_type(&terminal, KEY_DOWN_ARROW "\r");
+    terminal_expect(&terminal, "[1 field: mill01]");
+    terminal_type(&terminal, "print gold\r");
+    terminal_expect(&terminal, "gold = 48211");
+    terminal_type(&terminal, "quit\r");
+    ck_assert_int_eq(terminal_finish(&terminal), 0);
+}
+
+TEST(a_card_alone_says_that_scripts_need_a_disc)
+{
+    run("open \"%s\"", card("one.srm"));
+    assert_contains(run_text("continue"), "no disc is open");
+    assert_contains(run_error("scene harbor"), "no disc is open");
+    assert_contains(run_text("open \"%s\" --save \"%s\"", data_path("legaia/disc/disc.cue"), card("one.srm")),
+                    "saved in harbor");
+    assert_contains(
+        run_text("open \"%s\" quarry --save \"%s\"", data_path("legaia/disc/disc.cue"), card("one.srm")),
+        "starts in quarry instead");
+}
+
+TEST(two_saves_are_compared)
+{
+    run("open \"%s\"", card("one.srm"));
+    run("set flag[0x142] = 1");
+    run("export save later.srm");
+    const json_t *rows = json_object_get(run("diff \"%s:1\" later.srm", card("card.gme")), "differences");
+    ck_assert_int_eq(json_array_size(rows), 1);
+    ck_assert_str_eq(json_get_text(json_array_get(rows, 0), "what"), "flag[0x142]");
+    assert_contains(run_error("diff \"%s\" later.srm", card("card.mcr")), "name a block");
 }
 
 TEST(a_scene_with_no_save_picked_says_that_it_is_a_new_game)
@@ -131,7 +171,8 @@ TEST(retroarchs_compression_and_a_short_dexdrive_file_read_the_same)
     run("open %s", write_file("packed.srm", buffer_bytes(&packed)));
     ck_assert_int_eq(value_of("gold"), 120);
     array_free(&packed);
-    run("open %s:1", write_file("short.gme", bytes_slice(read_file(card("card.gme")), 0, 0xF40 + 2 * CARD_BLOCK_SIZE)));
+    run("open %s:1",
+        write_file("short.gme", bytes_slice(read_file(card("card.gme")), 0, 0xF40 + 2 * CARD_BLOCK_SIZE)));
     ck_assert_int_eq(value_of("gold"), 120);
 }
 
@@ -140,7 +181,9 @@ TEST(cards_that_cannot_be_used_say_why)
     assert_contains(run_error("open \"%s\"", card("blank.mcd")), "blank.mcd: the card has no saves");
     assert_contains(run_error("open --save \"%s\"", card("rzip-blank.srm")), "the card has no saves");
     assert_contains(run_error("open \"%s:77\"", card("card.mcr")), "1, 6, 9");
-    assert_contains(run_error("open %s", write_file("cut.mcr", bytes_slice(read_file(card("card.mcr")), 0, 9000))), "cut short");
+    assert_contains(
+        run_error("open %s", write_file("cut.mcr", bytes_slice(read_file(card("card.mcr")), 0, 9000))),
+        "cut short");
     assert_contains(run_error("open %s", write_file("a.psv", (Bytes){(const uint8_t *)"\0VSP\0", 5})), "PS3");
     assert_contains(run_error("open --save %s", write_text("notes.txt", "hello")), "not a memory card");
     assert_contains(run_error("open --state \"%s\"", card("one.srm")), "--save");

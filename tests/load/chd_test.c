@@ -1,6 +1,6 @@
 /* CHD images and their cache, and patches as a disc opens. */
 #include "field/program.h"
-#include "support/test.h"
+#include "support/terminal.h"
 
 #include <sys/stat.h>
 
@@ -44,7 +44,9 @@ TEST(a_chd_gives_the_scenes_of_its_cue_and_then_needs_no_chdman)
     run("open \"%s\"", chd());
     ck_assert(same(whole_game(), expected) && !field_program(the_machine()->program)->whole_disc);
 
-    ck_assert_int_eq(system(format("test $(cat .cache/scenedbg/* | wc -c) -lt %zu", read_file(data_path("legaia/disc/disc.iso")).size)), 0);
+    ck_assert_int_eq(system(format("test $(cat .cache/scenedbg/* | wc -c) -lt %zu",
+                                   read_file(data_path("legaia/disc/disc.iso")).size)),
+                     0);
     fake_chdman("exit 1");
     run("open %s harbor", write_file("moved.chd", read_file(chd())));
     ck_assert(same(whole_game(), expected));
@@ -66,19 +68,24 @@ TEST_EACH(a_patch_applies_in_memory_alone, 2)
     if (index) require_chdman();
     const char *disc = index ? chd() : data_path("legaia/disc/disc.cue");
     for (int patched = 0; patched < 3; patched++) {
-        run("open \"%s\" %s", disc, patched == 1 ? format("--patch \"%s\"", data_path("legaia/patch/door.ppf")) : "");
+        run("open \"%s\" %s", disc,
+            patched == 1 ? format("--patch \"%s\"", data_path("legaia/patch/door.ppf")) : "");
         Program *program = the_machine()->program;
-        ck_assert(bytes_equal(buffer_bytes(&program_scene(program, program_find_scene(program, "harbor"))->bytes),
-                              read_file(data_path(patched == 1 ? "legaia/patch/door.man" : "legaia/man/harbor.6.man"))));
+        ck_assert(bytes_equal(
+            buffer_bytes(&program_scene(program, program_find_scene(program, "harbor"))->bytes),
+            read_file(data_path(patched == 1 ? "legaia/patch/door.man" : "legaia/man/harbor.6.man"))));
     }
-    assert_contains(run_error("open \"%s\" --patch %s", disc, write_text("a.ips", "PATCHEOF")), "a.ips: not a PPF");
-    assert_contains(run_error("open \"%s\" --patch a.ips", data_path("legaia/man/harbor.6.man")), "disc image");
+    assert_contains(run_error("open \"%s\" --patch %s", disc, write_text("a.ips", "PATCHEOF")),
+                    "a.ips: not a PPF");
+    assert_contains(run_error("open \"%s\" --patch a.ips", data_path("legaia/man/harbor.6.man")),
+                    "disc image");
 }
 
 TEST(what_goes_wrong_with_chdman_is_said)
 {
     fake_chdman("echo 'Error opening CHD file' >&2; exit 1");
-    assert_contains(run_error("open \"%s\"", chd()), "disc.chd: chdman could not unpack it: Error opening CHD file");
+    assert_contains(run_error("open \"%s\"", chd()),
+                    "disc.chd: chdman could not unpack it: Error opening CHD file");
     setenv("PATH", "/nowhere", true);
     assert_contains(run_error("open \"%s\"", chd()), "mame-tools");
 }
@@ -96,7 +103,20 @@ TEST(progress_is_reported_and_cancelling_leaves_nothing)
     ck_assert_int_eq(system("rmdir .cache/scenedbg"), 0);
 }
 
+TEST(a_terminal_shows_the_progress_and_ctrl_c_ends_it)
+{
+    fake_chdman("printf 'Extracting, 42.5%% complete... \\r' >&2; exec sleep 600");
+    Terminal terminal = terminal_start(200, 24, format("'%s'", chd()));
+    terminal_expect(&terminal, "unpacking the CHD: 42%");
+    terminal_type(&terminal, "\003");
+    terminal_expect(&terminal, "interrupted");
+    ck_assert_int_eq(terminal_finish(&terminal), 1);
+}
+
 TEST(other_compressed_images_name_their_converters)
 {
-    assert_contains(run_error("open %s", write_file("EBOOT.PBP", (Bytes){(const uint8_t *)"\0PBP\0", 5})), "PSXPackager");
+    assert_contains(run_error("open %s", write_file("EBOOT.PBP", (Bytes){(const uint8_t *)"\0PBP\0", 5})),
+                    "PSXPackager");
+    assert_contains(run_error("open %s", write_file("game.ecm", (Bytes){(const uint8_t *)"ECM\0\0", 5})),
+                    "unecm");
 }

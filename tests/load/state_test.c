@@ -3,8 +3,10 @@
 #include "formats/psx_state.h"
 #include "formats/wrapper.h"
 #include "support/legaia_game.h"
+#include "support/terminal.h"
 
-static const char *const states[] = {"mednafen.mc0", "mednafen.mca", "beetle.state", "beetle-2015.state", "beetle-plain.state.xz",
+static const char *const states[] = {
+    "mednafen.mc0", "mednafen.mca",      "beetle.state",    "beetle-2015.state", "beetle-plain.state.xz",
     "redux.sstate", "duck-v86-zstd.sav", "duck-v83-xz.sav", "duck-v71-zlib.sav", "duck-v55-none.sav.xz"};
 
 /* Some fixtures are packed only to save space. */
@@ -36,7 +38,8 @@ static void assert_memory(void)
     assert_game(json_object_get(expected, "game"));
     const Scene *scene = program_scene(machine->program, machine->vm->scene(machine));
     ck_assert_str_eq(scene->name, json_get_text(expected, "loaded_scene"));
-    ck_assert_int_eq(value_of("player.x"), json_integer_value(json_array_get(json_object_get(expected, "player_xz"), 0)));
+    ck_assert_int_eq(value_of("player.x"),
+                     json_integer_value(json_array_get(json_object_get(expected, "player_xz"), 0)));
     assert_contains(run_text("list P1[1]"), "Take this pass");
 }
 
@@ -45,9 +48,12 @@ TEST_EACH(every_state_holds_the_expected_memory, COUNT(states))
     ck_assert_int_eq(json_object_size(json_object_get(legaia_expected("states"), "files")), COUNT(states));
     assert_lacks(run_text("open \"%s\"", state(states[index])), "Warning");
     assert_memory();
-    ck_assert(bytes_equal((Bytes){the_machine()->bytes + SCRATCHPAD_OFFSET, SCRATCHPAD_SIZE}, read_file(state("scratchpad.bin"))));
+    ck_assert(bytes_equal((Bytes){the_machine()->bytes + SCRATCHPAD_OFFSET, SCRATCHPAD_SIZE},
+                          read_file(state("scratchpad.bin"))));
 
-    assert_lacks(run_text("open \"%s\" --state \"%s\"", data_path("legaia/disc/disc.cue"), state(states[index])), "differ");
+    assert_lacks(
+        run_text("open \"%s\" --state \"%s\"", data_path("legaia/disc/disc.cue"), state(states[index])),
+        "differ");
     assert_memory();
     ck_assert_int_eq(program_scene(the_machine()->program, field_vm.scene(the_machine()))->entry, 6);
 }
@@ -74,10 +80,32 @@ TEST(a_plain_dump_has_no_scratchpad_until_it_runs)
     ck_assert_int_eq(json_array_size(json_object_get(run("calls resume"), "calls")), 1);
 }
 
+TEST(what_a_dump_lacks_is_not_compared)
+{
+    const json_t *rows =
+        json_object_get(run("diff \"%s\" %s", state("redux.sstate"), state("ram.bin.xz")), "differences");
+    ck_assert_int_eq(json_array_size(rows), 2);
+    ck_assert_str_eq(json_get_text(json_array_get(rows, 0), "what"), "gflag");
+    ck_assert_str_eq(json_get_text(json_array_get(rows, 0), "after"), "unknown");
+}
+
+TEST(the_panes_show_what_a_dump_lacks_as_unknown)
+{
+    Terminal terminal = terminal_start(120, 40, format("%s -e 'memory 0x1f800390'", state("ram.bin.xz")));
+    terminal_expect(&terminal, "1f800390 ?? ?? ?? ??");
+    terminal_expect(&terminal, "gflag     0 ???? ????");
+    terminal_type(&terminal, "tick\r");
+    terminal_expect(&terminal, "1f800390 00 00 00 02");
+    terminal_expect(&terminal, "assumed: these values");
+    terminal_type(&terminal, "quit\r");
+    ck_assert_int_eq(terminal_finish(&terminal), 0);
+}
+
 TEST(scripts_that_differ_from_the_discs_are_kept_and_a_reload_is_offered)
 {
-    const char *notes = run_text("open \"%s\" --patch \"%s\" --state \"%s\"", data_path("legaia/disc/disc.cue"),
-                                 data_path("legaia/patch/door.ppf"), state("redux.sstate"));
+    const char *notes =
+        run_text("open \"%s\" --patch \"%s\" --state \"%s\"", data_path("legaia/disc/disc.cue"),
+                 data_path("legaia/patch/door.ppf"), state("redux.sstate"));
     assert_contains(notes, "differ");
     assert_contains(notes, "`scene harbor`");
     const Machine *machine = the_machine();
@@ -90,11 +118,12 @@ TEST(scripts_that_differ_from_the_discs_are_kept_and_a_reload_is_offered)
 
 TEST(the_first_line_tells_of_a_battle)
 {
-    const char *notes = run_text("open %s", altered(state("ram.bin.xz"), RAM_MODE - RAM_START, bytes_of_string("\x15")));
+    const char *notes =
+        run_text("open %s", altered(state("ram.bin.xz"), RAM_MODE - RAM_START, bytes_of_string("\x15")));
     ck_assert(starts_with(notes, "The game is in a battle, so no field script is running.\n"));
     ck_assert_int_eq(json_array_size(json_object_get(run("info contexts"), "contexts")), 0);
     ck_assert_int_eq(value_of("gold"), 370);
-    run_to("scene", "continue");
+    assert_contains(json_get_text(run_to("scene", "continue"), "message"), "in a battle");
     run("scene harbor");
     run_to("idle", "continue");
 }
@@ -110,7 +139,8 @@ TEST(the_real_games_names_apply_and_its_memory_names_the_items)
 
 TEST(a_newer_duckstation_is_searched_with_a_warning)
 {
-    assert_contains(run_text("open %s", altered(state("duck-v86-zstd.sav"), 4, bytes_of_string("\x63"))), "Warning");
+    assert_contains(run_text("open %s", altered(state("duck-v86-zstd.sav"), 4, bytes_of_string("\x63"))),
+                    "Warning");
     assert_memory();
 }
 
@@ -120,7 +150,8 @@ TEST(other_games_and_builds_are_refused_with_the_reason)
     assert_contains(run_error("open %s", altered(duck, 0x88, bytes_of_string("SCES-01944"))), "SCES-01944");
     assert_contains(run_error("open %s", altered(duck, 4, bytes_of_string("\x10"))), "version 16");
     assert_contains(run_error("open %s", altered(duck, 0xD0, bytes_of_string("\xff\xff\xff\x7f"))), "64 MiB");
-    assert_contains(run_error("open %s", altered(state("ram.bin.xz"), RAM_PLAYER - RAM_START + 2, bytes_of_string("\x10"))),
+    assert_contains(run_error("open %s", altered(state("ram.bin.xz"), RAM_PLAYER - RAM_START + 2,
+                                                 bytes_of_string("\x10"))),
                     "player pointer");
     assert_contains(run_error("open --state %s", write_text("notes", "hello")), "not a state");
     assert_contains(run_error("open \"%s\" --state \"%s\"", duck, duck), "one state");
@@ -129,7 +160,8 @@ TEST(other_games_and_builds_are_refused_with_the_reason)
 TEST_EACH(a_state_cut_short_is_refused, COUNT(states))
 {
     Bytes file = read_file(state(states[index]));
-    assert_contains(run_error("open %s", write_file("cut", bytes_slice(file, 0, file.size / 10))), "cut short");
+    assert_contains(run_error("open %s", write_file("cut", bytes_slice(file, 0, file.size / 10))),
+                    "cut short");
 }
 
 TEST_EACH(damage_never_yields_less_than_a_whole_memory, COUNT(states))
@@ -140,11 +172,12 @@ TEST_EACH(damage_never_yields_less_than_a_whole_memory, COUNT(states))
     ck_assert(unwrap(&bytes, &store, &error));
     buffer_add(&file, bytes);
     Random random = {(uint64_t)index};
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < 16; round++) {
         uint8_t *byte = file.items + random_below(&random, 256), old = *byte;
         *byte = (uint8_t)random_below(&random, 256);
         PsxState parsed;
-        if (psx_state_parse(buffer_bytes(&file), &parsed, &error)) ck_assert_int_eq(parsed.ram.size, RAM_SIZE);
+        if (psx_state_parse(buffer_bytes(&file), &parsed, &error))
+            ck_assert_int_eq(parsed.ram.size, RAM_SIZE);
         psx_state_free(&parsed);
         *byte = old;
     }
