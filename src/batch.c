@@ -2,6 +2,7 @@
  * error. */
 #include "cli.h"
 
+#include "base/clock.h"
 #include "base/lines.h"
 #include "base/utf8.h"
 #include "command/present.h"
@@ -10,8 +11,10 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
-#include <time.h>
+
 #include <unistd.h>
+
+enum { PROGRESS_INTERVAL = 100 };
 
 typedef struct {
     Session *session;
@@ -45,11 +48,12 @@ static void on_interrupt(int number)
 
 static bool report_progress(void *data, const char *task, uint64_t done, uint64_t total)
 {
-    static clock_t last;
-    if (total && clock() - last > CLOCKS_PER_SEC / 10 && isatty(STDERR_FILENO)) {
+    static int64_t last;
+    if (!last) last = milliseconds_now(); /* quick work shows nothing */
+    if (total && milliseconds_now() - last > PROGRESS_INTERVAL && isatty(STDERR_FILENO)) {
         fprintf(stderr, "\r%s: %d%%\033[K", task, (int)(100.0 * (double)done / (double)total));
         progress_shown = true;
-        last = clock();
+        last = milliseconds_now();
     }
     return !interrupted;
 }

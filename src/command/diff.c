@@ -19,9 +19,8 @@ static bool side_of_file(Session *session, const char *name, Side *side, Error *
     if (!load(&(OpenOptions){.file = name}, &session->progress, &opened, error)) return false;
     array_free(&opened.notes);
     Machine *machine = side->machine = opened.machine;
-    bool is_card = machine->vm->saves && machine->vm->saves->card_path(machine->program);
-    side->is_game = !is_card && !machine->resumed;
-    return !is_card || !machine->unknown_size ||
+    side->is_game = !machine_has_card(machine) && !machine->resumed;
+    return !machine_awaits_save(machine) ||
            fail(error, "%s does not hold just one save; name a block, as %s:1", name, name);
 }
 

@@ -4,7 +4,7 @@
 #include "machine/datapath.h"
 #include "machine/memory.h"
 
-enum { OUTPUT_LIMIT = 100000 };
+enum { OUTPUT_LIMIT = 100000, OPENING_CALLS = 64 };
 
 void add_hit_text(const Debugger *debugger, const Hit *hit, Text *text)
 {
@@ -211,8 +211,22 @@ static void serve_hits(Session *session, Debugger *debugger, Reply *reply)
     debugger->hits = hits;
 }
 
+static void add_assumptions(const Debugger *debugger, Reply *reply)
+{
+    const Machine *machine = debugger->machine;
+    uint64_t last = MIN(machine->clock.calls, debugger->began.calls + OPENING_CALLS);
+    for (uint64_t ordinal = debugger->began.calls + 1; ordinal <= last; ordinal++) {
+        const Call *call = call_log_find(machine->log, ordinal);
+        if (!call || !same(call->name, CALL_RESUME)) continue;
+        Text line = {0};
+        call_add_text(call, &machine->program->symbols, &line);
+        add_output(reply, &line);
+    }
+}
+
 static void finish_reply(Session *session, Reply *reply)
 {
+    add_assumptions(session_debugger(session), reply);
     reply->want = WANT_NOTHING;
     reply_add_stubbed(reply, session_machine(session), session_debugger(session)->began.moment);
     reply_set_stop(session, reply);

@@ -26,13 +26,19 @@ static void add_item(Comparison *comparison, Span item, const Place *places)
 {
     Text what = {0}, values[2] = {{0}};
     span_add_name(comparison->machines[1], &item, &what);
-    for (int side = 0; side < 2; side++) {
-        const Machine *machine = comparison->machines[side];
-        if (place_is_known(machine, places[side]))
-            span_add_value(comparison->machines[1], &item, memory_peek(machine, places[side]), &values[side]);
-        else
-            text_add(&values[side], "unknown");
-    }
+    for (int side = 0; side < 2; side++)
+        span_add_value(comparison->machines[1], &item, memory_peek(comparison->machines[side], places[side]),
+                       &values[side]);
+    add(comparison, &what, values);
+}
+
+/* What only one side knows can be called neither the same nor different. */
+static void add_unknown(Comparison *comparison, Span span, const bool *unknown)
+{
+    Text what = {0}, values[2] = {{0}};
+    text_add(&what, span.variable->name);
+    for (int side = 0; side < 2; side++)
+        text_add(&values[side], unknown[side] ? "unknown" : "known");
     add(comparison, &what, values);
 }
 
@@ -43,12 +49,17 @@ static void compare_span(Comparison *comparison, Span span)
     span_places(a, &span, &before);
     span_places(b, &span, &after);
     size_t differing = 0;
+    bool unknown[2] = {false};
     for (uint32_t i = 0; i < MIN(before.count, after.count); i++) {
         Place places[] = {before.items[i], after.items[i]};
-        if (memory_peek(a, places[0]) == memory_peek(b, places[1])) continue;
+        bool known[] = {place_is_known(a, places[0]), place_is_known(b, places[1])};
+        unknown[0] |= !known[0];
+        unknown[1] |= !known[1];
+        if (!known[0] || !known[1] || memory_peek(a, places[0]) == memory_peek(b, places[1])) continue;
         if (span.count <= LONGEST_LISTED) add_item(comparison, span_item(&span, i), places);
         differing++;
     }
+    add_unknown(comparison, span, unknown);
     if (differing && span.count > LONGEST_LISTED) {
         Text what = {0}, values[2] = {{0}};
         text_add(&what, span.variable->name);
@@ -130,8 +141,7 @@ static void compare_contexts(Comparison *comparison)
 static void add_saved_scene(const Machine *machine, Text *name)
 {
     SaveList saves = {0};
-    if (machine->vm->saves && machine->vm->saves->card_path(machine->program))
-        machine->vm->saves->list(machine, &saves);
+    if (machine_has_card(machine)) machine->vm->saves->list(machine, &saves);
     array_each (save, &saves)
         if (save->loaded) text_add(name, save->scene);
     array_free(&saves);

@@ -82,7 +82,7 @@ static bool host_unit(Field *f)
     switch (host->phase) {
     case PHASE_NO_SCENE:
         if (resume_return(f)) break;
-        machine_stop(&f->machine, STOP_SCENE, "no scene is loaded; pick one with `scene NAME`");
+        resume_stop_without_scene(f);
         return false;
     case PHASE_BETWEEN_TICKS:
         if (scene_transition(f)) return f->machine.stop.reason == STOP_NONE;

@@ -15,6 +15,9 @@ typedef struct {
 
 enum { CALL_ARGS_LIMIT = 12, CALL_LOG_WINDOW = 4096 };
 
+/* What a run must assume of a game in progress is logged under this name, among the run's first calls. */
+#define CALL_RESUME "resume"
+
 /* `signature` names the arguments, as in "id:bgm entry". The word after a colon, or else the name itself,
  * gives the Kind. Words that do not start in lower case are passed over, so an instruction's encoding can
  * serve. Arguments of kind text take their values from `text` in order, separated by form feeds. */

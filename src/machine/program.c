@@ -90,6 +90,8 @@ bool program_require_scene(Program *program, const char *name, int *scene, Error
 {
     *scene = program_find_scene(program, name);
     if (*scene != NOWHERE) return true;
+    if (!program->has_archive && !program->scenes.count)
+        return fail(error, "there is no scene `%s`, since no disc is open", name);
 
     Suggestion suggestion = {.typed = name};
     IntList all = program_all_scenes(program);

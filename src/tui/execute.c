@@ -163,9 +163,9 @@ static void follow_machine(Screen *screen, bool other_machine, bool moved)
         pane->pinned = pane->browsing = false;
         pane->pan = 0;
     }
-    if (screen->focus && screen->focus->type == &scenes_pane && !screen_picks_scene(screen))
-        screen_focus(screen, NULL);
-    if (other_machine && screen_picks_scene(screen)) screen_focus(screen, screen_pane(screen, &scenes_pane));
+    const PaneType *offer = screen_offer(screen), *focused = screen->focus ? screen->focus->type : NULL;
+    if ((focused == &scenes_pane || focused == &saves_pane) && focused != offer) screen_focus(screen, NULL);
+    if (offer && (other_machine || focused == &saves_pane)) screen_focus(screen, screen_pane(screen, offer));
 }
 
 static void show_reply(Screen *screen, const Reply *reply)

@@ -62,6 +62,7 @@ static const struct SubjectKey {
     {ABOUT_POINT, 'd', "delete", "delete %"},
     {ABOUT_SCENE, ENTER, "load", "scene %"},
     {ABOUT_SCENE, CONTROL('v'), "view", "view %:P1[0]"},
+    {ABOUT_SAVE, ENTER, "load", "load save %"},
     {ABOUT_TILE, ENTER, "move here", "move %"},
     {ABOUT_MOMENT, ENTER, "go there", "seek %"},
 };

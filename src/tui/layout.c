@@ -131,8 +131,8 @@ void screen_lay_out(Screen *screen)
     /* A long reply covers the panes instead of squeezing them, so that they stay where the eye left them. */
     Rectangle space = {TITLE_ROWS, 0, rows - usual, COLS};
     Pane *only = screen->zoomed ? screen->zoomed
-                 : screen_picks_scene(screen) && screen->guest != screen_pane(screen, &bytecode_pane)
-                     ? screen_pane(screen, &scenes_pane)
+                 : screen_offer(screen) && screen->guest != screen_pane(screen, &bytecode_pane)
+                     ? screen_pane(screen, screen_offer(screen))
                      : NULL;
     if (!only) fill_slots(screen, layout, space);
     if (only && only != output) place(only, space);

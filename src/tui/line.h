@@ -49,6 +49,7 @@ typedef enum {
     ABOUT_CONTEXT,
     ABOUT_POINT,
     ABOUT_SCENE,
+    ABOUT_SAVE,
     ABOUT_TILE,
     ABOUT_MOMENT
 } About;

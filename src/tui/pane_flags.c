@@ -30,7 +30,7 @@ static Interest flag_interest(const View *view, const Span *flag, Place place)
 {
     Style style = view_style(view, place, STYLE_PLAIN);
     if (style != STYLE_PLAIN) return style == STYLE_CHANGED ? CHANGED : WATCHED;
-    if (memory_peek(view->machine, place)) return SET;
+    if (memory_peek(view->machine, place) && place_is_known(view->machine, place)) return SET;
     return flag_name(view, flag) && !flag_name(view, flag)->built_in ? NAMED : EMPTY;
 }
 

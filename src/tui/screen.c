@@ -1,14 +1,16 @@
 #include "tui/screen.h"
 
 #include "base/utf8.h"
+#include "debug/live.h"
+#include "machine/saves.h"
 #include "tui/panes.h"
 
 enum { OUTPUT_LINE_LIMIT = 20000 };
 
 const PaneType *const pane_types[] = {
-    &bytecode_pane,  &contexts_pane,   &context_pane, &flags_pane,  &accumulator_pane,
-    &variables_pane, &combatants_pane, &calls_pane,   &stage_pane,  &timeline_pane,
-    &memory_pane,    &points_pane,     &scenes_pane,  &output_pane, NULL,
+    &bytecode_pane,   &contexts_pane, &context_pane, &flags_pane,    &accumulator_pane, &variables_pane,
+    &combatants_pane, &calls_pane,    &stage_pane,   &timeline_pane, &memory_pane,      &points_pane,
+    &scenes_pane,     &saves_pane,    &output_pane,  NULL,
 };
 
 Pane *screen_pane(Screen *screen, const PaneType *type)
@@ -59,10 +61,18 @@ void view_free(View *view)
     array_free(&view->contexts);
 }
 
-bool screen_picks_scene(const Screen *screen)
+const PaneType *screen_offer(const Screen *screen)
 {
     const Machine *machine = session_debugger(screen->session)->machine;
-    return machine->vm->scene(machine) == NOWHERE && machine->program->has_archive;
+    if (machine_awaits_save(machine)) return &saves_pane;
+    bool has_none =
+        machine->vm->scene(machine) == NOWHERE && !debugger_is_live(session_debugger(screen->session));
+    return has_none && machine->program->has_archive ? &scenes_pane : NULL;
+}
+
+bool screen_picks_scene(const Screen *screen)
+{
+    return screen_offer(screen) == &scenes_pane;
 }
 
 void screen_focus(Screen *screen, Pane *pane)

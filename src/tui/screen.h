@@ -45,7 +45,9 @@ Debugger *screen_debugger_for(const Screen *screen, const PaneType *type);
 View screen_view(Screen *screen, const Pane *pane);
 void view_free(View *view);
 
-/* Whether the game's scenes are on offer because none is loaded. */
+/* The list that fills the screen until the user picks from it: a card's saves, or a disc's scenes. Or NULL.
+ */
+const PaneType *screen_offer(const Screen *screen);
 bool screen_picks_scene(const Screen *screen);
 void screen_focus(Screen *screen, Pane *pane);
 void screen_focus_next(Screen *screen, int direction);

@@ -132,12 +132,13 @@ static void greet(Screen *screen, const char *notes)
 {
     screen_say(screen, STYLE_ALERT, notes);
     text_add(&screen->status, notes);
-    if (screen_picks_scene(screen)) screen_focus(screen, screen_pane(screen, &scenes_pane));
+    const PaneType *offer = screen_offer(screen);
+    if (offer) screen_focus(screen, screen_pane(screen, offer));
     screen_say(screen, STYLE_QUIET,
-               screen_picks_scene(screen)
-                   ? "Pick a scene with the arrows and Enter, or type part of its name."
-                   : "F8 steps, F6 plays and F5 continues. Ctrl-O visits the panes. `help` lists the "
-                     "commands, and `quit` leaves.");
+               offer == &saves_pane ? "Pick a save with the arrows and Enter."
+               : offer              ? "Pick a scene with the arrows and Enter, or type part of its name."
+                       : "F8 steps, F6 plays and F5 continues. Ctrl-O visits the panes. `help` lists the "
+                         "commands, and `quit` leaves.");
 }
 
 static void screen_close(Screen *screen)
