@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # What scripts/run, scripts/test and .ci/run share. They set $root first.
 
+# shellcheck disable=SC2034
 build_packages="gcc libc6-dev meson ninja-build pkg-config libncurses-dev libedit-dev libjansson-dev zlib1g-dev
     libzstd-dev liblzma-dev"
 
