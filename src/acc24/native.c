@@ -30,7 +30,7 @@ static void enter_routine(Machine *machine, uint16_t routine, uint16_t next)
     sm83_set_pair(cpu, SM83_BC, routine);
     sm83_set_pair(cpu, SM83_DE, next - 2U);
     sm83_set_pair(cpu, SM83_HL, ROM_NATIVE_RETURN);
-    cpu->r[SM83_A] = cpu->r[SM83_B];
+    sm83_set_pair(cpu, SM83_AF, routine & 0xFF00U);
     cpu->pc = routine;
 }
 

@@ -73,7 +73,8 @@ static bool recognises(const Loading *loading)
         return (options->hex && options->at) || (options->state && ffl3_is_progress(options->state)) ||
                (options->save && ffl3_is_progress(options->save));
     return is_rom(&loading->file) || bess_recognise(bytes) || battery_recognise(bytes) ||
-           has_extension(options->file, ".acc24") || has_extension(options->file, ".sym") || has_line(bytes, is_source_line);
+           has_extension(options->file, ".acc24") || has_extension(options->file, ".sym") ||
+           has_line(bytes, is_source_line);
 }
 
 static bool choose_origin(const Loading *loading, const Acc24Program *program, uint16_t *origin)
@@ -211,7 +212,8 @@ static bool open_game(Loading *loading)
     const char *state = !rom && bess_recognise(bytes) ? options->file : options->state;
     const char *save = !rom && battery_recognise(bytes) ? options->file : options->save;
     if (options->table || options->region)
-        return fail(loading->error, "%s is for Legend of Legaia only", options->table ? "--table" : "--region");
+        return fail(loading->error, "%s is for Legend of Legaia only",
+                    options->table ? "--table" : "--region");
     if (state && save) return fail(loading->error, "a state already holds the save; name only one of them");
 
     const char *title = options->file ? options->file : options->hex ? "pasted bytes" : state ? state : save;
@@ -224,9 +226,9 @@ static bool open_game(Loading *loading)
                    : !save || ffl3_take_save(loading, save, machine);
         restore_own_code(machine);
     }
-    if (ok && state && program->own_code.end)
-        ffl3_note(loading, "The machine stands where the state does; `call %04x` runs your code.", program->own_code.start);
-    if (ok && !state && (save || (rom && !program->own_code.end)))
+    if (ok && program->own_code.end && !acc24_is_placed(program, acc24_host(loading->opened->machine)->pc))
+        ffl3_note(loading, "The machine stands where the state does; `call` runs your code.");
+    if (ok && !state && !options->only_reads && (save || (rom && !program->own_code.end)))
         ffl3_note(loading,
                   "A whole battle needs a save state (--state); a battery save gives only the party. "
                   "Every subroutine can still be listed, and run with `call`.");

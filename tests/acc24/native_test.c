@@ -36,7 +36,7 @@ TEST(a_routine_is_entered_as_the_game_enters_it)
 {
     open_routine(made_up_rom(), "c9");
     run("stepi");
-    run("assert ctx[0].cpu_pc == 0x3000 && ctx[0].cpu_bc == 0x3000 && ctx[0].cpu_af >> 8 == 0x30");
+    run("assert ctx[0].cpu_pc == 0x3000 && ctx[0].cpu_bc == 0x3000 && ctx[0].cpu_af == 0x3000");
     run("assert ctx[0].cpu_de == 0x4a2e && ctx[0].cpu_hl == 0x4143");
     assert_memory((uint32_t)value_of("ctx[0].cpu_sp"), "4341304a");
 }

@@ -129,6 +129,7 @@ TEST(a_rom_says_what_it_lacks_and_how_far_it_can_be_trusted)
     assert_contains(notes, "A whole battle needs a save state");
     assert_contains(notes, "checksum at 0x14e is stale");
     assert_lacks(notes, "cannot be trusted");
+    assert_lacks(run_program("disasm no-extension").err, "whole battle");
     put_hex(&rom, 0x14A, "00");
     assert_contains(run_text("open %s", write_file("japan.gb", buffer_bytes(&rom))), "a Japanese release");
     put_hex(&rom, 0x148, "00");
