@@ -90,7 +90,7 @@ static bool take_word(Invocation *invocation, const Session *session, const Comm
     OpenOptions *open = &invocation->open;
     if (!*command && !open->file && (*command = shell_command(session, word))) {
         text_add(&invocation->shell_command, word);
-        invocation->batch = true;
+        invocation->batch = open->only_reads = true;
         invocation->opens_nothing = (*command)->traits & NO_MACHINE;
     } else if (*command && (invocation->opens_nothing || open->file || open->hex)) {
         pass_to_command(invocation, word);

@@ -13,6 +13,7 @@ typedef struct {
     const char *table, *notes;
     ARRAY(const char *) patches;
     bool bare;
+    bool only_reads; /* nothing will run, so advice on running is left out */
 } OpenOptions;
 
 /* An option of the command line. */
