@@ -14,6 +14,8 @@ static void add_input(Edits *edits, const char *path)
 void edit_note_inputs(Tab *tab, const OpenOptions *options)
 {
     add_input(tab->edits, options->file);
+    if (options->scene && path_exists(options->scene)) add_input(tab->edits, options->scene);
+    tab->edits->named = tab->edits->inputs.count;
     add_input(tab->edits, options->save);
     add_input(tab->edits, options->state);
     add_input(tab->edits, options->table);

@@ -205,19 +205,24 @@ static bool edit(Session *session, const Args *args, Reply *reply)
     return file ? replace_from_file(session, at, file, reply) : open_in_editor(session, at, reply);
 }
 
+/* The source that the machine was opened with, which may have followed a ROM. */
+static bool open_source(const Edits *edits, const Program *program, File *file, Error *error)
+{
+    for (size_t i = 0; i < edits->named && !program->has_archive && program->scenes.count; i++) {
+        if (!file_open(file, edits->inputs.items[i], error)) return false;
+        if (looks_like_text(file_bytes(file)) && !path_has_extension(file->path, ".sym")) return true;
+        file_close(file);
+    }
+    return fail(error, "%s is not a source file; `edit` changes its scripts", program->title);
+}
+
 static bool reload(Session *session, const Args *args, Reply *reply)
 {
     Tab *tab = session_tab(session);
     const Program *program = tab->debugger->machine->program;
-    if (!can_edit(session, reply)) return false;
     File file = {0};
-    if (tab->edits->inputs.count && !file_open(&file, tab->edits->inputs.items[0], &reply->error))
-        return false;
     Revision revision = {0};
-    bool is_source =
-        file.path && !program->has_archive && program->scenes.count && looks_like_text(file_bytes(&file));
-    bool ok = (is_source ||
-               reply_fail(reply, "%s is not a source file; `edit` changes its scripts", program->title)) &&
+    bool ok = can_edit(session, reply) && open_source(tab->edits, program, &file, &reply->error) &&
               edit_may_discard(session, tab, args, reply) &&
               editing_of(session)->assemble(program, (Source){file.path, file_bytes(&file)}, &revision,
                                             &reply->error) &&
@@ -240,13 +245,16 @@ static bool list_free(Session *session, const Args *args, Reply *reply)
         return reply_fail(reply, "%s scripts grow where they are, so they need no free space",
                           machine->vm->name);
     FreeList spaces = {0};
-    editing_of(session)->free_space(machine, &spaces);
+    Text remarks = {0};
+    editing_of(session)->free_space(machine, &spaces, &remarks);
     json_t *rows = json_array();
     array_each (space, &spaces)
         json_array_append_new(rows, json_pack("{s:s,s:s,s:I}", "kind", space->kind, "where", space->where,
                                               "size", (json_int_t)space->size));
     reply_set(reply, "free", rows);
     if (!spaces.count) reply_say(reply, "Nothing is free.");
+    if (remarks.count) reply_say(reply, "%s", text_string(&remarks));
+    array_free(&remarks);
     array_free(&spaces);
     return true;
 }

@@ -44,19 +44,34 @@ static bool add_sources(Program *program, const Args *args, RevisionList *revisi
     return ok;
 }
 
+static void add_scene(const Program *program, int scene, RevisionList *revisions)
+{
+    array_push(revisions, (Revision){scene});
+    buffer_add(&array_last(revisions)->bytes, buffer_bytes(&program_scene(program, scene)->bytes));
+}
+
 /* Returns whether that leaves no edit out, which it does if source has been given for an edited scene. */
-static bool add_edits(const Edits *edits, const Program *program, RevisionList *revisions)
+static bool add_edits(const Edits *edits, const Program *program, RevisionList *revisions, Reply *reply)
 {
     bool all = true;
     array_each (edited, &edits->scenes) {
         bool overridden = has_scene(revisions, edited->scene);
         all &= !overridden;
-        if (overridden) continue;
-        array_push(revisions, (Revision){edited->scene});
-        buffer_add(&array_last(revisions)->bytes,
-                   buffer_bytes(&program_scene(program, edited->scene)->bytes));
+        if (overridden)
+            reply_say(reply, "The source takes the place of your edits to %s, which are not in this patch.",
+                      program_scene(program, edited->scene)->name);
+        else
+            add_scene(program, edited->scene, revisions);
     }
+    if (program->vm->editing->changes_game && !revisions->count) add_scene(program, 0, revisions);
     return all;
+}
+
+static bool changes_game(const Edits *edits, const Program *program, int scene, Bytes bytes)
+{
+    const Editing *editing = program->vm->editing;
+    return editing->changes_game ? editing->changes_game(program, bytes)
+                                 : !bytes_equal(bytes, edits_original(edits, program, scene));
 }
 
 /* Packing a scene again would change bytes of the game for nothing. */
@@ -64,11 +79,17 @@ static void drop_unchanged(const Edits *edits, const Program *program, RevisionL
 {
     for (size_t i = revisions->count; i--;) {
         Revision *revision = &revisions->items[i];
-        if (!bytes_equal(buffer_bytes(&revision->bytes), edits_original(edits, program, revision->scene)))
-            continue;
+        if (changes_game(edits, program, revision->scene, buffer_bytes(&revision->bytes))) continue;
         revision_free(revision);
         array_remove(revisions, i);
     }
+}
+
+static bool has_changes(const Edits *edits, const Program *program)
+{
+    return edits->scenes.count || edits->patched ||
+           (program->vm->editing->changes_game &&
+            changes_game(edits, program, 0, buffer_bytes(&program_scene(program, 0)->bytes)));
 }
 
 static void report(Program *program, const Patching *patching, Reply *reply)
@@ -111,14 +132,14 @@ bool run_patch(Session *session, const Args *args, Reply *reply)
     Program *program = session_machine(session)->program;
     Edits *edits = session_tab(session)->edits;
     if (!program->vm->editing) return reply_fail(reply, "%s scripts cannot be patched", program->vm->name);
-    if (!arg(args, "SCENE") && !edits->scenes.count && !edits->patched)
+    if (!arg(args, "SCENE") && !has_changes(edits, program))
         return reply_fail(reply,
                           "there is nothing to write; `edit` something, or name a scene and its source");
 
     RevisionList revisions = {0};
     bool ok = edit_may_write(session, arg_text(args, "-o"), arg(args, "--force"), args, reply) &&
               add_sources(program, args, &revisions, reply);
-    bool saves_edits = ok && add_edits(edits, program, &revisions);
+    bool saves_edits = ok && add_edits(edits, program, &revisions, reply);
     if (ok) drop_unchanged(edits, program, &revisions);
     ok = ok && write_patch(session, args, &revisions, reply);
     if (ok && saves_edits) edits_mark_saved(edits, NOWHERE);

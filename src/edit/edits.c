@@ -64,21 +64,14 @@ static Machine *machine_as_opened(const Debugger *debugger)
     return machine;
 }
 
-static void add_symbol(Symbols *symbols, Symbol symbol)
-{
-    Symbol *added = symbols_add(symbols, symbol.kind, symbol.id, symbol.scene, symbol.name, symbol.meaning);
-    symbol.name = added->name;
-    symbol.meaning = added->meaning;
-    *added = symbol;
-}
-
 void edits_add_names(Program *program, const Revision *revision)
 {
     array_each (new, &revision->names.all) {
         Symbol symbol = *new;
         if (symbol.scene != EVERY_SCENE) symbol.scene = revision->scene;
         const Symbol *known = symbols_named(&program->symbols, symbol.kind, symbol.name, symbol.scene);
-        if (!symbol.built_in && (!known || known->id != symbol.id)) add_symbol(&program->symbols, symbol);
+        if (!symbol.built_in && (!known || known->id != symbol.id))
+            symbols_add_copy(&program->symbols, symbol);
     }
 }
 
@@ -115,11 +108,11 @@ bool edits_apply(Edits *edits, Debugger **debugger, const Revision *revision, Re
     Program *program = old->machine->program;
     const Editing *editing = program->vm->editing;
     Machine *machine = machine_as_opened(old);
-    *relocation = relocation_begin(program, revision->scene);
-    editing->install(program, revision->scene, buffer_bytes(&revision->bytes));
+    *relocation = relocation_begin(program, revision->scene, &revision->move.before);
+    editing->install(program, revision);
     relocation_finish(relocation, program, &revision->move);
     if (!editing->carry_over(machine, relocation, error)) {
-        editing->install(program, revision->scene, buffer_bytes(&relocation->bytes));
+        editing->install(program, &(Revision){revision->scene, relocation->bytes});
         machine_free(machine);
         return false;
     }

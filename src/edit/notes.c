@@ -69,10 +69,18 @@ static void apply(Note *note, const Machine *machine)
     if (topic->kind == KIND_PLACE) symbol->place = copy_string(colon ? colon + 1 : topic->text);
 }
 
+/* If the new source had the name as a label, that is where it belongs. */
+static void follow_label(const Program *program, const char *name, Location *at)
+{
+    const Symbol *label = symbols_named(&program->symbols, KIND_CODE, name, at->scene);
+    if (label) scene_locate(program_scene(program, at->scene), label->id, at);
+}
+
 static void follow(Note *note, Program *program, const Relocation *relocation)
 {
     if (!note->resolved || note->topic.at.record == NOWHERE) return;
     Location at = relocate(relocation, note->topic.at);
+    if (note->kind == NOTE_NAME && note->topic.kind == KIND_CODE) follow_label(program, note->value, &at);
     if ((note->resolved = at.record != NOWHERE))
         note->topic = (note->topic.kind == KIND_CODE ? topic_of_instruction : topic_of_record)(program, at);
     else

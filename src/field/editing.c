@@ -218,6 +218,11 @@ static bool assemble(const Program *program, Source source, Revision *revision, 
     return revise(program, &source, 1, revision, error);
 }
 
+static void install(Program *program, const Revision *revision)
+{
+    field_program_replace(program, revision->scene, buffer_bytes(&revision->bytes));
+}
+
 static const char *game_path(const Program *program)
 {
     return field_program(program)->file.path;
@@ -227,7 +232,7 @@ const Editing field_editing = {
     .extract = extract,
     .splice = splice,
     .assemble = assemble,
-    .install = field_program_replace,
+    .install = install,
     .carry_over = field_carry_over,
     .build = field_build_patch,
     .verify = field_verify_patch,

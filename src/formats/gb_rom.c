@@ -11,14 +11,20 @@ enum {
     LARGEST_SIZE_CODE = 8,
 };
 
+static uint8_t header_checksum(Bytes bytes)
+{
+    uint8_t sum = 0;
+    for (size_t i = ROM_TITLE; i < HEADER_CHECKSUM; i++)
+        sum = (uint8_t)(sum - bytes.data[i] - 1);
+    return sum;
+}
+
 bool gb_rom_recognise(Bytes bytes)
 {
     if (BYTES_MATCH(bytes, LOGO, "\xCE\xED\x66\x66\xCC\x0D")) return true;
     if (bytes.size < HEADER_END || bytes.data[SIZE_CODE] > LARGEST_SIZE_CODE) return false;
-    uint8_t sum = 0;
-    for (size_t i = ROM_TITLE; i < HEADER_CHECKSUM; i++)
-        sum = (uint8_t)(sum - bytes.data[i] - 1);
-    return sum == bytes.data[HEADER_CHECKSUM] && bytes.data[ROM_TITLE] > ' ' && bytes.data[ROM_TITLE] <= 'z';
+    return header_checksum(bytes) == bytes.data[HEADER_CHECKSUM] && bytes.data[ROM_TITLE] > ' ' &&
+           bytes.data[ROM_TITLE] <= 'z';
 }
 
 void gb_rom_title(Bytes field, char *title)
@@ -35,6 +41,12 @@ uint16_t gb_rom_checksum(Bytes bytes)
     for (size_t i = 0; i < bytes.size; i++)
         if (i != ROM_CHECKSUM && i != ROM_CHECKSUM + 1) sum += bytes.data[i];
     return sum;
+}
+
+void gb_rom_set_checksums(Buffer *rom)
+{
+    rom->items[HEADER_CHECKSUM] = header_checksum(buffer_bytes(rom));
+    store_le(rom->items + ROM_CHECKSUM, 2, __builtin_bswap16(gb_rom_checksum(buffer_bytes(rom))));
 }
 
 bool gb_rom_parse(Bytes bytes, Cartridge *cartridge, Error *error)

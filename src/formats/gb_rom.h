@@ -27,5 +27,8 @@ bool gb_rom_parse(Bytes bytes, Cartridge *cartridge, Error *error);
 /* Copies a title, of a ROM or from a state, as printable ASCII. `title` holds ROM_TITLE_SIZE + 1. */
 void gb_rom_title(Bytes field, char *title);
 
+/* Puts both of the header's checksums right, in a ROM that gb_rom_parse accepts. */
+void gb_rom_set_checksums(Buffer *rom);
+
 /* What the header's last two bytes should hold, high byte first. */
 uint16_t gb_rom_checksum(Bytes bytes);

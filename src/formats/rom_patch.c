@@ -2,7 +2,8 @@
 
 #include <zlib.h>
 
-enum { IPS_EOF = 0x454F46, BPS_FOOTER_SIZE = 12 };
+enum { IPS_EOF = 0x454F46, IPS_RECORD_HEADER_SIZE = 5, BPS_FOOTER_SIZE = 12 };
+enum { SOURCE_READ, TARGET_READ, SOURCE_COPY, TARGET_COPY };
 
 /* Records may overwrite each other, so a small file could otherwise ask for a great deal of work. */
 #define IPS_WRITE_LIMIT (16 * ROM_SIZE_LIMIT)
@@ -61,7 +62,7 @@ typedef struct {
 
 static bool apply_bps_action(Beat *beat)
 {
-    enum { SOURCE_READ, TARGET_READ, SOURCE_COPY, TARGET_COPY };
+
     uint64_t action = read_number(&beat->reader), method = action & 3, size = (action >> 2) + 1;
     Buffer *target = beat->target;
     if (size > beat->target_size - target->count) return false;
@@ -129,4 +130,70 @@ bool rom_patch_apply(Bytes patch, Buffer *rom, Error *error)
     array_free(ok ? rom : &target);
     if (ok) *rom = target;
     return ok;
+}
+
+/* Writing. */
+
+/* Where the run of bytes from `at` ends that are all as in the source, or all not. */
+static size_t run_end(Bytes source, Bytes target, size_t at, bool unchanged)
+{
+    while (at < target.size && (at < source.size && source.data[at] == target.data[at]) == unchanged)
+        at++;
+    return at;
+}
+
+/* The same for a change, which takes in any gap that is shorter than what it costs to start another. */
+static size_t change_end(Bytes source, Bytes target, size_t at, size_t cost)
+{
+    for (;;) {
+        size_t end = run_end(source, target, at, false);
+        at = run_end(source, target, end, true);
+        if (at == target.size || at - end >= cost) return end;
+    }
+}
+
+static void add_be(Buffer *buffer, size_t size, size_t value)
+{
+    buffer_add_le(buffer, size, __builtin_bswap32((uint32_t)value) >> (32 - 8 * size));
+}
+
+void ips_write(Bytes source, Bytes target, Buffer *patch)
+{
+    buffer_add(patch, bytes_of_string("PATCH"));
+    for (size_t at = 0, size; (at = run_end(source, target, at, true)) < target.size; at += size) {
+        size_t end = change_end(source, target, at, IPS_RECORD_HEADER_SIZE);
+        if (at == IPS_EOF) at--; /* that offset would end the patch */
+        size = MIN(end - at, UINT16_MAX);
+        add_be(patch, 3, at);
+        add_be(patch, 2, size);
+        buffer_add(patch, bytes_slice(target, at, size));
+    }
+    add_be(patch, 3, IPS_EOF);
+    if (target.size < source.size) add_be(patch, 3, target.size);
+}
+
+static void add_number(Buffer *patch, uint64_t value)
+{
+    for (; value > 0x7F; value = (value >> 7) - 1)
+        array_push(patch, value & 0x7F);
+    array_push(patch, (uint8_t)(value | 0x80));
+}
+
+void bps_write(Bytes source, Bytes target, Buffer *patch)
+{
+    enum { PAIR_OF_ACTIONS = 2 };
+    buffer_add(patch, bytes_of_string("BPS1"));
+    add_number(patch, source.size);
+    add_number(patch, target.size);
+    add_number(patch, 0); /* of metadata */
+    for (size_t at = 0, end; at < target.size; at = end) {
+        end = run_end(source, target, at, true);
+        bool changed = end == at;
+        if (changed) end = change_end(source, target, at, PAIR_OF_ACTIONS);
+        add_number(patch, (end - at - 1) << 2 | (changed ? TARGET_READ : SOURCE_READ));
+        if (changed) buffer_add(patch, bytes_slice(target, at, end - at));
+    }
+    buffer_add_le(patch, 4, checksum(source));
+    buffer_add_le(patch, 4, checksum(target));
+    buffer_add_le(patch, 4, checksum(buffer_bytes(patch)));
 }

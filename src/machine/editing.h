@@ -23,9 +23,10 @@ typedef struct {
 typedef struct {
     int scene;
     Buffer bytes;
-    Symbols names; /* what the source defined; the scene of any that has one is taken to be this one */
-    Move move;     /* of a subroutine that had to leave its place; all zero if none did */
-    Text remarks;  /* lines for the user, such as where it went */
+    Symbols names;  /* what the source defined; the scene of any that has one is taken to be this one */
+    Move move;      /* with flat addresses, the code that was rewritten */
+    Text remarks;   /* lines for the user, such as where it went */
+    Program *draft; /* a scratch program, if `install` needs more than the bytes */
 } Revision;
 
 void revision_free(Revision *revision);
@@ -65,8 +66,9 @@ typedef struct Editing {
     bool (*splice)(const Program *program, Location at, Source source, Revision *revision, Error *error);
     bool (*assemble)(const Program *program, Source source, Revision *revision, Error *error);
 
-    /* Gives a scene a revision's bytes, or the ones that it had before, and reads its records again. */
-    void (*install)(Program *program, int scene, Bytes bytes);
+    /* Gives a scene a revision's bytes, and reads its records again. If `carry_over` fails, it is called once
+     * more, with nothing but the old bytes. */
+    void (*install)(Program *program, const Revision *revision);
 
     /* `machine` is new, and has the state of one that ran the scene before `install`. Brings the code in its
      * memory up to date, with every pc and pointer into that code. */
@@ -78,9 +80,13 @@ typedef struct Editing {
     /* Checks that `written`, the first file as it reads back from the disk, gives the revisions' bytes. */
     bool (*verify)(const Program *program, const Patching *patching, Bytes written, Error *error);
 
+    /* Optional, for a game of one scene that can be opened with the user's code in it already. Whether these
+     * bytes of the scene differ from the game's own. */
+    bool (*changes_game)(const Program *program, Bytes bytes);
+
     /* Optional. The file that holds the game, where that is not the one that the user named. */
     const char *(*game_path)(const Program *program);
 
     /* Optional. Lists the room that edits can use. */
-    void (*free_space)(const Machine *machine, FreeList *list);
+    void (*free_space)(const Machine *machine, FreeList *list, Text *remarks);
 } Editing;

@@ -15,10 +15,22 @@ static bool omit_target(const void *data, int32_t pc, Text *text)
     return true;
 }
 
-static MovedRows list_rows(const Program *program, int scene, int record)
+/* An edit may be of code that nothing is known to lead to. */
+static InstructionList rows_with(const Code *code, const CodeRanges *ranges)
+{
+    if (!ranges) return dormant_rows(code);
+    IntList starts = {0};
+    array_each (range, ranges)
+        array_push(&starts, range->start);
+    InstructionList rows = flow_rows(code, starts.items, starts.count);
+    array_free(&starts);
+    return rows;
+}
+
+static MovedRows list_rows(const Program *program, int scene, int record, const CodeRanges *ranges)
 {
     Code code = program_code(program, scene, record);
-    InstructionList listed = dormant_rows(&code);
+    InstructionList listed = rows_with(&code, ranges);
     MovedRows rows = {0};
     Text text = {0};
     array_each (row, &listed) {
@@ -33,13 +45,14 @@ static MovedRows list_rows(const Program *program, int scene, int record)
     return rows;
 }
 
-Relocation relocation_begin(const Program *program, int scene)
+Relocation relocation_begin(const Program *program, int scene, const CodeRanges *ranges)
 {
     const Scene *old = program_scene(program, scene);
     Relocation relocation = {.scene = scene};
     buffer_add(&relocation.bytes, buffer_bytes(&old->bytes));
     for (int i = 0; i < (int)old->records.count; i++) {
-        MovedRecord moved = {old->records.items[i], i, list_rows(program, scene, i)};
+        MovedRecord moved = {old->records.items[i], i,
+                             list_rows(program, scene, i, program->vm->flat_addresses ? ranges : NULL)};
         moved.record.title = moved.record.problem = NULL;
         array_push(&relocation.records, moved);
     }
@@ -113,41 +126,78 @@ static size_t rows_before(const MovedRows *rows, int64_t pc)
     return count;
 }
 
-static Rows rows_within(const MovedRows *rows, int32_t pc, uint32_t size)
+static void match_record(MovedRecord *old, const Program *program, int scene)
 {
-    return rows_from((Rows){rows->items, rows->count}, rows_before(rows, pc),
-                     rows_before(rows, (int64_t)pc + size));
+    const Record *record = &program_scene(program, scene)->records.items[old->now];
+    MovedRows new = list_rows(program, scene, old->now, NULL);
+    match((Rows){old->rows.items, old->rows.count}, (Rows){new.items, new.count},
+          (Location){scene, old->now, record->origin + (int32_t)record->size});
+    array_free(&new);
 }
 
-static void match_stretch(Relocation *relocation, const Program *program, const Move *move)
+static Location locate_flat(const Scene *scene, int32_t pc)
 {
-    MovedRows new = list_rows(program, relocation->scene, move->to.record);
-    Location end = {relocation->scene, move->to.record, move->to.pc + (int32_t)move->new_size};
-    match(rows_within(&relocation->records.items[move->from.record].rows, move->from.pc, move->old_size),
-          rows_within(&new, move->to.pc, move->new_size), end);
+    Location location = {scene->index, NOWHERE, pc};
+    scene_locate(scene, pc, &location);
+    return location;
+}
+
+typedef ARRAY(MovedRow *) RowPointers;
+
+/* The rows that start in the ranges, in their order, and copies of them to match. */
+static RowPointers gather_rows(const Relocation *listed, const CodeRanges *ranges, MovedRows *copies)
+{
+    RowPointers found = {0};
+    array_each (range, ranges)
+        array_each (record, &listed->records)
+            for (size_t i = rows_before(&record->rows, range->start),
+                        end = rows_before(&record->rows, range->end);
+                 i < end; i++) {
+                array_push(&found, &record->rows.items[i]);
+                array_push(copies, record->rows.items[i]);
+            }
+    return found;
+}
+
+static void match_ranges(Relocation *relocation, const Program *program, const Move *move)
+{
+    const Scene *scene = program_scene(program, relocation->scene);
+    array_each (record, &relocation->records)
+        array_each (row, &record->rows)
+            row->now = locate_flat(scene, row->pc);
+    array_each (before, &move->before)
+        array_each (after, &move->after)
+            if (before->is_entry && after->is_entry && before->start == after->start)
+                array_push(&relocation->entries, locate_flat(scene, after->start));
+    if (!move->after.count) return;
+
+    Relocation listed = relocation_begin(program, relocation->scene, &move->after);
+    MovedRows old = {0}, new = {0};
+    RowPointers homes = gather_rows(relocation, &move->before, &old),
+                unused = gather_rows(&listed, &move->after, &new);
+    match((Rows){old.items, old.count}, (Rows){new.items, new.count},
+          locate_flat(scene, array_last(&move->after)->end));
+    for (size_t i = 0; i < old.count; i++)
+        *homes.items[i] = old.items[i];
+    array_free(&homes);
+    array_free(&unused);
+    array_free(&old);
     array_free(&new);
+    relocation_free(&listed);
 }
 
 void relocation_finish(Relocation *relocation, const Program *program, const Move *move)
 {
-    if (move->old_size) {
-        match_stretch(relocation, program, move);
+    if (program->vm->flat_addresses) {
+        match_ranges(relocation, program, move);
         return;
     }
-    int scene = relocation->scene;
-    const Scene *new = program_scene(program, scene);
+    const Scene *new = program_scene(program, relocation->scene);
     array_each (old, &relocation->records) {
-        int was = old->now;
         old->now = NOWHERE;
-        array_each (record, &new->records) {
-            if (!same(record->label, old->record.label)) continue;
-            old->now = (int)(record - new->records.items);
-            Move whole = {{scene, was, old->record.origin},
-                          {scene, old->now, record->origin},
-                          old->record.size,
-                          record->size};
-            match_stretch(relocation, program, &whole);
-        }
+        array_each (record, &new->records)
+            if (same(record->label, old->record.label)) old->now = (int)(record - new->records.items);
+        if (old->now != NOWHERE) match_record(old, program, relocation->scene);
     }
 }
 
@@ -156,12 +206,15 @@ void relocation_free(Relocation *relocation)
     array_each (old, &relocation->records)
         array_free(&old->rows);
     array_free(&relocation->records);
+    array_free(&relocation->entries);
     array_free(&relocation->bytes);
 }
 
 Location relocate(const Relocation *relocation, Location location)
 {
     if (location.scene != relocation->scene || location.record == NOWHERE) return location;
+    array_each (entry, &relocation->entries)
+        if (entry->pc == location.pc) return *entry;
     const MovedRecord *old = &relocation->records.items[location.record];
     size_t count = rows_before(&old->rows, (int64_t)location.pc + 1);
     if (old->now == NOWHERE || count == 0) return (Location){location.scene, old->now, location.pc};
@@ -169,6 +222,16 @@ Location relocate(const Relocation *relocation, Location location)
     Location now = row->now;
     if (row->kept) now.pc += location.pc - row->pc;
     return now;
+}
+
+bool relocate_after(const Relocation *relocation, Location *location)
+{
+    const MovedRows *rows = &relocation->records.items[location->record].rows;
+    size_t count = rows_before(rows, location->pc);
+    if (count == 0 || !rows->items[count - 1].kept) return false;
+    const MovedRow *row = &rows->items[count - 1];
+    *location = (Location){row->now.scene, row->now.record, row->now.pc + location->pc - row->pc};
+    return true;
 }
 
 uint32_t relocate_offset(const Relocation *relocation, const Program *program, uint32_t offset)

@@ -4,10 +4,17 @@
 
 #include "machine/vm.h"
 
-/* Code that was rewritten somewhere else. */
+/* The pcs from `start` up to `end`. */
 typedef struct {
-    Location from, to;
-    uint32_t old_size, new_size;
+    int32_t start, end;
+    bool is_entry; /* callers come to its start, whatever instruction is there */
+} CodeRange;
+
+typedef ARRAY(CodeRange) CodeRanges;
+
+/* With flat addresses, code stays where it is unless it is listed here, in the order of its source. */
+typedef struct {
+    CodeRanges before, after;
 } Move;
 
 /* A row of a listing, and where it went. */
@@ -32,16 +39,22 @@ typedef struct {
     int scene;
     Buffer bytes; /* the scene's, as they were */
     ARRAY(MovedRecord) records;
+    ARRAY(Location) entries; /* which stay at their pcs */
 } Relocation;
 
-/* Call the first before the scene changes, and the second after. */
-Relocation relocation_begin(const Program *program, int scene);
+/* Call the first before the scene changes, with the move's `before`, and the second after. */
+Relocation relocation_begin(const Program *program, int scene, const CodeRanges *ranges);
 void relocation_finish(Relocation *relocation, const Program *program, const Move *move);
 void relocation_free(Relocation *relocation);
 
 /* The new place of an old one, which may be in any scene. Its record is NOWHERE if that is gone. */
 Location relocate(const Relocation *relocation, Location location);
 
-/* The same for an offset in the scene's bytes. Those after the last record keep their distance from the end.
+/* Moves a place that follows an instruction, such as where a call returns to, so that it still does. False if
+ * that instruction is gone. */
+bool relocate_after(const Relocation *relocation, Location *location);
+
+/* The same as `relocate` for an offset in the scene's bytes. Those after the last record keep their distance
+ * from the end.
  */
 uint32_t relocate_offset(const Relocation *relocation, const Program *program, uint32_t offset);

@@ -29,11 +29,6 @@ static void open_gate_and_pay(void)
     ck_assert_int_eq(value_of("gold"), 490);
 }
 
-static void change_file(const char *path, const char *script)
-{
-    ck_assert_int_eq(system(format("sed -i '%s' %s", script, path)), 0);
-}
-
 TEST(the_inputs_are_replayed_on_the_new_code)
 {
     open_gate_and_pay();
@@ -169,7 +164,8 @@ TEST_EACH(random_edits_keep_every_jump_on_its_instruction, 12)
     ck_assert_str_eq(program_scene(the_machine()->program, 0)->title, "Here");
 }
 
-/* These scenes have data, dead code and faults, all of which an edit elsewhere passes through the assembler. */
+/* These scenes have data, dead code and faults, all of which an edit elsewhere passes through the assembler.
+ */
 TEST(an_excerpt_that_is_left_alone_gives_the_same_scene)
 {
     Generated disc = generate_disc((Recipe){.seed = 3, .scenes = 12, .faults = true});
@@ -182,8 +178,11 @@ TEST(an_excerpt_that_is_left_alone_gives_the_same_scene)
         Revision revision = {*scene};
         Error error;
         ck_assert(program->vm->editing->extract(program, at, NULL, &excerpt, &error));
-        ck_assert_msg(program->vm->editing->splice(program, at, (Source){"excerpt", text_bytes(&excerpt.text)}, &revision, &error), "%s", error.message);
-        ck_assert(bytes_equal(buffer_bytes(&revision.bytes), buffer_bytes(&program_scene(program, *scene)->bytes)));
+        ck_assert_msg(program->vm->editing->splice(
+                          program, at, (Source){"excerpt", text_bytes(&excerpt.text)}, &revision, &error),
+                      "%s", error.message);
+        ck_assert(
+            bytes_equal(buffer_bytes(&revision.bytes), buffer_bytes(&program_scene(program, *scene)->bytes)));
         revision_free(&revision);
         array_free(&excerpt.text);
     }
