@@ -11,27 +11,45 @@ typedef struct {
     uint8_t *marks; /* for each address */
 } Source;
 
+void acc24_add_label(const Symbols *symbols, int32_t pc, bool called, Text *text)
+{
+    const Symbol *symbol = symbols_find(symbols, KIND_CODE, pc, 0);
+    size_t start = text->count;
+    text_add(text, symbol ? symbol->name : called ? "sub_" : "at_");
+    if (symbol) return;
+    text_add_hex(text, (uint64_t)pc, 4);
+    while (symbols_named(symbols, KIND_CODE, text->items + start, 0))
+        text_add_char(text, '_');
+}
+
+int32_t acc24_label_address(const Symbols *symbols, const char *label)
+{
+    const Symbol *symbol = symbols_named(symbols, KIND_CODE, label, 0);
+    if (symbol) return (int32_t)symbol->id;
+    if (!starts_with(label, "sub_") && !starts_with(label, "at_")) return NOWHERE;
+    const char *digits = strchr(label, '_') + 1;
+    bool spells = strspn(digits, "0123456789abcdef") == 4 && !digits[4 + strspn(digits + 4, "_")];
+    return spells ? (int32_t)strtol(digits, NULL, 16) : NOWHERE;
+}
+
 static bool add_label(const void *data, int32_t pc, Text *text)
 {
     const Source *source = data;
     const Symbols *symbols = &source->code.program->symbols;
-    const Symbol *symbol = symbols_find(symbols, KIND_CODE, pc, 0);
     uint8_t marks = source->marks[pc];
-    if (symbol) text_add(text, symbol->name);
-    if (symbol || !(marks & STARTS_ROW) || marks == STARTS_ROW) return symbol;
-
-    size_t start = text->count;
-    text_add(text, marks & CALLED ? "sub_" : "at_");
-    text_add_hex(text, (uint64_t)pc, 4);
-    while (symbols_named(symbols, KIND_CODE, text->items + start, 0))
-        text_add_char(text, '_');
-    return true;
+    bool has_label = (marks & STARTS_ROW && marks != STARTS_ROW) || symbols_find(symbols, KIND_CODE, pc, 0);
+    if (has_label) acc24_add_label(symbols, pc, marks & CALLED, text);
+    return has_label;
 }
 
 /* A hack's scripts in the padding of bank 00 are listed too. */
 static Stretch listed_stretch(const Acc24Program *program, const InstructionList *reached)
 {
-    if (program->own_code.end || !program->rom.count) return acc24_placed_extent(program);
+    bool game_is_edited = false;
+    array_each (subroutine, &program->rewritten)
+        game_is_edited |= !acc24_is_placed(program, (uint16_t)subroutine->room.start);
+    if ((program->own_code.end && !game_is_edited) || !program->rom.count)
+        return acc24_placed_extent(program);
     return (Stretch){reached->count ? MIN(reached->items[0].pc, BANKED_ROM) : BANKED_ROM, ROM_END};
 }
 
@@ -93,25 +111,29 @@ static void add_data(const Source *source, int32_t pc, int32_t end, Text *text)
     }
 }
 
-static void add_command(const Source *source, const Instruction *command, Text *text)
+void acc24_add_line(const Code *code, const Instruction *command, const Labeller *labeller, Text *text)
 {
-    if (source->marks[command->pc] & CALLED) text_add_char(text, '\n');
-    if (add_label(source, command->pc, text)) text_add(text, ":\n");
-
     size_t start = text->count;
     text_add(text, "    ");
-    acc24_format(&source->code, command, &(Labeller){add_label, source}, text);
+    acc24_format(code, command, labeller, text);
     text_add_spaces(text, MAX(COMMENT_COLUMN - (int)(text->count - start), 1));
     text_add(text, "; ");
     text_add_hex(text, (uint64_t)command->pc, 4);
     if (command->terse && command->target_count) {
         text_add(text, ", to ");
-        if (!add_label(source, command->targets[0], text))
+        if (!labeller->label(labeller->data, command->targets[0], text))
             text_add_hex(text, (uint64_t)command->targets[0], 4);
     }
-    const char *comment = symbols_comment(&source->code.program->symbols, KIND_CODE, command->pc, 0);
+    const char *comment = symbols_comment(&code->program->symbols, KIND_CODE, command->pc, 0);
     if (comment) text_printf(text, " ; %s", comment);
     text_add_char(text, '\n');
+}
+
+static void add_command(const Source *source, const Instruction *command, Text *text)
+{
+    if (source->marks[command->pc] & CALLED) text_add_char(text, '\n');
+    if (add_label(source, command->pc, text)) text_add(text, ":\n");
+    acc24_add_line(&source->code, command, &(Labeller){add_label, source}, text);
 }
 
 void acc24_disassemble(const Program *program, int scene, const ListingOptions *options, Text *text)

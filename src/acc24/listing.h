@@ -11,6 +11,15 @@ void acc24_add_subject(const Symbols *symbols, Bytes command, Text *text);
 /* Appends a term's operand. */
 void acc24_add_operand(const Symbols *symbols, const Term *term, Text *text);
 
+/* Appends the name of an address, or else a label that spells it, such as sub_5dcf. */
+void acc24_add_label(const Symbols *symbols, int32_t pc, bool called, Text *text);
+
+/* The address that such a label stands for, or NOWHERE. */
+int32_t acc24_label_address(const Symbols *symbols, const char *label);
+
+/* Appends a command as a line of source, with its address and any comment. */
+void acc24_add_line(const Code *code, const Instruction *command, const Labeller *labeller, Text *text);
+
 void acc24_disassemble(const Program *program, int scene, const ListingOptions *options, Text *text);
 bool acc24_form_info(const Program *program, size_t index, FormInfo *info);
 bool acc24_form_matches(const Program *program, size_t index, const char *word);

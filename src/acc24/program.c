@@ -15,6 +15,7 @@ void acc24_program_free(Program *base)
     array_free(&program->rom);
     array_free(&program->placed);
     array_free(&program->entries);
+    array_free(&program->rewritten);
 }
 
 void acc24_program_name_scene(Acc24Program *program, const char *name)

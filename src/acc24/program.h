@@ -19,6 +19,12 @@ static inline bool stretch_holds(Stretch stretch, int32_t address)
     return address >= stretch.start && address < stretch.end;
 }
 
+/* Where a subroutine's commands are. acc24/editing.h draws it. Until it is edited, its head is its room. */
+typedef struct {
+    Stretch room, head;
+    Stretch spill, tail; /* in free space; all zero if the room holds it all */
+} Subroutine;
+
 typedef struct {
     Program base;
     Buffer rom; /* the whole file with its patches, but not the user's code; empty if none is open */
@@ -26,6 +32,9 @@ typedef struct {
     Stretch own_code;      /* what the user pasted, or the first stretch of their source; may be empty */
     ARRAY(Stretch) placed; /* every stretch of it */
     IntList entries;       /* where scripts start, besides what they lead to */
+    int32_t origin;        /* where the user's code goes unless it says; NOWHERE for the ROM's free space */
+    bool bare;
+    ARRAY(Subroutine) rewritten;
 } Acc24Program;
 
 static inline const Acc24Program *acc24_program(const Program *program)

@@ -1,5 +1,6 @@
 #include "acc24/bus.h"
 #include "acc24/describe.h"
+#include "acc24/editing.h"
 #include "acc24/facts.h"
 #include "acc24/listing.h"
 #include "acc24/native.h"
@@ -84,5 +85,6 @@ const Vm acc24_vm = {
     .memory_start = DIRECT_PAGE,
     .facts = &acc24_facts,
     .contents = &acc24_contents,
+    .editing = &acc24_editing,
     .datapath = &acc24_datapath,
 };

@@ -58,9 +58,18 @@ Instruction acc24_decode(const Code *code, int32_t pc, uint8_t mode)
     return acc24_decode_in(space_around(code), pc, code_end(code));
 }
 
+/* Whether the two commands before `pc` fetch the vector from a table, wherever an edit has put them. */
+static bool follows_lookup(const uint8_t *space, int32_t pc, int32_t table)
+{
+    enum { FETCH_SIZE = 5, ADDITION_SIZE = 4 };
+    const uint8_t addition[] = {opcode_of(ARG_LARGE, TERM_ADD), (uint8_t)table, (uint8_t)(table >> 8),
+                                CODE_END};
+    return table && pc >= FETCH_SIZE + ADDITION_SIZE &&
+           memcmp(space + pc - FETCH_SIZE - ADDITION_SIZE, addition, ADDITION_SIZE) == 0;
+}
+
 void acc24_indirect_targets(const uint8_t *space, int32_t pc, IntList *targets)
 {
-    enum { VECTOR = 0xCA };
     static const struct {
         int32_t pc, table, count, fixed[2];
     } sites[] = {
@@ -69,7 +78,9 @@ void acc24_indirect_targets(const uint8_t *space, int32_t pc, IntList *targets)
     };
     CommandKind kind = command_kind(space[pc]);
     for (size_t i = 0; i < COUNT(sites) && (kind == CMD_CALLI || kind == CMD_GOTOI); i++) {
-        if (sites[i].pc != pc || space[pc + 1] != VECTOR) continue;
+        if ((sites[i].pc != pc && !follows_lookup(space, pc, sites[i].table)) ||
+            space[pc + 1] != DISPATCH_VECTOR)
+            continue;
         for (int32_t slot = 0; slot < sites[i].count; slot++)
             array_push(targets, word_at(space, sites[i].table + 2 * slot));
         for (size_t j = 0; j < COUNT(sites[i].fixed) && sites[i].fixed[j]; j++)

@@ -16,6 +16,8 @@ static inline CommandKind instruction_kind(const Instruction *instruction)
     return (CommandKind)((const CommandForm *)instruction->form - command_forms);
 }
 
+enum { DISPATCH_VECTOR = 0xCA }; /* the variable that every `calli` and `gotoi` of the game's goes through */
+
 /* Appends where the game's `calli` or `gotoi` at `pc` can go. It adds nothing for any other command. */
 void acc24_indirect_targets(const uint8_t *space, int32_t pc, IntList *targets);
 

@@ -19,17 +19,6 @@ static bool locate_address(const Machine *machine, int64_t address, Location *lo
            fail(error, "no loaded script is at the address 0x%llx", (unsigned long long)address);
 }
 
-static bool locate_offset(const Scene *scene, int64_t offset, Location *location)
-{
-    array_each (record, &scene->records) {
-        if (offset < record->offset || offset >= (int64_t)record->offset + record->size) continue;
-        *location = (Location){scene->index, (int)(record - scene->records.items),
-                               record->origin + (int32_t)(offset - record->offset)};
-        return true;
-    }
-    return false;
-}
-
 static int find_label(const Scene *scene, const char *label)
 {
     array_each (record, &scene->records)
@@ -84,7 +73,7 @@ static bool parse_anchor(const Machine *machine, Lexer *lexer, Location *locatio
         return true;
     }
     const Symbol *code = symbols_named(&program->symbols, KIND_CODE, name, scene->index);
-    if (!code || !locate_offset(scene, code->id, location))
+    if (!code || !scene_locate(scene, code->id, location))
         return unknown_location(program, scene, name, lexer->error);
     *origin = location->pc;
     return true;
@@ -99,7 +88,7 @@ static bool parse_flat(const Machine *machine, const char *text, int scene_index
     Lexer lexer = lexer_open(text, &ignored);
     int64_t bank = -1, address = 0;
     const Symbol *name = symbols_named(&machine->program->symbols, KIND_CODE, text, scene_index);
-    if (name) return locate_offset(scene, name->id, location);
+    if (name) return scene_locate(scene, name->id, location);
     Lexer ahead = lexer;
     lexer_advance(&ahead);
     if (lexer_accept(&ahead, ":")) {

@@ -2,8 +2,7 @@
  * user's own code. After a ROM, the second word may be that code, or a symbol file. */
 #include "load/ffl3.h"
 
-#include "acc24/assemble.h"
-#include "acc24/walk.h"
+#include "acc24/editing.h"
 #include "base/lines.h"
 #include "formats/battery.h"
 #include "formats/bess.h"
@@ -77,69 +76,27 @@ static bool recognises(const Loading *loading)
            has_line(bytes, is_source_line);
 }
 
-static bool choose_origin(const Loading *loading, const Acc24Program *program, uint16_t *origin)
+static bool choose_origin(const Loading *loading, Acc24Program *program)
 {
     const char *at = loading->options->at;
-    int64_t address = loading->options->bare ? BARE_ORIGIN : DEFAULT_ORIGIN;
-    if (program->rom.count) address = acc24_free_space(acc24_space(&program->base)).start;
+    int64_t address = program->rom.count ? NOWHERE : loading->options->bare ? BARE_ORIGIN : DEFAULT_ORIGIN;
     Assembly assembly = {
         .error = loading->error, .final = true, .lexer = lexer_open(at ? at : "", loading->error)};
     CommandSource source = {&assembly, &program->base.symbols, &program->base.symbols};
     bool ok =
         !at || (acc24_parse_address(&source, KIND_CODE, &address, NULL) && lexer_expect_end(&assembly.lexer));
-    *origin = (uint16_t)address;
+    program->origin = (int32_t)address;
     return ok || fail_at(loading->error, "--at");
-}
-
-/* Code that went where scenedbg chose must fit there. Code that the user has placed may replace the game's.
- */
-static bool check_place(const Loading *loading, const Acc24Program *program, uint16_t start, size_t size)
-{
-    size_t end = start + size;
-    if (end > SPACE_SIZE) return fail(loading->error, "%zu bytes at %04x would run past ffff", size, start);
-    if (!loading->options->bare && end > ECHO_RAM && start < HIGH_RAM)
-        return fail(loading->error, "code at %04x-%04zx would not be in ROM or RAM", start, end - 1);
-    if (!program->rom.count || start >= ROM_END) return true;
-    if (end > ROM_END)
-        return fail(loading->error, "%zu bytes at %04x would run past the ROM's bank", size, start);
-
-    Stretch room = acc24_free_space(acc24_space(&program->base));
-    if (loading->options->at || start != room.start) return true;
-    if (end > (size_t)room.end)
-        return fail(loading->error,
-                    "the code has %zu bytes, and the ROM's largest free space has %d; --at places it "
-                    "elsewhere, such as in RAM",
-                    size, room.end - room.start);
-    ffl3_note(loading, "The code is in free space at %04x-%04zx, in memory only.", start, end - 1);
-    return true;
 }
 
 static bool take_bytes(const Loading *loading, Acc24Program *program, Bytes bytes)
 {
-    uint16_t origin = 0;
-    if (!choose_origin(loading, program, &origin) || !check_place(loading, program, origin, bytes.size))
-        return false;
-    acc24_program_place(program, origin, bytes);
-    acc24_enter_own_code(program);
-    return true;
+    return acc24_add_bytes(program, bytes, &loading->opened->notes, loading->error);
 }
 
 static bool take_source(const Loading *loading, Acc24Program *program, const char *path, Bytes source)
 {
-    uint16_t origin = 0;
-    Assembled assembled = {0};
-    Symbols names = {0}; /* a bare machine shows no names, but its source may use them */
-    if (loading->options->bare) acc24_add_names(&names);
-    bool ok = choose_origin(loading, program, &origin) &&
-              acc24_assemble(loading->options->bare ? &names : &program->base.symbols, path, source, origin,
-                             &assembled, loading->error);
-    array_each (segment, &assembled.segments)
-        ok = ok && (check_place(loading, program, (uint16_t)segment->address, segment->bytes.count) ||
-                    fail_at(loading->error, "%s:%d", path, segment->line));
-    if (ok) acc24_program_add_assembled(program, &assembled);
-    assembled_free(&assembled);
-    symbols_free(&names);
-    return ok;
+    return acc24_add_source(program, (Source){path, source}, &loading->opened->notes, loading->error);
 }
 
 /* A few bytes of code can be printable too, but they seldom make lines. */
@@ -181,6 +138,7 @@ static bool take_scripts(Loading *loading, Acc24Program *program, bool file_is_c
     if (file_is_code && has_extension(options->file, ".sym"))
         return fail(loading->error, "%s: a symbol file goes after the name of its ROM", options->file);
     if (has_rom && !ffl3_take_rom(loading, program)) return false;
+    if (!choose_origin(loading, program)) return false;
     if (file_is_code && !take_code(loading, program, &loading->file)) return false;
     if (options->scene && !same(options->scene, program_scene(&program->base, 0)->name) &&
         !take_second_file(loading, program, options->scene))
@@ -218,6 +176,7 @@ static bool open_game(Loading *loading)
 
     const char *title = options->file ? options->file : options->hex ? "pasted bytes" : state ? state : save;
     Acc24Program *program = acc24_program_new(title, !options->bare);
+    program->bare = options->bare;
     bool ok = take_scripts(loading, program,
                            options->file && !rom && options->file != state && options->file != save);
     if (ok) {
@@ -240,7 +199,9 @@ static bool open_game(Loading *loading)
 static bool assemble(Loading *loading, Buffer *bytes)
 {
     Acc24Program *program = acc24_program_new(loading->file.path, true);
-    bool ok = take_source(loading, program, loading->file.path, file_bytes(&loading->file));
+    bool ok = choose_origin(loading, program) &&
+              acc24_add_source(program, (Source){loading->file.path, file_bytes(&loading->file)}, NULL,
+                               loading->error);
     Stretch all = acc24_placed_extent(program);
     if (ok)
         buffer_add(bytes, (Bytes){acc24_space(&program->base) + all.start, (size_t)(all.end - all.start)});
@@ -251,7 +212,8 @@ static bool assemble(Loading *loading, Buffer *bytes)
 static bool open_demo(Loading *loading)
 {
     Acc24Program *program = acc24_program_new("demo", true);
-    bool ok = take_source(loading, program, "demo", bytes_of_string(embedded_robot_acc24));
+    bool ok = choose_origin(loading, program) &&
+              take_source(loading, program, "demo", bytes_of_string(embedded_robot_acc24));
     acc24_program_name_scene(program, "robot");
     if (ok) start_machine(loading, program);
     program_release(&program->base);

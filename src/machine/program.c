@@ -50,6 +50,17 @@ Scene *program_add_scene(Program *program, const char *name, int entry)
     return scene;
 }
 
+bool scene_locate(const Scene *scene, int64_t offset, Location *location)
+{
+    array_each (record, &scene->records) {
+        if (offset < record->offset || offset >= (int64_t)record->offset + record->size) continue;
+        *location = (Location){scene->index, (int)(record - scene->records.items),
+                               record->origin + (int32_t)(offset - record->offset)};
+        return true;
+    }
+    return false;
+}
+
 static int by_entry(const void *a, const void *b)
 {
     const Scene *first = *(const Scene *const *)a, *second = *(const Scene *const *)b;

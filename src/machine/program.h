@@ -82,6 +82,9 @@ static inline const Record *program_record(const Program *program, Location loca
     return &program_scene(program, location.scene)->records.items[location.record];
 }
 
+/* The place of an offset in a scene's bytes; false if no record holds it. */
+bool scene_locate(const Scene *scene, int64_t offset, Location *location);
+
 /* Appends the name that finds this scene again: `name`, or `name.entry` for a scene's second file. */
 void program_add_scene_name(Program *program, Text *text, int scene);
 

@@ -54,6 +54,14 @@ Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const ch
     return array_last(&symbols->all);
 }
 
+void symbols_add_copy(Symbols *symbols, Symbol symbol)
+{
+    Symbol *added = symbols_add(symbols, symbol.kind, symbol.id, symbol.scene, symbol.name, symbol.meaning);
+    added->built_in = symbol.built_in;
+    added->size = symbol.size;
+    added->noted = symbol.noted;
+}
+
 void symbols_reindex(Symbols *symbols)
 {
     map_free(&symbols->by_id);

@@ -68,6 +68,9 @@ typedef struct {
 Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const char *name,
                     const char *meaning);
 
+/* The same with all that is known of a name, but not its place. */
+void symbols_add_copy(Symbols *symbols, Symbol symbol);
+
 /* Call it after changing the ids of symbols in place. */
 void symbols_reindex(Symbols *symbols);
 

@@ -137,6 +137,11 @@ int64_t value_of(const char *expression, ...)
     return json_get_number(run("print %s", text), "value");
 }
 
+void change_file(const char *path, const char *script)
+{
+    ck_assert_int_eq(system(format("sed -i '%s' %s", script, path)), 0);
+}
+
 void open_source(const char *source)
 {
     run("open %s", write_text("test.s", source));

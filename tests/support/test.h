@@ -32,6 +32,9 @@ const json_t *read_json(const char *path);
 const char *write_file(const char *name, Bytes bytes);
 const char *write_text(const char *name, const char *text);
 
+/* Runs a sed script on a file. */
+void change_file(const char *path, const char *script);
+
 #define assert_contains(text, part) ck_assert_msg(strstr(text, part), "`%s` is not in:\n%s", part, text)
 #define assert_lacks(text, part) ck_assert_msg(!strstr(text, part), "`%s` is in:\n%s", part, text)
 
