@@ -52,11 +52,11 @@ static PairList pair_up(HashList keys[SIDES])
             const uint64_t *earlier = map_find(&repeats, keys[side].items[i]);
             uint64_t ordinal = earlier ? *earlier + 1 : 0, key = keys[side].items[i] + ordinal;
             map_put(&repeats, keys[side].items[i], ordinal);
-            if (!map_find(&pair_of, key)) {
-                map_put(&pair_of, key, pairs.count);
-                array_push(&pairs, (Pair){{NOWHERE, NOWHERE}});
-            }
-            pairs.items[*map_find(&pair_of, key)].index[side] = i;
+            const uint64_t *known = map_find(&pair_of, key);
+            size_t pair = known ? *known : pairs.count;
+            if (pair >= pairs.count) array_push(&pairs, (Pair){{NOWHERE, NOWHERE}});
+            pairs.items[pair].index[side] = i;
+            map_put(&pair_of, key, pair);
         }
         map_free(&repeats);
         array_free(&keys[side]);
@@ -90,6 +90,12 @@ static PairList pair_properties(const PropertyList lists[SIDES], bool by_value)
     return pair_up(keys);
 }
 
+/* NULL on a side that lacks it. */
+static const Property *paired_property(const PropertyList lists[SIDES], const Pair *pair, Side side)
+{
+    return pair->index[side] == NOWHERE ? NULL : &lists[side].items[pair->index[side]];
+}
+
 /* Leaves in the lists only what counts and has no equal on the other side. */
 static void drop_equal_properties(PropertyList lists[SIDES], bool code_only)
 {
@@ -97,8 +103,8 @@ static void drop_equal_properties(PropertyList lists[SIDES], bool code_only)
     for (Side side = BEFORE; side < SIDES; side++) {
         PropertyList rest = {0};
         array_each (pair, &pairs) {
-            if (pair->index[side] == NOWHERE || pair->index[!side] != NOWHERE) continue;
-            const Property *property = &lists[side].items[pair->index[side]];
+            const Property *property = paired_property(lists, pair, side);
+            if (!property || kind_of(pair) == CHANGE_CHANGED) continue;
             if (!code_only || !property->wording) array_push(&rest, *property);
         }
         array_free(&lists[side]);
@@ -113,12 +119,12 @@ static void compare_properties(Comparison *comparison, PropertyList lists[SIDES]
     drop_equal_properties(lists, comparison->code_only);
     PairList pairs = pair_properties(lists, false);
     array_each (pair, &pairs) {
-        bool look_alike =
-            kind_of(pair) == CHANGE_CHANGED &&
-            same(lists[BEFORE].items[pair->index[BEFORE]].text, lists[AFTER].items[pair->index[AFTER]].text);
+        const Property *old = paired_property(lists, pair, BEFORE),
+                       *new = paired_property(lists, pair, AFTER);
+        bool look_alike = old && new &&same(old->text, new->text);
         for (Side side = look_alike ? AFTER : BEFORE; side < SIDES; side++) {
-            if (pair->index[side] == NOWHERE) continue;
-            const Property *property = &lists[side].items[pair->index[side]];
+            const Property *property = side == BEFORE ? old : new;
+            if (!property) continue;
             ChangeKind kind = look_alike ? CHANGE_CHANGED : side == BEFORE ? CHANGE_REMOVED : CHANGE_ADDED;
             changes_add(&comparison->changes, kind, property->what, at[side], property->name, property->text);
         }

@@ -28,14 +28,16 @@ static InstructionList rows_with_whole_data(const Code *code)
 
 static Listing listing_new(const Code *code, bool code_only)
 {
-    Listing listing = {code, rows_with_whole_data(code)};
-    array_each (row, &listing.rows) {
+    Listing listing = {code};
+    InstructionList all = rows_with_whole_data(code);
+    array_reserve(&listing.rows, all.count);
+    array_each (row, &all) {
         uint64_t hash = 0;
         if (!code->program->vm->contents->hash_row(code, row, code_only, &hash)) continue;
-        listing.rows.items[listing.hashes.count] = *row;
+        array_push(&listing.rows, *row);
         array_push(&listing.hashes, hash);
     }
-    listing.rows.count = listing.hashes.count;
+    array_free(&all);
     return listing;
 }
 

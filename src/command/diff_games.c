@@ -42,18 +42,24 @@ static json_t *json_change(Program *const programs[SIDES], const Change *change)
 
 bool diff_games(Session *session, Program *before, Program *after, bool code_only, Reply *reply)
 {
+    enum { ROWS_A_REPORT = 4096 };
     Comparison comparison = {{before, after}, code_only, &session->progress};
-    bool compared = compare_programs(&comparison, &reply->error);
-    if (compared) {
-        json_t *rows = json_array();
-        array_each (change, &comparison.changes)
-            json_array_append_new(rows, json_change(comparison.programs, change));
-        reply_set(reply, "same", json_boolean(comparison.changes.count == 0));
-        reply_set(reply, "changes", rows);
-        reply_set(reply, "code_only", json_boolean(code_only));
+    const ChangeList *changes = &comparison.changes;
+    json_t *rows = json_array();
+    bool ok = compare_programs(&comparison, &reply->error);
+    for (size_t i = 0; ok && i < changes->count; i++) {
+        json_array_append_new(rows, json_change(comparison.programs, &changes->items[i]));
+        if (i % ROWS_A_REPORT == 0)
+            ok = progress_report(&session->progress, "listing", i, changes->count, &reply->error);
     }
+    if (ok) {
+        reply_set(reply, "same", json_boolean(changes->count == 0));
+        reply_set(reply, "code_only", json_boolean(code_only));
+        reply_set(reply, "changes", json_incref(rows));
+    }
+    json_decref(rows);
     changes_free(&comparison.changes);
-    return compared;
+    return ok;
 }
 
 void show_game_diff(const json_t *data, Text *text)

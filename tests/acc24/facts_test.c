@@ -1,8 +1,7 @@
 /* xref, check, reach, graph and diff, on acc24 source, on a made-up ROM and, if it is at hand, on the game's.
  */
 #include "acc24/facts.h"
-#include "source/lexer.h"
-#include "support/test.h"
+#include "support/ffl3_game.h"
 
 /* The members `first` and `second` of each row of a reply's array, a row to a line. */
 static const char *column_pairs(const json_t *data, const char *key, const char *first, const char *second)
@@ -33,27 +32,20 @@ static const char *findings_of(const char *options)
 
 static void open_code(const char *source)
 {
-    run("open %s", write_text("test.acc24", format(".org c100\n%s\n", source)));
+    open_acc24(format(".org c100\n%s\n", source));
 }
 
 /* `lines` are an offset in the file and the bytes for it, both in hex. Both of the game's scripts are `end`.
  */
-static const char *write_rom(const char *name, const char *lines)
+static const char *write_game(const char *name, const char *lines)
 {
-    Buffer rom = {0};
-    buffer_add(&rom, read_file(data_path("gb/marker.gb")));
+    Buffer rom = made_up_rom();
     rom.items[acc24_rom_offset(ROM_BATTLE)] = rom.items[acc24_rom_offset(ROM_CLASS_CHANGE)] = CODE_END;
     for (char *rest = NULL; *lines; lines = strchr(rest, '\n') + 1) {
         size_t offset = strtoul(lines, &rest, 16);
-        Buffer bytes = {0};
-        Error error;
-        ck_assert(parse_hex_bytes(format("%.*s", (int)strcspn(rest, "\n"), rest), &bytes, &error));
-        memcpy(rom.items + offset, bytes.items, bytes.count);
-        array_free(&bytes);
+        put_hex(&rom, offset, format("%.*s", (int)strcspn(rest, "\n"), rest));
     }
-    write_file(name, buffer_bytes(&rom));
-    array_free(&rom);
-    return name;
+    return write_buffer(name, &rom);
 }
 
 /* A battle that calls by the short table, and then jumps through the game's table of classes. Its third class
@@ -65,12 +57,6 @@ static const char battle[] = "300ce 00 50\n"
                              "31100 1f\n"
                              "31110 02 80 3f\n"
                              "03f80 01 10 cc 07 1f 07 11 1f\n";
-
-static void open_the_game(void)
-{
-    if (!getenv("SCENEDBG_FFL3_ROM")) test_skip("SCENEDBG_FFL3_ROM does not name the USA ROM");
-    run("open \"%s\"", getenv("SCENEDBG_FFL3_ROM"));
-}
 
 /* xref. */
 
@@ -113,7 +99,7 @@ TEST(subroutines_and_native_routines_are_found)
 
 TEST(tables_and_other_banks_are_followed)
 {
-    run("open %s", write_rom("game.gb", format("%s%s", battle, "24100 fa 11 c9\n")));
+    run("open %s", write_game("game.gb", format("%s%s", battle, "24100 fa 11 c9\n")));
     ck_assert_str_eq(sites_of("subroutine 5000"), "0c:4a2d call\n");
     ck_assert_str_eq(sites_of("subroutine 5100"), "0c:5a90 jump\n");
     ck_assert_str_eq(column_pairs(run("xref variable c911"), "sites", "location", "can_start"),
@@ -178,13 +164,13 @@ TEST(what_was_not_followed_is_said)
 TEST(only_a_hacks_own_faults_count_against_it)
 {
     const char *flawed = format("%s%s", battle, "31100 01 10 cc 01 1f 0b 06 06 1f\n");
-    write_rom("original.gb", flawed);
+    write_game("original.gb", flawed);
     run("open %s",
-        write_rom("hack.gb", format("%s%s", flawed, "31000 01 10 cc 01 1f d1 05 1f 06\n24000 77\n")));
+        write_game("hack.gb", format("%s%s", flawed, "31000 01 10 cc 01 1f d1 05 1f 06\n24000 77\n")));
     ck_assert_str_eq(findings_of(""), "0c:5000 bad-skip\n0c:5100 bad-skip\n");
     ck_assert_str_eq(findings_of("--against original.gb"), "0c:5000 bad-skip\n changed-entry\n");
 
-    run("open %s", write_rom("text.gb", format("%s%s", flawed, "24000 77\n")));
+    run("open %s", write_game("text.gb", format("%s%s", flawed, "24000 77\n")));
     assert_contains(run_text("check --against original.gb"), "bank 09 has changed");
 }
 
@@ -214,7 +200,7 @@ TEST(a_route_passes_through_calls)
 
 TEST(a_route_passes_through_a_table_and_into_another_bank)
 {
-    run("open %s", write_rom("game.gb", battle));
+    run("open %s", write_game("game.gb", battle));
     assert_contains(run_text("reach 3f85"), "word[vector] == 0x5110");
     assert_arrives("3f85", 0x3F85);
     ck_assert_int_eq(value_of("byte[c910]"), 7);
@@ -305,7 +291,7 @@ TEST(a_subroutine_is_drawn_without_those_that_it_calls)
 
 TEST(a_table_of_jumps_is_drawn_with_its_values)
 {
-    run("open %s", write_rom("game.gb", format("%s%s", battle, "32000 07 33 06\n")));
+    run("open %s", write_game("game.gb", format("%s%s", battle, "32000 07 33 06\n")));
     const char *dot = run_text("graph");
     assert_contains(dot, "started by a battle");
     assert_contains(dot, "[label=\"word[vector] == 0x5110\"]");
@@ -333,7 +319,7 @@ TEST(a_hack_is_listed_without_the_padding_around_it)
 {
     const char *hack =
         format("%s%s", battle, "31100 02 00 30\n03000 07 20 1f\n01200 aa\n01300 bb 00 cc\n24010 77\n");
-    ck_assert_str_eq(changes_between(write_rom("a.gb", battle), write_rom("b.gb", hack)),
+    ck_assert_str_eq(changes_between(write_game("a.gb", battle), write_game("b.gb", hack)),
                      "09 1 byte differs, from +0x10\n"
                      "00 ROM bank, 16384 bytes\n"
                      "00:1200 .byte 0x00\n00:1200 .byte 0xaa\n"
@@ -347,7 +333,8 @@ TEST(a_hack_is_listed_without_the_padding_around_it)
 TEST(code_is_compared_in_its_place_in_a_rom)
 {
     write_text("hook.acc24", ".org 5100\nreturn\n");
-    assert_contains(run_error("diff %s hook.acc24", write_rom("game.gb", battle)), "only one side has a ROM");
+    assert_contains(run_error("diff %s hook.acc24", write_game("game.gb", battle)),
+                    "only one side has a ROM");
     run("open game.gb hook.acc24");
     ck_assert_str_eq(changes_between("game.gb", "now"),
                      "0c ROM bank, 16384 bytes\n0c:5100 end\n0c:5100 return\n");
@@ -357,9 +344,9 @@ TEST(code_is_compared_in_its_place_in_a_rom)
 
 TEST(the_games_own_slips_are_found)
 {
-    open_the_game();
+    run("open \"%s\"", real_ffl3_rom());
     ck_assert_str_eq(findings_of(""), "0c:692a swallowed\n0c:6e33 never-true\n");
-    assert_contains(run_text("check --against \"%s\"", getenv("SCENEDBG_FFL3_ROM")),
+    assert_contains(run_text("check --against \"%s\"", real_ffl3_rom()),
                     "3690 commands, which call 246 subroutines and 49 native routines");
     ck_assert_uint_eq(json_array_size(json_object_get(run("xref native"), "sites")), 95);
     assert_arrives("692a", 0x692A);
@@ -367,7 +354,7 @@ TEST(the_games_own_slips_are_found)
 
 TEST(each_other_test_of_the_game_can_be_made_to_go_either_way)
 {
-    open_the_game();
+    run("open \"%s\"", real_ffl3_rom());
     Code code =
         program_code(the_machine()->program, 0, acc24_locate(the_machine()->program, ROM_BATTLE).record);
     InstructionList commands = flow_reach(&code, NULL, 0);
