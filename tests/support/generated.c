@@ -34,7 +34,7 @@ enum { WALLS = 0x4000, CELLS = 0x8000, GRIDS_SIZE = 0x10000, MAP_FILE = 0x12000 
 
 static void add_row(Buffer *rows, int x, int z, int third, int fourth)
 {
-    buffer_add_le(rows, 4, (uint32_t)(x | z << 8 | third << 16 | fourth << 24));
+    buffer_add_le(rows, 4, (uint32_t)(x | z << 8 | third << 16) | (uint32_t)fourth << 24);
 }
 
 /* Empties the two lists of rows. */
