@@ -27,9 +27,14 @@ static void add_vertices(Flowchart *chart)
             array_push(&chart->vertices, (Vertex){&own->reached.items[i], record, own->live[i], NULL, 0});
     }
     array_push(&chart->first_vertex, (int)chart->vertices.count);
+
+    /* Both are in the order of record and pc, so one pass pairs them. */
+    Vertex *vertex = chart->vertices.items;
     array_each (usage, &census->usages) {
-        if (!census_instruction(census, usage)) continue;
-        Vertex *vertex = &chart->vertices.items[flowchart_find(chart, usage->at.record, usage->at.pc)];
+        const Instruction *instruction = census_instruction(census, usage);
+        if (!instruction || !vertex) continue;
+        while (vertex->instruction != instruction)
+            vertex++;
         if (vertex->usage_count++ == 0) vertex->usages = usage;
     }
 }

@@ -74,23 +74,20 @@ static bool supplies(const Reference *write, const Reference *wanted)
            (write->value || write->use == USE_SELL) == wanted->value;
 }
 
-/* `census` is null for the engine's writes that belong to no scene. */
-static void add_suppliers(const Inquiry *inquiry, const Census *census, const UsageList *usages)
+static void add_supplier(const Inquiry *inquiry, const Usage *usage, const Instruction *instruction,
+                         Startable startable)
 {
-    array_each (lack, &inquiry->lacks) {
-        if (census && lack->subject.owner != NO_CONTEXT && census->scene != inquiry->census.scene) continue;
-        array_each (usage, usages)
-            if (supplies(&usage->reference, &lack->subject))
-                json_array_append_new(lack->writers,
-                                      json_usage(inquiry->machine, usage,
-                                                 census ? census_instruction(census, usage) : NULL,
-                                                 census ? census_startable(census, usage) : STARTABLE_YES));
-    }
+    bool is_elsewhere = usage->at.scene != NOWHERE && usage->at.scene != inquiry->census.scene;
+    array_each (lack, &inquiry->lacks)
+        if (supplies(&usage->reference, &lack->subject) &&
+            !(is_elsewhere && lack->subject.owner != NO_CONTEXT))
+            json_array_append_new(lack->writers, json_usage(inquiry->machine, usage, instruction, startable));
 }
 
 static void add_suppliers_in_scene(void *data, const Census *census)
 {
-    add_suppliers(data, census, &census->usages);
+    array_each (usage, &census->usages)
+        add_supplier(data, usage, census_instruction(census, usage), census_startable(census, usage));
 }
 
 static bool find_suppliers(Inquiry *inquiry)
@@ -102,7 +99,8 @@ static bool find_suppliers(Inquiry *inquiry)
         return false;
     UsageList engine = {0};
     engine_usages(program, NOWHERE, &engine);
-    add_suppliers(inquiry, NULL, &engine);
+    array_each (usage, &engine)
+        add_supplier(inquiry, usage, NULL, STARTABLE_YES);
     array_free(&engine);
     return true;
 }

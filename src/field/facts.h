@@ -45,7 +45,7 @@ void field_ground(const Machine *machine, Ground *ground);
 /* assets.c */
 bool field_asset(const Program *program, size_t index, Asset *asset, Buffer *bytes);
 void field_prescripts(const Program *program, int scene, PrescriptList *prescripts);
-void field_compare_with_retail(Program *program, FindingList *findings);
+void field_compare_with_retail(Program *base, FindingList *findings);
 
 /* checks.c */
 void field_check_record(const Code *code, const InstructionList *live, FindingList *findings);

@@ -36,7 +36,7 @@ static void write_disc(int scenes)
 int main(void)
 {
     static const char *const others[] = {"xref text violet hill", "xref flag 0x900 --bytewise",
-                                         "reach zone050:P2[2]", "check"};
+                                         "reach zone050:P2[2]", "check", "check zone050 --run"};
     char folder[] = "/tmp/scenedbg-bench-XXXXXX";
     if (!mkdtemp(folder) || chdir(folder) != 0) return EXIT_FAILURE;
 
