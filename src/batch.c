@@ -68,13 +68,18 @@ void batch_watch_progress(Session *session)
     session->progress = (Progress){report_progress, NULL};
 }
 
-static void emit(Batch *batch, Text *text)
+bool write_output(const char *text)
 {
     clear_progress();
-    if ((fputs(text_string(text), stdout) == EOF || fflush(stdout) != 0) && !batch->done) {
-        if (errno != EPIPE) fprintf(stderr, "scenedbg: cannot write the output: %s\n", strerror(errno));
-        batch->failed = batch->done = true;
-    }
+    if (ferror(stdout)) return false;
+    if (fputs(text, stdout) != EOF && fflush(stdout) == 0) return true;
+    if (errno != EPIPE) fprintf(stderr, "scenedbg: cannot write the output: %s\n", strerror(errno));
+    return false;
+}
+
+static void emit(Batch *batch, Text *text)
+{
+    if (!write_output(text_string(text))) batch->failed = batch->done = true;
     array_free(text);
 }
 

@@ -30,6 +30,9 @@ void add_usage(const Session *session, Text *text);
 /* Writes a message to standard error, safely for a terminal. */
 void complain(const char *message);
 
+/* Writes to standard output at once. The first failure is reported, unless it is a closed pipe. */
+bool write_output(const char *text);
+
 /* Has Ctrl-C interrupt the session's work, and shows its progress if standard error is a terminal. */
 void batch_watch_progress(Session *session);
 

@@ -87,6 +87,11 @@ static int run_with_log(Session *session, const Invocation *invocation)
     return EXIT_FAILURE;
 }
 
+static int print(const char *text)
+{
+    return write_output(text) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
@@ -100,11 +105,11 @@ int main(int argc, char **argv)
         complain(error.message);
         status = EXIT_USAGE;
     } else if (invocation.version) {
-        puts("scenedbg " SCENEDBG_VERSION);
+        status = print("scenedbg " SCENEDBG_VERSION "\n");
     } else if (invocation.help) {
         Text usage = {0};
         add_usage(session, &usage);
-        fputs(text_string(&usage), stdout);
+        status = print(text_string(&usage));
         array_free(&usage);
     } else {
         session->interactive = !invocation.batch;

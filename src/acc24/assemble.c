@@ -104,7 +104,7 @@ static bool define_name(Assembler *assembler, Kind kind)
         !lexer_number(lexer, "a size", 1, DIRECT_PAGE_SIZE, &size))
         return false;
     symbols_add(&assembler->result->names, kind, address, EVERY_SCENE, name.chars, NULL)->size = (int)size;
-    return true;
+    return assembly_count_name(&assembler->assembly);
 }
 
 static bool take_words(Assembler *assembler, Buffer *out)

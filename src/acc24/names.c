@@ -89,7 +89,7 @@ size_t acc24_add_symbol_file(Symbols *symbols, Bytes file)
     size_t count = 0;
     Lines lines = lines_open(file);
     SymLine symbol;
-    for (const char *line; (line = lines_next(&lines));)
+    for (const char *line; count < SYMBOLS_LIMIT && (line = lines_next(&lines));)
         count += sym_parse_line(line, &symbol) && add_symbol(symbols, &symbol);
     lines_close(&lines);
     return count;

@@ -95,8 +95,7 @@ static bool write_and_close(FILE *stream, const char *path, Bytes bytes, const P
     return fclose(stream) == 0 ? ok : ok && cannot_write(path, error);
 }
 
-/* Renaming over a device or a pipe would replace the thing itself. */
-static bool is_special(const char *path)
+bool path_is_special(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
@@ -106,7 +105,7 @@ bool draft_write(FileDraft *draft, const char *path, Bytes bytes, const Progress
 {
     char *linked = realpath(path, NULL);
     *draft = (FileDraft){linked ? linked : copy_string(path)};
-    if (is_special(path)) return fail(error, "%s: cannot write: it is not a plain file", path);
+    if (path_is_special(path)) return fail(error, "%s: cannot write: it is not a plain file", path);
     Text name = {0};
     text_printf(&name, "%s.%ld.part", draft->target, (long)getpid());
     draft->path = text_take(&name);
@@ -127,7 +126,8 @@ void draft_close(FileDraft *draft)
 
 bool file_write(const char *path, Bytes bytes, Error *error)
 {
-    if (is_special(path)) return write_and_close(fopen(path, "we"), path, bytes, NULL, error);
+    /* Renaming over a device or a pipe would replace the thing itself. */
+    if (path_is_special(path)) return write_and_close(fopen(path, "we"), path, bytes, NULL, error);
     FileDraft draft;
     bool ok = draft_write(&draft, path, bytes, NULL, error) && draft_commit(&draft, error);
     draft_close(&draft);
@@ -158,7 +158,7 @@ bool path_has_extension(const char *path, const char *extension)
     return dot && strcasecmp(dot, extension) == 0;
 }
 
-char *path_beside(const char *path, const char *name)
+static char *find_beside(const char *path, const char *name)
 {
     Text found = {0};
     size_t folder_length = name[0] == '/' ? 0 : (size_t)(path_name(path) - path);
@@ -177,6 +177,14 @@ char *path_beside(const char *path, const char *name)
         array_free(&found);
     if (folder) closedir(folder);
     return found.items;
+}
+
+char *path_beside(const char *path, const char *name)
+{
+    char *found = find_beside(path, name);
+    if (!found || !path_is_special(found)) return found;
+    free(found);
+    return NULL;
 }
 
 char *path_in_home(const char *variable, const char *fallback, const char *name)

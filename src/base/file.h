@@ -41,6 +41,9 @@ bool draft_commit(FileDraft *draft, Error *error);
 void draft_close(FileDraft *draft);
 
 bool path_exists(const char *path);
+/* Whether it exists, but is no plain file. One that another file names is not read, as that could wait for
+ * ever. */
+bool path_is_special(const char *path);
 bool path_same_file(const char *a, const char *b);
 
 /* What follows the last slash. */
@@ -49,7 +52,8 @@ const char *path_name(const char *path);
 /* Whether the name ends so, ignoring case. */
 bool path_has_extension(const char *path, const char *extension);
 
-/* The file in `path`'s folder called `name`, ignoring case if need be; NULL if none. The caller frees it. */
+/* The plain file in `path`'s folder called `name`, ignoring case if need be; NULL if none. The caller frees
+ * it. */
 char *path_beside(const char *path, const char *name);
 
 /* scenedbg's file `name` in an XDG folder, such as ("XDG_STATE_HOME", ".local/state", "history").

@@ -26,10 +26,10 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
 void suggestion_offer(Suggestion *suggestion, const char *candidate)
 {
     size_t typed_length = strlen(suggestion->typed), length = strlen(candidate);
-    if (typed_length > LONGEST || length > LONGEST) return;
+    size_t furthest = (typed_length + 1) / 3;
+    if (MAX(typed_length, length) > MIN(LONGEST, MIN(typed_length, length) + furthest)) return;
     size_t distance = edit_distance(suggestion->typed, typed_length, candidate, length);
-    if (distance > (typed_length + 1) / 3 || (suggestion->best[0] && distance >= suggestion->distance))
-        return;
+    if (distance > furthest || (suggestion->best[0] && distance >= suggestion->distance)) return;
     suggestion->distance = distance;
     FORMAT(suggestion->best, "%s", candidate);
 }

@@ -51,7 +51,10 @@ static void restore_point(Session *session, Note *note)
 {
     Tab *tab = session_tab(session);
     bool disabled = false, trace = false;
+    Symbols *symbols = &tab->debugger->machine->program->symbols;
+    symbols->suggests_nothing = true;
     Reply reply = session_execute(session, point_line_modifiers(note->subject, &disabled, &trace));
+    symbols->suggests_nothing = false;
     if (reply.ok) {
         Point *point = array_last(&tab->debugger->points.all);
         point->trace = trace;

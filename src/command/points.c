@@ -29,7 +29,8 @@ static bool add_point(Session *session, const Args *args, Point point, Reply *re
 {
     const char *condition = arg_text(args, "if");
     const Debugger *debugger = session_debugger(session);
-    if ((debugger->target->admits && !debugger->target->admits(debugger, &point, &reply->error)) ||
+    if (!points_have_room(&debugger->points, &point, &reply->error) ||
+        (debugger->target->admits && !debugger->target->admits(debugger, &point, &reply->error)) ||
         (condition && !parse_condition(session, condition, point.event, &point.condition, reply))) {
         free(point.pattern);
         free(point.forms);

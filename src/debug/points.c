@@ -72,6 +72,16 @@ void points_relocate(Points *points)
     if (points->wanted & EVENT_BIT(EVENT_LAYOUT)) points_rearm(points);
 }
 
+bool points_have_room(const Points *points, const Point *point, Error *error)
+{
+    size_t items = point->span.count;
+    array_each (other, &points->all)
+        items += other->span.count;
+    if (items > WATCHED_ITEMS_LIMIT)
+        return fail(error, "the watches may cover %d items in all", WATCHED_ITEMS_LIMIT);
+    return points->all.count < POINTS_LIMIT || fail(error, "a machine may have %d points", POINTS_LIMIT);
+}
+
 Point *points_add(Points *points, Point point)
 {
     point.id = ++points->last_id;

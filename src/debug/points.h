@@ -3,6 +3,8 @@
 
 #include "debug/expr.h"
 
+enum { POINTS_LIMIT = 10000, WATCHED_ITEMS_LIMIT = 2 * SPAN_LIMIT };
+
 typedef struct {
     int id;
     EventKind event; /* ARRIVE for a breakpoint, WRITE or READ for a watch, any other for a catch */
@@ -50,6 +52,9 @@ static inline Point point_on(EventKind event)
 {
     return (Point){.event = event, .enabled = true, .target = NO_CONTEXT};
 }
+
+/* Fails if the point would pass a limit. */
+bool points_have_room(const Points *points, const Point *point, Error *error);
 
 /* Takes the point over and gives it its id. The pointer is valid until the list next changes. */
 Point *points_add(Points *points, Point point);

@@ -165,6 +165,8 @@ void notes_inherit(Notes *notes, const Debugger *debugger, const Notes *other)
 /* A line that was known before keeps its meaning, which an edit may have moved. */
 static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
 {
+    Symbols *symbols = &debugger->machine->program->symbols;
+    symbols->suggests_nothing = true;
     Map known = {0};
     array_each (note, &notes->lines)
         map_put(&known, bytes_hash(bytes_of_string(note->line), 0), (uint64_t)(note - notes->lines.items));
@@ -183,6 +185,7 @@ static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
     array_each (change, &notes->changes)
         make_change(&notes->lines, change);
     notes_apply(notes, debugger, NULL);
+    symbols->suggests_nothing = false;
 }
 
 static void remember(Notes *notes, Bytes text)

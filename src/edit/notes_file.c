@@ -160,11 +160,14 @@ bool notes_file_parse(const char *path, Bytes text, NoteList *list, Error *error
     *list = (NoteList){0};
     Lines lines = lines_open(text);
     bool ok = true, has_heading = false;
+    size_t points = 0;
     for (const char *line; ok && (line = lines_next(&lines));) {
         array_push(list, (Note){.line = copy_string(line)});
         char *plain = with_plain_spaces(line);
         ok = (list->count <= NOTES_LIMIT || fail(error, "notes may have %d lines", NOTES_LIMIT)) &&
              parse_line(skip_spaces(plain), array_last(list), &has_heading, error);
+        points += array_last(list)->kind == NOTE_POINT;
+        ok = ok && (points <= POINTS_LIMIT || fail(error, "notes may have %d points", POINTS_LIMIT));
         free(plain);
     }
     if (!ok) error_locate(error, "%s:%d", path, lines.number);

@@ -5,7 +5,7 @@
 
 #include <strings.h>
 
-enum { ONLY_SCENE = 0, RECORDS_LIMIT = 4096 };
+enum { ONLY_SCENE = 0 };
 
 typedef struct {
     Partition partition;
@@ -85,7 +85,7 @@ static bool define(Assembler *assembler, Kind kind, int64_t id, const char *name
     if (old && old->id != id)
         return fail(assembler->assembly.error, "the %s name `%s` is already in use", kind_word(kind), name);
     if (!old) symbols_add(symbols, kind, id, kind == KIND_CONTEXT ? ONLY_SCENE : EVERY_SCENE, name, NULL);
-    return true;
+    return assembly_count_name(&assembler->assembly);
 }
 
 static bool parse_name(Assembler *assembler, Lexer *lexer)
@@ -233,11 +233,11 @@ static bool parse_record(Assembler *assembler, Lexer *lexer)
 
     int64_t index = draft->counts[record.partition];
     if (lexer_accept(lexer, "[") &&
-        !(lexer_number(lexer, "the index", 0, RECORDS_LIMIT - 1, &index) && lexer_expect(lexer, "]")))
+        !(lexer_number(lexer, "the index", 0, MAN_PARTITION_LIMIT - 1, &index) && lexer_expect(lexer, "]")))
         return false;
     uint64_t key = (uint64_t)index * MAN_PARTITIONS + record.partition;
-    if (index >= RECORDS_LIMIT)
-        return lexer_fail_at(lexer, start, "a partition may have %d records", RECORDS_LIMIT);
+    if (index >= MAN_PARTITION_LIMIT)
+        return lexer_fail_at(lexer, start, "a partition may have %d records", MAN_PARTITION_LIMIT);
     if (map_find(&draft->taken, key))
         return lexer_fail_at(lexer, start, "P%d[%d] is already defined", record.partition, (int)index);
     map_put(&draft->taken, key, 1);

@@ -190,7 +190,9 @@ bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path)
         text_add_char(&name, token.start[i]);
     }
     char *beside = path_beside(path, text_string(&name));
-    Tbl *table = tbl_open(beside ? beside : text_string(&name), lexer->error);
+    const char *file = beside ? beside : text_string(&name);
+    bool is_plain = !path_is_special(file) || fail(lexer->error, "%s is not a plain file", file);
+    Tbl *table = is_plain ? tbl_open(file, lexer->error) : NULL;
     lexer->error_at = token.start;
     charset_use_table(charset, table);
     tbl_release(table);

@@ -4,7 +4,7 @@
 
 #include <strings.h>
 
-enum { COUNT_WORD = 4 };
+enum { COUNT_WORD = 4, OVERLAP_LIMIT = 8 };
 
 bool archive_recognise(const Extent *file)
 {
@@ -57,6 +57,15 @@ static void read_blocks(Archive *archive, Bytes names)
     }
 }
 
+/* Entries overlap only where the table is damaged. */
+static size_t entries_size(const Archive *archive)
+{
+    size_t sum = 0;
+    for (int entry = 0; entry < archive->entry_count; entry++)
+        sum += archive_entry(archive, entry).size;
+    return sum;
+}
+
 bool archive_open(Archive *archive, const Extent *file, Bytes names, Error *error)
 {
     *archive = (Archive){.file = *file};
@@ -70,7 +79,13 @@ bool archive_open(Archive *archive, const Extent *file, Bytes names, Error *erro
     if (needed > file->image.bytes.size)
         return fail(error, "the image is cut short: it has %zu bytes, and PROT.DAT ends at byte %zu",
                     file->image.bytes.size, needed);
+    if (entries_size(archive) > OVERLAP_LIMIT * MIN(file->size, file->image.bytes.size))
+        return fail(error, "PROT.DAT's table is damaged: its entries cover it more than %d times over",
+                    OVERLAP_LIMIT);
     read_blocks(archive, names);
+    if (archive->blocks.count > ARCHIVE_BLOCK_LIMIT)
+        return fail(error, "CDNAME.TXT may have %d names, and this has %zu", ARCHIVE_BLOCK_LIMIT,
+                    archive->blocks.count);
     return archive->blocks.count || fail(error, "CDNAME.TXT has no `#define name number` lines");
 }
 

@@ -4,17 +4,33 @@
 #include "formats/man.h"
 #include "formats/map.h"
 
-enum { BUNDLE_TOTAL = 4, LAST_ASSET_TYPE = 0x14, PRESCRIPT_RECORD_LIMIT = 4096, MANS_PER_BLOCK_LIMIT = 16 };
+enum { BUNDLE_TOTAL = 4, LAST_ASSET_TYPE = 0x14, PRESCRIPT_RECORD_LIMIT = 4096 };
+
+/* No block of the game has more than two MANs, and a few bytes of table can ask for any number. */
+enum {
+    MANS_PER_BLOCK_LIMIT = 16,
+    KEPT_PER_BLOCK_LIMIT = 4 * MAN_SIZE_LIMIT,
+    UNPACKINGS_PER_BLOCK_LIMIT = 64
+};
+
+typedef struct {
+    CarriedManList mans;
+    size_t kept;
+    int unpackings;
+} Search;
 
 /* Takes over `bytes`. Nearly anything unpacks, so only the MAN's own frame proves that it is one. */
-static void offer(CarriedManList *found, const Carrier *carrier, Buffer bytes)
+static void offer(Search *search, const Carrier *carrier, Buffer bytes)
 {
     Man man;
     Error ignored;
-    if (found->count < MANS_PER_BLOCK_LIMIT && man_parse(buffer_bytes(&bytes), &man, &ignored))
-        array_push(found, (CarriedMan){*carrier, bytes});
-    else
+    if (search->mans.count < MANS_PER_BLOCK_LIMIT && search->kept + bytes.count <= KEPT_PER_BLOCK_LIMIT &&
+        man_parse(buffer_bytes(&bytes), &man, &ignored)) {
+        array_push(&search->mans, (CarriedMan){*carrier, bytes});
+        search->kept += bytes.count;
+    } else {
         array_free(&bytes);
+    }
 }
 
 static size_t descriptor_offset(size_t table, size_t index)
@@ -48,32 +64,33 @@ static void locate_payload(const Extent *entry, Carrier *carrier)
     carrier->budget = end - carrier->payload_offset;
 }
 
-static void unpack_descriptor(const Extent *entry, Carrier carrier, CarriedManList *found)
+static void unpack_descriptor(const Extent *entry, Carrier carrier, Search *search)
 {
     size_t size = asset_size(extent_word(entry, carrier.word_offset));
     locate_payload(entry, &carrier);
     if (size == 0 || size > MAN_SIZE_LIMIT || carrier.payload_offset >= entry->size) return;
+    if (search->unpackings++ >= UNPACKINGS_PER_BLOCK_LIMIT) return;
 
     Buffer packed = {0}, bytes = {0};
     extent_read(entry, carrier.payload_offset, lzs_bound(size), &packed);
     if (!lzs_unpack(buffer_bytes(&packed), buffer_extend(&bytes, size), size, &carrier.stored_size))
         bytes.count = 0;
-    offer(found, &carrier, bytes);
+    offer(search, &carrier, bytes);
     array_free(&packed);
 }
 
-static bool search_bundle(const Extent *entry, int number, size_t table, CarriedManList *found)
+static bool search_bundle(const Extent *entry, int number, size_t table, Search *search)
 {
     size_t count = bundle_count(entry, table);
     for (size_t i = 0; i < count; i++) {
         Carrier carrier = {number, true, table, descriptor_offset(table, i), 0, 0, 0};
         if (asset_type(extent_word(entry, carrier.word_offset)) == ASSET_MAN)
-            unpack_descriptor(entry, carrier, found);
+            unpack_descriptor(entry, carrier, search);
     }
     return count > 0;
 }
 
-static void search_stream(const Extent *entry, int number, CarriedManList *found)
+static void search_stream(const Extent *entry, int number, Search *search)
 {
     for (size_t at = 0;;) {
         uint32_t word = extent_word(entry, at);
@@ -82,7 +99,7 @@ static void search_stream(const Extent *entry, int number, CarriedManList *found
         if (asset_type(word) == ASSET_MAN && size <= MAN_SIZE_LIMIT) {
             Buffer bytes = {0};
             extent_read(entry, at + 4, size, &bytes);
-            offer(found, &(Carrier){number, false, 0, at, at + 4, size, size}, bytes);
+            offer(search, &(Carrier){number, false, 0, at, at + 4, size, size}, bytes);
         }
         at += 4 + (size & ~(size_t)3);
     }
@@ -106,14 +123,14 @@ IntList prescript_offsets(const Extent *entry)
 }
 
 /* Rebuilt archives may put a bundle behind a prescript or a trigger block, in the same entry. */
-static void search_embedded(const Extent *entry, int number, CarriedManList *found)
+static void search_embedded(const Extent *entry, int number, Search *search)
 {
     IntList offsets = prescript_offsets(entry);
     Buffer start = {0};
     extent_read(entry, 0, SECTOR_SIZE, &start);
     if (offsets.count || triggers_valid(buffer_bytes(&start)))
         for (size_t table = SECTOR_SIZE; table < entry->size; table += SECTOR_SIZE)
-            search_bundle(entry, number, table, found);
+            search_bundle(entry, number, table, search);
     array_free(&start);
     array_free(&offsets);
 }
@@ -128,17 +145,17 @@ static int bundles_first(const void *a, const void *b)
 
 CarriedManList block_find_mans(const Archive *archive, const Block *block)
 {
-    CarriedManList found = {0};
+    Search search = {0};
     for (int number = block->first; number < block->end; number++) {
         Extent entry = archive_entry(archive, number);
-        if (!search_bundle(&entry, number, 0, &found)) search_stream(&entry, number, &found);
+        if (!search_bundle(&entry, number, 0, &search)) search_stream(&entry, number, &search);
     }
-    for (int number = block->first; number < block->end && found.count == 0; number++) {
+    for (int number = block->first; number < block->end && search.mans.count == 0; number++) {
         Extent entry = archive_entry(archive, number);
-        search_embedded(&entry, number, &found);
+        search_embedded(&entry, number, &search);
     }
-    array_sort(&found, bundles_first);
-    return found;
+    array_sort(&search.mans, bundles_first);
+    return search.mans;
 }
 
 void carried_mans_free(CarriedManList *list)

@@ -1,5 +1,15 @@
 #include "formats/man.h"
 
+static size_t records_size(const Man *man)
+{
+    uint32_t *sizes = man_record_sizes(man);
+    size_t sum = 0;
+    for (int flat = 0; flat < man->total; flat++)
+        sum += sizes[flat];
+    free(sizes);
+    return sum;
+}
+
 bool man_parse(Bytes bytes, Man *man, Error *error)
 {
     *man = (Man){.bytes = bytes};
@@ -9,6 +19,9 @@ bool man_parse(Bytes bytes, Man *man, Error *error)
         man->counts[i] = (int16_t)bytes_le(bytes, MAN_COUNTS + 2 * i, 2);
         if (man->counts[i] < 0)
             return fail(error, "offset %#zx: a negative record count", MAN_COUNTS + 2 * i);
+        if (man->counts[i] > MAN_PARTITION_LIMIT)
+            return fail(error, "offset %#zx: a partition may have %d records", MAN_COUNTS + 2 * i,
+                        MAN_PARTITION_LIMIT);
         man->total += man->counts[i];
     }
     if (man->total == 0) return fail(error, "offset %#x: no records", MAN_COUNTS);
@@ -26,7 +39,9 @@ bool man_parse(Bytes bytes, Man *man, Error *error)
         at += 3 + size;
     }
     man->trailer = (Bytes){bytes.data + at, bytes.size - at};
-    return true;
+    return records_size(man) <= MAX(bytes.size, MAN_SHARING_LIMIT) ||
+           fail(error, "offset %#x: records that share their bytes may have %d in all", MAN_TABLE,
+                MAN_SHARING_LIMIT);
 }
 
 int man_flat_index(const Man *man, Partition partition, int index)

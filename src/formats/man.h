@@ -13,6 +13,11 @@ enum { MAN_HEIGHTS = 2, MAN_COUNTS = 0x22, MAN_SECTIONS_OFFSET = 0x28, MAN_TABLE
 enum { MAN_HEIGHT_COUNT = 16, MAN_PARTITIONS = 3, MAN_SECTION_COUNT = 6, MAN_NAME_SECTION = 2 };
 enum { MAN_SIZE_LIMIT = 0x62C00, MAN_RECORD_LIMIT = 0x7FFF }; /* the game's buffer, and its signed pc */
 
+enum {
+    MAN_PARTITION_LIMIT = 4096,
+    MAN_SHARING_LIMIT = 4 * MAN_SIZE_LIMIT
+}; /* records, and all their bytes */
+
 typedef enum { PARTITION_OBJECTS, PARTITION_PLACEMENTS, PARTITION_CUTSCENES } Partition;
 
 typedef struct {

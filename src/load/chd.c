@@ -17,6 +17,13 @@ bool chd_recognise(Bytes file)
     return BYTES_MATCH(file, 0, "MComprHD");
 }
 
+uint64_t chd_unpacked_size(Bytes file)
+{
+    enum { VERSION = 12, SIZE_BEFORE_V5 = 28, SIZE = 32 };
+    size_t at = __builtin_bswap32(bytes_le(file, VERSION, 4)) < 5 ? SIZE_BEFORE_V5 : SIZE;
+    return __builtin_bswap64((uint64_t)bytes_le(file, at + 4, 4) << 32 | bytes_le(file, at, 4));
+}
+
 /* The header holds a SHA-1 of the contents. */
 uint64_t chd_identity(Bytes file)
 {

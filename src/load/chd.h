@@ -6,6 +6,9 @@
 
 bool chd_recognise(Bytes file);
 
+/* How many bytes its header says that it unpacks to. */
+uint64_t chd_unpacked_size(Bytes file);
+
 /* Differs between two images, and is known without reading either through. */
 uint64_t chd_identity(Bytes file);
 

@@ -118,8 +118,7 @@ static bool take_second_file(const Loading *loading, Acc24Program *program, cons
     Bytes bytes = file_bytes(&file);
     bool ok = true;
     if (has_extension(path, ".sym") || (has_line(bytes, is_symbol_line) && !has_line(bytes, is_source_line)))
-        ffl3_note(loading, "%s: %zu names", path,
-                  is_typed_text(bytes) ? acc24_add_symbol_file(&program->base.symbols, bytes) : 0);
+        ffl3_take_symbols(loading, program, &file);
     else if (bess_recognise(bytes) || battery_recognise(bytes) || rom_patch_recognise(bytes))
         ok = fail(loading->error, "%s: name it with --state, --save or --patch", path);
     else

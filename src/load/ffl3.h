@@ -7,6 +7,9 @@
 /* Gives the program the ROM that is being opened, with its patches and the symbol file beside it. */
 bool ffl3_take_rom(Loading *loading, Acc24Program *program);
 
+/* Adds the names in a symbol file, and says how many. */
+void ffl3_take_symbols(const Loading *loading, Acc24Program *program, const File *file);
+
 /* Gives a new machine the state, or the battery save's party. `path` may end in :SLOT for a save. */
 bool ffl3_take_state(Loading *loading, const char *path, Machine *machine);
 bool ffl3_take_save(Loading *loading, const char *path, Machine *machine);

@@ -55,6 +55,14 @@ static bool apply_patches(const Loading *loading, Buffer *rom)
     return true;
 }
 
+void ffl3_take_symbols(const Loading *loading, Acc24Program *program, const File *file)
+{
+    Bytes bytes = file_bytes(file);
+    size_t count = is_typed_text(bytes) ? acc24_add_symbol_file(&program->base.symbols, bytes) : 0;
+    ffl3_note(loading, "%s: %zu names%s", file->path, count,
+              count == SYMBOLS_LIMIT ? ", which is the limit; any more are not read" : "");
+}
+
 /* As emulators do, it looks for game.sym beside game.gb. */
 static void take_symbols_beside(const Loading *loading, Acc24Program *program)
 {
@@ -65,8 +73,7 @@ static void take_symbols_beside(const Loading *loading, Acc24Program *program)
     File file = {0};
     Error error;
     if (path && file_open_text(&file, path, &error))
-        ffl3_note(loading, "%s: %zu names", path,
-                  acc24_add_symbol_file(&program->base.symbols, file_bytes(&file)));
+        ffl3_take_symbols(loading, program, &file);
     else if (path)
         ffl3_note(loading, "warning: %s", error.message);
     file_close(&file);

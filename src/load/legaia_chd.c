@@ -75,6 +75,11 @@ static char *scratch_path(const char *cache)
 static FieldProgram *unpack(Loading *loading, const char *cache, Region region)
 {
     const char *path = loading->options->file;
+    if (chd_unpacked_size(file_bytes(&loading->file)) > FILE_SIZE_LIMIT) {
+        error_set(loading->error, "%s: it unpacks to more than %zu MiB, which no CD does", path,
+                  FILE_SIZE_LIMIT / MIB);
+        return NULL;
+    }
     char *scratch = scratch_path(cache);
     file_close(&loading->file);
     bool ok = chd_extract(path, scratch, loading->progress, &loading->file, loading->error) ||

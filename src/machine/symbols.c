@@ -91,6 +91,7 @@ const Symbol *symbols_find(const Symbols *symbols, Kind kind, int64_t id, int sc
 
 void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion)
 {
+    if (symbols->suggests_nothing) return;
     array_each (symbol, &symbols->all) {
         bool applies = symbol->scene == scene || symbol->scene == EVERY_SCENE;
         if (applies && (kind == KIND_COUNT || symbol->kind == kind))

@@ -41,7 +41,7 @@ Kind kind_named(const char *word, size_t length);
 /* Appends the number as its kind is written, such as 0x142 for a flag and 2016 for music. */
 void kind_add_number(Text *text, Kind kind, int64_t value);
 
-enum { EVERY_SCENE = -1, SYMBOL_NAME_LIMIT = 63 };
+enum { EVERY_SCENE = -1, SYMBOL_NAME_LIMIT = 63, SYMBOLS_LIMIT = 200000 /* from one file */ };
 
 typedef struct {
     Kind kind;
@@ -59,6 +59,7 @@ typedef struct {
 typedef struct {
     ARRAY(Symbol) all;
     Map by_id, by_name;
+    bool suggests_nothing; /* while a file is read, since each of its lines would search every name */
     StringList comments;
     Map comments_by_id;
 } Symbols;

@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/suggest.h"
+#include "machine/symbols.h"
 
 bool assembly_pass(Assembly *assembly, bool final, bool (*statement)(void *data), void *data)
 {
@@ -32,6 +33,12 @@ const Label *assembly_find_label(const Assembly *assembly, int scope, const Word
     return index ? &assembly->labels.items[*index] : NULL;
 }
 
+bool assembly_count_name(Assembly *assembly)
+{
+    return assembly->final || ++assembly->name_count <= SYMBOLS_LIMIT ||
+           lexer_fail(&assembly->lexer, "a source may have %d labels and names", SYMBOLS_LIMIT);
+}
+
 bool assembly_take_labels(Assembly *assembly, int scope, int64_t value)
 {
     Lexer *lexer = &assembly->lexer;
@@ -40,6 +47,7 @@ bool assembly_take_labels(Assembly *assembly, int scope, int64_t value)
         Label label = {.scope = scope, .value = value};
         if (!lexer_name(lexer, "a label", &label.name) || !lexer_expect(lexer, ":")) return false;
         if (assembly->final) continue;
+        if (!assembly_count_name(assembly)) return false;
         if (assembly_find_label(assembly, scope, &label.name))
             return lexer_fail_at(lexer, start, "the label `%s` is already defined", label.name.chars);
         map_put(&assembly->label_index, label_key(&label.name, scope), assembly->labels.count);

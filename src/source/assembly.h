@@ -23,6 +23,7 @@ typedef struct {
     Lexer lexer; /* at the present line */
     ARRAY(Label) labels;
     Map label_index;
+    size_t name_count;
 } Assembly;
 
 /* Calls `statement` for each line that is not blank, and checks that it took the whole line. */
@@ -40,4 +41,7 @@ bool assembly_label(Assembly *assembly, int scope, int64_t guess, int64_t *value
 
 /* Takes the rest of a `.byte` line. */
 bool assembly_bytes(Lexer *lexer, Buffer *out);
+/* Fails if the source defines too many. */
+bool assembly_count_name(Assembly *assembly);
+
 void assembly_free(Assembly *assembly);

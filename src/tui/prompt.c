@@ -152,6 +152,16 @@ static void add_wide(Text *text, const wchar_t *start, const wchar_t *end)
         utf8_add(text, (uint32_t)*start++);
 }
 
+/* H_SAVE does not notice a full disk. */
+static bool save_history(HistoryW *history, const char *path)
+{
+    FILE *stream = fdopen(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600), "w");
+    if (!stream) return false;
+    HistEventW event;
+    bool ok = history_w(history, &event, H_SAVE_FP, stream) >= 0 && !ferror(stream);
+    return fclose(stream) == 0 && ok;
+}
+
 /* Reading the file again first keeps the lines that another debugger has added meanwhile. */
 static void remember(Prompt *prompt, const wchar_t *line)
 {
@@ -167,7 +177,7 @@ static void remember(Prompt *prompt, const wchar_t *line)
     Text draft = {0};
     text_printf(&draft, "%s.%ld", prompt->history_path, (long)getpid());
     path_make_folders(draft.items);
-    if (history_w(saved, &event, H_SAVE, draft.items) < 0 || rename(draft.items, prompt->history_path) != 0)
+    if (!save_history(saved, draft.items) || rename(draft.items, prompt->history_path) != 0)
         unlink(draft.items);
     array_free(&draft);
     history_wend(saved);
