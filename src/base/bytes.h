@@ -36,7 +36,7 @@ static ALWAYS_INLINE uint32_t mask_of_size(size_t size)
 
 static ALWAYS_INLINE int32_t sign_extend(uint32_t value, size_t size)
 {
-    uint32_t sign = 1U << (8 * size - 1);
+    uint32_t sign = mask_of_size(size) / 2 + 1;
     return (int32_t)(((value & mask_of_size(size)) ^ sign) - sign);
 }
 

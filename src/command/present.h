@@ -33,9 +33,9 @@ void show_site(const json_t *object, Text *text);
 /* Appends a line of the heading and the strings, unless there are none. */
 void show_joined(const char *heading, const json_t *strings, Text *text);
 
-/* Appends an array of objects as aligned columns under a heading. `columns` lists the keys, as in
+/* Appends an array of objects as aligned columns under a heading. `keys` lists the columns, as in
  * "id:hex name state"; a kind after the colon says how a number is written. Empty columns are left out. */
-void show_table(const json_t *rows, const char *columns, Text *text);
+void show_table(const json_t *rows, const char *keys, Text *text);
 
 /* Appends the reply as lines that are safe to send to a terminal. An error is not included. */
 void reply_show(const Reply *reply, Text *text);

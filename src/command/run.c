@@ -99,9 +99,11 @@ bool run_verb(Session *session, const Args *args, Reply *reply)
         if (given->type == ARG_NUMBER)
             kind_add_number(&command, given->kind, given->number);
         else
-            text_add(&command, given->type == ARG_LOCATION
-                                   ? program_record(machine->program, given->location)->label
-                                   : given->text);
+            text_add(&command,
+                     given->type == ARG_LOCATION
+                         ? program_record_at(machine->program, given->location.scene, given->location.record)
+                               ->label
+                         : given->text);
         if (given->type == ARG_LOCATION && given->location.scene != scene) {
             array_free(&command);
             return reply_fail(reply, "%s is in another scene; `scene NAME` loads it", given->text);

@@ -4,6 +4,7 @@
 #include "base/lines.h"
 #include "field/listing.h"
 
+#include <assert.h>
 #include <strings.h>
 
 typedef struct {
@@ -151,6 +152,7 @@ static bool parse_array(Encoder *encoder, const Operand *operand)
     }
 
     uint8_t *bytes = encoder->bytes.items;
+    assert(bytes); /* the opcode is there */
     size_t wanted = operand->repeat;
     if (operand->repeats == REPEAT_MASK_BITS)
         wanted =

@@ -29,13 +29,14 @@ static uint8_t parse_selector(const char *set, unsigned offset, Shape *shape)
     assert(shape->selector_count < SELECTORS_LIMIT);
     Selector *selector = &shape->selectors[shape->selector_count++];
     selector->offset = (uint8_t)offset;
-    char *end = NULL;
-    for (const char *at = set; !end || *end == ','; at = end + 1) {
+    for (const char *at = set;;) {
+        char *end = NULL;
         unsigned long low = strtoul(at, &end, 16), high = *end == '-' ? strtoul(end + 1, &end, 16) : low;
         for (; low <= high; low++)
             selector->allowed[low / 64] |= UINT64_C(1) << low % 64;
+        if (*end != ',') return (uint8_t)strtoul(set, NULL, 16);
+        at = end + 1;
     }
-    return (uint8_t)strtoul(set, NULL, 16);
 }
 
 static void parse_repeat(const char *count, Operand *operand)

@@ -66,7 +66,7 @@ static Record read_record(const FieldProgram *program, const Man *man, int flat,
                      .context = is_system ? ID_SYSTEM : flat};
     FORMAT(record.label, "P%d[%d]", partition, index);
 
-    RecordHeader header;
+    RecordHeader header = {0};
     Text problem = {0};
     if (offset >= man->sections_start)
         text_printf(&problem, "its offset %#zx is past the records, which end at %#zx", offset,

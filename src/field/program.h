@@ -71,8 +71,8 @@ void field_program_replace(Program *program, int index, Bytes bytes);
 /* Settles the region by which framing of text the program's scenes decode better in. */
 void field_program_detect_region(FieldProgram *program);
 
-void field_discover(Program *program, const char *name);
-void field_program_free(Program *program);
+void field_discover(Program *base, const char *name);
+void field_program_free(Program *base);
 
 /* The header of a record; false if it is damaged, or the scene is pasted bytes. */
 bool field_record_header(const Program *program, int scene, int record, RecordHeader *header);

@@ -64,8 +64,7 @@ static bool spawn(Machine *machine, const VerbArgs *args, Error *error)
 {
     Field *f = as_field(machine);
     if (!player_may_act(f, args->force, error)) return false;
-    const Record *record =
-        program_record(machine->program, (Location){f->host->world.scene, (int)args->values[0], 0});
+    const Record *record = program_record_at(machine->program, f->host->world.scene, (int)args->values[0]);
     if (!starts_with(record->label, "P2"))
         return fail(error, "%s is no cutscene; `talk 0x%02x` starts an actor or object", record->label,
                     record->context);

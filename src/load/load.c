@@ -13,7 +13,7 @@ const Vm *load_vm(size_t index)
 bool is_typed_text(Bytes bytes)
 {
     for (size_t i = 0; i < bytes.size; i++)
-        if (bytes.data[i] < ' ' && !memchr("\t\n\r\f\x1A", bytes.data[i], 5)) return false;
+        if (bytes.data[i] < ' ' && (!bytes.data[i] || !strchr("\t\n\r\f\x1A", bytes.data[i]))) return false;
     return bytes.size <= TEXT_FILE_LIMIT;
 }
 

@@ -75,11 +75,16 @@ static inline const Scene *program_scene(const Program *program, int scene)
     return program->scenes.items[scene];
 }
 
-/* NULL for a location that is nowhere. */
+static inline const Record *program_record_at(const Program *program, int scene, int record)
+{
+    return &program_scene(program, scene)->records.items[record];
+}
+
+/* The same, but NULL for a location that is nowhere. */
 static inline const Record *program_record(const Program *program, Location location)
 {
     if (location.scene == NOWHERE || location.record == NOWHERE) return NULL;
-    return &program_scene(program, location.scene)->records.items[location.record];
+    return program_record_at(program, location.scene, location.record);
 }
 
 /* The place of an offset in a scene's bytes; false if no record holds it. */

@@ -119,7 +119,7 @@ static bool act_on_subject(Screen *screen, Pane *pane, Key key)
     Text command = {0};
     for (const char *c = row->template; *c; c++)
         text_add_chars(&command, *c == '%' ? subject.text : c, *c == '%' ? strlen(subject.text) : 1);
-    if (command.items[command.count - 1] == ' ') {
+    if (row->template[strlen(row->template) - 1] == ' ') {
         screen_focus(screen, NULL);
         prompt_replace(screen->prompt, command.items);
     } else {

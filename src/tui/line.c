@@ -51,8 +51,8 @@ static bool wants_colour(void)
 void styles_init(void)
 {
     if (!wants_colour() || start_color() == ERR || use_default_colors() == ERR) return;
-    for (short style = 1; style < STYLE_COUNT; style++)
-        init_pair(style, styles[style].colour, -1);
+    for (int style = 1; style < STYLE_COUNT; style++)
+        init_pair((short)style, styles[style].colour, -1);
 }
 
 static void use_style(Style style, bool reversed)

@@ -53,7 +53,7 @@ static Key next_key(void *data)
 static void list_candidates(Screen *screen, const StringList *candidates)
 {
     enum { LISTED = 300 };
-    int width = 0;
+    int width = 1;
     array_each (candidate, candidates)
         width = MAX(width, utf8_width(*candidate) + 2);
     size_t across = (size_t)MAX(COLS / width, 1);

@@ -31,7 +31,7 @@ PRINTF_LIKE(1, 0) static const char *vformat(const char *pattern, va_list argume
 #define FORMATTED(name, pattern)                                                                             \
     va_list list;                                                                                            \
     va_start(list, pattern);                                                                                 \
-    const char *name = vformat(pattern, list);                                                               \
+    const char *(name) = vformat(pattern, list);                                                             \
     va_end(list)
 
 const char *format(const char *pattern, ...)
