@@ -72,6 +72,16 @@ static bool find_live(const Session *session, size_t *index)
     return debugger_is_live(session->tabs.items[*index]->debugger);
 }
 
+/* Its neighbour could be anything, so the newest machine of the same VM takes over the selection. */
+static void close_live(Session *session, size_t index)
+{
+    const Vm *vm = session->tabs.items[index]->debugger->machine->vm;
+    bool was_selected = session->selected == index;
+    session_close(session, index);
+    for (size_t i = 0; was_selected && i < session->tabs.count; i++)
+        if (session->tabs.items[i]->debugger->machine->vm == vm) session->selected = i;
+}
+
 static bool detach(Session *session, const Args *args, Reply *reply)
 {
     size_t index = 0;
@@ -84,7 +94,7 @@ static bool detach(Session *session, const Args *args, Reply *reply)
         text_printf(&notes, "Detached from %s; the game runs on.", connection);
     else
         text_add(&notes, "The connection had been lost already.");
-    session_close(session, index);
+    close_live(session, index);
     announce_machine(session, &notes, reply);
     return true;
 }
@@ -176,11 +186,9 @@ static void show_verdict(const json_t *data, Text *text)
 const Command live_commands[] = {
     {"attach", NULL, "ADDRESS [--timeout N]", attach, NULL, NO_MACHINE | SWITCHES,
      "Connect to an emulator's GDB server at [HOST:]PORT, and pause the game.",
-     "The host is this computer unless one is named. PCSX-Redux uses port 3333 and DuckStation 2345. The "
-     "game "
-     "becomes a new machine, which shares the selected one's disc and names. An answer may take N seconds, "
-     "by "
-     "default 5."},
+     "The host is this computer unless one is named. PCSX-Redux uses port 3333 and DuckStation 2345. "
+     "The game becomes a new machine, which shares the selected one's disc and names. An answer may take "
+     "N seconds, by default 5."},
     {"detach", NULL, "", detach, NULL, SWITCHES,
      "Remove our breakpoints, let the game run, and close its machine.",
      "Any other way of leaving does the same."},

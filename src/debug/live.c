@@ -77,6 +77,7 @@ static bool act(Debugger *debugger, Act *act, bool *branched, Error *error)
         error_set(error, "`%s` acts on the host stub, and a live game has its own engine and player" TRY_FORK,
                   act->verb->name);
     } else {
+        emulator_take_stock(emulator);
         ok = mirror_write(emulator, act, error);
         ok &= emulator_check(emulator, error);
     }

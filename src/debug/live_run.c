@@ -167,10 +167,29 @@ static void end_dispatch(Debugger *debugger, Dispatch *call)
     if (debugger->machine->halted || last_unit) arrive_early(debugger);
 }
 
-static bool followed_is_engaged(const Debugger *debugger)
+static bool is_under_way(const Context *context)
+{
+    return context->at.record != NOWHERE && !same(context->state, "idle");
+}
+
+static bool is_engaged(const Debugger *debugger, int id)
 {
     Context context;
-    return machine_context(debugger->machine, debugger->followed, &context) && !same(context.state, "idle");
+    return machine_context(debugger->machine, id, &context) && is_under_way(&context);
+}
+
+/* A free run may last for many scenes, so the selection moves to a script that is under way. */
+static void follow_the_action(Debugger *debugger)
+{
+    if (debugger->goal.kind != GOAL_CONTINUE || is_engaged(debugger, debugger->context)) return;
+    ContextList contexts = {0};
+    debugger->machine->vm->contexts(debugger->machine, &contexts);
+    array_each (context, &contexts) {
+        if (!is_under_way(context)) continue;
+        debugger->context = context->id;
+        break;
+    }
+    array_free(&contexts);
 }
 
 static void look(Debugger *debugger)
@@ -180,9 +199,10 @@ static void look(Debugger *debugger)
     mirror_refresh(emulator);
     points_relocate(&debugger->points);
     watches_arm(emulator, &debugger->points);
+    follow_the_action(debugger);
 
     /* A turn that ends with a page of text ends outside the dispatcher. */
-    if (emulator->followed_is_engaged && !followed_is_engaged(debugger)) {
+    if (emulator->followed_is_engaged && !is_engaged(debugger, debugger->followed)) {
         Site site = {BY_SCRIPT, debugger->followed, nobody(debugger->machine).at};
         finish_turn(debugger, site, false);
     }
@@ -262,7 +282,7 @@ void emulator_begin(Debugger *debugger)
 {
     Emulator *emulator = emulator_of(debugger);
     emulator_take_stock(emulator);
-    emulator->followed_is_engaged = followed_is_engaged(debugger);
+    emulator->followed_is_engaged = is_engaged(debugger, debugger->followed);
     debugger->machine->halted = false;
     look(debugger);
     emulator->last_trap = emulator->last_progress = milliseconds_now();

@@ -159,12 +159,14 @@ bool hex_decode(const char *digits, uint8_t *bytes, size_t size)
 static void expand(const char *chars, size_t size, Text *payload)
 {
     text_truncate(payload, 0);
-    for (size_t i = 0; i < size; i++) {
-        bool repeats = chars[i] == '*' && payload->count && i + 1 < size;
-        char c = (char)(repeats ? *array_last(payload) : chars[i]);
-        for (int times = repeats ? chars[++i] - REPEAT_BIAS : 1; times > 0; times--)
-            text_add_char(payload, c);
+    const char *end = chars + size;
+    for (const char *star; (star = memchr(chars, '*', (size_t)(end - chars))) && star + 1 < end;
+         chars = star + 2) {
+        text_add_chars(payload, chars, (size_t)(star - chars));
+        for (int times = star[1] - REPEAT_BIAS; times > 0 && payload->count; times--)
+            text_add_char(payload, *array_last(payload));
     }
+    text_add_chars(payload, chars, (size_t)(end - chars));
 }
 
 static void discard(Text *text, size_t count)

@@ -55,12 +55,14 @@ static bool await_reply(Stub *stub)
     return timed_out(stub);
 }
 
-/* An older DuckStation answers a step with OK first. */
+/* An older DuckStation answers a step with OK first, and the oldest with nothing. */
 static bool await_stop(Stub *stub, int milliseconds)
 {
     int64_t deadline = milliseconds_now() + milliseconds;
     while (link_receive(&stub->link, deadline, &stub->reply)) {
         if (reply_is_stop(stub)) return true;
+        if (!*reply(stub))
+            return link_break(&stub->link, "the emulator cannot step; DuckStation can since March 2025");
         if (*reply(stub) != 'O') return garbled(stub, "a stop");
         if (milliseconds_now() >= deadline) break;
     }
@@ -143,19 +145,39 @@ static void put_trap(Stub *stub, Trap trap, uint32_t address, bool on)
     }
 }
 
-/* Each is set once and removed once: PCSX-Redux would keep a duplicate, and delete the user's own. */
-static void set_traps(Stub *stub, Trap trap, AddressList *set, const AddressList *wanted)
+static AddressList *traps_of(Stub *stub, Trap trap)
 {
-    for (size_t i = set->count; i--;) {
-        if (holds(wanted, set->items[i])) continue;
-        put_trap(stub, trap, set->items[i], false);
+    return trap == TRAP_BREAK ? &stub->breaks : &stub->watches;
+}
+
+/* Each is set once and removed once: PCSX-Redux would keep a duplicate, and delete the user's own. */
+static void add_trap(Stub *stub, Trap trap, uint32_t address)
+{
+    if (holds(traps_of(stub, trap), address) || stub->link.broken) return;
+    put_trap(stub, trap, address, true);
+    array_push(traps_of(stub, trap), address);
+}
+
+/* False if it was not set. */
+static bool remove_trap(Stub *stub, Trap trap, uint32_t address)
+{
+    AddressList *set = traps_of(stub, trap);
+    for (size_t i = 0; i < set->count; i++) {
+        if (set->items[i] != address) continue;
+        put_trap(stub, trap, address, false);
         array_remove(set, i);
+        return true;
     }
-    array_each (address, wanted) {
-        if (holds(set, *address) || stub->link.broken) continue;
-        put_trap(stub, trap, *address, true);
-        array_push(set, *address);
-    }
+    return false;
+}
+
+static void set_traps(Stub *stub, Trap trap, const AddressList *wanted)
+{
+    const AddressList *set = traps_of(stub, trap);
+    for (size_t i = set->count; i--;)
+        if (!holds(wanted, set->items[i])) remove_trap(stub, trap, set->items[i]);
+    array_each (address, wanted)
+        add_trap(stub, trap, *address);
 }
 
 static void put_all_traps(Stub *stub, bool on)
@@ -183,12 +205,12 @@ static void find_due_store(Stub *stub)
 
 void stub_set_breaks(Stub *stub, const AddressList *addresses)
 {
-    set_traps(stub, TRAP_BREAK, &stub->breaks, addresses);
+    set_traps(stub, TRAP_BREAK, addresses);
 }
 
 void stub_set_watches(Stub *stub, const AddressList *words)
 {
-    set_traps(stub, TRAP_WATCH, &stub->watches, words);
+    set_traps(stub, TRAP_WATCH, words);
     find_due_store(stub);
 }
 
@@ -217,20 +239,16 @@ static bool take_stop(Stub *stub, Halt expected)
     return !stub->link.broken;
 }
 
-static void put_traps_here(Stub *stub, bool on)
-{
-    uint32_t pc = stub->registers[REG_PC];
-    if (holds(&stub->breaks, pc)) put_trap(stub, TRAP_BREAK, pc, on);
-    if (stub->due_store) put_trap(stub, TRAP_WATCH, stub->due_watch, on);
-}
-
 /* A plain `c` would stop at the same trap again. */
 static bool step_off_trap(Stub *stub)
 {
-    put_traps_here(stub, false);
+    uint32_t pc = stub->registers[REG_PC];
+    bool at_break = remove_trap(stub, TRAP_BREAK, pc);
+    bool at_watch = stub->due_store && remove_trap(stub, TRAP_WATCH, stub->due_watch);
     link_send(&stub->link, "s");
     if (!await_stop(stub, stub->link.timeout)) return timed_out(stub);
-    put_traps_here(stub, true);
+    if (at_break) add_trap(stub, TRAP_BREAK, pc);
+    if (at_watch) add_trap(stub, TRAP_WATCH, stub->due_watch);
     return take_stop(stub, HALT_STEP);
 }
 

@@ -56,6 +56,29 @@ TEST_EACH(a_pause_in_the_emulator_stops_the_run, PERSONA_COUNT)
     assert_contains(json_get_text(run_to("interrupt", "continue"), "message"), "paused in the emulator");
 }
 
+/* DuckStation then sends a stop reply that nobody has asked for. */
+TEST_EACH(a_game_resumed_in_the_emulator_is_paused_before_a_change, PERSONA_COUNT)
+{
+    ScriptedStub *stub = start(index);
+    attach(stub, 60);
+    for (stub->user_resumes = true; stub->user_resumes;)
+        usleep(1000);
+    run("set gold = 9");
+    ck_assert(!stub->running);
+    ck_assert_int_eq(value_of("gold"), 9);
+    run("detach");
+    scripted_stub_expect_clean_exit(stub);
+}
+
+TEST(an_emulator_that_cannot_step_is_named)
+{
+    ScriptedStub *stub = start(OLDER_DUCKSTATION);
+    stub->cannot_step = true;
+    attach(stub, 60);
+    assert_contains(json_get_text(run_to("fault", "stepi 2"), "message"), "since March 2025");
+    scripted_stub_expect_clean_exit(stub);
+}
+
 TEST(breakpoints_that_never_fire_are_explained)
 {
     ScriptedStub *stub = start(REDUX);
@@ -138,6 +161,19 @@ TEST(a_drop_during_a_run_is_a_fault)
     assert_contains(run_text("info contexts"), "miller");
 }
 
+TEST(the_last_state_stays_on_the_screen)
+{
+    ScriptedStub *stub = start(OLDER_DUCKSTATION);
+    Terminal terminal =
+        terminal_start(120, 40, format("-e 'attach %d --timeout 60' -e continue", stub->port));
+    terminal_expect(&terminal, "running");
+    stub->fault = FAULT_DROP;
+    terminal_expect(&terminal, "connection was lost");
+    terminal_expect(&terminal, "waits for flag[0x140]");
+    terminal_type(&terminal, "quit\r");
+    ck_assert_int_eq(terminal_finish(&terminal), 0);
+}
+
 TEST(another_game_is_refused_untouched)
 {
     run("open \"%s\"", data_path("guest/mill.field"));
@@ -186,7 +222,10 @@ static const struct {
     {"-b -e continue", SIGTERM, 128 + SIGTERM},
     {"-b -e continue", SIGHUP, 128 + SIGHUP},
     {"-b -e continue", SIGINT, 0},
+    {"-b -e tick -x -", SIGTERM, 128 + SIGTERM},
     {"-e continue", SIGTERM, 128 + SIGTERM},
+    {"-e tick", SIGHUP, 128 + SIGHUP},
+    {"-e continue -e quit", SIGINT, 0},
     {"-b -e tick -e open", 0, 0},
     {"-b -e tick -e nonsense", 0, 1},
     {"-e tick -e quit", 0, 0},

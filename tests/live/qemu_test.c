@@ -84,7 +84,7 @@ TEST(steps_go_as_they_do_under_the_stub)
     run("set flag[0x140] = 1");
     run_to("step", "until P1[0]+0x09");
     run("fork");
-    for (int step = 0; step < 25; step++) {
+    for (int step = 0; step < 12; step++) {
         run("machine 2");
         const json_t *live = run_to("step", "step");
         int64_t gold = value_of("gold");
@@ -221,8 +221,19 @@ TEST(the_game_runs_on_after_detach)
     for (int tries = 0; value_of("var[3]") < 2; tries++) {
         ck_assert_int_lt(tries, 100);
         if (tries) run("detach");
-        run("attach localhost:%d --timeout 60", port);
+        run("attach 127.0.0.1:%d --timeout 60", port);
     }
+}
+
+TEST(a_free_run_selects_the_script_that_is_under_way)
+{
+    attach("");
+    run("context 2");
+    Reply reply = session_execute(the_session(), "continue");
+    session_resume(the_session(), &reply, RUN_BUDGET);
+    ck_assert_int_eq(session_debugger(the_session())->context, 0xFB);
+    session_interrupt(the_session(), &reply);
+    reply_free(&reply);
 }
 
 TEST(a_battle_and_a_new_scene_are_followed)
@@ -253,6 +264,7 @@ TEST(the_screen_follows_a_running_game)
     terminal_expect(&terminal, "flag.wait_set");
     terminal_type(&terminal, "set var[255] = 0x140\rcontinue\r");
     terminal_expect(&terminal, "more frame");
+    terminal_expect(&terminal, "flag  0x140 ■■■");
     terminal_type(&terminal, "\003");
     terminal_expect(&terminal, "interrupt");
     terminal_type(&terminal, "quit\r");

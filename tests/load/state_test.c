@@ -40,6 +40,10 @@ static void assert_memory(void)
     ck_assert_str_eq(scene->name, json_get_text(expected, "loaded_scene"));
     ck_assert_int_eq(value_of("player.x"),
                      json_integer_value(json_array_get(json_object_get(expected, "player_xz"), 0)));
+    ck_assert_int_eq(value_of("player.z"),
+                     json_integer_value(json_array_get(json_object_get(expected, "player_xz"), 1)));
+    ck_assert_int_eq(value_of("u16[%u]", RAM_MODE), json_get_number(expected, "game_mode"));
+    ck_assert_int_eq(value_of("u32[%u]", RAM_MAN), json_get_number(expected, "man_address"));
     assert_contains(run_text("list P1[1]"), "Take this pass");
 }
 

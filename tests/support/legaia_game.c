@@ -21,6 +21,27 @@ static void assert_bag(const json_t *items)
         ck_assert_int_eq(value_of("bag[%d]", slot), ids[slot]);
 }
 
+static void assert_string_at(uint32_t address, const char *expected)
+{
+    ck_assert_str_eq((const char *)the_machine()->bytes + (address - RAM_START), expected);
+}
+
+/* These have no names in expressions, so their offsets in a save are spelt out. */
+static void assert_unnamed_values(const json_t *game)
+{
+    assert_string_at(RAM_SAVE_BLOCK + 0x200, json_get_text(game, "location"));
+    assert_string_at(RAM_SAVE_BLOCK + 0x408, json_get_text(game, "scene"));
+    assert_string_at(RAM_SAVE_BLOCK + 0x418, json_get_text(game, "previous_scene"));
+    ck_assert_int_eq(value_of("u32[%u]", RAM_SAVE_BLOCK + 0x400), json_get_number(game, "scene_define"));
+    size_t i = 0;
+    const json_t *character = NULL;
+    json_array_foreach (json_object_get(game, "characters"), i, character) {
+        uint32_t record = RAM_CHARACTERS + CHARACTER_SIZE * (uint32_t)i;
+        assert_string_at(record + 0x2A7, json_get_text(character, "name"));
+        ck_assert_int_eq(value_of("u32[%u]", record), json_get_number(character, "xp"));
+    }
+}
+
 void assert_game(const json_t *game)
 {
     ck_assert(json_equal(json_object_get(run("info flags"), "flags"), json_object_get(game, "flags")));
@@ -28,15 +49,18 @@ void assert_game(const json_t *game)
     ck_assert_int_eq(value_of("coins"), json_get_number(game, "coins"));
     ck_assert_int_eq(value_of("party_size"), json_array_size(json_object_get(game, "party")));
     assert_bag(json_object_get(game, "items"));
+    assert_unnamed_values(game);
     size_t i = 0;
     const json_t *each = NULL;
     json_array_foreach (json_object_get(game, "party"), i, each)
         ck_assert_int_eq(value_of("party[%zu]", i), json_integer_value(each));
 
-    static const char *const fields[][2] = {{"level", "level"}, {"hp", "hp"}, {"max_hp", "hp_max"}, {"mp", "mp"}, {"max_mp", "mp_max"}};
+    static const char *const fields[][2] = {
+        {"level", "level"}, {"hp", "hp"}, {"max_hp", "hp_max"}, {"mp", "mp"}, {"max_mp", "mp_max"}};
     json_array_foreach (json_object_get(game, "characters"), i, each)
         for (size_t field = 0; field < COUNT(fields); field++)
-            ck_assert_int_eq(value_of("character[%zu].%s", i, fields[field][0]), json_get_number(each, fields[field][1]));
+            ck_assert_int_eq(value_of("character[%zu].%s", i, fields[field][0]),
+                             json_get_number(each, fields[field][1]));
 }
 
 static void add_section(Buffer *state, const char *section, const char *variable, Bytes data)
@@ -54,7 +78,8 @@ const char *write_state(const char *name)
     Buffer state = {0};
     buffer_add(&state, bytes_of_string("MDFNSVST"));
     buffer_extend(&state, 0x20 - state.count);
-    add_section(&state, "CPU", "ScratchRAM->data8", (Bytes){the_machine()->bytes + SCRATCHPAD_OFFSET, SCRATCHPAD_SIZE});
+    add_section(&state, "CPU", "ScratchRAM->data8",
+                (Bytes){the_machine()->bytes + SCRATCHPAD_OFFSET, SCRATCHPAD_SIZE});
     add_section(&state, "MAIN", "MainRAM->data8", (Bytes){the_machine()->bytes, RAM_SIZE});
     store_le(state.items + 0x14, 4, (uint32_t)state.count);
     write_file(name, buffer_bytes(&state));

@@ -31,11 +31,12 @@ static void build_guest(const char *defines, uint8_t *ram)
     static const char compile[] = "mipsel-linux-gnu-gcc -O2 -march=r3000 -mfp32 -msoft-float -mno-abicalls "
                                   "-fno-pic -G0 -ffreestanding -nostdlib -static -Wl,--build-id=none";
     enum { GUEST_OFFSET = 0x10000 };
-    const char *source = data_path("guest");
-    ck_assert(system(format("%s %s -T '%s/guest.ld' '%s/start.S' '%s/guest.c' -o guest.elf && "
-                            "mipsel-linux-gnu-objcopy -O binary guest.elf guest.bin",
-                            compile, defines, source, source, source)) == 0);
-    Bytes code = read_file("guest.bin");
+    const char *source = data_path("guest"), *built = format("../guest%s.bin", defines); /* for later tests */
+    ck_assert(path_exists(built) ||
+              system(format("%s %s -T '%s/guest.ld' '%s/start.S' '%s/guest.c' -o guest.elf && "
+                            "mipsel-linux-gnu-objcopy -O binary guest.elf %s",
+                            compile, defines, source, source, source, built)) == 0);
+    Bytes code = read_file(built);
     for (size_t i = 0; i < code.size; i++)
         ram[GUEST_OFFSET + i] |= code.data[i];
 }

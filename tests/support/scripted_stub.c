@@ -133,9 +133,12 @@ static void serve_read(Server *server, unsigned long address, unsigned long size
         text_add(&digits,
                  ask_qemu(server, format("m%lx,%lx", address + done, MIN(size - done, QEMU_READ_LIMIT))));
     bool hidden = server->shared->no_scratchpad && address >> 12 == 0x1F800;
-    array_each (digit, &digits)
-        *digit = (char)(hidden ? '0' : server->persona == REDUX ? toupper(*digit) : *digit);
-    if (server->persona == REDUX) put_packet(server->client, "O68690a");
+    if (hidden) memset(digits.items, '0', digits.count);
+    if (server->persona == REDUX) {
+        array_each (digit, &digits)
+            *digit = (char)toupper(*digit);
+        put_packet(server->client, "O68690a");
+    }
     put_packet(server->client, text_string(&digits));
     array_free(&digits);
 }
@@ -198,6 +201,7 @@ static const char *serve(Server *server)
     case 'c':
     case 's':
         require(server, !request[1], "an address after c or s");
+        if (*request == 's' && server->shared->cannot_step) return "";
         resume(server, request);
         server->owes_stop = true;
         return *request == 's' && server->persona == OLDER_DUCKSTATION ? "OK" : NULL;
@@ -239,6 +243,10 @@ static void run_server(Server *server, int listener, int qemu_port)
             pause_game(server);
         } else if (sources[0].revents) {
             open = hear_client(server);
+        } else if (server->shared->user_resumes) {
+            resume(server, "c");
+            server->owes_stop = server->persona != REDUX;
+            server->shared->user_resumes = false;
         }
     }
 }

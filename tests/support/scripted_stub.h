@@ -26,7 +26,8 @@ typedef volatile struct {
     bool deaf;          /* traps are accepted and never fire */
     bool no_scratchpad; /* it reads as zeros */
     bool drops_writes;
-    bool user_pauses;
+    bool cannot_step;
+    bool user_pauses, user_resumes; /* each is cleared once it has happened */
 
     int traps, writes, dispatcher_breaks;
     bool running, closed;
