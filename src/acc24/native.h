@@ -20,9 +20,9 @@ void native_abandon(Machine *machine);
 /* The stand-in for a routine that needs hardware. A table of STUB_COUNT. */
 typedef struct {
     uint16_t address;
+    uint16_t argument; /* the address of the byte that it logs, or 0 */
     const char *name, *meaning;
     const char *signature, *assumption;           /* of its engine call */
-    uint16_t argument;                            /* the address of the byte that it logs, or 0 */
     void (*answer)(Machine *machine, Call *call); /* optional */
 } Stub;
 

@@ -50,7 +50,7 @@ static inline const uint8_t *acc24_space(const Program *program)
 
 /* A program with empty memory. With `named`, it knows the game's names. Release it with program_release. */
 Acc24Program *acc24_program_new(const char *title, bool named);
-void acc24_program_free(Program *program);
+void acc24_program_free(Program *base);
 
 /* Takes over a ROM that holds the scripts' bank, and maps it. */
 void acc24_program_use_rom(Acc24Program *program, Buffer *rom, Cartridge cartridge);

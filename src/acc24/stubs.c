@@ -21,17 +21,17 @@ static void answer_eater(Machine *machine, Call *call)
 
 /* clang-format off */
 const Stub acc24_stubs[] = {
-    {COMMAND_MENU, "command_menu", "The player chooses actions: type, unused, target and id for each member",
-     "first:pointer second:pointer third:pointer fourth:pointer", "the answers of `menu`", 0, answer_menu},
-    {0x1D71, "prepare_meal_screen", "Sets up the screen before meat or parts are offered", ""},
-    {0x1D74, "choose_eater",   "Asks who takes the meat or parts", "member:hex", "the answer of `set eater`", 0, answer_eater},
-    {0x1D77, "finish_battle",  "Closes the battle screen", ""},
-    {0x5FB7, "print_message",  "Prints the text at the pointer in CE8D", "message", NULL, RAM_MESSAGE},
-    {0x6001, "redraw_party",   "Reloads the party's sprites", ""},
-    {0x6B68, "animate_miss",   "Miss animation", ""},
-    {0x6B6C, "animate_damage", "Shows the numbers in the damage table", ""},
-    {0x6B71, "animate",        "Plays screen effect DE00", "effect", NULL, RAM_SCREEN_EFFECT},
-    {0x6B7F, "animate_action", "Plays the action's effect C9BD", "effect", NULL, RAM_EFFECT},
+    {COMMAND_MENU, 0, "command_menu", "The player chooses actions: type, unused, target and id for each member",
+     "first:pointer second:pointer third:pointer fourth:pointer", "the answers of `menu`", answer_menu},
+    {0x1D74, 0, "choose_eater", "Asks who takes the meat or parts", "member:hex", "the answer of `set eater`", answer_eater},
+    {0x1D71, 0,                 "prepare_meal_screen", "Sets up the screen before meat or parts are offered", ""},
+    {0x1D77, 0,                 "finish_battle",       "Closes the battle screen", ""},
+    {0x5FB7, RAM_MESSAGE,       "print_message",       "Prints the text at the pointer in CE8D", "message"},
+    {0x6001, 0,                 "redraw_party",        "Reloads the party's sprites", ""},
+    {0x6B68, 0,                 "animate_miss",        "Miss animation", ""},
+    {0x6B6C, 0,                 "animate_damage",      "Shows the numbers in the damage table", ""},
+    {0x6B71, RAM_SCREEN_EFFECT, "animate",             "Plays screen effect DE00", "effect"},
+    {0x6B7F, RAM_EFFECT,        "animate_action",      "Plays the action's effect C9BD", "effect"},
 };
 /* clang-format on */
 

@@ -87,7 +87,9 @@ TEST_EACH(the_direct_and_the_full_walk_have_their_figures, 2)
                        .highest = last->pc + (int)last->size - 1};
     array_each (command, &commands)
         tally(command, index, marks, &figures);
-    ck_assert_mem_eq(&figures, &expected_figures[index], sizeof figures);
+    ck_assert_msg(memcmp(&figures, &expected_figures[index], sizeof figures) == 0,
+                  "the figures differ: %d commands in %d bytes, with CRC-32 %08x", figures.commands,
+                  figures.bytes, figures.crc);
     array_free(&commands);
 }
 

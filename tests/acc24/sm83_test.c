@@ -2,7 +2,7 @@
 #include "acc24/sm83.h"
 #include "support/ffl3_game.h"
 
-enum { ZERO = 0x80, SUBTRACT = 0x40, HALF = 0x20, CARRY = 0x10, STACK_TOP = 0xF000 };
+enum { ZERO = 0x80, SUBTRACT = 0x40, HALF = 0x20, CARRY = 0x10, STACK_TOP = 0xF000, HALT = 0x76 };
 
 static uint8_t memory[0x10000];
 
@@ -67,8 +67,7 @@ TEST_EACH(a_program_leaves_its_registers, COUNT(programs))
 
 static unsigned af_after(const char *code, int a, int b, int flags)
 {
-    memcpy(memory, code, strlen(code));
-    memory[strlen(code)] = 0x76;
+    *stpcpy((char *)memory, code) = HALT;
     Sm83 cpu = run_until_halt(
         (Sm83){.r = {[SM83_A] = (uint8_t)a, [SM83_B] = (uint8_t)b, [SM83_F] = (uint8_t)flags}});
     return sm83_pair(&cpu, SM83_AF);
