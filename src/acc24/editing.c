@@ -96,11 +96,6 @@ static bool extract(const Program *program, Location at, const char *instead, Ex
 
 /* Drafts. */
 
-#define COPY_ITEMS(to, from)                                                                                 \
-    (to)->count = 0;                                                                                         \
-    array_each (item, from)                                                                                  \
-    array_push(to, *item)
-
 /* Copies all that an edit can change. */
 static void copy_scripts(Acc24Program *to, const Acc24Program *from)
 {
@@ -108,9 +103,13 @@ static void copy_scripts(Acc24Program *to, const Acc24Program *from)
     scene_clear(scene);
     buffer_add(&scene->bytes, buffer_bytes(&program_scene(&from->base, 0)->bytes));
     to->own_code = from->own_code;
-    COPY_ITEMS(&to->placed, &from->placed);
-    COPY_ITEMS(&to->entries, &from->entries);
-    COPY_ITEMS(&to->rewritten, &from->rewritten);
+    to->placed.count = to->entries.count = to->rewritten.count = 0;
+    array_each (stretch, &from->placed)
+        array_push(&to->placed, *stretch);
+    array_each (entry, &from->entries)
+        array_push(&to->entries, *entry);
+    array_each (subroutine, &from->rewritten)
+        array_push(&to->rewritten, *subroutine);
     acc24_program_finish(to);
 }
 
@@ -257,9 +256,24 @@ static bool carry_over(Machine *machine, const Relocation *relocation, Error *er
     for (int slot = SCRIPT_STACK; slot < top; slot += 2)
         store_le(machine->bytes + slot, 2, move_return(relocation, acc24_peek_word(machine, (uint16_t)slot)));
     move_pc(machine, relocation);
-    if (!machine->resumed && program->own_code.end)
-        acc24_host(machine)->pc = (uint16_t)program->own_code.start;
+    if (!machine->resumed && !machine->clock.moment) acc24_host(machine)->pc = acc24_first_command(program);
     return true;
+}
+
+void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks)
+{
+    const Acc24Program *program = acc24_program(machine->program);
+    SiteList frames = {0};
+    machine->vm->backtrace(machine, &frames);
+    array_each (frame, &frames)
+        array_each (subroutine, &program->rewritten)
+            if (frame->at.pc > subroutine->room.start && frame->at.pc < subroutine->room.end)
+                text_printf(remarks,
+                            "warning: the state is at %04x, in a subroutine that the source has resized, so "
+                            "it may be on "
+                            "another command; `edit` and `reload` would move it.\n",
+                            frame->at.pc);
+    array_free(&frames);
 }
 
 const Editing acc24_editing = {

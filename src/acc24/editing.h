@@ -25,6 +25,9 @@ bool acc24_add_source(Acc24Program *program, Source source, Text *remarks, Error
 /* The same for the new source of one of its subroutines. `subroutine` is brought up to date. */
 bool acc24_rewrite(Acc24Program *program, Subroutine *subroutine, Source source, Text *remarks, Error *error);
 
+/* For a state that has been loaded over source, and knows nothing of what that moved. */
+void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks);
+
 /* The parts of `acc24_editing` that have files of their own. machine/editing.h says what they do. */
 bool acc24_changes_game(const Program *program, Bytes space);
 bool acc24_build_patch(const Program *program, Patching *patching, Error *error);

@@ -63,6 +63,7 @@ static bool place(Acc24Program *program, const char *path, const Assembled *asse
         if (!check_place(program, segment->address, segment->bytes.count, remarks, error))
             return fail_at(error, "%s:%d", path, segment->line);
     acc24_program_add_assembled(program, assembled);
+    program->has_source = true;
     return true;
 }
 
@@ -79,12 +80,16 @@ typedef struct {
 
 typedef ARRAY(Piece) PieceList;
 
-static bool is_whole_bank(const Acc24Program *program, const Assembled *assembled)
+/* Long code from the padding of bank 00 would reach as far, but would not start the interpreter as it is. */
+static bool holds_whole_bank(const Acc24Program *program, const Assembled *assembled)
 {
-    array_each (segment, &assembled->segments)
-        if (segment->address <= ROM_INTERPRETER &&
-            (size_t)segment->address + segment->bytes.count > ROM_BATTLE)
-            return program->rom.count;
+    enum { SIGNATURE_SIZE = 8 };
+    array_each (segment, &assembled->segments) {
+        Bytes bank = bytes_from(buffer_bytes(&segment->bytes), (size_t)(ROM_INTERPRETER - segment->address));
+        if (bank.size > ROM_BATTLE - ROM_INTERPRETER && program->rom.count &&
+            bytes_match(bank, 0, acc24_space(&program->base) + ROM_INTERPRETER, SIGNATURE_SIZE))
+            return true;
+    }
     return false;
 }
 
@@ -178,10 +183,12 @@ static bool add_bank(Acc24Program *program, Source source, const Assembled *whol
     PieceList pieces = find_pieces(program, whole);
     Text text = cut_pieces(source.text, &pieces);
     Assembled rest = {0};
-    bool ok = acc24_assemble_for(program, (Source){source.path, text_bytes(&text)},
-                                 usual_place(program).start, &rest, error) &&
+    int32_t usual = usual_place(program).start, origin = program->origin;
+    program->origin = usual; /* a listing that starts in free space is meant to run on past it */
+    bool ok = acc24_assemble_for(program, (Source){source.path, text_bytes(&text)}, usual, &rest, error) &&
               check_drift(source.path, &pieces, &rest, error) &&
               place(program, source.path, &rest, remarks, error);
+    program->origin = origin;
     if (ok) keep_only_used_padding(program);
 
     array_each (piece, &pieces) {
@@ -198,9 +205,10 @@ static bool add_bank(Acc24Program *program, Source source, const Assembled *whol
 bool acc24_add_source(Acc24Program *program, Source source, Text *remarks, Error *error)
 {
     Assembled assembled;
-    bool ok = acc24_assemble_for(program, source, usual_place(program).start, &assembled, error) &&
-              (is_whole_bank(program, &assembled) ? add_bank(program, source, &assembled, remarks, error)
-                                                  : place(program, source.path, &assembled, remarks, error));
+    bool ok =
+        acc24_assemble_for(program, source, usual_place(program).start, &assembled, error) &&
+        (holds_whole_bank(program, &assembled) ? add_bank(program, source, &assembled, remarks, error)
+                                               : place(program, source.path, &assembled, remarks, error));
     assembled_free(&assembled);
     return ok;
 }

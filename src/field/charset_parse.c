@@ -2,6 +2,7 @@
 #include "field/charset_rules.h"
 
 #include "base/file.h"
+#include "base/lines.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
 #include "field/isa.h"
@@ -106,6 +107,13 @@ static size_t encode_next(Encoding *encoding, Bytes rest)
     return strlen(entry->text);
 }
 
+static bool has_padded_entry(const Tbl *table, const char *character, size_t length)
+{
+    array_each (entry, &table->entries)
+        if (strncmp(entry->text, character, length) == 0 && !*skip_spaces(entry->text + length)) return true;
+    return false;
+}
+
 static bool refuse_character(const Encoding *encoding, const char *start)
 {
     const Charset *charset = encoding->charset;
@@ -113,8 +121,11 @@ static bool refuse_character(const Encoding *encoding, const char *start)
     uint32_t character = utf8_next(&after);
     int length = (int)(after - start);
     if (uses_table(charset, encoding->framing))
-        return lexer_fail_at(encoding->lexer, encoding->at, "%s has no entry for `%.*s` (U+%04X)",
-                             charset->table->path, length, start, character);
+        return lexer_fail_at(encoding->lexer, encoding->at, "%s has no entry for `%.*s` (U+%04X)%s",
+                             charset->table->path, length, start, character,
+                             has_padded_entry(charset->table, start, (size_t)length)
+                                 ? "; its line for that ends in a space, which counts as part of the text"
+                                 : "");
     return lexer_fail_at(encoding->lexer, encoding->at, "the game's %s text cannot show `%.*s` (U+%04X)",
                          region_words[charset->region], length, start, character);
 }

@@ -276,6 +276,8 @@ TEST(an_editor_that_fails_or_does_nothing_changes_nothing)
 {
     use_editor("exit 1");
     assert_contains(run_program("gate.s -b -e 'edit pay'").err, "failed; nothing has changed");
+    unsetenv("EDITOR");
+    assert_contains(run_program("gate.s -b -e 'edit pay' < /dev/null").err, "no terminal for an editor");
     use_editor("echo noise");
     assert_lacks(run_program("gate.s --json -e 'edit pay'").out, "noise");
     assert_contains(run_program("gate.s -b -e 'edit pay'").out, "Nothing has changed");

@@ -2,13 +2,12 @@
 #pragma once
 
 #include "acc24/editing.h"
-#include "support/test.h"
+#include "support/ffl3_game.h"
 
 static inline void open_made_rom(const char *source)
 {
     enum { FILLER = 0x76, HEADER_END = 0x150, PADDING = 0x7EFF };
-    Buffer rom = {0};
-    buffer_add(&rom, read_file(data_path("gb/marker.gb")));
+    Buffer rom = copy_of_data("gb/marker.gb");
     memset(rom.items + HEADER_END, FILLER, rom.count - HEADER_END);
     memset(rom.items + acc24_rom_offset(PADDING), 0, ROM_END - PADDING);
     Assembled assembled;
@@ -19,10 +18,8 @@ static inline void open_made_rom(const char *source)
     array_each (segment, &assembled.segments)
         memcpy(rom.items + acc24_rom_offset((uint16_t)segment->address), segment->bytes.items,
                segment->bytes.count);
-    gb_rom_set_checksums(&rom);
-    run("open %s", write_file("game.gb", buffer_bytes(&rom)));
+    run("open %s", write_rom("game.gb", &rom));
     assembled_free(&assembled);
-    array_free(&rom);
 }
 
 /* It leaves 3 in c900, 6 in c901, 9 in c902 and 1 in c903. */
@@ -43,4 +40,14 @@ static inline int64_t results(void)
 {
     run_to("end", "continue");
     return value_of("u32[0xc900]");
+}
+
+static inline const char *repeated(const char *line, int count)
+{
+    Text text = {0};
+    while (count--)
+        text_add(&text, line);
+    const char *all = format("%s", text_string(&text));
+    array_free(&text);
+    return all;
 }

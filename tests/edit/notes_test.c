@@ -229,6 +229,23 @@ TEST(a_batch_run_reads_names_and_keeps_nothing_unless_asked)
     assert_lacks(run_program("-b -e 'print flag[1]'").out, "one");
 }
 
+TEST(each_rom_and_each_acc24_source_has_notes_of_its_own)
+{
+    the_session()->notes_use = NOTES_KEPT;
+    const char *const ways[] = {format("\"%s\"", data_path("gb/marker.gb")), write_text("one.acc24", "end\n"),
+                                write_text("two.acc24", "end\n"), "--vm acc24 --hex 1f"};
+    for (size_t i = 0; i < COUNT(ways); i++) {
+        run("open %s", ways[i]);
+        assert_contains(run_text("info notes"), "No notes");
+        run("name byte[C910h] mine");
+    }
+    ck_assert(path_exists(".local/share/scenedbg/notes/acc24-ACC24MARKER.notes"));
+    run("open one.acc24");
+    assert_contains(run_text("info notes"), "byte[c910]  mine");
+    run("open --vm acc24 --hex 1f");
+    assert_contains(run_text("info notes"), "No notes");
+}
+
 TEST(pasted_bytes_have_no_file)
 {
     the_session()->notes_use = NOTES_KEPT;

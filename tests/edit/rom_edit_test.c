@@ -54,14 +54,11 @@ TEST(what_does_not_fit_goes_behind_a_goto_and_comes_back)
 TEST(too_much_is_refused_with_the_shortfall)
 {
     open_made_rom(made_battle);
-    Text source = {0};
-    for (int i = 0; i < 128; i++)
-        text_add(&source, "inc byte[c903]\n");
-    assert_contains(edit_fails("4a49", format("%s inc byte[c903]\n goto 4a48\n", text_string(&source))),
+    assert_contains(edit_fails("4a49", format("%s goto 4a48\n", repeated("inc byte[c903]\n", 129))),
                     "is 3 bytes too large: it needs 259 of free space, and the largest has 256");
-    run("edit 4a49 --from %s", write_text("part.s", format("%s return\n", text_string(&source))));
+    run("edit 4a49 --from %s",
+        write_text("part.s", format("%s return\n", repeated("inc byte[c903]\n", 128))));
     ck_assert_int_eq(results(), 0x80090603);
-    array_free(&source);
 }
 
 TEST(the_same_file_can_be_taken_again_and_again)
@@ -253,6 +250,18 @@ TEST(a_states_pc_and_stack_move_with_their_commands)
     ck_assert_int_eq(value_of("u32[0xc910]"), 0x014710e4);
 }
 
+TEST(reload_moves_a_state_through_a_listing_and_opening_one_warns)
+{
+    const char *state = data_path("gb/marker-dmg.s0");
+    open_made_rom("goto 6e97\n.org 6e97\n call 6e9b\n end\n byte[c900] := 0x6c\n inc byte[c902]\n return\n");
+    run("disasm -o battle.s");
+    run("open game.gb battle.s --state \"%s\"", state);
+    change_file("battle.s", "s/^sub_6e9b:/&\\n nop 1/");
+    ck_assert_str_eq(json_get_text(json_object_get(run("reload"), "stop"), "instruction"), "inc byte[c902]");
+    assert_contains(run_text("open game.gb battle.s --state \"%s\"", state),
+                    "the state is at 6e9e, in a subroutine");
+}
+
 TEST(a_routine_that_is_under_way_returns_to_the_moved_command)
 {
     open_made_rom(
@@ -281,9 +290,7 @@ TEST(only_variables_that_nothing_names_are_free)
 
 TEST(every_subroutine_of_the_game_comes_back_the_same_and_can_grow)
 {
-    const char *rom = getenv("SCENEDBG_FFL3_ROM");
-    if (!rom) test_skip("SCENEDBG_FFL3_ROM does not name the USA ROM");
-    run("open \"%s\"", rom);
+    run("open \"%s\"", real_ffl3_rom());
     const Program *program = the_machine()->program;
     Survey survey = survey_new(acc24_program(program), NOWHERE);
     int all = 0, refused = 0;

@@ -58,6 +58,19 @@ TEST(a_listing_whose_data_would_move_is_refused)
     assert_contains(run_error("patch battle battle.s -o out.gb"), "battle.s:");
 }
 
+TEST(a_listing_may_start_in_the_padding_of_bank_00_but_other_code_must_fit_there)
+{
+    open_made_rom(format("%s.org 3e00\n%s", made_battle, repeated(".byte 0\n", 512)));
+    run("patch battle %s -o first.gb",
+        write_text("hack.s", "far: byte[c902] := 5\n goto 4a48\n.org 4a45\n goto far\n"));
+    run("open first.gb");
+    write_listing("s/:= 5/:= 6/");
+    run("open game.gb battle.s");
+    ck_assert_int_eq(results(), 0x01060603);
+    assert_contains(run_error("patch battle %s -o out.gb", write_text("big.s", repeated("nop 0\n", 2000))),
+                    "big.s:1: the code is 3489 bytes too large");
+}
+
 static const char hack[] = "mine:   byte[c902] := 5\n"
                            "        goto 4a48\n"
                            ".org 4a45\n"
@@ -100,8 +113,8 @@ TEST(mistakes_are_explained_and_no_input_is_written)
 {
     open_made_rom(made_battle);
     assert_contains(run_error("patch -o out.ips"), "nothing to write");
-    ck_assert_int_eq(system("seq 130 | sed 's/.*/inc byte[c900]/' > big.s"), 0);
-    assert_contains(run_error("patch battle big.s -o out.ips"), "big.s:1: the code is 4 bytes too large");
+    assert_contains(run_error("patch hack.s -o out.ips"), "the only one is `battle`");
+    assert_contains(run_program("diff game.gb game.gb --patch hack.ips").err, "`diff` does not take --patch");
     assert_contains(run_text("patch battle %s -o ram.ips", write_text("ram.s", ".org c100\nend\n")),
                     "is in RAM");
 

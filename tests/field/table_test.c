@@ -69,6 +69,13 @@ TEST_EACH(text_and_bytes_give_each_other, COUNT(lines))
     charset_close(&charset);
 }
 
+TEST(spaces_after_an_entry_are_named_as_the_cause)
+{
+    Charset charset = charset_with("41=A  \n", REGION_US);
+    assert_contains(assembled(&charset, "\"A\"", FRAMING_TERMINATED), "its line for that ends in a space");
+    charset_close(&charset);
+}
+
 TEST(a_table_replaces_the_characters_and_ends_lines)
 {
     Charset charset = charset_with(sample, REGION_US);
