@@ -105,6 +105,8 @@ static bool check_shell_command(const Invocation *invocation, const Command *com
 {
     if (!invocation->opens_nothing && open_options_empty(&invocation->open))
         return fail(error, "usage: scenedbg %s FILE %s", command->name, command->usage);
+    if (invocation->opens_nothing && invocation->open.patches.count)
+        return fail(error, "`%s` does not take --patch; run it with -e on the patched game", command->name);
     Args args = {.command = command};
     bool ok = args_match(&args, text_string(&invocation->shell_command) + strlen(command->name), error);
     args_free(&args);

@@ -79,6 +79,8 @@ static inline bool acc24_lacks_code(const Machine *machine, uint16_t address)
            !acc24_peek_word(machine, address);
 }
 
+uint16_t acc24_first_command(const Acc24Program *program);
+
 /* A machine that stands before the user's own code, or else before the battle. */
 Machine *acc24_new_machine(Program *program, bool bare);
 void acc24_run(Machine *machine);

@@ -33,7 +33,7 @@ typedef struct {
     ARRAY(Stretch) placed; /* every stretch of it */
     IntList entries;       /* where scripts start, besides what they lead to */
     int32_t origin;        /* where the user's code goes unless it says; NOWHERE for the ROM's free space */
-    bool bare;
+    bool bare, has_source;
     ARRAY(Subroutine) rewritten;
 } Acc24Program;
 

@@ -7,11 +7,12 @@
 #include "acc24/walk.h"
 
 /* The user's code may open with data, or be a new version of the battle. */
-static uint16_t first_command(const Acc24Program *program)
+uint16_t acc24_first_command(const Acc24Program *program)
 {
+    if (!program->own_code.end) return ROM_BATTLE;
     array_each (entry, &program->entries)
         if (acc24_is_placed(program, (uint16_t)*entry)) return (uint16_t)*entry;
-    return program->own_code.end ? (uint16_t)program->own_code.start : ROM_BATTLE;
+    return (uint16_t)program->own_code.start;
 }
 
 Machine *acc24_new_machine(Program *program, bool bare)
@@ -23,7 +24,7 @@ Machine *acc24_new_machine(Program *program, bool bare)
 
     Stretch own = acc24_program(program)->own_code;
     Host *host = acc24_host(machine);
-    host->pc = first_command(acc24_program(program));
+    host->pc = acc24_first_command(acc24_program(program));
     host->script_sp = host->cpu.sp = RAM_CPU_STACK_TOP;
     host->banks = (Banks){SCRIPT_BANK, .work = 1, .home = 1};
     host->answers = stub_defaults();

@@ -183,6 +183,7 @@ static bool open_game(Loading *loading)
         ok = state ? ffl3_take_state(loading, state, machine)
                    : !save || ffl3_take_save(loading, save, machine);
         restore_own_code(machine);
+        if (ok && state) acc24_warn_of_shifted_state(machine, &loading->opened->notes);
     }
     if (ok && program->own_code.end && !acc24_is_placed(program, acc24_host(loading->opened->machine)->pc))
         ffl3_note(loading, "The machine stands where the state does; `call` runs your code.");

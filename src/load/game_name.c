@@ -1,6 +1,7 @@
 /* Which game a program is, by what a patch leaves alone. */
 #include "load/load.h"
 
+#include "acc24/program.h"
 #include "field/program.h"
 
 #include <ctype.h>
@@ -30,9 +31,22 @@ static bool add_legaia_name(const FieldProgram *program, Text *text)
     return program->base.has_archive;
 }
 
+/* A state or a save by itself is taken for the USA release's, whose addresses the stubs assume too. */
+static bool add_ffl3_name(const Acc24Program *program, Text *text)
+{
+    if (!program->rom.count && program->own_code.end) {
+        if (program->has_source) add_part(text, path_name(program->base.title));
+        return program->has_source;
+    }
+    add_part(text, program->rom.count ? program->cartridge.title : "SAGA3");
+    if (program->cartridge.japanese) add_part(text, "japan");
+    return true;
+}
+
 bool load_add_game_name(const Program *program, Text *text)
 {
     text_add(text, program->vm->name);
+    if (program->vm == &acc24_vm) return add_ffl3_name(acc24_program(program), text);
     if (program->vm == &field_vm && add_legaia_name(field_program(program), text)) return true;
     if (program->scenes.count == 0 || program_scene(program, 0)->loose) return false;
     add_part(text, program_scene(program, 0)->name);

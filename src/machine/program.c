@@ -103,6 +103,8 @@ bool program_require_scene(Program *program, const char *name, int *scene, Error
     if (*scene != NOWHERE) return true;
     if (!program->has_archive && !program->scenes.count)
         return fail(error, "there is no scene `%s`, since no disc is open", name);
+    if (!program->has_archive && program->scenes.count == 1)
+        return fail(error, "unknown scene `%s`; the only one is `%s`", name, program_scene(program, 0)->name);
 
     Suggestion suggestion = {.typed = name};
     IntList all = program_all_scenes(program);

@@ -37,7 +37,8 @@ static TokenKind read_word(const char *word, size_t length, int base, int64_t *v
     if (word[0] == '$') return read_digits(word + 1, length - 1, 16, value);
     if (length > 2 && word[0] == '0' && (word[1] | 0x20) == 'x')
         return read_digits(word + 2, length - 2, 16, value);
-    if (digit_value(word[0]) < 10 && (word[length - 1] | 0x20) == 'h')
+    bool is_capital_hex = word[length - 1] == 'h' && strspn(word, "0123456789ABCDEF") == length - 1; /* FFh */
+    if (is_capital_hex || (digit_value(word[0]) < 10 && (word[length - 1] | 0x20) == 'h'))
         return read_digits(word, length - 1, 16, value);
     return read_digits(word, length, base, value);
 }

@@ -7,7 +7,7 @@
 typedef enum {
     TOKEN_END,    /* of the line, or the ; that starts a comment */
     TOKEN_NAME,   /* letters, digits and _; not a number */
-    TOKEN_NUMBER, /* 31, 0x1f, $1f or 1fh, in either case; never octal */
+    TOKEN_NUMBER, /* 31, 0x1f, $1f or 1fh, in either case, or FFh; never octal */
     TOKEN_STRING, /* in double quotes, which the token includes; a backslash protects the next character */
     TOKEN_SIGN,   /* one of C's operators, .., or any other single character */
     TOKEN_BAD,    /* a string with no end, or a number that is too large */

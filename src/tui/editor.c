@@ -7,10 +7,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* NULL if none is named, and there is no terminal for the usual one. */
 static const char *users_editor(void)
 {
     const char *visual = getenv("VISUAL"), *editor = getenv("EDITOR");
-    return visual && *visual ? visual : editor && *editor ? editor : "vi";
+    return visual && *visual ? visual : editor && *editor ? editor : isatty(STDIN_FILENO) ? "vi" : NULL;
 }
 
 /* Any other would take +LINE for a file. */
@@ -29,6 +30,8 @@ static bool takes_line(const char *editor)
 static bool run_editor(const Reply *reply, bool owns_output, Error *error)
 {
     const char *editor = users_editor();
+    if (!editor)
+        return fail(error, "there is no terminal for an editor; give an instruction, or --from FILE");
     Text script = {0};
     text_add(&script, editor);
     if (takes_line(editor)) text_printf(&script, " +%d", reply->line);

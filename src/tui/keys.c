@@ -120,7 +120,9 @@ static bool act_on_subject(Screen *screen, Pane *pane, Key key)
     for (const char *c = row->template; *c; c++)
         text_add_chars(&command, *c == '%' ? subject.text : c, *c == '%' ? strlen(subject.text) : 1);
     if (row->template[strlen(row->template) - 1] == ' ') {
+        bool browsing = pane->browsing; /* what is being named stays in view */
         screen_focus(screen, NULL);
+        pane->browsing = browsing;
         prompt_replace(screen->prompt, command.items);
     } else {
         run_or_undo(screen, command.items);
