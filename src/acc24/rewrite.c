@@ -80,8 +80,12 @@ static bool check_command(const Rewriting *rewriting, const Instruction *command
     if (uses_label(rewriting, command))
         return flow_find(&rewriting->commands, command->targets[0]) ||
                fail(rewriting->error, "a `%s` names a label that is not at a command", command->mnemonic);
-    return !is_within(rewriting, command->targets[0]) ||
-           refuse_command(rewriting, command, "goes to a command that can move; give that a label");
+    int32_t target = command->targets[0];
+    if (is_within(rewriting, target))
+        return refuse_command(rewriting, command, "goes to a command that can move; give that a label");
+    return flow_find(&rewriting->survey.commands, target) ||
+           !survey_is_in_command(&rewriting->survey, target) ||
+           refuse_command(rewriting, command, "goes into the middle of a command");
 }
 
 static bool decode(Rewriting *rewriting)

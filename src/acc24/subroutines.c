@@ -15,8 +15,9 @@ static void mark_literals(Survey *survey, Bytes command)
         if (term_is_literal(&term)) survey->marks[term.operand] |= MARK_FIXED;
 }
 
-static bool is_in_command(const InstructionList *commands, int32_t pc)
+bool survey_is_in_command(const Survey *survey, int32_t pc)
 {
+    const InstructionList *commands = &survey->commands;
     int index = flow_index_at(commands, pc);
     return index != NOWHERE && pc < commands->items[index].pc + (int32_t)commands->items[index].size;
 }
@@ -28,7 +29,7 @@ Survey survey_new(const Acc24Program *program, int32_t extra)
     IntList fixed = {0};
     array_each (entry, &program->entries)
         array_push(&fixed, *entry);
-    if (extra != NOWHERE && !is_in_command(&survey.commands, extra)) {
+    if (extra != NOWHERE && !survey_is_in_command(&survey, extra)) {
         array_push(&fixed, extra);
         array_free(&survey.commands);
         survey.commands = acc24_walk(space, &fixed, true);

@@ -32,6 +32,7 @@ enum {
 /* `extra` is one more entry, or NOWHERE. It counts only if the others lead to no command that holds it. */
 Survey survey_new(const Acc24Program *program, int32_t extra);
 void survey_free(Survey *survey);
+bool survey_is_in_command(const Survey *survey, int32_t pc);
 
 /* The subroutine that `pc` is in. It runs from a fixed address, or from data, to the next of either. */
 bool survey_subroutine(const Survey *survey, int32_t pc, Subroutine *found);

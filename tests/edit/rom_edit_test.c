@@ -51,6 +51,17 @@ TEST(what_does_not_fit_goes_behind_a_goto_and_comes_back)
     assert_contains(run_text("patch -o none.ips"), "8 bytes, and read it back. Changed: no scene");
 }
 
+TEST(a_call_is_replayed_to_its_return)
+{
+    open_made_rom(made_battle);
+    run("call 4a34");
+    run("call 4a49");
+    run("step");
+    assert_contains(run_text("edit 4a3d if (byte[c900] < 5)"), "Replayed 3 commands");
+    ck_assert_int_eq(value_of("u32[0xc900]"), 0x01090a05);
+    ck_assert_int_eq(value_of("pc"), 0x4a34);
+}
+
 TEST(too_much_is_refused_with_the_shortfall)
 {
     open_made_rom(made_battle);
@@ -97,6 +108,7 @@ TEST(mistakes_are_refused_and_change_nothing)
     assert_contains(edit_fails("4a49", "return\nretrun\n"), "part.s:2:1: ");
     assert_contains(run_error("edit 4a4b nop 0"), "would run on into the data at 4a4e");
     assert_contains(run_error("edit 4a42 byte[c905] := 1"), "cannot follow an `if`");
+    assert_contains(run_error("edit 4a4b goto 4a37"), "goes into the middle of a command");
     assert_contains(run_error("edit 4a37 return"), "inside the instruction");
     assert_contains(run_error("edit 7f80 return"), "no command starts at 7f80");
     assert_contains(run_error("reload"), "not a source file");
