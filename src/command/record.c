@@ -2,6 +2,7 @@
 
 #include "command/present.h"
 #include "debug/recall.h"
+#include "debug/subroutine.h"
 
 typedef struct {
     Debugger *debugger;
@@ -71,6 +72,15 @@ static void go_to(Recorder *recorder, Clock to, bool answered)
     recorder->anchor = to;
 }
 
+/* A subroutine that has returned by the moment `limit` is recorded as a `call`, which an edit may lengthen.
+ */
+static bool add_whole_call(Recorder *recorder, const Input *input, uint64_t limit)
+{
+    if (!subroutine_has_returned(&recorder->debugger->history, input, limit, &recorder->anchor)) return false;
+    add_line(recorder, "call 0x%04x", (unsigned)input->act.args.values[0]);
+    return true;
+}
+
 StringList record_lines(Debugger *debugger)
 {
     if (!debugger->target->has_history) return (StringList){0};
@@ -80,6 +90,10 @@ StringList record_lines(Debugger *debugger)
     array_each (input, &history->inputs) {
         if (input->clock.moment >= present->clock.moment) break;
         go_to(&recorder, input->clock, true);
+        const Input *next = input < array_last(&history->inputs) ? input + 1 : NULL;
+        if (add_whole_call(&recorder, input,
+                           MIN(next ? next->clock.moment : UINT64_MAX, present->clock.moment)))
+            continue;
         add_line(&recorder, "%s", input->act.command);
         recorder.anchor.moment++;
     }

@@ -2,12 +2,14 @@
 
 #include "machine/datapath.h"
 
+#define ENTER_VERB "enter"
+
 enum { WIDEST_VARIABLE = 3, COMPARED_AT_ONCE = 256 };
 
 bool subroutine_act(const Machine *machine, int32_t pc, Act *act, Error *error)
 {
     const Verb *verb = machine->vm->verbs;
-    while (verb->name && !same(verb->name, "enter"))
+    while (verb->name && !same(verb->name, ENTER_VERB))
         verb++;
     if (!verb->name || !machine->vm->datapath)
         return fail(error, "the %s VM has no subroutines to call", machine->vm->name);
@@ -47,6 +49,17 @@ bool subroutine_try(Machine *machine, const Act *enter, Error *error)
     if (!act_perform(enter, machine, error)) return false;
     run_to_depth(machine, depth);
     return true;
+}
+
+bool subroutine_has_returned(History *history, const Input *input, uint64_t limit, Clock *when)
+{
+    if (input->act.kind != ACT_VERB || !same(input->act.verb->name, ENTER_VERB)) return false;
+    history_seek(history, input->clock.moment + 1);
+    Caller caller = {history->machine, machine_call_depth(history->machine) - 1};
+    history_replay(history, limit, &(Observer){halt_on_return, &caller, EVENT_BIT(EVENT_ARRIVE)}, 0);
+    bool returned = machine_call_depth(history->machine) <= caller.depth;
+    if (returned) *when = history->machine->clock;
+    return returned;
 }
 
 static bool find_field(const Machine *machine, uint32_t address, Span *span)
