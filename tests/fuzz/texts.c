@@ -105,6 +105,23 @@ static void fuzz_command(Bytes input)
     lines_close(&lines);
 }
 
+/* The command with all that its usage allows, and a likely value for each word in capitals. */
+static void add_example(const Command *command, Text *script)
+{
+    static const char *const values[][2] = {{"LOC", "."},       {"EXPR", "step > 2"}, {"PLACE", "u8[0xc900]"},
+                                            {"OUT", "out.s"},   {"FILE", "out.s"},    {"SCENE", "throne"},
+                                            {"ADDR", "0xc900"}, {"NAME", "mine"},     {"SUBJECT", "."}};
+    text_add(script, command->name);
+    for (const char *at = command->usage; *(at += strspn(at, "[]. ")); at += strcspn(at, " ")) {
+        int length = (int)strcspn(at, "]|. ");
+        const char *value = *at >= 'A' && *at <= 'Z' ? "1" : NULL;
+        for (size_t i = 0; i < COUNT(values); i++)
+            if (starts_with(at, values[i][0])) value = values[i][1];
+        text_printf(script, " %.*s", value ? (int)strlen(value) : length, value ? value : at);
+    }
+    text_add_char(script, '\n');
+}
+
 /* Each line of the manual that is typed at the prompt, with the others of its example. */
 static void seed_commands(Seeds *seeds)
 {
@@ -129,8 +146,10 @@ static void seed_commands(Seeds *seeds)
     seeds_add_text(seeds,
                    "open marker.gb --state marker-dmg.s0\ncall 6e9b for byte[c900] in 0..3\nstepi 4\nfork\n");
     array_each (command, &fuzz_session()->commands) {
-        text_printf(&script, "step 9\n%s %s\n%s 1\nmachine 2\n%s .\n", command->name, command->usage,
-                    command->name, command->name);
+        text_add(&script, "step 9\nwatch gold\n");
+        add_example(command, &script);
+        text_add(&script, "machine 2\nstep 9\n");
+        add_example(command, &script);
         seeds_add(seeds, text_bytes(&script));
         array_free(&script);
     }
