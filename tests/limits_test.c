@@ -80,6 +80,8 @@ static const struct {
     {NOTES, "catch text if gold == %d\n", 10001, "--notes in", "in:10002: notes may have 10000 points"},
     {"", "catch text\n", 10001, "-x in", "in:10001: a machine may have 10000 points"},
     {"", "watch u8[0x80000000..0x801fffff]\n", 3, "-x in", "the watches may cover 4194304 items in all"},
+    {".record P1\n", ".byte 0x70, 1, 2, 0\n", 2100, "in -e 'reach P1[0]+0x20d1'",
+     "a route may have 2000 steps"},
     {"print ", "(", 100000, "-x in", "an expression may nest 64 deep"},
     {"print ", "!", 100000, "-x in", "an expression may nest 64 deep"},
     {"print ", "u8[", 100000, "-x in", "an expression may nest 64 deep"},

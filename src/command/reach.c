@@ -199,6 +199,10 @@ static bool add_walks(Inquiry *inquiry)
 
 static bool explain(Inquiry *inquiry)
 {
+    enum { ROUTE_LIMIT = 2000 }; /* each step takes a search of the whole scene */
+    if (inquiry->route.count > ROUTE_LIMIT)
+        return reply_fail(inquiry->reply, "a route may have %d steps, and the best has %zu", ROUTE_LIMIT,
+                          inquiry->route.count);
     route_mark_needs(&inquiry->chart, inquiry->target, &inquiry->route);
     if (!inquiry->machine->vm->flat_addresses) /* where a record is only a region of memory */
         reply_set(inquiry->reply, "starts",

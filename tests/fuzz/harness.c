@@ -63,15 +63,6 @@ void seeds_add_fixtures(Seeds *seeds, const char *pattern)
     array_free(&path);
 }
 
-static Buffer fixture(const char *name)
-{
-    Seeds found = {0};
-    seeds_add_fixtures(&found, name);
-    Buffer bytes = found.items[0];
-    array_free(&found);
-    return bytes;
-}
-
 void seeds_add(Seeds *seeds, Bytes bytes)
 {
     array_push(seeds, (Buffer){0});
@@ -136,9 +127,11 @@ void copy_fixtures(void)
         "legaia/disc/disc.iso",     "legaia/disc/disc.bin", "legaia/disc/CDNAME.TXT", "legaia/cards/card.mcr",
         "legaia/states/frozen.mc0", "gb/marker.gb",         "gb/marker-dmg.s0"};
     for (size_t i = 0; i < COUNT(names); i++) {
-        Buffer bytes = fixture(names[i]);
-        put_file(path_name(names[i]), buffer_bytes(&bytes));
-        array_free(&bytes);
+        Seeds found = {0};
+        seeds_add_fixtures(&found, names[i]);
+        array_each (bytes, &found)
+            put_file(path_name(names[i]), buffer_bytes(bytes));
+        seeds_free(&found);
     }
 }
 
