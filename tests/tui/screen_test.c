@@ -59,7 +59,7 @@ TEST(the_prompt_completes_searches_and_remembers)
     terminal_type(&terminal, "wat\tflag[king\t\r");
     terminal_expect(&terminal, "watch 1 on flag[0x142] king_crowned");
     quit(&terminal);
-    terminal = start(100, 30, "");
+    terminal = start(100, 30, "--no-notes");
     terminal_type(&terminal, "\022crown");
     terminal_expect(&terminal, "watch flag[king_crowned]");
     terminal_type(&terminal, "\r");
