@@ -26,7 +26,7 @@ void mirror_fetch(void *data, Range range)
 {
     Emulator *emulator = data;
     uint32_t offset = offset_of(emulator, range);
-    if (!memory_known(emulator->mirror, offset, range.size)) return;
+    if (!memory_known(emulator->mirror, offset, 1)) return;
     uint8_t *bytes = allocate(range.size, 1);
     if (stub_read(&emulator->stub, range.address, bytes, range.size))
         memcpy(emulator->mirror->bytes + offset, bytes, range.size);

@@ -253,14 +253,15 @@ static void stand(Machine *mirror, const Dispatch *dispatches, size_t count)
     if (f->host->phase == PHASE_NO_SCENE) return;
     f->host->phase = PHASE_BETWEEN_TICKS;
     if (count) schedule_after(f, dispatches->context_address);
-    for (const Dispatch *call = dispatches; call < dispatches + MIN(count, SLICE_DEPTH_LIMIT); call++) {
+    for (size_t depth = 0; depth < MIN(count, SLICE_DEPTH_LIMIT); depth++) {
+        const Dispatch *call = &dispatches[depth];
         bool returned = call->stage == DISPATCH_RETURNED;
         int32_t pc = returned ? call->next_pc : call->site.at.pc;
         uint32_t offset = ram_offset(call->context_address + NODE_PC, 2);
         if (offset != RAM_NOWHERE) store_le(mirror->bytes + offset, 2, (uint32_t)pc); /* as its caller will */
 
-        slice_push(f, call == dispatches ? SLICE_RUNNER : SLICE_NESTED, call->context_address);
-        Slice *slice = &f->host->slices[call - dispatches];
+        slice_push(f, depth ? SLICE_NESTED : SLICE_RUNNER, call->context_address);
+        Slice *slice = &f->host->slices[depth];
         slice->resume_pc = pc + op_of(f, call).advance[OUTCOME_NEXT];
         if (returned && pc == call->site.at.pc) slice->result = SLICE_STALLED;
         if (returned && call->ends_turn) slice->result = SLICE_ENDED;
@@ -283,6 +284,11 @@ static bool dispatches(const Machine *mirror, Location location)
 
 static void take_over(Machine *copy, Text *notes)
 {
+    if (copy->unknown_size) {
+        resume_without_scratchpad(as_field(copy));
+        text_add(notes,
+                 "It lacks the scratchpad, so a run says what it takes dt and the global flags to be.\n");
+    }
     resume_restart(as_field(copy), notes);
 }
 

@@ -38,7 +38,7 @@ int resume_locate(Field *f);
  * machine runs on. Each assumption goes to the call log, and as a line to `notes`. */
 void resume_restart(Field *f, Text *notes);
 
-/* Marks the scratchpad as unknown. It comes before resume_locate. */
+/* Marks the scratchpad as unknown. It comes before resume_restart. */
 void resume_without_scratchpad(Field *f);
 
 /* For the stub, as an `unsettled` machine first runs: logs what stands in for the unknown, which is then

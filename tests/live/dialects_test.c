@@ -98,6 +98,10 @@ TEST(a_scratchpad_of_zeros_is_not_trusted)
     assert_contains(run_text("print dt"), "unknown");
     assert_contains(run_error("verify"), "scratchpad");
     assert_contains(run_error("watch gflag[1]"), "fork");
+    run("stepi");
+    assert_contains(run_text("fork"), "lacks the scratchpad");
+    const char *ticks = run_text("tick 2");
+    assert_contains(ticks, "what=\"scratchpad\", dt=2");
 }
 
 TEST(a_real_scratchpad_of_zeros_is_left_as_it_was)
@@ -201,7 +205,7 @@ TEST(a_silent_or_refusing_port_and_bad_addresses)
 static void await_traps(const ScriptedStub *stub, Terminal *terminal)
 {
     for (int waits = 0; !stub->traps; waits++) {
-        ck_assert_int_lt(waits, 6000);
+        ck_assert_msg(waits < 6000 && !stub->closed, "no trap was set:\n%s", terminal_screen(terminal));
         terminal_pump(terminal, 10);
     }
 }

@@ -94,6 +94,7 @@ TEST(the_screen_opens_on_the_list_of_saves)
 TEST(a_card_alone_says_that_scripts_need_a_disc)
 {
     run("open \"%s\"", card("one.srm"));
+    assert_contains(run_text("info variables"), "[0] 0"); /* the first character's id is no empty slot */
     assert_contains(run_text("continue"), "no disc is open");
     assert_contains(run_error("scene harbor"), "no disc is open");
     assert_contains(run_text("open \"%s\" --save \"%s\"", data_path("legaia/disc/disc.cue"), card("one.srm")),
@@ -112,6 +113,8 @@ TEST(two_saves_are_compared)
     ck_assert_int_eq(json_array_size(rows), 1);
     ck_assert_str_eq(json_get_text(json_array_get(rows, 0), "what"), "flag[0x142]");
     assert_contains(run_error("diff \"%s\" later.srm", card("card.mcr")), "name a block");
+    open_fixture_scene("--save later.srm");
+    assert_lacks(run_text("diff later.srm"), "context");
 }
 
 TEST(a_scene_with_no_save_picked_says_that_it_is_a_new_game)
