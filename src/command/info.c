@@ -123,9 +123,10 @@ static bool select_context(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-/* Flags are listed by those that are set, and arrays by their items that are not 0. */
+/* Flags are listed by those that are set, and long arrays by their items that are not 0. */
 static json_t *json_variable(const Machine *machine, Span span)
 {
+    enum { SHORT_ARRAY = 4 };
     Text value = {0};
     const Variable *variable = span.variable;
     PlaceList places = {0};
@@ -133,7 +134,7 @@ static json_t *json_variable(const Machine *machine, Span span)
     array_each (place, &places) {
         int64_t index = place - places.items, number = memory_peek(machine, *place);
         if (!place_is_known(machine, *place)) text_add(&value, value.count ? "" : "unknown");
-        if (!place_is_known(machine, *place) || (variable->count && number == 0)) continue;
+        if (!place_is_known(machine, *place) || (variable->count > SHORT_ARRAY && number == 0)) continue;
         text_add(&value, value.count ? ", " : "");
         if (variable->layout != LAYOUT_VALUE)
             symbols_add_both(&machine->program->symbols, &value, variable->kind, index, EVERY_SCENE);

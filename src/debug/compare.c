@@ -147,20 +147,22 @@ static void add_saved_scene(const Machine *machine, Text *name)
     array_free(&saves);
 }
 
-/* False if they are different scenes, whose contexts have nothing to do with each other. */
+/* False unless both are running the same scene, since otherwise their contexts have nothing in common. */
 static bool compare_scenes(Comparison *comparison)
 {
     Text what = {0}, names[2] = {{0}};
+    bool running = true;
     text_add(&what, "scene");
     for (int side = 0; side < 2; side++) {
         const Machine *machine = comparison->machines[side];
         int scene = machine->vm->scene(machine);
         if (scene != NOWHERE) text_add(&names[side], program_scene(machine->program, scene)->name);
         if (scene == NOWHERE) add_saved_scene(machine, &names[side]);
+        running &= scene != NOWHERE;
     }
     size_t before = comparison->list.count;
     add(comparison, &what, names);
-    return comparison->list.count == before;
+    return running && comparison->list.count == before;
 }
 
 DifferenceList compare_machines(const Machine *a, const Machine *b)
