@@ -51,7 +51,8 @@ static ALWAYS_INLINE uint16_t pop(Core core)
     put(core, REG_SP, 2, sp);
     if (UNLIKELY(sp == REG_SP) && !core.machine->bare)
         machine_stop(core.machine, STOP_FAULT,
-                     "a return with no call, which sends the game to %04x; `call` tries a subroutine", address);
+                     "a return with no call, which sends the game to %04x; `call` tries a subroutine",
+                     address);
     return address;
 }
 

@@ -70,8 +70,7 @@ static void check_references(Checker *checker, const Flowchart *chart, int index
 {
     const Vertex *vertex = &chart->vertices.items[index];
     Report *report = checker->report;
-    usages_each(usage, vertex)
-    {
+    usages_each (usage, vertex) {
         const Reference *reference = &usage->reference;
         if (reference->use == USE_ACT && !can_address(chart->census, vertex->record, reference->id))
             findings_add(&report->findings, SEVERITY_ERROR, "no-context", usage->at,

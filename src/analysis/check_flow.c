@@ -42,9 +42,9 @@ static IntList finishing_order(const Flowchart *chart)
 static bool loop_changes(const Flowchart *chart, const IntList *loop, const Reference *subject)
 {
     array_each (member, loop)
-        usages_each(usage, &chart->vertices.items[*member]) if (usage->reference.use != USE_TEST &&
-                                                                reference_touches(&usage->reference,
-                                                                                  subject)) return true;
+        usages_each (usage, &chart->vertices.items[*member])
+            if (usage->reference.use != USE_TEST && reference_touches(&usage->reference, subject))
+                return true;
     return false;
 }
 
@@ -54,8 +54,7 @@ static void judge_loop(const Flowchart *chart, const IntList *loop, const int *l
     int closing = NOWHERE, ways_out = 0;
     Condition condition;
     array_each (member, loop) {
-        edges_each(edge, &chart->out, *member)
-        {
+        edges_each (edge, &chart->out, *member) {
             if (edge->way == WAY_SPAWN) continue;
             if (loop_of[edge->to] == loop_of[*member]) {
                 if (spins(chart, edge)) closing = MAX(closing, *member);
@@ -92,8 +91,7 @@ void check_loops(const Flowchart *chart, FindingList *findings)
         loop.count = 0;
         array_push(&loop, order.items[i]);
         for (size_t next = 0; next < loop.count; next++) {
-            edges_each(edge, &chart->in, loop.items[next])
-            {
+            edges_each (edge, &chart->in, loop.items[next]) {
                 if (loop_of[edge->from] || !spins(chart, edge)) continue;
                 loop_of[edge->from] = (int)i + 1;
                 array_push(&loop, edge->from);
@@ -120,11 +118,10 @@ static unsigned own_effect(const Flowchart *chart, int wait, const Reference *fl
     while (queue.count) {
         int vertex = queue.items[--queue.count];
         uint8_t after = before[vertex - first];
-        usages_each(usage, &chart->vertices.items[vertex]) if (reference_writes(&usage->reference) &&
-                                                               reference_touches(&usage->reference, flag))
-            after = usage->reference.value == flag->value ? MADE_RIGHT : MADE_WRONG;
-        edges_each(edge, &chart->out, vertex)
-        {
+        usages_each (usage, &chart->vertices.items[vertex])
+            if (reference_writes(&usage->reference) && reference_touches(&usage->reference, flag))
+                after = usage->reference.value == flag->value ? MADE_RIGHT : MADE_WRONG;
+        edges_each (edge, &chart->out, vertex) {
             if (vertex == wait || edge->way == WAY_SPAWN || !(after & ~before[edge->to - first])) continue;
             before[edge->to - first] |= after;
             array_push(&queue, edge->to);

@@ -57,8 +57,7 @@ static void add_edges(const Flowchart *chart, int from, EdgeList *edges)
     for (int way = 0; way < instruction->target_count; way++)
         add_edge(edges, from, flowchart_find(chart, vertex->record, instruction->targets[way]), way);
     int slot = 0; /* of a table of places to go */
-    usages_each(usage, vertex)
-    {
+    usages_each (usage, vertex) {
         if (!instruction->target_count && reference_leads_on(&usage->reference))
             add_edge(edges, from, flowchart_find(chart, vertex->record, usage->reference.id), slot++);
         int started = census_started_record(chart->census, &usage->reference);
@@ -92,8 +91,7 @@ void flowchart_flood(const Flowchart *chart, bool backwards, const Barred *barre
         if (marks[vertex]) array_push(&queue, vertex);
     while (queue.count) {
         int vertex = queue.items[--queue.count];
-        edges_each(edge, backwards ? &chart->in : &chart->out, vertex)
-        {
+        edges_each (edge, backwards ? &chart->in : &chart->out, vertex) {
             int next = backwards ? edge->from : edge->to;
             if (marks[next] || is_barred(chart, barred, edge)) continue;
             marks[next] = true;

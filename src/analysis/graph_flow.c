@@ -36,7 +36,8 @@ static bool is_elsewhere(const Flow *flow, int vertex)
     const Instruction *instruction = instruction_at(flow, vertex);
     Code code = code_at(flow, vertex);
     if (instruction->pc == flow->from.pc) return false;
-    edges_each(edge, &flow->chart.in, vertex) if (is_call(flow, edge)) return true;
+    edges_each (edge, &flow->chart.in, vertex)
+        if (is_call(flow, edge)) return true;
     return !instruction->mnemonic && code_label(&code, instruction->pc);
 }
 
@@ -55,7 +56,8 @@ static void mark_drawn(Flow *flow, int first)
         int vertex = queue.items[--queue.count];
         if (flow->drawn[vertex] || is_elsewhere(flow, vertex)) continue;
         flow->drawn[vertex] = true;
-        edges_each(edge, &flow->chart.out, vertex) if (is_shown(flow, edge)) array_push(&queue, edge->to);
+        edges_each (edge, &flow->chart.out, vertex)
+            if (is_shown(flow, edge)) array_push(&queue, edge->to);
     }
     array_free(&queue);
 }
@@ -64,8 +66,7 @@ static void mark_drawn(Flow *flow, int first)
 static const Edge *only_edge(const Flow *flow, const Adjacency *edges, int vertex)
 {
     const Edge *only = NULL;
-    edges_each(edge, edges, vertex)
-    {
+    edges_each (edge, edges, vertex) {
         if (!flow->drawn[edge->from] || !is_shown(flow, edge)) continue;
         if (only) return NULL;
         only = edge;
@@ -166,7 +167,8 @@ static void draw_block(Flow *flow, int vertex)
         say_row(flow, node, vertex = next);
 
     const Instruction *last = instruction_at(flow, vertex);
-    edges_each(edge, &flow->chart.out, vertex) if (is_shown(flow, edge)) draw_edge(flow, node, edge);
+    edges_each (edge, &flow->chart.out, vertex)
+        if (is_shown(flow, edge)) draw_edge(flow, node, edge);
     if (last->falls_through && !last->ends_turn)
         draw_if_astray(flow, node, vertex, last->pc + (int32_t)last->size);
     for (size_t i = 0; i < last->target_count && !last->calls; i++)

@@ -108,8 +108,7 @@ static void learn(Search *search, Trail *trail, const Fact *old, Fact fact)
 
 static void apply_writes(Search *search, Trail *trail, const Vertex *vertex)
 {
-    usages_each(usage, vertex)
-    {
+    usages_each (usage, vertex) {
         const Reference *write = &usage->reference;
         uint64_t key = key_of_reference(write);
         if (!changes(write) || !(is_contested(search, key) || (write->more && write->kind == KIND_FLAG)))
@@ -258,9 +257,12 @@ static int explore(Search *search, int target)
         if (visits[trail.vertex] == VISITS_LIMIT || map_find(&seen, state)) continue;
         visits[trail.vertex]++;
         map_put(&seen, state, true);
-        edges_each(edge, &chart->out, trail.vertex) if (search->useful[edge->to]) push_trail(
-            search,
-            (Trail){edge->to, index, edge, {0}, trail.cost, trail.fact, trail.pauses, trail.knowledge});
+        edges_each (edge, &chart->out, trail.vertex)
+            if (search->useful[edge->to])
+                push_trail(
+                    search,
+                    (Trail){
+                        edge->to, index, edge, {0}, trail.cost, trail.fact, trail.pauses, trail.knowledge});
     }
     map_free(&seen);
     free(visits);
@@ -271,8 +273,7 @@ static void survey_vertex(Search *search, int vertex)
 {
     const Flowchart *chart = search->chart;
     bool mentioned = false;
-    edges_each(edge, &chart->out, vertex)
-    {
+    edges_each (edge, &chart->out, vertex) {
         Toll toll;
         if (!search->useful[edge->to] || !flowchart_condition(chart, edge, &toll.condition)) continue;
         toll.truth = condition_truth(search->machine, chart->census->scene, &toll.condition);
@@ -280,8 +281,8 @@ static void survey_vertex(Search *search, int vertex)
         if (!mentioned) mention(search, key_of(&toll.condition));
         mentioned = true;
     }
-    usages_each(usage, &chart->vertices.items[vertex]) if (changes(&usage->reference))
-        mention(search, key_of_reference(&usage->reference));
+    usages_each (usage, &chart->vertices.items[vertex])
+        if (changes(&usage->reference)) mention(search, key_of_reference(&usage->reference));
 }
 
 static void survey(Search *search)

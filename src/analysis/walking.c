@@ -66,21 +66,20 @@ static void read_scripts(Walker *walker)
 static void mark_cells(Walker *walker, int record)
 {
     array_each (paint, &walker->paints)
-        cells_each(x, z, paint->effect.area) if (paint->effect.kind == GROUND_OPENS &&
-                                                 paints_cell(&paint->effect, x, z)) walker->marks[z][x] |=
-            OPENABLE;
+        cells_each (x, z, paint->effect.area)
+            if (paint->effect.kind == GROUND_OPENS && paints_cell(&paint->effect, x, z))
+                walker->marks[z][x] |= OPENABLE;
     array_each (passage, &walker->ground.passages)
-        cells_each(x, z, passage->from) walker->marks[z][x] |= PASSAGE;
+        cells_each (x, z, passage->from)
+            walker->marks[z][x] |= PASSAGE;
     array_each (start, &walker->census->starts)
-        cells_each(x, z,
-                   area_of_tile(start->x, start->z)) if (start->record == record && start->kind == START_TILE)
-            walker->marks[z][x] |= GOAL;
+        cells_each (x, z, area_of_tile(start->x, start->z))
+            if (start->record == record && start->kind == START_TILE) walker->marks[z][x] |= GOAL;
 }
 
 static void enter(Walker *walker, Area area, int from)
 {
-    cells_each(x, z, area)
-    {
+    cells_each (x, z, area) {
         int cell = z * GROUND_CELLS + x;
         Cell kind = walker->ground.cells[z][x];
         if (walker->parent[cell] != UNSEEN || (kind == CELL_WALL && !(walker->marks[z][x] & OPENABLE)))

@@ -67,8 +67,7 @@ static bool is_fork(const Flowchart *chart, int vertex)
 {
     const Vertex *at = &chart->vertices.items[vertex];
     if (!at->live || at->instruction->passive) return false;
-    edges_each(edge, &chart->in, vertex)
-    {
+    edges_each (edge, &chart->in, vertex) {
         const Instruction *before = chart->vertices.items[edge->from].instruction;
         if (before->target_count && before->falls_through) return true;
         if (before->ends_turn && (at->instruction->falls_through || !at->instruction->target_count))

@@ -33,7 +33,10 @@ static double run_workload(Session *session)
     bench_run(session, "set frame_counter = 7");
     bench_run(session, "set pc = 0xd000");
     double seconds = bench_run(session, "continue --expect end");
-    bench_run(session, "assert step %% %d == 0 && pc == 0xd037 && long[c905] == 0x66cd17 && word[d840] == 0x9df2 && rng == 0x96", COMMANDS);
+    bench_run(session,
+              "assert step %% %d == 0 && pc == 0xd037 && long[c905] == 0x66cd17 && word[d840] == 0x9df2 && "
+              "rng == 0x96",
+              COMMANDS);
     return seconds;
 }
 
@@ -48,7 +51,8 @@ static void measure(const char *what, void (*set_points)(Session *session), int 
             seconds[i] += run_workload(session);
         session_free(session);
     }
-    printf("%s: %.1f million commands a second\n", what, (double)COMMANDS * runs / bench_median(seconds, SAMPLES) / 1e6);
+    printf("%s: %.1f million commands a second\n", what,
+           (double)COMMANDS * runs / bench_median(seconds, SAMPLES) / 1e6);
 }
 
 int main(void)

@@ -28,6 +28,14 @@ TEST_EACH(the_demo_is_drawn_at_every_size, COUNT(sizes))
     quit(&terminal);
 }
 
+TEST(the_readme_shows_the_real_screen)
+{
+    Terminal terminal = start(120, 36, "-e 'set choices auto' -e 'watch king_crowned' -e continue");
+    terminal_expect_picture(&terminal, "readme");
+    assert_contains((const char *)read_file(data_path("../../README.md")).data, terminal_screen(&terminal));
+    quit(&terminal);
+}
+
 TEST(resizing_redraws_and_keeps_the_line)
 {
     Terminal terminal = start(120, 40, "");
