@@ -82,6 +82,27 @@ static void fuzz_scene(Bytes input)
     explore();
 }
 
+/* The fixtures use few instructions. In these scenes each actor begins with another. */
+static void seed_scenes(Seeds *seeds)
+{
+    enum { ACTORS = 20 };
+    Seeds codes = vector_codes("vectors/field.jsonl", 5);
+    for (size_t first = 0; first + ACTORS <= codes.count; first += ACTORS) {
+        Text source = {0};
+        for (size_t i = first; i < first + ACTORS; i++) {
+            text_add(&source, ".record P1\n.byte 0x");
+            text_add_bytes(&source, buffer_bytes(&codes.items[i]), ", 0x");
+            text_add(&source, "\nyield\n");
+        }
+        put_file("seed.s", text_bytes(&source));
+        array_push(seeds, (Buffer){0});
+        require(load_assemble(&(OpenOptions){.file = "seed.s"}, array_last(seeds), &ignored), "%s",
+                ignored.message);
+        array_free(&source);
+    }
+    seeds_free(&codes);
+}
+
 static void fuzz_card(Bytes input)
 {
     Buffer store = {0};
@@ -141,7 +162,8 @@ static void fuzz_rom(Bytes input)
     Cartridge cartridge;
     if (gb_rom_recognise(input) && gb_rom_parse(input, &cartridge, &ignored) &&
         try_opening("open input", input))
-        try_lines("list 6e97\ninfo records\ncheck\ninfo free\nenter 6e97\ncontinue\nbacktrace");
+        try_lines("list 6e97\ninfo records\ncheck\ninfo free\nenter 6e97\ncontinue\nbacktrace\n"
+                  "graph\nedit 6e9b byte[c900] = word[c947] + 1\npatch -o out.bps --force");
 }
 
 enum { BASE_SIZE = 1024 * 1024, BPS_SOURCE_SIZE = 64 };
@@ -176,7 +198,7 @@ const FuzzTarget file_targets[] = {
     {"disc", fuzz_disc, "legaia/disc/disc.{iso,bin,cue}", .sparse = true},
     {"archive", fuzz_archive, "legaia/disc/PROT.DAT.xz", .sparse = true},
     {"lzs", fuzz_lzs, "legaia/man/[hq]*.man"},
-    {"scene", fuzz_scene, "legaia/man/[!m]*.man"},
+    {"scene", fuzz_scene, "legaia/man/[!m]*.man", seed_scenes},
     {"card", fuzz_card, "legaia/cards/*", seed_battery, .sparse = true},
     {"duckstation", fuzz_psx_state, "legaia/states/duck*", .sparse = true},
     {"redux", fuzz_psx_state, "legaia/states/{redux.sstate,ram.bin.xz}", seed_unwrapped, .sparse = true},

@@ -38,6 +38,8 @@ PRINTF_LIKE(1, 2) _Noreturn void fuzz_abort(const char *format, ...);
 
 /* The files under tests/data that match, unpacked if their names end in .xz. */
 void seeds_add_fixtures(Seeds *seeds, const char *pattern);
+/* The code of one in every `stride` of the test vectors in that file. */
+Seeds vector_codes(const char *name, int stride);
 void seeds_add(Seeds *seeds, Bytes bytes);
 void seeds_add_text(Seeds *seeds, const char *text);
 void put_file(const char *name, Bytes bytes);

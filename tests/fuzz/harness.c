@@ -1,5 +1,7 @@
 /* What a driver needs: the targets, their seeds, and a safe place to run them. */
+#include "base/lines.h"
 #include "fuzz/fuzz.h"
+#include "source/assembly.h"
 #include "support/confine.h"
 
 #include <glob.h>
@@ -61,6 +63,27 @@ void seeds_add_fixtures(Seeds *seeds, const char *pattern)
         array_push(seeds, read_unpacked(found.gl_pathv[i]));
     globfree(&found);
     array_free(&path);
+}
+
+Seeds vector_codes(const char *name, int stride)
+{
+    Seeds files = {0}, codes = {0};
+    seeds_add_fixtures(&files, name);
+    array_each (file, &files) {
+        Lines lines = lines_open(buffer_bytes(file));
+        for (const char *line; (line = lines_next(&lines));) {
+            if (lines.number % stride) continue;
+            json_t *vector = json_loads(line, 0, NULL);
+            Error error;
+            array_push(&codes, (Buffer){0});
+            require(parse_hex_bytes(json_get_text(vector, "code"), array_last(&codes), &error), "%s",
+                    error.message);
+            json_decref(vector);
+        }
+        lines_close(&lines);
+    }
+    seeds_free(&files);
+    return codes;
 }
 
 void seeds_add(Seeds *seeds, Bytes bytes)

@@ -15,15 +15,15 @@ static Machine *open_demo(const char *command)
     return session_debugger(fuzz_session())->machine;
 }
 
-/* The input is the game's memory, laid over that of the demo. The VM's private state is not a file's to set.
+/* The input is offsets, each with a run of bytes to lay over the demo's memory. The VM's private state is not
+ * a file's to set.
  */
 static void run_on(const char *command, size_t memory_size, Bytes input)
 {
     Machine *machine = machine_clone(open_demo(command));
-    for (Reader reader = {input}; !reader.overrun;) {
-        uint32_t offset = read_le(&reader, 3) % (uint32_t)(memory_size - RUN_SIZE);
-        memory_copy(machine, offset, read_bytes(&reader, RUN_SIZE));
-    }
+    for (size_t at = 0; at < input.size; at += 3 + RUN_SIZE)
+        memory_copy(machine, bytes_le(input, at, 3) % (uint32_t)(memory_size - RUN_SIZE + 1),
+                    bytes_slice(input, at + 3, RUN_SIZE));
     session_add(fuzz_session(), debugger_new(machine), true);
     try_lines(
         "set choices auto\nstep 2\nlist\ninfo fields\ncontinue\ntalk 2\ncontinue\ninfo contexts\nbacktrace\n"
@@ -68,7 +68,15 @@ static void fuzz_acc24(Bytes input)
 
 static void seed_acc24(Seeds *seeds)
 {
+    enum { DEMO_START = 0xC100 };
     seed_memory(seeds, "open --vm acc24", GAME_BOY_MEMORY);
+    Seeds codes = vector_codes("vectors/acc24.jsonl", 50);
+    array_each (code, &codes) {
+        array_push(seeds, (Buffer){0});
+        buffer_add_le(array_last(seeds), 3, DEMO_START);
+        buffer_add(array_last(seeds), buffer_bytes(code));
+    }
+    seeds_free(&codes);
 }
 
 /* Each line is framed as a packet, unless it starts with `!`; then the rest of it is sent as it is. */
