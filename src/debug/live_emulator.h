@@ -43,8 +43,8 @@ static inline Emulator *emulator_of(const Debugger *debugger)
 /* The game's address of an offset in the mirror; false if only the stub has such a thing. */
 bool mirror_address(const Emulator *emulator, uint32_t offset, uint32_t *address);
 
-/* The Game's `fetch`. */
-void mirror_fetch(void *emulator, Range range);
+/* The Game's `fetch`, whose data is the emulator. */
+void mirror_fetch(void *data, Range range);
 bool mirror_fetch_ram(Emulator *emulator, const Progress *progress, Error *error);
 
 /* Marks the scratchpad unknown if the emulator does not serve it. */

@@ -80,7 +80,7 @@ static bool follow_chdman(int messages, const Progress *progress, Text *complain
                 continue;
             }
             if (starts_with(text_string(&line), prefix))
-                percent = strtoul(line.items + strlen(prefix), NULL, 10);
+                percent = strtoul(text_string(&line) + strlen(prefix), NULL, 10);
             else if (!complaint->count)
                 text_add(complaint, text_string(&line));
             text_truncate(&line, 0);

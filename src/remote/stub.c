@@ -191,7 +191,7 @@ static void put_all_traps(Stub *stub, bool on)
 /* PCSX-Redux and QEMU stop before a store, which may be in the delay slot of the instruction at pc. */
 static void find_due_store(Stub *stub)
 {
-    uint32_t pc = stub->registers[REG_PC], code[2], address = 0;
+    uint32_t pc = stub->registers[REG_PC], code[2] = {0}, address = 0;
     stub->due_store = 0;
     if (!stub->watches.count || !stub_read(stub, pc, (uint8_t *)code, sizeof code)) return;
     bool delayed = mips_branches(code[0]);

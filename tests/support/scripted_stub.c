@@ -133,7 +133,7 @@ static void serve_read(Server *server, unsigned long address, unsigned long size
         text_add(&digits,
                  ask_qemu(server, format("m%lx,%lx", address + done, MIN(size - done, QEMU_READ_LIMIT))));
     bool hidden = server->shared->no_scratchpad && address >> 12 == 0x1F800;
-    if (hidden) memset(digits.items, '0', digits.count);
+    if (hidden && digits.count) memset(digits.items, '0', digits.count);
     if (server->persona == REDUX) {
         array_each (digit, &digits)
             *digit = (char)toupper(*digit);
