@@ -75,10 +75,7 @@ void scenedbg_on_call(scenedbg *debugger, scenedbg_handler *handler, void *data)
 PRINTF_LIKE(2, 3) static bool execute(scenedbg *debugger, const char *format, ...)
 {
     Text line = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&line, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&line, format);
     reply_free(&debugger->reply);
     debugger->reply = session_execute_whole(debugger->session, text_string(&line));
     array_free(&line);

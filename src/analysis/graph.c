@@ -29,10 +29,7 @@ static void add_short_line(Text *text, const char *line)
 void graph_say(Graph *graph, int node, const char *format, ...)
 {
     Text line = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&line, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&line, format);
     add_short_line(&graph->nodes.items[node].label, text_string(&line));
     text_add_char(&graph->nodes.items[node].label, '\n');
     array_free(&line);

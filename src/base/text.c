@@ -45,10 +45,7 @@ void text_vprintf(Text *text, const char *format, va_list arguments)
 
 void text_printf(Text *text, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(text, format, arguments);
-    va_end(arguments);
+    text_add_formatted(text, format);
 }
 
 char *text_take(Text *text)

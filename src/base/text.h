@@ -60,5 +60,14 @@ void text_add_spaces(Text *text, int count);
 PRINTF_LIKE(2, 3) void text_printf(Text *text, const char *format, ...);
 PRINTF_LIKE(2, 0) void text_vprintf(Text *text, const char *format, va_list arguments);
 
+/* In a variadic function: appends the arguments that follow its parameter `format`, formatted by it. */
+#define text_add_formatted(text, format)                                                                     \
+    do {                                                                                                     \
+        va_list rest;                                                                                        \
+        va_start(rest, format);                                                                              \
+        text_vprintf(text, format, rest);                                                                    \
+        va_end(rest);                                                                                        \
+    } while (0)
+
 /* Hands the string to the caller, who frees it, and leaves the text empty. */
 char *text_take(Text *text);

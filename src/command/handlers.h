@@ -18,9 +18,6 @@ void reply_add_stubbed(Reply *reply, const Machine *machine, uint64_t since);
 void show_stubbed(const json_t *data, Text *text);
 void show_stop(const json_t *data, Text *text);
 
-/* Appends what a hit was, as in "watch 1: flag[0x142] 0 -> 1". */
-void add_hit_text(const Debugger *debugger, const Hit *hit, Text *text);
-
 /* A write that history has found: when, by whom, and the change. */
 json_t *json_write(const Debugger *debugger, const Write *write);
 

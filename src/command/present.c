@@ -206,10 +206,7 @@ void reply_say(Reply *reply, const char *format, ...)
     Text message = {0};
     text_add(&message, json_get_text(reply->data, "message"));
     if (message.count) text_add_char(&message, '\n');
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&message, format);
     while (message.count && message.items[message.count - 1] == '\n')
         text_truncate(&message, message.count - 1);
     reply_set(reply, "message", json_take_text(&message));

@@ -15,10 +15,7 @@ typedef struct {
 PRINTF_LIKE(2, 3) static void add_line(Recorder *recorder, const char *format, ...)
 {
     Text line = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&line, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&line, format);
     array_push(&recorder->lines, text_take(&line));
 }
 

@@ -6,7 +6,8 @@
 
 enum { OUTPUT_LIMIT = 100000, OPENING_CALLS = 64 };
 
-void add_hit_text(const Debugger *debugger, const Hit *hit, Text *text)
+/* Appends what a hit was, as in "watch 1: flag[0x142] 0 -> 1". */
+static void add_hit_text(const Debugger *debugger, const Hit *hit, Text *text)
 {
     const Machine *machine = debugger->machine;
     const Point *point = points_find(&debugger->points, hit->id);

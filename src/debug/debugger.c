@@ -309,14 +309,6 @@ void debugger_interrupt(Debugger *debugger)
     debugger_stop_here(debugger, STOP_INTERRUPT, "");
 }
 
-bool debugger_run(Debugger *debugger, Goal goal, Error *error)
-{
-    if (!debugger_start(debugger, goal, error)) return false;
-    while (debugger_resume(debugger, RUN_BUDGET))
-        continue;
-    return true;
-}
-
 bool debugger_act(Debugger *debugger, Act *act, bool *branched, Error *error)
 {
     debugger->machine->observer = (Observer){observe_act, debugger, EVENT_BIT(EVENT_CALL)};

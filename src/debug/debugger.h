@@ -107,9 +107,6 @@ bool debugger_resume(Debugger *debugger, uint64_t budget);
 bool debugger_carry_on(Debugger *debugger, Error *error);
 void debugger_interrupt(Debugger *debugger);
 
-/* Starts a run and sees it to its stop. */
-bool debugger_run(Debugger *debugger, Goal goal, Error *error);
-
 /* Records a stop at the instruction that is due, and selects its context. */
 void debugger_stop_here(Debugger *debugger, StopReason reason, const char *message);
 

@@ -33,10 +33,6 @@ typedef struct {
 /* Takes an instruction, or a line of hex bytes, from the assembly's lexer and appends it. */
 bool field_assemble_instruction(const InstructionSource *source, Buffer *out);
 
-/* Takes a number or a name of `kind`, in [low, high]. */
-bool field_parse_value(const InstructionSource *source, const char *what, Kind kind, int64_t low,
-                       int64_t high, int64_t *value);
-
 /* Takes a tile such as 17 or 17.5, and gives its byte. */
 bool field_parse_tile(Lexer *lexer, const char *what, int64_t *byte);
 

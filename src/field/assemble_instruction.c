@@ -16,8 +16,9 @@ typedef struct {
     size_t count_offset;
 } Encoder;
 
-bool field_parse_value(const InstructionSource *source, const char *what, Kind kind, int64_t low,
-                       int64_t high, int64_t *value)
+/* Takes a number or a name of `kind`, in [low, high]. */
+static bool parse_bounded(const InstructionSource *source, const char *what, Kind kind, int64_t low,
+                          int64_t high, int64_t *value)
 {
     Lexer *lexer = &source->assembly->lexer;
     const char *start = lexer->token.start;
@@ -58,8 +59,8 @@ static bool parse_sized(const InstructionSource *source, const char *what, Kind 
     int64_t high = mask_of_size(size), value = 0;
     const Token *token = &source->assembly->lexer.token;
     bool in_hex = strspn(token->start, "0123456789") < token->length;
-    if (!field_parse_value(source, what, kind, is_signed ? -(high + 1) / 2 : 0,
-                           is_signed && !in_hex ? high / 2 : high, &value))
+    if (!parse_bounded(source, what, kind, is_signed ? -(high + 1) / 2 : 0,
+                       is_signed && !in_hex ? high / 2 : high, &value))
         return false;
     buffer_add_le(out, size, (uint32_t)value);
     return true;
@@ -115,11 +116,11 @@ static bool parse_item(Encoder *encoder, const Operand *operand)
         return charset_parse(charset, encoder->lexer,
                              operand_framing(operand, charset->region == REGION_JAPAN), &encoder->bytes);
     case TYPE_LOW_NIBBLE:
-        if (!field_parse_value(source, what, operand->kind, 0, 15, &value)) return false;
+        if (!parse_bounded(source, what, operand->kind, 0, 15, &value)) return false;
         value |= operand->fixed & 0xF0;
         break;
     case TYPE_FLAG:
-        if (!field_parse_value(source, what, KIND_FLAG, 0, STORY_FLAG_COUNT - 1, &value)) return false;
+        if (!parse_bounded(source, what, KIND_FLAG, 0, STORY_FLAG_COUNT - 1, &value)) return false;
         value = (value & 0xFF) << 8 | operand->fixed | value >> 8;
         break;
     case TYPE_TILE:
@@ -300,8 +301,7 @@ bool field_assemble_instruction(const InstructionSource *source, Buffer *out)
     if (take_hex_line(lexer, out)) return true;
 
     int64_t prefix = -1;
-    if (lexer_accept(lexer, "@") &&
-        !field_parse_value(source, "a context", KIND_CONTEXT, 0, UINT8_MAX, &prefix))
+    if (lexer_accept(lexer, "@") && !parse_bounded(source, "a context", KIND_CONTEXT, 0, UINT8_MAX, &prefix))
         return false;
     const char *start = lexer->token.start;
     Word word = lexer_dotted(lexer);

@@ -174,10 +174,7 @@ bool field_condition(const Code *code, const Instruction *instruction, int edge,
 PRINTF_LIKE(2, 3) static void add_command(StringList *commands, const char *format, ...)
 {
     Text command = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&command, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&command, format);
     array_push(commands, text_take(&command));
 }
 

@@ -18,10 +18,7 @@ enum { DEFAULT_ORIGIN = 0xC100, BARE_ORIGIN = 0xD000 };
 
 void ffl3_note(const Loading *loading, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&loading->opened->notes, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&loading->opened->notes, format);
     text_add_char(&loading->opened->notes, '\n');
 }
 

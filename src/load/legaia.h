@@ -14,9 +14,6 @@ FieldProgram *legaia_open_scripts(Loading *loading, const char *title);
 /* Assembles the file as --region and --table say. NULL on an error. */
 FieldProgram *legaia_assemble(const Loading *loading);
 
-/* The region that --region names; the USA if it names none. */
-bool legaia_region(const Loading *loading, Region *region);
-
 /* Opens the loading's file as a disc image whose first track starts `start_sectors` into it. */
 FieldProgram *legaia_open_image(Loading *loading, size_t start_sectors, Region region);
 

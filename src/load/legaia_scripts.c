@@ -7,7 +7,8 @@
 
 #include <strings.h>
 
-bool legaia_region(const Loading *loading, Region *region)
+/* The region that --region names; the USA if it names none. */
+static bool legaia_region(const Loading *loading, Region *region)
 {
     const char *word = loading->options->region;
     for (*region = 0; *region < REGION_COUNT; ++*region)

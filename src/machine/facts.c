@@ -50,10 +50,7 @@ void findings_add(FindingList *findings, Severity severity, const char *rule, Lo
                   ...)
 {
     Text message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&message, format);
     array_push(findings, (Finding){severity, rule, at, text_take(&message), {0}});
 }
 

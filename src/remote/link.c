@@ -17,10 +17,7 @@ bool link_break(Link *link, const char *format, ...)
     if (link->broken) return false;
     link->broken = true;
     Text reason = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&reason, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&reason, format);
     error_set(&link->error, "%s: %s", link->name, text_string(&reason));
     array_free(&reason);
     return false;

@@ -73,10 +73,7 @@ PRINTF_LIKE(2, 3) static bool ask(Stub *stub, const char *format, ...)
 {
     if (stub->link.broken) return false;
     Text request = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&request, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&request, format);
     link_send(&stub->link, text_string(&request));
     array_free(&request);
     return await_reply(stub);

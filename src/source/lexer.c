@@ -164,10 +164,7 @@ bool lexer_accept_hex(Lexer *lexer, int64_t *value)
 void lexer_set_error(Lexer *lexer, const char *at, const char *format, ...)
 {
     Text message = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&message, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&message, format);
     error_set(lexer->error, "%s", text_string(&message));
     array_free(&message);
     lexer->error_at = at;

@@ -74,10 +74,7 @@ void line_add(Line *line, Style style, const char *string)
 void line_printf(Line *line, Style style, const char *format, ...)
 {
     Text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vprintf(&text, format, arguments);
-    va_end(arguments);
+    text_add_formatted(&text, format);
     line_add(line, style, text_string(&text));
     array_free(&text);
 }

@@ -40,10 +40,7 @@ double bench_median(double *samples, size_t count)
 double bench_run(Session *session, const char *command, ...)
 {
     Text line = {0};
-    va_list arguments;
-    va_start(arguments, command);
-    text_vprintf(&line, command, arguments);
-    va_end(arguments);
+    text_add_formatted(&line, command);
 
     double start = bench_seconds();
     Reply reply = session_execute_whole(session, text_string(&line));

@@ -20,19 +20,11 @@ static const json_t *keep_json(json_t *value)
     return value;
 }
 
-PRINTF_LIKE(1, 0) static const char *vformat(const char *pattern, va_list arguments)
-{
-    Text text = {0};
-    text_vprintf(&text, pattern, arguments);
-    return keep_string(text_take(&text));
-}
-
 /* Declares `name`, the variadic arguments after `pattern` formatted by it. */
 #define FORMATTED(name, pattern)                                                                             \
-    va_list list;                                                                                            \
-    va_start(list, pattern);                                                                                 \
-    const char *(name) = vformat(pattern, list);                                                             \
-    va_end(list)
+    Text formatted = {0};                                                                                    \
+    text_add_formatted(&formatted, pattern);                                                                 \
+    const char *(name) = keep_string(text_take(&formatted))
 
 const char *format(const char *pattern, ...)
 {
