@@ -11,7 +11,7 @@
 
 static inline void *array_grown(void *items, size_t *capacity, size_t wanted, size_t item_size)
 {
-    if (items && wanted <= *capacity) return items;
+    if (!UNLIKELY(!items || wanted > *capacity)) return items;
     *capacity = MAX(wanted, *capacity * 2 + 8);
     return reallocate(items, *capacity, item_size);
 }

@@ -16,11 +16,16 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "load_le and store_le 
 static ALWAYS_INLINE uint32_t load_le(const uint8_t *at, size_t size)
 {
     uint32_t value = 0;
-    if (__builtin_constant_p(size))
+    if (__builtin_constant_p(size)) {
         memcpy(&value, at, size);
-    else /* a call to memcpy would cost more */
-        while (size--)
-            value = value << 8 | at[size];
+        return value;
+    }
+
+    /* A call to memcpy, or even a loop, would cost more. */
+    if (size > 0) value = at[0];
+    if (size > 1) value |= (uint32_t)at[1] << 8;
+    if (size > 2) value |= (uint32_t)at[2] << 16;
+    if (size > 3) value |= (uint32_t)at[3] << 24;
     return value;
 }
 

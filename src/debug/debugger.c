@@ -105,7 +105,7 @@ static bool arrival_meets_goal(Debugger *debugger)
     const Machine *machine = debugger->machine;
     Goal *goal = &debugger->goal;
     switch (goal->kind) {
-    case GOAL_STEP: return machine->clock.step >= machine->step_alarm;
+    case GOAL_STEP: return true;
     case GOAL_NEXT:
         return machine->site.context == debugger->followed &&
                machine_call_depth(machine) <= debugger->depth && --goal->count == 0;
@@ -123,7 +123,7 @@ static void meet_goal(Debugger *debugger, const char *message)
     machine_halt(debugger->machine);
 }
 
-static void follow_goal(Debugger *debugger, const Event *event)
+static NEVER_INLINE void follow_goal(Debugger *debugger, const Event *event)
 {
     Machine *machine = debugger->machine;
     Goal *goal = &debugger->goal;
@@ -173,7 +173,9 @@ static void observe(void *data, const Event *event)
     debugger_match(debugger, event, &debugger->hits);
     if (debugger->hits.count > before) debugger_count_hits(debugger, before);
     if (debugger->hits.count > before) machine_halt(debugger->machine);
-    if (debugger->goal.kind != GOAL_CONTINUE) follow_goal(debugger, event);
+    bool before_alarm =
+        event->kind == EVENT_ARRIVE && debugger->machine->clock.step < debugger->machine->step_alarm;
+    if (!before_alarm) follow_goal(debugger, event);
 }
 
 static void observe_act(void *data, const Event *event)

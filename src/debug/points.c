@@ -206,19 +206,28 @@ static void match_catch(Points *points, const Point *point, const Event *event, 
     if (hit && !event->call) hit->target = event->target;
 }
 
+static NEVER_INLINE void match_breaks(Points *points, HitList *hits)
+{
+    const uint64_t *first = map_find(&points->breaks, location_key(points->machine->site.at));
+    for (int i = first ? (int)*first : -1; i >= 0; i = points->sharing.items[i])
+        offer(points, &points->all.items[i], STOP_BREAKPOINT, scope_of_event(points), hits);
+}
+
+static NEVER_INLINE void match_others(Points *points, const Event *event, HitList *hits)
+{
+    array_each (point, &points->all)
+        if (point->enabled && point->event == event->kind)
+            (is_watch(point) ? match_watch : match_catch)(points, point, event, hits);
+}
+
 void points_match(Points *points, const Event *event, HitList *hits)
 {
-    if (event->kind == EVENT_LAYOUT) {
+    if (event->kind == EVENT_ARRIVE)
+        match_breaks(points, hits);
+    else if (event->kind == EVENT_LAYOUT)
         points_relocate(points);
-    } else if (event->kind == EVENT_ARRIVE) {
-        const uint64_t *first = map_find(&points->breaks, location_key(points->machine->site.at));
-        for (int i = first ? (int)*first : -1; i >= 0; i = points->sharing.items[i])
-            offer(points, &points->all.items[i], STOP_BREAKPOINT, scope_of_event(points), hits);
-    } else if (points->wanted & EVENT_BIT(event->kind)) {
-        array_each (point, &points->all)
-            if (point->enabled && point->event == event->kind)
-                (is_watch(point) ? match_watch : match_catch)(points, point, event, hits);
-    }
+    else if (points->wanted & EVENT_BIT(event->kind))
+        match_others(points, event, hits);
 }
 
 const Point *points_break_at(const Points *points, Location location)

@@ -137,9 +137,15 @@ static bool shape_selected(const Shape *shape, Bytes bytes, unsigned shift)
     return true;
 }
 
-static const Shape *select_shape(const Isa *isa, Bytes bytes, Setting setting, bool prefixed)
+static bool is_prefixed(const Isa *isa, uint8_t opcode)
+{
+    return isa->first_candidate[opcode][0] == 0;
+}
+
+static const Shape *select_shape(const Isa *isa, Bytes bytes, Setting setting)
 {
     uint8_t opcode = bytes.data[0];
+    bool prefixed = is_prefixed(isa, opcode);
     if (setting.japanese && opcode < 0x20) return &isa->shapes[FORM_COUNTED_TEXT];
     if (setting.after_page && BYTES_MATCH(bytes, 0, "\x4C\xFE")) return &isa->shapes[FORM_BOX_HIDE];
 
@@ -166,7 +172,7 @@ static size_t array_size(const Operand *operand, const Decoded *decoded, Bytes b
     return size;
 }
 
-static NEVER_INLINE bool measure_operands(Decoded *decoded, Bytes bytes, Setting setting)
+static NEVER_INLINE bool measure_operands(Decoded *decoded, Bytes bytes, bool japanese)
 {
     size_t at = decoded->prefixed, n = 0;
     for (size_t i = 0; i < decoded->shape->operand_count; i++) {
@@ -174,7 +180,7 @@ static NEVER_INLINE bool measure_operands(Decoded *decoded, Bytes bytes, Setting
         decoded->measured[i] = (uint32_t)at;
         if (operand->counts) n = bytes_le(bytes, at, 1);
         if (operand->repeats)
-            at += array_size(operand, decoded, bytes, at, n, setting.japanese);
+            at += array_size(operand, decoded, bytes, at, n, japanese);
         else
             at += operand->size ? operand->size
                                 : line_size(bytes_from(bytes, at), operand->type == TYPE_COUNTED);
@@ -183,34 +189,22 @@ static NEVER_INLINE bool measure_operands(Decoded *decoded, Bytes bytes, Setting
     return at <= bytes.size;
 }
 
-bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded)
+bool isa_decode_as(const Isa *isa, const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded)
 {
-    if (bytes.size == 0) return false;
-    uint8_t opcode = bytes.data[0];
+    decoded->shape = shape;
     decoded->start = bytes.data;
-    decoded->prefixed = isa->first_candidate[opcode][0] == 0;
-    decoded->shape = select_shape(isa, bytes, setting, decoded->prefixed);
-    decoded->prefix = decoded->prefixed || opcode >= 0xD0 ? (int)bytes_le(bytes, 1, 1) : -1;
+    decoded->prefixed = is_prefixed(isa, bytes.data[0]);
+    decoded->prefix = decoded->prefixed || bytes.data[0] >= 0xD0 ? (int)bytes_le(bytes, 1, 1) : -1;
 
-    if (decoded->shape->varies) return measure_operands(decoded, bytes, setting);
-    decoded->size = decoded_offset(decoded, decoded->shape->operand_count);
+    if (shape->varies) return measure_operands(decoded, bytes, japanese);
+    decoded->size = decoded_offset(decoded, shape->operand_count);
     return decoded->size <= bytes.size;
 }
 
-int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item)
+bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded)
 {
-    const Operand *spec = &decoded->shape->operands[operand];
-    uint32_t offset = decoded_offset(decoded, operand) + (uint32_t)item * spec->size;
-    const uint8_t *at = decoded->start + offset;
-    uint32_t raw = load_le(at, spec->size);
-    bool high = decoded->prefix >= 0 && !decoded->prefixed;
-    switch (spec->type) {
-    case TYPE_SIGNED: return sign_extend(raw, spec->size);
-    case TYPE_LOW_NIBBLE: return (int32_t)raw & 15;
-    case TYPE_FLAG: return (at[0] & 15) << 8 | at[1];
-    case TYPE_TARGET: return (int32_t)offset + high + sign_extend(raw, 2); /* D0..FF count from one byte on */
-    default: return (int32_t)raw;
-    }
+    return bytes.size &&
+           isa_decode_as(isa, select_shape(isa, bytes, setting), bytes, setting.japanese, decoded);
 }
 
 static bool has_alias(const Form *form, const char *word)
@@ -227,7 +221,7 @@ static bool has_alias(const Form *form, const char *word)
 static bool starts_with_bytes(const Isa *isa, const Shape *shape, Bytes bytes)
 {
     if (bytes.size == 0) return false;
-    bool prefixed = isa->first_candidate[bytes.data[0]][0] == 0;
+    bool prefixed = is_prefixed(isa, bytes.data[0]);
     for (size_t i = 0; i < shape->selector_count; i++) {
         size_t offset = shape->selectors[i].offset + (i && prefixed);
         unsigned mask = i == 0 && prefixed ? 0x7F : 0xFF;

@@ -79,6 +79,9 @@ typedef struct {
 /* False if the instruction runs past the end of `bytes`. */
 bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded);
 
+/* The same, for bytes that are known to have this shape. */
+bool isa_decode_as(const Isa *isa, const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded);
+
 /* Where an operand starts; for the operand count, where the instruction ends. */
 static inline uint32_t decoded_offset(const Decoded *decoded, size_t operand)
 {
@@ -94,7 +97,21 @@ static inline Bytes decoded_bytes(const Decoded *decoded, size_t operand)
 
 /* The value of a number, or of one item of an array. A target gives its distance from the instruction's
  * start. */
-int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item);
+static inline int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item)
+{
+    const Operand *spec = &decoded->shape->operands[operand];
+    uint32_t offset = decoded_offset(decoded, operand) + (uint32_t)item * spec->size;
+    const uint8_t *at = decoded->start + offset;
+    uint32_t raw = load_le(at, spec->size);
+    bool high = decoded->prefix >= 0 && !decoded->prefixed;
+    switch (spec->type) {
+    case TYPE_SIGNED: return sign_extend(raw, spec->size);
+    case TYPE_LOW_NIBBLE: return (int32_t)raw & 15;
+    case TYPE_FLAG: return (at[0] & 15) << 8 | at[1];
+    case TYPE_TARGET: return (int32_t)offset + high + sign_extend(raw, 2); /* D0..FF count from one byte on */
+    default: return (int32_t)raw;
+    }
+}
 
 /* The size of the line at the start of `bytes`; more than `bytes.size` if it does not end there. */
 size_t line_size(Bytes bytes, bool counted);

@@ -19,16 +19,16 @@ int choice_count(Bytes bytes)
     return index < COUNT(counts) ? counts[index] : 0;
 }
 
-static ALWAYS_INLINE bool decode_operands(const Code *code, int32_t pc, uint8_t mode, Decoded *decoded)
+static ALWAYS_INLINE void decode_again(const Code *code, const Instruction *instruction, Decoded *decoded)
 {
-    Setting setting = {field_is_japanese(code->program), mode == MODE_PAGE};
-    return isa_decode(field_program(code->program)->isa, code_bytes(code, pc, SIZE_MAX), setting, decoded);
+    isa_decode_as(field_program(code->program)->isa, instruction->form,
+                  code_bytes(code, instruction->pc, SIZE_MAX), field_is_japanese(code->program), decoded);
 }
 
 Decoded field_operands(const Code *code, const Instruction *instruction)
 {
     Decoded decoded;
-    decode_operands(code, instruction->pc, instruction->mode, &decoded);
+    decode_again(code, instruction, &decoded);
     return decoded;
 }
 
@@ -76,7 +76,8 @@ static ALWAYS_INLINE Instruction plain_instruction(const Decoded *decoded, int32
     };
 }
 
-static Instruction dialogue_instruction(const Code *code, const Decoded *decoded, int32_t pc, uint8_t mode)
+static NEVER_INLINE Instruction dialogue_instruction(const Code *code, const Decoded *decoded, int32_t pc,
+                                                     uint8_t mode)
 {
     Instruction instruction = plain_instruction(decoded, pc, mode);
     Flow flow = decoded->shape->form->flow;
@@ -95,7 +96,8 @@ static Instruction dialogue_instruction(const Code *code, const Decoded *decoded
 Instruction field_decode(const Code *code, int32_t pc, uint8_t mode)
 {
     Decoded decoded;
-    if (!decode_operands(code, pc, mode, &decoded))
+    Setting setting = {field_is_japanese(code->program), mode == MODE_PAGE};
+    if (!isa_decode(field_program(code->program)->isa, code_bytes(code, pc, SIZE_MAX), setting, &decoded))
         return (Instruction){
             .pc = pc, .size = (uint32_t)(code_end(code) - pc), .mode = mode, .prefix = NO_CONTEXT};
     if (mode >= MODE_TABLE || decoded.shape->form->flow == FLOW_TEXT)
@@ -168,7 +170,7 @@ static NEVER_INLINE void add_text_or_list(const Printer *printer, size_t index)
 }
 
 /* Unread bytes are listed only if some are not zero. */
-static void add_padding(const Printer *printer, const char *separator)
+static NEVER_INLINE void add_padding(const Printer *printer, const char *separator)
 {
     uint8_t padding[8], any = 0;
     size_t count = 0;
@@ -189,7 +191,7 @@ static void add_padding(const Printer *printer, const char *separator)
 void field_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text)
 {
     Decoded decoded;
-    decode_operands(code, instruction->pc, instruction->mode, &decoded);
+    decode_again(code, instruction, &decoded);
     Printer printer = {code, labeller, instruction->pc, &decoded, text};
     const Shape *shape = decoded.shape;
     if (decoded.prefixed) {
