@@ -136,6 +136,8 @@ static bool record_save(Session *session, const Args *args, Reply *reply)
     Text script = {0};
     text_printf(&script, "# The inputs of a run of %.*s. Open the same files, and add -x with this one.\n",
                 (int)strcspn(path_name(title), "\r\n"), path_name(title));
+    if (session->selected && same(title, session->tabs.items[0]->debugger->machine->program->title))
+        text_printf(&script, "machine %zu\n", session->selected + 1); /* of several that open together */
     StringList lines = record_lines(debugger);
     array_each (line, &lines)
         text_printf(&script, "%s\n", *line);

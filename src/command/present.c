@@ -59,7 +59,11 @@ void json_put_location(json_t *object, const Machine *machine, Location location
 
 void json_put_site(json_t *object, const Machine *machine, const Site *site)
 {
-    static const char *const agents[] = {"script", "host", "user", "native"};
+    static const char *const agents[] = {[BY_SCRIPT] = "script",
+                                         [BY_HOST] = "host",
+                                         [BY_MOTION] = "host",
+                                         [BY_USER] = "user",
+                                         [BY_NATIVE] = "native"};
     const Symbol *name =
         symbols_find(&machine->program->symbols, KIND_CONTEXT, site->context, site->at.scene);
     json_put(object, "context", json_context(site->context));

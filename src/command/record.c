@@ -51,19 +51,38 @@ static void count_the_way(Recorder *recorder, Clock to)
         add_line(recorder, "stepi %llu", (unsigned long long)(to.moment - ticks.last_moment));
 }
 
+/* Where a `continue` from the anchor would stop, if that is by `rest`. Where a run comes to rest depends on
+ * where it began, and the user's may have begun later. */
+static bool foresee_rest(const Recorder *recorder, Rest *rest)
+{
+    Machine *machine = recorder->debugger->machine;
+    history_seek(&recorder->debugger->history, recorder->anchor.moment);
+    if (machine->vm->begin_open_run) machine->vm->begin_open_run(machine);
+    bool was_open_ended = machine->open_ended;
+    machine->open_ended = true;
+    machine_run(machine, rest->clock.moment);
+    machine->open_ended = was_open_ended;
+
+    StopReason reason = machine->stop.reason;
+    machine->stop.reason = STOP_NONE;
+    if (reason == STOP_NONE) return rest->reason != STOP_IDLE && rest->reason != STOP_STUCK;
+    *rest = (Rest){machine->clock, reason};
+    return true;
+}
+
 /* Only a stop that an input answers must come again; a fix is expected to change how the run ends. */
 static void go_to(Recorder *recorder, Clock to, bool answered)
 {
     const History *history = &recorder->debugger->history;
     for (; recorder->next_rest < history->rests.count; recorder->next_rest++) {
-        const Rest *rest = &history->rests.items[recorder->next_rest];
-        if (rest->clock.moment > to.moment) break;
-        if (rest->clock.moment <= recorder->anchor.moment) continue;
-        const char *word = stop_reason_word(rest->reason);
-        bool expected = answered && rest->clock.moment == to.moment;
+        Rest rest = history->rests.items[recorder->next_rest];
+        if (rest.clock.moment > to.moment) break;
+        if (rest.clock.moment <= recorder->anchor.moment || !foresee_rest(recorder, &rest)) continue;
+        const char *word = stop_reason_word(rest.reason);
+        bool expected = answered && rest.clock.moment == to.moment;
         add_line(recorder, "continue%s%s  # %s %d", expected ? " --expect " : "", expected ? word : "", word,
-                 ++recorder->seen[rest->reason]);
-        recorder->anchor = rest->clock;
+                 ++recorder->seen[rest.reason]);
+        recorder->anchor = rest.clock;
     }
     if (recorder->anchor.moment < to.moment) count_the_way(recorder, to);
     recorder->anchor = to;

@@ -82,6 +82,45 @@ static bool set_limit(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
+/* The last time so far, or within the present step, that the user did this verb. */
+static const Input *last_use(const Debugger *debugger, const Verb *verb)
+{
+    const Input *found = NULL;
+    array_each (input, &debugger->history.inputs)
+        if (input->act.verb == verb && input->clock.step <= debugger->machine->clock.step) found = input;
+    return found;
+}
+
+static bool would_succeed(const Act *act, const Machine *machine, Error *error)
+{
+    Machine *trial = machine_clone(machine);
+    bool ok = act_perform(act, trial, error);
+    machine_free(trial);
+    return ok;
+}
+
+/* `seek` goes by steps, and a choice is answered between two of them. So in the past, an answer goes to
+ * the question of the present step, even if that has been answered. */
+static bool answer(Session *session, Act *act, Reply *reply)
+{
+    Debugger *debugger = session_debugger(session);
+    const Clock now = debugger->machine->clock;
+    const Input *earlier = last_use(debugger, act->verb);
+    if (earlier && earlier->clock.step == now.step && now.moment < debugger->history.end.moment &&
+        !would_succeed(act, debugger->machine, &reply->error)) {
+        history_seek(&debugger->history, earlier->clock.moment);
+        bool fits = would_succeed(act, debugger->machine, &reply->error);
+        if (!fits) history_seek(&debugger->history, now.moment);
+        points_relocate(&debugger->points);
+        if (!fits) act_free(act);
+        return fits && session_act(session, act, reply);
+    }
+    if (session_act(session, act, reply)) return true;
+    if (!earlier || earlier->clock.step == now.step) return false;
+    return reply_fail(reply, "%s; to change `%s`, first `seek %llu`", reply->error.message,
+                      earlier->act.command, (unsigned long long)earlier->clock.step);
+}
+
 bool run_verb(Session *session, const Args *args, Reply *reply)
 {
     Machine *machine = session_machine(session);
@@ -113,11 +152,8 @@ bool run_verb(Session *session, const Args *args, Reply *reply)
                 given->type == ARG_LOCATION ? given->location.record : given->number;
     }
     act.command = text_take(&command);
-    if (!session_act(session, &act, reply)) return false;
-    if (machine->vm->scene(machine) != scene) {
-
-        debugger_stop_here(session_debugger(session), STOP_STEP, "");
-    }
+    if (!(act.verb->answers ? answer : session_act)(session, &act, reply)) return false;
+    if (machine->vm->scene(machine) != scene) debugger_stop_here(session_debugger(session), STOP_STEP, "");
     return true;
 }
 

@@ -4,7 +4,7 @@
 #include "machine/datapath.h"
 #include "machine/memory.h"
 
-enum { OUTPUT_LIMIT = 100000, OPENING_CALLS = 64 };
+enum { OUTPUT_LIMIT = 100000, OPENING_CALLS = 64, HITS_SHOWN = 16 };
 
 /* Appends what a hit was, as in "watch 1: flag[0x142] 0 -> 1". */
 static void add_hit_text(const Debugger *debugger, const Hit *hit, Text *text)
@@ -78,10 +78,16 @@ static json_t *json_stop(const Debugger *debugger)
     if (main && main->target != NO_CONTEXT) json_put(stop, "target", json_integer(main->target));
 
     Text message = {0};
-    array_each (hit, &debugger->hits) {
-        text_add(&message, message.count ? "\n" : "");
-        add_hit_text(debugger, hit, &message);
+    json_t *ids = json_array();
+    for (size_t i = 0; i < debugger->hits.count; i++) {
+        json_add_once(ids, json_integer(debugger->hits.items[i].id));
+        if (i == HITS_SHOWN) text_printf(&message, "\nand %zu more", debugger->hits.count - i);
+        if (i >= HITS_SHOWN) continue;
+        text_add(&message, i ? "\n" : "");
+        add_hit_text(debugger, &debugger->hits.items[i], &message);
     }
+    if (json_array_size(ids) > 1) json_put(stop, "ids", json_incref(ids));
+    json_decref(ids);
     StopReason reason = debugger->stop.reason;
     if (reason != STOP_NONE && (reason != STOP_STEP || debugger->stop.message[0]))
         text_printf(&message, "%s%s%s%s", message.count ? "\n" : "", stop_reason_word(reason),

@@ -69,6 +69,10 @@ static bool why_value(Session *session, const Arg *subject, Reply *reply)
     reply_set(reply, "later", json_writes(debugger, &writes));
     if (changed) return true;
 
+    if (!writes.changed && !span_place(debugger->machine, span, 0, &place, &reply->error)) {
+        json_object_clear(reply->data);
+        return false;
+    }
     json_t *value = json_value(debugger, subject->expr, &reply->error);
     Text origin = {0};
     text_printf(&origin, "%s: %s", value && span->count == 1 ? json_get_text(value, "text") : subject->text,

@@ -123,10 +123,27 @@ static void meet_goal(Debugger *debugger, const char *message)
     machine_halt(debugger->machine);
 }
 
+static bool counts_time(Goal goal)
+{
+    return goal.kind == GOAL_TICK || goal.kind == GOAL_FRAME || goal.kind == GOAL_UNIT;
+}
+
+static bool frames_are_bounded(const Debugger *debugger)
+{
+    return debugger->target->has_history && debugger->goal.kind != GOAL_STEP && !counts_time(debugger->goal);
+}
+
+static bool frames_are_up(const Debugger *debugger)
+{
+    return frames_are_bounded(debugger) &&
+           debugger->machine->clock.frame - debugger->began.frame >= debugger->limits.frames;
+}
+
 static NEVER_INLINE void follow_goal(Debugger *debugger, const Event *event)
 {
     Machine *machine = debugger->machine;
     Goal *goal = &debugger->goal;
+    if (event->kind == EVENT_TICK && frames_are_up(debugger)) machine_halt(machine);
     if (event->kind == EVENT_ARRIVE && arrival_meets_goal(debugger)) meet_goal(debugger, "");
     if (event->kind == EVENT_TICK && goal->kind == GOAL_TICK && --goal->count == 0) meet_goal(debugger, "");
     if (event->kind == EVENT_TICK && goal->kind == GOAL_FRAME &&
@@ -201,7 +218,8 @@ bool debugger_carry_on(Debugger *debugger, Error *error)
         [GOAL_FRAME] = EVENT_BIT(EVENT_TICK),
     };
     uint32_t wanted = debugger->points.wanted | goal_events[debugger->goal.kind] |
-                      (debugger->on_call ? EVENT_BIT(EVENT_CALL) : 0);
+                      (debugger->on_call ? EVENT_BIT(EVENT_CALL) : 0) |
+                      (frames_are_bounded(debugger) ? EVENT_BIT(EVENT_TICK) : 0);
     debugger->machine->observer = (Observer){observe, debugger, wanted};
     debugger->hits.count = 0;
     debugger->stop.reason = STOP_NONE;
@@ -212,11 +230,6 @@ bool debugger_carry_on(Debugger *debugger, Error *error)
 static bool follows_context(Goal goal)
 {
     return goal.kind == GOAL_NEXT || goal.kind == GOAL_FINISH;
-}
-
-static bool counts_time(Goal goal)
-{
-    return goal.kind == GOAL_TICK || goal.kind == GOAL_FRAME || goal.kind == GOAL_UNIT;
 }
 
 bool debugger_follow(Debugger *debugger, Goal goal, Error *error)
@@ -253,11 +266,9 @@ static bool stop_at_limit(Debugger *debugger)
 {
     const Clock *now = &debugger->machine->clock;
     GoalKind kind = debugger->goal.kind;
-    bool by_frames = now->frame - debugger->began.frame >= debugger->limits.frames;
-    bool by_moments = now->moment - debugger->began.moment >= debugger->limits.moments;
-    if (kind == GOAL_STEP || kind == GOAL_UNIT || !debugger->target->has_history ||
-        !(by_moments || (by_frames && !counts_time(debugger->goal))))
-        return false;
+    bool by_moments = kind != GOAL_STEP && kind != GOAL_UNIT && debugger->target->has_history &&
+                      now->moment - debugger->began.moment >= debugger->limits.moments;
+    if (!by_moments && !frames_are_up(debugger)) return false;
     char message[160];
     FORMAT(message, "the run has not come to rest in %llu %s; `set limit` changes that bound",
            (unsigned long long)(by_moments ? debugger->limits.moments : debugger->limits.frames),

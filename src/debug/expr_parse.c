@@ -192,7 +192,11 @@ static int unknown_name(Parser *parser, const char *name)
     symbols_suggest(&machine->program->symbols, KIND_COUNT, machine->vm->scene(machine), &suggestion);
     error_set_unknown(parser->lexer.error, "name", &suggestion);
     if (name[strspn(name, "0123456789abcdefABCDEF")] == '\0')
-        error_set(parser->lexer.error, "unknown name `%s`; for hex, write 0x%s", name, name);
+        error_set(parser->lexer.error,
+                  machine->vm->flat_addresses
+                      ? "unknown name `%s`; write 0x%s for the number, or byte[%s] for what is there"
+                      : "unknown name `%s`; for hex, write 0x%s%.0s",
+                  name, name, name);
     return NO_OPERAND;
 }
 

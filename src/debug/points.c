@@ -165,7 +165,8 @@ static Scope scope_of_event(const Points *points)
     return (Scope){points->machine, points->machine->site.context};
 }
 
-/* One access can touch several watched flags. One that it changes is the more worth reporting. */
+/* One access can touch several watched flags. Each that it changes is a hit; if it changes none, the first
+ * is. */
 static void match_watch(Points *points, const Point *point, const Event *event, HitList *hits)
 {
     size_t before = hits->count;
@@ -181,8 +182,8 @@ static void match_watch(Points *points, const Point *point, const Event *event, 
         if (hits->count > before && scope.old == scope.new) continue;
         Hit *hit = offer(points, point, STOP_WATCH, scope, hits);
         if (hit) hit->item = span_item(&point->span, (uint32_t)i);
-        if (hits->count > before + 1) hits->items[before] = hits->items[--hits->count];
-        if (hits->count > before && hits->items[before].old != hits->items[before].new) break;
+        if (hits->count == before + 2 && hits->items[before].old == hits->items[before].new)
+            array_remove(hits, before);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "field/dispatch.h"
 
+#include "field/host.h"
+#include "field/listing.h"
 #include "field/nodes.h"
 #include "field/ops.h"
 #include "field/runner.h"
@@ -121,7 +123,20 @@ static void conclude(Field *f, Slice *slice, const Op *op, Outcome outcome)
     case OUTCOME_FAULT: machine_stop(machine, STOP_FAULT, "%s", f->fault); break;
     default: f->host->stalled_at[node_slot(slice->node)] = slice->base + (uint32_t)pc; result = SLICE_STALLED;
     }
-    if (slice->kind != SLICE_BARE) slice->result = result;
+    if (slice->kind != SLICE_BARE)
+        slice->result = result;
+    else if (machine->open_ended && (result == SLICE_STALLED || result == SLICE_AT_TEXT))
+        rest_check_bare(f);
+}
+
+/* In a scene, the game would read on into the next record. Pasted bytes have none. */
+static bool is_cut_off(const Field *f, const Slice *slice, int32_t pc)
+{
+    if (slice->kind == SLICE_BARE || slice->record == NOWHERE ||
+        !program_scene(f->machine.program, f->host->world.scene)->loose)
+        return false;
+    Code code = machine_code(&f->machine, f->host->world.scene, slice->record);
+    return code_holds(&code, pc) && !field_decode(&code, pc, 0).mnemonic;
 }
 
 typedef enum { GO_ON, UNIT_DONE, RUN_OVER } Clearance;
@@ -139,7 +154,12 @@ static Clearance clear_to_execute(Field *f, Slice *slice, RecordMarks marks, uin
     if (machine->clock.moment >= machine->deadline) return RUN_OVER;
 
     if (due == DUE_NOTHING) {
-        machine_stop(machine, STOP_END, "the end of the code");
+        machine_stop(machine, STOP_END,
+                     pc < 0 ? "a jump to before the start of the code" : "the end of the code");
+        return RUN_OVER;
+    }
+    if (marks.flags[pc] & MARK_FRESH && is_cut_off(f, slice, pc)) {
+        machine_stop(machine, STOP_FAULT, "the code ends in the middle of this instruction");
         return RUN_OVER;
     }
     if (slice->kind != SLICE_BARE && machine->clock.step - slice->first_step >= SLICE_STEP_LIMIT) {

@@ -124,6 +124,7 @@ typedef struct {
 typedef struct {
     Map seen;
     uint64_t last_free, last_pad_read, last_clip_read[POOL_NODES + 1];
+    uint64_t stalls, last_stall; /* in a row, and the step of the last; a bare machine has no ticks */
 } Watchdog;
 
 struct Field {

@@ -141,6 +141,9 @@ bool scene_transition(Field *f);
 
 /* At the end of a tick of an open-ended run: stops it as idle or stuck if the state has been seen before. */
 void rest_check(Field *f);
+
+/* The same for a bare machine, whose instruction has just stalled. */
+void rest_check_bare(Field *f);
 void rest_reset(Machine *machine);
 
 static inline uint64_t watchdog_now(const Field *f)

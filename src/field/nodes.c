@@ -68,6 +68,20 @@ Site node_site(const Field *f, Node node, Agent agent)
     return (Site){agent, node_id(f, node), {f->host->world.scene, record, pc}, 0};
 }
 
+Site node_upkeep_site(const Field *f, Node node)
+{
+    return (Site){BY_HOST, node_id(f, node), {f->host->world.scene, NOWHERE, 0}, 0};
+}
+
+Site node_motion_site(const Field *f, Node node)
+{
+    Site site = {BY_MOTION};
+    if (!machine_locate(&f->machine, peek32(f, node + NODE_MOTION), &site.at))
+        return node_upkeep_site(f, node);
+    site.context = program_record_at(f->machine.program, site.at.scene, site.at.record)->context;
+    return site;
+}
+
 static Node node_allocate(Field *f)
 {
     uint32_t top = peek32(f, RAM_FREE_TOP);

@@ -53,6 +53,12 @@ Node node_find(const Field *f, int32_t id);
 int node_record(const Field *f, Node node);
 Site node_site(const Field *f, Node node, Agent agent);
 
+/* For host work that has nothing to do with where the context's script stands, such as its clip's clock. */
+Site node_upkeep_site(const Field *f, Node node);
+
+/* The instruction that began the context's walk, turn or hop. */
+Site node_motion_site(const Field *f, Node node);
+
 /* Rebuilds the pool with its empty lists and the player. */
 void nodes_reset(Field *f);
 

@@ -76,6 +76,17 @@ static uint64_t recall(Field *f, uint64_t state)
     return 0;
 }
 
+void rest_check_bare(Field *f)
+{
+    Watchdog *watchdog = &f->watchdog;
+    uint64_t step = f->machine.clock.step;
+    watchdog->stalls = step == watchdog->last_stall + 1 ? watchdog->stalls + 1 : 0;
+    watchdog->last_stall = step;
+    if (watchdog->stalls > UINT16_MAX) /* longer than any count that a wait keeps */
+        machine_stop(&f->machine, STOP_STUCK,
+                     "the pc stays here, and a bare machine has nothing to release it");
+}
+
 void rest_check(Field *f)
 {
     if (!player_is_locked(f)) f->watchdog.last_free = watchdog_now(f);
@@ -88,6 +99,8 @@ void rest_check(Field *f)
     if (with_clocks != state) since = recall(f, with_clocks);
     if (!since) return;
 
+    /* Of a cycle in which the player is sometimes free, the place to stop is where they can act. */
+    if (f->watchdog.last_free >= since && player_is_locked(f)) return;
     if (f->watchdog.last_free >= since)
         machine_stop(&f->machine, STOP_IDLE, "nothing more happens until the player acts");
     else if (f->watchdog.last_pad_read >= since)

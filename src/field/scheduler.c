@@ -60,7 +60,7 @@ static void script_tick(Field *f, Node node)
 
 static void motion_tick(Field *f, Node node)
 {
-    f->machine.site = node_site(f, node, BY_HOST);
+    f->machine.site = node_upkeep_site(f, node);
     if (cflags(f, node, CFLAG_BUSY)) walk_tick(f, node);
     clip_tick(f, node);
     walk_list_from(f, peek32(f, node + NODE_NEXT));

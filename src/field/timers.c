@@ -91,7 +91,9 @@ void timers_tick(Field *f)
     for (int i = 0; i < f->host->world.timer_end; i++) {
         Timer *timer = &f->host->world.timers[i];
         if (!timer->kind || (timer->frames -= frames) > 0) continue;
-        f->machine.site = timer->owner ? node_site(f, timer->owner, BY_HOST) : site;
+        f->machine.site = timer->kind == TIMER_HOP ? node_motion_site(f, timer->owner)
+                          : timer->owner           ? node_upkeep_site(f, timer->owner)
+                                                   : site;
         expire(f, timer);
     }
     f->machine.site = site;

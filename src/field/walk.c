@@ -118,7 +118,7 @@ bool walk_motion(const Field *f, Node c, Op *op, Node *actor)
     return *actor;
 }
 
-void walk_tick(Field *f, Node c)
+static void advance_motion(Field *f, Node c)
 {
     Op op;
     Node actor = 0;
@@ -129,4 +129,12 @@ void walk_tick(Field *f, Node c)
     if (actor) write16(f, actor + NODE_PROGRESS, 0);
     if (actor && actor != c) put_cflags(f, actor, CFLAG_BUSY, false);
     put_cflags(f, c, CFLAG_BUSY, false);
+}
+
+void walk_tick(Field *f, Node c)
+{
+    Site outer = f->machine.site;
+    f->machine.site = node_motion_site(f, c);
+    advance_motion(f, c);
+    f->machine.site = outer;
 }

@@ -3,9 +3,15 @@
 
 #include "machine/program.h"
 
-typedef enum { BY_SCRIPT, BY_HOST, BY_USER, BY_NATIVE } Agent;
+typedef enum {
+    BY_SCRIPT,
+    BY_HOST,
+    BY_MOTION, /* the host, carrying out an instruction that ran earlier */
+    BY_USER,
+    BY_NATIVE
+} Agent;
 
-/* Who is acting. Host work on behalf of a context names that context and where its script stands. */
+/* Who is acting. Host work on behalf of a context names that context. */
 typedef struct {
     Agent agent;
     int context;

@@ -66,6 +66,7 @@ typedef struct {
 typedef struct {
     const char *name, *usage, *summary, *details;
     bool (*perform)(Machine *machine, const VerbArgs *args, Error *error);
+    bool answers; /* it answers a question that has stopped the run */
 } Verb;
 
 /* One page of the instruction reference. */

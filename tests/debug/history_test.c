@@ -181,3 +181,63 @@ TEST(diff_compares_saves)
     assert_contains(text, "mill01");
     assert_contains(run_error("diff \"%s\" \"%s:6\"", card, card), "name a block");
 }
+
+TEST(a_recording_keeps_the_tick_of_an_idle_stop)
+{
+    const char *scene =
+        ".record P1\nnop.25\nyield\nagain: flag.set 1\nyield\nflag.clear 1\nyield\njump again\n"
+        ".record P1\nflag.jump_if_set 1, done\ngold.add 100\ndone: yield\n";
+    for (int ticks = 1; ticks <= 4; ticks++) {
+        open_source(scene);
+        run("tick %d", ticks);
+        run_to("idle", "continue");
+        run("talk 1");
+        run("continue");
+        int64_t gold = value_of("gold"), frame = value_of("frame");
+        run("record save inputs --force");
+        open_source(scene);
+        run("source inputs");
+        ck_assert(value_of("gold") == gold && value_of("frame") == frame);
+    }
+}
+
+TEST(a_recording_selects_its_machine)
+{
+    run("open");
+    run("machine 2");
+    run("set roll = 3");
+    run("record save inputs");
+    ck_assert_int_eq(run_program("-b -x inputs -e 'assert roll == 3'").status, 0);
+}
+
+TEST(a_past_choice_can_be_answered_differently)
+{
+    run("open");
+    int64_t step = json_get_number(run_to("choice", "continue"), "step");
+    run("choose 1");
+    run_to("idle", "continue");
+    assert_contains(run_error("choose 2"), format("seek %d", (int)step));
+    run("seek %d", (int)step);
+    assert_contains(run_error("choose 3"), "2");
+    ck_assert(json_is_true(json_object_get(run("choose 2"), "new_future")));
+    run_to("idle", "continue");
+    ck_assert(!value_of("oath_sworn") && value_of("king_crowned"));
+}
+
+TEST(history_lists_each_flag_that_one_write_changes)
+{
+    run("open --hex '50 05 50 09 4c 32'");
+    run("continue");
+    const char *text = run_text("history flag[0..31]");
+    assert_contains(text, "flag[0x005] 1 -> 0");
+    assert_contains(text, "flag[0x009] 1 -> 0");
+}
+
+TEST(a_walk_is_put_down_to_the_instruction_that_began_it)
+{
+    finish_demo();
+    const json_t *write = json_object_get(run("why king.z"), "write");
+    ck_assert_str_eq(json_get_text(write, "by"), "host");
+    assert_contains(json_get_text(write, "instruction"), "@king walk_to");
+    assert_contains(run_error("why ctx[99].x"), "no ctx[0x63]");
+}
