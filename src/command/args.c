@@ -156,6 +156,12 @@ bool evaluate_number(const Debugger *debugger, Kind kind, const char *text, int6
         return true;
 
     Scope scope = debugger_scope(debugger);
+    if (kind == KIND_VARIABLE && machine->vm->flat_addresses && strchr(text, ':') && !strchr(text, '?')) {
+        Location location = {0};
+        bool found = location_parse(&scope, debugger_here(debugger), text, &location, error);
+        *value = location.pc;
+        return found;
+    }
     Expr *expr = expr_parse_as(machine, kind, text, error);
     bool ok = expr && expr_evaluate(expr, &scope, value, error);
     expr_free(expr);
@@ -267,7 +273,8 @@ bool args_match(Args *args, const char *text, Error *error)
             if (!*text) return misused(args, error, "a value must follow", taker->name, strlen(taker->name));
         } else if (!taker) {
             taker = next_positional(args, &cursor, text, length);
-            if (!taker || (starts_with(text, "--") && taker->type != ARG_REST))
+            bool is_gdb_format = taker && taker->type == ARG_NUMBER && *text == '/';
+            if (!taker || is_gdb_format || (starts_with(text, "--") && taker->type != ARG_REST))
                 return misused(args, error, "unexpected", text, length);
         }
         if (taker->given) return misused(args, error, "repeated", taker->name, strlen(taker->name));

@@ -205,7 +205,11 @@ static void report_outcomes(const Trials *trials, Reply *reply)
     json_object_foreach (trials->outcomes, key, outcome) {
         json_put(outcome, "count",
                  json_integer((json_int_t)json_array_size(json_object_get(outcome, "values"))));
-        json_array_append(outcomes, outcome);
+        size_t place = json_array_size(outcomes); /* counted values go in order */
+        while (place && json_get_number(json_array_get(outcomes, place - 1), "value") >
+                            json_get_number(outcome, "value"))
+            place--;
+        json_array_insert(outcomes, place, outcome);
     }
     reply_set(reply, "runs", json_integer(trials->range->last - trials->range->first + 1));
     reply_set(reply, "always", take_common_effects(outcomes));

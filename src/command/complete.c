@@ -246,7 +246,8 @@ static void complete_arguments(Completer *completer, const Command *command, con
         if (taker && !option && rest < completer->word && starts_with(rest, taker->name) &&
             taker->type != ARG_SWITCH)
             option = taker;
-        while (!taker && next < args.count && args.items[next].is_option)
+        while (!taker && next < args.count &&
+               (args.items[next].is_option || (args.items[next].name[0] == '/' && *rest != '/')))
             next++;
         wanted = taker ? taker : next < args.count ? &args.items[next++] : wanted;
         if (rest + length > completer->word) break;

@@ -63,7 +63,20 @@ static void show_value(const json_t *data, Text *text)
 
 static bool print(Session *session, const Args *args, Reply *reply)
 {
-    return reply_value(session, arg(args, "EXPR")->expr, reply);
+    enum { HEX, DECIMAL, BINARY };
+    const Expr *expr = arg(args, "EXPR")->expr;
+    if (!reply_value(session, expr, reply)) return false;
+    if (!arg(args, "/x") || !json_is_integer(json_object_get(reply->data, "value"))) return true;
+
+    int64_t value = json_get_number(reply->data, "value"), base = arg_number(args, "/x", HEX);
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    Text text = {0};
+    text_printf(&text, "%s = %s", expr_text(expr), value < 0 ? "-" : "");
+    if (base != BINARY) text_printf(&text, base == HEX ? "0x%llx" : "%llu", (unsigned long long)magnitude);
+    for (int bit = 63 - __builtin_clzll(magnitude | 1); base == BINARY && bit >= 0; bit--)
+        text_add_char(&text, (char)('0' + (magnitude >> bit & 1)));
+    reply_set(reply, "text", json_take_text(&text));
+    return true;
 }
 
 static bool check(Session *session, const Args *args, Reply *reply)
@@ -238,8 +251,8 @@ static bool write_memory(Session *session, const Args *args, Reply *reply)
 }
 
 const Command data_commands[] = {
-    {"print", "p", "EXPR", print, show_value, 0, "Show a value.",
-     "`help expressions` lists what one can hold."},
+    {"print", "p", "[/x|/d|/t] EXPR", print, show_value, 0, "Show a value.",
+     "/x, /d and /t ask for hex, decimal and binary. `help expressions` lists what one can hold."},
     {"set", NULL, "ASSIGNMENT...", set, show_value, 0,
      "Change a flag, a field or memory, as in `set flag[0x142] = 1`.",
      "A range sets each of its items. The change is part of history."},

@@ -295,7 +295,7 @@ static void show_calls(const json_t *data, Text *text)
 }
 
 const Command info_commands[] = {
-    {"list", "l", "[LOC [COUNT]]", list, show_list, 0,
+    {"list", "l disas disassemble", "[LOC [COUNT]]", list, show_list, 0,
      "Decode instructions from a location, or from the current one."},
     {"context", NULL, "[ID]", select_context, show_contexts, 0,
      "Select a context, for `next`, `pc` and the panes."},
@@ -307,7 +307,7 @@ const Command info_commands[] = {
     {"info variables", NULL, "", info_variables, show_variables, 0,
      "Show the game's variables, such as the party, the bag and the gold."},
     {"info flags", NULL, "", info_flags, show_flags, 0, "List the story flags that are set."},
-    {"backtrace", "bt", "", backtrace, show_backtrace, 0,
+    {"backtrace", "bt where", "", backtrace, show_backtrace, 0,
      "Show the scripts or subroutines in progress, innermost first."},
     {"calls", NULL, "[GLOB] [--last COUNT] [--to N]", calls, show_calls, 0,
      "Show the engine-call log, or the calls whose names match.",

@@ -25,6 +25,16 @@ static bool keep_point(Session *session, int id, Reply *reply)
     return keeping_save(session, reply);
 }
 
+static bool scene_has_context(const Machine *machine, int id)
+{
+    Context context;
+    int scene = machine->vm->scene(machine);
+    if (scene == NOWHERE) return true;
+    array_each (record, &program_scene(machine->program, scene)->records)
+        if (record->context == id) return true;
+    return machine_context(machine, id, &context);
+}
+
 static bool add_point(Session *session, const Args *args, Point point, Reply *reply)
 {
     const char *condition = arg_text(args, "if");
@@ -48,6 +58,8 @@ static bool add_point(Session *session, const Args *args, Point point, Reply *re
     reply_say(reply, "%s %d %s %s%s", point_kind_word(added), added->id,
               added->event == EVENT_ARRIVE ? "at" : "on", text_string(&subject),
               waits ? ", once that exists" : "");
+    if (added->target != NO_CONTEXT && !scene_has_context(session_machine(session), added->target))
+        reply_say(reply, "This scene has no such context; `info records` lists their ids.");
     array_free(&subject);
     return keep_point(session, added->id, reply);
 }
@@ -235,6 +247,15 @@ static bool take_ids(const Session *session, const Args *args, IntList *ids, Rep
 
 static bool change_points(Session *session, const Args *args, Reply *reply)
 {
+    size_t count = points_of(session)->all.count;
+    if (same(args->command->name, "delete") && !arg(args, "POINTS") && count > 1 && session->interactive) {
+        reply_set(reply, "question", json_sprintf("Delete all %zu points?", count));
+        Text all = {0};
+        text_printf(&all, "delete 1-%d", points_of(session)->last_id);
+        reply->subject = text_take(&all);
+        reply->want = WANT_CONSENT;
+        return reply_fail(reply, "name the points to delete");
+    }
     IntList ids = {0};
     bool ok = take_ids(session, args, &ids, reply);
     for (size_t i = 0; ok && i < ids.count; i++) {
@@ -313,7 +334,8 @@ const Command point_commands[] = {
      "on."},
     {"enable", NULL, "[POINTS...]", change_points, NULL, 0, "Enable points, such as 1 3 5-7, or all."},
     {"disable", "dis", "[POINTS...]", change_points, NULL, 0, "Disable points, or all."},
-    {"delete", "d", "[POINTS...]", change_points, NULL, 0, "Delete points, or all."},
+    {"delete", "d", "[POINTS...]", change_points, NULL, 0, "Delete points, or all.",
+     "On the screen, it asks before deleting all of several."},
     {"info breakpoints", NULL, "", info_breakpoints, show_breakpoints, 0,
      "List the points, with their hit counts."},
     {0},

@@ -87,9 +87,34 @@ static bool explain_family(const Session *session, const char *line, Error *erro
     return is_family;
 }
 
+/* gdb's words that mean nothing here, and what does their work. */
+static bool explain_gdb_word(const char *line, Error *error)
+{
+    static const char *const words[][2] = {
+        {"run", "a machine is always running: `continue` goes on, and `seek start` goes back"},
+        {"start", "`seek start` goes back to the first instruction"},
+        {"frame", "`context` selects a script, and `seek frame N` goes to a frame of the game"},
+        {"thread", "`context` selects a script"},
+        {"info threads", "`info contexts` lists the scripts"},
+        {"info registers", "`info fields` and `info variables` show them"},
+        {"info watchpoints", "`info breakpoints` lists every point"},
+        {"clear", "`delete` takes the number of a point"},
+        {"jump", "`set pc = N` moves the selected context"},
+        {"file", "`open` opens a file"},
+        {"target", "`attach` connects to an emulator"},
+    };
+    for (size_t i = 0; i < COUNT(words); i++) {
+        const char *rest = line, *second = strchr(words[i][0], ' ');
+        if (match_word(take_word(&rest), words[i][0]) == EXACTLY &&
+            (!second || match_word(take_word(&rest), second + 1)))
+            return !fail(error, "there is no `%s`; %s", words[i][0], words[i][1]);
+    }
+    return false;
+}
+
 static void explain_unknown(const Session *session, const char *line, Error *error)
 {
-    if (explain_family(session, line, error)) return;
+    if (explain_gdb_word(line, error) || explain_family(session, line, error)) return;
     char typed[64], name[64];
     FORMAT(typed, "%.*s", (int)strcspn(line, " \t"), line);
     Suggestion suggestion = {.typed = typed};

@@ -112,6 +112,9 @@ static int draw_prompt(const Screen *screen, int y, Line *line)
     line_add(line, STYLE_PLAIN, text_string(&typed.before));
     int cursor = line->width, scroll = MAX(cursor - COLS + 2, 0);
     line_add(line, STYLE_PLAIN, text_string(&typed.after));
+    if (screen->focus && !screen->busy && !screen_picks_scene(screen) && prompt_is_empty(screen->prompt))
+        line_printf(line, STYLE_QUIET, "keys go to the %s pane; Esc or : to type a command",
+                    screen->focus->type->title);
     line_draw(line, (Placement){y, 0, COLS, COLS > 1 ? scroll : cursor});
     prompt_line_free(&typed);
     return cursor - scroll;

@@ -36,7 +36,7 @@ static const struct SubjectKey {
     {ABOUT_LOCATION, 'u', "until", "until %"},
     {ABOUT_LOCATION, 'r', "reach", "reach %"},
     {ABOUT_LOCATION, 'x', "uses", "xref at %"},
-    {ABOUT_LOCATION, 'e', "edit", "edit %"},
+    {ABOUT_LOCATION, 'e', "edit", "edit % "},
     {ABOUT_LOCATION, 'n', "name", "name % "},
     {ABOUT_LOCATION, ';', "comment", "comment % "},
     {ABOUT_FLAG, ' ', "toggle", "set % = !%"},
@@ -123,6 +123,7 @@ static bool act_on_subject(Screen *screen, Pane *pane, Key key)
         bool browsing = pane->browsing; /* what is being named stays in view */
         screen_focus(screen, NULL);
         pane->browsing = browsing;
+        screen->lender = pane;
         prompt_replace(screen->prompt, command.items);
     } else {
         run_or_undo(screen, command.items);
@@ -261,7 +262,9 @@ bool screen_take_key(Screen *screen, Key key)
         if (take_pane_key(screen, key)) return true;
         if (key != ESCAPE || had_filter) return false;
     }
-    if (key == SPECIAL(KEY_PPAGE) || key == SPECIAL(KEY_NPAGE))
+    bool sideways =
+        (key == SPECIAL(KEY_LEFT) || key == SPECIAL(KEY_RIGHT)) && prompt_is_empty(screen->prompt);
+    if (key == SPECIAL(KEY_PPAGE) || key == SPECIAL(KEY_NPAGE) || sideways)
         return take_motion_key(screen, screen_pane(screen, &output_pane), key);
     if (key != ESCAPE) return false;
 
@@ -294,10 +297,18 @@ static void add_subject_hints(Screen *screen, const Subject *subject, Line *line
     if (subject->detail[0]) line_printf(line, STYLE_PLAIN, " %s ", subject->detail);
 }
 
+static bool is_cut_off(Screen *screen, Pane *pane)
+{
+    View view = screen_view(screen, pane);
+    bool cut = pane_overhang(pane, &view) > 0;
+    view_free(&view);
+    return cut;
+}
+
 void screen_add_hints(Screen *screen, Line *line)
 {
     Subject subject;
-    const Pane *output = screen_pane(screen, &output_pane);
+    Pane *output = screen_pane(screen, &output_pane);
     if (screen->busy) {
         add_hint(line, "^C", "interrupt");
     } else if (screen->focus && screen_debugger_for(screen, screen->focus->type)) {
@@ -309,6 +320,7 @@ void screen_add_hints(Screen *screen, Line *line)
     } else {
         if (screen->reply_shown && output->top + output->area.height < output->row_count)
             add_hint(line, "PgDn", "more");
+        if (prompt_is_empty(screen->prompt) && is_cut_off(screen, output)) add_hint(line, "Right", "more");
         if (screen->reply_shown) add_hint(line, "Esc", "back to the panes");
         for (size_t i = 0; i < COUNT(global_keys); i++)
             if (global_keys[i].hint &&

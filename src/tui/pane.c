@@ -6,7 +6,7 @@
 
 #include <ctype.h>
 
-enum { FILTER_ROW_LIMIT = 20000, MARGIN = 3, SIDEWAYS_STEP = 8 };
+enum { FILTER_ROW_LIMIT = 20000, MARGIN = 3 };
 
 void pane_open(Pane *pane, const PaneType *type)
 {
@@ -51,6 +51,17 @@ static void fill(Pane *pane, const View *view, int shown, Line *line)
     if (pane->focused && shown == pane->row) add_mentioned_flags(line);
 }
 
+/* The first subject that is called so, in a row that does not spell it out, as a grid does not; or NOWHERE.
+ */
+static int find_subject(const Line *line, const char *words)
+{
+    array_each (subject, &line->subjects)
+        if (subject->about == ABOUT_FLAG &&
+            (strcasestr(subject->text, words) || strcasestr(subject->detail, words)))
+            return (int)(subject - line->subjects.items);
+    return NOWHERE;
+}
+
 static void apply_filter(Pane *pane, const View *view)
 {
     Line line = {0};
@@ -58,7 +69,10 @@ static void apply_filter(Pane *pane, const View *view)
     for (int row = 0; row < MIN(pane->row_count, FILTER_ROW_LIMIT); row++) {
         line_clear(&line);
         pane->type->fill_row(pane, view, row, &line);
-        if (strcasestr(text_string(&line.text), text_string(&pane->filter))) array_push(&pane->matches, row);
+        int item = find_subject(&line, text_string(&pane->filter));
+        if (item != NOWHERE && !pane->browsing && pane->matches.count == 0) pane->item = item;
+        if (item != NOWHERE || strcasestr(text_string(&line.text), text_string(&pane->filter)))
+            array_push(&pane->matches, row);
     }
     line_free(&line);
     pane->anchor = 0;
@@ -130,6 +144,18 @@ void pane_scroll(Pane *pane, int rows)
     pane->row = CLAMP(pane->row, pane->top, pane->top + pane->area.height - 1);
 }
 
+int pane_overhang(Pane *pane, const View *view)
+{
+    Line line = {0};
+    int widest = 0;
+    for (int i = 0; i < pane->area.height; i++) {
+        fill(pane, view, pane->top + i, &line);
+        widest = MAX(widest, line.width);
+    }
+    line_free(&line);
+    return MAX(widest - pane->area.width - pane->pan, 0);
+}
+
 void pane_move_sideways(Pane *pane, const View *view, int direction)
 {
     Line line = {0};
@@ -140,9 +166,9 @@ void pane_move_sideways(Pane *pane, const View *view, int direction)
         pane->item = item;
     else if (pane->type->pans_itself)
         pane->pan += direction;
-    else if (count <= 1 || line.width > pane->area.width)
-        pane->pan =
-            CLAMP(pane->pan + direction * SIDEWAYS_STEP, 0, MAX(line.width - pane->area.width, pane->pan));
+    else
+        pane->pan = CLAMP(pane->pan + direction * MAX(pane->area.width / 4, 1), 0,
+                          pane->pan + pane_overhang(pane, view));
     line_free(&line);
 }
 

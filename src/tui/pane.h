@@ -85,6 +85,9 @@ void pane_move(Pane *pane, int rows);
 void pane_move_sideways(Pane *pane, const View *view, int direction);
 void pane_scroll(Pane *pane, int rows);
 
+/* How many columns of the rows in view are cut off on the right. */
+int pane_overhang(Pane *pane, const View *view);
+
 /* Puts the cursor at a cell of the screen. True if it was there already. */
 bool pane_point(Pane *pane, const View *view, int y, int x);
 

@@ -150,8 +150,10 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
     line_about_location(line, view, at);
     add_marks(listing, view, at, line);
     line_printf(line, current ? STYLE_STRONG : STYLE_QUIET,
-                view->machine->vm->flat_addresses ? "%04x" : "+%02x", row->pc);
-    line_pad(line, code_end(&listing->code) > 0xFFF ? 8 : code_end(&listing->code) > 0xFF ? 7 : 6);
+                view->machine->vm->flat_addresses ? "%04x" : "+0x%02x", row->pc);
+    line_pad(line, view->machine->vm->flat_addresses
+                       ? 8
+                       : 8 + (code_end(&listing->code) > 0xFF) + (code_end(&listing->code) > 0xFFF));
     if (pane->area.width >= 48)
         add_bytes(listing, row, pane->area.width >= 72 ? 7 : pane->area.width >= 56 ? 5 : 3, line);
     for (int lane = 0; lane <= LANES; lane++) {

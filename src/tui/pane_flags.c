@@ -80,7 +80,7 @@ static void prepare(Pane *pane, const View *view)
     add_banks(grid, view, vm->structs->fields, vm->structs, per_row, false);
     size_t short_rows = grid->rows.count;
     add_banks(grid, view, vm->variables, NULL, per_row, true);
-    if (!pane->focused) keep_best(grid, (size_t)pane->area.height, short_rows + 1);
+    if (!pane->focused && !pane->filter.count) keep_best(grid, (size_t)pane->area.height, short_rows + 1);
 
     pane->row_count = (int)grid->rows.count;
     Interest best = EMPTY;

@@ -20,6 +20,7 @@ typedef struct {
     Pane *focus;    /* NULL while the prompt has the keys */
     Pane *zoomed;   /* NULL unless one fills the screen */
     Pane *guest;    /* one that the layout has no place for, shown in its spare slot */
+    Pane *lender;   /* one whose key has begun the line being typed; it gets the keys back */
     bool searching; /* keys go to the focused pane's filter */
 
     Output output;

@@ -180,7 +180,11 @@ bool tui_run(Session *session, const TuiOptions *options, Error *error)
         continue;
     while (!screen.quitting && !terminal_ending_signal()) {
         char *line = prompt_read(screen.prompt);
+        Pane *lender = screen.lender;
+        screen.lender = NULL;
         if (line) take_line(&screen, line);
+        if (lender && !screen.focus && screen_debugger_for(&screen, lender->type))
+            screen_focus(&screen, lender);
         free(line);
     }
     session->progress = outer;

@@ -197,3 +197,50 @@ TEST_EACH(words_are_completed, COUNT(completions))
     ck_assert_str_eq(completion.candidates.items[0], completions[index].only);
     strings_free(&completion.candidates);
 }
+
+TEST(a_run_stops_at_exactly_its_limit)
+{
+    open_source("again: wait 4\ngold.add 1\njump again\n");
+    run("set limit frames 10");
+    ck_assert_int_eq(json_get_number(run_to("limit", "continue"), "frame"), 10);
+}
+
+TEST(idle_is_where_the_player_can_act)
+{
+    open_source(
+        ".record P1\nnop.25\nyield\nagain: wait 30\nyield\njump again\n.record P1\ngold.add 1\nyield\n");
+    run_to("idle", "continue");
+    run("talk 1");
+    run("continue");
+    ck_assert_int_eq(value_of("gold"), 501);
+}
+
+TEST(pasted_bytes_are_not_made_up)
+{
+    run("open --hex '3a 10'");
+    assert_contains(json_get_text(run_to("fault", "continue"), "message"), "middle of this instruction");
+    ck_assert_int_eq(value_of("gold"), 500);
+    run("open --bare --hex '26 ff ff'");
+    run_to("stuck", "continue");
+    ck_assert_int_eq(json_get_number(run_to("step", "step 200000"), "pc"), 0);
+}
+
+TEST(points_that_stop_together_are_all_named)
+{
+    run("open --hex '51 42 51 43 21'");
+    run("watch flag[0x142]");
+    run("break code+2");
+    ck_assert_int_eq(json_array_size(json_object_get(run_to("watch", "continue"), "ids")), 2);
+}
+
+TEST(gdb_habits_work_or_are_answered)
+{
+    open_demo();
+    ck_assert_str_eq(run_text("p/x gold"), "gold = 0x1f4\n");
+    ck_assert_str_eq(run_text("p/t -5"), "-5 = -101\n");
+    assert_contains(run_text("where"), "guard");
+    assert_contains(run_text("disassemble coronation 1"), "bgm.start");
+    assert_contains(run_error("run"), "seek start");
+    assert_contains(run_error("x/8xb 0x80000000"), "read ADDR [LEN]");
+    assert_contains(run_text("catch cross 0x46"), "no such context");
+}

@@ -61,6 +61,35 @@ TEST(keys_run_commands)
     quit(&terminal);
 }
 
+TEST(a_flag_is_found_by_name_and_named_in_its_pane)
+{
+    Terminal terminal = start(120, 40, "");
+    terminal_type(&terminal, "pane flags\r/guard_rew\rnpaid\r");
+    terminal_expect(&terminal, "flag[0x143] is paid");
+    terminal_expect(&terminal, "keys go to the Flags pane");
+    quit(&terminal);
+}
+
+TEST(a_wide_reply_scrolls_sideways)
+{
+    Terminal terminal =
+        start(80, 24, format("%s harbor -e 'info records'", data_path("legaia/disc/disc.cue")));
+    assert_lacks(terminal_expect(&terminal, "Right more"), "stepping on tile");
+    terminal_type(&terminal, KEY_RIGHT_ARROW KEY_RIGHT_ARROW);
+    terminal_expect(&terminal, "stepping on tile");
+    quit(&terminal);
+}
+
+TEST(deleting_every_point_asks_first)
+{
+    Terminal terminal = start(80, 24, "-e 'watch gold' -e 'catch text'");
+    terminal_type(&terminal, "delete\r");
+    terminal_expect(&terminal, "Delete all 2 points?");
+    terminal_type(&terminal, "yinfo breakpoints\r");
+    terminal_expect(&terminal, "No breakpoints");
+    quit(&terminal);
+}
+
 TEST(the_prompt_completes_searches_and_remembers)
 {
     Terminal terminal = start(100, 30, "");
