@@ -57,8 +57,8 @@ TEST(the_fragment_jumps_for_three_of_sixteen)
     run("write 0xd040 071006");
     const json_t *outcomes =
         json_object_get(run("call d030 for byte[dc80] in 0..15 count byte[c910]"), "outcomes");
-    ck_assert_int_eq(json_get_number(json_array_get(outcomes, 0), "value"), 1);
-    ck_assert_int_eq(json_get_number(json_array_get(outcomes, 0), "count"), 3);
+    ck_assert_int_eq(json_get_number(json_array_get(outcomes, 1), "value"), 1);
+    ck_assert_int_eq(json_get_number(json_array_get(outcomes, 1), "count"), 3);
 }
 
 static const char sum[] = "word[c910] = 2 + 3 * 4\ninc byte[c920]\ninc byte[c921]\nend\n";

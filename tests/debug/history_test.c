@@ -219,7 +219,7 @@ TEST(a_past_choice_can_be_answered_differently)
     assert_contains(run_error("choose 2"), format("seek %d", (int)step));
     run("seek %d", (int)step);
     assert_contains(run_error("choose 3"), "2");
-    ck_assert(json_is_true(json_object_get(run("choose 2"), "new_future")));
+    assert_contains(run_text("choose 2"), "new future");
     run_to("idle", "continue");
     ck_assert(!value_of("oath_sworn") && value_of("king_crowned"));
 }
