@@ -137,7 +137,8 @@ bool invocation_parse(Invocation *invocation, const Session *session, char *cons
             return missing ? fail(error, "a value must follow %s", word) : unknown_option(word, error);
         }
     }
-    return !command || invocation->help || check_shell_command(invocation, command, error);
+    return invocation->help || (load_check_usage(&invocation->open, error) &&
+                                (!command || check_shell_command(invocation, command, error)));
 }
 
 void invocation_free(Invocation *invocation)

@@ -4,18 +4,9 @@
 #include "command/present.h"
 #include "tui/tui.h"
 
-#include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
-
-static void log_call(void *stream, const Debugger *debugger, const Call *call)
-{
-    json_t *object = json_call(debugger->machine, call);
-    json_dumpf(object, stream, JSON_COMPACT | JSON_ENSURE_ASCII);
-    fputc('\n', stream);
-    json_decref(object);
-}
 
 static int run_screen(Session *session, const Invocation *invocation, const char *notes)
 {
@@ -37,9 +28,14 @@ static int run_screen(Session *session, const Invocation *invocation, const char
 
 static int open_and_run(Session *session, const Invocation *invocation)
 {
+    array_each (script, &invocation->scripts)
+        if (script->is_file)
+            array_push(&session->inputs, copy_string(same(script->text, "-") ? "/dev/stdin" : script->text));
     Reply opened = reply_new();
+    FILE *log = NULL;
     int status = EXIT_FAILURE;
-    if (!invocation->opens_nothing && !session_open(session, &invocation->open, false, &opened)) {
+    if ((!invocation->opens_nothing && !session_open(session, &invocation->open, false, &opened)) ||
+        (invocation->log && !(log = log_open(session, invocation->log, &opened)))) {
         complain(opened.error.message);
     } else {
         const char *notes = json_get_text(opened.data, "message");
@@ -50,41 +46,12 @@ static int open_and_run(Session *session, const Invocation *invocation)
         complain(opened.error.message);
         status = MAX(status, EXIT_FAILURE);
     }
+    if (log && !log_close(session, log, &opened.error)) {
+        complain(opened.error.message);
+        status = MAX(status, EXIT_FAILURE);
+    }
     reply_free(&opened);
     return status;
-}
-
-static bool is_an_input(const Invocation *invocation, const char *path)
-{
-    const char *inputs[] = {invocation->open.file, invocation->open.save, invocation->open.state,
-                            invocation->open.table, invocation->open.notes};
-    bool found = false;
-    for (size_t i = 0; i < COUNT(inputs) && !found; i++) {
-        int block = NOWHERE;
-        char *input = inputs[i] ? split_block(inputs[i], &block) : NULL;
-        found = input && path_same_file(input, path);
-        free(input);
-    }
-    return found;
-}
-
-static int run_with_log(Session *session, const Invocation *invocation)
-{
-    if (!invocation->log) return open_and_run(session, invocation);
-    Error error;
-    int status = EXIT_FAILURE;
-    FILE *log = is_an_input(invocation, invocation->log) ? NULL : fopen(invocation->log, "we");
-    if (log) {
-        session->on_call = log_call;
-        session->on_call_data = log;
-        status = open_and_run(session, invocation);
-        bool written = !ferror(log);
-        if (fclose(log) == 0 && written) return status;
-    }
-    error_set(&error, "%s: cannot write the log: %s", invocation->log,
-              is_an_input(invocation, invocation->log) ? "it is the file being opened" : strerror(errno));
-    complain(error.message);
-    return EXIT_FAILURE;
 }
 
 static int print(const char *text)
@@ -118,7 +85,7 @@ int main(int argc, char **argv)
                                                                           : NOTES_KEPT;
         session->notes_file = invocation.open.notes;
         batch_watch_progress(session);
-        status = run_with_log(session, &invocation);
+        status = open_and_run(session, &invocation);
     }
     session_free(session);
     invocation_free(&invocation);

@@ -101,6 +101,17 @@ bool path_is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+/* It has the permissions of the file that it will replace before it has any contents. */
+static FILE *draft_open(const FileDraft *draft)
+{
+    struct stat old;
+    bool replaces = stat(draft->target, &old) == 0;
+    int descriptor = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666);
+    if (descriptor < 0) return NULL;
+    if (replaces) fchmod(descriptor, old.st_mode & ACCESSPERMS); /* a card reader's FAT has none to keep */
+    return fdopen(descriptor, "w");
+}
+
 bool draft_write(FileDraft *draft, const char *path, Bytes bytes, const Progress *progress, Error *error)
 {
     char *linked = realpath(path, NULL);
@@ -109,7 +120,7 @@ bool draft_write(FileDraft *draft, const char *path, Bytes bytes, const Progress
     Text name = {0};
     text_printf(&name, "%s.%ld.part", draft->target, (long)getpid());
     draft->path = text_take(&name);
-    return write_and_close(fopen(draft->path, "wxe"), path, bytes, progress, error);
+    return write_and_close(draft_open(draft), path, bytes, progress, error);
 }
 
 bool draft_commit(FileDraft *draft, Error *error)
@@ -156,6 +167,13 @@ bool path_has_extension(const char *path, const char *extension)
 {
     const char *dot = strrchr(path_name(path), '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool path_has_any_extension(const char *path, const char *const *extensions)
+{
+    while (*extensions && !path_has_extension(path, *extensions))
+        extensions++;
+    return *extensions;
 }
 
 static char *find_beside(const char *path, const char *name)

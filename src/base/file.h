@@ -26,7 +26,8 @@ static inline Bytes file_bytes(const File *file)
     return (Bytes){file->data, file->size};
 }
 
-/* Writes all of `bytes` or nothing: a failure leaves no partial file, and any old one whole. */
+/* Writes all of `bytes` or nothing: a failure leaves no partial file, and any old one whole. One that is
+ * replaced keeps its permissions. */
 bool file_write(const char *path, Bytes bytes, Error *error);
 
 /* The same in steps, so that a file can be read back, or several can be written, before any takes its name.
@@ -51,6 +52,9 @@ const char *path_name(const char *path);
 
 /* Whether the name ends so, ignoring case. */
 bool path_has_extension(const char *path, const char *extension);
+
+/* The same for a list that ends with NULL. */
+bool path_has_any_extension(const char *path, const char *const *extensions);
 
 /* The plain file in `path`'s folder called `name`, ignoring case if need be; NULL if none. The caller frees
  * it. */

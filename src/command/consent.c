@@ -1,29 +1,8 @@
-/* What must not be lost or overwritten without the user's word. */
-#include "command/edit.h"
+#include "command/consent.h"
+
 #include "command/present.h"
 #include "edit/edits.h"
 #include "edit/notes.h"
-
-static void add_input(Edits *edits, const char *path)
-{
-    if (!path) return;
-    const char *block = path_exists(path) ? NULL : strrchr(path, ':'); /* as in card.mcr:2 */
-    array_push(&edits->inputs, copy_chars(path, block ? (size_t)(block - path) : strlen(path)));
-}
-
-void edit_note_inputs(Tab *tab, const OpenOptions *options)
-{
-    add_input(tab->edits, options->file);
-    if (options->scene && path_exists(options->scene)) add_input(tab->edits, options->scene);
-    tab->edits->named = tab->edits->inputs.count;
-    add_input(tab->edits, options->save);
-    add_input(tab->edits, options->state);
-    add_input(tab->edits, options->table);
-    add_input(tab->edits, tab->notes->path);
-    array_each (patch, &options->patches)
-        add_input(tab->edits, *patch);
-    tab->edits->patched = options->patches.count > 0;
-}
 
 /* The reply's error has the reason so far. */
 static bool want_consent(const Args *args, const char *question, const char *effect, Reply *reply)
@@ -47,22 +26,56 @@ bool edit_may_discard(const Session *session, const Tab *tab, const Args *args, 
     return want_consent(args, "Discard them?", "discards them", reply);
 }
 
-static bool is_input(const Tab *tab, const char *path)
+/* A notes file need not exist yet. */
+static bool is_same(const char *path, const char *other)
 {
-    array_each (input, &tab->edits->inputs)
-        if (path_same_file(path, *input)) return true;
-    const Program *program = tab->debugger->machine->program;
-    const Editing *editing = program->vm->editing;
-    const char *game = editing && editing->game_path ? editing->game_path(program) : NULL;
-    return game && path_same_file(path, game);
+    return other && (same(path, other) || path_same_file(path, other));
 }
 
-bool edit_may_write(const Session *session, const char *path, bool replace, const Args *args, Reply *reply)
+static bool is_among(const char *path, const StringList *paths)
+{
+    array_each (other, paths)
+        if (is_same(path, *other)) return true;
+    return false;
+}
+
+static bool is_input(const Session *session, const char *path)
 {
     array_each (tab, &session->tabs)
-        if (is_input(*tab, path))
-            return reply_fail(reply, "%s is the file that is being read; name another", path);
-    if (replace || !path_exists(path)) return true;
-    error_set(&reply->error, "%s exists", path);
-    return want_consent(args, "Replace it?", "replaces it", reply);
+        if (is_among(path, &(*tab)->debugger->machine->program->inputs) || is_same(path, (*tab)->notes->path))
+            return true;
+    return is_among(path, &session->inputs);
+}
+
+static bool loses_nothing(const Output *output)
+{
+    File old;
+    Error ignored;
+    if (!file_open(&old, output->path, &ignored)) return false;
+    bool spare = old.size == 0 || (output->is_earlier && output->is_earlier(output, file_bytes(&old)));
+    file_close(&old);
+    return spare;
+}
+
+bool may_write(const Session *session, const Output *output, const Args *args, Reply *reply)
+{
+    const char *path = output->path;
+    if (path_is_special(path)) return true;
+    if (is_input(session, path))
+        return reply_fail(reply, "%s: the file is being read, and is never written; name another", path);
+    if (is_same(path, session->log_path))
+        return reply_fail(reply, "%s: the log is being written there; name another", path);
+    if (!path_exists(path) || (args && arg(args, "--force")) || loses_nothing(output)) return true;
+    error_set(&reply->error, "%s exists%s%s", path, output->noun ? " and is not " : "",
+              output->noun ? output->noun : "");
+    return args ? want_consent(args, "Replace it?", "replaces it", reply)
+                : reply_fail(reply, "%s; name another file", reply->error.message);
+}
+
+bool write_if_allowed(const Session *session, const Output *output, const Args *args, Reply *reply)
+{
+    if (!may_write(session, output, args, reply) || !file_write(output->path, output->bytes, &reply->error))
+        return false;
+    reply_set(reply, "size", json_integer((json_int_t)output->bytes.size));
+    return true;
 }

@@ -1,7 +1,7 @@
 /* Commands that open files and choose among machines, and those that turn scripts into text and back. */
 #include "base/lines.h"
 #include "command/args.h"
-#include "command/edit.h"
+
 #include "command/handlers.h"
 #include "edit/edits.h"
 
@@ -91,25 +91,17 @@ static bool close_machine(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static bool write_output(const char *path, Bytes bytes, Reply *reply)
-{
-    if (!file_write(path, bytes, &reply->error)) return false;
-    reply_set(reply, "size", json_integer((json_int_t)bytes.size));
-    return true;
-}
-
 static bool disassemble(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
     int scene = (int)arg_number(args, "SCENE", machine->vm->scene(machine));
     if (scene == NOWHERE) return reply_fail(reply, "name a scene; `info scenes` lists them");
     const char *out = arg_text(args, "-o");
-    if (out && !edit_may_write(session, out, arg(args, "--force"), args, reply)) return false;
 
     Text source = {0};
     machine->vm->disassemble(machine->program, scene, &(ListingOptions){.linear = arg(args, "--linear")},
                              &source);
-    bool ok = !out || write_output(out, text_bytes(&source), reply);
+    bool ok = !out || write_if_allowed(session, &(Output){out, text_bytes(&source)}, args, reply);
     if (ok && out) edits_mark_saved(session_tab(session)->edits, scene);
     if (!out) reply_set(reply, "source", json_text(text_string(&source)));
     array_free(&source);
@@ -121,20 +113,28 @@ static void show_source(const json_t *data, Text *text)
     text_add(text, json_get_text(data, "source"));
 }
 
+static bool is_earlier_assembly(const Output *output, Bytes old)
+{
+    return load_could_be_assembled(output->path, old, output->bytes);
+}
+
 static bool assemble(Session *session, const Args *args, Reply *reply)
 {
+    static const char *const of_patch[] = {".ppf", ".ips", ".bps", ".iso", ".cue", ".gb", ".gbc", NULL};
     OpenOptions options = {.file = arg_text(args, "SOURCE"),
                            .vm = arg_text(args, "--vm"),
                            .at = arg_text(args, "--at"),
                            .region = arg_text(args, "--region"),
                            .table = arg_text(args, "--table")};
     const char *out = arg_text(args, "-o");
-    if (path_same_file(out, options.file))
-        return reply_fail(reply, "%s is the source that is being read; name another", out);
+    if (path_has_any_extension(out, of_patch) && !arg(args, "--force"))
+        return reply_fail(
+            reply, "%s: `asm` writes only the script's bytes; `patch` writes a patch or a new game", out);
     Buffer bytes = {0};
-    bool ok = edit_may_write(session, out, true, args, reply) &&
-              load_assemble(&options, &bytes, &reply->error) &&
-              write_output(out, buffer_bytes(&bytes), reply);
+    bool ok =
+        load_assemble(&options, &bytes, &session->inputs, &reply->error) &&
+        write_if_allowed(session, &(Output){out, buffer_bytes(&bytes), is_earlier_assembly, "assembled code"},
+                         args, reply);
     array_free(&bytes);
     return ok;
 }
@@ -143,6 +143,7 @@ static bool source(Session *session, const Args *args, Reply *reply)
 {
     File file;
     if (!file_open_text(&file, arg_text(args, "FILE"), &reply->error)) return false;
+    array_push(&session->inputs, copy_string(file.path));
     Lines lines = lines_open(file_bytes(&file));
     Text output = {0};
     bool ok = true;
@@ -184,8 +185,9 @@ const Command file_commands[] = {
      "It follows control flow, and keeps the bytes that nothing reaches as data. --linear decodes every byte "
      "in turn "
      "instead. Either way, `asm` gives the same file back."},
-    {"asm", NULL, "SOURCE -o OUT [--vm NAME] [--at WHERE] [--region NAME] [--table FILE]", assemble, NULL,
-     NO_MACHINE | IN_SHELL, "Assemble source text into a file."},
+    {"asm", NULL, "SOURCE -o OUT [--vm NAME] [--at WHERE] [--region NAME] [--table FILE] [--force]", assemble,
+     NULL, NO_MACHINE | IN_SHELL, "Assemble source text into a file.",
+     "It replaces an earlier output. Any other file, such as a disc, a card or text, needs --force."},
     {"source", NULL, "FILE", source, NULL, NO_MACHINE | SWITCHES,
      "Run the commands in a file, up to the first that fails."},
     {"quit", "q", "[--force]", quit, NULL, NO_MACHINE | SWITCHES, "Leave scenedbg.",

@@ -64,15 +64,23 @@ static bool draw(Session *session, const Args *args, Reply *reply, Graph *graph)
     return draw_flow(session, what, which, reply, graph);
 }
 
-/* A slip of the keyboard must not cost the user a disc. */
-static bool write_graph(const char *path, const Text *dot, Reply *reply)
+static bool is_earlier_graph(const Output *output, Bytes old)
 {
-    File old = {0};
-    if (path_exists(path) && !file_open(&old, path, &reply->error)) return false;
-    bool replaceable = old.size == 0 || BYTES_MATCH(file_bytes(&old), 0, "digraph {");
-    file_close(&old);
-    if (!replaceable) return reply_fail(reply, "%s exists and is not a graph; name another", path);
-    if (!file_write(path, text_bytes(dot), &reply->error)) return false;
+    return BYTES_MATCH(old, 0, "digraph {");
+}
+
+static bool write_graph(const Session *session, const Args *args, const Text *dot, Reply *reply)
+{
+    static const char *const pictures[] = {".png", ".svg", ".pdf",  ".jpg", ".jpeg", ".gif", ".webp",
+                                           ".bmp", ".tif", ".tiff", ".ps",  ".eps",  NULL};
+    const char *path = arg_text(args, "-o");
+    if (path_has_any_extension(path, pictures))
+        return reply_fail(
+            reply, "%s: `graph` writes Graphviz text; name a .dot file, which `dot -T%s -O` then draws", path,
+            strrchr(path, '.') + 1);
+    if (!write_if_allowed(session, &(Output){path, text_bytes(dot), is_earlier_graph, "a graph"}, args,
+                          reply))
+        return false;
     reply_say(reply, "wrote %s; `dot -Tsvg -O` draws it", path);
     return true;
 }
@@ -99,7 +107,7 @@ static bool graph(Session *session, const Args *args, Reply *reply)
     const char *path = arg_text(args, "-o");
     bool ok = require_facts(session_machine(session), reply) && draw(session, args, reply, &drawn);
     if (ok) graph_add_dot(&drawn, &dot);
-    ok = ok && (!path || write_graph(path, &dot, reply));
+    ok = ok && (!path || write_graph(session, args, &dot, reply));
     if (ok) reply_set_graph(reply, &drawn);
     if (ok && !path) reply_set(reply, "dot", json_text(text_string(&dot)));
     array_free(&dot);
@@ -113,7 +121,7 @@ static void show_graph(const json_t *data, Text *text)
 }
 
 const Command graph_commands[] = {
-    {"graph", NULL, "[WHAT] [WHICH] [--depth N] [-o OUT]", graph, show_graph, IN_SHELL,
+    {"graph", NULL, "[WHAT] [WHICH] [--depth N] [-o OUT] [--force]", graph, show_graph, IN_SHELL,
      "Write a picture of the scripts for Graphviz.",
      "graph LOC            the flow of a record or a subroutine; with nothing, the present one\n"
      "graph scenes [NAME]  the map of exits between all scenes, or around one\n"

@@ -14,14 +14,16 @@ static bool has_scene(const RevisionList *revisions, int scene)
     return false;
 }
 
-static bool add_source(Program *program, const char *name, const char *path, RevisionList *revisions,
+static bool add_source(Session *session, const char *name, const char *path, RevisionList *revisions,
                        Reply *reply)
 {
+    Program *program = session_machine(session)->program;
     int scene = NOWHERE;
     File file;
     if (!program_require_scene(program, name, &scene, &reply->error)) return false;
     if (has_scene(revisions, scene)) return reply_fail(reply, "%s is given twice", name);
     if (!file_open_text(&file, path, &reply->error)) return false;
+    array_push(&session->inputs, copy_string(path));
     array_push(revisions, (Revision){scene});
     Revision *revision = array_last(revisions);
     bool ok =
@@ -31,15 +33,15 @@ static bool add_source(Program *program, const char *name, const char *path, Rev
     return ok;
 }
 
-static bool add_sources(Program *program, const Args *args, RevisionList *revisions, Reply *reply)
+static bool add_sources(Session *session, const Args *args, RevisionList *revisions, Reply *reply)
 {
     if (!arg(args, "SCENE")) return true;
     StringList more = split_words(arg(args, "MORE") ? arg_text(args, "MORE") : "");
     bool ok = (arg(args, "SOURCE") && more.count % 2 == 0) ||
               reply_fail(reply, "a source file must follow each scene");
-    ok = ok && add_source(program, arg_text(args, "SCENE"), arg_text(args, "SOURCE"), revisions, reply);
+    ok = ok && add_source(session, arg_text(args, "SCENE"), arg_text(args, "SOURCE"), revisions, reply);
     for (size_t i = 0; ok && i < more.count; i += 2)
-        ok = add_source(program, more.items[i], more.items[i + 1], revisions, reply);
+        ok = add_source(session, more.items[i], more.items[i + 1], revisions, reply);
     strings_free(&more);
     return ok;
 }
@@ -120,7 +122,7 @@ static bool write_patch(Session *session, const Args *args, const RevisionList *
     Patching patching = {arg_text(args, "-o"), revisions->items, revisions->count, &session->progress};
     bool ok = program->vm->editing->build(program, &patching, &reply->error);
     array_each (file, &patching.files)
-        ok = ok && edit_may_write(session, file->path, arg(args, "--force"), args, reply);
+        ok = ok && may_write(session, &(Output){file->path}, args, reply);
     ok = ok && output_write(program, &patching, &reply->error);
     if (ok) report(program, &patching, reply);
     output_free(&patching);
@@ -137,8 +139,8 @@ bool run_patch(Session *session, const Args *args, Reply *reply)
                           "there is nothing to write; `edit` something, or name a scene and its source");
 
     RevisionList revisions = {0};
-    bool ok = edit_may_write(session, arg_text(args, "-o"), arg(args, "--force"), args, reply) &&
-              add_sources(program, args, &revisions, reply);
+    bool ok = may_write(session, &(Output){arg_text(args, "-o")}, args, reply) &&
+              add_sources(session, args, &revisions, reply);
     bool saves_edits = ok && add_edits(edits, program, &revisions, reply);
     if (ok) drop_unchanged(edits, program, &revisions);
     ok = ok && write_patch(session, args, &revisions, reply);

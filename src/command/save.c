@@ -1,6 +1,6 @@
 /* Commands for the saves on the player's card. */
 #include "command/handlers.h"
-#include "machine/editing.h"
+
 #include "machine/saves.h"
 
 /* NULL, with an error, unless the selected machine was opened with a card. */
@@ -15,10 +15,13 @@ static const Saves *require_card(const Session *session, Reply *reply)
 static json_t *json_save(const SaveSummary *save)
 {
     json_t *row = json_pack("{s:i,s:o,s:b}", "block", save->block, "file", json_text(save->file), "loadable",
-                            save->of_this_game);
-    const char *note = !save->of_this_game ? "another game's" : !save->checksum_ok ? "wrong checksum" : NULL;
+                            save->of_this_game && !save->problem);
+    const char *note = !save->of_this_game  ? "another game's"
+                       : save->problem      ? save->problem
+                       : !save->checksum_ok ? "wrong checksum"
+                                            : NULL;
     json_put(row, "note", json_text(note));
-    if (!save->of_this_game) return row;
+    if (!save->of_this_game || save->problem) return row;
 
     json_put(row, "scene", json_text(save->scene));
     json_put(row, "place", json_text(save->place));
@@ -68,33 +71,18 @@ static bool load_save(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static bool is_being_read(const Program *program, const char *path)
-{
-    const Editing *editing = program->vm->editing;
-    const char *game = editing && editing->game_path ? editing->game_path(program) : NULL;
-    return path_same_file(path, program->vm->saves->card_path(program)) ||
-           path_same_file(path, program->title) || (game && path_same_file(path, game));
-}
-
 static bool export_save(Session *session, const Args *args, Reply *reply)
 {
     const Saves *saves = require_card(session, reply);
     if (!saves) return false;
     const Machine *machine = session_machine(session);
     const char *path = arg_text(args, "FILE");
-    if (is_being_read(machine->program, path))
-        return reply_fail(reply, "%s is being read, and is never written; name a copy", path);
-    if (path_exists(path) && !arg(args, "--force"))
-        return reply_fail(reply, "%s exists; --force replaces it", path);
-
     Buffer card = {0};
-    bool ok = saves->write_back(machine, &card, &reply->error) &&
-              file_write(path, buffer_bytes(&card), &reply->error);
-    if (ok) {
-        reply_set(reply, "size", json_integer((json_int_t)card.count));
+    bool ok = saves->write_back(machine, path, &card, &reply->error) &&
+              write_if_allowed(session, &(Output){path, buffer_bytes(&card)}, args, reply);
+    if (ok)
         reply_say(reply, "Wrote %s, a copy of %s with the present flags, party, bag and gold.", path,
                   path_name(saves->card_path(machine->program)));
-    }
     array_free(&card);
     return ok;
 }
@@ -106,6 +94,7 @@ const Command save_commands[] = {
     {"export save", NULL, "FILE [--force]", export_save, NULL, 0,
      "Write the present flags into a copy of the card.",
      "The loaded save also gets the present party, bag and gold, and a right checksum. It keeps its own "
-     "scene and position. The copy has the card's own format."},
+     "scene and position. The extension of FILE says the format: .mcr, .mcd, .srm, .gme, or .mcs for that "
+     "save alone."},
     {0},
 };

@@ -13,6 +13,10 @@ static bool check_format(const FieldProgram *game, const Patching *patching, Err
 {
     static const char *const of_disc[] = {".ppf", ".bin", ".cue", ".img", ".iso", NULL},
                              *const of_archive[] = {".ppf", ".dat", NULL};
+    if (!game->base.has_archive && patching->count &&
+        field_scene(&game->base, patching->revisions->scene)->from_ram)
+        return fail(error, "a patch needs the game's disc, which a state does not hold; open the two as "
+                           "`DISC --state STATE`, and edit there");
     if (!game->base.has_archive)
         return fail(error,
                     "a patch needs the game's disc to be open; without it, a scene can be written as .man");
@@ -25,8 +29,7 @@ static bool check_format(const FieldProgram *game, const Patching *patching, Err
             return fail(error, "%s is not one of the disc's scenes, so it can only be written as .man",
                         scene->name);
     }
-    for (const char *const *extension = game->whole_disc ? of_disc : of_archive; *extension; extension++)
-        if (path_has_extension(patching->path, *extension)) return true;
+    if (path_has_any_extension(patching->path, game->whole_disc ? of_disc : of_archive)) return true;
     return fail(error, "%s: the name says the format, and must end in .ppf, %s or .man", patching->path,
                 game->whole_disc ? ".bin, .cue, .img, .iso" : ".dat");
 }
@@ -95,7 +98,10 @@ static bool add_ppf(const FieldProgram *game, Bytes image, Patching *patching, E
     char description[64];
     FORMAT(description, "Legend of Legaia %s", game->serial);
     bool ok = original.size == image.size || fail(error, "%s has changed since it was opened", original.path);
-    if (ok) ppf_write(file_bytes(&original), image, description, add_file(patching, patching->path));
+    /* In other layouts the check block may be blank, and so pass on the wrong image. */
+    bool with_undo = !ppf_is_usual_layout(&game->archive.file.image);
+    if (ok)
+        ppf_write(file_bytes(&original), image, description, with_undo, add_file(patching, patching->path));
     file_close(&original);
     return ok;
 }
@@ -167,7 +173,8 @@ static bool reads_back(const CarriedMan *found, Bytes expected)
 static bool verify_block(const FieldProgram *game, const Patching *patching, const Archive *archive,
                          const Block *block, Error *error)
 {
-    CarriedManList old = block_find_mans(&game->archive, block), new = block_find_mans(archive, block);
+    CarriedManList old = block_find_mans(&game->archive, block, NULL),
+                   new = block_find_mans(archive, block, NULL);
     bool ok = old.count == new.count;
     for (size_t i = 0; ok && i < old.count; i++)
         ok = reads_back(&new.items[i], expected_man(game, patching, &old.items[i]));

@@ -145,7 +145,11 @@ void field_program_replace(Program *program, int index, Bytes bytes)
 
 static void search_block(FieldProgram *program, const Block *block)
 {
-    CarriedManList found = block_find_mans(&program->archive, block);
+    LostManList lost = {0};
+    CarriedManList found = block_find_mans(&program->archive, block, &lost);
+    array_each (man, &lost)
+        array_push(&program->base.damaged, (DamagedScene){block->name, man->entry, man->problem});
+    array_free(&lost);
     array_each (man, &found) {
         Error ignored; /* it has passed the same test already */
         int index = field_program_add_man(program, block->name, man->carrier.entry, buffer_bytes(&man->bytes),

@@ -63,9 +63,10 @@ static void add_party(const Field *f, Bytes block, Text *text)
 
 static SaveSummary summarise(const Field *f, const CardSave *save)
 {
-    SaveSummary summary = {.block = save->block, .of_this_game = save_is_legaia(save)};
+    SaveSummary summary = {
+        .block = save->block, .of_this_game = save_is_legaia(save), .problem = save->problem};
     FORMAT(summary.file, "%s", save->name);
-    if (!summary.of_this_game) return summary;
+    if (!summary.of_this_game || summary.problem) return summary;
 
     Bytes block = card_block(&f->program->card, save);
     summary.checksum_ok = checksum(block) == bytes_le(block, CHECKSUM, 4);
@@ -115,6 +116,7 @@ bool save_load(Field *f, int64_t block, int scene, Error *error)
     Program *program = f->machine.program;
     const CardSave *save = card_save(&f->program->card, block);
     if (!save || !save_is_legaia(save)) return refuse_block(&f->program->card, block, error);
+    if (save->problem) return fail(error, "the save in block %d is %s", save->block, save->problem);
     write_bytes(f, RAM_PLACE_NAME,
                 saved(card_block(&f->program->card, save), RAM_PLACE_NAME, RAM_SAVE_END - RAM_PLACE_NAME));
     if (!peek32(f, RAM_CONFIRM_BUTTONS)) install_default_buttons(f); /* or no prompt could be answered */
@@ -151,7 +153,9 @@ static void describe(const Machine *machine, Text *notes)
     if (!starts_with(save.file, "BA"))
         text_add(notes, "It is not the USA release's, whose layout is the only one confirmed.\n");
     int scene = f->host->world.scene;
-    if (scene == NOWHERE && machine->program->has_archive)
+    if (scene == NOWHERE && program_find_damage(machine->program, save.scene))
+        text_add(notes, "That scene is damaged on the disc; pick another with `scene NAME`.\n");
+    else if (scene == NOWHERE && machine->program->has_archive)
         text_add(notes, "The disc has no such scene; pick one with `scene NAME`.\n");
     else if (scene == NOWHERE)
         text_add(notes, "With no disc no script can run; `info flags` and `info variables` show the save.\n");
@@ -161,21 +165,20 @@ static void describe(const Machine *machine, Text *notes)
 
 /* The place and the position stay the save's own: where the stub leaves the player may be nowhere to stand.
  */
-static bool write_back(const Machine *machine, Buffer *card, Error *error)
+static bool write_back(const Machine *machine, const char *path, Buffer *card, Error *error)
 {
     static const uint32_t progress[][2] = {
         {RAM_PARTY_SIZE, RAM_GOLD + 4}, {RAM_COINS, RAM_COINS + 4}, {RAM_CHARACTERS, RAM_SAVE_END}};
     const Field *f = as_const_field(machine);
     const CardSave *save = card_save(&f->program->card, f->host->save_block);
     if (!save) return fail(error, "no save is loaded; `info saves` lists them, and `load save N` picks one");
-    size_t start = card->count + save->offset;
-    buffer_add(card, buffer_bytes(&f->program->card.file));
-    uint8_t *block = card->items + start;
+    uint8_t block[CARD_BLOCK_SIZE];
+    memcpy(block, card_block(&f->program->card, save).data, sizeof block);
     for (size_t i = 0; i < COUNT(progress); i++)
         memcpy(block + (progress[i][0] - RAM_SAVE_BLOCK), ram_bytes(f, progress[i][0]).data,
                progress[i][1] - progress[i][0]);
     store_le(block + CHECKSUM, 4, checksum((Bytes){block, SAVE_BLOCK_SIZE}));
-    return true;
+    return card_export(&f->program->card, save, (Bytes){block, sizeof block}, path, card, error);
 }
 
 static const char *card_path(const Program *program)

@@ -57,6 +57,11 @@ static void read_blocks(Archive *archive, Bytes names)
     }
 }
 
+static size_t entry_start(const Archive *archive, int entry)
+{
+    return (size_t)extent_word(&archive->file, ARCHIVE_FIRST_ENTRY_WORD + 4 * (size_t)entry) * SECTOR_SIZE;
+}
+
 /* Entries overlap only where the table is damaged. */
 static size_t entries_size(const Archive *archive)
 {
@@ -72,9 +77,12 @@ bool archive_open(Archive *archive, const Extent *file, Bytes names, Error *erro
     if (!archive_recognise(file)) return fail(error, "PROT.DAT does not start with a table of entries");
     archive->entry_count = (int)extent_word(file, COUNT_WORD);
 
-    size_t size = MIN(file->size,
-                      (size_t)extent_word(file, ARCHIVE_FIRST_ENTRY_WORD + 4 * (size_t)archive->entry_count) *
-                          SECTOR_SIZE);
+    /* One wild word in the table is damage to an entry, and not to the whole. */
+    size_t end = entry_start(archive, archive->entry_count), size = MIN(file->size, end);
+    if (end > file->size &&
+        (entry_start(archive, archive->entry_count - 1) >= file->size || file->size % SECTOR_SIZE))
+        return fail(error, "the archive is cut short: it has %zu bytes, and its last entry ends at byte %zu",
+                    file->size, end);
     size_t needed = size ? extent_image_offset(file, size - 1) + 1 : 0;
     if (needed > file->image.bytes.size)
         return fail(error, "the image is cut short: it has %zu bytes, and PROT.DAT ends at byte %zu",
@@ -114,12 +122,17 @@ Extent archive_entry(const Archive *archive, int entry)
 {
     Extent extent = {archive->file.image, 0, 0};
     if (entry < 0 || entry >= archive->entry_count) return extent;
-    size_t word = ARCHIVE_FIRST_ENTRY_WORD + 4 * (size_t)entry;
-    size_t first = extent_word(&archive->file, word), end = extent_word(&archive->file, word + 4);
-    if (first == 0 || end <= first || end * SECTOR_SIZE > archive->file.size) return extent;
-    extent.sector = archive->file.sector + first;
-    extent.size = (end - first) * SECTOR_SIZE;
+    size_t start = entry_start(archive, entry), end = entry_start(archive, entry + 1);
+    if (start == 0 || end <= start || end > archive->file.size) return extent;
+    extent.sector = archive->file.sector + start / SECTOR_SIZE;
+    extent.size = end - start;
     return extent;
+}
+
+bool archive_entry_is_lost(const Archive *archive, int entry)
+{
+    size_t start = entry_start(archive, entry), end = entry_start(archive, entry + 1);
+    return start && end && start != end && archive_entry(archive, entry).size == 0;
 }
 
 const Block *archive_block(const Archive *archive, const char *name)

@@ -36,5 +36,8 @@ void archive_close(Archive *archive);
 /* An absent or damaged entry has size 0. */
 Extent archive_entry(const Archive *archive, int entry);
 
+/* Whether the table has it run backwards, or past the end of the file. */
+bool archive_entry_is_lost(const Archive *archive, int entry);
+
 /* NULL if no block has this name, ignoring case. */
 const Block *archive_block(const Archive *archive, const char *name);

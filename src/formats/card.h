@@ -11,11 +11,13 @@ typedef struct {
     int block;
     char name[CARD_NAME_LENGTH + 1]; /* such as BASCUS-94254PRO-00 */
     size_t offset;                   /* of its first block, in the file */
+    const char *problem;             /* why that block cannot be read, or NULL */
 } CardSave;
 
 /* A zeroed card is no card. */
 typedef struct {
     Buffer file;
+    bool cut_short;        /* the file ended before some block that is in use */
     ARRAY(CardSave) saves; /* those not deleted, by block */
 } Card;
 
@@ -26,6 +28,11 @@ void card_free(Card *card);
 
 /* The save that starts in a block, or NULL. */
 const CardSave *card_save(const Card *card, int64_t block);
+
+/* Appends the card in the format that the extension of `path` names, or in its own if that names none.
+ * `block` takes the place of the save's, and is the only one in a .mcs. */
+bool card_export(const Card *card, const CardSave *save, Bytes block, const char *path, Buffer *out,
+                 Error *error);
 
 static inline Bytes card_block(const Card *card, const CardSave *save)
 {

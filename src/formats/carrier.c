@@ -15,22 +15,34 @@ enum {
 
 typedef struct {
     CarriedManList mans;
+    LostManList rejected; /* assets of the MAN's type that are none */
     size_t kept;
     int unpackings;
 } Search;
+
+static void reject(Search *search, int entry, const char *problem)
+{
+    if (search->rejected.count < MANS_PER_BLOCK_LIMIT)
+        array_push(&search->rejected, (LostMan){entry, problem});
+}
 
 /* Takes over `bytes`. Nearly anything unpacks, so only the MAN's own frame proves that it is one. */
 static void offer(Search *search, const Carrier *carrier, Buffer bytes)
 {
     Man man;
     Error ignored;
-    if (search->mans.count < MANS_PER_BLOCK_LIMIT && search->kept + bytes.count <= KEPT_PER_BLOCK_LIMIT &&
-        man_parse(buffer_bytes(&bytes), &man, &ignored)) {
+    bool has_room =
+        search->mans.count < MANS_PER_BLOCK_LIMIT && search->kept + bytes.count <= KEPT_PER_BLOCK_LIMIT;
+    if (has_room && man_parse(buffer_bytes(&bytes), &man, &ignored)) {
         array_push(&search->mans, (CarriedMan){*carrier, bytes});
         search->kept += bytes.count;
-    } else {
-        array_free(&bytes);
+        return;
     }
+    if (has_room)
+        reject(search, carrier->entry,
+               carrier->packed ? "its LZS stream does not unpack to a scene"
+                               : "its tables are not a scene's");
+    array_free(&bytes);
 }
 
 static size_t descriptor_offset(size_t table, size_t index)
@@ -68,8 +80,11 @@ static void unpack_descriptor(const Extent *entry, Carrier carrier, Search *sear
 {
     size_t size = asset_size(extent_word(entry, carrier.word_offset));
     locate_payload(entry, &carrier);
-    if (size == 0 || size > MAN_SIZE_LIMIT || carrier.payload_offset >= entry->size) return;
-    if (search->unpackings++ >= UNPACKINGS_PER_BLOCK_LIMIT) return;
+    if (size > MAN_SIZE_LIMIT || (size && carrier.payload_offset >= entry->size)) {
+        reject(search, carrier.entry, "its bundle gives it an impossible size or place");
+        return;
+    }
+    if (size == 0 || search->unpackings++ >= UNPACKINGS_PER_BLOCK_LIMIT) return;
 
     Buffer packed = {0}, bytes = {0};
     extent_read(entry, carrier.payload_offset, lzs_bound(size), &packed);
@@ -143,7 +158,41 @@ static int bundles_first(const void *a, const void *b)
                                          : ORDER(first->word_offset, second->word_offset);
 }
 
-CarriedManList block_find_mans(const Archive *archive, const Block *block)
+/* A scene's block starts with its map, its triggers, its prescript, its bundle and its stream. */
+enum { ENTRIES_TO_PRESCRIPT = 3, ENTRIES_TO_STREAM = 5 };
+
+static bool has_prescript(const Archive *archive, const Block *block)
+{
+    bool found = false;
+    for (int number = block->first; !found && number < MIN(block->end, block->first + ENTRIES_TO_PRESCRIPT);
+         number++) {
+        Extent entry = archive_entry(archive, number);
+        IntList offsets = prescript_offsets(&entry);
+        found = offsets.count;
+        array_free(&offsets);
+    }
+    return found;
+}
+
+/* Other data has the MAN's type too, so that is missed only where a scene's would lie. */
+static void list_lost(const Archive *archive, const Block *block, const Search *search, LostManList *lost)
+{
+    size_t before = lost->count;
+    for (int number = block->first; number < MIN(block->end, block->first + ENTRIES_TO_STREAM); number++)
+        if (archive_entry_is_lost(archive, number))
+            array_push(lost, (LostMan){number, "the archive's table gives it an impossible place"});
+    if (search->mans.count && !search->rejected.count) return;
+
+    bool has_map = block->first < block->end && archive_entry(archive, block->first).size == MAP_FILE_SIZE;
+    bool prescripted = has_prescript(archive, block);
+    array_each (rejected, &search->rejected)
+        if ((has_map || prescripted) && rejected->entry < block->first + ENTRIES_TO_STREAM)
+            array_push(lost, *rejected);
+    if (!search->mans.count && lost->count == before && has_map && prescripted)
+        array_push(lost, (LostMan){-1, "it has a map and a prescript, but no entry holds its scripts"});
+}
+
+CarriedManList block_find_mans(const Archive *archive, const Block *block, LostManList *lost)
 {
     Search search = {0};
     for (int number = block->first; number < block->end; number++) {
@@ -155,6 +204,8 @@ CarriedManList block_find_mans(const Archive *archive, const Block *block)
         search_embedded(&entry, number, &search);
     }
     array_sort(&search.mans, bundles_first);
+    if (lost) list_lost(archive, block, &search, lost);
+    array_free(&search.rejected);
     return search.mans;
 }
 

@@ -37,8 +37,17 @@ typedef struct {
 
 typedef ARRAY(CarriedMan) CarriedManList;
 
-/* Every MAN of the block, the default one first. */
-CarriedManList block_find_mans(const Archive *archive, const Block *block);
+/* An entry that should hold a MAN, or may have, and gives none. */
+typedef struct {
+    int entry; /* -1 if there is no telling which */
+    const char *problem;
+} LostMan;
+
+typedef ARRAY(LostMan) LostManList;
+
+/* Every MAN of the block, the default one first. Those that damage has taken are appended to `lost`, which
+ * may be null. */
+CarriedManList block_find_mans(const Archive *archive, const Block *block, LostManList *lost);
 void carried_mans_free(CarriedManList *list);
 
 /* Puts another MAN in the bytes of the carrier's entry, moving what follows it if need be. The entry gets

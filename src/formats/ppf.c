@@ -1,5 +1,7 @@
 #include "formats/ppf.h"
 
+#include "formats/sector.h"
+
 enum { DESCRIPTION_SIZE = 50, IMAGE_TYPE = 56, HAS_CHECK = 57, HAS_UNDO = 58, CHECK = 60 };
 enum { CHECK_SIZE = 1024, CHECK_IN_BIN = 0x9320, CHECK_IN_GI = 0x80A0, RUN_LIMIT = 255, RECORD_HEADER = 9 };
 
@@ -43,35 +45,85 @@ static Patch read_header(Bytes file)
     return patch;
 }
 
-/* Only checks the records, unless `image` is given. */
-static bool walk_records(Patch patch, uint8_t *image, size_t size, Error *error)
+typedef struct {
+    uint64_t offset;
+    Bytes bytes, undo;
+} Run;
+
+/* False at the end, and also sets `overrun` if that comes too soon. */
+static bool next_run(Patch *patch, Run *run)
 {
-    Reader *reader = &patch.records;
-    while (reader->at < reader->bytes.size) {
-        size_t start = reader->at;
-        Bytes field = read_bytes(reader, patch.offset_size);
-        uint64_t offset = (uint64_t)bytes_le(field, 4, 4) << 32 | bytes_le(field, 0, 4);
-        Bytes run = read_bytes(reader, read_le(reader, 1));
-        if (patch.has_undo) read_bytes(reader, run.size);
-        if (reader->overrun) return fail(error, "offset %#zx: the patch is cut short", start);
-        if (offset > size || run.size > size - offset)
+    Reader *reader = &patch->records;
+    if (reader->overrun || reader->at >= reader->bytes.size) return false;
+    Bytes field = read_bytes(reader, patch->offset_size);
+    run->offset = (uint64_t)bytes_le(field, 4, 4) << 32 | bytes_le(field, 0, 4);
+    run->bytes = read_bytes(reader, read_le(reader, 1));
+    run->undo = read_bytes(reader, patch->has_undo ? run->bytes.size : 0);
+    return !reader->overrun;
+}
+
+static bool check_patch(Patch patch, Bytes image, Error *error)
+{
+    if (patch.records.overrun) return fail(error, "the patch is cut short in its header");
+    if (patch.check.size && !bytes_match(image, patch.check_offset, patch.check.data, CHECK_SIZE))
+        return fail(error, "it was made for another image: another release, or another sector layout");
+    size_t start = patch.records.at;
+    for (Run run; next_run(&patch, &run); start = patch.records.at)
+        if (run.offset > image.size || run.bytes.size > image.size - run.offset)
             return fail(error,
                         "offset %#zx: it writes at %#llx, past the end of the image; it is for another one",
-                        start, (unsigned long long)offset);
-        if (image && run.size) memcpy(image + offset, run.data, run.size);
-    }
-    return true;
+                        start, (unsigned long long)run.offset);
+    return !patch.records.overrun || fail(error, "offset %#zx: the patch is cut short", start);
 }
 
 bool ppf_apply(Bytes file, uint8_t *image, size_t size, Error *error)
 {
     if (!ppf_recognise(file)) return fail(error, "not a PPF patch");
     Patch patch = read_header(file);
-    if (patch.records.overrun) return fail(error, "the patch is cut short in its header");
-    if (patch.check.size &&
-        !bytes_match((Bytes){image, size}, patch.check_offset, patch.check.data, CHECK_SIZE))
-        return fail(error, "it was made for another image: another release, or another sector layout");
-    return walk_records(patch, NULL, size, error) && walk_records(patch, image, size, error);
+    if (!check_patch(patch, (Bytes){image, size}, error)) return false;
+    for (Run run; next_run(&patch, &run);)
+        if (run.bytes.size) memcpy(image + run.offset, run.bytes.data, run.bytes.size);
+    return true;
+}
+
+bool ppf_is_usual_layout(const Image *image)
+{
+    enum { MODE2_DATA = 24 };
+    return image->start == 0 && image->stride == RAW_SECTOR_SIZE && image->skip == MODE2_DATA;
+}
+
+/* No patch has a reason to change a sector's sync pattern or address. Another patch may have changed its EDC
+ * and parity, so only the data is compared with what was there. */
+static bool run_fits(const Run *run, const Image *image)
+{
+    for (size_t i = 0; i < run->bytes.size; i++) {
+        size_t at = (size_t)run->offset + i, place = (at - image->start) % image->stride;
+        uint8_t byte = image->bytes.data[at];
+        if (at < image->start || byte == run->bytes.data[i]) continue;
+        bool is_header = image->skip >= SECTOR_HEADER_SIZE && place < SECTOR_HEADER_SIZE;
+        bool is_data = place >= image->skip && place < image->skip + SECTOR_SIZE;
+        if (is_header || (is_data && run->undo.size && byte != run->undo.data[i])) return false;
+    }
+    return true;
+}
+
+bool ppf_check_layout(Bytes file, const Image *image, Error *error)
+{
+    Patch patch = read_header(file);
+    if (!patch.records.overrun && !ppf_is_usual_layout(image) && !patch.check.size && !patch.has_undo)
+        return fail(error,
+                    "it has no check block or undo data, so it is taken to be for a plain .bin of 2352-byte "
+                    "mode 2 sectors; this image has another layout (%zu-byte sectors, data from byte %zu), "
+                    "so open the .bin instead",
+                    image->stride, image->start + image->skip);
+    if (!check_patch(patch, image->bytes, error)) return false;
+    for (Run run; next_run(&patch, &run);)
+        if (!run_fits(&run, image))
+            return fail(error,
+                        "it was made for another image: what it writes at %#llx does not fit this release, "
+                        "sector layout or earlier patch",
+                        (unsigned long long)run.offset);
+    return true;
 }
 
 static size_t next_difference(Bytes before, Bytes after, size_t at)
@@ -93,14 +145,16 @@ static size_t run_size(Bytes before, Bytes after, size_t at)
     return size;
 }
 
-void ppf_write(Bytes before, Bytes after, const char *description, Buffer *out)
+void ppf_write(Bytes before, Bytes after, const char *description, bool with_undo, Buffer *out)
 {
     Bytes check = bytes_slice(before, CHECK_IN_BIN, CHECK_SIZE);
     bool has_check = check.size == CHECK_SIZE && bytes_match(after, CHECK_IN_BIN, check.data, CHECK_SIZE);
     Bytes words = bytes_slice(bytes_of_string(description), 0, DESCRIPTION_SIZE);
     buffer_add(out, bytes_of_string("PPF30\2"));
     memcpy(memset(buffer_extend(out, DESCRIPTION_SIZE), ' ', DESCRIPTION_SIZE), words.data, words.size);
-    buffer_extend(out, CHECK - IMAGE_TYPE)[HAS_CHECK - IMAGE_TYPE] = has_check;
+    uint8_t *flags = buffer_extend(out, CHECK - IMAGE_TYPE);
+    flags[HAS_CHECK - IMAGE_TYPE] = has_check;
+    flags[HAS_UNDO - IMAGE_TYPE] = with_undo;
     if (has_check) buffer_add(out, check);
 
     for (size_t at = 0, size; (at = next_difference(before, after, at)) < after.size; at += size) {
@@ -109,5 +163,6 @@ void ppf_write(Bytes before, Bytes after, const char *description, Buffer *out)
         buffer_add_le(out, 4, (uint32_t)((uint64_t)at >> 32));
         array_push(out, (uint8_t)size);
         buffer_add(out, bytes_slice(after, at, size));
+        if (with_undo) buffer_add(out, bytes_slice(before, at, size));
     }
 }

@@ -113,11 +113,14 @@ static bool run_chdman(const char *const *words, const Progress *progress, Error
 bool chd_extract(const char *path, const char *scratch, const Progress *progress, File *image, Error *error)
 {
     Scratch tracks = {.descriptor = -1}, sectors = {.descriptor = -1};
-    const char *const words[] = {"chdman", "extractcd", "--force", "-i",         path,
+    Text input = {0};
+    text_printf(&input, "%s%s", path[0] == '-' ? "./" : "", path); /* or it would pass for an option */
+    const char *const words[] = {"chdman", "extractcd", "--force", "-i",         input.items,
                                  "-o",     tracks.path, "-ob",     sectors.path, NULL};
     bool ok = scratch_open(&tracks, scratch, error) && scratch_open(&sectors, scratch, error) &&
               run_chdman(words, progress, error) && file_open(image, sectors.path, error);
     if (tracks.descriptor >= 0) close(tracks.descriptor);
     if (sectors.descriptor >= 0) close(sectors.descriptor);
+    array_free(&input);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "base/lines.h"
 #include "formats/battery.h"
 #include "formats/bess.h"
-#include "formats/rom_patch.h"
+
 #include "formats/sym.h"
 
 #include "embedded.h"
@@ -111,13 +111,11 @@ static bool take_code(const Loading *loading, Acc24Program *program, const File 
 static bool take_second_file(const Loading *loading, Acc24Program *program, const char *path)
 {
     File file;
-    if (!file_open(&file, path, loading->error)) return false;
+    if (is_misplaced(path, loading->error) || !loading_read(loading, &file, path)) return false;
     Bytes bytes = file_bytes(&file);
     bool ok = true;
     if (has_extension(path, ".sym") || (has_line(bytes, is_symbol_line) && !has_line(bytes, is_source_line)))
         ffl3_take_symbols(loading, program, &file);
-    else if (bess_recognise(bytes) || battery_recognise(bytes) || rom_patch_recognise(bytes))
-        ok = fail(loading->error, "%s: name it with --state, --save or --patch", path);
     else
         ok = take_code(loading, program, &file);
     file_close(&file);

@@ -68,7 +68,7 @@ bool ffl3_take_state(Loading *loading, const char *path, Machine *machine)
 {
     File file;
     Bess state;
-    if (!file_open(&file, path, loading->error)) return false;
+    if (!loading_read(loading, &file, path)) return false;
     bool ok = bess_parse(file_bytes(&file), &state, loading->error) &&
               match_rom(loading, path, &state, acc24_program(machine->program));
     if (ok) tell_resumption(loading, machine, acc24_resume(machine, &state));
@@ -105,7 +105,7 @@ bool ffl3_take_save(Loading *loading, const char *path, Machine *machine)
     long slot = 0;
     char *name = without_slot(path, &slot);
     File file = {0};
-    bool ok = file_open(&file, name, loading->error) &&
+    bool ok = loading_read(loading, &file, name) &&
               (choose_slot(loading, file_bytes(&file), &slot) || fail_at(loading->error, "%s", name));
     if (ok) {
         memory_copy(machine, CARTRIDGE_RAM, bytes_slice(file_bytes(&file), 0, BATTERY_SIZE));

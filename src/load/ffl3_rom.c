@@ -47,7 +47,7 @@ static bool apply_patches(const Loading *loading, Buffer *rom)
 {
     array_each (path, &loading->options->patches) {
         File patch;
-        if (!file_open(&patch, *path, loading->error)) return false;
+        if (!loading_read(loading, &patch, *path)) return false;
         bool ok = rom_patch_apply(file_bytes(&patch), rom, loading->error);
         file_close(&patch);
         if (!ok) return fail_at(loading->error, "%s", *path);
@@ -72,6 +72,7 @@ static void take_symbols_beside(const Loading *loading, Acc24Program *program)
     char *path = path_beside(loading->options->file, text_string(&wanted));
     File file = {0};
     Error error;
+    if (path) loading_note_input(loading, path);
     if (path && file_open_text(&file, path, &error))
         ffl3_take_symbols(loading, program, &file);
     else if (path)

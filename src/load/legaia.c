@@ -5,14 +5,28 @@
 
 #include "embedded.h"
 
-static void note_damage(const Scene *scene, const Man *man, Text *notes)
+static void note_damage(const Program *program, int index, Text *notes)
 {
+    const Scene *scene = program_scene(program, index);
+    const Man *man = &field_scene(program, index)->man;
+    const DamagedScene *other_file = program_find_damage(program, scene->name);
+    if (other_file) {
+        damage_add_text(other_file, notes);
+        text_add_char(notes, '\n');
+    }
     array_each (record, &scene->records)
         if (record->problem)
             text_printf(notes, "%s:%s is damaged and will not run: %s\n", scene->name, record->label,
                         record->problem);
     if (man->sections[MAN_SECTION_COUNT - 1].size)
         text_printf(notes, "%s: its sixth section is not empty, as the game's always are\n", scene->name);
+}
+
+bool legaia_named_scene(const Loading *loading, Program *program, int *scene)
+{
+    const char *name = loading->options->scene;
+    if (!name || program_require_scene(program, name, scene, loading->error)) return true;
+    return !is_misplaced(name, loading->error) && fail_at(loading->error, "%s", program->title);
 }
 
 /* Releases the program, which the machine then holds. */
@@ -22,13 +36,12 @@ static bool start_machine(Loading *loading, FieldProgram *program)
     const OpenOptions *options = loading->options;
     Program *base = &program->base;
     int scene = base->has_archive ? NOWHERE : 0;
-    bool ok = !options->scene || program_require_scene(base, options->scene, &scene, loading->error) ||
-              fail_at(loading->error, "%s", base->title);
+    bool ok = legaia_named_scene(loading, base, &scene);
     if (ok && options->bare && scene == NOWHERE) ok = fail(loading->error, "--bare needs a scene");
     if (ok) loading->opened->machine = field_new_machine(base, options->bare);
     if (ok && scene != NOWHERE) {
         field_enter_scene(as_field(loading->opened->machine), scene);
-        note_damage(program_scene(base, scene), &field_scene(base, scene)->man, &loading->opened->notes);
+        note_damage(base, scene, &loading->opened->notes);
     }
     program_release(base);
     return ok;
@@ -42,16 +55,19 @@ static bool start_player_game(Loading *loading, FieldProgram *program, PlayerGam
     Field *f = as_field(loading->opened->machine);
     if (!player_game_start(loading, game, f)) return false;
     int scene = f->host->world.scene;
-    if (scene != NOWHERE)
-        note_damage(program_scene(f->machine.program, scene), &field_scene(f->machine.program, scene)->man,
-                    &loading->opened->notes);
+    if (scene != NOWHERE) note_damage(f->machine.program, scene, &loading->opened->notes);
     return true;
+}
+
+static bool lacks_address(const Loading *loading)
+{
+    return !loading->options->at ||
+           fail(loading->error, "--at is for acc24 code; field scripts have no address of their own");
 }
 
 static bool open_game(Loading *loading)
 {
-    if (loading->options->at)
-        return fail(loading->error, "--at is for acc24 code; field scripts have no address of their own");
+    if (!lacks_address(loading)) return false;
     PlayerGame game;
     FieldProgram *program =
         player_game_read(loading, &game) ? legaia_open_scripts(loading, game.file.path) : NULL;
@@ -62,7 +78,7 @@ static bool open_game(Loading *loading)
 
 static bool assemble(Loading *loading, Buffer *bytes)
 {
-    FieldProgram *program = legaia_assemble(loading);
+    FieldProgram *program = lacks_address(loading) ? legaia_assemble(loading) : NULL;
     if (!program) return false;
     buffer_add(bytes, buffer_bytes(&program_scene(&program->base, 0)->bytes));
     program_release(&program->base);

@@ -5,6 +5,11 @@
 #include "formats/psx_state.h"
 #include "load/loader.h"
 
+/* legaia.c */
+
+/* Sets `*scene` to the one that the options name, if they name any. */
+bool legaia_named_scene(const Loading *loading, Program *program, int *scene);
+
 /* legaia_scripts.c */
 
 /* The scripts that the options name: a disc, an archive, a scene, source or bytecode. NULL on an error.

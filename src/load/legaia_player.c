@@ -21,7 +21,11 @@ static bool read_card(PlayerGame *game, Bytes bytes, Error *error)
 {
     if (!card_parse(bytes, &game->card, error)) return false;
     array_each (save, &game->card.saves)
-        if (save_is_legaia(save)) return true;
+        if (save_is_legaia(save) && !save->problem) return true;
+    array_each (save, &game->card.saves)
+        if (save_is_legaia(save))
+            return fail(error, "the card is %s: none of its saves of Legend of Legaia is whole",
+                        save->problem);
     return fail(error, game->card.saves.count ? "the card has no save of Legend of Legaia, only other games'"
                                               : "the card has no saves");
 }
@@ -59,10 +63,10 @@ static bool file_is_player_game(const Loading *loading)
            is_dump(loading, bytes);
 }
 
-static bool open_card_file(PlayerGame *game, const char *name, Error *error)
+static bool open_card_file(const Loading *loading, PlayerGame *game, const char *name)
 {
     char *path = split_block(name, &game->block);
-    bool ok = file_open(&game->file, path, error);
+    bool ok = loading_read(loading, &game->file, path);
     free(path);
     return ok;
 }
@@ -81,8 +85,8 @@ bool player_game_read(Loading *loading, PlayerGame *game)
         game->file = loading->file;
         loading->file = (File){0};
     }
-    if (options->save && !open_card_file(game, options->save, error)) return false;
-    if (options->state && !file_open(&game->file, options->state, error)) return false;
+    if (options->save && !open_card_file(loading, game, options->save)) return false;
+    if (options->state && !loading_read(loading, &game->file, options->state)) return false;
 
     Bytes bytes = file_bytes(&game->file);
     bool ok = unwrap(&bytes, &game->store, error);
@@ -102,7 +106,9 @@ static void offer_saves(Field *f, const SaveList *saves, Text *notes)
     text_printf(notes, "%s has several saves; pick one with `load save N`, or open it as FILE:N.\n",
                 path_name(f->program->card_path));
     array_each (save, saves)
-        if (save->of_this_game)
+        if (save->of_this_game && save->problem)
+            text_printf(notes, "%4d  %s\n", save->block, save->problem);
+        else if (save->of_this_game)
             text_printf(notes, "%4d  %-8s  %s; %s; %lld gold%s\n", save->block, save->scene, save->place,
                         save->party, (long long)save->gold, save->checksum_ok ? "" : "; wrong checksum");
 }
@@ -113,6 +119,10 @@ static bool start_from_card(Loading *loading, PlayerGame *game, Field *f, int sc
     program->card = game->card;
     program->card_path = copy_string(game->file.path);
     game->card = (Card){0};
+
+    if (program->card.cut_short)
+        text_printf(&loading->opened->notes, "%s is cut short, and lacks some of its saves.\n",
+                    program->card_path);
 
     SaveList saves = {0};
     field_saves.list(&f->machine, &saves);
@@ -171,6 +181,9 @@ static void compare_with_scripts(const Field *f, const char *name, Text *notes)
                     "The state's scripts differ from those of %s in %s, and are shown as %s. `scene %s` "
                     "reloads the scene from there, keeping the flags.\n",
                     name, path_name(program->title), program_scene(program, scene)->name, name);
+    else if (program_find_damage(program, name))
+        text_printf(notes, "%s is damaged in %s, so its scripts are the state's own.\n", name,
+                    path_name(program->title));
     else if (program->has_archive || scene > 0)
         text_printf(notes, "%s has no scene %s, so its scripts are the state's own.\n",
                     path_name(program->title), name);
@@ -193,23 +206,15 @@ static void start_from_state(const PsxState *state, Field *f, Text *notes)
     compare_with_scripts(f, scene.chars, notes);
 }
 
-static bool find_named_scene(Loading *loading, Program *program, int *scene)
-{
-    const char *name = loading->options->scene;
-    *scene = NOWHERE;
-    return !name || program_require_scene(program, name, scene, loading->error) ||
-           fail_at(loading->error, "%s", program->title);
-}
-
 bool player_game_start(Loading *loading, PlayerGame *game, Field *f)
 {
     int scene = NOWHERE;
     if (!game->state.ram.size)
-        return find_named_scene(loading, f->machine.program, &scene) &&
+        return legaia_named_scene(loading, f->machine.program, &scene) &&
                start_from_card(loading, game, f, scene);
 
     start_from_state(&game->state, f, &loading->opened->notes);
-    if (!find_named_scene(loading, f->machine.program, &scene)) return false;
+    if (!legaia_named_scene(loading, f->machine.program, &scene)) return false;
     if (scene == NOWHERE) {
         resume_restart(f, &loading->opened->notes);
         return true;

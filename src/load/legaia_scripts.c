@@ -29,14 +29,16 @@ FieldProgram *legaia_disc_program(const Loading *loading, File *file, Archive *a
     return program;
 }
 
-static bool apply_patches(Loading *loading)
+static bool apply_patches(Loading *loading, const Image *image)
 {
     array_each (path, &loading->options->patches) {
         File patch;
-        if (!file_open(&patch, *path, loading->error)) return false;
-        bool ok = ppf_recognise(file_bytes(&patch))
-                      ? ppf_apply(file_bytes(&patch), loading->file.data, loading->file.size, loading->error)
-                      : fail(loading->error, "not a PPF patch, which is the kind that a disc takes");
+        if (!loading_read(loading, &patch, *path)) return false;
+        bool ok =
+            ppf_recognise(file_bytes(&patch))
+                ? ppf_check_layout(file_bytes(&patch), image, loading->error) &&
+                      ppf_apply(file_bytes(&patch), loading->file.data, loading->file.size, loading->error)
+                : fail(loading->error, "not a PPF patch, which is the kind that a disc takes");
         file_close(&patch);
         if (!ok) return fail_at(loading->error, "%s", *path);
     }
@@ -45,13 +47,16 @@ static bool apply_patches(Loading *loading)
 
 FieldProgram *legaia_open_image(Loading *loading, size_t start_sectors, Region region)
 {
-    if (!apply_patches(loading)) return NULL;
     Image image;
+    if (!image_recognise(file_bytes(&loading->file), start_sectors, &image)) {
+        error_set(loading->error,
+                  "%s: sector 16 is no ISO 9660 volume, so this is no disc image, or is cut short",
+                  loading->file.path);
+        return NULL;
+    }
+    if (!apply_patches(loading, &image)) return NULL;
     Archive archive = {0};
-    if (!(image_recognise(file_bytes(&loading->file), start_sectors, &image) ||
-          fail(loading->error,
-               "sector 16 is no ISO 9660 volume, so this is no disc image, or is cut short")) ||
-        !archive_open_disc(&archive, &image, loading->error)) {
+    if (!archive_open_disc(&archive, &image, loading->error)) {
         error_locate(loading->error, "%s", loading->file.path);
         archive_close(&archive);
         return NULL;
@@ -72,7 +77,7 @@ static FieldProgram *open_cue(Loading *loading, const CueSheet *sheet, Region re
         return NULL;
     }
     file_close(&loading->file);
-    bool ok = file_open(&loading->file, path, loading->error);
+    bool ok = loading_read(loading, &loading->file, path);
     free(path);
     return ok ? legaia_open_image(loading, sheet->start_sectors, region) : NULL;
 }
@@ -85,7 +90,7 @@ static FieldProgram *open_archive(Loading *loading, Region region)
     File names = {0};
     Archive archive = {0};
     bool ok = (names_path || fail(loading->error, "%s: its CDNAME.TXT must be in the same folder", path)) &&
-              file_open(&names, names_path, loading->error) &&
+              loading_read(loading, &names, names_path) &&
               (archive_open(&archive, &extent, file_bytes(&names), loading->error) ||
                fail_at(loading->error, "%s", path));
     file_close(&names);
@@ -135,30 +140,9 @@ static FieldProgram *open_code(Loading *loading, const char *title, Bytes bytes,
     return program;
 }
 
-static bool refuse_compressed(const Loading *loading)
-{
-    static const struct {
-        const char *magic;
-        size_t size;
-        const char *advice;
-    } formats[] = {
-        {"ECM", 4, "an ECM image; restore the .bin with `unecm`"},
-        {"\0PBP", 4, "a PSP eboot; extract the .bin with a PBP unpacker such as PSXPackager"},
-        {"PK\3\4", 4, "a zip archive; unpack it first"},
-        {"7z\xBC\xAF", 4, "a 7-Zip archive; unpack it first"},
-        {"Rar!", 4, "a RAR archive; unpack it first"},
-        {"\xFD"
-         "7zXZ",
-         5, "compressed; unpack it with `xz -dk`"},
-    };
-    for (size_t i = 0; i < COUNT(formats); i++)
-        if (bytes_match(file_bytes(&loading->file), 0, formats[i].magic, formats[i].size))
-            return !fail(loading->error, "%s: this is %s", loading->options->file, formats[i].advice);
-    return false;
-}
-
 static bool open_table(const Loading *loading, Tbl **table)
 {
+    if (loading->options->table) loading_note_input(loading, loading->options->table);
     *table = loading->options->table ? tbl_open(loading->options->table, loading->error) : NULL;
     return *table || !loading->options->table;
 }
@@ -170,6 +154,8 @@ FieldProgram *legaia_assemble(const Loading *loading)
     if (!legaia_region(loading, &region) || !open_table(loading, &table)) return NULL;
     FieldProgram *program = field_assemble_with_table(
         (Source){loading->file.path, file_bytes(&loading->file)}, region, table, loading->error);
+    if (program && program->charset.table && !table)
+        loading_note_input(loading, program->charset.table->path);
     tbl_release(table);
     return program;
 }
@@ -210,7 +196,10 @@ static FieldProgram *open_by_content(Loading *loading, const char *title)
     Error ignored;
     if (image_recognise(bytes, 0, &image)) return legaia_open_image(loading, 0, region);
     if (chd_recognise(bytes)) return legaia_open_chd(loading, region);
-    if (refuse_compressed(loading)) return NULL;
+    if (packing_advice(bytes)) {
+        error_set(loading->error, "%s: this is %s", loading->options->file, packing_advice(bytes));
+        return NULL;
+    }
     if (cue_parse(bytes, &sheet)) return open_cue(loading, &sheet, region);
     if (loading->options->patches.count) {
         error_set(loading->error,

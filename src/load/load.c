@@ -10,11 +10,15 @@ const Vm *load_vm(size_t index)
     return index < COUNT(loaders) ? loaders[index]->vm : NULL;
 }
 
-bool is_typed_text(Bytes bytes)
+void loading_note_input(const Loading *loading, const char *path)
 {
-    for (size_t i = 0; i < bytes.size; i++)
-        if (bytes.data[i] < ' ' && (!bytes.data[i] || !strchr("\t\n\r\f\x1A", bytes.data[i]))) return false;
-    return bytes.size <= TEXT_FILE_LIMIT;
+    if (loading->inputs) array_push(loading->inputs, copy_string(path));
+}
+
+bool loading_read(const Loading *loading, File *file, const char *path)
+{
+    loading_note_input(loading, path);
+    return file_open(file, path, loading->error);
 }
 
 static const Loader *choose_loader(const Loading *loading)
@@ -30,26 +34,22 @@ static const Loader *choose_loader(const Loading *loading)
     return NULL;
 }
 
-static bool refuse_hex(Error *error)
-{
-    return fail(error, "--hex stands in for a file; put the bytes in quotes, as one word");
-}
-
 static bool read_input(Loading *loading)
 {
     const OpenOptions *options = loading->options;
     Error *error = loading->error;
     if (options->hex) {
-        if (options->file && !path_exists(options->file)) return refuse_hex(error);
+
         if (!parse_hex_bytes(options->hex, &loading->hex, error)) return fail_at(error, "--hex");
         if (!loading->hex.count) return fail(error, "--hex: no bytes");
     }
     if (!options->file) return true;
-    if (!file_open(&loading->file, options->file, error)) return false;
+    if (!loading_read(loading, &loading->file, options->file)) return false;
     Bytes bytes = file_bytes(&loading->file);
-    if (BYTES_MATCH(bytes, 0, "\xFF\xFE") && bytes.size % 2 == 0 && bytes_le(bytes, 2, 2) - 1 < 0x7F &&
-        bytes_le(bytes, 4, 2) - 1 < 0x7F)
-        return fail(error, "%s: this is UTF-16; save it again as UTF-8", options->file);
+    if (is_utf16(bytes)) return fail(error, "%s: this is UTF-16; save it again as UTF-8", options->file);
+    if (!options->vm && is_patch(bytes))
+        return fail(error, "%s is a patch; name the game first, as in `GAME --patch %s`", options->file,
+                    options->file);
     return bytes.size || fail(error, "%s: the file is empty", options->file);
 }
 
@@ -70,24 +70,44 @@ static OpenOptions move_block_to_save(OpenOptions options)
     return options;
 }
 
+bool load_check_usage(const OpenOptions *options, Error *error)
+{
+    OpenOptions named = move_block_to_save(*options);
+    bool has_both = named.hex && named.file;
+    if (!has_both && !named.vm) return true;
+    Loading loading = {&named, .error = error};
+    Error ignored; /* opening it will say */
+    if (has_both && !path_is_special(named.file)) file_open(&loading.file, named.file, &ignored);
+    const Loader *loader = choose_loader(&loading);
+    loading_close(&loading);
+    return loader && (!has_both || (loader->pastes_into_files && path_exists(named.file)) ||
+                      fail(error, "--hex stands in for a file; put the bytes in quotes, as one word"));
+}
+
 bool load(const OpenOptions *options, const Progress *progress, Opened *opened, Error *error)
 {
     *opened = (Opened){0};
     OpenOptions named = move_block_to_save(*options);
-    Loading loading = {&named, progress, .opened = opened, .error = error};
-    const Loader *loader = read_input(&loading) ? choose_loader(&loading) : NULL;
-    bool ok = loader && (!options->hex || !options->file || loader->pastes_into_files || refuse_hex(error)) &&
-              loader->open(&loading);
+    StringList inputs = {0};
+    Loading loading = {&named, progress, .opened = opened, .inputs = &inputs, .error = error};
+    const Loader *loader =
+        load_check_usage(options, error) && read_input(&loading) ? choose_loader(&loading) : NULL;
+    bool ok = loader && loader->open(&loading);
     loading_close(&loading);
-    if (ok) return true;
+    if (ok) {
+        opened->machine->program->inputs = inputs;
+        return true;
+    }
+    strings_free(&inputs);
     machine_free(opened->machine);
     array_free(&opened->notes);
     return false;
 }
 
-bool load_assemble(const OpenOptions *options, Buffer *bytes, Error *error)
+bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Error *error)
 {
-    Loading loading = {options, .error = error};
+    Loading loading = {options, .inputs = inputs, .error = error};
+    loading_note_input(&loading, options->file);
     const Loader *loader =
         file_open_text(&loading.file, options->file, error) ? choose_loader(&loading) : NULL;
     bool ok = loader && loader->assemble(&loading, bytes);

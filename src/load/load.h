@@ -49,10 +49,18 @@ typedef struct {
     Text notes; /* lines that the user should read, such as which records are damaged */
 } Opened;
 
+/* Fails if the options make no sense, whatever is wrong or right with the files. `load` checks that too. */
+bool load_check_usage(const OpenOptions *options, Error *error);
+
 bool load(const OpenOptions *options, const Progress *progress, Opened *opened, Error *error);
 
-/* Assembles the source file that `options` names, and gives the bytes that it stands for. */
-bool load_assemble(const OpenOptions *options, Buffer *bytes, Error *error);
+/* Assembles the source file that `options` names, and gives the bytes that it stands for. The files that it
+ * reads are added to `inputs`, which may be null. */
+bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Error *error);
+
+/* Whether the file at `path`, which holds `old`, could have come from an earlier version of the source that
+ * now gives `fresh`. */
+bool load_could_be_assembled(const char *path, Bytes old, Bytes fresh);
 
 /* Appends what the game is called in file names, which is the same for a patched copy of it. False for bytes
  * that belong to no game, such as pasted ones. */

@@ -1,4 +1,4 @@
-#include "load/load.h"
+#include "load/loader.h"
 
 enum {
     OPTION_VM,
@@ -69,7 +69,8 @@ void open_options_set(OpenOptions *options, const Option *option, const char *va
 
 bool open_options_add_word(OpenOptions *options, const char *word, Error *error)
 {
-    if (options->scene) return fail(error, "unexpected `%s` after FILE and SCENE", word);
+    if (options->scene)
+        return !is_misplaced(word, error) && fail(error, "unexpected `%s` after FILE and SCENE", word);
     *(options->file ? &options->scene : &options->file) = word;
     return true;
 }

@@ -53,6 +53,13 @@ TEST(a_chd_gives_the_scenes_of_its_cue_and_then_needs_no_chdman)
     run_to("stuck", "continue"); /* by a trigger of the map */
 }
 
+TEST(a_name_that_starts_with_a_dash_is_no_option_to_chdman)
+{
+    require_chdman();
+    write_file("-x.chd", read_file(chd()));
+    ck_assert_int_eq(run_program("-b -- -x.chd harbor").status, 0);
+}
+
 TEST(a_damaged_or_unwritable_cache_only_costs_time)
 {
     require_chdman();
