@@ -18,7 +18,7 @@ core_dependencies = [
 subdir('data')
 subdir('src')
 
-scenedbg = executable('scenedbg', 'src/main.c', 'src/invocation.c', 'src/batch.c', screen_sources,
+scenedbg = executable('scenedbg', 'src/main.c', 'src/invocation.c', 'src/batch.c', 'src/log.c', screen_sources,
   dependencies: [core_dependency, dependency('ncursesw'), dependency('libedit')], install: true)
 
 libscenedbg = shared_library('scenedbg', 'src/library.c', dependencies: core_dependency,

@@ -110,6 +110,8 @@ static void run_line(Batch *batch, const char *line, const char *file, int numbe
         text_printf(&text, "%s\n", json);
         free(json);
     } else {
+        if (*json_get_text(reply.data, "warning")) complain(json_get_text(reply.data, "warning"));
+        json_object_del(reply.data, "warning"); /* standard output may be CSV or a graph */
         reply_show(&reply, &text);
     }
     emit(batch, &text);

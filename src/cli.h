@@ -3,6 +3,8 @@
 
 #include "command/session.h"
 
+#include <stdio.h>
+
 enum { EXIT_USAGE = 2, EXIT_SIGNAL = 128 };
 
 /* A command given with -e, or a file of them given with -x. */
@@ -26,6 +28,11 @@ bool invocation_parse(Invocation *invocation, const Session *session, char *cons
                       Error *error);
 void invocation_free(Invocation *invocation);
 void add_usage(const Session *session, Text *text);
+
+/* Has the session write its engine calls to a file, which may replace only an earlier log. NULL on an error.
+ */
+FILE *log_open(Session *session, const char *path, Reply *reply);
+bool log_close(Session *session, FILE *log, Error *error);
 
 /* Writes a message to standard error, safely for a terminal. */
 void complain(const char *message);

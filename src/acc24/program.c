@@ -3,7 +3,8 @@
 Acc24Program *acc24_program_new(const char *title, bool named)
 {
     Acc24Program *program = allocate(1, sizeof *program);
-    program->base = (Program){.vm = &acc24_vm, .references = 1, .title = copy_string(title)};
+    program->base =
+        (Program){.vm = &acc24_vm, .references = 1, .title = copy_string(title), .is_blank = true};
     buffer_extend(&program_add_scene(&program->base, "code", NOWHERE)->bytes, SPACE_SIZE);
     if (named) acc24_add_names(&program->base.symbols);
     return program;
@@ -30,6 +31,7 @@ void acc24_program_use_rom(Acc24Program *program, Buffer *rom, Cartridge cartrid
     program->rom = *rom;
     program->cartridge = cartridge;
     *rom = (Buffer){0};
+    program->base.is_blank = false;
 
     Scene *scene = program->base.scenes.items[0];
     acc24_program_name_scene(program, "battle");
@@ -44,6 +46,7 @@ void acc24_program_place(Acc24Program *program, uint16_t address, Bytes bytes)
     memcpy(program->base.scenes.items[0]->bytes.items + address, bytes.data, bytes.size);
     array_push(&program->placed, (Stretch){address, address + (int32_t)bytes.size});
     program->own_code = program->placed.items[0];
+    program->base.is_blank = false;
 }
 
 bool acc24_is_placed(const Acc24Program *program, uint16_t address)

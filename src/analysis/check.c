@@ -216,6 +216,15 @@ static void check_scene(void *data, const Census *census)
     checker->report->scenes++;
 }
 
+/* That scene has a finding of its own. */
+static bool leads_to_damage(const Program *program, const Exit *exit)
+{
+    char *name = copy_chars((const char *)exit->reference.name.data, exit->reference.name.size);
+    bool is_damaged = program_find_damage(program, name);
+    free(name);
+    return is_damaged;
+}
+
 static void check_exits(Report *report)
 {
     const Program *program = report->program;
@@ -227,7 +236,7 @@ static void check_exits(Report *report)
         const uint64_t *found =
             exit->reference.id == NOWHERE ? NULL : map_find(&by_number, (uint32_t)exit->reference.id);
         if (found) exit->to = (int)*found;
-        if (!found && program->has_archive)
+        if (!found && program->has_archive && !leads_to_damage(program, exit))
             findings_add(&report->findings, SEVERITY_ERROR, "no-scene", exit->at,
                          "it leaves for \"%.*s\", which is no scene of this disc",
                          (int)exit->reference.name.size, (const char *)exit->reference.name.data);
@@ -236,6 +245,17 @@ static void check_exits(Report *report)
         findings_add(&report->findings, SEVERITY_NOTE, "not-examined", (Location){NOWHERE, NOWHERE, 0},
                      "Not examined: whether the scenes that it leaves for exist.");
     map_free(&by_number);
+}
+
+static void report_damaged_scenes(Report *report)
+{
+    array_each (damage, &report->program->damaged) {
+        Text text = {0};
+        damage_add_text(damage, &text);
+        findings_add(&report->findings, SEVERITY_ERROR, "damaged", (Location){NOWHERE, NOWHERE, 0}, "%s",
+                     text_string(&text));
+        array_free(&text);
+    }
 }
 
 bool check_program(Program *program, int scene, Report *report, const Progress *progress, Error *error)
@@ -249,6 +269,7 @@ bool check_program(Program *program, int scene, Report *report, const Progress *
     if (ok) {
         check_needs(&checker);
         check_exits(report);
+        if (scene == NOWHERE) report_damaged_scenes(report);
         if (program->vm->facts->check_program && scene == NOWHERE)
             program->vm->facts->check_program(program, &report->findings);
     }

@@ -110,11 +110,14 @@ size_t word_length(const char *text)
     return (size_t)(at - text);
 }
 
+/* As in the shell, ~/ at the start is the home folder, unless it is in quotes. */
 static char *unquote(const char *word, size_t length)
 {
     Text text = {0};
     char quote = *word == '\'' ? '\'' : '"';
-    for (size_t i = 0; i < length; i++) {
+    const char *home = starts_with(word, "~/") ? getenv("HOME") : NULL;
+    if (home) text_add(&text, home);
+    for (size_t i = home ? 1 : 0; i < length; i++) {
         if (is_protected(word + i))
             text_add_char(&text, word[++i]);
         else if (word[i] != quote)
@@ -133,7 +136,7 @@ StringList split_words(const char *text)
 
 void add_quoted_word(Text *text, const char *word)
 {
-    bool plain = *word && !strpbrk(word, " \t\"'\\(") && word_length(word) == strlen(word);
+    bool plain = *word && *word != '~' && !strpbrk(word, " \t\"'\\(") && word_length(word) == strlen(word);
     if (!plain) text_add_char(text, '"');
     for (; *word; word++) {
         if (*word == '"' || *word == '\\') text_add_char(text, '\\');

@@ -55,6 +55,17 @@ static bool examine(Session *session, const Args *args, const Machine *machine, 
            (!arg(args, "--run") || play(machine, scene, other, report, &session->progress, error));
 }
 
+static bool refuse_original(const Machine *machine, const Machine *original, Error *error)
+{
+    const char *path = original->program->title;
+    if (machine->resumed && original->vm == machine->vm && original->program->has_archive)
+        return fail(
+            error,
+            "--against compares whole games, and a state holds one scene; open it as `%s --state STATE`",
+            path);
+    return fail(error, "%s is not the same kind of file as %s", path, machine->program->title);
+}
+
 static bool examine_against(Session *session, const Args *args, Report *report, Error *error)
 {
     const Machine *machine = session_machine(session);
@@ -67,7 +78,7 @@ static bool examine_against(Session *session, const Args *args, Report *report, 
     IntList discovered = program_all_scenes(original->program);
     bool ok =
         (original->vm == machine->vm && original->program->has_archive == machine->program->has_archive) ||
-        fail(error, "%s is not the same kind of file as %s", path, machine->program->title);
+        refuse_original(machine, original, error);
     ok = ok && examine(session, args, machine, NOWHERE, original->program, report, error) &&
          examine(session, args, original, NOWHERE, machine->program, &before, error) &&
          report_compare(report, &before, &session->progress, error);

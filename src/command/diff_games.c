@@ -56,6 +56,8 @@ bool diff_games(Session *session, Program *before, Program *after, bool code_onl
         reply_set(reply, "same", json_boolean(changes->count == 0));
         reply_set(reply, "code_only", json_boolean(code_only));
         reply_set(reply, "changes", json_incref(rows));
+        reply_warn_of_damage(reply, before);
+        reply_warn_of_damage(reply, after);
     }
     json_decref(rows);
     changes_free(&comparison.changes);

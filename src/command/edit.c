@@ -208,8 +208,8 @@ static bool edit(Session *session, const Args *args, Reply *reply)
 /* The source that the machine was opened with, which may have followed a ROM. */
 static bool open_source(const Edits *edits, const Program *program, File *file, Error *error)
 {
-    for (size_t i = 0; i < edits->named && !program->has_archive && program->scenes.count; i++) {
-        if (!file_open(file, edits->inputs.items[i], error)) return false;
+    for (size_t i = 0; i < edits->named.count && !program->has_archive && program->scenes.count; i++) {
+        if (!file_open(file, edits->named.items[i], error)) return false;
         if (looks_like_text(file_bytes(file)) && !path_has_extension(file->path, ".sym")) return true;
         file_close(file);
     }

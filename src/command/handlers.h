@@ -1,8 +1,8 @@
 /* What the command files share. */
 #pragma once
 
+#include "command/consent.h"
 #include "command/present.h"
-#include "command/session.h"
 #include "debug/recall.h"
 
 extern const Command file_commands[], run_commands[], point_commands[], data_commands[], info_commands[],
@@ -17,6 +17,10 @@ void reply_set_stop(Session *session, Reply *reply);
 void reply_add_stubbed(Reply *reply, const Machine *machine, uint64_t since);
 void show_stubbed(const json_t *data, Text *text);
 void show_stop(const json_t *data, Text *text);
+
+/* If every scene of the program has been asked for since this was last called, names the damaged ones in the
+ * reply's `warning`. */
+void reply_warn_of_damage(Reply *reply, Program *program);
 
 /* A write that history has found: when, by whom, and the change. */
 json_t *json_write(const Debugger *debugger, const Write *write);

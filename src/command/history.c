@@ -128,10 +128,6 @@ static bool record_save(Session *session, const Args *args, Reply *reply)
     Debugger *debugger = session_debugger(session);
     const char *path = arg_text(args, "FILE"), *title = debugger->machine->program->title;
     if (!require_history(debugger, &reply->error)) return false;
-    if (path_same_file(path, title))
-        return reply_fail(reply, "%s is the file that is open; name another", path);
-    if (path_exists(path) && !arg(args, "--force"))
-        return reply_fail(reply, "%s exists; --force replaces it", path);
 
     Text script = {0};
     text_printf(&script, "# The inputs of a run of %.*s. Open the same files, and add -x with this one.\n",
@@ -141,7 +137,7 @@ static bool record_save(Session *session, const Args *args, Reply *reply)
     StringList lines = record_lines(debugger);
     array_each (line, &lines)
         text_printf(&script, "%s\n", *line);
-    bool ok = file_write(path, text_bytes(&script), &reply->error);
+    bool ok = write_if_allowed(session, &(Output){path, text_bytes(&script)}, args, reply);
     if (ok) reply_say(reply, "Wrote %zu command%s to %s.", lines.count, plural((int64_t)lines.count), path);
     strings_free(&lines);
     array_free(&script);

@@ -101,9 +101,9 @@ static void show_notes(const json_t *data, Text *text)
     show_table(json_object_get(data, "notes"), "kind subject text problem", text);
 }
 
-static bool write_copy(const Notes *notes, const char *path, bool force, Reply *reply)
+static bool write_copy(const Notes *notes, const char *path, Reply *reply)
 {
-    if (path_exists(path) && !force) return reply_fail(reply, "%s exists; --force replaces it", path);
+
     File old = {0};
     NoteList lines = {0};
     Text text = {0};
@@ -122,7 +122,7 @@ static bool save_notes(Session *session, const Args *args, Reply *reply)
     const Tab *tab = session_tab(session);
     const char *out = arg_text(args, "OUT"), *path = out ? out : tab->notes->path;
     if (!path) return reply_fail(reply, "these notes have no file of their own; name one");
-    if (!(out ? write_copy(tab->notes, out, arg(args, "--force"), reply)
+    if (!(out ? may_write(session, &(Output){out}, args, reply) && write_copy(tab->notes, out, reply)
               : notes_save(tab->notes, tab->debugger, &reply->error)))
         return false;
     reply_set(reply, "file", json_text(path));

@@ -238,8 +238,10 @@ void reply_show(const Reply *reply, Text *text)
     Text raw = {0};
     bool has_data = reply->ok || json_object_size(reply->data) > 0;
     if (has_data && reply->command && reply->command->show) reply->command->show(reply->data, &raw);
-    const char *message = json_get_text(reply->data, "message");
+    const char *message = json_get_text(reply->data, "message"),
+               *warning = json_get_text(reply->data, "warning");
     if (*message) text_printf(&raw, "%s\n", message);
+    if (*warning) text_printf(&raw, "%s\n", warning);
     utf8_add_printable(text, text_string(&raw));
     array_free(&raw);
 }

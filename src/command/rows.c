@@ -54,8 +54,10 @@ bool require_facts(const Machine *machine, Reply *reply)
 {
     if (!machine->vm->facts || !machine->vm->facts->references)
         return reply_fail(reply, "the %s VM does not describe its scripts", machine->vm->name);
-    return machine->program->has_archive || machine->program->scenes.count ||
-           reply_fail(reply, "%s holds no scripts; open the game with it", machine->program->title);
+    const Program *program = machine->program;
+    return program->has_archive || (program->scenes.count && !program->is_blank) ||
+           reply_fail(reply, "%s holds no scripts; open it with the game, as `GAME %s %s`", program->title,
+                      machine->resumed ? "--state" : "--save", program->title);
 }
 
 json_t *json_index(int index)

@@ -2,7 +2,7 @@
 
 #include "base/lines.h"
 #include "command/args.h"
-#include "command/edit.h"
+
 #include "command/handlers.h"
 #include "command/keeping.h"
 #include "command/present.h"
@@ -50,6 +50,7 @@ void session_free(Session *session)
         tab_free(*tab);
     array_free(&session->tabs);
     array_free(&session->commands);
+    strings_free(&session->inputs);
     free(session);
 }
 
@@ -61,6 +62,25 @@ Tab *session_tab(const Session *session)
 Debugger *session_debugger(const Session *session)
 {
     return session->tabs.count ? session_tab(session)->debugger : NULL;
+}
+
+/* The calls of the scene's load were made before anyone could listen. */
+static void attach_listener(const Session *session, Debugger *debugger)
+{
+    debugger->on_call = session->on_call;
+    debugger->on_call_data = session->on_call_data;
+    for (uint64_t ordinal = 1; session->on_call && ordinal <= debugger->machine->clock.calls; ordinal++) {
+        const Call *call = call_log_find(debugger->machine->log, ordinal);
+        if (call) session->on_call(session->on_call_data, debugger, call);
+    }
+}
+
+void session_listen(Session *session, CallListener *on_call, void *data)
+{
+    session->on_call = on_call;
+    session->on_call_data = data;
+    array_each (tab, &session->tabs)
+        attach_listener(session, (*tab)->debugger);
 }
 
 static Tab *add_tab(Session *session, Debugger *debugger, Notes *notes, bool replace)
@@ -77,14 +97,7 @@ static Tab *add_tab(Session *session, Debugger *debugger, Notes *notes, bool rep
         session->selected = session->tabs.count;
         array_push(&session->tabs, tab);
     }
-
-    /* The calls of the scene's load were made before anyone could listen. */
-    debugger->on_call = session->on_call;
-    debugger->on_call_data = session->on_call_data;
-    for (uint64_t ordinal = 1; session->on_call && ordinal <= debugger->machine->clock.calls; ordinal++) {
-        const Call *call = call_log_find(debugger->machine->log, ordinal);
-        if (call) session->on_call(session->on_call_data, debugger, call);
-    }
+    attach_listener(session, debugger);
     return tab;
 }
 
@@ -123,6 +136,14 @@ static bool add_opened(Session *session, Opened *opened, const char *notes_file,
     return true;
 }
 
+static void note_origin(Edits *edits, const OpenOptions *options)
+{
+    const char *const words[] = {options->file, options->scene};
+    for (size_t i = 0; i < COUNT(words); i++)
+        if (words[i] && path_exists(words[i])) array_push(&edits->named, copy_string(words[i]));
+    edits->patched = options->patches.count > 0;
+}
+
 bool session_open(Session *session, const OpenOptions *options, bool add, Reply *reply)
 {
     Opened opened;
@@ -131,7 +152,7 @@ bool session_open(Session *session, const OpenOptions *options, bool add, Reply 
         if (!load(options, &session->progress, &opened, &reply->error) ||
             !add_opened(session, &opened, notes_file, !add, reply))
             return false;
-        edit_note_inputs(session_tab(session), options);
+        note_origin(session_tab(session)->edits, options);
         return true;
     }
     if (options->bare || options->at || options->patches.count)
@@ -181,6 +202,40 @@ static char *without_comment(const char *line)
     return copy_chars(start, (size_t)(end - start));
 }
 
+void reply_warn_of_damage(Reply *reply, Program *program)
+{
+    bool is_incomplete = program->surveyed && program->damaged.count;
+    program->surveyed = false;
+    if (!is_incomplete) return;
+    Text warning = {0};
+    text_add(&warning, json_get_text(reply->data, "warning"));
+    array_each (damage, &program->damaged) {
+        text_printf(&warning, "%s%s: ", warning.count ? "\n" : "", program->title);
+        damage_add_text(damage, &warning);
+        text_add(&warning, "; it is left out");
+    }
+    reply_set(reply, "warning", json_take_text(&warning));
+}
+
+/* The command may be run by another, whose own survey must not be forgotten, and it may replace the machine.
+ */
+static bool run_and_warn(Session *session, const Args *args, Reply *reply)
+{
+    bool outer_surveyed = false;
+    if (session->tabs.count) {
+        Program *program = session_machine(session)->program;
+        outer_surveyed = session->nesting > 1 && program->surveyed;
+        program->surveyed = false;
+    }
+    bool ok = args->command->run(session, args, reply);
+    if (session->tabs.count) {
+        Program *program = session_machine(session)->program;
+        if (ok) reply_warn_of_damage(reply, program);
+        program->surveyed = outer_surveyed;
+    }
+    return ok;
+}
+
 /* `typed` is the line with its comment, which a REMARK takes in. */
 static bool dispatch(Session *session, const char *line, const char *typed, Reply *reply)
 {
@@ -198,9 +253,11 @@ static bool dispatch(Session *session, const char *line, const char *typed, Repl
     if (strstr(command->usage, "REMARK...")) rest = skip_spaces(typed) + (rest - line);
     Args args = {.command = command, .line = line};
     reply->command = command;
+
     bool ok = args_parse(&args, command->traits & NO_MACHINE ? NULL : debugger, rest, &reply->error) &&
-              command->run(session, &args, reply);
+              run_and_warn(session, &args, reply);
     args_free(&args);
+
     return ok;
 }
 
@@ -213,9 +270,12 @@ Reply session_execute(Session *session, const char *line)
         error_set(&reply.error, "commands may run commands %d deep", NESTING_LIMIT);
     } else {
         char *typed = with_plain_spaces(line), *command = without_comment(typed);
+        size_t inputs = session->inputs.count;
         session->nesting++;
         reply.ok = dispatch(session, command, typed, &reply);
         session->nesting--;
+        while (session->inputs.count > inputs)
+            free(session->inputs.items[--session->inputs.count]);
         free(command);
         free(typed);
     }

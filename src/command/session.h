@@ -27,6 +27,8 @@ typedef struct {
     struct Edits *edits;
 } Tab;
 
+typedef void CallListener(void *data, const Debugger *debugger, const Call *call);
+
 struct Session {
     ARRAY(Tab *) tabs;
     size_t selected;
@@ -38,8 +40,13 @@ struct Session {
     bool interactive;
     NotesUse notes_use;
     const char *notes_file; /* for whatever is opened with no --notes of its own, or NULL */
-    void (*on_call)(void *data, const Debugger *debugger, const Call *call);
+    const char *log_path;   /* or NULL */
+    CallListener *on_call;
     void *on_call_data;
+
+    /* The files being read, beside the machines' own: the front end's, then those of the commands under way.
+     * What a command adds is dropped when it ends. */
+    StringList inputs;
 
     int collecting; /* the point whose command list is being typed, or 0 */
     int nesting;    /* of commands run by commands */
@@ -55,6 +62,9 @@ Debugger *session_debugger(const Session *session);
 /* Opens what the options name in place of the selected machine, or beside it. With no file, opens the demo.
  */
 bool session_open(Session *session, const OpenOptions *options, bool add, Reply *reply);
+
+/* Tells `on_call` of the engine calls that the machines have made, and of all later ones. */
+void session_listen(Session *session, CallListener *on_call, void *data);
 
 /* Takes the debugger over and selects it. */
 Tab *session_add(Session *session, Debugger *debugger, bool replace);

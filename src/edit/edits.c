@@ -5,7 +5,7 @@ void edits_free(Edits *edits)
     array_each (edited, &edits->scenes)
         array_free(&edited->original);
     array_free(&edits->scenes);
-    strings_free(&edits->inputs);
+    strings_free(&edits->named);
     scratch_close(&edits->scratch);
     free(edits);
 }

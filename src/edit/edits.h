@@ -13,9 +13,8 @@ typedef struct {
 
 typedef struct Edits {
     ARRAY(EditedScene) scenes;
-    StringList inputs; /* the files that the machine came from, which are never written */
-    size_t named;      /* the first so many were FILE and the word after it; one may be source */
-    bool patched;      /* some were patches */
+    StringList named; /* FILE, and any file in the word after it; one may be source */
+    bool patched;     /* the game was opened with patches */
     Scratch scratch;
 } Edits;
 

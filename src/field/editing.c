@@ -223,11 +223,6 @@ static void install(Program *program, const Revision *revision)
     field_program_replace(program, revision->scene, buffer_bytes(&revision->bytes));
 }
 
-static const char *game_path(const Program *program)
-{
-    return field_program(program)->file.path;
-}
-
 const Editing field_editing = {
     .extract = extract,
     .splice = splice,
@@ -236,5 +231,5 @@ const Editing field_editing = {
     .carry_over = field_carry_over,
     .build = field_build_patch,
     .verify = field_verify_patch,
-    .game_path = game_path,
+
 };

@@ -245,7 +245,8 @@ static void change_scene(Field *f)
     int scene = program_find_scene(f->machine.program, name);
     if (scene == NOWHERE) {
         f->machine.site = f->host->request_site;
-        machine_stop(&f->machine, STOP_SCENE, "the script leaves for \"%s\", which is not at hand", name);
+        machine_stop(&f->machine, STOP_SCENE, "the script leaves for \"%s\", which is %s", name,
+                     program_find_damage(f->machine.program, name) ? "damaged" : "not at hand");
         return;
     }
     if (scene == f->host->world.scene)

@@ -84,9 +84,6 @@ typedef struct Editing {
      * bytes of the scene differ from the game's own. */
     bool (*changes_game)(const Program *program, Bytes bytes);
 
-    /* Optional. The file that holds the game, where that is not the one that the user named. */
-    const char *(*game_path)(const Program *program);
-
     /* Optional. Lists the room that edits can use. */
     void (*free_space)(const Machine *machine, FreeList *list, Text *remarks);
 } Editing;

@@ -36,7 +36,9 @@ void program_release(Program *program)
     array_each (scene, &program->scenes)
         scene_free(*scene);
     array_free(&program->scenes);
+    array_free(&program->damaged);
     symbols_free(&program->symbols);
+    strings_free(&program->inputs);
     free(program->title);
     free(program);
 }
@@ -71,6 +73,7 @@ static int by_entry(const void *a, const void *b)
 IntList program_all_scenes(Program *program)
 {
     if (program->vm->discover) program->vm->discover(program, NULL);
+    program->surveyed = true;
     ARRAY(const Scene *) sorted = {0};
     array_each (scene, &program->scenes)
         array_push(&sorted, *scene);
@@ -82,6 +85,36 @@ IntList program_all_scenes(Program *program)
     return indexes;
 }
 
+static bool is_called(const char *typed, const char *name, int entry)
+{
+    char with_entry[96];
+    FORMAT(with_entry, "%s.%d", name, entry);
+    return strcasecmp(typed, name) == 0 || strcasecmp(typed, with_entry) == 0;
+}
+
+const DamagedScene *program_find_damage(const Program *program, const char *name)
+{
+    array_each (damage, &program->damaged)
+        if (is_called(name, damage->name, damage->entry)) return damage;
+    return NULL;
+}
+
+void damage_add_text(const DamagedScene *damage, Text *text)
+{
+    text_add(text, damage->name);
+    if (damage->entry != NOWHERE) text_printf(text, " (entry %d)", damage->entry);
+    text_printf(text, " is damaged: %s", damage->problem);
+}
+
+static bool refuse_damaged(const DamagedScene *damage, Error *error)
+{
+    Text text = {0};
+    damage_add_text(damage, &text);
+    error_set(error, "%s", text_string(&text));
+    array_free(&text);
+    return false;
+}
+
 int program_find_scene(Program *program, const char *name)
 {
     size_t length = strcspn(name, ".");
@@ -89,11 +122,8 @@ int program_find_scene(Program *program, const char *name)
     if (program->vm->discover) program->vm->discover(program, stem);
     free(stem);
 
-    array_each (each, &program->scenes) {
-        char with_entry[96];
-        FORMAT(with_entry, "%s.%d", (*each)->name, (*each)->entry);
-        if (strcasecmp(name, (*each)->name) == 0 || strcasecmp(name, with_entry) == 0) return (*each)->index;
-    }
+    array_each (each, &program->scenes)
+        if (is_called(name, (*each)->name, (*each)->entry)) return (*each)->index;
     return NOWHERE;
 }
 
@@ -101,6 +131,8 @@ bool program_require_scene(Program *program, const char *name, int *scene, Error
 {
     *scene = program_find_scene(program, name);
     if (*scene != NOWHERE) return true;
+    const DamagedScene *damage = program_find_damage(program, name);
+    if (damage) return refuse_damaged(damage, error);
     if (!program->has_archive && !program->scenes.count)
         return fail(error, "there is no scene `%s`, since no disc is open", name);
     if (!program->has_archive && program->scenes.count == 1)

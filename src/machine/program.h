@@ -43,12 +43,24 @@ typedef struct {
     bool loose; /* pasted bytes, with no structure to say which of them are code */
 } Scene;
 
+/* A file of the game that should be a scene, and cannot be read as one. The strings are the VM's. */
+typedef struct {
+    const char *name;
+    int entry; /* or NOWHERE */
+    const char *problem;
+} DamagedScene;
+
 typedef struct {
     const Vm *vm;
     int references;
     char *title;
-    ARRAY(Scene *) scenes; /* those found so far; indexes and pointers stay valid */
-    bool has_archive;      /* it is a whole game, whose scenes are found as they are asked for */
+    StringList inputs;           /* every file that was read to open it */
+    ARRAY(Scene *) scenes;       /* those found so far; indexes and pointers stay valid */
+    bool has_archive;            /* it is a whole game, whose scenes are found as they are asked for */
+    bool is_blank;               /* its one scene is only an address space, with no code put in it */
+    ARRAY(DamagedScene) damaged; /* those found so far */
+    bool surveyed; /* program_all_scenes sets it, so that whoever clears it can tell that an answer lacks
+                      those */
     Symbols symbols;
 } Program;
 
@@ -67,8 +79,14 @@ IntList program_all_scenes(Program *program);
 /* The index of the scene called `name` or `name.entry`, ignoring case; NOWHERE if there is none. */
 int program_find_scene(Program *program, const char *name);
 
-/* The same, with an error that suggests a name. */
+/* The same, with an error that names the damage or suggests a name. */
 bool program_require_scene(Program *program, const char *name, int *scene, Error *error);
+
+/* A damaged scene that has been found, and is called `name` or `name.entry`; or NULL. */
+const DamagedScene *program_find_damage(const Program *program, const char *name);
+
+/* Appends a sentence, with no full stop, that names it and its problem. */
+void damage_add_text(const DamagedScene *damage, Text *text);
 
 static inline const Scene *program_scene(const Program *program, int scene)
 {

@@ -7,8 +7,9 @@ typedef struct {
     int block;
     char file[32]; /* its name on the card */
     bool of_this_game;
+    const char *problem; /* why it cannot be read, such as "cut short"; or NULL */
 
-    /* The rest is for this game's saves. */
+    /* The rest is for this game's saves that have no problem. */
     bool checksum_ok, loaded;
     char scene[32], place[128], party[128], time[16];
     int64_t gold;
@@ -26,8 +27,9 @@ typedef struct Saves {
     Verb load;
     void (*describe)(const Machine *machine, Text *notes);
 
-    /* Appends a copy of the card in which the loaded save has the machine's progress. */
-    bool (*write_back)(const Machine *machine, Buffer *card, Error *error);
+    /* Appends a copy of the card in which the loaded save has the machine's progress, in the format that
+     * `path` names. */
+    bool (*write_back)(const Machine *machine, const char *path, Buffer *card, Error *error);
 } Saves;
 
 static inline bool machine_has_card(const Machine *machine)

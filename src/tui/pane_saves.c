@@ -28,6 +28,10 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     line_subject(line, ABOUT_SAVE, "%d", save->block);
     line_printf(line, STYLE_STRONG, "%s%2d  %s", save->loaded ? glyph(GLYPH_CURRENT) : " ", save->block,
                 save->scene);
+    if (save->problem) {
+        line_add(line, STYLE_ALERT, save->problem);
+        return;
+    }
     line_pad(line, 14);
     line_add(line, STYLE_STRING, save->place);
     line_pad(line, 32);

@@ -22,6 +22,9 @@ static void prepare(Pane *pane, const View *view)
     }
     pane->row_count = (int)contents->rows.count;
     text_printf(&pane->subtitle, "%zu", scenes.count);
+    array_each (damage, &program->damaged)
+        text_printf(&pane->subtitle, "%s%s", damage == program->damaged.items ? ", and damaged " : ", ",
+                    damage->name);
     if (loaded == NOWHERE) text_add(&pane->subtitle, ": type to search, Enter to load");
     array_free(&scenes);
 }

@@ -48,7 +48,7 @@ static void fuzz_archive(Bytes input)
     Extent file = extent_of_bytes(input);
     Archive archive;
     if (archive_open(&archive, &file, bytes_of_string("#define all 0"), &ignored)) {
-        CarriedManList mans = block_find_mans(&archive, archive.blocks.items);
+        CarriedManList mans = block_find_mans(&archive, archive.blocks.items, NULL);
         carried_mans_free(&mans);
         use_game(input);
     }
@@ -96,7 +96,7 @@ static void seed_scenes(Seeds *seeds)
         }
         put_file("seed.s", text_bytes(&source));
         array_push(seeds, (Buffer){0});
-        require(load_assemble(&(OpenOptions){.file = "seed.s"}, array_last(seeds), &ignored), "%s",
+        require(load_assemble(&(OpenOptions){.file = "seed.s"}, array_last(seeds), NULL, &ignored), "%s",
                 ignored.message);
         array_free(&source);
     }
