@@ -16,6 +16,10 @@ bool lzs_unpack(Bytes input, uint8_t *output, size_t size, size_t *used)
 
         /* The ring holds the last 4096 bytes of output, and zeros before the first. */
         size_t distance = (LZS_RING_START + out - position - 1) % LZS_RING_SIZE + 1;
+        if (distance <= out && distance >= LZS_LONGEST && size - out >= LZS_LONGEST) {
+            memcpy(output + out, output + out - distance, LZS_LONGEST); /* a fixed size needs no loop */
+            out = end;
+        }
         for (; out < end; out++)
             output[out] = out >= distance ? output[out - distance] : 0;
     }
