@@ -64,15 +64,25 @@ static bool bank(const Program *program, size_t index, Asset *asset, Buffer *byt
     return true;
 }
 
+/* The game's scripts expect a party and enemies in RAM. The user's own code has no such excuse. */
+static const char *excuse(const Machine *machine, Location at)
+{
+    const Acc24Program *program = acc24_program(machine->program);
+    if (!program->rom.count || machine->resumed || acc24_is_placed(program, (uint16_t)at.pc)) return NULL;
+    return "the game's scripts need a battle in RAM, so add --state with a save state made in one";
+}
+
 const Facts acc24_facts = {
     .references = acc24_references,
     .condition = acc24_condition,
+    .disturbs = acc24_disturbs,
     .spellings = spellings,
     .starts = starts,
     .enter_command = enter_command,
     .asset = bank,
     .holds = acc24_holds,
     .remedy = acc24_remedy,
+    .excuse = excuse,
     .check_record = acc24_check_record,
     .check_program = acc24_check_program,
 };

@@ -52,7 +52,11 @@ static inline bool term_is_random(const Term *term)
 
 void acc24_references(const Code *code, const Instruction *command, ReferenceList *references);
 
+/* The `args` of an `if`'s condition. */
+enum { IF_PC, IF_SIZE, IF_OUTCOME };
+
 bool acc24_condition(const Code *code, const Instruction *command, int edge, Condition *condition);
+bool acc24_disturbs(const Code *code, const Instruction *command, const Condition *condition);
 bool acc24_holds(const Machine *machine, const Condition *condition);
 void acc24_remedy(const Machine *machine, const Condition *condition, StringList *commands);
 

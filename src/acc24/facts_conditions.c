@@ -6,9 +6,6 @@
 #include "acc24/listing.h"
 #include "acc24/operators.h"
 
-/* The `args` of an `if`'s condition. */
-enum { IF_PC, IF_SIZE, IF_OUTCOME };
-
 static void describe_test(const Code *code, const Instruction *command, bool outcome, Condition *condition)
 {
     *condition = (Condition){CONDITION_WORLD, .subject = reference_to(KIND_VARIABLE, REG_ACC, USE_TEST),

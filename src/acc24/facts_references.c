@@ -156,3 +156,45 @@ void acc24_references(const Code *code, const Instruction *command, ReferenceLis
         if (kind == CMD_LET && target_access(bytes).width == sizeof(uint16_t)) add_address(&collector, &term);
     }
 }
+
+static bool reads_through_pointer(Bytes command)
+{
+    if (command_kind(command.data[0]) != CMD_IF) return false;
+    Term first = first_operand(command);
+    bool found = term_access(&first).indirect;
+    terms_each (term, command)
+        found |= term_access(&term).indirect;
+    return found;
+}
+
+/* A pointer may point anywhere, and not all is known of what a native routine, or code that is not at hand,
+ * writes. */
+static bool may_write_anywhere(const Code *code, const Instruction *command)
+{
+    CommandKind kind = instruction_kind(command);
+    if (kind == CMD_LET || kind == CMD_SET)
+        return target_access(code_bytes(code, command->pc, command->size)).indirect;
+    return kind == CMD_NATIVE || kind == CMD_CALLI ||
+           (command->calls &&
+            !(command->target_count && acc24_is_at_hand(code->program, command->targets[0])));
+}
+
+bool acc24_disturbs(const Code *code, const Instruction *command, const Condition *condition)
+{
+    if (may_write_anywhere(code, command)) return true;
+    const Program *program = code->program;
+    Code test_code =
+        program_code(program, code->scene, acc24_locate(program, (uint16_t)condition->args[IF_PC]).record);
+    Instruction test = acc24_decode_in(acc24_space(program), condition->args[IF_PC], SPACE_SIZE);
+    bool reads_anywhere = reads_through_pointer(code_bytes(&test_code, test.pc, test.size)), found = false;
+    ReferenceList writes = {0}, reads = {0};
+    acc24_references(code, command, &writes);
+    acc24_references(&test_code, &test, &reads);
+    array_each (write, &writes)
+        array_each (read, &reads)
+            found |= write->use == USE_WRITE && read->kind == KIND_VARIABLE &&
+                     (reads_anywhere || reference_covers(write, read->id, read->id + read->more));
+    array_free(&writes);
+    array_free(&reads);
+    return found;
+}

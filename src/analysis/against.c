@@ -94,6 +94,16 @@ static void check_way_back(Report *report, const Report *original, const Exit *e
     }
 }
 
+static void check_still_started(Report *report, const Report *original, const Exit *exit)
+{
+    int from = number_of(report, exit->at.scene), to = exit->reference.id;
+    if (!exit->startable && exit->to != NOWHERE && has_exit(original, from, to) &&
+        !has_exit(report, from, to))
+        findings_add(&report->findings, SEVERITY_WARNING, "lost-exit", exit->at,
+                     "nothing leads to this exit to %s any more",
+                     program_scene(report->program, exit->to)->name);
+}
+
 static bool compare_assets(Report *report, const Program *original, const Progress *progress, Error *error)
 {
     const Facts *facts = report->program->vm->facts;
@@ -130,8 +140,10 @@ bool report_compare(Report *report, const Report *original, const Progress *prog
         findings_add(&report->findings, SEVERITY_NOTE, "inherited", nowhere,
                      "Left out: %zu finding%s that the original has too.", inherited,
                      plural((int64_t)inherited));
-    array_each (exit, &report->exits)
+    array_each (exit, &report->exits) {
         check_way_back(report, original, exit);
+        check_still_started(report, original, exit);
+    }
     findings_add(&report->findings, SEVERITY_NOTE, "not-examined", nowhere, "Not examined: %s.",
                  report->program->has_archive
                      ? "the game's machine code, files outside its archive, whatever shares an entry with a "

@@ -1,28 +1,41 @@
 #include "analysis/census.h"
 
-static void add_usages(Census *census, Location at, bool dead, ReferenceList *references)
+static void add_usages(Census *census, Location at, Ending dead, ReferenceList *references)
 {
     array_each (reference, references)
         array_push(&census->usages, (Usage){at, *reference, NULL, dead});
     references->count = 0;
 }
 
-static void mark_live(RecordCensus *record, int32_t entry)
+/* Marks what follows from the pcs in `queue` within one turn, and moves to `next_turn` those that follow
+ * text. */
+static void mark_turn(RecordCensus *record, IntList *queue, Ending mark, IntList *next_turn)
 {
     const InstructionList *reached = &record->reached;
-    record->live = memset(allocate(reached->count + 1, sizeof(bool)), !record->runs_once, reached->count);
-    if (!record->runs_once) return;
-    IntList queue = {0};
-    for (array_push(&queue, entry); queue.count;) {
-        const Instruction *instruction = flow_find(reached, queue.items[--queue.count]);
-        if (!instruction || record->live[instruction - reached->items]) continue;
-        record->live[instruction - reached->items] = true;
+    while (queue->count) {
+        const Instruction *instruction = flow_find(reached, queue->items[--queue->count]);
+        if (!instruction || record->dead[instruction - reached->items] != ENDED_BY_YIELD) continue;
+        record->dead[instruction - reached->items] = mark;
         for (size_t i = 0; i < instruction->target_count; i++)
-            array_push(&queue, instruction->targets[i]);
-        if (instruction->falls_through && !instruction->ends_turn)
-            array_push(&queue, instruction->pc + (int32_t)instruction->size);
+            array_push(queue, instruction->targets[i]);
+        if (instruction->falls_through && instruction_ending(instruction) != ENDED_BY_YIELD)
+            array_push(instruction->ends_turn ? next_turn : queue,
+                       instruction->pc + (int32_t)instruction->size);
     }
+}
+
+static void mark_dead(RecordCensus *record, int32_t entry)
+{
+    record->dead = allocate(record->reached.count + 1, sizeof *record->dead);
+    if (!record->runs_once) return;
+    for (size_t i = 0; i < record->reached.count; i++)
+        record->dead[i] = ENDED_BY_YIELD;
+    IntList queue = {0}, after_text = {0};
+    array_push(&queue, entry);
+    mark_turn(record, &queue, NOT_ENDED, &after_text);
+    mark_turn(record, &after_text, ENDED_BY_TEXT, &after_text);
     array_free(&queue);
+    array_free(&after_text);
 }
 
 static void read_record(Census *census, int index, Location also, ReferenceList *scratch)
@@ -31,15 +44,15 @@ static void read_record(Census *census, int index, Location also, ReferenceList 
     Code code = program_code(census->program, census->scene, index);
     Location at = {census->scene, index, 0};
     if (facts->gates) facts->gates(&code, scratch);
-    add_usages(census, at, false, scratch);
+    add_usages(census, at, NOT_ENDED, scratch);
 
     RecordCensus record = {flow_reach(&code, &also.pc, also.record == index), STARTABLE_NO,
                            facts->runs_once && facts->runs_once(&code)};
-    mark_live(&record, program_record(census->program, at)->entry);
+    mark_dead(&record, program_record(census->program, at)->entry);
     array_each (instruction, &record.reached) {
         at.pc = instruction->pc;
         if (instruction->mnemonic) facts->references(&code, instruction, scratch);
-        add_usages(census, at, !record.live[instruction - record.reached.items], scratch);
+        add_usages(census, at, record.dead[instruction - record.reached.items], scratch);
     }
     array_push(&census->records, record);
 }
@@ -121,7 +134,7 @@ void census_free(Census *census)
 {
     array_each (record, &census->records) {
         array_free(&record->reached);
-        free(record->live);
+        free(record->dead);
     }
     array_free(&census->records);
     array_free(&census->usages);

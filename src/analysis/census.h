@@ -10,7 +10,7 @@ typedef struct {
     Location at;
     Reference reference;
     const char *writer;
-    bool dead; /* its script is always over before it gets there */
+    Ending dead; /* what always ends its script before it gets there, if anything does */
 } Usage;
 
 typedef ARRAY(Usage) UsageList;
@@ -24,7 +24,7 @@ typedef struct {
     InstructionList reached;
     Startable startable;
     bool runs_once;
-    bool *live; /* by instruction; false for what only follows the end of a script that runs once */
+    Ending *dead; /* by instruction, as in a Usage */
 } RecordCensus;
 
 typedef struct {

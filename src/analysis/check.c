@@ -3,8 +3,9 @@
 typedef struct {
     Report *report;
     int scene;       /* the only one to report on, or NOWHERE */
-    UsageList needs; /* tests of story flags, and the waits for them that depend on other scenes */
-    Map setter;      /* by story flag: the one record that sets it, SEVERAL or ONLY_DEAD_CODE */
+    UsageList tests; /* of story flags */
+    StallList stalls;
+    Map setter; /* by story flag: the one record that sets it, SEVERAL or ONLY_DEAD_CODE */
 } Checker;
 
 enum { SEVERAL = 0, ONLY_DEAD_CODE = 1 };
@@ -29,31 +30,60 @@ static void note_setters(Checker *checker, const UsageList *usages)
     }
 }
 
-static void report_flag(Report *report, const Usage *usage)
+static bool is_ended_from_afar(const Checker *checker, const Stall *stall)
 {
-    const Reference *flag = &usage->reference;
+    array_each (awaited, &stall->awaited) {
+        const uint64_t *setter = map_find(&checker->setter, (uint32_t)awaited->flag.id);
+        if (awaited->from_afar && setter && *setter != record_key(stall->at) && *setter != ONLY_DEAD_CODE)
+            return true;
+    }
+    return false;
+}
+
+static void report_stall(Report *report, const Stall *stall)
+{
+    Text flags = {0};
+    array_each (awaited, &stall->awaited)
+        text_printf(&flags, "%s%s", flags.count ? " or " : "",
+                    condition_of_flag(report->program, stall->at.scene, &awaited->flag).words);
+    bool several = stall->awaited.count > 1;
+    findings_add(&report->findings, SEVERITY_ERROR, "endless-wait", stall->at,
+                 "it waits until %s, and nothing can %s %s meanwhile", text_string(&flags),
+                 several ? "change" : flag_state(stall->awaited.items[0].flag.value),
+                 several ? "them" : "it");
+    array_free(&flags);
+}
+
+static void report_never_set(Report *report, const Usage *test)
+{
+    bool is_gate = test->reference.use == USE_GATE;
     Text name = {0};
-    reference_add_name(report->program, usage->at.scene, flag, &name);
-    if (flag->use == USE_WAIT)
-        findings_add(&report->findings, SEVERITY_ERROR, "endless-wait", usage->at,
-                     "it waits until %s is %s, and nothing can %s it meanwhile", text_string(&name),
-                     flag_state(flag->value), flag_state(flag->value));
-    else
-        findings_add(&report->findings, SEVERITY_WARNING, "never-set", usage->at,
-                     "%s %s, but no script%s sets it", text_string(&name),
-                     flag->use == USE_GATE ? "is a gate of this record" : "is tested",
-                     report->program->has_archive ? "" : " in this file");
-    array_last(&report->findings)->of_header = flag->use == USE_GATE;
+    reference_add_name(report->program, test->at.scene, &test->reference, &name);
+    findings_add(&report->findings, SEVERITY_WARNING, "never-set", test->at, "%s %s, but %s",
+                 text_string(&name), is_gate ? "is a gate of this record" : "is tested",
+                 report->program->has_archive ? "no script sets it" : "no script in this file sets it");
+    array_last(&report->findings)->of_header = is_gate;
     array_free(&name);
 }
 
-static void check_needs(const Checker *checker)
+/* A test that is part of an endless wait needs no warning of its own. */
+static void check_flags(const Checker *checker)
 {
-    array_each (need, &checker->needs) {
-        const uint64_t *setter = map_find(&checker->setter, (uint32_t)need->reference.id);
-        bool by_others = setter && *setter != record_key(need->at) && *setter != ONLY_DEAD_CODE;
-        if (need->reference.use == USE_WAIT ? !by_others : !setter) report_flag(checker->report, need);
+    Map stalled = {0};
+    array_each (stall, &checker->stalls) {
+        if (is_ended_from_afar(checker, stall)) continue;
+        report_stall(checker->report, stall);
+        array_each (awaited, &stall->awaited)
+            if (awaited->flag.kind == KIND_FLAG)
+                map_put(&stalled, (uint32_t)awaited->flag.id, record_key(stall->at));
     }
+    array_each (test, &checker->tests) {
+        const uint64_t *waiter = map_find(&stalled, (uint32_t)test->reference.id);
+        if (!map_find(&checker->setter, (uint32_t)test->reference.id) &&
+            !(waiter && *waiter == record_key(test->at)))
+            report_never_set(checker->report, test);
+    }
+    map_free(&stalled);
 }
 
 /* A cutscene is in no list that a prefix searches, so only it can name itself. */
@@ -78,11 +108,7 @@ static void check_references(Checker *checker, const Flowchart *chart, int index
         if (reference->use == USE_EXIT)
             array_push(&report->exits,
                        (Exit){usage->at, NOWHERE, *reference, census_can_happen(chart->census, usage)});
-        Release release =
-            reference->use == USE_WAIT ? wait_release(chart, index, reference) : RELEASE_POSSIBLE;
-        if (release == RELEASE_NEVER) report_flag(report, usage);
-        if (release == RELEASE_FROM_AFAR || (reference->kind == KIND_FLAG && reference->use == USE_TEST))
-            array_push(&checker->needs, *usage);
+        if (reference->kind == KIND_FLAG && reference->use == USE_TEST) array_push(&checker->tests, *usage);
     }
 }
 
@@ -187,7 +213,7 @@ static void check_record(Checker *checker, const Flowchart *chart, int record)
     for (int index = chart->first_vertex.items[record]; index < chart->first_vertex.items[record + 1];
          index++) {
         const Vertex *vertex = &chart->vertices.items[index];
-        if (!vertex->live) continue;
+        if (vertex->dead) continue;
         array_push(&live, *vertex->instruction);
         if (!is_flat) check_decoding(&code, vertex->instruction, resumes, findings);
         check_references(checker, chart, index);
@@ -206,13 +232,15 @@ static void check_scene(void *data, const Census *census)
     Flowchart chart = flowchart_new(census);
     for (int record = 0; record < (int)census->records.count; record++)
         check_record(checker, &chart, record);
-    check_loops(&chart, &checker->report->findings);
+    check_flow(&chart, &checker->report->findings, &checker->stalls);
     flowchart_free(&chart);
     array_each (usage, &census->usages) {
         if (usage->reference.use != USE_GATE) continue;
-        array_push(&checker->needs, *usage);
-        array_last(&checker->needs)->at.pc = program_record(census->program, usage->at)->entry;
+        array_push(&checker->tests, *usage);
+        array_last(&checker->tests)->at.pc = program_record(census->program, usage->at)->entry;
     }
+    const Facts *facts = census->program->vm->facts;
+    if (facts->check_scene) facts->check_scene(census->program, census->scene, &checker->report->findings);
     checker->report->scenes++;
 }
 
@@ -267,14 +295,17 @@ bool check_program(Program *program, int scene, Report *report, const Progress *
     note_setters(&checker, &engine);
     bool ok = census_each(program, check_scene, &checker, progress, error);
     if (ok) {
-        check_needs(&checker);
+        check_flags(&checker);
         check_exits(report);
         if (scene == NOWHERE) report_damaged_scenes(report);
         if (program->vm->facts->check_program && scene == NOWHERE)
             program->vm->facts->check_program(program, &report->findings);
     }
     array_free(&engine);
-    array_free(&checker.needs);
+    array_free(&checker.tests);
+    array_each (stall, &checker.stalls)
+        array_free(&stall->awaited);
+    array_free(&checker.stalls);
     map_free(&checker.setter);
     return ok;
 }

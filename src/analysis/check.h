@@ -35,14 +35,18 @@ bool report_compare(Report *report, const Report *original, const Progress *prog
 /* The scene of `program` that is the same file as `scene` is of another, or NULL. */
 const Scene *scene_counterpart(const Program *program, const Scene *scene);
 
-/* The checks of one scene's flow. */
-void check_loops(const Flowchart *chart, FindingList *findings);
+typedef struct {
+    Reference flag;
+    bool from_afar; /* it would do if another scene had set the flag already */
+} Awaited;
 
-typedef enum {
-    RELEASE_POSSIBLE,
-    RELEASE_NEVER,
-    RELEASE_FROM_AFAR, /* only if another scene has set the flag already */
-} Release;
+/* A wait for any of some flags, which nothing in its own scene can end. */
+typedef struct {
+    Location at;
+    ARRAY(Awaited) awaited;
+} Stall;
 
-/* Whether the wait for `flag` at a vertex can ever end. */
-Release wait_release(const Flowchart *chart, int vertex, const Reference *flag);
+typedef ARRAY(Stall) StallList;
+
+/* The checks of one scene's loops and waits. The stalls are for the caller to judge, and to free. */
+void check_flow(const Flowchart *chart, FindingList *findings, StallList *stalls);

@@ -1,116 +1,101 @@
 /* Loops that never let the game go on, and waits that never end. */
 #include "analysis/check.h"
+#include "analysis/loops.h"
 
-/* Whether a loop through this vertex could keep the processor to itself. Where a script stalls by jumping to
- * the same instruction, that is a wait. */
+/* Runaways. */
+
+/* Whether a loop along this edge could keep the processor to itself. Where a script stalls by jumping to the
+ * same instruction, that is a wait. */
 static bool spins(const Flowchart *chart, const Edge *edge)
 {
-    const Vertex *from = &chart->vertices.items[edge->from];
-    const Instruction *instruction = from->instruction;
-    bool stalls = edge->from == edge->to && chart->census->program->vm->facts->runs_once;
-    bool shows_text = instruction->passive || (edge->way == NOWHERE && instruction->next_mode &&
-                                               chart->census->program->vm->facts->dialogue);
-    return from->live && edge->way != WAY_SPAWN && !stalls && !shows_text && !instruction->waits &&
-           !instruction->ends_turn && !instruction->calls;
+    const Facts *facts = chart->census->program->vm->facts;
+    const Instruction *instruction = chart->vertices.items[edge->from].instruction;
+    bool stalls = edge->from == edge->to && facts->runs_once;
+    bool shows_text =
+        instruction->passive || (edge->way == NOWHERE && instruction->next_mode && facts->dialogue);
+    if (!edge_keeps_turn(chart, edge) || stalls || shows_text || instruction->calls) return false;
+    if (!instruction->waits || !facts->is_too_short) return !instruction->waits;
+    Code code = flowchart_code(chart, edge->from);
+    return facts->is_too_short(&code, instruction);
 }
 
-/* The vertices in the order in which a depth-first walk along spinning edges finishes with them. */
-static IntList finishing_order(const Flowchart *chart)
+/* What a loop does to something on which a way out depends. */
+typedef enum { IGNORES, HINDERS, HELPS } Influence;
+
+static bool write_helps(const Flowchart *chart, int vertex, const Reference *write, const Condition *wanted)
 {
-    IntList order = {0}, stack = {0};
-    int *taken = allocate(chart->vertices.count + 1, sizeof *taken); /* 0 if unseen, else 1 + edges taken */
-    for (int root = 0; root < (int)chart->vertices.count; root++) {
-        if (taken[root]) continue;
-        taken[root] = 1;
-        for (array_push(&stack, root); stack.count;) {
-            int vertex = *array_last(&stack), next = chart->out.first[vertex] + taken[vertex]++ - 1;
-            const Edge *edge = &chart->out.edges[next];
-            if (next == chart->out.first[vertex + 1]) {
-                array_push(&order, vertex);
-                stack.count--;
-            } else if (spins(chart, edge) && !taken[edge->to]) {
-                taken[edge->to] = 1;
-                array_push(&stack, edge->to);
-            }
+    if (reference_is_switch(write)) return write->value == wanted->subject.value;
+    Shift shift;
+    if (!flowchart_shift(chart, vertex, &shift) || shift.wraps) return true;
+    if (shift.low == shift.high) return shift.low >= wanted->low && shift.low <= wanted->high;
+    return shift.amount > 0 ? wanted->high >= shift.high : wanted->low <= shift.low;
+}
+
+static Influence influence_on(const Flowchart *chart, const Loop *loop, const Condition *wanted)
+{
+    Influence influence = IGNORES;
+    array_each (member, &loop->members) {
+        usages_each (usage, &chart->vertices.items[*member]) {
+            const Reference *write = &usage->reference;
+            if (!reference_changes(write) || !reference_touches(write, &wanted->subject)) continue;
+            if (write_helps(chart, *member, write, wanted)) return HELPS;
+            influence = HINDERS;
         }
     }
-    array_free(&stack);
-    free(taken);
-    return order;
+    return influence;
 }
 
-static bool loop_changes(const Flowchart *chart, const IntList *loop, const Reference *subject)
+/* Whether only a script could change the outcome, or else the engine in a later tick. */
+static bool is_steady(const Condition *condition)
 {
-    array_each (member, loop)
-        usages_each (usage, &chart->vertices.items[*member])
-            if (usage->reference.use != USE_TEST && reference_touches(&usage->reference, subject))
-                return true;
-    return false;
+    return condition->subject.kind == KIND_VARIABLE
+               ? condition->type == CONDITION_RANGE
+               : reference_is_switch(&condition->subject) || condition->type == CONDITION_WORLD;
 }
 
-/* A way out is no help if it tests what only the engine or another script could change. */
-static void judge_loop(const Flowchart *chart, const IntList *loop, const int *loop_of, FindingList *findings)
+/* A way out is no help unless the loop itself can open it. Returns whether it has found fault. */
+static bool judge_runaway(const Flowchart *chart, const Loop *loop, FindingList *findings)
 {
-    int closing = NOWHERE, ways_out = 0;
     Condition condition;
-    array_each (member, loop) {
-        edges_each (edge, &chart->out, *member) {
-            if (edge->way == WAY_SPAWN) continue;
-            if (loop_of[edge->to] == loop_of[*member]) {
-                if (spins(chart, edge)) closing = MAX(closing, *member);
-                continue;
-            }
-            if (loop->count == 1 || !flowchart_condition(chart, edge, &condition) ||
-                condition.subject.kind == KIND_VARIABLE ||
-                !(reference_is_switch(&condition.subject) || condition.type == CONDITION_WORLD) ||
-                (condition.subject.kind != KIND_NUMBER && loop_changes(chart, loop, &condition.subject)))
-                return;
-            ways_out++;
-        }
+    Influence influence = IGNORES;
+    array_each (exit, &loop->exits) {
+        if (!flowchart_condition(chart, exit, &condition) || !is_steady(&condition)) return false;
+        influence = influence_on(chart, loop, &condition);
+        if (influence == HELPS) return false;
     }
-    if (closing == NOWHERE) return;
-    Location at = flowchart_location(chart, closing);
-    if (ways_out == 0)
-        findings_add(findings, SEVERITY_ERROR, "endless-loop", at,
-                     "this loop never yields or ends, so the game would freeze");
+    const char *never_yields = "this loop never yields";
+    array_each (member, &loop->members)
+        if (chart->vertices.items[*member].instruction->waits)
+            never_yields = "this loop's wait is over within the tick; it never yields";
+
+    Location at = flowchart_location(chart, loop->closing);
+    bool several = loop->exits.count > 1;
+    if (loop->exits.count == 0)
+        findings_add(findings, SEVERITY_ERROR, "endless-loop", at, "%s or ends, so the game would freeze",
+                     never_yields);
     else
-        findings_add(findings, ways_out == 1 ? SEVERITY_ERROR : SEVERITY_WARNING, "endless-loop", at,
-                     "this loop never yields, so the game would freeze unless %s%s already", condition.words,
-                     ways_out == 1 ? "" : ", or another way out is open,");
+        findings_add(findings, several ? SEVERITY_WARNING : SEVERITY_ERROR, "endless-loop", at,
+                     "%s, so the game would freeze unless %s%s %s", never_yields, condition.words,
+                     several ? ", or another way out is open," : "",
+                     influence == HINDERS ? "the first time round" : "already");
+    return true;
 }
 
-/* Kosaraju's algorithm: against the finishing order, each backward walk gathers one strongly connected part.
- */
-void check_loops(const Flowchart *chart, FindingList *findings)
-{
-    IntList order = finishing_order(chart), loop = {0};
-    int *loop_of = allocate(chart->vertices.count + 1, sizeof *loop_of);
-    for (size_t i = order.count; i--;) {
-        if (loop_of[order.items[i]]) continue;
-        loop_of[order.items[i]] = (int)i + 1;
-        loop.count = 0;
-        array_push(&loop, order.items[i]);
-        for (size_t next = 0; next < loop.count; next++) {
-            edges_each (edge, &chart->in, loop.items[next]) {
-                if (loop_of[edge->from] || !spins(chart, edge)) continue;
-                loop_of[edge->from] = (int)i + 1;
-                array_push(&loop, edge->from);
-            }
-        }
-        judge_loop(chart, &loop, loop_of, findings);
-    }
-    free(loop_of);
-    array_free(&loop);
-    array_free(&order);
-}
+/* Waits. */
 
 /* What the script itself may have done to a flag by the time that it gets somewhere. */
 enum { LEFT_ALONE = 1, MADE_RIGHT = 2, MADE_WRONG = 4 };
 
-static unsigned own_effect(const Flowchart *chart, int wait, const Reference *flag)
+typedef struct {
+    unsigned here;     /* at the wait */
+    unsigned anywhere; /* in all that can run without getting past it */
+} OwnEffect;
+
+static OwnEffect own_effect(const Flowchart *chart, const Edge *way_on, const Reference *flag)
 {
-    int record = chart->vertices.items[wait].record, first = chart->first_vertex.items[record];
+    int record = chart->vertices.items[way_on->from].record, first = chart->first_vertex.items[record];
     uint8_t *before = allocate((size_t)(chart->first_vertex.items[record + 1] - first), sizeof *before);
+    OwnEffect effect = {0};
     IntList queue = {0};
     if (flowchart_entry(chart, record) != NOWHERE) array_push(&queue, flowchart_entry(chart, record));
     array_each (entry, &queue)
@@ -121,30 +106,153 @@ static unsigned own_effect(const Flowchart *chart, int wait, const Reference *fl
         usages_each (usage, &chart->vertices.items[vertex])
             if (reference_writes(&usage->reference) && reference_touches(&usage->reference, flag))
                 after = usage->reference.value == flag->value ? MADE_RIGHT : MADE_WRONG;
+        effect.anywhere |= after;
         edges_each (edge, &chart->out, vertex) {
-            if (vertex == wait || edge->way == WAY_SPAWN || !(after & ~before[edge->to - first])) continue;
+            if (edge->way == WAY_SPAWN || edge_equal(edge, way_on) || !(after & ~before[edge->to - first]))
+                continue;
             before[edge->to - first] |= after;
             array_push(&queue, edge->to);
         }
     }
-    unsigned effect = before[wait - first];
+    effect.here = before[way_on->from - first];
     array_free(&queue);
     free(before);
     return effect;
 }
 
-Release wait_release(const Flowchart *chart, int vertex, const Reference *flag)
+typedef enum { RELEASE_POSSIBLE, RELEASE_NEVER, RELEASE_FROM_AFAR } Release;
+
+/* Whether `flag` can ever have the value that opens the way on. */
+static Release release_of(const Flowchart *chart, const Edge *way_on, const Reference *flag)
 {
     UsageList writers = {0};
     census_find_writers(chart->census, flag, &writers);
     bool by_others = false;
     array_each (writer, &writers)
-        by_others |= (writer->at.record != chart->vertices.items[vertex].record || writer->reference.maybe) &&
-                     census_can_happen(chart->census, writer);
+        by_others |=
+            (writer->at.record != chart->vertices.items[way_on->from].record || writer->reference.maybe) &&
+            census_can_happen(chart->census, writer);
     array_free(&writers);
     if (by_others) return RELEASE_POSSIBLE;
 
-    unsigned effect = own_effect(chart, vertex, flag);
-    if (effect & MADE_RIGHT || (effect & LEFT_ALONE && !flag->value)) return RELEASE_POSSIBLE;
-    return effect & LEFT_ALONE && flag->kind == KIND_FLAG ? RELEASE_FROM_AFAR : RELEASE_NEVER;
+    OwnEffect effect = own_effect(chart, way_on, flag);
+    if (effect.here & MADE_RIGHT) return RELEASE_POSSIBLE;
+    if (!(effect.here & LEFT_ALONE)) return RELEASE_NEVER;
+
+    /* It is as it began, or as an earlier run left it. Not all that the engine keeps in two banks is known.
+     */
+    bool may_begin_right = !flag->value || flag->kind == KIND_GFLAG || flag->kind == KIND_CFLAG;
+    if (may_begin_right || effect.anywhere & MADE_RIGHT) return RELEASE_POSSIBLE;
+    return flag->kind == KIND_FLAG ? RELEASE_FROM_AFAR : RELEASE_NEVER;
+}
+
+/* False if the script may well go on by this way. */
+static bool add_shut_way(const Flowchart *chart, const Edge *way_on, const Reference *flag, Stall *stall)
+{
+    Release release = reference_is_flag(flag) ? release_of(chart, way_on, flag) : RELEASE_POSSIBLE;
+    array_push(&stall->awaited, (Awaited){*flag, release == RELEASE_FROM_AFAR});
+    return release != RELEASE_POSSIBLE;
+}
+
+static void keep_if(bool endless, Stall *stall, StallList *stalls)
+{
+    if (endless)
+        array_push(stalls, *stall);
+    else
+        array_free(&stall->awaited);
+}
+
+static void judge_wait(const Flowchart *chart, int vertex, const Reference *flag, StallList *stalls)
+{
+    Stall stall = {flowchart_location(chart, vertex)};
+    keep_if(add_shut_way(chart, &(Edge){vertex, NOWHERE, NOWHERE}, flag, &stall), &stall, stalls);
+}
+
+static bool hands_over(const Flowchart *chart, int vertex)
+{
+    const Vertex *at = &chart->vertices.items[vertex];
+    Code code = flowchart_code(chart, vertex);
+    return !at->dead && at->instruction->mnemonic &&
+           chart->census->program->vm->facts->hands_over(&code, at->instruction);
+}
+
+/* A loop that tests flags and pauses is a wait for any of them. It is reported at its first test. */
+static void judge_poll(const Flowchart *chart, const Loop *loop, StallList *stalls)
+{
+    Stall stall = {0};
+    int first = loop->closing;
+    bool endless = true;
+    array_each (member, &loop->members)
+        endless = endless && !hands_over(chart, *member);
+    array_each (exit, &loop->exits) {
+        Condition condition;
+        endless = endless && flowchart_condition(chart, exit, &condition) &&
+                  add_shut_way(chart, exit, &condition.subject, &stall);
+        first = MIN(first, exit->from);
+    }
+    stall.at = flowchart_location(chart, first);
+    keep_if(endless, &stall, stalls);
+}
+
+static bool starts_record(const Flowchart *chart, int vertex, int record)
+{
+    usages_each (usage, &chart->vertices.items[vertex])
+        if (census_started_record(chart->census, &usage->reference) == record) return true;
+    return false;
+}
+
+/* Whether record `by` may end the scene while `held` goes round, other than by starting that. */
+static bool may_take_over(const Flowchart *chart, int by, int held)
+{
+    for (int vertex = chart->first_vertex.items[by]; vertex < chart->first_vertex.items[by + 1]; vertex++)
+        if (hands_over(chart, vertex) && !starts_record(chart, vertex, held)) return true;
+    return false;
+}
+
+/* A loop with no way out is how a script waits for the scene to end. */
+static void judge_closed_loop(const Flowchart *chart, const Loop *loop, FindingList *findings)
+{
+    const Census *census = chart->census;
+    const Vertex *closing = &chart->vertices.items[loop->closing];
+    if (may_take_over(chart, closing->record, closing->record)) return;
+    array_each (usage, &census->usages)
+        if (census_started_record(census, &usage->reference) == closing->record &&
+            may_take_over(chart, usage->at.record, closing->record))
+            return;
+    findings_add(findings, SEVERITY_ERROR, "endless-wait", flowchart_location(chart, loop->closing),
+                 "it %s for ever, and nothing in this record leaves the scene",
+                 loop->members.count == 1 ? "jumps to itself" : "goes round with the player locked");
+}
+
+static void check_held_loops(const Flowchart *chart, const bool *faulted, FindingList *findings,
+                             StallList *stalls)
+{
+    LoopList loops = loops_find(chart, edge_keeps_turn);
+    array_each (loop, &loops) {
+        bool reported = false;
+        array_each (member, &loop->members)
+            reported |= faulted[*member];
+        if (reported) continue;
+        if (loop->exits.count)
+            judge_poll(chart, loop, stalls);
+        else
+            judge_closed_loop(chart, loop, findings);
+    }
+    loops_free(&loops);
+}
+
+void check_flow(const Flowchart *chart, FindingList *findings, StallList *stalls)
+{
+    bool *faulted = allocate(chart->vertices.count + 1, sizeof *faulted);
+    LoopList runaways = loops_find(chart, spins);
+    array_each (loop, &runaways)
+        faulted[loop->closing] = judge_runaway(chart, loop, findings);
+    loops_free(&runaways);
+    if (chart->census->program->vm->facts->hands_over) check_held_loops(chart, faulted, findings, stalls);
+    free(faulted);
+
+    for (int vertex = 0; vertex < (int)chart->vertices.count; vertex++)
+        usages_each (usage, &chart->vertices.items[vertex])
+            if (usage->reference.use == USE_WAIT && !usage->dead)
+                judge_wait(chart, vertex, &usage->reference, stalls);
 }

@@ -1,7 +1,5 @@
 #include "analysis/flowchart.h"
 
-typedef ARRAY(Edge) EdgeList;
-
 int flowchart_find(const Flowchart *chart, int record, int32_t pc)
 {
     record = census_record_at(chart->census, record, pc);
@@ -24,7 +22,7 @@ static void add_vertices(Flowchart *chart)
         array_push(&chart->first_vertex, (int)chart->vertices.count);
         const RecordCensus *own = &census->records.items[record];
         for (size_t i = 0; i < own->reached.count; i++)
-            array_push(&chart->vertices, (Vertex){&own->reached.items[i], record, own->live[i], NULL, 0});
+            array_push(&chart->vertices, (Vertex){&own->reached.items[i], record, own->dead[i], NULL, 0});
     }
     array_push(&chart->first_vertex, (int)chart->vertices.count);
 
@@ -80,7 +78,7 @@ static Adjacency group_edges(const EdgeList *edges, size_t vertex_count, bool by
 
 static bool is_barred(const Flowchart *chart, const Barred *barred, const Edge *edge)
 {
-    if (barred && barred->edge) return edge->from == barred->edge->from && edge->way == barred->edge->way;
+    if (barred && barred->edge) return edge_equal(edge, barred->edge);
     return barred && chart->vertices.items[edge->to].record == barred->record;
 }
 
@@ -127,9 +125,15 @@ void flowchart_free(Flowchart *chart)
 
 bool flowchart_condition(const Flowchart *chart, const Edge *edge, Condition *condition)
 {
-    const Program *program = chart->census->program;
-    const Vertex *vertex = &chart->vertices.items[edge->from];
-    Code code = program_code(program, chart->census->scene, vertex->record);
+    Code code = flowchart_code(chart, edge->from);
     return edge->way != WAY_SPAWN &&
-           program->vm->facts->condition(&code, vertex->instruction, edge->way, condition);
+           code.program->vm->facts->condition(&code, chart->vertices.items[edge->from].instruction, edge->way,
+                                              condition);
+}
+
+bool flowchart_shift(const Flowchart *chart, int vertex, Shift *shift)
+{
+    Code code = flowchart_code(chart, vertex);
+    const Facts *facts = code.program->vm->facts;
+    return facts->shift && facts->shift(&code, chart->vertices.items[vertex].instruction, shift);
 }

@@ -11,10 +11,17 @@ typedef struct {
     int from, to, way;
 } Edge;
 
+typedef ARRAY(Edge) EdgeList;
+
+static inline bool edge_equal(const Edge *a, const Edge *b)
+{
+    return a->from == b->from && a->way == b->way;
+}
+
 typedef struct {
     const Instruction *instruction;
     int record;
-    bool live; /* as in its RecordCensus */
+    Ending dead; /* as in a Usage */
     const Usage *usages;
     size_t usage_count;
 } Vertex;
@@ -56,6 +63,14 @@ static inline Location flowchart_location(const Flowchart *chart, int vertex)
     const Vertex *at = &chart->vertices.items[vertex];
     return (Location){chart->census->scene, at->record, at->instruction->pc};
 }
+
+static inline Code flowchart_code(const Flowchart *chart, int vertex)
+{
+    return program_code(chart->census->program, chart->census->scene, chart->vertices.items[vertex].record);
+}
+
+/* What a vertex does to the variable that it writes; false if that cannot be said. */
+bool flowchart_shift(const Flowchart *chart, int vertex, Shift *shift);
 
 /* What must hold for flow to take an edge; false if nothing. */
 bool flowchart_condition(const Flowchart *chart, const Edge *edge, Condition *condition);

@@ -2,6 +2,9 @@
  * meet twice is remembered, so branches that do not bear on each other do not multiply the pairs. */
 #include "analysis/route.h"
 
+#include "analysis/knowledge.h"
+#include "analysis/loops.h"
+
 enum { VISITS_LIMIT = 48 }; /* to one instruction, each with different knowledge */
 
 enum {
@@ -13,11 +16,11 @@ enum {
     COST_CLASH = 1000000000,
 };
 
-/* That something lies in a range, since a test or a write. Each points to the one before it on its route. */
+/* What is known of something since a test or a write. Each points to the one before it on its route. */
 typedef struct {
     uint64_t key;
     const Reference *write;
-    int64_t low, high;
+    Knowledge known;
     int pauses, previous;
 } Fact;
 
@@ -40,13 +43,17 @@ typedef struct {
 typedef struct {
     const Flowchart *chart;
     const Machine *machine;
-    bool *useful; /* by vertex: it leads to the target */
-    Toll **tolls; /* by edge, for those between useful vertices that have a condition */
-    Map mentions; /* by key */
+    int target;
+    const Edge *last; /* by which the target must be reached; NULL for any */
+    bool *useful;     /* by vertex: it leads to the target */
+    Toll **tolls;     /* by edge, for those between useful vertices that have a condition */
+    Map mentions;     /* by key */
     ARRAY(Fact) facts;
     ARRAY(Trail) trails;
     IntList heap;
-    Route *route; /* set only while the best trail is walked again */
+    bool gave_up;  /* on some trails, at VISITS_LIMIT */
+    Route *route;  /* set only while the best trail is walked again */
+    EdgeList path; /* of that trail, so far */
 } Search;
 
 static uint64_t key_of_reference(const Reference *reference)
@@ -75,76 +82,135 @@ static bool is_contested(const Search *search, uint64_t key)
     return key && again && *again;
 }
 
-static bool changes(const Reference *reference)
-{
-    return reference_writes(reference) || reference->use == USE_GIVE || reference->use == USE_TAKE ||
-           reference->use == USE_WRITE;
-}
-
-static uint64_t hash_of(const Fact *fact)
-{
-    const int64_t words[] = {(int64_t)fact->key, fact->low, fact->high};
-    return bytes_hash((Bytes){(const uint8_t *)words, sizeof words}, 0);
-}
-
 /* The newest fact about the subject, or one that says nothing. */
 static Fact recall(const Search *search, const Trail *trail, uint64_t key, const Reference *subject)
 {
     for (int i = trail->fact; i != NOWHERE; i = search->facts.items[i].previous) {
-        const Fact *fact = &search->facts.items[i];
-        if (fact->key == key || (fact->write && reference_touches(fact->write, subject))) return *fact;
+        Fact fact = search->facts.items[i];
+        if (fact.key != key && !(fact.write && reference_touches(fact.write, subject))) continue;
+        if (fact.pauses != trail->pauses) fact.known.certain = ANY_VALUE;
+        return fact;
     }
-    return (Fact){0, NULL, INT64_MIN, INT64_MAX, 0, NOWHERE};
+    return (Fact){.known = knowledge_of_present()};
 }
 
 static void learn(Search *search, Trail *trail, const Fact *old, Fact fact)
 {
-    trail->knowledge += hash_of(&fact) - (old->key == fact.key ? hash_of(old) : 0);
+    trail->knowledge += knowledge_hash(&fact.known, fact.key) -
+                        (old->key == fact.key ? knowledge_hash(&old->known, old->key) : 0);
     fact.pauses = trail->pauses;
     fact.previous = trail->fact;
     trail->fact = (int)search->facts.count;
     array_push(&search->facts, fact);
 }
 
-static void apply_writes(Search *search, Trail *trail, const Vertex *vertex)
+/* Taking an item may leave more of it. */
+static Knowledge after_write(const Flowchart *chart, int vertex, const Reference *write, const Knowledge *old)
 {
-    usages_each (usage, vertex) {
+    Shift shift;
+    if (reference_is_flag(write) && !write->maybe)
+        return knowledge_of_values((Interval){write->value, write->value});
+    if (write->use == USE_GIVE) return knowledge_of_values((Interval){ITEM_HELD, ITEM_WORN});
+    if (write->use == USE_WRITE && flowchart_shift(chart, vertex, &shift))
+        return knowledge_after_shift(old, &shift);
+    return knowledge_of_values(ANY_VALUE);
+}
+
+static void apply_writes(Search *search, Trail *trail, int vertex, bool surely)
+{
+    usages_each (usage, &search->chart->vertices.items[vertex]) {
         const Reference *write = &usage->reference;
         uint64_t key = key_of_reference(write);
-        if (!changes(write) || !(is_contested(search, key) || (write->more && write->kind == KIND_FLAG)))
+        if (!reference_changes(write) ||
+            !(is_contested(search, key) || (write->more && write->kind == KIND_FLAG)))
             continue;
-        bool sure = reference_is_switch(write) && !write->maybe && write->use != USE_TAKE;
         Fact old = recall(search, trail, key, write);
         learn(search, trail, &old,
-              (Fact){key, write, sure ? write->value : INT64_MIN, sure ? write->value : INT64_MAX, 0, 0});
+              (Fact){key, write,
+                     surely ? after_write(search->chart, vertex, write, &old.known)
+                            : knowledge_of_values(ANY_VALUE)});
     }
+}
+
+/* A script that starts another runs on first. What it does after a branch or a wait may or may not be done by
+ * the time that the other looks. */
+static void finish_turn(Search *search, Trail *trail, int spawn)
+{
+    const Flowchart *chart = search->chart;
+    IntList queue = {0};
+    Map seen = {0};
+    bool surely = true;
+    array_push(&queue, spawn);
+    map_put(&seen, (uint32_t)spawn, true);
+    for (size_t next = 0; next < queue.count; next++) {
+        const Instruction *instruction = chart->vertices.items[queue.items[next]].instruction;
+        if (next) apply_writes(search, trail, queue.items[next], surely);
+        surely &= !instruction->waits && !instruction->next_mode &&
+                  instruction->target_count + instruction->falls_through <= 1;
+        edges_each (edge, &chart->out, queue.items[next]) {
+            if (!edge_keeps_turn(chart, edge) || map_find(&seen, (uint32_t)edge->to)) continue;
+            map_put(&seen, (uint32_t)edge->to, true);
+            array_push(&queue, edge->to);
+        }
+    }
+    array_free(&queue);
+    map_free(&seen);
 }
 
 static void add_step(const Search *search, RouteStep step)
 {
+    step.distance = search->path.count;
     if (search->route) array_push(search->route, step);
+}
+
+/* Judges a test by what the route will have made of the present value, and says which value that takes. */
+static void allow_for_changes(const Search *search, const Knowledge *known, RouteStep *step)
+{
+    Condition *condition = &step->condition;
+    int64_t present = 0, value = 0;
+    if (!known->adrift && !known->shifts) return;
+    step->changed = known->adrift || !condition_value(search->machine, condition, &present) ||
+                    !knowledge_predict(known, present, &value);
+    step->truth = step->changed                                         ? TRUTH_UNKNOWN
+                  : value >= condition->low && value <= condition->high ? TRUTH_YES
+                                                                        : TRUTH_NO;
+    if (step->changed || !known->shift.amount) return;
+    Interval origin = knowledge_origin(known, (Interval){condition->low, condition->high});
+    bool at_most = origin.low == INT32_MIN;
+    const Condition plain = *condition;
+    FORMAT(condition->words, "%.100s by then, so at %s %lld now", plain.words, at_most ? "most" : "least",
+           (long long)(at_most ? origin.high : origin.low));
+}
+
+static void weigh_test(Search *search, Trail *trail, uint64_t key, RouteStep *step)
+{
+    Condition *condition = &step->condition;
+    Fact old = recall(search, trail, key, &condition->subject);
+    Interval wanted = {condition->low, condition->high}, values = knowledge_values(&old.known),
+             both = interval_meet(values, wanted);
+    step->given = interval_is_within(values, wanted);
+    step->clashes = interval_is_empty(interval_meet(old.known.certain, wanted)) && step->kind != STEP_WAIT &&
+                    (reference_is_switch(&condition->subject) || !(search->route && search->gave_up));
+    if (interval_is_empty(both)) {
+        step->truth = TRUTH_NO;
+    } else {
+        if (!step->given) allow_for_changes(search, &old.known, step);
+        condition->low = both.low;
+        condition->high = both.high;
+    }
+    if (is_contested(search, key))
+        learn(search, trail, &old, (Fact){key, NULL, knowledge_after_test(&old.known, wanted)});
 }
 
 static void assume(Search *search, Trail *trail, RouteStep step)
 {
-    Condition *condition = &step.condition;
-    uint64_t key = key_of(condition);
-    if (is_contested(search, key) || (key && trail->fact != NOWHERE)) {
-        Fact old = recall(search, trail, key, &condition->subject);
-        bool excluded = old.low > condition->high || old.high < condition->low;
-        step.given = old.low >= condition->low && old.high <= condition->high;
-        step.clashes = excluded && old.pauses == trail->pauses && step.kind != STEP_WAIT;
-        if (excluded) step.truth = TRUTH_NO;
-        if (!excluded) condition->low = MAX(condition->low, old.low);
-        if (!excluded) condition->high = MIN(condition->high, old.high);
-        if (is_contested(search, key) && !step.given)
-            learn(search, trail, &old, (Fact){key, NULL, condition->low, condition->high, 0, 0});
-    }
-    trail->cost += step.clashes                            ? COST_CLASH
-                   : condition->type == CONDITION_CHOICE   ? COST_CHOICE
-                   : condition->type == CONDITION_OTHER    ? COST_UNFORCIBLE
-                   : step.given || step.truth == TRUTH_YES ? 0
-                                                           : COST_UNMET;
+    uint64_t key = key_of(&step.condition);
+    if (is_contested(search, key) || (key && trail->fact != NOWHERE)) weigh_test(search, trail, key, &step);
+    trail->cost += step.clashes                              ? COST_CLASH
+                   : step.condition.type == CONDITION_CHOICE ? COST_CHOICE
+                   : step.condition.type == CONDITION_OTHER  ? COST_UNFORCIBLE
+                   : step.given || step.truth == TRUTH_YES   ? 0
+                                                             : COST_UNMET;
     add_step(search, step);
 }
 
@@ -199,13 +265,14 @@ static void advance(Search *search, Trail *trail)
     }
     if (!toll && from->instruction->calls && edge->way >= 0)
         add_step(search, (RouteStep){STEP_CALL, flowchart_location(chart, edge->from), .edge = *edge});
-    apply_writes(search, trail, from);
+    apply_writes(search, trail, edge->from, true);
     trail->pauses += from->instruction->waits || from->instruction->ends_turn || from->instruction->calls;
     if (edge->way == WAY_SPAWN) {
         add_step(search, (RouteStep){STEP_SPAWN,
                                      flowchart_location(chart, edge->from),
                                      {.record = chart->vertices.items[edge->to].record}});
         pass_gates(search, trail, chart->vertices.items[edge->to].record);
+        finish_turn(search, trail, edge->from);
     } else if (from->instruction->ends_turn) {
         const Start *talk = census_start(chart->census, from->record, START_TALK);
         trail->cost += talk ? COST_TURN : COST_INSTRUCTION;
@@ -243,7 +310,7 @@ static int pop_trail(Search *search)
 }
 
 /* The index of the best trail to the target, or NOWHERE. */
-static int explore(Search *search, int target)
+static int explore(Search *search)
 {
     const Flowchart *chart = search->chart;
     uint8_t *visits = allocate(chart->vertices.count, sizeof *visits);
@@ -252,9 +319,13 @@ static int explore(Search *search, int target)
     while (search->heap.count && found == NOWHERE) {
         int index = pop_trail(search);
         Trail trail = search->trails.items[index];
-        if (trail.vertex == target) found = index;
+        if (search->last ? trail.edge && edge_equal(trail.edge, search->last)
+                         : trail.vertex == search->target)
+            found = index;
         uint64_t state = trail.knowledge + (uint64_t)trail.vertex;
-        if (visits[trail.vertex] == VISITS_LIMIT || map_find(&seen, state)) continue;
+        if (map_find(&seen, state)) continue;
+        search->gave_up |= visits[trail.vertex] == VISITS_LIMIT;
+        if (visits[trail.vertex] == VISITS_LIMIT) continue;
         visits[trail.vertex]++;
         map_put(&seen, state, true);
         edges_each (edge, &chart->out, trail.vertex)
@@ -281,19 +352,28 @@ static void survey_vertex(Search *search, int vertex)
         if (!mentioned) mention(search, key_of(&toll.condition));
         mentioned = true;
     }
-    usages_each (usage, &chart->vertices.items[vertex])
-        if (changes(&usage->reference)) mention(search, key_of_reference(&usage->reference));
 }
 
 static void survey(Search *search)
 {
     const Flowchart *chart = search->chart;
-    for (int vertex = 0; vertex < (int)chart->vertices.count; vertex++)
-        if (search->useful[vertex]) survey_vertex(search, vertex);
+    bool *on_route = allocate(chart->census->records.count, sizeof *on_route); /* by record */
+    for (int vertex = 0; vertex < (int)chart->vertices.count; vertex++) {
+        if (!search->useful[vertex]) continue;
+        survey_vertex(search, vertex);
+        on_route[chart->vertices.items[vertex].record] = true;
+    }
     array_each (usage, &chart->census->usages) {
         int entry = usage->reference.use == USE_GATE ? flowchart_entry(chart, usage->at.record) : NOWHERE;
         if (entry != NOWHERE && search->useful[entry]) mention(search, key_of_reference(&usage->reference));
     }
+    array_each (usage, &chart->census->usages) {
+        uint64_t key = key_of_reference(&usage->reference);
+        if (usage->at.record != NOWHERE && reference_changes(&usage->reference) &&
+            map_find(&search->mentions, key) && on_route[usage->at.record])
+            mention(search, key);
+    }
+    free(on_route);
 }
 
 /* Moves a start to where its context stands. A script that is under way needs no start, like one at the load.
@@ -381,15 +461,22 @@ static void retrace(Search *search, int last)
         trail.fact = before.fact;
         trail.pauses = before.pauses;
         advance(search, &trail);
+        if (trail.edge) array_push(&search->path, *trail.edge);
     }
+    route_mark_doubts(search->chart, &search->path, search->route);
     add_step(search,
              (RouteStep){STEP_ARRIVE, resting_place(search->chart, search->trails.items[last].vertex)});
     array_free(&path);
 }
 
-Route route_find(const Flowchart *chart, const Machine *machine, int target, bool from_present)
+static Route find(const Flowchart *chart, const Machine *machine, int target, const Edge *last,
+                  bool from_present)
 {
-    Search search = {chart, machine, allocate(chart->vertices.count, sizeof(bool)),
+    Search search = {chart,
+                     machine,
+                     target,
+                     last,
+                     allocate(chart->vertices.count, sizeof(bool)),
                      allocate(chart->edge_count + 1, sizeof(Toll *))};
     search.useful[target] = true;
     flowchart_flood(chart, true, NULL, search.useful);
@@ -400,7 +487,7 @@ Route route_find(const Flowchart *chart, const Machine *machine, int target, boo
         begin(&search, chart->vertices.items[target].record, from_present);
 
     Route route = {0};
-    int best = explore(&search, target);
+    int best = explore(&search);
     search.route = &route;
     if (best != NOWHERE) retrace(&search, best);
 
@@ -412,7 +499,18 @@ Route route_find(const Flowchart *chart, const Machine *machine, int target, boo
     array_free(&search.facts);
     array_free(&search.trails);
     array_free(&search.heap);
+    array_free(&search.path);
     return route;
+}
+
+Route route_find(const Flowchart *chart, const Machine *machine, int target, bool from_present)
+{
+    return find(chart, machine, target, NULL, from_present);
+}
+
+Route route_find_along(const Flowchart *chart, const Machine *machine, const Edge *last, bool from_present)
+{
+    return find(chart, machine, last->to, last, from_present);
 }
 
 static bool can_do_without(const Flowchart *chart, int target, const Start *first, const Barred *barred)

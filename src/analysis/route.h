@@ -9,6 +9,9 @@ typedef enum { TRUTH_NO, TRUTH_YES, TRUTH_UNKNOWN } Truth;
 /* Whether a condition of a script in `scene` holds in the machine now. */
 Truth condition_truth(const Machine *machine, int scene, const Condition *condition);
 
+/* The present value of a CONDITION_RANGE's place; false if there is none. */
+bool condition_value(const Machine *machine, const Condition *condition, int64_t *value);
+
 /* Appends the commands that would make it hold; none if there is no way. */
 void condition_remedy(const Machine *machine, const Condition *condition, StringList *commands);
 
@@ -31,7 +34,9 @@ typedef struct {
     bool given;   /* the route has already asked for it, or brought it about */
     bool always;  /* no route does without it */
     bool clashes; /* nothing can make it true after what the route has asked for or done */
+    bool changed; /* the route may change what it tests, in a way that is not worked out */
     Edge edge;
+    size_t distance; /* how many edges the route has taken before it */
 } RouteStep;
 
 typedef ARRAY(RouteStep) Route;
@@ -40,6 +45,12 @@ typedef ARRAY(RouteStep) Route;
  * never gets to the vertex. With `from_present`, the loaded scene's scripts go on from where they stand. A
  * record that nothing starts gets a START_UNKNOWN. The caller frees the route. */
 Route route_find(const Flowchart *chart, const Machine *machine, int target, bool from_present);
+
+/* The same for a route whose last edge is `last`. */
+Route route_find_along(const Flowchart *chart, const Machine *machine, const Edge *last, bool from_present);
+
+/* For route_find: takes back the `truth` of each test that the edges of `path` before it may have upset. */
+void route_mark_doubts(const Flowchart *chart, const EdgeList *path, Route *route);
 
 /* Fills in `always`, for a route that is not from the present. */
 void route_mark_needs(const Flowchart *chart, int target, Route *route);

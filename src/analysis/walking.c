@@ -54,7 +54,7 @@ static void read_scripts(Walker *walker)
         const RecordCensus *own = &census->records.items[record];
         array_each (instruction, &own->reached) {
             GroundEffect effect;
-            bool runs = own->startable != STARTABLE_NO && own->live[instruction - own->reached.items];
+            bool runs = own->startable != STARTABLE_NO && !own->dead[instruction - own->reached.items];
             if (!runs || !effect_of(census, record, instruction, &effect)) continue;
             if (effect.kind == GROUND_MOVES_PLAYER) add_door(walker, record, effect.area);
             if (effect.kind == GROUND_OPENS || effect.kind == GROUND_SHUTS)

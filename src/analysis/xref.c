@@ -35,7 +35,7 @@ static void add_instruction(const Search *search, const Census *census, int reco
     add_usage(search, census,
               &(Usage){{census->scene, record, instruction->pc},
                        reference_to(KIND_NUMBER, 0, USE_OTHER),
-                       .dead = !own->live[instruction - own->reached.items]});
+                       .dead = own->dead[instruction - own->reached.items]});
 }
 
 static bool query_wants(const Query *query, const Reference *reference)

@@ -21,14 +21,20 @@ static void add_finding(Tester *tester, const Steering *steering, StopReason rea
     const Debugger *debugger = session_debugger(steering->session);
     Location at = debugger_site(debugger).at;
     if (at.record == NOWHERE) at = tester->aim;
-    const char *rule = stop_reason_word(reason);
+    const Facts *facts = tester->machine->vm->facts;
+    const char *rule = stop_reason_word(reason),
+               *excuse = facts->excuse ? facts->excuse(tester->machine, at) : NULL;
+    if (excuse) {
+        findings_add(tester->findings, SEVERITY_NOTE, "not-examined", (Location){NOWHERE, NOWHERE, 0},
+                     "The run shows nothing: %s.", excuse);
+        return;
+    }
     for (size_t i = tester->first_finding; i < tester->findings->count; i++)
         if (location_equal(tester->findings->items[i].at, at) && same(tester->findings->items[i].rule, rule))
             return;
     if (reason == STOP_LIMIT)
         findings_add(tester->findings, SEVERITY_WARNING, rule, at, "%s when the run was given up",
-                     tester->machine->vm->facts->start_command ? "the player was still not free"
-                                                               : "the script had not ended");
+                     facts->start_command ? "the player was still not free" : "the script had not ended");
     else
         findings_add(tester->findings, SEVERITY_ERROR, rule, at, "%.*s",
                      (int)strcspn(debugger->stop.message, "\n"), debugger->stop.message);
@@ -66,7 +72,7 @@ static void end_trial(Tester *tester, Steering *steering, bool arrived)
 static bool is_fork(const Flowchart *chart, int vertex)
 {
     const Vertex *at = &chart->vertices.items[vertex];
-    if (!at->live || at->instruction->passive) return false;
+    if (at->dead || at->instruction->passive) return false;
     edges_each (edge, &chart->in, vertex) {
         const Instruction *before = chart->vertices.items[edge->from].instruction;
         if (before->target_count && before->falls_through) return true;
@@ -89,6 +95,38 @@ static void play_to(Tester *tester, int vertex)
     if (!arrived) array_push(&tester->played->missed, tester->aim);
 }
 
+/* A branch that joins other code, or goes back, has not been played just because its target has. */
+static void play_joins(Tester *tester, int vertex)
+{
+    const Flowchart *chart = &tester->chart;
+    if (chart->in.first[vertex + 1] - chart->in.first[vertex] < 2 &&
+        vertex != flowchart_entry(chart, chart->vertices.items[vertex].record))
+        return;
+    tester->aim = flowchart_location(chart, vertex);
+    edges_each (edge, &chart->in, vertex) {
+        Condition condition;
+        const Vertex *from = &chart->vertices.items[edge->from];
+        if (tester->cancelled || from->dead || from->instruction->waits ||
+            !flowchart_condition(chart, edge, &condition))
+            continue;
+        Steering steering = begin_trial(tester);
+        steering.last = edge;
+        end_trial(tester, &steering, steer_to(&steering, chart, vertex, APPROACH_RELOAD));
+    }
+}
+
+/* What one talk leaves behind may trip up the next. */
+static void play_twice(Tester *tester, const Start *talk)
+{
+    int scene = tester->chart.census->scene;
+    tester->aim = (Location){scene, talk->record, talk->pc};
+    Steering steering = begin_trial(tester);
+    bool going = steer_into_scene(&steering, scene);
+    for (int talks = 0; talks < 2 && going; talks++)
+        going = steer_to_rest(&steering) == STOP_IDLE && steer_start(&steering, scene, talk, false);
+    end_trial(tester, &steering, going);
+}
+
 bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Played *played,
                     const Progress *progress, Error *error)
 {
@@ -106,7 +144,10 @@ bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Pl
         bool startable =
             census.records.items[tester.chart.vertices.items[vertex].record].startable != STARTABLE_NO;
         if (startable && !tester.has_run[vertex] && is_fork(&tester.chart, vertex)) play_to(&tester, vertex);
+        if (startable) play_joins(&tester, vertex);
     }
+    array_each (start, &census.starts)
+        if (can_steer && !tester.cancelled && start->kind == START_TALK) play_twice(&tester, start);
     free(tester.has_run);
     flowchart_free(&tester.chart);
     census_free(&census);

@@ -42,7 +42,10 @@ static json_t *json_step(const Inquiry *inquiry, const RouteStep *step)
 
     json_put(row, "holds",
              step->truth == TRUTH_UNKNOWN ? json_null() : json_boolean(step->truth == TRUTH_YES));
-    json_put(row, "now", json_text(step->clashes ? "cannot hold" : states[step->truth]));
+    json_put(row, "now",
+             json_text(step->clashes   ? "cannot hold"
+                       : step->changed ? "may change first"
+                                       : states[step->truth]));
     json_put(row, "always", json_boolean(step->always));
     json_put(row, "needed", json_text(step->always ? "always" : "on this route"));
     if (*condition->place) json_put(row, "place", json_text(condition->place));
@@ -68,9 +71,7 @@ static void add_lack(Inquiry *inquiry, const Reference *subject, json_t *row)
 
 static bool supplies(const Reference *write, const Reference *wanted)
 {
-    bool changes =
-        reference_writes(write) || write->use == USE_GIVE || write->use == USE_TAKE || write->use == USE_SELL;
-    return changes && reference_touches(write, wanted) &&
+    return (reference_changes(write) || write->use == USE_SELL) && reference_touches(write, wanted) &&
            (write->value || write->use == USE_SELL) == wanted->value;
 }
 
@@ -249,6 +250,13 @@ static bool go(const Inquiry *inquiry)
     return true;
 }
 
+static const char *why_no_route(const Inquiry *inquiry)
+{
+    Ending ending =
+        inquiry->target == NOWHERE ? NOT_ENDED : inquiry->chart.vertices.items[inquiry->target].dead;
+    return ending ? ending_words(ending) : "no flow leads there";
+}
+
 bool run_reach(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
@@ -268,8 +276,7 @@ bool run_reach(Session *session, const Args *args, Reply *reply)
     reply_set(reply, "reachable", json_boolean(reachable));
 
     bool ok = true;
-    const char *why_not =
-        inquiry.target == NOWHERE ? "no flow leads there" : "its script is over before it gets there";
+    const char *why_not = why_no_route(&inquiry);
     if (arg(args, "--go")) reply_set(reply, "arrived", json_false());
     if (inquiry.route.count)
         ok = arg(args, "--go") ? go(&inquiry) : explain(&inquiry);
@@ -300,9 +307,14 @@ static void show_suppliers(const json_t *step, Text *text)
 {
     const json_t *writers = json_object_get(step, "writers");
     if (!writers) return;
-    text_printf(text, "\n%s that %s%s\n",
-                json_array_size(writers) ? "These see to it" : "No script sees to it",
-                json_get_text(step, "what"), json_array_size(writers) ? ":" : ".");
+    bool any_runs = false;
+    for (size_t i = 0; i < json_array_size(writers); i++)
+        any_runs |= !json_object_get(json_array_get(writers, i), "dead");
+    text_printf(text, "\n%s that %s%s\n", any_runs ? "These see to it" : "No script sees to it",
+                json_get_text(step, "what"),
+                any_runs                   ? ":"
+                : json_array_size(writers) ? ". These would:"
+                                           : ".");
     show_table(writers, "location can_start instruction", text);
 }
 

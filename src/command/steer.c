@@ -125,18 +125,21 @@ static bool fall_short(Steering *steering, StopReason reason, Location wanted)
     return false;
 }
 
+bool steer_start(Steering *steering, int scene, const Start *start, bool force)
+{
+    const Program *program = session_machine(steering->session)->program;
+    Text line = {0};
+    program->vm->facts->start_command(program_scene(program, scene), start, force, &line);
+    return execute_text(steering, &line);
+}
+
 /* What the game would refuse is done by force. */
 static bool act_as_player(Steering *steering, const Start *start)
 {
-    const Program *program = steering->chart->census->program;
-    for (int force = steering->approach == APPROACH_HURRIED || start->kind == START_UNKNOWN; force <= 1;
-         force++) {
-        Text line = {0};
-        program->vm->facts->start_command(program_scene(program, steering->chart->census->scene), start,
-                                          force, &line);
-        if (execute_text(steering, &line)) return true;
-    }
-    return false;
+    int scene = steering->chart->census->scene;
+    bool asks_first = steering->approach != APPROACH_HURRIED && start->kind != START_UNKNOWN;
+    return (asks_first && steer_start(steering, scene, start, false)) ||
+           steer_start(steering, scene, start, true);
 }
 
 static StopReason await_turn(Steering *steering, const Start *start)
@@ -289,7 +292,10 @@ bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach a
     bool reloads = approach == APPROACH_RELOAD || approach == APPROACH_HURRIED;
     if (reloads && !steer_into_scene(steering, chart->census->scene)) return false;
 
-    Route route = route_find(chart, session_machine(steering->session), target, approach == APPROACH_PRESENT);
+    const Machine *machine = session_machine(steering->session);
+    Route route = steering->last
+                      ? route_find_along(chart, machine, steering->last, approach == APPROACH_PRESENT)
+                      : route_find(chart, machine, target, approach == APPROACH_PRESENT);
     if (approach == APPROACH_INSIDE) start_at_last_call(chart, &route);
     bool ok = route.count > 0 || fail(&steering->failure, "no flow leads there");
     if (ok && approach == APPROACH_HURRIED && has_choice(&route)) ok = execute(steering, "set choices ask");

@@ -21,6 +21,7 @@ typedef struct {
     Error failure;       /* why it did not arrive */
 
     Approach approach;
+    const Edge *last; /* by which to arrive; NULL for any */
     const Flowchart *chart;
     int record;          /* the one that the route is in */
     uint64_t last_visit; /* the step at which it last arrived somewhere */
@@ -35,12 +36,16 @@ Session *session_rehearsal(const Machine *machine, const Progress *progress);
 /* Whether an approach can be tried at all. */
 bool approach_applies(Approach approach, const Machine *machine, int scene);
 
-/* Runs the session's machine up to a vertex. `steering` has only its session set, and is freed by the caller.
+/* Runs the session's machine up to a vertex. `steering` has only its session set, and perhaps `last`, and is
+ * freed by the caller.
  */
 bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach);
 
 /* Loads a scene. */
 bool steer_into_scene(Steering *steering, int scene);
+
+/* Brings a start of a scene about, as the player. Without `force`, it fails where the game would refuse. */
+bool steer_start(Steering *steering, int scene, const Start *start, bool force);
 
 /* Runs until nothing more happens, answering each choice with its options in turn. */
 StopReason steer_to_rest(Steering *steering);

@@ -1,6 +1,7 @@
 #include "command/stuck.h"
 
-#include "analysis/census.h"
+#include "analysis/loops.h"
+#include "analysis/route.h"
 #include "command/handlers.h"
 #include "debug/recall.h"
 
@@ -9,6 +10,8 @@ typedef struct {
     Debugger *debugger;
     ContextList contexts;
     Census census;
+    Flowchart chart;
+    LoopList loops; /* that hold the player */
     bool player_locked;
     bool *needs; /* a square table: whether one context waits for something that another could do */
 } Inquiry;
@@ -29,21 +32,47 @@ static void add_context(const Inquiry *inquiry, const Context *context, Text *te
     text_printf(text, "0x%02x %s", context->id, context_name(inquiry->debugger->machine, context));
 }
 
-static bool starts_by(const Inquiry *inquiry, int record, StartKind kind)
+static int vertex_at(const Inquiry *inquiry, Location at)
 {
-    array_each (start, &inquiry->census.starts)
-        if (start->record == record && start->kind == kind) return true;
+    return at.record == NOWHERE || at.scene != inquiry->census.scene
+               ? NOWHERE
+               : flowchart_find(&inquiry->chart, at.record, at.pc);
+}
+
+/* A context that runs the writer's record and can get to it, other than by the way on that is being waited
+ * for. */
+static const Context *find_owner(const Inquiry *inquiry, const Context *waiter, const Edge *way_on,
+                                 const Usage *writer)
+{
+    bool *leads_there = allocate(inquiry->chart.vertices.count, sizeof *leads_there);
+    leads_there[vertex_at(inquiry, writer->at)] = true;
+    flowchart_flood(&inquiry->chart, true, &(Barred){way_on}, leads_there);
+    const Context *owner = NULL;
+    array_each (context, &inquiry->contexts) {
+        int vertex = vertex_at(inquiry, context->at);
+        if (context != waiter && context->at.record == writer->at.record &&
+            (vertex == NOWHERE || leads_there[vertex]))
+            owner = context;
+    }
+    free(leads_there);
+    return owner;
+}
+
+static bool is_running(const Inquiry *inquiry, int record)
+{
+    array_each (context, &inquiry->contexts)
+        if (context->at.record == record) return true;
     return false;
 }
 
-static void add_obstacle(Inquiry *inquiry, const Context *waiter, const Usage *writer, Text *text)
+static void add_obstacle(Inquiry *inquiry, const Context *waiter, const Edge *way_on, const Usage *writer,
+                         Text *text)
 {
-    const Context *owner = NULL;
-    array_each (context, &inquiry->contexts)
-        if (context->at.record == writer->at.record && (!owner || owner == waiter)) owner = context;
-
-    if (owner == waiter) {
+    const Context *owner = find_owner(inquiry, waiter, way_on, writer);
+    if (!owner && writer->at.record == waiter->at.record) {
         text_add(text, "it is in the same script, which cannot get there while it waits");
+    } else if (!owner && is_running(inquiry, writer->at.record)) {
+        text_add(text, "that script can no longer get there");
     } else if (owner && !same(owner->state, "idle")) {
         add_context(inquiry, owner, text);
         text_printf(text, is_held(owner) ? " is itself waiting for %s" : " has not got there%s",
@@ -51,7 +80,7 @@ static void add_obstacle(Inquiry *inquiry, const Context *waiter, const Usage *w
         *need(inquiry, waiter, owner) = is_held(owner);
     } else if (census_startable(&inquiry->census, writer) == STARTABLE_NO) {
         text_add(text, "nothing in this scene starts that record");
-    } else if (owner && starts_by(inquiry, writer->at.record, START_LOOP)) {
+    } else if (owner && census_start(&inquiry->census, writer->at.record, START_LOOP)) {
         text_add(text, inquiry->player_locked ? "the system script does not run while the player is locked"
                                               : "the system script does not take that way");
     } else if (owner) {
@@ -59,19 +88,19 @@ static void add_obstacle(Inquiry *inquiry, const Context *waiter, const Usage *w
         text_printf(text, " runs only when it is talked to or engaged%s",
                     inquiry->player_locked ? ", and the player is locked" : "");
     } else {
-        bool by_tile = starts_by(inquiry, writer->at.record, START_TILE) && inquiry->player_locked;
+        bool by_tile =
+            census_start(&inquiry->census, writer->at.record, START_TILE) && inquiry->player_locked;
         text_printf(text, "that record is not running%s",
                     by_tile ? ", and the locked player cannot step on its tile"
                             : "; `reach` says how it starts");
     }
 }
 
-static json_t *json_releasers(Inquiry *inquiry, const Context *waiter, const Span *flag, bool value)
+static json_t *json_releasers(Inquiry *inquiry, const Context *waiter, const Edge *way_on,
+                              const Reference *wanted)
 {
-    Reference wanted = reference_to(flag->variable->kind, (int32_t)flag->first, value ? USE_SET : USE_CLEAR);
-    wanted.owner = flag->owner ? (int)flag->id : NO_CONTEXT;
     UsageList writers = {0};
-    census_find_writers(&inquiry->census, &wanted, &writers);
+    census_find_writers(&inquiry->census, wanted, &writers);
     json_t *rows = json_array();
     array_each (writer, &writers) {
         json_t *row = json_object();
@@ -80,8 +109,11 @@ static json_t *json_releasers(Inquiry *inquiry, const Context *waiter, const Spa
         if (writer->writer) json_put(row, "writer", json_text(writer->writer));
         if (writer->writer)
             text_add(&obstacle, "that does not happen here");
+        else if (writer->dead)
+            text_add(&obstacle, ending_words(writer->dead));
         else
-            add_obstacle(inquiry, waiter, writer, &obstacle);
+            add_obstacle(inquiry, waiter, way_on, writer, &obstacle);
+        if (writer->dead) json_put(row, "dead", json_true());
         json_put(row, "obstacle", json_take_text(&obstacle));
         json_array_append_new(rows, row);
     }
@@ -89,14 +121,15 @@ static json_t *json_releasers(Inquiry *inquiry, const Context *waiter, const Spa
     return rows;
 }
 
-static void explain_flag(Inquiry *inquiry, const Context *waiter, json_t *row)
+static void explain_flag(Inquiry *inquiry, const Context *waiter, const Edge *way_on, const char *awaited,
+                         json_t *row)
 {
     Debugger *debugger = inquiry->debugger;
     Scope scope = debugger_scope(debugger);
     Error ignored;
     Span flag;
     Place place;
-    Expr *expr = expr_parse(debugger->machine, waiter->awaited, &ignored);
+    Expr *expr = expr_parse(debugger->machine, awaited, &ignored);
     bool found = expr && expr_span(expr, &scope, &flag, &ignored) &&
                  span_place(debugger->machine, &flag, 0, &place, &ignored);
     expr_free(expr);
@@ -108,9 +141,30 @@ static void explain_flag(Inquiry *inquiry, const Context *waiter, json_t *row)
         writes.changed)
         json_put(row, "write", json_write(debugger, &writes.change));
     array_free(&writes.newest);
-    if (inquiry->census.program)
-        json_put(row, "releasers",
-                 json_releasers(inquiry, waiter, &flag, !memory_peek(debugger->machine, place)));
+    Reference wanted = reference_to(flag.variable->kind, (int32_t)flag.first,
+                                    memory_peek(debugger->machine, place) ? USE_CLEAR : USE_SET);
+    wanted.owner = flag.owner ? (int)flag.id : NO_CONTEXT;
+    if (inquiry->census.program) json_put(row, "releasers", json_releasers(inquiry, waiter, way_on, &wanted));
+}
+
+/* The ways out of a loop that are not open now. */
+static json_t *json_exits(Inquiry *inquiry, const Context *waiter, const Loop *loop)
+{
+    const Machine *machine = inquiry->debugger->machine;
+    json_t *rows = json_array();
+    array_each (exit, &loop->exits) {
+        Condition condition;
+        if (!flowchart_condition(&inquiry->chart, exit, &condition) ||
+            condition_truth(machine, inquiry->census.scene, &condition) == TRUTH_YES)
+            continue;
+        json_t *row = json_object();
+        json_put_site(row, machine,
+                      &(Site){BY_SCRIPT, NO_CONTEXT, flowchart_location(&inquiry->chart, exit->from), 0});
+        json_put(row, "until", json_text(condition.words));
+        if (reference_is_flag(&condition.subject)) explain_flag(inquiry, waiter, exit, condition.place, row);
+        json_array_append_new(rows, row);
+    }
+    return rows;
 }
 
 static json_t *json_wait(Inquiry *inquiry, const Context *waiter)
@@ -120,7 +174,12 @@ static json_t *json_wait(Inquiry *inquiry, const Context *waiter)
     json_put(row, "waits_for", json_text(waiter->waits_for));
     array_each (other, &inquiry->contexts)
         if (other->id == waiter->held_by && same(waiter->state, "text")) *need(inquiry, waiter, other) = true;
-    if (waiter->awaited[0]) explain_flag(inquiry, waiter, row);
+    int vertex = inquiry->census.program ? vertex_at(inquiry, waiter->at) : NOWHERE;
+    if (waiter->awaited[0])
+        explain_flag(inquiry, waiter, &(Edge){vertex, NOWHERE, NOWHERE}, waiter->awaited, row);
+    const Loop *loop = loops_around(&inquiry->loops, vertex);
+    if (loop) json_put(row, "exits", json_exits(inquiry, waiter, loop));
+    if (loop) json_put(row, "endless", json_boolean(loop->exits.count == 0));
     return row;
 }
 
@@ -152,7 +211,11 @@ bool explain_waits(Session *session, Reply *reply)
     const Machine *machine = inquiry.debugger->machine;
     int scene = machine->vm->scene(machine);
     machine->vm->contexts(machine, &inquiry.contexts);
-    if (machine->vm->facts && scene != NOWHERE) inquiry.census = census_take(machine->program, scene);
+    if (machine->vm->facts && scene != NOWHERE) {
+        inquiry.census = census_take(machine->program, scene);
+        inquiry.chart = flowchart_new(&inquiry.census);
+        if (machine->vm->facts->hands_over) inquiry.loops = loops_find(&inquiry.chart, edge_keeps_turn);
+    }
     inquiry.needs = allocate(inquiry.contexts.count * inquiry.contexts.count, sizeof(bool));
     array_each (context, &inquiry.contexts)
         inquiry.player_locked |= same(context->state, "locked");
@@ -166,6 +229,8 @@ bool explain_waits(Session *session, Reply *reply)
         reply_say(reply, "No script is waiting%s. `why PLACE` says how a value came to be.",
                   inquiry.player_locked ? ", though the player is locked" : "");
     free(inquiry.needs);
+    loops_free(&inquiry.loops);
+    flowchart_free(&inquiry.chart);
     census_free(&inquiry.census);
     array_free(&inquiry.contexts);
     return true;
@@ -178,12 +243,39 @@ static void show_releasers(const json_t *releasers, Text *text)
     if (releasers && json_array_size(releasers) == 0)
         text_add(text, "  No script of this scene could release it.\n");
     json_array_foreach (releasers, index, row) {
+        bool dead = json_object_get(row, "dead");
         if (json_object_get(row, "writer"))
             text_printf(text, "  The engine could release it, in %s", json_get_text(row, "writer"));
         else
-            text_printf(text, "  `%s` at %s would release it", json_get_text(row, "instruction"),
-                        json_get_text(row, "location"));
-        text_printf(text, ", but %s.\n", json_get_text(row, "obstacle"));
+            text_printf(text, "  `%s` at %s %s", json_get_text(row, "instruction"),
+                        json_get_text(row, "location"), dead ? "never runs" : "would release it");
+        text_printf(text, "%s %s.\n", dead ? ":" : ", but", json_get_text(row, "obstacle"));
+    }
+}
+
+static void show_flag(const json_t *row, Text *text)
+{
+    const json_t *write = json_object_get(row, "write");
+    if (write) {
+        text_printf(text, "  That became %lld at step %lld, by ", (long long)json_get_number(write, "new"),
+                    (long long)json_get_number(write, "step"));
+        show_site(write, text);
+        text_add_char(text, '\n');
+    }
+    show_releasers(json_object_get(row, "releasers"), text);
+}
+
+static void show_loop(const json_t *wait, Text *text)
+{
+    size_t index = 0;
+    const json_t *exit = NULL;
+    if (json_is_true(json_object_get(wait, "endless")))
+        text_add(text, "  It is in a loop that has no way out.\n");
+    json_array_foreach (json_object_get(wait, "exits"), index, exit) {
+        text_printf(text, "  %s until %s, by `%s` at %s.\n", index ? "Or" : "It goes round a loop",
+                    json_get_text(exit, "until"), json_get_text(exit, "instruction"),
+                    json_get_text(exit, "location"));
+        show_flag(exit, text);
     }
 }
 
@@ -192,15 +284,9 @@ void show_waits(const json_t *data, Text *text)
     size_t index = 0;
     const json_t *wait = NULL;
     json_array_foreach (json_object_get(data, "waits"), index, wait) {
-        const json_t *write = json_object_get(wait, "write");
         show_site(wait, text);
         text_printf(text, "\n  It waits for %s.\n", json_get_text(wait, "waits_for"));
-        if (write) {
-            text_printf(text, "  That became %lld at step %lld, by ",
-                        (long long)json_get_number(write, "new"), (long long)json_get_number(write, "step"));
-            show_site(write, text);
-            text_add_char(text, '\n');
-        }
-        show_releasers(json_object_get(wait, "releasers"), text);
+        show_flag(wait, text);
+        show_loop(wait, text);
     }
 }

@@ -1,6 +1,8 @@
 /* The faults that only field scripts can have. */
 #include "field/facts.h"
+#include "field/host.h"
 #include "field/ops.h"
+#include "formats/map.h"
 
 static const Form *form_of(const Instruction *instruction)
 {
@@ -25,8 +27,7 @@ static void check_spawn(const Code *code, const Instruction *instruction, Findin
                  "0x%02x is no %s of this scene", id, of_cutscene ? "cutscene" : "actor");
 }
 
-/* Whether the scene may end, or another script take over, because of the instruction. */
-static bool hands_over(const Code *code, const Instruction *instruction)
+bool field_hands_over(const Code *code, const Instruction *instruction)
 {
     Semantics *execute = form_of(instruction)->does.execute;
     if (execute == op_cflag_set) {
@@ -38,14 +39,54 @@ static bool hands_over(const Code *code, const Instruction *instruction)
            same(instruction->mnemonic, "menu.to_title");
 }
 
-/* A jump to itself is how a script waits for the scene to end. */
-static void check_stall(const Code *code, const InstructionList *live, const Instruction *stall,
-                        FindingList *findings)
+/* The game's tick is never shorter than the stub's. */
+bool field_is_too_short(const Code *code, const Instruction *instruction)
 {
-    array_each (instruction, live)
-        if (instruction->mnemonic && hands_over(code, instruction)) return;
-    findings_add(findings, SEVERITY_ERROR, "endless-wait", location_in(code, stall),
-                 "it jumps to itself for ever, and nothing in this record leaves the scene");
+    if (form_of(instruction)->does.execute != op_wait) return false;
+    Reading reading = reading_of(code, instruction);
+    return reading_value(&reading, "frames") <= DEFAULT_DT;
+}
+
+static bool has_effect(const Instruction *instruction)
+{
+    const Form *form = form_of(instruction);
+    return form->flow != FLOW_STOP && !instruction->invalid && !instruction->target_count &&
+           form->does.execute != op_nop && form->does.execute != op_yield && form->does.execute != op_wait;
+}
+
+/* Finds the first instruction with an effect among those that would run if the turn went on after `page`. */
+static bool find_lost_effect(const Code *code, const Instruction *page, Instruction *lost)
+{
+    IntList queue = {0};
+    Map seen = {0};
+    bool found = false;
+    array_push(&queue, page->pc + (int32_t)page->size);
+    for (size_t next = 0; next < queue.count && !found; next++) {
+        int32_t pc = queue.items[next];
+        if (!code_holds(code, pc) || map_find(&seen, (uint32_t)pc)) continue;
+        map_put(&seen, (uint32_t)pc, true);
+        *lost = field_decode(code, pc, 0);
+        found = lost->mnemonic && has_effect(lost);
+        if (lost->falls_through && !lost->ends_turn) array_push(&queue, pc + (int32_t)lost->size);
+        for (size_t i = 0; i < lost->target_count; i++)
+            array_push(&queue, lost->targets[i]);
+    }
+    array_free(&queue);
+    map_free(&seen);
+    return found;
+}
+
+static void check_last_page(const Code *code, const Instruction *page, FindingList *findings)
+{
+    Instruction lost;
+    if (!find_lost_effect(code, page, &lost)) return;
+    Text row = {0};
+    code_add_row(code, &lost, &row);
+    findings_add(
+        findings, SEVERITY_WARNING, "ends-early", location_in(code, page),
+        "this text ends the cutscene, which never gets to `%s`; a `nop.25` after the text would let it go on",
+        text_string(&row));
+    array_free(&row);
 }
 
 /* A chest gives one item and names it. Records that give several are passed over, as their text cannot be
@@ -85,7 +126,7 @@ static void check_chest(const Code *code, const InstructionList *live, FindingLi
 
 void field_check_record(const Code *code, const InstructionList *live, FindingList *findings)
 {
-    bool stall_checked = false;
+
     array_each (instruction, live) {
         if (!instruction->mnemonic) continue;
         const Form *form = form_of(instruction);
@@ -94,10 +135,39 @@ void field_check_record(const Code *code, const InstructionList *live, FindingLi
                          "this byte is no instruction; the game would show what follows as text");
         if (form->does.execute == op_script_spawn || form->does.execute == op_actor_spawn)
             check_spawn(code, instruction, findings);
-        if (form->flow == FLOW_JUMP && instruction->targets[0] == instruction->pc && !stall_checked) {
-            check_stall(code, live, instruction, findings);
-            stall_checked = true;
-        }
+        if (instruction_ending(instruction) == ENDED_BY_TEXT && field_runs_once(code))
+            check_last_page(code, instruction, findings);
     }
     check_chest(code, live, findings);
+}
+
+/* The files of a scene share its map, so a row is sound if any of them has its record. It is reported for the
+ * first of them. */
+void field_check_triggers(const Program *program, int scene, FindingList *findings)
+{
+    const FieldScene *details = field_scene(program, scene);
+    int cutscenes = 0, records = 0;
+    array_each (file, &field_program(program)->scenes) {
+        if (file->block != details->block) continue;
+        if (file < details) return;
+        cutscenes = MAX(cutscenes, file->man.counts[PARTITION_CUTSCENES]);
+        records = MAX(records, file->man.total);
+    }
+    Buffer map = {0};
+    if (details->block) block_read_map(&field_program(program)->archive, details->block, &map);
+    Location at = {scene, NOWHERE, 0};
+    Trigger row, first;
+    for (size_t i = 0; map_trigger(buffer_bytes(&map), TRIGGER_RECORD, i, &row); i++) {
+        if (row.record < (row.gate ? cutscenes : records)) continue;
+        if (!row.gate)
+            findings_add(findings, SEVERITY_WARNING, "no-record", at,
+                         "the object on tile %d, %d has script 0x%02x, which is no record of this scene",
+                         row.x, row.z, row.record);
+        else if (map_trigger_at(buffer_bytes(&map), TRIGGER_RECORD, row.x, row.z, &first) && first.gate &&
+                 first.record == row.record)
+            findings_add(findings, SEVERITY_ERROR, "no-record", at,
+                         "tile %d, %d starts P2[%d], which is no cutscene of this scene", row.x, row.z,
+                         row.record);
+    }
+    array_free(&map);
 }

@@ -36,11 +36,13 @@ static void describe_switch(const Reading *reading, Condition *condition)
         return;
     }
     condition->type = CONDITION_WORLD;
-    condition->low = condition->high = subject.value;
+    bool worn = reading->form->does.execute == op_item_jump_if_worn;
+    int degree = worn ? ITEM_WORN : ITEM_HELD;
+    condition->low = subject.value ? degree : ITEM_LACKED;
+    condition->high = subject.value ? ITEM_WORN : degree - 1;
     Text words = {0};
     reference_add_name(code->program, code->scene, &subject, &words);
-    text_printf(&words, " is %s%s", subject.value ? "" : "not ",
-                reading->form->does.execute == op_item_jump_if_worn ? "worn" : "held");
+    text_printf(&words, " is %s%s", subject.value ? "" : "not ", worn ? "worn" : "held");
     take_words(condition, &words);
 }
 
@@ -89,6 +91,7 @@ static void describe_box(const Reading *reading, bool inside, Condition *conditi
     condition->type = CONDITION_WORLD;
     condition->subject.value = inside;
     condition->subject.owner = reading->target;
+    condition->of_player = reading->target == ID_PLAYER;
     Text words = {0};
     symbols_add_name(&reading->code->program->symbols, &words, KIND_CONTEXT, reading->target,
                      reading->code->scene);
@@ -217,6 +220,18 @@ static bool is_within(const Field *f, Node node, const int32_t *box)
     int32_t margin = peek32(f, RAM_GLOBAL_FLAGS) & GFLAG_PLAIN_TILES ? 0 : TILE_SIZE / 2;
     int32_t x = (peek_s16(f, node + NODE_X) - margin) >> 7, z = (peek_s16(f, node + NODE_Z) - margin) >> 7;
     return x >= box[0] && z >= box[1] && x <= box[2] && z <= box[3];
+}
+
+bool field_disturbs(const Code *code, const Instruction *instruction, const Condition *condition)
+{
+    Reading reading = reading_of(code, instruction);
+    Semantics *execute = reading.form->does.execute;
+    Motion *motion = reading.form->does.motion;
+    bool moves = motion == walk_straight || motion == walk_to_tile || execute == op_hop ||
+                 execute == op_place || execute == op_seat || execute == op_teleport ||
+                 execute == op_teleport_to_player || execute == op_teleport_to_actor;
+    return moves && test_of(condition) == op_box_jump_if_outside &&
+           reading.target == condition->subject.owner;
 }
 
 bool field_holds(const Machine *machine, const Condition *condition)

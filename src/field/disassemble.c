@@ -1,6 +1,6 @@
 /* A scene as source text. Whatever the file holds, assembling the text gives the same bytes. */
+#include "field/facts.h"
 #include "field/landmarks.h"
-#include "field/listing.h"
 #include "machine/comments.h"
 #include "machine/dormant.h"
 
@@ -50,14 +50,26 @@ static void write_bytes(Text *text, Bytes bytes)
     }
 }
 
-static const char *row_remark(const Writer *writer, const Instruction *row, bool resumes)
+static const char *row_remark(const Writer *writer, const Instruction *row)
 {
     for (size_t i = 0; i < row->target_count; i++) {
         if ((size_t)row->targets[i] >= writer->mark_count) return " jumps out of the record";
         if (!(writer->marks[row->targets[i]] & STARTS_ROW)) return " jumps into the middle of something";
     }
-    if (!row->mnemonic) return writer->options->linear ? "" : " never reached";
-    return resumes ? " the next turn starts here" : "";
+    return row->mnemonic || writer->options->linear ? "" : " never reached";
+}
+
+static void write_remark(const Writer *writer, const Instruction *row, Ending before)
+{
+    const char *remark = row_remark(writer, row);
+    if (*remark || !row->mnemonic || !before)
+        text_add(writer->text, remark);
+    else if (!field_runs_once(writer->code))
+        text_add(writer->text, " the next turn starts here");
+    else
+        text_printf(writer->text, " %s: %s",
+                    writer->marks[row->pc] & IS_TARGET ? "only by a jump" : "never runs",
+                    ending_words(before));
 }
 
 static void write_code(Writer *writer, const Code *code, int32_t entry)
@@ -89,7 +101,7 @@ static void write_code(Writer *writer, const Code *code, int32_t entry)
         text_add_spaces(text, MAX(1, COMMENT_COLUMN - (int)(text->count - line_start)));
         text_add(text, "; +0x");
         text_add_hex(text, (uint64_t)row->pc, 2);
-        text_add(text, row_remark(writer, row, row > rows.items && row[-1].ends_turn));
+        write_remark(writer, row, row > rows.items ? instruction_ending(row - 1) : NOT_ENDED);
         const char *comment = code_comment(code, row);
         if (comment) text_printf(text, " ; %s", comment);
         text_add_char(text, '\n');

@@ -23,6 +23,10 @@ int32_t reading_value(const Reading *reading, const char *name)
 const Facts field_facts = {
     .references = field_references,
     .condition = field_condition,
+    .disturbs = field_disturbs,
+    .shift = field_shift,
+    .is_too_short = field_is_too_short,
+    .hands_over = field_hands_over,
     .dialogue = field_dialogue,
     .ground_effect = field_ground_effect,
     .spellings = field_spellings,
@@ -38,5 +42,6 @@ const Facts field_facts = {
     .holds = field_holds,
     .remedy = field_remedy,
     .check_record = field_check_record,
+    .check_scene = field_check_triggers,
     .check_program = field_compare_with_retail,
 };

@@ -20,11 +20,13 @@ int32_t reading_value(const Reading *reading, const char *name);
 
 /* references.c */
 void field_references(const Code *code, const Instruction *instruction, ReferenceList *references);
+bool field_shift(const Code *code, const Instruction *instruction, Shift *shift);
 void field_dialogue(const Code *code, const Instruction *instruction, Text *text);
 void field_spellings(const Program *program, Kind kind, int32_t id, PatternList *patterns);
 
 /* conditions.c */
 bool field_condition(const Code *code, const Instruction *instruction, int edge, Condition *condition);
+bool field_disturbs(const Code *code, const Instruction *instruction, const Condition *condition);
 bool field_holds(const Machine *machine, const Condition *condition);
 void field_remedy(const Machine *machine, const Condition *condition, StringList *commands);
 
@@ -48,4 +50,7 @@ void field_prescripts(const Program *program, int scene, PrescriptList *prescrip
 void field_compare_with_retail(Program *base, FindingList *findings);
 
 /* checks.c */
+bool field_hands_over(const Code *code, const Instruction *instruction);
+bool field_is_too_short(const Code *code, const Instruction *instruction);
+void field_check_triggers(const Program *program, int scene, FindingList *findings);
 void field_check_record(const Code *code, const InstructionList *live, FindingList *findings);

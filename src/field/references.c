@@ -163,6 +163,23 @@ static void add_variables(const Reading *reading, ReferenceList *references)
                 USE_WRITE);
 }
 
+bool field_shift(const Code *code, const Instruction *instruction, Shift *shift)
+{
+    enum { ONE_TICK = -1 };
+    Reading reading = reading_of(code, instruction);
+    Semantics *execute = reading.form->does.execute;
+    if (execute == op_gold_add || execute == op_coins_add) {
+        *shift =
+            (Shift){reading_value(&reading, "amount"), execute == op_gold_add ? 0 : INT32_MIN, MONEY_LIMIT};
+        return true;
+    }
+    if (execute != op_var_set && execute != op_var_add) return false;
+    int64_t operand = reading_value(&reading, "v");
+    *shift = execute == op_var_set ? (Shift){0, operand, operand}
+                                   : (Shift){operand * reading.form->does.value, INT16_MIN, INT16_MAX, true};
+    return execute == op_var_set || operand != ONE_TICK;
+}
+
 void field_references(const Code *code, const Instruction *instruction, ReferenceList *references)
 {
     Reading reading = reading_of(code, instruction);

@@ -9,7 +9,7 @@ const char *use_word(Use use)
 
 void reference_add_place(const Reference *reference, Text *text)
 {
-    bool is_flag = reference_is_switch(reference) && reference->kind != KIND_ITEM;
+    bool is_flag = reference_is_flag(reference);
     if (reference->owner != NO_CONTEXT) text_printf(text, "ctx[0x%02x].", reference->owner);
     text_add(text, kind_word(reference->kind));
     text_add_char(text, is_flag ? '[' : ' ');

@@ -61,17 +61,30 @@ static inline bool reference_writes(const Reference *reference)
     return reference->use == USE_SET || reference->use == USE_CLEAR || reference->use == USE_ENGINE;
 }
 
+/* Whether it changes a flag, an item or a variable. */
+static inline bool reference_changes(const Reference *reference)
+{
+    return reference_writes(reference) || reference->use == USE_GIVE || reference->use == USE_TAKE ||
+           reference->use == USE_WRITE;
+}
+
 /* Whether `write` is to the flag or item `subject`, among any others. */
 static inline bool reference_touches(const Reference *write, const Reference *subject)
 {
-    return write->kind == subject->kind && reference_covers(write, subject->id, subject->id) &&
+    return write->kind == subject->kind &&
+           reference_covers(write, reference_number(subject), reference_number(subject)) &&
            (write->owner == NO_CONTEXT || write->owner == subject->owner);
+}
+
+static inline bool reference_is_flag(const Reference *reference)
+{
+    return reference->kind >= KIND_FLAG && reference->kind <= KIND_CFLAG;
 }
 
 /* Whether it is about something that is simply true or false: a flag of any bank, or having an item. */
 static inline bool reference_is_switch(const Reference *reference)
 {
-    return (reference->kind >= KIND_FLAG && reference->kind <= KIND_CFLAG) || reference->kind == KIND_ITEM;
+    return reference_is_flag(reference) || reference->kind == KIND_ITEM;
 }
 
 /* Whether flow may pass to the code that it names. */
@@ -99,12 +112,16 @@ typedef enum {
     CONDITION_OTHER,  /* only `words` can say */
 } ConditionType;
 
+/* The `low` and `high` of a condition about an item. */
+enum { ITEM_LACKED, ITEM_HELD, ITEM_WORN };
+
 /* What must be true for flow to leave an instruction one way. */
 typedef struct {
     ConditionType type;
     char place[48]; /* an expression that can be assigned to, such as "flag[0x142]" or "gold" */
     int64_t low, high;
     Reference subject; /* the flag or item, with the `value` that it must have; else of kind KIND_NUMBER */
+    bool of_player;    /* it depends on where the player stands */
     const void *form;  /* for the VM: what it needs to know again */
     int32_t args[4];
     char words[160]; /* for the user, such as "gold is at least 500" */
@@ -112,6 +129,28 @@ typedef struct {
 
 /* The condition that a flag has its `value`. */
 Condition condition_of_flag(const Program *program, int scene, const Reference *flag);
+
+/* What an instruction makes of a variable: it adds `amount`, and keeps the sum within `low`..`high`. To store
+ * a constant is to have that for both. */
+typedef struct {
+    int64_t amount, low, high;
+    bool wraps; /* past either end it goes round instead */
+} Shift;
+
+/* What ends a script that runs once. */
+typedef enum { NOT_ENDED, ENDED_BY_YIELD, ENDED_BY_TEXT } Ending;
+
+static inline Ending instruction_ending(const Instruction *instruction)
+{
+    return !instruction->ends_turn ? NOT_ENDED : instruction->next_mode ? ENDED_BY_TEXT : ENDED_BY_YIELD;
+}
+
+/* Why the code after it does not run. */
+static inline const char *ending_words(Ending ending)
+{
+    return ending == ENDED_BY_TEXT ? "the text before it ends the script"
+                                   : "the yield before it ends the script";
+}
 
 typedef enum {
     START_LOAD,    /* as the scene loads */
@@ -234,6 +273,19 @@ typedef struct Facts {
      * it has no targets, `edge` counts the references that lead on. */
     bool (*condition)(const Code *code, const Instruction *instruction, int edge, Condition *condition);
 
+    /* Whether it may change the outcome of a CONDITION_WORLD that is about no item. */
+    bool (*disturbs)(const Code *code, const Instruction *instruction, const Condition *condition);
+
+    /* Optional. What it does to the one variable that it writes; false if that cannot be said. */
+    bool (*shift)(const Code *code, const Instruction *instruction, Shift *shift);
+
+    /* Optional. Whether one that `waits` is over before anything else has had a turn. */
+    bool (*is_too_short)(const Code *code, const Instruction *instruction);
+
+    /* Optional, where a script holds the player until its turn ends. Whether the scene may end, or another
+     * script take over, because of it. */
+    bool (*hands_over)(const Code *code, const Instruction *instruction);
+
     /* Optional. Appends the words that it shows to the player, if any. */
     void (*dialogue)(const Code *code, const Instruction *instruction, Text *text);
 
@@ -282,9 +334,13 @@ typedef struct Facts {
     bool (*holds)(const Machine *machine, const Condition *condition);
     void (*remedy)(const Machine *machine, const Condition *condition, StringList *commands);
 
-    /* Checks that only this VM needs: of a record, given the instructions that can run, and of the whole.
-     * With flat addresses they include decoding and jumps, as only the VM knows what lies between the
+    /* What the machine lacks, in words, if that may be why a run from it went wrong at a place; else NULL. */
+    const char *(*excuse)(const Machine *machine, Location at);
+
+    /* Checks that only this VM needs: of a record, given the instructions that can run, of a scene and of the
+     * whole. With flat addresses they include decoding and jumps, as only the VM knows what lies between the
      * scripts. */
     void (*check_record)(const Code *code, const InstructionList *reached, FindingList *findings);
+    void (*check_scene)(const Program *program, int scene, FindingList *findings);
     void (*check_program)(Program *program, FindingList *findings);
 } Facts;

@@ -174,6 +174,15 @@ TEST(only_a_hacks_own_faults_count_against_it)
     assert_contains(run_text("check --against original.gb"), "bank 09 has changed");
 }
 
+TEST(playing_the_games_scripts_asks_for_a_state_and_playing_ones_own_does_not)
+{
+    run("open %s", write_game("game.gb", "30a2d 01 10 cc 00 1f 02 2d 4a 1f\n"));
+    ck_assert_str_eq(findings_of("--run"), "");
+    assert_contains(run_text("check --run"), "add --state");
+    open_code("top: if (byte[c910] == 0)\ngoto top\nend");
+    assert_contains(findings_of("--run"), " limit\n");
+}
+
 /* reach. */
 
 static void assert_arrives(const char *location, int32_t pc)
@@ -196,6 +205,27 @@ TEST(a_route_passes_through_calls)
     assert_arrives("prize", 0xC113);
     ck_assert_int_eq(value_of("word[actor_hp] & 0x0300"), 0x200);
     ck_assert_int_eq(value_of("sp"), SCRIPT_STACK + 2);
+}
+
+static const struct {
+    const char *before, *test, *now;
+} changes[] = {
+    {"byte[c911] = 1", "byte[c910]", "holds"},
+    {"inc byte[c911]", "word[c910]", "may change first"},
+    {"call work", "byte[c912]", "may change first"},
+    {"call work", "byte[c910]", "holds"},
+    {"byte[[c920]] = 1", "byte[c910]", "may change first"},
+    {"byte[c911] = 1", "byte[[c920]]", "may change first"},
+};
+
+TEST_EACH(a_test_is_not_said_to_hold_if_the_route_may_change_what_it_reads, COUNT(changes))
+{
+    open_code(format("%s\nif (0 == %s)\nprize: nop 0\nend\nwork: inc byte[c912]\nreturn",
+                     changes[index].before, changes[index].test));
+    run("set word[c920] = 0xc930");
+    assert_contains(column_pairs(run("reach prize"), "route", "kind", "now"),
+                    format("test %s\n", changes[index].now));
+    ck_assert(json_is_true(json_object_get(run("reach prize --go"), "arrived")));
 }
 
 TEST(a_route_passes_through_a_table_and_into_another_bank)

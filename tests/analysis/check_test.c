@@ -17,7 +17,39 @@ static const struct {
      NULL},
     {"script.spawn 1\nyield\njump top", "0x01 is no cutscene of this scene"},
     {"gflag.jump_if_set 28, out\njump top\nout: yield\njump top", "freeze unless gflag[28] is set already"},
-    {"gflag.jump_if_set 28, out\nwait 1\njump top\nout: yield\njump top", NULL},
+    {"gflag.jump_if_set 28, out\nwait 2\njump top\nout: yield\njump top", "wait is over within the tick"},
+    {"gflag.jump_if_set 28, out\nwait 3\njump top\nout: yield\njump top", NULL},
+    {"gold.add 1\ngold.jump_if_above 0, top\nyield\njump top",
+     "unless gold is at most 0 the first time round"},
+    {"gold.add -1\ngold.jump_if_above 0, top\nyield\njump top", NULL},
+    {"var.set 1, 0\nvar1.jump_if_below 5, top\nyield\njump top", "[endless-loop]"},
+    {"var.add 2, 1\nvar1.jump_if_below 5, top\nyield\njump top", "unless var[1] is at least 5 already"},
+    {"item.give 0x80\nitem.jump_if_held 0x80, top\nyield\njump top", "[endless-loop]"},
+    {"item.take 0x80\nitem.jump_if_held 0x80, top\nyield\njump top", NULL},
+    {"flag.set 0x502\nspin: flag.jump_if_set 0x502, spin\nyield\njump top",
+     "waits until flag[0x502] is clear"},
+    {"flag.set 0x502\nscript.spawn film\nspin: flag.jump_if_set 0x502, spin\nyield\njump top\n"
+     ".record P2 film\nflag.clear 0x502\nyield",
+     NULL},
+    {"flag.jump_if_set 0x502, out\nwait 30\njump top\nout: yield\njump top",
+     "waits until flag[0x502] is set"},
+    {"flag.jump_if_set 0x502, out\nlflag.jump_if_set 5, out\nwait 30\njump top\nout: yield\njump top",
+     "flag[0x502] is set or ctx[0x01].lflag[5] is set"},
+    {"flag.jump_if_set 0x502, out\nwait 30\nflag.set 0x502\njump top\nout: yield\njump top", NULL},
+    {"lflag.jump_if_set 5, out\npad.jump_if_cross out\nwait 30\njump top\nout: yield\njump top", NULL},
+    {"yield\njump top\n.record P2\nflag.jump_if_set 0x200, again\nflag.set 0x200\nflag.set 0x201\nyield\n"
+     "again: flag.wait_set 0x201\nyield",
+     NULL},
+    {"text \"Again\"\nnop.25\njump top", "goes round with the player locked"},
+    {"script.spawn film\nyield\njump top\n.record P2 film\nrest: wait 30\njump rest",
+     "goes round with the player locked"},
+    {"script.spawn film\nwait 90\ngame_over\nyield\njump top\n.record P2 film\nrest: wait 30\njump rest",
+     NULL},
+    {"yield\njump top\n.record P2\ntext \"Bye\"\njump done\ndone: flag.set 1\nyield",
+     "warning: this text ends the cutscene, which never gets to `flag.set 0x001`"},
+    {"yield\njump top\n.record P2\ntext \"Bye\"\nnop.25\nflag.set 1\nyield", NULL},
+    {"yield\njump top\n.record P2\ntext \"Bye\"\njump done\ndone: yield\njump done", NULL},
+    {"text \"Bye\"\nflag.set 1\nyield\njump top", NULL},
     {"var.add 1, 1\nvar1.jump_if_below 5, top\nyield\njump top", NULL},
     {"flag.wait_set 0x200\nflag.set 0x200\nyield\njump top",
      "waits until flag[0x200] is set, and nothing can"},
@@ -78,6 +110,38 @@ TEST(run_finds_what_sticks_and_its_commands_reproduce_it)
                      json_get_text(finding, "location"));
 }
 
+/* Neither has a branch that leads anywhere new. */
+static const char *const only_by_running[] = {
+    "gold.jump_if_above 1000, top\nyield\njump top",
+    "flag.wait_clear 0x503\nflag.set 0x503\nyield\njump top",
+};
+
+TEST_EACH(run_takes_branches_that_go_back_and_talks_twice, COUNT(only_by_running))
+{
+    ck_assert_int_eq(check_actor(only_by_running[index], "").status, 0);
+    assert_contains(check_actor(only_by_running[index], "--run").out, "[stuck]");
+}
+
+TEST(a_tile_that_starts_no_record_is_found_and_so_is_the_exit_that_it_has_lost)
+{
+    enum { FIRST_ROW = 73 * 2048 + 22, ROW_SIZE = 4 };
+    Buffer image = {0};
+    buffer_add(&image, read_file(data_path("legaia/disc/disc.iso")));
+    write_file("original.iso", buffer_bytes(&image));
+    image.items[FIRST_ROW] = 9;
+    write_file("one.iso", buffer_bytes(&image));
+    Ran ran = run_program("check one.iso --against original.iso");
+    assert_contains(ran.out, "harbor error: tile 40, 9 starts P2[9], which is no cutscene of this scene");
+    assert_lacks(ran.out, "lost-exit");
+    ck_assert_int_eq(ran.status, 1);
+
+    image.items[FIRST_ROW + ROW_SIZE] = 9;
+    write_file("both.iso", buffer_bytes(&image));
+    assert_contains(run_program("check both.iso --against original.iso").out,
+                    "harbor:P2[2]+0x14 warning: nothing leads to this exit to quarry any more");
+    array_free(&image);
+}
+
 TEST(run_names_the_branches_that_it_could_not_play)
 {
     Ran ran = check_actor("flag.set 0x200\nflag.jump_if_set 0x200, out\nbgm.start 1\nout: yield\njump top",
@@ -92,7 +156,7 @@ TEST(against_reports_an_exit_that_lost_its_way_back_and_not_the_old_faults)
                           data_path("legaia/patch/door.ppf"), disc);
     ck_assert_int_eq(ran.status, 1);
     assert_contains(ran.out, "mill01:P2[0]+0x0c error: no exits lead back from harbor to mill01 any more");
-    assert_contains(ran.out, "Left out: 2 findings");
+    assert_contains(ran.out, "Left out: 3 findings");
     assert_lacks(ran.out, "endless-wait");
     ck_assert_int_eq(run_program("check \"%s\" --against \"%s\" --run", disc, disc).status, 0);
 }

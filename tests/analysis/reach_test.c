@@ -89,9 +89,55 @@ TEST(what_cannot_run_is_said_and_nothing_is_changed)
     ck_assert(json_is_false(json_object_get(run("reach never"), "reachable")));
     assert_contains(route_to("never"), "flag[0x201] is clear: cannot hold");
     assert_contains(run_error("reach never --go"), "does not arrive, so nothing was changed");
-    assert_contains(run_text("reach after"), "never runs: its script is over");
+    assert_contains(run_text("reach after"), "never runs: the yield before it ends the script");
     assert_contains(run_error("reach after --go"), "does not arrive");
     ck_assert(value_of("step") == 0 && value_of("flag[0x201]") == 0);
+}
+
+/* Each script goes on to `goal` if all its tests fall through. A new game has 500 gold and five of item 0x77.
+ */
+static const struct {
+    const char *script, *last_test;
+} changes[] = {
+    {"gold.jump_if_below 500, out\ngold.add -400\ngold.jump_if_below 300, out",
+     "gold is at least 300 by then, so at least 700 now: fails"},
+    {"gold.add 400\ngold.jump_if_below 900, out", "so at least 500 now: holds"},
+    {"gold.add -900\ngold.add 100\ngold.jump_if_above 100, out", "so at most 900 now: holds"},
+    {"coins.add 5\ncoins.jump_if_above 4, out", "so at most -1 now: fails"},
+    {"var.sub 1, 2\nvar1.jump_if_below 0, out", "so at least 2 now: fails"},
+    {"var.add 1, -1\nvar1.jump_if_above 0, out", "var[1] is at most 0: may change first"},
+    {"var.set 1, 0\ncount: var.add 1, 1\nvar1.jump_if_below 100, count", "at least 100: may change first"},
+    {"item.take 0x77\nitem.jump_if_held 0x77, goal\njump out", "item 0x77 is held: may change first"},
+    {"item.give 0x21\nitem.jump_if_worn 0x21, goal\njump out", "item 0x21 is worn: may change first"},
+    {"teleport 40, 40\nbox.jump_if_outside 9, 9, 11, 11, out", "11, 11: may change first"},
+};
+
+static void open_actor(const char *script)
+{
+    open_source(format(".record P1\nidle: yield\njump idle\n.record P1 x=10 z=10\n"
+                       "top: %s\ngoal: bgm.start 1\nout: yield\njump top\n",
+                       script));
+}
+
+TEST_EACH(a_test_is_judged_by_what_the_route_has_done_before_it, COUNT(changes))
+{
+    open_actor(changes[index].script);
+    assert_contains(route_to("goal"), format("%s\narrive", changes[index].last_test));
+    ck_assert(json_is_true(json_object_get(run("reach goal --go"), "arrived")));
+}
+
+TEST(a_sum_that_cannot_come_out_is_not_reached_by_talking_again)
+{
+    open_actor("gold.jump_if_above 100, out\ngold.add 10\ngold.jump_if_below 500, out");
+    assert_contains(route_to("goal"), "gold is at least 500: cannot hold");
+}
+
+TEST(a_script_runs_on_before_the_cutscene_that_it_starts)
+{
+    open_source(
+        ".record P1\nidle: yield\njump idle\n.record P1\ntop: script.spawn film\ngold.add -400\nyield\n"
+        "jump top\n.record P2 film\ngold.jump_if_below 300, out\ngoal: bgm.start 1\nout: yield\n");
+    assert_contains(route_to("goal"), "so at least 700 now: fails");
 }
 
 TEST(a_catchpoint_on_the_way_stops_it_and_it_says_so)
