@@ -116,10 +116,10 @@ json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction
     json_put(row, "startable",
              startable == STARTABLE_UNKNOWN ? json_null() : json_boolean(startable == STARTABLE_YES));
     if (usage->dead) json_put(row, "dead", json_true());
-    bool ends_first = usage->dead && startable != STARTABLE_NO;
-    if (!usage->writer)
-        json_put(row, "can_start",
-                 json_sprintf("%s%s", startable_word(startable), ends_first ? ", but ends first" : ""));
+    if (usage->dead)
+        json_put(row, "can_start", json_sprintf("never runs: %s", ending_words(usage->dead)));
+    else if (!usage->writer)
+        json_put(row, "can_start", json_text(startable_word(startable)));
     return row;
 }
 

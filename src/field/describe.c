@@ -82,7 +82,8 @@ static const char *engine_wait(const Op *op)
     for (size_t i = 0; i < COUNT(waits); i++)
         if (op->form->flow == FLOW_WAIT && starts_with(op->form->mnemonic, waits[i].prefix))
             return waits[i].words;
-    return "nothing: it jumps to itself for ever";
+    return op->form->flow == FLOW_BRANCH ? "its test to come out the other way"
+                                         : "nothing: it jumps to itself for ever";
 }
 
 static void describe_wait(const Field *f, Node node, Context *context, Text *text)

@@ -1,13 +1,6 @@
 #include "field/ops.h"
 
-enum {
-    MONEY_LIMIT = 9999999,
-    STACK_LIMIT = 99,
-    NOT_IN_BAG = 0x100,
-    ARTS_LIMIT = 16,
-    SPELLCASTERS = 3,
-    FIRST_ART_EFFECT = 0x0B
-};
+enum { STACK_LIMIT = 99, NOT_IN_BAG = 0x100, ARTS_LIMIT = 16, SPELLCASTERS = 3, FIRST_ART_EFFECT = 0x0B };
 
 /* The game does not check the number. */
 static uint32_t character(int64_t id)

@@ -158,7 +158,7 @@ enum { MODE_LOAD = 2, MODE_FIELD = 3, MODE_BATTLE = 20, MODE_MENU = 22, MODE_MIN
 enum { RUNNER_CODE, RUNNER_WANTS_BOX, RUNNER_IN_BOX };
 enum { ID_PLAYER = 0xF8, ID_SYSTEM = 0xFB };
 enum { TILE_SIZE = 128, OFF_STAGE = 127, FULL_TURN = 0x1000, FULL_SCALE = 0x1000, FIRST_PARTY_MODEL = 0xF0 };
-enum { SAVE_BLOCK_SIZE = 0x2000, VAR_COUNT = 256, SCENE_NAME_LENGTH = 8 };
+enum { SAVE_BLOCK_SIZE = 0x2000, VAR_COUNT = 256, MONEY_LIMIT = 9999999, SCENE_NAME_LENGTH = 8 };
 
 /* The coordinate that a script's tile byte stands for. */
 static inline int32_t tile_centre(int32_t byte)
