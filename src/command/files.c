@@ -1,7 +1,6 @@
 /* Commands that open files and choose among machines, and those that turn scripts into text and back. */
 #include "base/lines.h"
 #include "command/args.h"
-
 #include "command/handlers.h"
 #include "edit/edits.h"
 

@@ -1,6 +1,5 @@
 /* Commands for the saves on the player's card. */
 #include "command/handlers.h"
-
 #include "machine/saves.h"
 
 /* NULL, with an error, unless the selected machine was opened with a card. */

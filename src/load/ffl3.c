@@ -6,7 +6,6 @@
 #include "base/lines.h"
 #include "formats/battery.h"
 #include "formats/bess.h"
-
 #include "formats/sym.h"
 
 #include "embedded.h"

@@ -39,7 +39,6 @@ static bool read_input(Loading *loading)
     const OpenOptions *options = loading->options;
     Error *error = loading->error;
     if (options->hex) {
-
         if (!parse_hex_bytes(options->hex, &loading->hex, error)) return fail_at(error, "--hex");
         if (!loading->hex.count) return fail(error, "--hex: no bytes");
     }

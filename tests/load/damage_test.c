@@ -50,7 +50,7 @@ TEST_EACH(a_damaged_scene_is_named_wherever_it_is_missed, COUNT(losses))
     assert_contains(run_error("open %s %s", bad, losses[index].scene), message);
     run("open %s", bad);
     static const char *const surveys[] = {"info scenes", "xref flag 0x2a4", "graph scenes",
-                                          "graph flag 0x2a4"};
+                                          "graph flag 0x2a4", "reach mill01:P2[1]"};
     for (size_t i = 0; i < COUNT(surveys); i++)
         assert_contains(run_text("%s", surveys[i]), message);
     assert_lacks(run_text("disasm mill01"), "damaged");
