@@ -104,17 +104,19 @@ static void run_line(Batch *batch, const char *line, const char *file, int numbe
     serve_editor(batch->session, &reply, NULL, NULL);
     finish_run(batch, &reply);
 
-    Text text = {0};
+    Text text = {0}, warning = {0};
     if (batch->invocation->json) {
         char *json = reply_json(&reply);
         text_printf(&text, "%s\n", json);
         free(json);
     } else {
-        if (*json_get_text(reply.data, "warning")) complain(json_get_text(reply.data, "warning"));
+        text_add(&warning, json_get_text(reply.data, "warning"));
         json_object_del(reply.data, "warning"); /* standard output may be CSV or a graph */
         reply_show(&reply, &text);
     }
     emit(batch, &text);
+    if (warning.count) complain(text_string(&warning));
+    array_free(&warning);
     if (!reply.ok && !batch->invocation->json) {
         if (file) error_locate(&reply.error, "%s:%d", file, number);
         complain(reply.error.message);

@@ -103,7 +103,6 @@ static void show_notes(const json_t *data, Text *text)
 
 static bool write_copy(const Notes *notes, const char *path, Reply *reply)
 {
-
     File old = {0};
     NoteList lines = {0};
     Text text = {0};

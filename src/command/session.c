@@ -1,8 +1,6 @@
 #include "command/session.h"
-
 #include "base/lines.h"
 #include "command/args.h"
-
 #include "command/handlers.h"
 #include "command/keeping.h"
 #include "command/present.h"
@@ -253,11 +251,9 @@ static bool dispatch(Session *session, const char *line, const char *typed, Repl
     if (strstr(command->usage, "REMARK...")) rest = skip_spaces(typed) + (rest - line);
     Args args = {.command = command, .line = line};
     reply->command = command;
-
     bool ok = args_parse(&args, command->traits & NO_MACHINE ? NULL : debugger, rest, &reply->error) &&
               run_and_warn(session, &args, reply);
     args_free(&args);
-
     return ok;
 }
 

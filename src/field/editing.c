@@ -231,5 +231,4 @@ const Editing field_editing = {
     .carry_over = field_carry_over,
     .build = field_build_patch,
     .verify = field_verify_patch,
-
 };

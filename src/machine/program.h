@@ -59,8 +59,7 @@ typedef struct {
     bool has_archive;            /* it is a whole game, whose scenes are found as they are asked for */
     bool is_blank;               /* its one scene is only an address space, with no code put in it */
     ARRAY(DamagedScene) damaged; /* those found so far */
-    bool surveyed; /* program_all_scenes sets it, so that whoever clears it can tell that an answer lacks
-                      those */
+    bool surveyed;               /* program_all_scenes has been called, and has left those out */
     Symbols symbols;
 } Program;
 

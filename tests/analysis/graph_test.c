@@ -149,6 +149,6 @@ TEST(only_a_graph_is_overwritten)
     run("graph P2[0] -o flow.dot");
     run("graph P1[0] -o flow.dot");
     ck_assert(bytes_equal(read_file("flow.dot"), bytes_of_string(run_text("graph P1[0]"))));
-    assert_contains(run_error("graph P2[0] -o test.s"), "not a graph");
+    assert_contains(run_error("graph P2[0] -o %s", write_text("plan.txt", "mine")), "not a graph");
     ck_assert(BYTES_MATCH(read_file("test.s"), 0, ".record"));
 }
