@@ -185,8 +185,11 @@ static void list_lost(const Archive *archive, const Block *block, const Search *
 
     bool has_map = block->first < block->end && archive_entry(archive, block->first).size == MAP_FILE_SIZE;
     bool prescripted = has_prescript(archive, block);
+    int earliest =
+        block->first + (has_map ? ENTRIES_TO_PRESCRIPT : 0); /* a map can read as a stream by chance */
     array_each (rejected, &search->rejected)
-        if ((has_map || prescripted) && rejected->entry < block->first + ENTRIES_TO_STREAM)
+        if ((has_map || prescripted) && rejected->entry >= earliest &&
+            rejected->entry < block->first + ENTRIES_TO_STREAM)
             array_push(lost, *rejected);
     if (!search->mans.count && lost->count == before && has_map && prescripted)
         array_push(lost, (LostMan){-1, "it has a map and a prescript, but no entry holds its scripts"});
