@@ -1,6 +1,8 @@
 /* The lines of a source file: labels, directives and commands. */
 #include "acc24/assemble.h"
 
+#include <strings.h>
+
 typedef struct {
     Assembly assembly;
     CommandSource source;
@@ -129,9 +131,9 @@ static bool take_directive(Assembler *assembler, Buffer *out)
     Kind kind = kind_named(word.chars + 1, strlen(word.chars + 1));
     if (kind >= KIND_VARIABLE && kind <= KIND_NATIVE) return define_name(assembler, kind);
     assembler->led_to = false;
-    if (same(word.chars, ".byte")) return assembly_bytes(lexer, out);
-    if (same(word.chars, ".word")) return take_words(assembler, out);
-    if (!same(word.chars, ".org"))
+    if (strcasecmp(word.chars, ".byte") == 0) return assembly_bytes(lexer, out);
+    if (strcasecmp(word.chars, ".word") == 0) return take_words(assembler, out);
+    if (strcasecmp(word.chars, ".org") != 0)
         return lexer_fail_at(
             lexer, start,
             "unknown directive `%s`; there are .org, .byte, .word, .variable, .code and .native", word.chars);

@@ -284,6 +284,8 @@ const Editing acc24_editing = {
     .carry_over = carry_over,
     .build = acc24_build_patch,
     .verify = acc24_verify_patch,
+    .blank_targets = acc24_blank_targets,
+    .routines = acc24_routines,
     .changes_game = acc24_changes_game,
     .free_space = acc24_list_free,
 };

@@ -25,10 +25,15 @@ bool acc24_add_source(Acc24Program *program, Source source, Text *remarks, Error
 /* The same for the new source of one of its subroutines. `subroutine` is brought up to date. */
 bool acc24_rewrite(Acc24Program *program, Subroutine *subroutine, Source source, Text *remarks, Error *error);
 
+/* Gives the program the names that a listing of the whole bank has for its commands, where they are new. */
+void acc24_follow_renames(Acc24Program *program, const Assembled *listing);
+
 /* For a state that has been loaded over source, and knows nothing of what that moved. */
 void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks);
 
 /* The parts of `acc24_editing` that have files of their own. machine/editing.h says what they do. */
+void acc24_blank_targets(const Code *code, const Instruction *command, uint8_t *bytes);
+void acc24_routines(const Program *program, RoutineList *routines);
 bool acc24_changes_game(const Program *program, Bytes space);
 bool acc24_build_patch(const Program *program, Patching *patching, Error *error);
 bool acc24_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error);

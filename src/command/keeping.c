@@ -1,7 +1,6 @@
 #include "command/keeping.h"
 
 #include "command/handlers.h"
-#include "edit/point_line.h"
 
 static char *default_path(const Program *program)
 {
@@ -39,10 +38,10 @@ Notes *keeping_open(const Session *session, const Debugger *debugger, const char
     return notes;
 }
 
-static KeptPoint *find_kept(const Tab *tab, int id, const char *line)
+static KeptPoint *find_kept(const Tab *tab, int id, const Note *note)
 {
     array_each (kept, &tab->kept_points)
-        if (line ? same(kept->line, line) : kept->id == id) return kept;
+        if (note ? notes_spelt_alike(&kept->note, note) : kept->id == id) return kept;
     return NULL;
 }
 
@@ -53,13 +52,16 @@ static void restore_point(Session *session, Note *note)
     bool disabled = false, trace = false;
     Symbols *symbols = &tab->debugger->machine->program->symbols;
     symbols->suggests_nothing = true;
-    Reply reply = session_execute(session, point_line_modifiers(note->subject, &disabled, &trace));
+    Text line = {0};
+    note_add_subject(note, &line);
+    Reply reply = session_execute(session, point_line_modifiers(text_string(&line), &disabled, &trace));
+    array_free(&line);
     symbols->suggests_nothing = false;
     if (reply.ok) {
         Point *point = array_last(&tab->debugger->points.all);
         point->trace = trace;
         point->enabled = !disabled;
-        array_push(&tab->kept_points, (KeptPoint){point->id, copy_string(note->subject)});
+        array_push(&tab->kept_points, (KeptPoint){point->id, note_copy(note)});
     }
     free(note->problem);
     note->problem = reply.ok ? NULL : copy_string(reply.error.message);
@@ -75,14 +77,19 @@ static bool is_about_absent_scene(const Program *program, const Note *note)
 static void report_problems(const Tab *tab, Reply *reply)
 {
     const NoteList *lines = &tab->notes->lines;
-    size_t count = 0;
+    size_t count = 0, displaced = 0;
     array_each (note, lines) {
+        if (note->kind == NOTE_POINT && !tab->notes->keeps) continue;
+        displaced += note->is_displaced && !note->problem;
         if (!note->problem || is_about_absent_scene(tab->debugger->machine->program, note) || count++)
             continue;
         reply_say(reply, "%s:%d: this note is kept, but does not apply: %s", tab->notes->path,
                   (int)(note - lines->items) + 1, note->problem);
     }
     if (count > 1) reply_say(reply, "Nor do %zu more; `info notes` says why.", count - 1);
+    if (displaced)
+        reply_say(reply, "The instruction has changed under %zu note%s; `info notes` says which.", displaced,
+                  plural((int64_t)displaced));
 }
 
 void keeping_restore(Session *session, Reply *reply)
@@ -91,7 +98,7 @@ void keeping_restore(Session *session, Reply *reply)
     bool keeps = tab->notes->keeps;
     tab->notes->keeps = false; /* these points are in the file already */
     array_each (note, &tab->notes->lines)
-        if (keeps && note->kind == NOTE_POINT && !find_kept(tab, 0, note->subject))
+        if (keeps && note->kind == NOTE_POINT && !note->problem && !find_kept(tab, 0, note))
             restore_point(session, note);
     tab->notes->keeps = keeps;
     points_rearm(&tab->debugger->points);
@@ -109,20 +116,20 @@ void keeping_update_point(Session *session, int id)
     if (!tab->notes->keeps) return;
     KeptPoint *kept = find_kept(tab, id, NULL);
     if (kept) {
-        char *old = kept->line;
+        Note old = kept->note;
         array_remove(&tab->kept_points, (size_t)(kept - tab->kept_points.items));
-        if (!find_kept(tab, 0, old)) notes_set_point(tab->notes, old, false);
-        free(old);
+        if (!find_kept(tab, 0, &old)) notes_set_point(tab->notes, &old, false);
+        note_free(&old);
     }
     const Point *point = points_find(&tab->debugger->points, id);
     if (!point || point->temporary) return;
-    Text line = {0};
-    point_add_line(tab->debugger->machine, point, &line);
-    if (line.count <= NOTE_LINE_LIMIT) {
-        notes_set_point(tab->notes, text_string(&line), true);
-        array_push(&tab->kept_points, (KeptPoint){id, text_take(&line)});
+    Note note = note_of_point(tab->debugger->machine, point);
+    if (strlen(note.line) <= NOTE_LINE_LIMIT) {
+        notes_set_point(tab->notes, &note, true);
+        array_push(&tab->kept_points, (KeptPoint){id, note});
+    } else {
+        note_free(&note);
     }
-    array_free(&line);
 }
 
 bool keeping_save(Session *session, Reply *reply)

@@ -68,6 +68,22 @@ static bool comment(Session *session, const Args *args, Reply *reply)
     return ok;
 }
 
+static json_t *json_note(const Note *note)
+{
+    Text subject = {0};
+    note_add_subject(note, &subject);
+    const char *problem =
+        note->problem || !note->is_displaced ? note->problem : "it applies, but its instruction has changed";
+    return json_pack("{s:s,s:o,s:o,s:o}", "kind", note_kind_word(note->kind), "subject",
+                     json_take_text(&subject), "text", json_text(note->value), "problem", json_text(problem));
+}
+
+static bool mentions(const json_t *row, const char *word)
+{
+    return strcasestr(json_get_text(row, "kind"), word) || strcasestr(json_get_text(row, "subject"), word) ||
+           strcasestr(json_get_text(row, "text"), word);
+}
+
 static bool info_notes(Session *session, const Args *args, Reply *reply)
 {
     const Tab *tab = session_tab(session);
@@ -78,11 +94,10 @@ static bool info_notes(Session *session, const Args *args, Reply *reply)
     json_t *rows = json_array();
     const char *wanted = arg_text(args, "WORD");
     array_each (note, &notes->lines) {
-        if (note->kind == NOTE_NONE || (wanted && !strcasestr(note->line, wanted))) continue;
-        json_array_append_new(rows,
-                              json_pack("{s:s,s:o,s:o,s:o}", "kind", note_kind_word(note->kind), "subject",
-                                        json_text(note->resolved ? note->topic.text : note->subject), "text",
-                                        json_text(note->value), "problem", json_text(note->problem)));
+        if (note->kind == NOTE_NONE) continue;
+        json_t *row = json_note(note);
+        if (!wanted || mentions(row, wanted)) json_array_append(rows, row);
+        json_decref(row);
     }
     reply_set(reply, "notes", rows);
     reply_set(reply, "file", json_text(notes->path));

@@ -1,6 +1,8 @@
 #include "edit/notes.h"
 
 #include "base/file.h"
+#include "debug/location.h"
+#include "edit/point_line.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,6 +10,8 @@
 #include <unistd.h>
 
 enum { LOCK_TRIES = 1000, LOCK_PAUSE_MICROSECONDS = 5000 };
+
+static const char not_found[] = "its instruction is not found in this version of the script";
 
 Notes *notes_new(const char *path, bool keeps)
 {
@@ -37,20 +41,48 @@ static void set_problem(Note *note, const char *problem)
     note->problem = problem ? copy_string(problem) : NULL;
 }
 
-static void resolve(Note *note, const Debugger *debugger)
+static bool find_instruction(Note *note, const Debugger *debugger, Finder *finder, Error *error)
 {
-    if (!is_annotation(note)) return;
+    Bytes place = note_place(note);
+    char *text = copy_chars((const char *)place.data, place.size);
+    Scope scope = debugger_scope(debugger);
+    Location at;
+    bool ok = location_parse(&scope, (Location){NOWHERE, NOWHERE, 0}, text, &at, error);
+    free(text);
+    if (!ok) return false;
+    Found found = fingerprint_find(finder, &note->fingerprint, &at);
+    if (found == FOUND_NOTHING) return fail(error, "%s", not_found);
+    note->topic = topic_of_instruction(debugger->machine->program, at);
+    note->is_displaced = found == FOUND_CHANGED;
+    return true;
+}
+
+static bool find_topic(Note *note, const Debugger *debugger, Finder *finder, Error *error)
+{
+    const Topic *topic = &note->topic;
+    if (!topic_parse(debugger, note->subject, &note->topic, error)) return false;
+    if (topic->scene != EVERY_SCENE && finder->program->has_archive && !finder->program->vm->flat_addresses &&
+        !strchr(note->subject, ':'))
+        return fail(error, "it does not say which scene, as in town01:P2[3]");
+    const Instruction *holder = topic->kind == KIND_CODE ? finder_instruction(finder, topic->at) : NULL;
+    return !holder || holder->pc == topic->at.pc ||
+           fail(error, "0x%x is inside the instruction at 0x%x", topic->at.pc, holder->pc);
+}
+
+/* A point with no fingerprint is left to its command. */
+static void resolve(Note *note, const Debugger *debugger, Finder *finder)
+{
+    bool has_fingerprint = note->fingerprint.text[0];
+    if (!is_annotation(note) && !has_fingerprint) return;
     Error error;
-    note->resolved = topic_parse(debugger, note->subject, &note->topic, &error);
-    if (note->resolved && note->topic.scene != EVERY_SCENE && debugger->machine->program->has_archive &&
-        !debugger->machine->vm->flat_addresses && !strchr(note->subject, ':'))
-        note->resolved = fail(&error, "it does not say which scene, as in town01:P2[3]");
+    note->is_displaced = false;
+    note->resolved = (has_fingerprint ? find_instruction : find_topic)(note, debugger, finder, &error);
     set_problem(note, note->resolved ? NULL : error.message);
 }
 
 static void apply(Note *note, const Machine *machine)
 {
-    if (!note->resolved) return;
+    if (!note->resolved || !is_annotation(note)) return;
     Symbols *symbols = &machine->program->symbols;
     const Topic *topic = &note->topic;
     if (note->kind == NOTE_COMMENT) {
@@ -69,6 +101,20 @@ static void apply(Note *note, const Machine *machine)
     if (topic->kind == KIND_PLACE) symbol->place = copy_string(colon ? colon + 1 : topic->text);
 }
 
+/* A note that has lost its own instruction never hides one that has not. */
+static void apply_if_vacant(Note *note, const Machine *machine)
+{
+    if (!note->resolved || !is_annotation(note)) return;
+    const Symbols *symbols = &machine->program->symbols;
+    const Topic *topic = &note->topic;
+    const Symbol *name = symbols_find(symbols, topic->kind, topic->id, topic->scene);
+    note->resolved = note->kind == NOTE_NAME
+                         ? !name || !name->noted
+                         : !symbols_comment(symbols, topic->kind, topic->id, topic->scene);
+    if (!note->resolved) set_problem(note, not_found);
+    apply(note, machine);
+}
+
 /* If the new source had the name as a label, that is where it belongs. */
 static void follow_label(const Program *program, const char *name, Location *at)
 {
@@ -76,35 +122,47 @@ static void follow_label(const Program *program, const char *name, Location *at)
     if (label) scene_locate(program_scene(program, at->scene), label->id, at);
 }
 
-static void follow(Note *note, Program *program, const Relocation *relocation)
+static void follow(Note *note, Program *program, const Relocation *relocation, Finder *finder)
 {
     if (!note->resolved || note->topic.at.record == NOWHERE) return;
     Location at = relocate(relocation, note->topic.at);
     if (note->kind == NOTE_NAME && note->topic.kind == KIND_CODE) follow_label(program, note->value, &at);
-    if ((note->resolved = at.record != NOWHERE))
-        note->topic = (note->topic.kind == KIND_CODE ? topic_of_instruction : topic_of_record)(program, at);
-    else
+    note->resolved = at.record != NOWHERE;
+    if (!note->resolved) {
         set_problem(note, "an edit removed its record");
+        return;
+    }
+    note->topic = (note->topic.kind == KIND_CODE ? topic_of_instruction : topic_of_record)(program, at);
+    if (!note->fingerprint.text[0] || at.scene != relocation->scene) return;
+    Fingerprint now = fingerprint_take(finder, at);
+    note->is_displaced = !fingerprints_agree(&note->fingerprint, &now);
 }
 
 void notes_apply(Notes *notes, const Debugger *debugger, const Relocation *relocation)
 {
     Program *program = debugger->machine->program;
+    Finder finder = {program};
     symbols_drop_notes(&program->symbols);
     if (relocation)
         array_each (change, &notes->changes)
-            follow(change, program, relocation);
+            follow(change, program, relocation, &finder);
     array_each (note, &notes->lines) {
-        if (relocation) follow(note, program, relocation);
-        apply(note, debugger->machine);
+        if (relocation) follow(note, program, relocation, &finder);
+        if (relocation && !note->resolved && is_annotation(note) && note->fingerprint.text[0])
+            resolve(note, debugger, &finder); /* the edit may have brought its instruction back */
+        if (!note->is_displaced) apply(note, debugger->machine);
     }
+    array_each (note, &notes->lines)
+        if (note->is_displaced) apply_if_vacant(note, debugger->machine);
+    finder_free(&finder);
 }
 
 static bool replaces(const Note *change, const Note *note)
 {
     if (change->kind != note->kind) return false;
-    return change->resolved && note->resolved ? topic_equal(&change->topic, &note->topic)
-                                              : same(change->subject, note->subject);
+    if (is_annotation(note) && change->resolved && note->resolved)
+        return topic_equal(&change->topic, &note->topic);
+    return notes_spelt_alike(change, note);
 }
 
 /* True if it took the place of another note. */
@@ -133,13 +191,24 @@ static bool record(Notes *notes, Note change, bool removal)
     return make_change(&notes->lines, &change);
 }
 
+static Note note_on(Program *program, NoteKind kind, const char *subject, const Topic *topic,
+                    const char *value)
+{
+    Finder finder = {program};
+    Fingerprint fingerprint =
+        topic->kind == KIND_CODE ? fingerprint_take(&finder, topic->at) : (Fingerprint){0};
+    finder_free(&finder);
+    Note note = note_new(kind, subject, &fingerprint, value);
+    note.resolved = true;
+    note.topic = *topic;
+    return note;
+}
+
 bool notes_annotate(Notes *notes, const Debugger *debugger, NoteKind kind, const Topic *topic,
                     const char *value)
 {
-    Note note = note_new(kind, topic->text, value);
-    note.resolved = true;
-    note.topic = *topic;
-    bool replaced = record(notes, note, !value);
+    bool replaced =
+        record(notes, note_on(debugger->machine->program, kind, topic->text, topic, value), !value);
     if (replaced)
         notes_apply(notes, debugger, NULL);
     else if (value)
@@ -147,18 +216,36 @@ bool notes_annotate(Notes *notes, const Debugger *debugger, NoteKind kind, const
     return replaced || value;
 }
 
-void notes_set_point(Notes *notes, const char *line, bool present)
+Note note_of_point(const Machine *machine, const Point *point)
 {
-    record(notes, note_new(NOTE_POINT, line, NULL), !present);
+    Text line = {0};
+    point_add_line(machine, point, &line);
+    Note note;
+    if (point->event == EVENT_ARRIVE) {
+        Topic topic = topic_of_instruction(machine->program, point->at);
+        note = note_on(machine->program, NOTE_POINT, text_string(&line), &topic, NULL);
+    } else {
+        note = note_new(NOTE_POINT, text_string(&line), &(Fingerprint){0}, NULL);
+    }
+    array_free(&line);
+    return note;
+}
+
+void notes_set_point(Notes *notes, const Note *point, bool present)
+{
+    record(notes, note_copy(point), !present);
 }
 
 void notes_inherit(Notes *notes, const Debugger *debugger, const Notes *other)
 {
+    Finder finder = {debugger->machine->program};
     array_each (change, &other->changes) {
         Note copy = note_copy(change);
-        resolve(&copy, debugger);
+        copy.resolved = false;
+        resolve(&copy, debugger, &finder);
         record(notes, copy, false);
     }
+    finder_free(&finder);
     notes_apply(notes, debugger, NULL);
 }
 
@@ -167,6 +254,7 @@ static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
 {
     Symbols *symbols = &debugger->machine->program->symbols;
     symbols->suggests_nothing = true;
+    Finder finder = {debugger->machine->program};
     Map known = {0};
     array_each (note, &notes->lines)
         map_put(&known, bytes_hash(bytes_of_string(note->line), 0), (uint64_t)(note - notes->lines.items));
@@ -176,10 +264,11 @@ static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
             note_free(note);
             *note = note_copy(&notes->lines.items[*index]);
         } else {
-            resolve(note, debugger);
+            resolve(note, debugger, &finder);
         }
     }
     map_free(&known);
+    finder_free(&finder);
     note_list_free(&notes->lines);
     notes->lines = *fresh;
     array_each (change, &notes->changes)

@@ -30,12 +30,15 @@ bool notes_save(Notes *notes, const Debugger *debugger, Error *error);
 bool notes_annotate(Notes *notes, const Debugger *debugger, NoteKind kind, const Topic *topic,
                     const char *value);
 
-/* Adds the line of a point, or removes it. */
-void notes_set_point(Notes *notes, const char *line, bool present);
+/* The line that stands for a point, which the caller frees. */
+Note note_of_point(const Machine *machine, const Point *point);
+
+/* Adds such a line, or removes it. */
+void notes_set_point(Notes *notes, const Note *point, bool present);
 
 /* Makes the unsaved changes of other notes, which are on the same game. */
 void notes_inherit(Notes *notes, const Debugger *debugger, const Notes *other);
 
 /* Follows an edit of the program, if there is a relocation, and gives it the names and comments afresh. The
- * file keeps the old places, since it is about the game as that was opened. */
+ * lines stay as they are, since their fingerprints find the new places too. */
 void notes_apply(Notes *notes, const Debugger *debugger, const Relocation *relocation);

@@ -28,27 +28,55 @@ static char *tidied(const char *string)
     return text_take(&text);
 }
 
-Note note_new(NoteKind kind, const char *subject, const char *value)
+static size_t word_size(const char *at)
 {
-    Note note = {kind, NULL, tidied(subject), value ? tidied(value) : NULL};
-    Text line = {0};
-    if (value)
-        text_printf(&line, "%-7s %s %s", note_kind_word(kind), note.subject, note.value);
+    return strcspn(at, " \t");
+}
+
+Bytes note_place(const Note *note)
+{
+    const char *word = note->subject;
+    if (note->kind == NOTE_POINT) {
+        bool disabled = false, trace = false;
+        word = point_line_modifiers(word, &disabled, &trace);
+        word = skip_spaces(word + word_size(word));
+    }
+    return (Bytes){(const uint8_t *)word, word_size(word)};
+}
+
+void note_add_subject(const Note *note, Text *text)
+{
+    Bytes place = note_place(note);
+    const char *word = (const char *)place.data;
+    if (note->resolved)
+        text_printf(text, "%.*s%s%s", (int)(word - note->subject), note->subject, note->topic.text,
+                    word + place.size);
     else
-        text_add(&line, note.subject);
+        text_add(text, note->subject);
+}
+
+Note note_new(NoteKind kind, const char *subject, const Fingerprint *fingerprint, const char *value)
+{
+    Note note = {kind, NULL, tidied(subject), value ? tidied(value) : NULL, *fingerprint};
+    Bytes place = note_place(&note);
+    const char *rest = (const char *)place.data + place.size;
+    Text line = {0};
+    if (value) text_printf(&line, "%-7s ", note_kind_word(kind));
+    text_printf(&line, "%.*s%s%s%s", (int)(rest - note.subject), note.subject,
+                fingerprint->text[0] ? "@" : "", fingerprint->text, rest);
+    if (value) text_printf(&line, " %s", note.value);
     note.line = text_take(&line);
     return note;
 }
 
 Note note_copy(const Note *note)
 {
-    return (Note){note->kind,
-                  copy_string(note->line),
-                  copy_if_any(note->subject),
-                  copy_if_any(note->value),
-                  note->resolved,
-                  note->topic,
-                  copy_if_any(note->problem)};
+    Note copy = *note;
+    copy.line = copy_string(note->line);
+    copy.subject = copy_if_any(note->subject);
+    copy.value = copy_if_any(note->value);
+    copy.problem = copy_if_any(note->problem);
+    return copy;
 }
 
 void note_free(Note *note)
@@ -73,11 +101,6 @@ NoteList notes_file_new(void)
     text_printf(&heading, "scenedbg notes %d", NOTES_VERSION);
     array_push(&list, (Note){.line = text_take(&heading)});
     return list;
-}
-
-static size_t word_size(const char *at)
-{
-    return strcspn(at, " \t");
 }
 
 static bool accept_word(const char **at, const char *word)
@@ -144,6 +167,15 @@ static bool parse_point(const char *at, Note *note, Error *error)
     return true;
 }
 
+static void split_off_fingerprint(Note *note)
+{
+    Bytes place = note_place(note);
+    if (place.size <= FINGERPRINT_LENGTH + 1) return;
+    char *end = note->subject + (place.data - (const uint8_t *)note->subject) + place.size;
+    char *sign = end - FINGERPRINT_LENGTH - 1;
+    if (*sign == '@' && fingerprint_parse(sign + 1, &note->fingerprint)) memmove(sign, end, strlen(end) + 1);
+}
+
 static bool parse_line(const char *at, Note *note, bool *has_heading, Error *error)
 {
     if (strlen(at) > NOTE_LINE_LIMIT) return fail(error, "a line may have %d bytes", NOTE_LINE_LIMIT);
@@ -152,7 +184,9 @@ static bool parse_line(const char *at, Note *note, bool *has_heading, Error *err
     note->kind = accept_word(&at, "name")      ? NOTE_NAME
                  : accept_word(&at, "comment") ? NOTE_COMMENT
                                                : NOTE_POINT;
-    return (note->kind == NOTE_POINT ? parse_point : parse_annotation)(at, note, error);
+    if (!(note->kind == NOTE_POINT ? parse_point : parse_annotation)(at, note, error)) return false;
+    split_off_fingerprint(note);
+    return true;
 }
 
 bool notes_file_parse(const char *path, Bytes text, NoteList *list, Error *error)

@@ -2,6 +2,7 @@
  * with, so saving changes only the lines whose notes have changed. */
 #pragma once
 
+#include "edit/fingerprint.h"
 #include "edit/topic.h"
 
 enum { NOTES_VERSION = 1, NOTES_LIMIT = 100000, NOTE_LINE_LIMIT = 4096, COMMENT_LIMIT = 1000 };
@@ -12,13 +13,15 @@ typedef enum { NOTE_NONE, NOTE_NAME, NOTE_COMMENT, NOTE_POINT } NoteKind;
 typedef struct {
     NoteKind kind;
     char *line;
-    char *subject; /* as the line has it; for a point, the whole line with single spaces */
-    char *value;   /* the name or the comment */
+    char *subject;           /* as the line has it; for a point, the whole line with single spaces */
+    char *value;             /* the name or the comment */
+    Fingerprint fingerprint; /* of the instruction that it is on; the subject is without it */
 
     /* What the line means for the open game. */
     bool resolved;
     Topic topic;
-    char *problem; /* why it does not apply, or NULL */
+    char *problem;     /* why it does not apply, or NULL */
+    bool is_displaced; /* it applies, but its instruction has changed */
 } Note;
 
 typedef ARRAY(Note) NoteList;
@@ -26,10 +29,21 @@ typedef ARRAY(Note) NoteList;
 const char *note_kind_word(NoteKind kind);
 
 /* A point has no value. */
-Note note_new(NoteKind kind, const char *subject, const char *value);
+Note note_new(NoteKind kind, const char *subject, const Fingerprint *fingerprint, const char *value);
 Note note_copy(const Note *note);
 void note_free(Note *note);
 void note_list_free(NoteList *list);
+
+static inline bool notes_spelt_alike(const Note *a, const Note *b)
+{
+    return same(a->subject, b->subject) && same(a->fingerprint.text, b->fingerprint.text);
+}
+
+/* The word of the subject that says what the note is on; for a point, the one after its command. */
+Bytes note_place(const Note *note);
+
+/* Appends the subject, with the place that the note has now. */
+void note_add_subject(const Note *note, Text *text);
 
 /* The lines of a file that has no notes yet. */
 NoteList notes_file_new(void);

@@ -1,6 +1,7 @@
 #include "edit/topic.h"
 
 #include "debug/location.h"
+#include "edit/fingerprint.h"
 #include "source/lexer.h"
 
 #include <strings.h>
@@ -139,6 +140,23 @@ static bool parse_named_number(const Machine *machine, const char *name, int sce
     return false;
 }
 
+static bool is_variable(const Machine *machine, Location at)
+{
+    if (!program_record(machine->program, at)->is_ram) return false;
+    Finder finder = {machine->program};
+    bool is_script = finder_instruction(&finder, at);
+    finder_free(&finder);
+    return !is_script;
+}
+
+/* It has the size of the number that is known to be there. */
+static Span variable_at(const Machine *machine, int32_t address)
+{
+    const Symbol *known = symbols_find(&machine->program->symbols, KIND_VARIABLE, address, EVERY_SCENE);
+    bool is_number = known && known->size <= (int)sizeof(uint32_t);
+    return span_of_memory(machine, (uint32_t)address, is_number ? (uint32_t)known->size : 1);
+}
+
 /* `unscoped` is the text without its scene. */
 static bool parse_code(const Debugger *debugger, const char *text, const char *unscoped, Topic *topic,
                        Error *error)
@@ -149,6 +167,8 @@ static bool parse_code(const Debugger *debugger, const char *text, const char *u
     bool is_relative = strchr(".+-$0123456789", *unscoped) && !program->vm->flat_addresses;
     Location here = is_relative || *text == '.' || *text == '+' ? debugger_here(debugger) : nowhere;
     if (!location_parse(&scope, here, text, &at, error)) return false;
+    if (is_variable(scope.machine, at))
+        return topic_of_span(scope.machine, variable_at(scope.machine, at.pc), at.scene, topic, error);
     const Record *record = program_record(program, at);
     Code code = program_code(program, at.scene, at.record);
     bool is_record = !program->vm->flat_addresses && !strpbrk(unscoped, "+-*") &&
@@ -192,7 +212,7 @@ static bool is_reserved(const Vm *vm, const char *name)
     static const char *const words[] = {"step", "frame", "old",       "new",
                                         "if",   "pad",   "no_header", "same_as_previous"};
     for (size_t i = 0; i < COUNT(words); i++)
-        if (same(name, words[i])) return true;
+        if (strcasecmp(name, words[i]) == 0) return true;
     for (const StructType *type = vm->structs; type->name; type++)
         if (same(name, type->name)) return true;
     return variable_named(vm->variables, name) || variable_named(memory_variables, name) ||

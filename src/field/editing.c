@@ -4,6 +4,7 @@
 
 #include "field/assemble.h"
 #include "field/landmarks.h"
+#include "field/listing.h"
 
 #include <strings.h>
 
@@ -131,11 +132,44 @@ static bool check_neighbours(const Program *old, int scene, const Program *new, 
     return ok;
 }
 
+/* How much two records look like versions of one. */
+typedef enum { UNLIKE, MOSTLY_EQUAL, SAME_TITLE, EQUAL } Likeness;
+
+static Likeness likeness(const Scene *before, const Record *was, const Scene *after, const Record *now)
+{
+    Bytes a = bytes_slice(buffer_bytes(&before->bytes), was->offset, was->size),
+          b = bytes_slice(buffer_bytes(&after->bytes), now->offset, now->size);
+    if (bytes_equal(a, b)) return EQUAL;
+    if (was->title && now->title && *was->title && same(was->title, now->title)) return SAME_TITLE;
+    size_t shorter = MIN(a.size, b.size), head = 0, tail = 0;
+    while (head < shorter && a.data[head] == b.data[head])
+        head++;
+    while (head + tail < shorter && a.data[a.size - 1 - tail] == b.data[b.size - 1 - tail])
+        tail++;
+    return 2 * (head + tail) > MAX(a.size, b.size) ? MOSTLY_EQUAL : UNLIKE;
+}
+
+/* Whether another id has come to hold something more like this record than its own id does. */
+static bool has_moved(const Scene *before, size_t record, const Scene *after)
+{
+    const Record *old = before->records.items, *new = after->records.items;
+    Likeness own = likeness(before, &old[record], after, &new[record]);
+    for (size_t i = 0; own != EQUAL && i < after->records.count; i++) {
+        Likeness other = likeness(before, &old[record], after, &new[i]);
+        if (other > own && (i >= before->records.count || other > likeness(before, &old[i], after, &new[i])))
+            return true;
+    }
+    return false;
+}
+
 /* Only appending a cutscene leaves every record its id. */
 static bool renumbers(const Scene *before, const Scene *after)
 {
-    return after->records.count < before->records.count ||
-           memcmp(before->group_sizes, after->group_sizes, PARTITION_CUTSCENES * sizeof(int)) != 0;
+    bool moved = after->records.count < before->records.count ||
+                 memcmp(before->group_sizes, after->group_sizes, PARTITION_CUTSCENES * sizeof(int)) != 0;
+    for (size_t i = 0; !moved && i < before->records.count; i++)
+        moved = has_moved(before, i, after);
+    return moved;
 }
 
 static bool check_record(const Program *old, const Program *new, int record, Revision *revision, Error *error)
@@ -223,6 +257,14 @@ static void install(Program *program, const Revision *revision)
     field_program_replace(program, revision->scene, buffer_bytes(&revision->bytes));
 }
 
+static void blank_targets(const Code *code, const Instruction *instruction, uint8_t *bytes)
+{
+    Decoded decoded = field_operands(code, instruction);
+    size_t first = decoded.shape->first_target;
+    uint32_t start = decoded_offset(&decoded, first);
+    memset(bytes + start, 0, decoded_offset(&decoded, first + decoded.shape->target_count) - start);
+}
+
 const Editing field_editing = {
     .extract = extract,
     .splice = splice,
@@ -231,4 +273,5 @@ const Editing field_editing = {
     .carry_over = field_carry_over,
     .build = field_build_patch,
     .verify = field_verify_patch,
+    .blank_targets = blank_targets,
 };

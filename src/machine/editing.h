@@ -57,6 +57,15 @@ typedef struct {
 
 typedef ARRAY(FreeSpace) FreeList;
 
+/* Code that an edit keeps together, in the order of its source. */
+typedef struct {
+    int32_t start;
+    bool is_fixed; /* callers come to its start, whatever instruction is there */
+    InstructionList rows;
+} Routine;
+
+typedef ARRAY(Routine) RoutineList;
+
 typedef struct Editing {
     /* If `instead` is not null, it is a line of source that takes the place of the instruction at `at`. */
     bool (*extract)(const Program *program, Location at, const char *instead, Excerpt *excerpt, Error *error);
@@ -79,6 +88,13 @@ typedef struct Editing {
 
     /* Checks that `written`, the first file as it reads back from the disk, gives the revisions' bytes. */
     bool (*verify)(const Program *program, const Patching *patching, Bytes written, Error *error);
+
+    /* Zeroes, in a copy of an instruction's bytes, those that change when its targets move. */
+    void (*blank_targets)(const Code *code, const Instruction *instruction, uint8_t *bytes);
+
+    /* Optional, for a game of one scene. Lists its routines by their starts. Without it, each record is one.
+     */
+    void (*routines)(const Program *program, RoutineList *routines);
 
     /* Optional, for a game of one scene that can be opened with the user's code in it already. Whether these
      * bytes of the scene differ from the game's own. */

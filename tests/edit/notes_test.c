@@ -288,3 +288,14 @@ TEST(notes_follow_an_edit_and_the_file_stays_true_to_the_disc)
     assert_lacks(run_text("list P2[0] 99"), "mine");
     assert_lacks(text_of("my.notes"), "cheer");
 }
+
+TEST(an_address_in_ram_names_a_variable_unless_a_script_is_there)
+{
+    run("open \"%s\" %s", data_path("gb/marker.gb"), write_text("own.acc24", ".org c800\nnop 1\nend\n"));
+    assert_contains(run_text("name c900 bar"), "byte[c900] is bar");
+    run("set bar = 7");
+    ck_assert_int_eq(value_of("byte[c900]"), 7);
+    run("watch bar");
+    assert_contains(run_text("name %x harm", (unsigned)value_of("&damage")), "word[");
+    assert_contains(run_text("name c802 last"), "ram:c802 is last");
+}

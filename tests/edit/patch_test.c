@@ -313,3 +313,37 @@ TEST(mistakes_are_explained)
     assert_contains(run_error("patch harbor door.s -o out.ppf"), "chdman");
     assert_no_file("out*");
 }
+
+static const struct {
+    const char *script;
+    bool renumbers;
+} rearrangements[] = {
+    {"s/P2.2./P2[3]/; s/P2.1./P2[2]/; s/^.record P2.0./.record P2[0]\\n yield\\n.record P2[1]/", true},
+    {"s/P2.2./P2[3]/; s/^.record P2.1./.record P2[1]\\n yield\\n.record P2[2]/; s/wait 16/wait 1/; "
+     "s/quarry/q/",
+     true},
+    {"0,/^.section/s//.record P2[3]\\n wait 16\\n&/; s/wait 16/wait 1/; s/tide/sea/", false},
+};
+
+TEST_EACH(source_that_gives_cutscenes_new_ids_is_warned_of, COUNT(rearrangements))
+{
+    run("open \"%s\" harbor", disc("cue"));
+    run("disasm -o harbor.s");
+    change_file("harbor.s", rearrangements[index].script);
+    bool warns = strstr(run_text("patch harbor harbor.s -o out.ppf"), "new ids");
+    ck_assert_int_eq(warns, rearrangements[index].renumbers);
+}
+
+TEST(keywords_may_be_in_either_case)
+{
+    run("open \"%s\" harbor", disc("cue"));
+    run("disasm -o harbor.s");
+    change_file("harbor.s", "s/^ *[a-z_.]\\+\\( \\|$\\)/\\U&/; s/ [a-z_]\\+=/\\U&/g; s/{[a-z]\\+/\\U&/g");
+    assert_contains(run_text("patch harbor harbor.s -o out.ppf"), "Changed: no scene");
+}
+
+TEST(an_edit_before_any_run_reports_no_reason_to_stop)
+{
+    run("open \"%s\" harbor", disc("cue"));
+    ck_assert(starts_with(run_text("edit P2[1]+0x14 wait 2"), "[step 0"));
+}

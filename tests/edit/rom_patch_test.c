@@ -186,3 +186,25 @@ TEST_EACH(random_changes_and_sizes_survive_both_formats, 12)
     array_free(&source);
     array_free(&target);
 }
+
+TEST_EACH(a_listing_may_rename_its_labels_and_reuse_the_names, 2)
+{
+    open_made_rom(made_battle);
+    run("name 4a34 count");
+    run("name 4a49 leap");
+    run("disasm -o battle.s --force");
+    change_file("battle.s", "s/count/tally/; s/leap/count/; s/at_4a48/leap/");
+    if (index) change_file("battle.s", "s/^leap:/ inc byte[c902]\\n&/; s/^count:/&\\n inc byte[c903]/");
+    run("patch battle battle.s -o out.gb");
+    ck_assert(index || bytes_equal(read_file("out.gb"), read_file("game.gb")));
+    run("open out.gb");
+    ck_assert_int_eq(results(), index ? 0x020a0603 : 0x01090603);
+}
+
+TEST(keywords_may_be_in_either_case)
+{
+    open_made_rom(made_battle);
+    run("disasm -o battle.s --force");
+    change_file("battle.s", "s/byte\\|if \\|goto\\|return\\|inc \\|org\\|c90./\\U&/g; s/call/Call/");
+    assert_contains(run_text("patch battle battle.s -o out.gb"), "Changed: no scene");
+}
