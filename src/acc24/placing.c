@@ -180,6 +180,7 @@ static void keep_only_used_padding(Acc24Program *program)
 static bool add_bank(Acc24Program *program, Source source, const Assembled *whole, Text *remarks,
                      Error *error)
 {
+    acc24_follow_renames(program, whole);
     PieceList pieces = find_pieces(program, whole);
     Text text = cut_pieces(source.text, &pieces);
     Assembled rest = {0};

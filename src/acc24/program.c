@@ -72,7 +72,8 @@ static void add_record(Scene *scene, Stretch stretch, const char *role)
                      .size = (uint32_t)(stretch.end - stretch.start),
                      .origin = stretch.start,
                      .entry = stretch.start,
-                     .context = NO_CONTEXT};
+                     .context = NO_CONTEXT,
+                     .is_ram = stretch.start >= ROM_END && !same(role, "script")};
     FORMAT(record.label, "%s", stretch.start < BANKED_ROM ? "00" : stretch.start < ROM_END ? "0c" : "ram");
     array_push(&scene->records, record);
 }

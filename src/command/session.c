@@ -35,7 +35,7 @@ static void tab_free(Tab *tab)
     array_free(&tab->displays);
     edits_free(tab->edits);
     array_each (kept, &tab->kept_points)
-        free(kept->line);
+        note_free(&kept->note);
     array_free(&tab->kept_points);
     notes_release(tab->notes);
     debugger_free(tab->debugger);

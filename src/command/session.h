@@ -3,6 +3,7 @@
 #pragma once
 
 #include "command/command.h"
+#include "edit/notes_file.h"
 #include "load/load.h"
 #include "machine/relocation.h"
 
@@ -11,7 +12,7 @@ enum { LINE_LIMIT = 1 << 20 };
 /* A point, and the line that stands for it in the notes. */
 typedef struct {
     int id;
-    char *line;
+    Note note;
 } KeptPoint;
 
 /* What is done with a game's own notes file. One that the user names is always kept. */

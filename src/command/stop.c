@@ -89,7 +89,7 @@ static json_t *json_stop(const Debugger *debugger)
     if (json_array_size(ids) > 1) json_put(stop, "ids", json_incref(ids));
     json_decref(ids);
     StopReason reason = debugger->stop.reason;
-    if (reason != STOP_NONE && (reason != STOP_STEP || debugger->stop.message[0]))
+    if (reason != STOP_NONE && ((reason != STOP_STEP && reason != STOP_START) || debugger->stop.message[0]))
         text_printf(&message, "%s%s%s%s", message.count ? "\n" : "", stop_reason_word(reason),
                     debugger->stop.message[0] ? ": " : "", debugger->stop.message);
     json_put(stop, "message", json_take_text(&message));

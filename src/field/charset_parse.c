@@ -7,6 +7,8 @@
 #include "base/utf8.h"
 #include "field/isa.h"
 
+#include <strings.h>
+
 static bool parse_escape_name(const Charset *charset, Lexer *lexer, Buffer *out)
 {
     const char *start = lexer->token.start;
@@ -16,7 +18,7 @@ static bool parse_escape_name(const Charset *charset, Lexer *lexer, Buffer *out)
     for (const Escape *escape = charset_escapes; escape->name; escape++) {
         if (!escape_byte(charset, escape)) continue;
         suggestion_offer(&suggestion, escape->name);
-        if (!same(name.chars, escape->name)) continue;
+        if (strcasecmp(name.chars, escape->name) != 0) continue;
         array_push(out, escape_byte(charset, escape));
         return true;
     }

@@ -29,6 +29,7 @@ typedef struct {
     int context;           /* the id of the context that runs it */
     char *title;           /* the game's own name for it, or NULL */
     char *problem;         /* why it is damaged, or NULL */
+    bool is_ram;           /* what is not a script in it is a variable */
 } Record;
 
 typedef struct {

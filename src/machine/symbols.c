@@ -1,5 +1,7 @@
 #include "machine/symbols.h"
 
+#include <strings.h>
+
 #define KIND_ROW(constant, word, digits) {word, digits},
 static const struct {
     const char *word;
@@ -14,7 +16,8 @@ const char *kind_word(Kind kind)
 Kind kind_named(const char *word, size_t length)
 {
     Kind kind = 0;
-    while (kind < KIND_COUNT && (strncmp(kinds[kind].word, word, length) != 0 || kinds[kind].word[length]))
+    while (kind < KIND_COUNT &&
+           (strncasecmp(kinds[kind].word, word, length) != 0 || kinds[kind].word[length]))
         kind++;
     return kind;
 }

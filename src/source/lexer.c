@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 static int digit_value(char c)
 {
@@ -90,7 +91,8 @@ void lexer_advance(Lexer *lexer)
 
 bool lexer_sees(const Lexer *lexer, const char *spelling)
 {
-    return lexer->token.length == strlen(spelling) && starts_with(lexer->token.start, spelling);
+    return lexer->token.length == strlen(spelling) &&
+           strncasecmp(lexer->token.start, spelling, lexer->token.length) == 0;
 }
 
 bool lexer_accept(Lexer *lexer, const char *spelling)

@@ -40,6 +40,7 @@ void lexer_advance(Lexer *lexer);
 /* Goes on from another place in the line. */
 void lexer_restart(Lexer *lexer, const char *at);
 
+/* A keyword may be in either case. */
 bool lexer_sees(const Lexer *lexer, const char *spelling);
 
 /* Passes the token if it is spelt so. */
