@@ -196,7 +196,7 @@ static int side_score(const Neighbour *a, const Neighbour *b)
 typedef struct {
     size_t row;
     int score;
-    bool is_flanked; /* by the same two rows */
+    bool is_snug; /* it is between the same two rows, or has all of one side the same */
 } Peer;
 
 typedef ARRAY(Peer) PeerList;
@@ -209,9 +209,9 @@ static PeerList peers_of(const Print *print, const MarkList *marks, bool equal)
         if (memcmp(&marks->items[row], &print->mark, equal ? sizeof(Mark) : 1) != 0) continue;
         Surroundings now = surroundings_of(marks, row);
         int flanks = neighbour_score(*then->before, *now.before) + neighbour_score(*then->after, *now.after);
-        array_push(&peers,
-                   (Peer){row, side_score(then->before, now.before) + side_score(then->after, now.after),
-                          flanks == FULL_SCORE / REACH});
+        int before = side_score(then->before, now.before), after = side_score(then->after, now.after);
+        bool is_snug = flanks == FULL_SCORE / REACH || MAX(before, after) == FULL_SCORE / 2;
+        array_push(&peers, (Peer){row, before + after, is_snug});
     }
     return peers;
 }
@@ -276,7 +276,7 @@ static const Instruction *choose(const Print *print, const Routine *routine, con
     /* If a peer has gone, it may be this one; and its neighbours then make the next look more like it. */
     const Peer *peer = best_of(&peers);
     if (!peer || peer->score <= then.rival || peer->score < FAIR_SCORE ||
-        (gained > BASE / 2 && !peer->is_flanked))
+        (gained > BASE / 2 && !peer->is_snug))
         peer = best_of(&ranked);
     const Instruction *row = peer ? &routine->rows.items[peer->row] : NULL;
     array_free(&peers);
@@ -309,7 +309,7 @@ static const Routine *former_routine(const Finder *finder, const Print *print)
 static bool lies_unreached(const Finder *finder, const Print *print, Location at)
 {
     Code code = program_code(finder->program, at.scene, at.record);
-    if (!code_holds(&code, at.pc)) return false;
+    if (!code_holds(&code, at.pc) || at.pc < program_record(finder->program, at)->entry) return false;
     Instruction row = finder->program->vm->decode(&code, at.pc, 0);
     Mark mark = mark_of(finder, &row);
     return memcmp(&mark, &print->mark, sizeof mark) == 0;
