@@ -1,5 +1,6 @@
-/* Tests that a route cannot remember, such as a position or any expression of acc24. They are tried on the
- * present state, which says nothing once the route may have changed what they read. */
+/* Tests of what a route cannot keep track of: a position, a flag that the engine writes, any expression of
+ * acc24. They are tried on the present state, which says nothing once the route may have changed what they
+ * read. */
 #include "analysis/route.h"
 
 static bool is_disturbed(const Flowchart *chart, const bool *has_run, const Condition *condition)
@@ -32,17 +33,19 @@ void route_mark_doubts(const Flowchart *chart, const EdgeList *path, Route *rout
     array_each (step, route) {
         player_moved |=
             step->kind == STEP_START && (step->start.kind == START_TALK || step->start.kind == START_TILE);
-        if (step->condition.type != CONDITION_WORLD || reference_is_switch(&step->condition.subject))
-            continue;
+        const Condition *condition = &step->condition;
+        bool of_world = condition->type == CONDITION_WORLD && condition->subject.kind != KIND_ITEM;
+        if (!step_has_condition(step) || !(of_world || reference_is_flag(&condition->subject))) continue;
         for (; taken < step->distance; taken++) {
             const Edge *edge = &path->items[taken];
             has_run[edge->from] = true;
             if (chart->vertices.items[edge->from].instruction->calls && edge->way == NOWHERE)
                 mark_callees(chart, edge->from, has_run);
         }
-        step->changed =
-            (player_moved && step->condition.of_player) || is_disturbed(chart, has_run, &step->condition);
-        if (step->changed) step->truth = TRUTH_UNKNOWN;
+        if (!(player_moved && condition->of_player) && !is_disturbed(chart, has_run, condition)) continue;
+        step->changed = true;
+        step->given = step->clashes = false;
+        step->truth = TRUTH_UNKNOWN;
     }
     free(has_run);
 }

@@ -230,13 +230,13 @@ static bool take_choice(Steering *steering, const RouteStep *step)
                                                        : fall_short(steering, reason, step->at);
 }
 
-/* A wait gets its chance to end by itself. */
+/* A wait gets its chance to end by itself. A step may also be that of another run of the same record. */
 static bool take_wait(Steering *steering, const RouteStep *step)
 {
     StopReason reason = run_on(steering, "next", false);
     steering->released |= is_at_rest(reason);
-    return reason == STOP_STEP ||
-           (is_at_rest(reason) ? force(steering, &step->condition) : fall_short(steering, reason, step->at));
+    return reason == STOP_STEP || is_at_rest(reason) ? force(steering, &step->condition)
+                                                     : fall_short(steering, reason, step->at);
 }
 
 static bool take_step(Steering *steering, const RouteStep *step)

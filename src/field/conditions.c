@@ -222,9 +222,22 @@ static bool is_within(const Field *f, Node node, const int32_t *box)
     return x >= box[0] && z >= box[1] && x <= box[2] && z <= box[3];
 }
 
+static bool makes_engine_write(const Reading *reading, const Reference *flag)
+{
+    Semantics *execute = reading->form->does.execute;
+    if (flag->kind == KIND_CFLAG)
+        return flag_mask(flag->id) == CFLAG_BUSY && reading->form->flow == FLOW_PARK &&
+               reading->target == flag->owner;
+    if (flag->kind == KIND_LFLAG) return flag_mask(flag->id) & (LFLAG_CLIP_END | LFLAG_MORPH_END);
+    if (flag->kind == KIND_FLAG && flag->id == FLAG_COINS_CHANGED) return execute == op_coins_add;
+    return (execute == op_battle_start || execute == op_minigame_start || execute == op_menu) &&
+           field_engine_may_write(flag);
+}
+
 bool field_disturbs(const Code *code, const Instruction *instruction, const Condition *condition)
 {
     Reading reading = reading_of(code, instruction);
+    if (reference_is_flag(&condition->subject)) return makes_engine_write(&reading, &condition->subject);
     Semantics *execute = reading.form->does.execute;
     Motion *motion = reading.form->does.motion;
     bool moves = motion == walk_straight || motion == walk_to_tile || execute == op_hop ||

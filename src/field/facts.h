@@ -38,6 +38,7 @@ bool field_always_present(int context);
 void field_start_command(const Scene *scene, const Start *start, bool force, Text *command);
 
 /* engine.c */
+bool field_engine_may_write(const Reference *flag);
 void field_engine_writes(const Program *program, int scene, EngineWriteList *writes);
 
 /* ground.c */

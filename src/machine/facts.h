@@ -273,7 +273,8 @@ typedef struct Facts {
      * it has no targets, `edge` counts the references that lead on. */
     bool (*condition)(const Code *code, const Instruction *instruction, int edge, Condition *condition);
 
-    /* Whether it may change the outcome of a CONDITION_WORLD that is about no item. */
+    /* Whether it may change the outcome of a CONDITION_WORLD that is about no item, or make the engine change
+     * a flag that is tested. */
     bool (*disturbs)(const Code *code, const Instruction *instruction, const Condition *condition);
 
     /* Optional. What it does to the one variable that it writes; false if that cannot be said. */

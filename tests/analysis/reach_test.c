@@ -109,6 +109,9 @@ static const struct {
     {"var.set 1, 0\ncount: var.add 1, 1\nvar1.jump_if_below 100, count", "at least 100: may change first"},
     {"item.take 0x77\nitem.jump_if_held 0x77, goal\njump out", "item 0x77 is held: may change first"},
     {"item.give 0x21\nitem.jump_if_worn 0x21, goal\njump out", "item 0x21 is worn: may change first"},
+    {"walk_to 3, 3, 0\ncflag.jump_if_set busy, out", "busy is clear: may change first"},
+    {"coins.add 1\nflag.jump_if_set 8, out", "flag[0x008] is clear: may change first"},
+    {"coins.add 1\nflag.jump_if_set 0x35, out", "flag[0x035] is clear: holds"},
     {"teleport 40, 40\nbox.jump_if_outside 9, 9, 11, 11, out", "11, 11: may change first"},
 };
 
@@ -138,6 +141,14 @@ TEST(a_script_runs_on_before_the_cutscene_that_it_starts)
         ".record P1\nidle: yield\njump idle\n.record P1\ntop: script.spawn film\ngold.add -400\nyield\n"
         "jump top\n.record P2 film\ngold.jump_if_below 300, out\ngoal: bgm.start 1\nout: yield\n");
     assert_contains(route_to("goal"), "so at least 700 now: fails");
+}
+
+TEST(go_ends_a_wait_that_two_runs_of_a_cutscene_share)
+{
+    open_source(
+        ".record P1\nidle: yield\njump idle\n.record P1\ntop: script.spawn film\nscript.spawn film\nyield\n"
+        "jump top\n.record P2 film\nface 0\nflag.wait_set 0x200\nface 1\ngoal: yield\n");
+    assert_contains(run_text("reach goal --go"), "set flag[0x200] = 1");
 }
 
 TEST(a_catchpoint_on_the_way_stops_it_and_it_says_so)
