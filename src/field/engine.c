@@ -45,6 +45,15 @@ static const struct EngineFlag {
     {KIND_LFLAG, BIT(LFLAG_MORPH_END), 0, SETS, "the end of a morph"},
 };
 
+bool field_engine_may_write(const Reference *flag)
+{
+    for (const struct EngineFlag *row = engine_flags; row < engine_flags + COUNT(engine_flags); row++)
+        if (row->kind == flag->kind && row->does != READS && flag->id >= row->id &&
+            flag->id <= row->id + row->more)
+            return true;
+    return false;
+}
+
 static void add_flag(const struct EngineFlag *flag, int owner, EngineWriteList *writes)
 {
     for (unsigned does = SETS; does <= READS; does <<= 1) {
