@@ -33,8 +33,8 @@ TEST_EACH(what_the_keys_note_comes_back_after_a_signal, 2)
 {
     Terminal terminal = start();
     enter(&terminal, "\017" KEY_DOWN_ARROW "nsecond", "ram:c102 is second");
-    enter(&terminal, "\017;counts too", "; counts too");
-    enter(&terminal, "break second", "breakpoint 1");
+    enter(&terminal, ";counts too", "; counts too");
+    enter(&terminal, ":break second", "breakpoint 1");
     int ending = index ? SIGHUP : SIGTERM;
     kill(terminal.child, ending);
     ck_assert_int_eq(terminal_finish(&terminal), 128 + ending);
@@ -76,7 +76,7 @@ TEST(the_edit_key_opens_the_editor_and_end_of_input_asks_first)
 {
     setenv("EDITOR", "sed -i s/c911/c912/", true);
     Terminal terminal = start();
-    terminal_type(&terminal, "\017e");
+    terminal_type(&terminal, "\017e\r");
     terminal_expect(&terminal, "inc byte[c912]");
     terminal_type(&terminal, ":\004");
     terminal_expect(&terminal, "Discard them?");
