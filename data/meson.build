@@ -1,5 +1,5 @@
 embedded = custom_target('embedded',
-  input: run_command('sh', '-c', 'ls *.tsv *.field *.acc24 2>/dev/null || true', check: true).stdout().split(),
+  input: ['acc24-names.tsv', 'field-names.tsv', 'throne.field', 'robot.acc24'],
   output: ['embedded.c', 'embedded.h'],
   command: [find_program('../scripts/embed'), '@OUTPUT@', '@INPUT@'])
 

@@ -4,7 +4,10 @@ if not check.found() or not vterm.found()
   subdir_done()
 endif
 
-support = static_library('support', run_command('sh', '-c', 'ls support/*.c', check: true).stdout().split(),
+support = static_library('support',
+  'support/bench.c', 'support/confine.c', 'support/ffl3_game.c', 'support/field_script.c',
+  'support/generated.c', 'support/generated_code.c', 'support/generated_man.c', 'support/legaia_game.c',
+  'support/qemu.c', 'support/scripted_stub.c', 'support/suite.c', 'support/terminal.c', 'support/test.c',
   include_directories: '.', dependencies: [core_dependency, check, vterm])
 support_dependency = declare_dependency(link_with: support, include_directories: '.',
   dependencies: [core_dependency, check, vterm, cc.find_library('util')])
@@ -15,21 +18,33 @@ test_environment = environment({
   'SCENEDBG_BUILD': meson.project_build_root(),
 })
 
-foreach source : run_command('sh', '-c', 'ls */*_test.c *_test.c', check: true).stdout().split()
-  name = source.replace('_test.c', '')
-  test(name, executable(name.underscorify() + '_test', source, dependencies: support_dependency,
+foreach name : [
+  'endings', 'hostile_text', 'library', 'limits', 'outputs', 'program', 'acc24/call', 'acc24/facts',
+  'acc24/native', 'acc24/rom', 'acc24/running', 'acc24/sm83', 'acc24/source', 'acc24/vectors',
+  'analysis/changes', 'analysis/check', 'analysis/generated', 'analysis/graph', 'analysis/reach',
+  'analysis/stuck', 'analysis/xref', 'base/align', 'command/debugging', 'debug/history', 'debug/replay',
+  'edit/edit', 'edit/fingerprint', 'edit/notes', 'edit/patch', 'edit/rom_edit', 'edit/rom_patch',
+  'edit/screen', 'field/resume', 'field/runtime', 'field/source', 'field/table', 'field/vectors',
+  'field/waits', 'formats/lzs', 'formats/ppf', 'fuzz/confine', 'live/dialects', 'live/qemu', 'load/card',
+  'load/chd', 'load/damage', 'load/disc', 'load/ffl3', 'load/state', 'tui/acc24', 'tui/questions',
+  'tui/screen',
+]
+  test(name, executable(name.underscorify() + '_test', name + '_test.c', dependencies: support_dependency,
       link_with: name == 'library' ? libscenedbg : []),
     env: test_environment, depends: scenedbg, timeout: 900)
 endforeach
 
-foreach source : run_command('sh', '-c', 'ls bench/*_bench.c 2>/dev/null || true', check: true).stdout().split()
-  name = source.replace('bench/', '').replace('_bench.c', '')
-  benchmark(name, executable(name + '_bench', source, dependencies: support_dependency),
+foreach name : ['acc24', 'field', 'history', 'listing', 'patch', 'screen', 'xref']
+  benchmark(name, executable(name + '_bench', 'bench' / name + '_bench.c', dependencies: support_dependency),
     env: test_environment, depends: scenedbg, timeout: 900, verbose: true)
 endforeach
 
-foreach page : run_command('sh', '-c', 'grep -l "^...console$" ../README.md ../docs/*.md transcripts/*.md 2>/dev/null || true', check: true).stdout().split()
-  test(page.replace('../', ''), find_program('run-examples'), args: files(page),
+# The pages that have examples.
+foreach page : [
+  'acc24-tutorial', 'acc24', 'comparing', 'field-source', 'files', 'history', 'limits', 'live', 'notes',
+  'patching', 'questions', 'rom-patching', 'saves', 'softlock', 'tutorial', 'using',
+]
+  test('docs' / page + '.md', find_program('run-examples'), args: files('../docs' / page + '.md'),
     env: test_environment, depends: scenedbg, timeout: 300)
 endforeach
 
