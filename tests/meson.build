@@ -36,15 +36,16 @@ endforeach
 
 foreach name : ['acc24', 'field', 'history', 'listing', 'patch', 'screen', 'xref']
   benchmark(name, executable(name + '_bench', 'bench' / name + '_bench.c', dependencies: support_dependency),
-    env: test_environment, depends: scenedbg, timeout: 900, verbose: true)
+    env: test_environment, depends: scenedbg, timeout: 900)
 endforeach
 
 # The pages that have examples.
+run_examples = find_program('run-examples')
 foreach page : [
   'acc24-tutorial', 'acc24', 'comparing', 'field-source', 'files', 'history', 'limits', 'live', 'notes',
   'patching', 'questions', 'rom-patching', 'saves', 'softlock', 'tutorial', 'using',
 ]
-  test('docs' / page + '.md', find_program('run-examples'), args: files('../docs' / page + '.md'),
+  test('docs' / page + '.md', run_examples, args: files('../docs' / page + '.md'),
     env: test_environment, depends: scenedbg, timeout: 300)
 endforeach
 

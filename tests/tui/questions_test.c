@@ -23,7 +23,7 @@ TEST(enter_on_a_result_shows_it)
     Terminal terminal = start_at_harbor("xref scene");
     terminal_expect(&terminal, "Esc back to the panes");
     terminal_type(&terminal, "\017" KEY_UP_ARROW "\r");
-    assert_contains(terminal_expect(&terminal, "opdawn:P2[0] "), "+15 3f 03 00");
+    assert_contains(terminal_expect(&terminal, "opdawn:P2[0] "), "+0x15 3f 03 00");
     quit(&terminal);
 }
 
