@@ -9,6 +9,7 @@
 #include "tui/editor.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 
@@ -43,7 +44,11 @@ void complain(const char *message)
 static void on_interrupt(int number)
 {
     interrupted = 1;
-    if (number != SIGINT) ending_signal = number;
+    if (number == SIGINT) return;
+    ending_signal = number;
+    int saved = errno; /* so that a wait for standard input that is just about to begin ends too */
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    errno = saved;
 }
 
 static bool report_progress(void *data, const char *task, uint64_t done, uint64_t total)
@@ -122,8 +127,8 @@ static void run_line(Batch *batch, const char *line, const char *file, int numbe
         complain(reply.error.message);
     }
     batch->failed |= !reply.ok;
-    batch->done |= ending_signal || reply.want == WANT_QUIT || (!reply.ok && !batch->invocation->keep_going);
     interrupted = 0;
+    batch->done |= ending_signal || reply.want == WANT_QUIT || (!reply.ok && !batch->invocation->keep_going);
     reply_free(&reply);
 }
 
@@ -143,6 +148,7 @@ static void run_standard_input(Batch *batch)
         text_truncate(&line, 0);
         while ((c = getchar()) != EOF && c != '\n')
             if (line.count <= LINE_LIMIT) text_add_char(&line, (char)c);
+        if (c == EOF && interrupted) break; /* the line may be only half there */
         run_text(batch, text_bytes(&line), "standard input", number);
     }
     batch->failed |= interrupted;
