@@ -224,9 +224,9 @@ TEST(an_archive_cannot_hold_more_than_its_size_suggests)
     run("open PROT.DAT");
     ck_assert_int_eq(json_array_size(json_object_get(run("info scenes"), "scenes")), 4);
 
-    write_repeated("", "#define scene %d\n", 513);
+    write_repeated("", "#define scene %d\n", 2049);
     ck_assert(rename("in", "CDNAME.TXT") == 0);
-    assert_says("PROT.DAT", 1, "CDNAME.TXT may have 512 names");
+    assert_says("PROT.DAT", 1, "CDNAME.TXT may have 2048 names");
 }
 
 TEST(a_file_cannot_make_us_wait_on_a_pipe)

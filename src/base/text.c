@@ -2,22 +2,19 @@
 
 #include <stdio.h>
 
+void text_make_room(Text *text, size_t length)
+{
+    array_reserve(text, length + 1);
+}
+
 void text_add_decimal(Text *text, int64_t value)
 {
-    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    size_t length = 1;
-    for (uint64_t rest = magnitude; rest >= 10; rest /= 10)
-        length++;
-    if (value < 0) text_add_char(text, '-');
-    for (char *digits = text_extend(text, length); length--; magnitude /= 10)
-        digits[length] = (char)('0' + magnitude % 10);
+    text_end_at(text, spell_decimal(text_room(text, NUMBER_ROOM), value));
 }
 
 void text_add_hex(Text *text, uint64_t value, int digits)
 {
-    int length = MAX(digits, (67 - __builtin_clzll(value | 1)) / 4);
-    for (char *start = text_extend(text, (size_t)length); length--; value >>= 4)
-        start[length] = "0123456789abcdef"[value & 15];
+    text_end_at(text, spell_hex(text_room(text, NUMBER_ROOM), value, MIN(digits, NUMBER_ROOM)));
 }
 
 void text_add_bytes(Text *text, Bytes bytes, const char *separator)

@@ -18,13 +18,50 @@ static inline Bytes text_bytes(const Text *text)
     return (Bytes){(const uint8_t *)text_string(text), text->count};
 }
 
+/* Out of line, so that the usual case of text_room stays small. */
+__attribute__((cold)) void text_make_room(Text *text, size_t length);
+
+/* For writing straight into a text: where up to `length` characters may go, and then where they ended. */
+static inline char *text_room(Text *text, size_t length)
+{
+    if (UNLIKELY(text->count + length >= text->capacity)) text_make_room(text, length);
+    return text->items + text->count;
+}
+
+static inline void text_end_at(Text *text, char *end)
+{
+    text->count = (size_t)(end - text->items);
+    *end = '\0';
+}
+
+/* Each writes at most NUMBER_ROOM characters, and returns their end. */
+enum { NUMBER_ROOM = 20 };
+
+static inline char *spell_decimal(char *at, int64_t value)
+{
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    if (value < 0) *at++ = '-';
+    char *end = at + 1;
+    for (uint64_t power = 10; power <= magnitude; power *= 10)
+        end++;
+    for (char *digit = end; digit > at; magnitude /= 10)
+        *--digit = (char)('0' + magnitude % 10);
+    return end;
+}
+
+static inline char *spell_hex(char *at, uint64_t value, int digits)
+{
+    char *end = at + MAX(digits, (67 - __builtin_clzll(value | 1)) / 4);
+    for (char *digit = end; digit > at; value >>= 4)
+        *--digit = "0123456789abcdef"[value & 15];
+    return end;
+}
+
 /* Lengthens the text and returns the new characters, for the caller to fill. */
 static inline char *text_extend(Text *text, size_t length)
 {
-    array_reserve(text, length + 1);
-    char *start = text->items + text->count;
-    text->count += length;
-    start[length] = '\0';
+    char *start = text_room(text, length);
+    text_end_at(text, start + length);
     return start;
 }
 

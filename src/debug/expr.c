@@ -79,6 +79,13 @@ static NEVER_INLINE int64_t address_of(Evaluation *evaluation, const ExprNode *n
     return ok ? address : give_up(evaluation, NULL);
 }
 
+static ALWAYS_INLINE bool compare(ExprKind kind, int64_t a, int64_t b)
+{
+    if (a < b) return kind == EXPR_LESS || kind == EXPR_AT_MOST || kind == EXPR_UNEQUAL;
+    if (a > b) return kind == EXPR_MORE || kind == EXPR_AT_LEAST || kind == EXPR_UNEQUAL;
+    return kind == EXPR_EQUAL || kind == EXPR_AT_MOST || kind == EXPR_AT_LEAST;
+}
+
 /* Arithmetic wraps instead of overflowing. */
 static int64_t apply(Evaluation *evaluation, ExprKind kind, int64_t a, int64_t b)
 {
@@ -93,15 +100,10 @@ static int64_t apply(Evaluation *evaluation, ExprKind kind, int64_t a, int64_t b
     case EXPR_SUBTRACT: return (int64_t)((uint64_t)a - (uint64_t)b);
     case EXPR_LEFT: return (uint64_t)b < 64 ? (int64_t)((uint64_t)a << b) : 0;
     case EXPR_RIGHT: return a >> MIN((uint64_t)b, 63);
-    case EXPR_LESS: return a < b;
-    case EXPR_AT_MOST: return a <= b;
-    case EXPR_MORE: return a > b;
-    case EXPR_AT_LEAST: return a >= b;
-    case EXPR_EQUAL: return a == b;
-    case EXPR_UNEQUAL: return a != b;
     case EXPR_BIT_AND: return a & b;
     case EXPR_BIT_XOR: return a ^ b;
-    default: return a | b;
+    case EXPR_BIT_OR: return a | b;
+    default: return compare(kind, a, b);
     }
 }
 
@@ -136,6 +138,15 @@ bool expr_evaluate(const Expr *expr, const Scope *scope, int64_t *value, Error *
     Evaluation evaluation = {expr, scope, error, false};
     *value = evaluate(&evaluation, expr->root);
     return !evaluation.failed;
+}
+
+bool expr_is_plainly_false(const Expr *expr, const Machine *machine)
+{
+    const ExprNode *nodes = expr->nodes.items, *root = &nodes[expr->root];
+    if (root->kind < EXPR_LESS || root->kind > EXPR_UNEQUAL || machine->unknown_size) return false;
+    const ExprNode *left = &nodes[root->operands[0]], *right = &nodes[root->operands[1]];
+    return left->fixed && right->kind == EXPR_NUMBER &&
+           !compare(root->kind, memory_peek(machine, left->place), right->value);
 }
 
 bool expr_is_span(const Expr *expr)

@@ -26,6 +26,10 @@ void expr_free(Expr *expr);
 const char *expr_text(const Expr *expr);
 bool expr_evaluate(const Expr *expr, const Scope *scope, int64_t *value, Error *error);
 
+/* True if it compares a plain variable with a number, and is false. That is most conditions, most of the
+ * time, and takes a third as long to find out as their value. */
+bool expr_is_plainly_false(const Expr *expr, const Machine *machine);
+
 /* Whether it is a variable, a flag, a field or memory, and so can be set and watched. */
 bool expr_is_span(const Expr *expr);
 bool expr_span(const Expr *expr, const Scope *scope, Span *span, Error *error);

@@ -149,8 +149,7 @@ static size_t first_place_after(const PlaceList *places, uint32_t offset)
 }
 
 /* Appends a hit for the caller to complete; NULL if the point's condition is false. */
-static ALWAYS_INLINE Hit *offer(Points *points, const Point *point, StopReason reason, Scope scope,
-                                HitList *hits)
+static Hit *offer(Points *points, const Point *point, StopReason reason, Scope scope, HitList *hits)
 {
     int64_t holds = 1;
     bool failed = point->condition && !expr_evaluate(point->condition, &scope, &holds, &points->error);
@@ -210,8 +209,11 @@ static void match_catch(Points *points, const Point *point, const Event *event, 
 static NEVER_INLINE void match_breaks(Points *points, HitList *hits)
 {
     const uint64_t *first = map_find(&points->breaks, location_key(points->machine->site.at));
-    for (int i = first ? (int)*first : -1; i >= 0; i = points->sharing.items[i])
-        offer(points, &points->all.items[i], STOP_BREAKPOINT, scope_of_event(points), hits);
+    for (int i = first ? (int)*first : -1; i >= 0; i = points->sharing.items[i]) {
+        const Point *point = &points->all.items[i];
+        if (!point->condition || !expr_is_plainly_false(point->condition, points->machine))
+            offer(points, point, STOP_BREAKPOINT, scope_of_event(points), hits);
+    }
 }
 
 static NEVER_INLINE void match_others(Points *points, const Event *event, HitList *hits)

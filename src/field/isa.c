@@ -76,6 +76,8 @@ static void parse_operand(const char *word, unsigned offset, Shape *shape, Opera
 static void parse_shape(const Form *form, Shape *shape)
 {
     shape->form = form;
+    assert(strlen(form->mnemonic) < sizeof shape->mnemonic);
+    shape->mnemonic_length = (uint8_t)(stpcpy(shape->mnemonic, form->mnemonic) - shape->mnemonic);
     unsigned offset = 0;
     for (const char *word = form->encoding; word; word = strchr(word, ' ') ? strchr(word, ' ') + 1 : NULL) {
         assert(shape->operand_count < OPERANDS_LIMIT);
@@ -110,6 +112,8 @@ Isa *isa_new(void)
                     isa->first_candidate[opcode][next] = (uint16_t)i;
         }
     }
+    for (size_t opcode = 0; opcode < COUNT(isa->prefixed); opcode++)
+        isa->prefixed[opcode] = isa->first_candidate[opcode][0] == 0;
     return isa;
 }
 
@@ -137,15 +141,10 @@ static bool shape_selected(const Shape *shape, Bytes bytes, unsigned shift)
     return true;
 }
 
-static bool is_prefixed(const Isa *isa, uint8_t opcode)
-{
-    return isa->first_candidate[opcode][0] == 0;
-}
-
 static const Shape *select_shape(const Isa *isa, Bytes bytes, Setting setting)
 {
     uint8_t opcode = bytes.data[0];
-    bool prefixed = is_prefixed(isa, opcode);
+    bool prefixed = isa->prefixed[opcode];
     if (setting.japanese && opcode < 0x20) return &isa->shapes[FORM_COUNTED_TEXT];
     if (setting.after_page && BYTES_MATCH(bytes, 0, "\x4C\xFE")) return &isa->shapes[FORM_BOX_HIDE];
 
@@ -189,11 +188,12 @@ static NEVER_INLINE bool measure_operands(Decoded *decoded, Bytes bytes, bool ja
     return at <= bytes.size;
 }
 
-bool isa_decode_as(const Isa *isa, const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded)
+static ALWAYS_INLINE bool decode_as(const Isa *isa, const Shape *shape, Bytes bytes, bool japanese,
+                                    Decoded *decoded)
 {
     decoded->shape = shape;
     decoded->start = bytes.data;
-    decoded->prefixed = is_prefixed(isa, bytes.data[0]);
+    decoded->prefixed = isa->prefixed[bytes.data[0]];
     decoded->prefix = decoded->prefixed || bytes.data[0] >= 0xD0 ? (int)bytes_le(bytes, 1, 1) : -1;
 
     if (shape->varies) return measure_operands(decoded, bytes, japanese);
@@ -201,10 +201,14 @@ bool isa_decode_as(const Isa *isa, const Shape *shape, Bytes bytes, bool japanes
     return decoded->size <= bytes.size;
 }
 
+bool isa_decode_as(const Isa *isa, const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded)
+{
+    return decode_as(isa, shape, bytes, japanese, decoded);
+}
+
 bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded)
 {
-    return bytes.size &&
-           isa_decode_as(isa, select_shape(isa, bytes, setting), bytes, setting.japanese, decoded);
+    return bytes.size && decode_as(isa, select_shape(isa, bytes, setting), bytes, setting.japanese, decoded);
 }
 
 static bool has_alias(const Form *form, const char *word)
@@ -221,7 +225,7 @@ static bool has_alias(const Form *form, const char *word)
 static bool starts_with_bytes(const Isa *isa, const Shape *shape, Bytes bytes)
 {
     if (bytes.size == 0) return false;
-    bool prefixed = is_prefixed(isa, bytes.data[0]);
+    bool prefixed = isa->prefixed[bytes.data[0]];
     for (size_t i = 0; i < shape->selector_count; i++) {
         size_t offset = shape->selectors[i].offset + (i && prefixed);
         unsigned mask = i == 0 && prefixed ? 0x7F : 0xFF;

@@ -44,19 +44,22 @@ typedef struct {
 
 typedef struct {
     const Form *form;
-    Operand operands[OPERANDS_LIMIT];
-    Selector selectors[SELECTORS_LIMIT];
+    char mnemonic[32]; /* the form's, in a size that copies at once */
+    uint8_t mnemonic_length;
     uint8_t operand_count, selector_count;
     uint8_t first_target, target_count;   /* among the operands, where targets are adjacent */
     uint16_t listed;                      /* a bit for each operand that a listing shows */
     bool padded;                          /* some operand is never read */
     bool varies;                          /* in size */
     uint32_t offsets[OPERANDS_LIMIT + 1]; /* of each operand and of the end, if it does not */
+    Operand operands[OPERANDS_LIMIT];
+    Selector selectors[SELECTORS_LIMIT];
 } Shape;
 
 typedef struct {
     Shape *shapes;
-    uint16_t first_candidate[256][256]; /* by opcode and next byte; 0 if the opcode starts no form */
+    bool prefixed[256];                 /* by opcode: it starts no form */
+    uint16_t first_candidate[256][256]; /* by opcode and next byte */
 } Isa;
 
 Isa *isa_new(void);
@@ -97,7 +100,7 @@ static inline Bytes decoded_bytes(const Decoded *decoded, size_t operand)
 
 /* The value of a number, or of one item of an array. A target gives its distance from the instruction's
  * start. */
-static inline int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item)
+static ALWAYS_INLINE int32_t decoded_value(const Decoded *decoded, size_t operand, size_t item)
 {
     const Operand *spec = &decoded->shape->operands[operand];
     uint32_t offset = decoded_offset(decoded, operand) + (uint32_t)item * spec->size;

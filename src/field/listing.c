@@ -45,7 +45,7 @@ static bool follow_choice(Instruction *instruction, Flow flow, Bytes bytes)
     return true;
 }
 
-static int32_t target_of(const Decoded *decoded, int32_t pc, size_t index)
+static ALWAYS_INLINE int32_t target_of(const Decoded *decoded, int32_t pc, size_t index)
 {
     const Shape *shape = decoded->shape;
     return index < shape->target_count
@@ -120,27 +120,24 @@ typedef struct {
     Text *text;
 } Printer;
 
-static void add_target(const Printer *printer, int32_t target)
-{
-    const Labeller *labeller = printer->labeller;
-    if (labeller && labeller->label(labeller->data, target, printer->text)) return;
-    text_add(printer->text, "0x");
-    text_add_hex(printer->text, (uint64_t)target, 2);
-}
-
-static void add_number(const Printer *printer, size_t index, size_t item)
+static ALWAYS_INLINE void add_number(const Printer *printer, size_t index, size_t item)
 {
     const Operand *operand = &printer->decoded->shape->operands[index];
-    int32_t value = decoded_value(printer->decoded, index, item);
+    const Symbols *symbols = &printer->code->program->symbols;
+    const Labeller *labeller = printer->labeller;
+    Text *text = printer->text;
+    int32_t value = decoded_value(printer->decoded, index, item), target = (printer->pc + value) & 0xFFFF;
+    int64_t wide = operand->type == TYPE_SIGNED ? value : (int64_t)(uint32_t)value;
     if (operand->type == TYPE_TARGET) {
-        add_target(printer, (printer->pc + value) & 0xFFFF);
+        if (!labeller || !labeller->label(labeller->data, target, text))
+            kind_add_number(text, KIND_HEX, target);
     } else if (operand->type == TYPE_TILE) {
-        text_add_decimal(printer->text, value & 0x7F);
-        if (value & 0x80) text_add(printer->text, ".5");
+        kind_add_number(text, KIND_NUMBER, value & 0x7F);
+        if (value & 0x80) text_add(text, ".5");
+    } else if (symbols_may_name(symbols, operand->kind)) {
+        symbols_add_name(symbols, text, operand->kind, wide, printer->code->scene);
     } else {
-        int64_t wide = operand->type == TYPE_SIGNED ? value : (int64_t)(uint32_t)value;
-        symbols_add_name(&printer->code->program->symbols, printer->text, operand->kind, wide,
-                         printer->code->scene);
+        kind_add_number(text, operand->kind, wide);
     }
 }
 
@@ -199,11 +196,14 @@ void field_format(const Code *code, const Instruction *instruction, const Labell
         symbols_add_name(&code->program->symbols, text, KIND_CONTEXT, instruction->prefix, code->scene);
         text_add_char(text, ' ');
     }
-    text_add(text, instruction->mnemonic);
+    char *mnemonic = memcpy(text_room(text, sizeof shape->mnemonic), shape->mnemonic, sizeof shape->mnemonic);
+    text_end_at(text, mnemonic + shape->mnemonic_length);
 
     for (unsigned left = shape->listed; left; left &= left - 1) {
-        if (left != shape->listed) text_add_char(text, ',');
-        text_add_char(text, ' ');
+        if (left == shape->listed)
+            text_add(text, " ");
+        else
+            text_add(text, ", ");
         size_t index = (size_t)__builtin_ctz(left);
         if (shape->operands[index].repeats || shape->operands[index].kind == KIND_TEXT)
             add_text_or_list(&printer, index);

@@ -141,13 +141,6 @@ RecordMarks machine_marks(Machine *machine, Location location)
     return (RecordMarks){marks->flags + zero, marks->first_run + zero};
 }
 
-void machine_mark_run(Machine *machine, RecordMarks marks, int32_t pc)
-{
-    if (!(marks.flags[pc] & MARK_FRESH)) return;
-    marks.flags[pc] &= (uint8_t)~MARK_FRESH;
-    marks.first_run[pc] = machine->newest_first_run = machine->clock.moment;
-}
-
 bool machine_has_run(Machine *machine, Location location)
 {
     RecordMarks marks = machine_marks(machine, location);

@@ -179,7 +179,12 @@ typedef struct {
 RecordMarks machine_marks(Machine *machine, Location location);
 
 /* For a VM: notes that the instruction at `pc` runs in the present unit. */
-void machine_mark_run(Machine *machine, RecordMarks marks, int32_t pc);
+static inline void machine_mark_run(Machine *machine, RecordMarks marks, int32_t pc)
+{
+    if (!(marks.flags[pc] & MARK_FRESH)) return;
+    marks.flags[pc] &= (uint8_t)~MARK_FRESH;
+    marks.first_run[pc] = machine->newest_first_run = machine->clock.moment;
+}
 
 /* Whether the instruction had run by the present moment. */
 bool machine_has_run(Machine *machine, Location location);

@@ -24,11 +24,14 @@ Kind kind_named(const char *word, size_t length)
 
 void kind_add_number(Text *text, Kind kind, int64_t value)
 {
-    if (kinds[kind].hex_digits == 0 || value < 0) {
-        text_add_decimal(text, value);
+    char *at = text_room(text, NUMBER_ROOM);
+    int digits = kinds[kind].hex_digits;
+    if (digits == 0 || value < 0) {
+        text_end_at(text, spell_decimal(at, value));
     } else {
-        text_add(text, "0x");
-        text_add_hex(text, (uint64_t)value, kinds[kind].hex_digits);
+        *at++ = '0';
+        *at++ = 'x';
+        text_end_at(text, spell_hex(at, (uint64_t)value, digits));
     }
 }
 
@@ -45,6 +48,8 @@ static uint64_t name_key(Kind kind, const char *name, int scene)
 static void index_symbol(Symbols *symbols, size_t index)
 {
     const Symbol *symbol = &symbols->all.items[index];
+    symbols->kinds_named |= 1U << symbol->kind;
+    if (symbol->scene != EVERY_SCENE) symbols->kinds_by_scene |= 1U << symbol->kind;
     map_put(&symbols->by_id, id_key(symbol->kind, symbol->id, symbol->scene), index);
     map_put(&symbols->by_name, name_key(symbol->kind, symbol->name, symbol->scene), index);
 }
@@ -83,6 +88,7 @@ const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name,
 
 const Symbol *symbols_find(const Symbols *symbols, Kind kind, int64_t id, int scene)
 {
+    if (!(symbols->kinds_by_scene >> kind & 1)) scene = EVERY_SCENE;
     const uint64_t *index = map_find(&symbols->by_id, id_key(kind, id, scene));
     if (!index && scene != EVERY_SCENE) index = map_find(&symbols->by_id, id_key(kind, id, EVERY_SCENE));
     if (!index) return NULL;
@@ -104,7 +110,7 @@ void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *s
 
 void symbols_add_name(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene)
 {
-    const Symbol *symbol = kind > KIND_TEXT ? symbols_find(symbols, kind, id, scene) : NULL;
+    const Symbol *symbol = symbols_may_name(symbols, kind) ? symbols_find(symbols, kind, id, scene) : NULL;
     if (symbol)
         text_add(text, symbol->name);
     else

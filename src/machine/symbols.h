@@ -59,6 +59,8 @@ typedef struct {
 typedef struct {
     ARRAY(Symbol) all;
     Map by_id, by_name;
+    uint32_t kinds_named,
+        kinds_by_scene;    /* a bit for each kind that has had a name; one for a single scene */
     bool suggests_nothing; /* while a file is read, since each of its lines would search every name */
     StringList comments;
     Map comments_by_id;
@@ -81,6 +83,12 @@ const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name,
 
 /* Offers the names of `kind` that apply in `scene`; KIND_COUNT means every kind. */
 void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion);
+
+/* False if no number of this kind has a name, which spares looking. */
+static inline bool symbols_may_name(const Symbols *symbols, Kind kind)
+{
+    return kind > KIND_TEXT && symbols->kinds_named >> kind & 1;
+}
 
 /* Appends the name if there is one, else the number: what source text uses. */
 void symbols_add_name(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene);

@@ -30,15 +30,19 @@ int main(void)
     FieldProgram *program = field_program_new("workload", REGION_US);
     Code code =
         program_code(&program->base, field_program_add_code(program, "code", buffer_bytes(&bytes)), 0);
-    double decoding[SAMPLES], listing[SAMPLES];
+    double decoding[SAMPLES], listing[SAMPLES], again[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) {
         Text text = {0};
         decoding[i] = list(&code, NULL);
         listing[i] = list(&code, &text);
+        text_truncate(&text, 0);
+        again[i] = list(&code, &text);
         array_free(&text);
     }
     printf("decoding: %.0f MB a second\n", (double)bytes.count / bench_median(decoding, SAMPLES) / 1e6);
     printf("listing as text: %.0f MB a second\n", (double)bytes.count / bench_median(listing, SAMPLES) / 1e6);
+    printf("the same, into memory that has been used before: %.0f MB a second\n",
+           (double)bytes.count / bench_median(again, SAMPLES) / 1e6);
     program_release(&program->base);
     array_free(&bytes);
     return EXIT_SUCCESS;
