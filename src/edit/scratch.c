@@ -47,9 +47,10 @@ bool scratch_open(Scratch *scratch, Location at, const Text *excerpt, Error *err
         return false;
     }
     close(descriptor);
-    *scratch = (Scratch){text_take(&path), at};
-    text_add(&scratch->excerpt, text_string(excerpt));
-    text_add(&scratch->text, text_string(excerpt));
+    Scratch fresh = {text_take(&path), at};
+    text_add(&fresh.excerpt, text_string(excerpt));
+    text_add(&fresh.text, text_string(excerpt));
+    *scratch = fresh;
     return true;
 }
 

@@ -126,7 +126,7 @@ static bool act_on_subject(Screen *screen, Pane *pane, Key key)
         screen->lender = pane;
         prompt_replace(screen->prompt, command.items);
     } else {
-        run_or_undo(screen, command.items);
+        run_or_undo(screen, text_string(&command));
     }
     array_free(&command);
     return true;

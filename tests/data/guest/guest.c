@@ -81,7 +81,7 @@ static void run(uint32_t node);
 
 static void respawn(uint32_t node)
 {
-    AT16(node + PC) = 1 + 2 * AT(AT32(node + SCRIPT)) + 4;
+    AT16(node + PC) = (int16_t)(1 + 2 * AT(AT32(node + SCRIPT)) + 4);
     run(node);
 }
 
@@ -124,7 +124,7 @@ static void run(uint32_t node)
     const uint8_t *base = (const uint8_t *)AT32(node + SCRIPT);
     AT16(node + ENGAGEMENTS) = 1;
     for (int pc; (base[pc = AT16(node + PC)] & 0x7F) >= 0x20;) {
-        AT16(node + PC) = dispatch(base, pc, node);
+        AT16(node + PC) = (int16_t)dispatch(base, pc, node);
         if (base[pc] == YIELD) {
             AT32(node + FLAGS) &= ~ENGAGED;
             AT16(node + ENGAGEMENTS) = 0;
