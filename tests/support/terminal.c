@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <utmp.h>
 
-enum { PATIENCE = 120, POLL_MILLISECONDS = 20 };
+enum { PATIENCE = 120, POLL_MILLISECONDS = 20, FRAME_POLLS = 50 };
 
 Terminal terminal_start(int columns, int rows, const char *arguments)
 {
@@ -88,6 +88,21 @@ const char *terminal_screen(const Terminal *terminal)
     return screen;
 }
 
+/* A frame may come in several pieces. It is whole once the cursor rests on the prompt. A screen that keeps
+ * moving, or has no prompt, is taken as it is after a while. */
+static const char *whole_frame(Terminal *terminal)
+{
+    for (int i = 0; i < FRAME_POLLS; i++) {
+        int rows = 0, columns = 0;
+        VTermPos cursor;
+        vterm_get_size(terminal->vterm, &rows, &columns);
+        vterm_state_get_cursorpos(vterm_obtain_state(terminal->vterm), &cursor);
+        bool on_prompt = cursor.row == rows - 2;
+        if (!terminal_pump(terminal, on_prompt ? 0 : POLL_MILLISECONDS) && on_prompt) break;
+    }
+    return terminal_screen(terminal);
+}
+
 typedef enum { SHOWS, LACKS, EQUALS } Expectation;
 
 static const char *await(Terminal *terminal, Expectation expectation, const char *text)
@@ -96,7 +111,7 @@ static const char *await(Terminal *terminal, Expectation expectation, const char
     for (const char *screen = terminal_screen(terminal);;) {
         if (expectation == EQUALS ? same(screen, text)
                                   : (strstr(screen, text) != NULL) == (expectation == SHOWS))
-            return screen;
+            return whole_frame(terminal);
         if (time(NULL) - start > PATIENCE / 4)
             ck_abort_msg("the screen should %s:\n%s\nbut is:\n%s", expectation == LACKS ? "not show" : "show",
                          text, screen);
