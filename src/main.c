@@ -1,6 +1,7 @@
 #include "cli.h"
 
 #include "command/args.h"
+#include "command/edit.h"
 #include "command/present.h"
 #include "tui/tui.h"
 
@@ -23,6 +24,10 @@ static int run_screen(Session *session, const Invocation *invocation, const char
         tui_run(session, &(TuiOptions){&commands, notes, !invocation->no_mouse, &ending_signal}, &error);
     if (!ok) complain(error.message);
     strings_free(&commands);
+    StringList reports = ending_signal ? edit_rescue(session) : (StringList){0};
+    array_each (report, &reports)
+        complain(*report);
+    strings_free(&reports);
     return ending_signal ? EXIT_SIGNAL + ending_signal : ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -56,9 +56,9 @@ core_sources = files(
   'command/graph.c', 'command/help.c', 'command/history.c', 'command/info.c', 'command/keeping.c',
   'command/live.c', 'command/moments.c', 'command/note.c', 'command/patch.c', 'command/playtest.c',
   'command/points.c', 'command/present.c', 'command/query.c', 'command/reach.c', 'command/record.c',
-  'command/rows.c', 'command/run.c', 'command/save.c', 'command/scenes.c', 'command/session.c',
-  'command/steer.c', 'command/stop.c', 'command/stuck.c', 'command/table.c', 'command/why.c',
-  'command/xref.c',
+  'command/rescue.c', 'command/rows.c', 'command/run.c', 'command/save.c', 'command/scenes.c',
+  'command/session.c', 'command/steer.c', 'command/stop.c', 'command/stuck.c', 'command/table.c',
+  'command/why.c', 'command/xref.c',
 )
 
 screen_sources = files(

@@ -90,6 +90,19 @@ TEST(a_full_disk_leaves_the_prompts_history_whole)
     assert_contains((const char *)read_file(".local/state/scenedbg/history").data, "6*7");
 }
 
+TEST(a_signal_keeps_unwritten_edits)
+{
+    const char *disc = data_path("legaia/disc/disc.cue");
+    Terminal terminal =
+        terminal_start(120, 40, format("'%s' harbor -e 'edit P2[1]+0x14 wait 77' -e 'print 6*7'", disc));
+    terminal_expect(&terminal, "= 42");
+    kill(terminal.child, SIGHUP);
+    ck_assert_int_eq(terminal_finish(&terminal), 128 + SIGHUP);
+    ck_assert_int_eq(
+        run_program("patch '%s' harbor .local/state/scenedbg/unsaved/*.s -o fix.ppf", disc).status, 0);
+    assert_contains(run_program("disasm '%s' harbor --patch fix.ppf", disc).out, "wait 77");
+}
+
 TEST(closing_the_terminal_ends_the_screen)
 {
     Terminal terminal = start_noted("");

@@ -223,10 +223,14 @@ TEST(an_archive_cannot_hold_more_than_its_size_suggests)
     write_archive(1, 8);
     run("open PROT.DAT");
     ck_assert_int_eq(json_array_size(json_object_get(run("info scenes"), "scenes")), 4);
+    assert_contains(json_get_text(run("info scenes"), "warning"), "more scene files than the limit");
 
     write_repeated("", "#define scene %d\n", 2049);
     ck_assert(rename("in", "CDNAME.TXT") == 0);
     assert_says("PROT.DAT", 1, "CDNAME.TXT may have 2048 names");
+    write_repeated("", "// remark %d\n", 100000);
+    ck_assert(rename("in", "CDNAME.TXT") == 0);
+    assert_says("PROT.DAT", 1, "CDNAME.TXT may have 1048576 bytes");
 }
 
 TEST(a_file_cannot_make_us_wait_on_a_pipe)

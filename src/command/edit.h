@@ -7,5 +7,9 @@
  * well, or is NULL. The reply may want the editor again. */
 void edit_resume(Session *session, Reply *reply, const char *failure);
 
+/* Writes each scene that has unsaved edits as source, under the user's state folder, and returns a line about
+ * each. */
+StringList edit_rescue(const Session *session);
+
 /* The function of the `patch` command. */
 bool run_patch(Session *session, const Args *args, Reply *reply);

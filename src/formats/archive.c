@@ -40,7 +40,7 @@ static int by_entry_then_line(const void *a, const void *b)
 
 static void read_blocks(Archive *archive, Bytes names)
 {
-    Lines lines = lines_open(bytes_slice(names, 0, ARCHIVE_NAMES_LIMIT));
+    Lines lines = lines_open(names);
     Block block;
     for (const char *line; (line = lines_next(&lines));) {
         if (!parse_name(line, &block)) continue;
@@ -90,6 +90,8 @@ bool archive_open(Archive *archive, const Extent *file, Bytes names, Error *erro
     if (entries_size(archive) > OVERLAP_LIMIT * MIN(file->size, file->image.bytes.size))
         return fail(error, "PROT.DAT's table is damaged: its entries cover it more than %d times over",
                     OVERLAP_LIMIT);
+    if (names.size > ARCHIVE_NAMES_LIMIT)
+        return fail(error, "CDNAME.TXT may have %d bytes", (int)ARCHIVE_NAMES_LIMIT);
     read_blocks(archive, names);
     if (archive->blocks.count > ARCHIVE_BLOCK_LIMIT)
         return fail(error, "CDNAME.TXT may have %d names, and this has %zu", ARCHIVE_BLOCK_LIMIT,
@@ -105,7 +107,7 @@ bool archive_open_disc(Archive *archive, const Image *image, Error *error)
         return fail(error,
                     "not a Legend of Legaia disc, or cut short: its root lacks PROT.DAT or CDNAME.TXT");
     Buffer text = {0};
-    extent_read(&names, 0, ARCHIVE_NAMES_LIMIT, &text);
+    extent_read(&names, 0, ARCHIVE_NAMES_LIMIT + 1, &text);
     bool ok = text.count < MIN(names.size, ARCHIVE_NAMES_LIMIT)
                   ? fail(error, "the image is cut short: CDNAME.TXT lies past its end")
                   : archive_open(archive, &file, buffer_bytes(&text), error);

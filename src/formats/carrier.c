@@ -18,6 +18,7 @@ typedef struct {
     LostManList rejected; /* assets of the MAN's type that are none */
     size_t kept;
     int unpackings;
+    bool overflowed; /* a limit has left some out */
 } Search;
 
 static void reject(Search *search, int entry, const char *problem)
@@ -33,6 +34,7 @@ static void offer(Search *search, const Carrier *carrier, Buffer bytes)
     Error ignored;
     bool has_room =
         search->mans.count < MANS_PER_BLOCK_LIMIT && search->kept + bytes.count <= KEPT_PER_BLOCK_LIMIT;
+    search->overflowed |= !has_room;
     if (has_room && man_parse(buffer_bytes(&bytes), &man, &ignored)) {
         array_push(&search->mans, (CarriedMan){*carrier, bytes});
         search->kept += bytes.count;
@@ -181,6 +183,8 @@ static void list_lost(const Archive *archive, const Block *block, const Search *
     for (int number = block->first; number < MIN(block->end, block->first + ENTRIES_TO_STREAM); number++)
         if (archive_entry_is_lost(archive, number))
             array_push(lost, (LostMan){number, "the archive's table gives it an impossible place"});
+    if (search->overflowed || search->unpackings > UNPACKINGS_PER_BLOCK_LIMIT)
+        array_push(lost, (LostMan){-1, "it has more scene files than the limit, and the rest are left out"});
     if (search->mans.count && !search->rejected.count) return;
 
     bool has_map = block->first < block->end && archive_entry(archive, block->first).size == MAP_FILE_SIZE;
