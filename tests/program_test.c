@@ -51,3 +51,13 @@ TEST(text_from_a_file_cannot_reach_the_terminal)
     assert_contains(ran.out, "scene_change");
     assert_lacks(ran.out, "\033");
 }
+
+TEST(source_with_a_control_character_is_not_taken_for_bytecode)
+{
+    write_text(
+        "mine.acc24",
+        "; doubles the damage of the present action\nword[damage] = word[damage] * 2 ; \033[31m\nreturn\n");
+    Ran ran = run_program("disasm mine.acc24");
+    ck_assert_int_eq(ran.status, 1);
+    assert_contains(ran.err, "mine.acc24:2: there is a control character");
+}

@@ -13,11 +13,31 @@
 
 typedef enum { FILE_OTHER, FILE_TEXT, FILE_GAME, FILE_SAVE, FILE_STATE, FILE_PATCH } FileKind;
 
+static bool is_stray(uint8_t byte)
+{
+    return byte < ' ' && (!byte || !strchr("\t\n\r\f\x1A", byte));
+}
+
 bool is_typed_text(Bytes bytes)
 {
     for (size_t i = 0; i < bytes.size; i++)
-        if (bytes.data[i] < ' ' && (!bytes.data[i] || !strchr("\t\n\r\f\x1A", bytes.data[i]))) return false;
+        if (is_stray(bytes.data[i])) return false;
     return bytes.size <= TEXT_FILE_LIMIT;
+}
+
+bool check_source_is_text(const File *file, Error *error)
+{
+    enum { BYTES_PER_STRAY = 32 }; /* bytecode has far more */
+    if (!path_has_extension(file->path, ".s") && !path_has_extension(file->path, ".field") &&
+        !path_has_extension(file->path, ".acc24"))
+        return true;
+    size_t strays = 0, line = 1, first_line = 0;
+    for (size_t i = 0; i < file->size; i++) {
+        if (is_stray(file->data[i]) && !strays++) first_line = line;
+        line += file->data[i] == '\n';
+    }
+    return !strays || line == 1 || strays > file->size / BYTES_PER_STRAY ||
+           fail(error, "%s:%zu: there is a control character in this line of source", file->path, first_line);
 }
 
 bool is_utf16(Bytes bytes)

@@ -46,6 +46,7 @@ static bool read_input(Loading *loading)
     if (!loading_read(loading, &loading->file, options->file)) return false;
     Bytes bytes = file_bytes(&loading->file);
     if (is_utf16(bytes)) return fail(error, "%s: this is UTF-16; save it again as UTF-8", options->file);
+    if (!check_source_is_text(&loading->file, error)) return false;
     if (!options->vm && is_patch(bytes))
         return fail(error, "%s is a patch; name the game first, as in `GAME --patch %s`", options->file,
                     options->file);

@@ -35,6 +35,9 @@ extern const Loader legaia_loader, ffl3_loader;
 
 /* Whether a file could be something that a person typed. */
 bool is_typed_text(Bytes bytes);
+
+/* Fails for source with a stray control character, which would otherwise be taken for bytecode. */
+bool check_source_is_text(const File *file, Error *error);
 bool is_utf16(Bytes bytes);
 bool is_patch(Bytes bytes);
 
