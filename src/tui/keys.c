@@ -278,7 +278,7 @@ bool screen_take_key(Screen *screen, Key key)
 
 static void add_hint(Line *line, const char *label, const char *hint)
 {
-    if (line->width + (int)(strlen(label) + strlen(hint)) + 2 > COLS) return;
+    if (line->width + (int)(strlen(label) + strlen(hint)) + 3 > COLS) return;
     line_printf(line, STYLE_STRONG, " %s", label);
     line_printf(line, STYLE_QUIET, " %s ", hint);
 }
