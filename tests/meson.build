@@ -7,7 +7,8 @@ endif
 support = static_library('support',
   'support/bench.c', 'support/confine.c', 'support/ffl3_game.c', 'support/field_script.c',
   'support/generated.c', 'support/generated_code.c', 'support/generated_man.c', 'support/legaia_game.c',
-  'support/qemu.c', 'support/scripted_stub.c', 'support/suite.c', 'support/terminal.c', 'support/test.c',
+  'support/made_states.c', 'support/qemu.c', 'support/scripted_stub.c', 'support/suite.c',
+  'support/terminal.c', 'support/test.c',
   include_directories: '.', dependencies: [core_dependency, check, vterm])
 support_dependency = declare_dependency(link_with: support, include_directories: '.',
   dependencies: [core_dependency, check, vterm, cc.find_library('util')])

@@ -8,7 +8,8 @@ static bool is_ram_size(size_t size)
     return size == PSX_RAM_SIZE || size == 4 * PSX_RAM_SIZE;
 }
 
-/* DuckStation: a header, then a payload of unlabelled fields. Both memories lie around its marker "Bus". */
+/* DuckStation and SwanStation: a header, then a payload of unlabelled fields. Both memories lie around its
+ * marker "Bus". */
 
 enum { DUCK_VERSION = 4, DUCK_SERIAL = 0x88, DUCK_CODEC = 0xC8, DUCK_PACKED_SIZE = 0xCC, DUCK_SIZE = 0xD0 };
 enum {
@@ -152,6 +153,41 @@ static bool read_mednafen(Bytes file, PsxState *state, Error *error)
     return true;
 }
 
+/* ePSXe: a header, then sections that are each a tag, a size and data. */
+
+enum { EPSXE_SERIAL = 7, EPSXE_SECTIONS = 64, EPSXE_TAG_SIZE = 3, EPSXE_SCRATCHPAD = 0x220000 };
+
+/* It names the disc by its executable, as in SCUS_942.54. */
+static void read_epsxe_serial(Bytes file, PsxState *state)
+{
+    const char *name = (const char *)file.data + EPSXE_SERIAL;
+    if (file.size >= EPSXE_SECTIONS && name[4] == '_' && name[8] == '.')
+        FORMAT(state->serial, "%.4s-%.3s%.2s", name, name + 5, name + 9);
+}
+
+static bool read_epsxe(Bytes file, PsxState *state, Error *error)
+{
+    read_epsxe_serial(file, state);
+    for (Reader reader = {.bytes = bytes_from(file, EPSXE_SECTIONS)}; !reader.overrun;) {
+        Bytes tag = read_bytes(&reader, EPSXE_TAG_SIZE), section = read_bytes(&reader, read_le(&reader, 4));
+        if (reader.overrun || !BYTES_MATCH(tag, 0, "MEM")) continue;
+        state->ram = section;
+        state->scratchpad = bytes_from(section, EPSXE_SCRATCHPAD);
+        break;
+    }
+    return true;
+}
+
+/* PCSX ReARMed: a header and a preview, then RAM, the BIOS and the hardware's page. */
+
+static bool read_rearmed(Bytes file, PsxState *state, Error *error)
+{
+    enum { REARMED_RAM = 0x9025, BIOS_SIZE = 0x80000 };
+    state->ram = bytes_from(file, REARMED_RAM);
+    state->scratchpad = bytes_from(state->ram, PSX_RAM_SIZE + BIOS_SIZE);
+    return true;
+}
+
 typedef struct {
     const char *kind, *magic;
     size_t magic_offset;
@@ -161,9 +197,11 @@ typedef struct {
 static const Format *format_of(Bytes file)
 {
     static const Format formats[] = {
-        {"DuckStation state", "DUCC", 0, read_duckstation},
-        {"PCSX-Redux state", "PCSX-Redux SaveState", 4, read_redux},
-        {"Mednafen or Beetle state", "MDFNSVST", 0, read_mednafen},
+        {"a DuckStation or SwanStation state", "DUCC", 0, read_duckstation},
+        {"a PCSX-Redux state", "PCSX-Redux SaveState", 4, read_redux},
+        {"a Mednafen or Beetle state", "MDFNSVST", 0, read_mednafen},
+        {"an ePSXe state", "ePSXe", 0, read_epsxe},
+        {"a PCSX ReARMed state", "STv4 PCSX", 0, read_rearmed},
     };
     for (const Format *format = formats; format < formats + COUNT(formats); format++)
         if (bytes_match(file, format->magic_offset, format->magic, strlen(format->magic))) return format;
@@ -183,17 +221,17 @@ bool psx_dump_recognise(Bytes file)
 bool psx_state_parse(Bytes file, PsxState *state, Error *error)
 {
     const Format *format = format_of(file);
-    *state = (PsxState){.kind = format ? format->kind : "RAM dump", .ram = file};
+    *state = format ? (PsxState){.kind = format->kind} : (PsxState){.kind = "a RAM dump", .ram = file};
     if (!format && !psx_dump_recognise(file))
-        return fail(
-            error,
-            "not a state of DuckStation, PCSX-Redux, Mednafen or Beetle PSX, nor a RAM dump of 2 or 8 MiB");
+        return fail(error,
+                    "not a state of DuckStation, SwanStation, ePSXe, PCSX-Redux, PCSX ReARMed, Mednafen or "
+                    "Beetle PSX, nor a RAM dump of 2 or 8 MiB");
     if (format && !format->read(file, state, error)) return false;
     state->ram = bytes_slice(state->ram, 0, PSX_RAM_SIZE);
     state->scratchpad = bytes_slice(state->scratchpad, 0, PSX_SCRATCHPAD_SIZE);
     if (!format || (state->ram.size == PSX_RAM_SIZE && state->scratchpad.size == PSX_SCRATCHPAD_SIZE))
         return true;
-    return fail(error, "a %s without a PlayStation's whole memory; it is cut short, or of another console",
+    return fail(error, "%s without a PlayStation's whole memory; it is cut short, or of another console",
                 state->kind);
 }
 

@@ -8,7 +8,7 @@
 #define PSX_SCRATCHPAD_SIZE KIB
 
 typedef struct {
-    const char *kind;      /* such as "DuckStation state" */
+    const char *kind;      /* such as "an ePSXe state" */
     Bytes ram, scratchpad; /* in the file or in `store`; a plain dump has no scratchpad */
     char serial[33];       /* of the disc, if the state says */
     const char *warning;   /* or NULL */

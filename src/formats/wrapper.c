@@ -5,7 +5,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
-enum { WRAPPER_DEPTH_LIMIT = 4, RZIP_VERSION = 6, RZIP_TOTAL = 12, RZIP_CHUNKS = 20, RASTATE_BLOCKS = 8 };
+enum { WRAPPER_DEPTH_LIMIT = 4, RASTATE_BLOCKS = 8 };
+enum { RZIP_VERSION = 6, RZIP_CHUNK_SIZE = 8, RZIP_TOTAL = 12, RZIP_CHUNKS = 20 };
 #define XZ_MEMORY_LIMIT (256 * MIB)
 
 static bool too_large(Error *error)
@@ -55,19 +56,25 @@ bool unpack_stream(Codec codec, Bytes packed, size_t size, Buffer *out, Error *e
     return (sound && out->count - start == size) || fail(error, "its data is damaged or cut short");
 }
 
-/* RetroArch's compression: a header, then chunks that are each a length and a zlib stream. */
+/* RetroArch's compression: a header, then chunks that are each a length and a stream: zlib in
+ * version 1, zstd in version 2. */
 static bool open_rzip(Bytes file, Buffer *out, Error *error)
 {
-    if (!BYTES_MATCH(file, RZIP_VERSION, "\1#"))
+    bool is_zstd = BYTES_MATCH(file, RZIP_VERSION, "\2#");
+    if (!is_zstd && !BYTES_MATCH(file, RZIP_VERSION, "\1#"))
         return fail(
             error,
             "RetroArch's compression of version %u is not known; turn its compression off and save again",
             bytes_le(file, RZIP_VERSION, 1));
-    size_t total = bytes_le(file, RZIP_TOTAL, 4);
+    size_t total = bytes_le(file, RZIP_TOTAL, 4), chunk_size = bytes_le(file, RZIP_CHUNK_SIZE, 4);
     if (total > UNPACKED_LIMIT || bytes_le(file, RZIP_TOTAL + 4, 4)) return too_large(error);
-    for (size_t at = RZIP_CHUNKS; out->count < total; at += 4 + (size_t)bytes_le(file, at, 4))
-        if (!inflate_stream(bytes_slice(file, at + 4, bytes_le(file, at, 4)), out, error))
+    for (size_t at = RZIP_CHUNKS; out->count < total; at += 4 + (size_t)bytes_le(file, at, 4)) {
+        Bytes chunk = bytes_slice(file, at + 4, bytes_le(file, at, 4));
+        size_t size = CLAMP(chunk_size, 1, total - out->count);
+        if (!(is_zstd ? unpack_stream(CODEC_ZSTD, chunk, size, out, error)
+                      : inflate_stream(chunk, out, error)))
             return fail_at(error, "offset %#zx", at);
+    }
     return true;
 }
 

@@ -41,8 +41,7 @@ static bool read_state(PlayerGame *game, Bytes bytes, Error *error)
                     "a state of %s, another game or build; only the addresses of Legend of Legaia " USA_SERIAL
                     " are known",
                     serial);
-    return resume_check(game->state.ram, error) ||
-           fail(error, "a %s of %s", game->state.kind, error->message);
+    return resume_check(game->state.ram, error) || fail(error, "%s of %s", game->state.kind, error->message);
 }
 
 /* Its size alone could be chance, so a dump that is not the game's must be nothing else either. */

@@ -1,9 +1,8 @@
 /* Memory cards, against what an independent reader found on them. */
 #include "formats/card.h"
 #include "support/legaia_game.h"
+#include "support/made_states.h"
 #include "support/terminal.h"
-
-#include <zlib.h>
 
 static const char *card(const char *name)
 {
@@ -158,19 +157,8 @@ TEST(an_export_mends_a_checksum_and_replaces_nothing_unasked)
 
 TEST(retroarchs_compression_and_a_short_dexdrive_file_read_the_same)
 {
-    Bytes plain = read_file(card("one.srm"));
     Buffer packed = {0};
-    buffer_add(&packed, bytes_of_string("#RZIPv\1#"));
-    buffer_add_le(&packed, 4, CARD_BLOCK_SIZE);
-    buffer_add_le(&packed, 4, (uint32_t)plain.size);
-    buffer_add_le(&packed, 4, 0);
-    for (size_t at = 0; at < plain.size; at += CARD_BLOCK_SIZE) {
-        uint8_t chunk[2 * CARD_BLOCK_SIZE];
-        uLongf size = sizeof chunk;
-        ck_assert_int_eq(compress(chunk, &size, plain.data + at, CARD_BLOCK_SIZE), Z_OK);
-        buffer_add_le(&packed, 4, (uint32_t)size);
-        buffer_add(&packed, (Bytes){chunk, size});
-    }
+    pack_rzip_zlib(read_file(card("one.srm")), &packed);
     run("open %s", write_file("packed.srm", buffer_bytes(&packed)));
     ck_assert_int_eq(value_of("gold"), 120);
     array_free(&packed);

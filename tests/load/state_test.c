@@ -3,6 +3,7 @@
 #include "formats/psx_state.h"
 #include "formats/wrapper.h"
 #include "support/legaia_game.h"
+#include "support/made_states.h"
 #include "support/terminal.h"
 
 static const char *const states[] = {
@@ -47,19 +48,83 @@ static void assert_memory(void)
     assert_contains(run_text("list P1[1]"), "Take this pass");
 }
 
+static void assert_scratchpad(void)
+{
+    ck_assert(bytes_equal((Bytes){the_machine()->bytes + SCRATCHPAD_OFFSET, SCRATCHPAD_SIZE},
+                          read_file(state("scratchpad.bin"))));
+}
+
 TEST_EACH(every_state_holds_the_expected_memory, COUNT(states))
 {
     ck_assert_int_eq(json_object_size(json_object_get(legaia_expected("states"), "files")), COUNT(states));
     assert_lacks(run_text("open \"%s\"", state(states[index])), "Warning");
     assert_memory();
-    ck_assert(bytes_equal((Bytes){the_machine()->bytes + SCRATCHPAD_OFFSET, SCRATCHPAD_SIZE},
-                          read_file(state("scratchpad.bin"))));
+    assert_scratchpad();
 
     assert_lacks(
         run_text("open \"%s\" --state \"%s\"", data_path("legaia/disc/disc.cue"), state(states[index])),
         "differ");
     assert_memory();
     ck_assert_int_eq(program_scene(the_machine()->program, field_vm.scene(the_machine()))->entry, 6);
+}
+
+static Bytes made_state(MadeState *make)
+{
+    Buffer file = {0};
+    make(read_file(state("ram.bin.xz")), read_file(state("scratchpad.bin")), &file);
+    const char *path = write_file("made", buffer_bytes(&file));
+    array_free(&file);
+    return read_file(path);
+}
+
+static Bytes packed(Packing *pack, Bytes inner)
+{
+    Buffer file = {0};
+    pack(inner, &file);
+    const char *path = write_file("packed", buffer_bytes(&file));
+    array_free(&file);
+    return read_file(path);
+}
+
+static void assert_opens_only_when_whole(Bytes file)
+{
+    assert_lacks(run_text("open %s", write_file("whole", file)), "Warning");
+    assert_memory();
+    assert_scratchpad();
+    assert_contains(run_error("open %s", write_file("cut", bytes_slice(file, 0, file.size / 10))),
+                    "cut short");
+}
+
+TEST(epsxe_and_rearmed_states_open_gzipped_or_bare)
+{
+    static MadeState *const makers[] = {make_epsxe_state, make_rearmed_state};
+    for (size_t i = 0; i < COUNT(makers); i++) {
+        assert_opens_only_when_whole(made_state(makers[i]));
+        assert_opens_only_when_whole(packed(pack_gzip, made_state(makers[i])));
+    }
+}
+
+/* SwanStation's is DuckStation's of version 55, uncompressed. */
+TEST_EACH(retroarchs_cores_open_in_each_of_its_wrappers, 2)
+{
+    Bytes file = packed(pack_rastate,
+                        index ? made_state(make_rearmed_state) : read_file(state("duck-v55-none.sav.xz")));
+    assert_opens_only_when_whole(file);
+    assert_opens_only_when_whole(packed(pack_rzip_zlib, file));
+    assert_opens_only_when_whole(packed(pack_rzip_zstd, file));
+}
+
+TEST(a_damaged_rzip_header_is_refused)
+{
+    const char *path = write_file("sound", packed(pack_rzip_zstd, made_state(make_rearmed_state)));
+    assert_contains(run_error("open %s", altered(path, 6, bytes_of_string("\3"))), "version 3");
+    assert_contains(run_error("open %s", altered(path, 8, (Bytes){(const uint8_t[4]){0}, 4})), "damaged");
+}
+
+TEST(an_epsxe_state_of_another_disc_is_refused_by_its_serial)
+{
+    const char *path = write_file("sound", made_state(make_epsxe_state));
+    assert_contains(run_error("open %s", altered(path, 7, bytes_of_string("SCES_019.44"))), "SCES-01944");
 }
 
 TEST(a_plain_dump_has_no_scratchpad_until_it_runs)
