@@ -7,9 +7,9 @@ core_sources = files(
   'machine/relocation.c', 'machine/snapshot.c', 'machine/symbols.c', 'machine/vm.c',
 
   'formats/archive.c', 'formats/battery.c', 'formats/bess.c', 'formats/card.c', 'formats/carrier.c',
-  'formats/cue.c', 'formats/gb_rom.c', 'formats/image.c', 'formats/lzs.c', 'formats/man.c', 'formats/map.c',
-  'formats/ppf.c', 'formats/psx_state.c', 'formats/rebuild.c', 'formats/rom_patch.c', 'formats/sector.c',
-  'formats/sym.c', 'formats/tbl.c', 'formats/wrapper.c',
+  'formats/clips.c', 'formats/cue.c', 'formats/gb_rom.c', 'formats/image.c', 'formats/lzs.c', 'formats/man.c',
+  'formats/map.c', 'formats/ppf.c', 'formats/psx_state.c', 'formats/rebuild.c', 'formats/rom_patch.c',
+  'formats/sector.c', 'formats/sym.c', 'formats/tbl.c', 'formats/wrapper.c',
 
   'source/assembly.c', 'source/lexer.c',
 

@@ -7,8 +7,8 @@ endif
 support = static_library('support',
   'support/bench.c', 'support/confine.c', 'support/ffl3_game.c', 'support/field_script.c',
   'support/generated.c', 'support/generated_code.c', 'support/generated_man.c', 'support/legaia_game.c',
-  'support/made_states.c', 'support/qemu.c', 'support/scripted_stub.c', 'support/suite.c',
-  'support/terminal.c', 'support/test.c',
+  'support/made_archive.c', 'support/made_states.c', 'support/qemu.c', 'support/scripted_stub.c',
+  'support/suite.c', 'support/terminal.c', 'support/test.c',
   include_directories: '.', dependencies: [core_dependency, check, vterm])
 support_dependency = declare_dependency(link_with: support, include_directories: '.',
   dependencies: [core_dependency, check, vterm, cc.find_library('util')])
@@ -29,6 +29,7 @@ foreach name : [
   'field/waits', 'formats/lzs', 'formats/ppf', 'fuzz/confine', 'live/dialects', 'live/qemu', 'load/card',
   'load/chd', 'load/damage', 'load/disc', 'load/ffl3', 'load/state', 'tui/acc24', 'tui/questions',
   'tui/screen',
+  'formats/carrier', 'formats/map',
 ]
   test(name, executable(name.underscorify() + '_test', name + '_test.c', dependencies: support_dependency,
       link_with: name == 'library' ? libscenedbg : []),

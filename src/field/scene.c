@@ -126,14 +126,11 @@ static bool load_object(Field *f, const FieldScene *details)
         runner_prologue(f, SLICE_PROLOGUE, node_spawn_object(f, (*cursor)++, 0, 0));
         return true;
     }
-    Trigger row;
-    if (!map_trigger(resident_map(f), TRIGGER_RECORD, (size_t)(*cursor)++, &row)) return false;
-    if (row.gate || row.record >= details->man.total || node_resolve(f, row.record)) return true;
-    int x = 0, z = 0;
-    bool placed = map_object_tile(resident_map(f), row.x, row.z, &x, &z);
-    runner_prologue(
-        f, SLICE_PROLOGUE,
-        node_spawn_object(f, row.record, tile_centre(placed ? x : row.x), tile_centre(placed ? z : row.z)));
+    MapObject object;
+    if (!map_next_object(resident_map(f), cursor, &object)) return false;
+    if (object.record != MAP_SCENERY && object.record < details->man.total)
+        runner_prologue(f, SLICE_PROLOGUE,
+                        node_spawn_object(f, object.record, object.position.x, object.position.z));
     return true;
 }
 

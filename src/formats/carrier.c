@@ -1,10 +1,14 @@
 #include "formats/carrier.h"
 
+#include "formats/clips.h"
 #include "formats/lzs.h"
 #include "formats/man.h"
 #include "formats/map.h"
 
-enum { BUNDLE_TOTAL = 4, LAST_ASSET_TYPE = 0x14, PRESCRIPT_RECORD_LIMIT = 4096 };
+enum { BUNDLE_TOTAL = 4, LAST_ASSET_TYPE = ASSET_STREAM_FOLLOWS, PRESCRIPT_RECORD_LIMIT = 4096 };
+
+/* A scene's block starts with its map, its triggers, its prescript, its bundle and its stream. */
+enum { ENTRIES_TO_PRESCRIPT = 3, ENTRIES_TO_STREAM = 5 };
 
 /* No block of the game has more than two MANs, and a few bytes of table can ask for any number. */
 enum {
@@ -63,6 +67,15 @@ static size_t bundle_count(const Extent *entry, size_t table)
     return count;
 }
 
+/* Where the bundle at `table` has its first descriptor of a type, or 0. */
+static size_t find_descriptor(const Extent *entry, size_t table, uint32_t type)
+{
+    for (size_t i = 0, count = bundle_count(entry, table); i < count; i++)
+        if (asset_type(extent_word(entry, descriptor_offset(table, i))) == type)
+            return descriptor_offset(table, i);
+    return 0;
+}
+
 static size_t stream_offset(const Extent *entry, size_t table, size_t index)
 {
     return table + extent_word(entry, descriptor_offset(table, index) + 4);
@@ -78,6 +91,16 @@ static void locate_payload(const Extent *entry, Carrier *carrier)
     carrier->budget = end - carrier->payload_offset;
 }
 
+/* Empty if the input runs out. */
+static Buffer unpack_payload(const Extent *entry, size_t offset, size_t size, size_t *stored_size)
+{
+    Buffer packed = {0}, bytes = {0};
+    extent_read(entry, offset, lzs_bound(size), &packed);
+    if (!lzs_unpack(buffer_bytes(&packed), buffer_extend(&bytes, size), size, stored_size)) bytes.count = 0;
+    array_free(&packed);
+    return bytes;
+}
+
 static void unpack_descriptor(const Extent *entry, Carrier carrier, Search *search)
 {
     size_t size = asset_size(extent_word(entry, carrier.word_offset));
@@ -87,13 +110,8 @@ static void unpack_descriptor(const Extent *entry, Carrier carrier, Search *sear
         return;
     }
     if (size == 0 || search->unpackings++ >= UNPACKINGS_PER_BLOCK_LIMIT) return;
-
-    Buffer packed = {0}, bytes = {0};
-    extent_read(entry, carrier.payload_offset, lzs_bound(size), &packed);
-    if (!lzs_unpack(buffer_bytes(&packed), buffer_extend(&bytes, size), size, &carrier.stored_size))
-        bytes.count = 0;
+    Buffer bytes = unpack_payload(entry, carrier.payload_offset, size, &carrier.stored_size);
     offer(search, &carrier, bytes);
-    array_free(&packed);
 }
 
 static bool search_bundle(const Extent *entry, int number, size_t table, Search *search)
@@ -107,18 +125,28 @@ static bool search_bundle(const Extent *entry, int number, size_t table, Search 
     return count > 0;
 }
 
+/* A stream is chunks of a type word and that many bytes. Start with a zeroed one. */
+typedef struct {
+    size_t payload, size;
+    uint32_t type;
+} Chunk;
+
+static bool next_chunk(const Extent *entry, Chunk *chunk)
+{
+    size_t at = chunk->payload + (chunk->size & ~(size_t)3);
+    uint32_t word = extent_word(entry, at);
+    *chunk = (Chunk){at + 4, asset_size(word), asset_type(word)};
+    return chunk->size && chunk->payload + chunk->size <= entry->size;
+}
+
 static void search_stream(const Extent *entry, int number, Search *search)
 {
-    for (size_t at = 0;;) {
-        uint32_t word = extent_word(entry, at);
-        size_t size = asset_size(word);
-        if (size == 0 || at + 4 + size > entry->size) return;
-        if (asset_type(word) == ASSET_MAN && size <= MAN_SIZE_LIMIT) {
-            Buffer bytes = {0};
-            extent_read(entry, at + 4, size, &bytes);
-            offer(search, &(Carrier){number, false, 0, at, at + 4, size, size}, bytes);
-        }
-        at += 4 + (size & ~(size_t)3);
+    for (Chunk chunk = {0}; next_chunk(entry, &chunk);) {
+        if (chunk.type != ASSET_MAN || chunk.size > MAN_SIZE_LIMIT) continue;
+        Buffer bytes = {0};
+        extent_read(entry, chunk.payload, chunk.size, &bytes);
+        offer(search, &(Carrier){number, false, 0, chunk.payload - 4, chunk.payload, chunk.size, chunk.size},
+              bytes);
     }
 }
 
@@ -160,8 +188,21 @@ static int bundles_first(const void *a, const void *b)
                                          : ORDER(first->word_offset, second->word_offset);
 }
 
-/* A scene's block starts with its map, its triggers, its prescript, its bundle and its stream. */
-enum { ENTRIES_TO_PRESCRIPT = 3, ENTRIES_TO_STREAM = 5 };
+/* After a bundle with the marker the game loads the block's stream, and each MAN replaces the one before. */
+static void prefer_stream(const Archive *archive, const Block *block, CarriedManList *mans)
+{
+    if (!mans->count || !mans->items[0].carrier.packed) return;
+    const Carrier *bundle = &mans->items[0].carrier;
+    Extent entry = archive_entry(archive, bundle->entry);
+    if (!find_descriptor(&entry, bundle->table_offset, ASSET_STREAM_FOLLOWS)) return;
+    for (size_t i = mans->count; i--;) {
+        CarriedMan man = mans->items[i];
+        if (man.carrier.packed || man.carrier.entry != block->first + ENTRIES_TO_STREAM - 1) continue;
+        memmove(mans->items + 1, mans->items, i * sizeof man);
+        mans->items[0] = man;
+        return;
+    }
+}
 
 static bool has_prescript(const Archive *archive, const Block *block)
 {
@@ -211,6 +252,7 @@ CarriedManList block_find_mans(const Archive *archive, const Block *block, LostM
         search_embedded(&entry, number, &search);
     }
     array_sort(&search.mans, bundles_first);
+    prefer_stream(archive, block, &search.mans);
     if (lost) list_lost(archive, block, &search, lost);
     array_free(&search.rejected);
     return search.mans;
@@ -222,6 +264,67 @@ void carried_mans_free(CarriedManList *list)
         array_free(&man->bytes);
     array_free(list);
 }
+
+/* Clips. */
+
+#define CLIP_BANK_LIMIT MIB /* half of the console's memory */
+
+/* Takes over `bytes`. */
+static bool offer_clips(Buffer bytes, Buffer *bank)
+{
+    size_t size = clip_bank_size(buffer_bytes(&bytes));
+    buffer_add(bank, bytes_slice(buffer_bytes(&bytes), 0, size));
+    array_free(&bytes);
+    return size > 0;
+}
+
+static bool unpack_clips(const Extent *entry, size_t descriptor, Buffer *bank)
+{
+    size_t size = asset_size(extent_word(entry, descriptor)), stored_size = 0;
+    return size && size <= CLIP_BANK_LIMIT &&
+           offer_clips(unpack_payload(entry, extent_word(entry, descriptor + 4), size, &stored_size), bank);
+}
+
+static bool read_bundle_clips(const Extent *entry, Buffer *bank)
+{
+    size_t descriptor = find_descriptor(entry, 0, ASSET_CLIPS);
+    return descriptor && unpack_clips(entry, descriptor, bank);
+}
+
+static bool read_stream_clips(const Extent *entry, Buffer *bank)
+{
+    if (bundle_count(entry, 0)) return false;
+    for (Chunk chunk = {0}; next_chunk(entry, &chunk);) {
+        if (chunk.type != ASSET_CLIPS || chunk.size > CLIP_BANK_LIMIT) continue;
+        Buffer bytes = {0};
+        extent_read(entry, chunk.payload, chunk.size, &bytes);
+        if (offer_clips(bytes, bank)) return true;
+    }
+    return false;
+}
+
+bool block_read_clips(const Archive *archive, const Block *block, Buffer *bank)
+{
+    static bool (*const readers[])(const Extent *, Buffer *) = {read_bundle_clips, read_stream_clips};
+    for (size_t i = 0; i < COUNT(readers); i++) {
+        for (int number = block->first; number < MIN(block->end, block->first + ENTRIES_TO_STREAM);
+             number++) {
+            Extent entry = archive_entry(archive, number);
+            if (readers[i](&entry, bank)) return true;
+        }
+    }
+    return false;
+}
+
+bool archive_read_party_clips(const Archive *archive, Buffer *bank)
+{
+    enum { PARTY_ENTRY = 876, PARTY_DESCRIPTOR = 1 };
+    Extent entry = archive_entry(archive, PARTY_ENTRY);
+    return bundle_count(&entry, 0) > PARTY_DESCRIPTOR &&
+           unpack_clips(&entry, descriptor_offset(0, PARTY_DESCRIPTOR), bank);
+}
+
+/* Writing back. */
 
 static size_t aligned(size_t size)
 {

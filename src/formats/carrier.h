@@ -1,9 +1,11 @@
-/* Finds the MANs in a block of the archive. One is carried either packed in a bundle or plain in a stream. */
+/* Finds the MANs and the clips in a block of the archive. Each is carried either packed in a bundle or plain
+ * in a stream. */
 #pragma once
 
 #include "formats/archive.h"
 
-enum { ASSET_MAN = 3, BUNDLE_DESCRIPTOR_LIMIT = 32, BUNDLE_TABLE = 8, BUNDLE_DESCRIPTOR_SIZE = 8 };
+enum { ASSET_MAN = 3, ASSET_CLIPS = 5, ASSET_STREAM_FOLLOWS = 0x14 };
+enum { BUNDLE_DESCRIPTOR_LIMIT = 32, BUNDLE_TABLE = 8, BUNDLE_DESCRIPTOR_SIZE = 8 };
 
 /* Both carriers describe an asset by a word with its type in the top byte and its size below. */
 static inline uint32_t asset_type(uint32_t word)
@@ -45,10 +47,15 @@ typedef struct {
 
 typedef ARRAY(LostMan) LostManList;
 
-/* Every MAN of the block, the default one first. Those that damage has taken are appended to `lost`, which
- * may be null. */
+/* Every MAN of the block, the one that the game ends up with first. Those that damage has taken are appended
+ * to `lost`, which may be null. */
 CarriedManList block_find_mans(const Archive *archive, const Block *block, LostManList *lost);
 void carried_mans_free(CarriedManList *list);
+
+/* Each appends a bank of clips, as formats/clips.h describes it; or nothing, and is false, if none is sound.
+ */
+bool block_read_clips(const Archive *archive, const Block *block, Buffer *bank);
+bool archive_read_party_clips(const Archive *archive, Buffer *bank);
 
 /* Puts another MAN in the bytes of the carrier's entry, moving what follows it if need be. The entry gets
  * longer by as much as it lacks. Of several MANs in one entry, the last must be put first. */

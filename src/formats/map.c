@@ -1,7 +1,9 @@
 #include "formats/map.h"
 
 enum { TRIGGER_HEADER_SIZE = 0x12 };
-enum { DESCRIPTOR_SIZE = 32, DESCRIPTOR_KEY = 6, DESCRIPTOR_FLAGS = 0x12, DESCRIPTOR_PLACED = 4 };
+enum { TILE = 128, CELL_DESCRIPTOR = 0x1FF };
+enum { DESCRIPTOR_SIZE = 32, DESCRIPTOR_X = 0, DESCRIPTOR_Z = 4, DESCRIPTOR_KEY = 6, DESCRIPTOR_BOX = 0x0E };
+enum { DESCRIPTOR_FLAGS = 0x12, DESCRIPTOR_PLACED = 4, DESCRIPTOR_BOX_ON_TILE = 8, BOX_UNIT = 16 };
 
 static size_t rows_offset(Bytes block, TriggerKind kind)
 {
@@ -43,13 +45,19 @@ bool block_read_map(const Archive *archive, const Block *block, Buffer *map)
     return has_map;
 }
 
+enum { TRIGGER_BLOCKS = 2 };
+
+static Bytes trigger_rows(Bytes map, size_t which, TriggerKind kind)
+{
+    static const size_t starts[TRIGGER_BLOCKS + 1] = {MAP_TRIGGERS, MAP_FILE_SIZE, MAP_SIZE};
+    Bytes block = bytes_slice(map, starts[which], starts[which + 1] - starts[which]);
+    return bytes_slice(block, rows_offset(block, kind), triggers_valid(block) ? rows_size(block, kind) : 0);
+}
+
 bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger)
 {
-    static const size_t starts[] = {MAP_TRIGGERS, MAP_FILE_SIZE, MAP_SIZE};
-    for (size_t i = 0; i + 1 < COUNT(starts); i++) {
-        Bytes block = bytes_slice(map, starts[i], starts[i + 1] - starts[i]);
-        if (!triggers_valid(block)) continue;
-        Bytes rows = bytes_slice(block, rows_offset(block, kind), rows_size(block, kind));
+    for (size_t i = 0; i < TRIGGER_BLOCKS; i++) {
+        Bytes rows = trigger_rows(map, i, kind);
         size_t count = rows.size / sizeof *trigger;
         if (index < count) {
             memcpy(trigger, rows.data + index * sizeof *trigger, sizeof *trigger);
@@ -62,22 +70,63 @@ bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger)
 
 bool map_trigger_at(Bytes map, TriggerKind kind, int x, int z, Trigger *trigger)
 {
-    for (size_t i = 0; map_trigger(map, kind, i, trigger); i++)
-        if (trigger->x == x && trigger->z == z) return true;
+    for (size_t i = 0; i < TRIGGER_BLOCKS; i++) {
+        Bytes rows = trigger_rows(map, i, kind);
+        for (size_t at = 0; at + sizeof *trigger <= rows.size; at += sizeof *trigger) {
+            memcpy(trigger, rows.data + at, sizeof *trigger);
+            if (trigger->x == x && trigger->z == z) return true;
+        }
+    }
     return false;
 }
 
-bool map_object_tile(Bytes map, int key_x, int key_z, int *x, int *z)
+static int32_t descriptor_field(Bytes map, int descriptor, size_t offset, size_t size)
 {
-    for (*z = 0; *z < MAP_TILES; ++*z) {
-        for (*x = 0; *x < MAP_TILES; ++*x) {
-            size_t cell = MAP_CELLS + 2 * (size_t)(*z * MAP_TILES + *x);
-            size_t descriptor = (size_t)(bytes_le(map, cell, 2) & 0x1FF) * DESCRIPTOR_SIZE;
-            if (bytes_le(map, descriptor + DESCRIPTOR_FLAGS, 2) & DESCRIPTOR_PLACED &&
-                *x + sign_extend(bytes_le(map, descriptor + DESCRIPTOR_KEY, 1), 1) == key_x &&
-                *z + sign_extend(bytes_le(map, descriptor + DESCRIPTOR_KEY + 1, 1), 1) == key_z)
-                return true;
-        }
+    return sign_extend(bytes_le(map, (size_t)descriptor * DESCRIPTOR_SIZE + offset, size), size);
+}
+
+static MapPoint descriptor_pair(Bytes map, int descriptor, size_t offset)
+{
+    return (MapPoint){descriptor_field(map, descriptor, offset, 1),
+                      descriptor_field(map, descriptor, offset + 1, 1)};
+}
+
+/* How far the object stands from the centre of its tile. */
+static MapPoint descriptor_shift(Bytes map, int descriptor)
+{
+    return (MapPoint){descriptor_field(map, descriptor, DESCRIPTOR_X, 2),
+                      -descriptor_field(map, descriptor, DESCRIPTOR_Z, 2)};
+}
+
+MapPoint map_object_box(Bytes map, int descriptor, MapPoint position)
+{
+    MapPoint key = descriptor_pair(map, descriptor, DESCRIPTOR_KEY),
+             fine = descriptor_pair(map, descriptor, DESCRIPTOR_BOX), shift = {0, 0};
+    if (descriptor_field(map, descriptor, DESCRIPTOR_FLAGS, 2) & DESCRIPTOR_BOX_ON_TILE)
+        shift = descriptor_shift(map, descriptor);
+    return (MapPoint){position.x + TILE * key.x + BOX_UNIT * fine.x - shift.x,
+                      position.z + TILE * key.z + BOX_UNIT * fine.z - shift.z};
+}
+
+static int object_record(Bytes map, int key_x, int key_z)
+{
+    Trigger row;
+    bool on_map = MIN(key_x, key_z) >= 0 && MAX(key_x, key_z) < MAP_TILES;
+    return on_map && map_trigger_at(map, TRIGGER_RECORD, key_x, key_z, &row) ? row.record : MAP_SCENERY;
+}
+
+bool map_next_object(Bytes map, int *cursor, MapObject *object)
+{
+    while (*cursor < MAP_TILES * MAP_TILES) {
+        int tile = (*cursor)++, x = tile % MAP_TILES, z = tile / MAP_TILES;
+        int descriptor = (int)bytes_le(map, MAP_CELLS + 2 * (size_t)tile, 2) & CELL_DESCRIPTOR;
+        if (!(descriptor_field(map, descriptor, DESCRIPTOR_FLAGS, 2) & DESCRIPTOR_PLACED)) continue;
+        MapPoint key = descriptor_pair(map, descriptor, DESCRIPTOR_KEY),
+                 shift = descriptor_shift(map, descriptor);
+        MapPoint position = {TILE * x + TILE / 2 + shift.x, TILE * z + TILE / 2 + shift.z};
+        *object = (MapObject){descriptor, object_record(map, x + key.x, z + key.z), position,
+                              map_object_box(map, descriptor, position)};
+        return true;
     }
     return false;
 }

@@ -37,8 +37,25 @@ bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger);
 /* The first row of a kind on a tile. */
 bool map_trigger_at(Bytes map, TriggerKind kind, int x, int z, Trigger *trigger);
 
-/* The tile of the first object whose key tile is (key_x, key_z). */
-bool map_object_tile(Bytes map, int key_x, int key_z, int *x, int *z);
+typedef struct {
+    int32_t x, z;
+} MapPoint; /* in world units, 128 to a tile */
+
+enum { MAP_SCENERY = -1 };
+
+/* An object takes its script from the first kind-1 row on its key tile, whatever that row's gate. */
+typedef struct {
+    int descriptor;
+    int record; /* a flat index; or MAP_SCENERY if there is no such row, and so no context */
+    MapPoint position, box;
+} MapObject;
+
+/* The placed objects in the order that the game spawns them. `cursor` starts at 0. */
+bool map_next_object(Bytes map, int *cursor, MapObject *object);
+
+/* The centre of the box that blocks the player, for an object of this descriptor that stands at `position`.
+ */
+MapPoint map_object_box(Bytes map, int descriptor, MapPoint position);
 
 /* Which quarters of a tile are wall, as four bits. */
 static inline unsigned map_walls(Bytes map, int x, int z)

@@ -72,7 +72,7 @@ static const struct {
     {"flag 0x2a4", 6, "mill01:P2[1]+0x0e  gate  yes        starts only if flag[0x2a4] is set"},
     {"flag[0x2a4] --in mill01", 2, "flag[0x2a4] in mill01: 2 sites."},
     {"flag 142", 0, "flag[0x08e]: 0 sites."},
-    {"flag 0xff0..0xfff", 3, "quarry2.25:P1[0]+0x06  set    flag[0xffe]"},
+    {"flag 0xff0..0xfff", 3, "quarry2:P1[0]+0x06  set    flag[0xffe]"},
     {"flag 0x35", 2, "set by a battle"},
     {"flag 0x140", 4, "set   never runs: the text before it ends the script  flag.set 0x140"},
     {"gflag 5", 3, "gflag.wait_clear 5"},

@@ -65,7 +65,7 @@ TEST_EACH(a_damaged_scene_is_named_wherever_it_is_missed, COUNT(losses))
 
 TEST(so_it_is_where_another_file_or_nothing_would_take_its_place)
 {
-    assert_contains(run_text("open %s quarry2", disc_without("quarry2", false)), "(entry 24) is damaged");
+    assert_contains(run_text("open %s quarry2", disc_without("quarry2.24", false)), "(entry 24) is damaged");
     run("open %s opdawn", disc_without("harbor", false));
     assert_contains(run_text("continue"), "\"harbor\", which is damaged");
 }
