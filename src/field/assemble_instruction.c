@@ -237,8 +237,8 @@ static bool encode(Encoder *encoder, int64_t prefix, const char *start)
     const FieldProgram *program = encoder->source->program;
     if (!parse_operands(encoder, prefix)) return false;
     const char *mnemonic = encoder->shape->form->mnemonic;
-    Setting setting = {field_is_japanese(&program->base),
-                       encoder->shape->form == &field_forms[FORM_BOX_HIDE]};
+    Setting setting = {field_is_japanese(&program->base), encoder->shape->form == &field_forms[FORM_BOX_HIDE],
+                       .leftovers = true};
     Decoded decoded;
     isa_decode(program->isa, buffer_bytes(&encoder->bytes), setting, &decoded);
     if (prefix >= 0 && (!decoded.prefixed || setting.after_page))
@@ -251,7 +251,7 @@ static bool encode(Encoder *encoder, int64_t prefix, const char *start)
 static const Shape *shape_by_mnemonic(const FieldProgram *program, const char *word)
 {
     bool japanese = field_is_japanese(&program->base);
-    for (size_t i = japanese ? FORM_COUNTED_TEXT : FORM_BOX_HIDE; i < field_form_count; i++)
+    for (size_t i = japanese ? FORM_COUNTED_TEXT : FORM_LEFTOVER_TEXT; i < field_form_count; i++)
         if ((word[0] | 0x20) == field_forms[i].mnemonic[0] && strcasecmp(word, field_forms[i].mnemonic) == 0)
             return &program->isa->shapes[i];
     return NULL;

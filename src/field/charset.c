@@ -60,7 +60,7 @@ static const Escape *escape_of(const Charset *charset, Bytes rest, Framing frami
     if (framing == FRAMING_LABEL || framing == FRAMING_NAME || rest.size < 2 || rest.data[0] == 0)
         return NULL;
     for (const Escape *escape = charset_escapes; escape->name; escape++)
-        if (escape_byte(charset, escape) == rest.data[0]) return escape;
+        if (escape_byte(charset, framing, escape) == rest.data[0]) return escape;
     return NULL;
 }
 
@@ -112,8 +112,7 @@ static size_t add_token(const Charset *charset, Bytes rest, Framing framing, boo
         add_character((char)(byte == LINE_BREAK && !quoted ? '\n' : byte), quoted, text);
         return 1;
     }
-    bool leads =
-        is_shift_jis(charset, framing) && ((byte > 0x80 && byte < 0xA0) || (byte >= 0xE0 && byte < 0xF0));
+    bool leads = is_shift_jis(charset, framing) && leads_shift_jis(byte);
     if (leads && rest.size >= 2 && add_converted(&charset->shift_jis, bytes_slice(rest, 0, 2), text))
         return 2;
     if (is_pal_accent(charset, framing, byte) &&

@@ -31,6 +31,11 @@ typedef struct {
     Tbl *table; /* replaces the region's characters in dialogue; or NULL */
 } Charset;
 
+static inline bool leads_shift_jis(uint8_t byte)
+{
+    return (byte > 0x80 && byte < 0xA0) || (byte >= 0xE0 && byte < 0xF0);
+}
+
 void charset_open(Charset *charset, Region region);
 void charset_close(Charset *charset);
 

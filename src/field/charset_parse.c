@@ -9,17 +9,17 @@
 
 #include <strings.h>
 
-static bool parse_escape_name(const Charset *charset, Lexer *lexer, Buffer *out)
+static bool parse_escape_name(const Charset *charset, Framing framing, Lexer *lexer, Buffer *out)
 {
     const char *start = lexer->token.start;
     Word name;
     if (!lexer_name(lexer, "an escape", &name)) return false;
     Suggestion suggestion = {.typed = name.chars};
     for (const Escape *escape = charset_escapes; escape->name; escape++) {
-        if (!escape_byte(charset, escape)) continue;
+        if (!escape_byte(charset, framing, escape)) continue;
         suggestion_offer(&suggestion, escape->name);
         if (strcasecmp(name.chars, escape->name) != 0) continue;
-        array_push(out, escape_byte(charset, escape));
+        array_push(out, escape_byte(charset, framing, escape));
         return true;
     }
     lexer->error_at = start;
@@ -27,13 +27,14 @@ static bool parse_escape_name(const Charset *charset, Lexer *lexer, Buffer *out)
 }
 
 /* The lexer is just past the opening brace, and is left on the closing one. */
-static bool parse_braces(const Charset *charset, Lexer *lexer, Buffer *out, int64_t *terminator)
+static bool parse_braces(const Charset *charset, Framing framing, Lexer *lexer, Buffer *out,
+                         int64_t *terminator)
 {
     if (lexer_accept(lexer, "end")) {
         if (!lexer_number(lexer, "a terminator", 0, LAST_TERMINATOR, terminator)) return false;
     } else {
         bool named = lexer->token.kind == TOKEN_NAME;
-        if (named && !parse_escape_name(charset, lexer, out)) return false;
+        if (named && !parse_escape_name(charset, framing, lexer, out)) return false;
         do {
             int64_t byte = 0;
             if (!lexer_number(lexer, "a byte", 0, UINT8_MAX, &byte)) return false;
@@ -129,7 +130,8 @@ static bool refuse_character(const Encoding *encoding, const char *start)
                                  ? "; its line for that ends in a space, which counts as part of the text"
                                  : "");
     return lexer_fail_at(encoding->lexer, encoding->at, "the game's %s text cannot show `%.*s` (U+%04X)",
-                         region_words[charset->region], length, start, character);
+                         region_words[encoding->framing == FRAMING_COUNTED ? REGION_JAPAN : charset->region],
+                         length, start, character);
 }
 
 static bool parse_run(Encoding *encoding)
@@ -158,7 +160,8 @@ static bool parse_body(const Charset *charset, Lexer *lexer, Framing framing, Bu
             return true;
         }
         lexer_restart(lexer, encoding.at + 1);
-        if (!lexer_sees(lexer, "}") && !parse_braces(charset, lexer, out, &encoding.terminator)) return false;
+        if (!lexer_sees(lexer, "}") && !parse_braces(charset, framing, lexer, out, &encoding.terminator))
+            return false;
         encoding.at = lexer->token.start + 1;
     }
     return false;

@@ -22,7 +22,8 @@ Glyph glyph_convert(iconv_t converter, Bytes from);
 
 static inline bool is_shift_jis(const Charset *charset, Framing framing)
 {
-    return framing == FRAMING_LABEL || (framing != FRAMING_NAME && charset->region == REGION_JAPAN);
+    return framing == FRAMING_LABEL || framing == FRAMING_COUNTED ||
+           (framing == FRAMING_TERMINATED && charset->region == REGION_JAPAN);
 }
 
 static inline bool is_paired(Framing framing)
@@ -30,9 +31,11 @@ static inline bool is_paired(Framing framing)
     return framing == FRAMING_COUNTED || framing == FRAMING_LABEL;
 }
 
+/* A table describes the release's own font, which leftover Japanese lines are not in. */
 static inline bool uses_table(const Charset *charset, Framing framing)
 {
-    return charset->table && (framing == FRAMING_TERMINATED || framing == FRAMING_COUNTED);
+    return charset->table &&
+           (framing == FRAMING_TERMINATED || (framing == FRAMING_COUNTED && charset->region == REGION_JAPAN));
 }
 
 static inline bool is_pal_accent(const Charset *charset, Framing framing, uint8_t byte)
@@ -46,9 +49,9 @@ static inline bool is_ascii_glyph(uint8_t byte)
     return byte >= 0x20 && byte < 0x7F && byte != SHORT_ICON;
 }
 
-static inline uint8_t escape_byte(const Charset *charset, const Escape *escape)
+static inline uint8_t escape_byte(const Charset *charset, Framing framing, const Escape *escape)
 {
-    return charset->region == REGION_JAPAN ? escape->japanese : escape->western;
+    return charset->region == REGION_JAPAN || framing == FRAMING_COUNTED ? escape->japanese : escape->western;
 }
 
 /* An entry that stands for the terminator when it comes last. */

@@ -124,6 +124,16 @@ static void check_chest(const Code *code, const InstructionList *live, FindingLi
     array_free(&words);
 }
 
+/* Once for each scene, as an untranslated one has nothing else. */
+static void note_leftover_text(const Code *code, const Instruction *line, FindingList *findings)
+{
+    array_each (finding, findings)
+        if (finding->at.scene == code->scene && same(finding->rule, "japanese")) return;
+    findings_add(findings, SEVERITY_NOTE, "japanese", location_in(code, line),
+                 "%s has Japanese lines, which this release cannot show; `xref op text.japanese` lists them.",
+                 program_scene(code->program, code->scene)->name);
+}
+
 void field_check_record(const Code *code, const InstructionList *live, FindingList *findings)
 {
 
@@ -133,6 +143,7 @@ void field_check_record(const Code *code, const InstructionList *live, FindingLi
         if (form->flow == FLOW_STOP)
             findings_add(findings, SEVERITY_ERROR, "undecodable", location_in(code, instruction),
                          "this byte is no instruction; the game would show what follows as text");
+        if (form == &field_forms[FORM_LEFTOVER_TEXT]) note_leftover_text(code, instruction, findings);
         if (form->does.execute == op_script_spawn || form->does.execute == op_actor_spawn)
             check_spawn(code, instruction, findings);
         if (instruction_ending(instruction) == ENDED_BY_TEXT && field_runs_once(code))

@@ -16,9 +16,11 @@
 #define COMPARE_SHARE(maximum, sense)   USING(compare_share, .address = (maximum), .value = (sense))
 
 const Form field_forms[] = {
-    /* These two apply only in their own setting; the rest are tried in order. */
+    /* These three apply only in their own setting; the rest are tried in order. */
     [FORM_COUNTED_TEXT] = {"text", "line:counted=00-1F", "TextSegment", FLOW_TEXT, DOCUMENTED,
      RUN(text), "A line of dialogue on the Japanese disc: a count, then two bytes for each character."},
+    [FORM_LEFTOVER_TEXT] = {"text.japanese", "line:counted=01-1E", "", FLOW_TEXT, INFERRED,
+     RUN(text), "A Japanese line that was left in another release, which cannot show it."},
     [FORM_BOX_HIDE] = {"box.hide", "4C FE frames:u8", "", FLOW_NEXT, INFERRED,
      RUN(nop), "After a page, hides the box for a time."},
 

@@ -68,7 +68,7 @@ typedef struct {
     const char *summary;
 } Form;
 
-enum { FORM_COUNTED_TEXT, FORM_BOX_HIDE, FORM_FIRST_PLAIN };
+enum { FORM_COUNTED_TEXT, FORM_LEFTOVER_TEXT, FORM_BOX_HIDE, FORM_FIRST_PLAIN };
 
 extern const Form field_forms[];
 extern const size_t field_form_count;

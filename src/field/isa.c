@@ -1,5 +1,6 @@
 #include "field/isa.h"
 
+#include "field/charset.h"
 #include "source/lexer.h"
 
 #include <assert.h>
@@ -141,11 +142,26 @@ static bool shape_selected(const Shape *shape, Bytes bytes, unsigned shift)
     return true;
 }
 
+/* A count, and that many Shift-JIS characters or escapes. 1F starts a western line. */
+static bool is_leftover_line(Bytes bytes)
+{
+    size_t size = line_size(bytes, true);
+    if (bytes.data[0] == 0 || bytes.data[0] >= 0x1F || size > bytes.size) return false;
+    for (size_t at = 1; at < size; at += 2) {
+        uint8_t lead = bytes.data[at], trail = bytes.data[at + 1];
+        bool is_character = leads_shift_jis(lead) && trail >= 0x40 && trail <= 0xFC && trail != 0x7F;
+        if (!is_character && lead < 0xF0) return false;
+    }
+    return true;
+}
+
 static const Shape *select_shape(const Isa *isa, Bytes bytes, Setting setting)
 {
     uint8_t opcode = bytes.data[0];
     bool prefixed = isa->prefixed[opcode];
     if (setting.japanese && opcode < 0x20) return &isa->shapes[FORM_COUNTED_TEXT];
+    if (setting.leftovers && opcode < 0x20 && is_leftover_line(bytes))
+        return &isa->shapes[FORM_LEFTOVER_TEXT];
     if (setting.after_page && BYTES_MATCH(bytes, 0, "\x4C\xFE")) return &isa->shapes[FORM_BOX_HIDE];
 
     if (prefixed) opcode &= 0x7F;

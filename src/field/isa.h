@@ -68,6 +68,8 @@ void isa_free(Isa *isa);
 /* What comes before an instruction. The Japanese disc frames its lines differently. */
 typedef struct {
     bool japanese, after_page;
+    bool leftovers; /* take a line in that framing for one in any release, as a reader does and no game would
+                     */
 } Setting;
 
 typedef struct {

@@ -96,7 +96,7 @@ static NEVER_INLINE Instruction dialogue_instruction(const Code *code, const Dec
 Instruction field_decode(const Code *code, int32_t pc, uint8_t mode)
 {
     Decoded decoded;
-    Setting setting = {field_is_japanese(code->program), mode == MODE_PAGE};
+    Setting setting = {field_is_japanese(code->program), mode == MODE_PAGE, .leftovers = true};
     if (!isa_decode(field_program(code->program)->isa, code_bytes(code, pc, SIZE_MAX), setting, &decoded))
         return (Instruction){
             .pc = pc, .size = (uint32_t)(code_end(code) - pc), .mode = mode, .prefix = NO_CONTEXT};

@@ -185,6 +185,7 @@ static size_t count_misreadings(const Program *program, int scene)
             Bytes bytes = code_bytes(&code, instruction->pc, instruction->size);
             bool counted = shape && shape->form == &field_forms[FORM_COUNTED_TEXT];
             count += !shape || instruction->invalid || shape->form->flow == FLOW_STOP ||
+                     shape->form == &field_forms[FORM_LEFTOVER_TEXT] ||
                      (counted && bytes_le(bytes, 1, 1) < 0x80);
         }
         array_free(&reached);

@@ -91,7 +91,8 @@ static void add_side_effects(const Reading *reading, ReferenceList *references)
 
 static void add_item_names(const Reading *reading, Bytes lines, ReferenceList *references)
 {
-    bool japanese = field_is_japanese(reading->code->program);
+    bool japanese =
+        field_is_japanese(reading->code->program) || reading->form == &field_forms[FORM_LEFTOVER_TEXT];
     for (size_t at = 0; at + 1 < lines.size; at++) {
         uint8_t byte = lines.data[at];
         if (byte < (japanese ? 0x80 : 0xC0) || (!japanese && byte > 0xCF)) continue;

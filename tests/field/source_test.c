@@ -95,6 +95,38 @@ static const char *assembled(const char *source)
     return result;
 }
 
+static const char *const untranslated = ".record P1\nidle: yield\njump idle\n.record P1\ntop:\n"
+                                        "text.japanese \"{item 0x77}です\"\nchoice.2 yes, top\n"
+                                        "text.japanese \"はい\"\ntext.japanese \"いいえ\"\n"
+                                        "yes: flag.set 0x431\nyield\njump top\n";
+
+TEST(japanese_lines_in_another_release_hide_nothing)
+{
+    open_source(untranslated);
+    assert_contains(run_text("disasm"), "text.japanese \"{item 0x77}です\"");
+    assert_contains(run_text("xref flag 0x431"), "flag.set 0x431");
+    assert_contains(run_text("xref item 0x77"), "show");
+    assert_contains(run_text("xref text いいえ"), "1 site");
+    assert_contains(run_text("check"), "`xref op text.japanese` lists them.\n0 errors and 0 warnings");
+    assert_contains(run_text("xref op text.japanese"), "3 sites");
+    assert_round_trip(the_machine()->program, 0, false);
+
+    run("open test.s --table %s", write_text("my.tbl", "82=x\n"));
+    assert_contains(run_text("disasm"), "text.japanese \"はい\"");
+    assert_round_trip(the_machine()->program, 0, false);
+}
+
+TEST(only_a_whole_line_of_shift_jis_is_taken_for_one)
+{
+    ck_assert_str_eq(assembled("text.japanese \"はい\""), "0282cd82a2");
+    ck_assert_str_eq(assembled("stop.byte 0x0002\n.byte 0x82, 0xcd, 0x82, 0xa2"), "0282cd82a2");
+    static const char *const others[] = {"02 82 cd 82", "02 82 cd 51 42", "02 82 cd 82 21", "00 82 cd"};
+    for (size_t i = 0; i < COUNT(others); i++) {
+        run("open --vm field --hex \"%s\"", others[i]);
+        assert_contains(run_text("disasm"), "stop.byte");
+    }
+}
+
 TEST(source_reads_the_same_however_it_is_typed)
 {
     const char *clean = assembled("top: flag.set 0x1f\n@0x46 walk_to 17, 26.5, 0x33\njump top\n");
