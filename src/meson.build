@@ -31,6 +31,8 @@ core_sources = files(
   'field/resume_stub.c', 'field/runner.c', 'field/saves.c', 'field/scene.c', 'field/scheduler.c',
   'field/starts.c', 'field/timers.c', 'field/variables.c', 'field/verbs.c', 'field/vm.c', 'field/walk.c',
 
+  'field/flag_menu.c',
+
   'remote/link.c', 'remote/stub.c',
 
   'debug/compare.c', 'debug/debugger.c', 'debug/expr.c', 'debug/expr_parse.c', 'debug/history.c',

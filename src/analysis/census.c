@@ -1,10 +1,13 @@
 #include "analysis/census.h"
 
-static void add_usages(Census *census, Location at, Ending dead, ReferenceList *references)
+Usage census_usage(const Census *census, int record, const Instruction *instruction, Reference reference)
 {
-    array_each (reference, references)
-        array_push(&census->usages, (Usage){at, *reference, NULL, dead});
-    references->count = 0;
+    const RecordCensus *own = &census->records.items[record];
+    return (Usage){{census->scene, record, instruction->pc},
+                   reference,
+                   NULL,
+                   own->dead[instruction - own->reached.items],
+                   census_in_menu(census, record, instruction)};
 }
 
 /* Marks what follows from the pcs in `queue` within one turn, and moves to `next_turn` those that follow
@@ -44,17 +47,21 @@ static void read_record(Census *census, int index, Location also, ReferenceList 
     Code code = program_code(census->program, census->scene, index);
     Location at = {census->scene, index, 0};
     if (facts->gates) facts->gates(&code, scratch);
-    add_usages(census, at, NOT_ENDED, scratch);
+    array_each (gate, scratch)
+        array_push(&census->usages, (Usage){at, *gate});
+    scratch->count = 0;
 
     RecordCensus record = {flow_reach(&code, &also.pc, also.record == index), STARTABLE_NO,
                            facts->runs_once && facts->runs_once(&code)};
     mark_dead(&record, program_record(census->program, at)->entry);
-    array_each (instruction, &record.reached) {
-        at.pc = instruction->pc;
-        if (instruction->mnemonic) facts->references(&code, instruction, scratch);
-        add_usages(census, at, record.dead[instruction - record.reached.items], scratch);
-    }
+    if (facts->developer_menus) record.in_menu = facts->developer_menus(&code, &record.reached);
     array_push(&census->records, record);
+    array_each (instruction, &record.reached) {
+        if (instruction->mnemonic) facts->references(&code, instruction, scratch);
+        array_each (reference, scratch)
+            array_push(&census->usages, census_usage(census, index, instruction, *reference));
+        scratch->count = 0;
+    }
 }
 
 int census_started_record(const Census *census, const Reference *reference)
@@ -135,6 +142,7 @@ void census_free(Census *census)
     array_each (record, &census->records) {
         array_free(&record->reached);
         free(record->dead);
+        free(record->in_menu);
     }
     array_free(&census->records);
     array_free(&census->usages);

@@ -10,7 +10,8 @@ typedef struct {
     Location at;
     Reference reference;
     const char *writer;
-    Ending dead; /* what always ends its script before it gets there, if anything does */
+    Ending dead;  /* what always ends its script before it gets there, if anything does */
+    bool in_menu; /* only a developers' menu leads there */
 } Usage;
 
 typedef ARRAY(Usage) UsageList;
@@ -24,7 +25,8 @@ typedef struct {
     InstructionList reached;
     Startable startable;
     bool runs_once;
-    Ending *dead; /* by instruction, as in a Usage */
+    Ending *dead;  /* by instruction, as in a Usage */
+    bool *in_menu; /* likewise; NULL if the record has no such menu */
 } RecordCensus;
 
 typedef struct {
@@ -50,6 +52,16 @@ void add_start_text(const Program *program, int scene, const Start *start, Text 
 
 /* The instruction of a usage; NULL for a gate or the engine. */
 const Instruction *census_instruction(const Census *census, const Usage *usage);
+
+/* The usage of a reference by one of a record's `reached` instructions. */
+Usage census_usage(const Census *census, int record, const Instruction *instruction, Reference reference);
+
+/* Whether only a developers' menu leads to one of a record's `reached` instructions. */
+static inline bool census_in_menu(const Census *census, int record, const Instruction *instruction)
+{
+    const RecordCensus *own = &census->records.items[record];
+    return own->in_menu && own->in_menu[instruction - own->reached.items];
+}
 
 /* The record whose script a reference starts, or NOWHERE. */
 int census_started_record(const Census *census, const Reference *reference);

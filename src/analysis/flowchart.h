@@ -64,6 +64,12 @@ static inline Location flowchart_location(const Flowchart *chart, int vertex)
     return (Location){chart->census->scene, at->record, at->instruction->pc};
 }
 
+static inline bool flowchart_in_menu(const Flowchart *chart, int vertex)
+{
+    const Vertex *at = &chart->vertices.items[vertex];
+    return census_in_menu(chart->census, at->record, at->instruction);
+}
+
 static inline Code flowchart_code(const Flowchart *chart, int vertex)
 {
     return program_code(chart->census->program, chart->census->scene, chart->vertices.items[vertex].record);

@@ -13,6 +13,7 @@ enum {
     COST_UNMET = 10000,
     COST_TURN = 1000000,
     COST_UNFORCIBLE = 3000000,
+    COST_DEVELOPER_MENU = 100000000,
     COST_CLASH = 1000000000,
 };
 
@@ -257,6 +258,8 @@ static void advance(Search *search, Trail *trail)
     const Vertex *from = &chart->vertices.items[edge->from];
     const Toll *toll = search->tolls[edge - chart->out.edges];
     trail->cost += COST_INSTRUCTION;
+    if (flowchart_in_menu(chart, edge->to) && !flowchart_in_menu(chart, edge->from) && toll)
+        trail->cost += COST_DEVELOPER_MENU;
     if (toll) {
         int asker = edge->from - (toll->condition.type == CONDITION_CHOICE && edge->from > 0);
         assume(search, trail,

@@ -41,9 +41,10 @@ typedef struct {
 
 typedef ARRAY(RouteStep) Route;
 
-/* The route with the fewest turns, and then the fewest conditions that the machine fails. It is empty if flow
- * never gets to the vertex. With `from_present`, the loaded scene's scripts go on from where they stand. A
- * record that nothing starts gets a START_UNKNOWN. The caller frees the route. */
+/* The route with the fewest turns, and then the fewest conditions that the machine fails; through a
+ * developers' menu only if there is no other. It is empty if flow never gets to the vertex. With
+ * `from_present`, the loaded scene's scripts go on from where they stand. A record that nothing starts gets a
+ * START_UNKNOWN. The caller frees the route. */
 Route route_find(const Flowchart *chart, const Machine *machine, int target, bool from_present);
 
 /* The same for a route whose last edge is `last`. */

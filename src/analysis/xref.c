@@ -31,11 +31,8 @@ static void add_usage(const Search *search, const Census *census, const Usage *u
 static void add_instruction(const Search *search, const Census *census, int record,
                             const Instruction *instruction)
 {
-    const RecordCensus *own = &census->records.items[record];
-    add_usage(search, census,
-              &(Usage){{census->scene, record, instruction->pc},
-                       reference_to(KIND_NUMBER, 0, USE_OTHER),
-                       .dead = own->dead[instruction - own->reached.items]});
+    Usage usage = census_usage(census, record, instruction, reference_to(KIND_NUMBER, 0, USE_OTHER));
+    add_usage(search, census, &usage);
 }
 
 static bool query_wants(const Query *query, const Reference *reference)
@@ -189,6 +186,20 @@ static bool search_assets(const Search *search, const Program *program, const Pr
     return going;
 }
 
+static void put_menus_last(XrefSiteList *sites)
+{
+    XrefSiteList menus = {0};
+    size_t kept = 0;
+    array_each (site, sites)
+        if (site->usage.in_menu)
+            array_push(&menus, *site);
+        else
+            sites->items[kept++] = *site;
+    array_each (site, &menus)
+        sites->items[kept++] = *site;
+    array_free(&menus);
+}
+
 bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress,
                Error *error)
 {
@@ -197,6 +208,7 @@ bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const 
     if (query->type == QUERY_ID) search_engine(&search, program);
     if (query->bytewise && query->scene == NOWHERE && !search_assets(&search, program, progress, error))
         return false;
+    put_menus_last(sites);
     return sites->count <= XREF_SITE_LIMIT ||
            fail(error, "there are over %d sites; ask for less, or for one scene with --in SCENE",
                 XREF_SITE_LIMIT);

@@ -34,7 +34,8 @@ typedef ARRAY(XrefSite) XrefSiteList;
 
 void query_free(Query *query);
 
-/* Appends the sites in the game's order. It fails if the user cancels, or past XREF_SITE_LIMIT. */
+/* Appends the sites in the game's order, and then those in developers' menus. It fails if the user cancels,
+ * or past XREF_SITE_LIMIT. */
 bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress,
                Error *error);
 

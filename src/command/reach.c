@@ -10,6 +10,7 @@
 typedef struct {
     Reference subject;
     json_t *writers;
+    size_t outside_menus; /* the writers that come before those in developers' menus */
 } Lack;
 
 typedef struct {
@@ -36,6 +37,10 @@ static json_t *json_step(const Inquiry *inquiry, const RouteStep *step)
         location_add_instruction(inquiry->machine, step->at, &text);
     if (step_has_condition(step)) text_add(&text, condition->words);
     bool is_choice = step_has_condition(step) && condition->type == CONDITION_CHOICE;
+    if (is_choice && flowchart_in_menu(&inquiry->chart, step->edge.to)) {
+        text_add(&text, ", in a developers' menu");
+        json_put(row, "developer_menu", json_true());
+    }
     json_put(row, "kind", json_text(is_choice ? "choice" : kinds[step->kind]));
     json_put(row, "what", json_take_text(&text));
     if (!step_has_condition(step)) return row;
@@ -82,7 +87,9 @@ static void add_supplier(const Inquiry *inquiry, const Usage *usage, const Instr
     array_each (lack, &inquiry->lacks)
         if (supplies(&usage->reference, &lack->subject) &&
             !(is_elsewhere && lack->subject.owner != NO_CONTEXT))
-            json_array_append_new(lack->writers, json_usage(inquiry->machine, usage, instruction, startable));
+            json_array_insert_new(lack->writers,
+                                  usage->in_menu ? json_array_size(lack->writers) : lack->outside_menus++,
+                                  json_usage(inquiry->machine, usage, instruction, startable));
 }
 
 static void add_suppliers_in_scene(void *data, const Census *census)
@@ -309,7 +316,8 @@ static void show_suppliers(const json_t *step, Text *text)
     if (!writers) return;
     bool any_runs = false;
     for (size_t i = 0; i < json_array_size(writers); i++)
-        any_runs |= !json_object_get(json_array_get(writers, i), "dead");
+        any_runs |= !json_object_get(json_array_get(writers, i), "dead") &&
+                    !json_object_get(json_array_get(writers, i), "developer_menu");
     text_printf(text, "\n%s that %s%s\n", any_runs ? "These see to it" : "No script sees to it",
                 json_get_text(step, "what"),
                 any_runs                   ? ":"

@@ -115,9 +115,12 @@ json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction
     json_put(row, "instruction", json_take_text(&text));
     json_put(row, "startable",
              startable == STARTABLE_UNKNOWN ? json_null() : json_boolean(startable == STARTABLE_YES));
+    if (usage->in_menu) json_put(row, "developer_menu", json_true());
     if (usage->dead) json_put(row, "dead", json_true());
     if (usage->dead)
         json_put(row, "can_start", json_sprintf("never runs: %s", ending_words(usage->dead)));
+    else if (usage->in_menu)
+        json_put(row, "can_start", json_text("developers' menu"));
     else if (!usage->writer)
         json_put(row, "can_start", json_text(startable_word(startable)));
     return row;
@@ -134,7 +137,9 @@ json_t *json_starts(const Machine *machine, const Census *census, int record)
         json_put(row, "kind", json_text("script"));
         json_put(row, "text",
                  json_sprintf("the script at %s%s", json_get_text(row, "location"),
-                              census_can_happen(census, usage) ? "" : ", which never runs"));
+                              !census_can_happen(census, usage) ? ", which never runs"
+                              : usage->in_menu                  ? ", in a developers' menu"
+                                                                : ""));
         json_array_append_new(rows, row);
     }
     bool by_script = json_array_size(rows);

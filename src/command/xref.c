@@ -132,6 +132,8 @@ static bool xref(Session *session, const Args *args, Reply *reply)
     return ok;
 }
 
+#define SITE_COLUMNS "scene entry record pc kind id name startable location instruction"
+
 static void show_xref(const json_t *data, Text *text)
 {
     const json_t *sites = json_object_get(data, "sites"), *runs = json_object_get(data, "runs");
@@ -143,8 +145,8 @@ static void show_xref(const json_t *data, Text *text)
                    text);
         text_printf(text, "%s: %zu that nothing is known to use.\n", json_get_text(data, "subject"), count);
     }
-    if (sites &&
-        !show_csv(data, "sites", "scene entry record pc kind id name startable location instruction", text)) {
+    bool has_menus = json_object_get(json_array_get(sites, count - 1), "developer_menu");
+    if (sites && !show_csv(data, "sites", has_menus ? SITE_COLUMNS " developer_menu" : SITE_COLUMNS, text)) {
         show_table(sites, "location kind place can_start instruction", text);
         text_printf(text, "%s: %zu site%s.\n", json_get_text(data, "subject"), count, plural((int64_t)count));
         const json_t *reads = json_object_get(data, "engine_reads");

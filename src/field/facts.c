@@ -1,5 +1,7 @@
 #include "field/facts.h"
 
+#include "field/flag_menu.h"
+
 Reading reading_of(const Code *code, const Instruction *instruction)
 {
     Decoded decoded = field_operands(code, instruction);
@@ -33,6 +35,7 @@ const Facts field_facts = {
     .starts = field_starts,
     .gates = field_gates,
     .runs_once = field_runs_once,
+    .developer_menus = field_mark_flag_menus,
     .always_present = field_always_present,
     .start_command = field_start_command,
     .prescripts = field_prescripts,

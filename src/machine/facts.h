@@ -308,6 +308,10 @@ typedef struct Facts {
     /* Optional. Whether the end of a turn is the end of the script, so that nothing resumes after it. */
     bool (*runs_once)(const Code *code);
 
+    /* Optional. For each instruction of `reached`, whether only a developers' menu leads to it. NULL if none;
+     * otherwise the caller frees it. */
+    bool *(*developer_menus)(const Code *code, const InstructionList *reached);
+
     /* Optional. Whether a context exists although no record's start makes it, as the player's does. */
     bool (*always_present)(int context);
 
