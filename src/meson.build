@@ -31,7 +31,7 @@ core_sources = files(
   'field/resume_stub.c', 'field/runner.c', 'field/saves.c', 'field/scene.c', 'field/scheduler.c',
   'field/starts.c', 'field/timers.c', 'field/variables.c', 'field/verbs.c', 'field/vm.c', 'field/walk.c',
 
-  'field/flag_menu.c',
+  'field/flag_menu.c', 'field/retail.c', 'field/retail_files.c', 'field/retail_scripts.c',
 
   'remote/link.c', 'remote/stub.c',
 

@@ -1,6 +1,7 @@
 #include "field/facts.h"
 
 #include "field/flag_menu.h"
+#include "field/retail.h"
 
 Reading reading_of(const Code *code, const Instruction *instruction)
 {

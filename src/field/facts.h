@@ -48,7 +48,6 @@ void field_ground(const Machine *machine, Ground *ground);
 /* assets.c */
 bool field_asset(const Program *program, size_t index, Asset *asset, Buffer *bytes);
 void field_prescripts(const Program *program, int scene, PrescriptList *prescripts);
-void field_compare_with_retail(Program *base, FindingList *findings);
 
 /* checks.c */
 bool field_hands_over(const Code *code, const Instruction *instruction);

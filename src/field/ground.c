@@ -4,12 +4,6 @@
 #include "field/ops.h"
 #include "formats/map.h"
 
-/* Collision reads the row after the one that is stood on, and wraps. */
-static bool is_wall(Bytes map, int x, int z)
-{
-    return map_walls(map, x / 2, (z / 2 + 1) % MAP_TILES) >> (2 * (z & 1) + (x & 1)) & 1;
-}
-
 void field_ground(const Machine *machine, Ground *ground)
 {
     Bytes map = resident_map(as_const_field(machine));
@@ -18,9 +12,9 @@ void field_ground(const Machine *machine, Ground *ground)
     if (block) block_read_map(&field_program(machine->program)->archive, block, &stored);
     for (int z = 0; z < GROUND_CELLS; z++)
         for (int x = 0; x < GROUND_CELLS; x++)
-            ground->cells[z][x] = !is_wall(map, x, z)                    ? CELL_FLOOR
-                                  : is_wall(buffer_bytes(&stored), x, z) ? CELL_WALL
-                                                                         : CELL_PAINTED;
+            ground->cells[z][x] = !map_cell_is_wall(map, x, z)                    ? CELL_FLOOR
+                                  : map_cell_is_wall(buffer_bytes(&stored), x, z) ? CELL_WALL
+                                                                                  : CELL_PAINTED;
     array_free(&stored);
 
     Trigger row;

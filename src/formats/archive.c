@@ -73,7 +73,7 @@ static size_t entries_size(const Archive *archive)
 
 bool archive_open(Archive *archive, const Extent *file, Bytes names, Error *error)
 {
-    *archive = (Archive){.file = *file};
+    *archive = (Archive){.file = *file, .names_size = names.size};
     if (!archive_recognise(file)) return fail(error, "PROT.DAT does not start with a table of entries");
     archive->entry_count = (int)extent_word(file, COUNT_WORD);
 

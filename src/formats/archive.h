@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Extent file;
     int entry_count;
+    size_t names_size;   /* of CDNAME.TXT */
     ARRAY(Block) blocks; /* by ascending entry */
 } Archive;
 

@@ -204,17 +204,16 @@ static void prefer_stream(const Archive *archive, const Block *block, CarriedMan
     }
 }
 
-static bool has_prescript(const Archive *archive, const Block *block)
+int block_find_prescript(const Archive *archive, const Block *block)
 {
-    bool found = false;
-    for (int number = block->first; !found && number < MIN(block->end, block->first + ENTRIES_TO_PRESCRIPT);
-         number++) {
+    for (int number = block->first; number < block->end; number++) {
         Extent entry = archive_entry(archive, number);
         IntList offsets = prescript_offsets(&entry);
-        found = offsets.count;
+        bool found = offsets.count;
         array_free(&offsets);
+        if (found) return number;
     }
-    return found;
+    return -1;
 }
 
 /* Other data has the MAN's type too, so that is missed only where a scene's would lie. */
@@ -229,7 +228,8 @@ static void list_lost(const Archive *archive, const Block *block, const Search *
     if (search->mans.count && !search->rejected.count) return;
 
     bool has_map = block->first < block->end && archive_entry(archive, block->first).size == MAP_FILE_SIZE;
-    bool prescripted = has_prescript(archive, block);
+    int prescript = block_find_prescript(archive, block);
+    bool prescripted = prescript >= 0 && prescript < block->first + ENTRIES_TO_PRESCRIPT;
     int earliest =
         block->first + (has_map ? ENTRIES_TO_PRESCRIPT : 0); /* a map can read as a stream by chance */
     array_each (rejected, &search->rejected)

@@ -61,5 +61,8 @@ bool archive_read_party_clips(const Archive *archive, Buffer *bank);
  * longer by as much as it lacks. Of several MANs in one entry, the last must be put first. */
 void carrier_put_man(const Carrier *carrier, Bytes man, Buffer *entry);
 
+/* The block's first entry that is a prescript, or -1. */
+int block_find_prescript(const Archive *archive, const Block *block);
+
 /* The offsets of the records of an event prescript; empty if the entry is not one. The caller frees it. */
 IntList prescript_offsets(const Extent *entry);

@@ -30,6 +30,16 @@ bool block_has_map(const Archive *archive, const Block *block)
     return block->first < block->end && archive_entry(archive, block->first).size == MAP_FILE_SIZE;
 }
 
+bool block_has_extra_triggers(const Archive *archive, const Block *block)
+{
+    Buffer bytes = {0};
+    Extent entry = archive_entry(archive, block->first + 1);
+    if (block->first + 1 < block->end) extent_read(&entry, 0, SECTOR_SIZE, &bytes);
+    bool valid = triggers_valid(buffer_bytes(&bytes));
+    array_free(&bytes);
+    return valid;
+}
+
 bool block_read_map(const Archive *archive, const Block *block, Buffer *map)
 {
     size_t start = map->count;
@@ -127,6 +137,18 @@ bool map_next_object(Bytes map, int *cursor, MapObject *object)
         *object = (MapObject){descriptor, object_record(map, x + key.x, z + key.z), position,
                               map_object_box(map, descriptor, position)};
         return true;
+    }
+    return false;
+}
+
+/* Three probes go side by side. Cells round X up and Z down, and the reach makes up for that. */
+bool map_wall_ahead(Bytes map, MapPoint at, MapPoint way)
+{
+    enum { SPACING = 16 };
+    int32_t reach = way.x > 0 || way.z < 0 ? 48 : 47;
+    for (int32_t side = -SPACING; side <= SPACING; side += SPACING) {
+        int32_t x = at.x + (way.x ? reach * way.x : side), z = at.z + (way.z ? reach * way.z : side);
+        if (map_cell_is_wall(map, (x - 1) >> 6, z >> 6)) return true;
     }
     return false;
 }

@@ -25,6 +25,7 @@ typedef struct {
 } Trigger;
 
 bool block_has_map(const Archive *archive, const Block *block);
+bool block_has_extra_triggers(const Archive *archive, const Block *block);
 
 /* Appends MAP_SIZE bytes, zero where the block has no such file. False if it has no map. */
 bool block_read_map(const Archive *archive, const Block *block, Buffer *map);
@@ -62,3 +63,15 @@ static inline unsigned map_walls(Bytes map, int x, int z)
 {
     return bytes_le(map, MAP_WALLS + (size_t)(z * MAP_TILES + x), 1) >> 4;
 }
+
+/* Whether a cell of half a tile is wall. Collision reads the row after the one that is stood on, and wraps.
+ */
+static inline bool map_cell_is_wall(Bytes map, int x, int z)
+{
+    return map_walls(map, x >> 1 & (MAP_TILES - 1), ((z >> 1) + 1) & (MAP_TILES - 1)) >>
+               (2 * (z & 1) + (x & 1)) &
+           1;
+}
+
+/* Whether a wall keeps the player at `at` from a step along one axis, such as {0, -1}. */
+bool map_wall_ahead(Bytes map, MapPoint at, MapPoint way);

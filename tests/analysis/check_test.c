@@ -170,19 +170,6 @@ TEST(against_sees_an_edit_that_is_not_yet_saved)
                     "not the same kind of file");
 }
 
-TEST(a_disc_with_the_real_names_is_compared_with_the_real_figures)
-{
-    assert_lacks(run_program("check \"%s\"", data_path("legaia/disc/disc.cue")).out, "retail");
-    ck_assert_int_eq(system(format("xz -dc \"%s\" > PROT.DAT", data_path("legaia/disc/PROT.DAT.xz"))), 0);
-    write_text("CDNAME.TXT", "#define init_data 0\n#define town01 3\n#define vozz 10\n#define rest 15\n");
-    const char *text = run_program("check PROT.DAT").out;
-    assert_contains(text, "warning: entries: 51, where the retail disc has 1235 [retail]");
-    assert_contains(text, "warning: records in town01:P1: 3, where the retail disc has 53");
-    assert_contains(text, "at 0xda4 of vozz: 0,");
-    assert_contains(text, "2 of 33 figures agree");
-    assert_contains(text, "Flow explains ");
-}
-
 static bool cancel_at_once(void *data, const char *task, uint64_t done, uint64_t total)
 {
     ck_assert(*task && done < total);

@@ -1,4 +1,4 @@
-/* A map's objects. */
+/* A map's objects and walls. */
 #include "support/made_archive.h"
 #include "support/test.h"
 
@@ -47,5 +47,23 @@ TEST(objects_come_by_row_with_the_first_record_on_their_key_tile)
     assert_next(bytes, &cursor, (MapObject){1, MAP_SCENERY, {3894, 3924}, {3814, 4116}});
     assert_next(bytes, &cursor, (MapObject){3, MAP_SCENERY, {5184, 3904}, {17984, 3904}});
     ck_assert(!map_next_object(bytes, &cursor, &(MapObject){0}));
+    array_free(&map);
+}
+
+/* The wall is the first cell of byte (10, 11), which covers x 1281 to 1344 and z 1280 to 1343. */
+TEST_EACH(a_wall_stops_the_player_at_the_reach_of_the_probes, 4)
+{
+    static const struct {
+        MapPoint way, stop;
+    } walks[] = {
+        {{0, -1}, {1360, 1391}}, {{0, 1}, {1265, 1233}}, {{-1, 0}, {1391, 1359}}, {{1, 0}, {1233, 1264}}};
+    Buffer map = {0};
+    buffer_extend(&map, MAP_SIZE)[MAP_WALLS + 11 * MAP_TILES + 10] = 0x10;
+    MapPoint way = walks[index].way, stop = walks[index].stop;
+    int32_t outward = index % 2 ? -1 : 1;
+    ck_assert(map_wall_ahead(buffer_bytes(&map), stop, way));
+    ck_assert(!map_wall_ahead(buffer_bytes(&map), (MapPoint){stop.x - way.x, stop.z - way.z}, way));
+    ck_assert(!map_wall_ahead(buffer_bytes(&map),
+                              (MapPoint){stop.x + outward * !way.x, stop.z + outward * !way.z}, way));
     array_free(&map);
 }
