@@ -110,7 +110,7 @@ bool scenedbg_open_bytes(scenedbg *debugger, const char *vm, const uint8_t *byte
 uint8_t *scenedbg_assemble(scenedbg *debugger, const char *source_file, size_t *size)
 {
     Buffer bytes = {0};
-    if (!load_assemble(&(OpenOptions){.file = source_file}, &bytes, NULL, &debugger->reply.error))
+    if (!load_assemble(&(OpenOptions){.file = source_file}, &bytes, NULL, NULL, &debugger->reply.error))
         array_free(&bytes);
     *size = bytes.count;
     return bytes.items;

@@ -8,7 +8,7 @@ core_sources = files(
 
   'formats/archive.c', 'formats/battery.c', 'formats/bess.c', 'formats/card.c', 'formats/carrier.c',
   'formats/clips.c', 'formats/cue.c', 'formats/gb_rom.c', 'formats/image.c', 'formats/lzs.c', 'formats/man.c',
-  'formats/map.c', 'formats/ppf.c', 'formats/psx_state.c', 'formats/rebuild.c', 'formats/rom_patch.c',
+  'formats/map.c', 'formats/ppf.c', 'formats/prescript.c', 'formats/psx_state.c', 'formats/rebuild.c', 'formats/rom_patch.c',
   'formats/sector.c', 'formats/sym.c', 'formats/tbl.c', 'formats/wrapper.c',
 
   'source/assembly.c', 'source/lexer.c',
@@ -20,7 +20,7 @@ core_sources = files(
   'acc24/resume.c', 'acc24/rewrite.c', 'acc24/routines.c', 'acc24/sm83.c', 'acc24/stubs.c',
   'acc24/subroutines.c', 'acc24/unused.c', 'acc24/variables.c', 'acc24/verbs.c', 'acc24/vm.c', 'acc24/walk.c',
 
-  'field/assemble.c', 'field/assemble_instruction.c', 'field/assets.c', 'field/box.c', 'field/carry_over.c',
+  'field/assemble.c', 'field/assemble_background.c', 'field/assemble_instruction.c', 'field/assets.c', 'field/box.c', 'field/carry_over.c',
   'field/charset.c', 'field/charset_parse.c', 'field/checks.c', 'field/clip.c', 'field/conditions.c',
   'field/contents.c', 'field/describe.c', 'field/disassemble.c', 'field/dispatch.c', 'field/editing.c',
   'field/engine.c', 'field/facts.c', 'field/forms.c', 'field/ground.c', 'field/host.c', 'field/isa.c',
@@ -29,9 +29,11 @@ core_sources = files(
   'field/ops_player.c', 'field/ops_scenery.c', 'field/ops_sound.c', 'field/ops_story.c', 'field/patching.c',
   'field/player.c', 'field/program.c', 'field/ram.c', 'field/references.c', 'field/rest.c', 'field/resume.c',
   'field/resume_stub.c', 'field/runner.c', 'field/saves.c', 'field/scene.c', 'field/scheduler.c',
-  'field/starts.c', 'field/timers.c', 'field/variables.c', 'field/verbs.c', 'field/vm.c', 'field/walk.c',
+  'field/starts.c', 'field/variables.c', 'field/verbs.c', 'field/vm.c', 'field/ambient.c', 'field/battle.c', 'field/countdown.c', 'field/crawl.c',
+  'field/effects.c', 'field/hangs.c', 'field/idle.c', 'field/menus.c', 'field/ramps.c', 'field/services.c',
+  'field/shown_text.c', 'field/split_party.c', 'field/tables.c', 'field/terrain.c', 'field/walk.c',
 
-  'field/flag_menu.c', 'field/retail.c', 'field/retail_files.c', 'field/retail_scripts.c',
+  'field/flag_menu.c', 'field/retail.c', 'field/retail_programs.c', 'field/retail_files.c', 'field/retail_scripts.c',
 
   'remote/link.c', 'remote/stub.c',
 

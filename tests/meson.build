@@ -29,7 +29,7 @@ foreach name : [
   'field/waits', 'formats/lzs', 'formats/ppf', 'fuzz/confine', 'live/dialects', 'live/qemu', 'load/card',
   'load/chd', 'load/damage', 'load/disc', 'load/ffl3', 'load/state', 'tui/acc24', 'tui/questions',
   'tui/screen',
-  'analysis/menus', 'field/retail', 'formats/carrier', 'formats/map',
+  'analysis/menus', 'field/background', 'field/hangs', 'field/real_state', 'field/world', 'field/retail', 'formats/carrier', 'formats/map',
 ]
   test(name, executable(name.underscorify() + '_test', name + '_test.c', dependencies: support_dependency,
       link_with: name == 'library' ? libscenedbg : []),

@@ -173,7 +173,7 @@ static void keep_writers(const UsageList *usages, const Reference *flag, UsageLi
 void add_start_text(const Program *program, int scene, const Start *start, Text *text)
 {
     if (start->kind == START_LOAD) text_add(text, "the scene's load");
-    if (start->kind == START_LOOP) text_add(text, "each tick that the player is free");
+    if (start->kind == START_LOOP && !start->detail) text_add(text, "each tick that the player is free");
     if (start->kind == START_TILE) text_printf(text, "stepping on tile %d, %d", start->x, start->z);
     if (start->detail) text_add(text, start->detail);
     if (start->kind != START_TALK) return;

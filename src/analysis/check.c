@@ -93,7 +93,10 @@ static bool can_address(const Census *census, int record, int context)
     if (!facts->always_present || facts->always_present(context)) return true;
     Reference start = reference_to(KIND_CONTEXT, context, USE_START);
     int target = census_started_record(census, &start);
-    return target == record || (target != NOWHERE && census_start(census, target, START_TALK));
+    bool is_object_too = target == NOWHERE && (size_t)context < census->records.count &&
+                         census_start(census, context, START_UNKNOWN);
+    return target == record || is_object_too ||
+           (target != NOWHERE && census_start(census, target, START_TALK));
 }
 
 static void check_references(Checker *checker, const Flowchart *chart, int index)
@@ -103,8 +106,10 @@ static void check_references(Checker *checker, const Flowchart *chart, int index
     usages_each (usage, vertex) {
         const Reference *reference = &usage->reference;
         if (reference->use == USE_ACT && !can_address(chart->census, vertex->record, reference->id))
-            findings_add(&report->findings, SEVERITY_ERROR, "no-context", usage->at,
-                         "its prefix names 0x%02x, which is no actor or object of this scene", reference->id);
+            findings_add(
+                &report->findings, SEVERITY_ERROR, "no-context", usage->at,
+                "its prefix names 0x%02x, which is no actor or object of this scene, so it waits for ever",
+                reference->id);
         if (reference->use == USE_EXIT)
             array_push(&report->exits,
                        (Exit){usage->at, NOWHERE, *reference, census_can_happen(chart->census, usage)});
@@ -201,6 +206,9 @@ static void check_record(Checker *checker, const Flowchart *chart, int record)
     FindingList *findings = &checker->report->findings;
     Code code = program_code(census->program, census->scene, record);
     Location at = {census->scene, record, 0};
+    if (program_record(census->program, at)->in_background &&
+        census->records.items[record].startable == STARTABLE_NO)
+        return; /* it may be data, or a leftover */
     if (program_record(census->program, at)->problem) {
         findings_add(findings, SEVERITY_ERROR, "damaged", at, "%s",
                      program_record(census->program, at)->problem);
@@ -220,7 +228,8 @@ static void check_record(Checker *checker, const Flowchart *chart, int record)
     }
     if (!is_flat) check_jumps(&code, &live, findings);
     if (facts->check_record) facts->check_record(&code, &live, findings);
-    measure(checker->report, &code, &census->records.items[record].reached);
+    if (!program_record(census->program, at)->in_background)
+        measure(checker->report, &code, &census->records.items[record].reached);
     array_free(&live);
 }
 

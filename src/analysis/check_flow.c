@@ -2,6 +2,11 @@
 #include "analysis/check.h"
 #include "analysis/loops.h"
 
+static bool is_background(const Flowchart *chart, int vertex)
+{
+    return program_record(chart->census->program, flowchart_location(chart, vertex))->in_background;
+}
+
 /* Runaways. */
 
 /* Whether a loop along this edge could keep the processor to itself. Where a script stalls by jumping to the
@@ -10,7 +15,7 @@ static bool spins(const Flowchart *chart, const Edge *edge)
 {
     const Facts *facts = chart->census->program->vm->facts;
     const Instruction *instruction = chart->vertices.items[edge->from].instruction;
-    bool stalls = edge->from == edge->to && facts->runs_once;
+    bool stalls = edge->from == edge->to && facts->runs_once && !is_background(chart, edge->from);
     bool shows_text =
         instruction->passive || (edge->way == NOWHERE && instruction->next_mode && facts->dialogue);
     if (!edge_keeps_turn(chart, edge) || stalls || shows_text || instruction->calls) return false;
@@ -229,7 +234,7 @@ static void check_held_loops(const Flowchart *chart, const bool *faulted, Findin
 {
     LoopList loops = loops_find(chart, edge_keeps_turn);
     array_each (loop, &loops) {
-        bool reported = false;
+        bool reported = is_background(chart, loop->closing); /* it holds no one */
         array_each (member, &loop->members)
             reported |= faulted[*member];
         if (reported) continue;
@@ -241,16 +246,81 @@ static void check_held_loops(const Flowchart *chart, const bool *faulted, Findin
     loops_free(&loops);
 }
 
+/* Replays. */
+
+/* Whether the record gives the flag a value other than `flag`'s. */
+static bool record_undoes(const Census *census, int record, const Reference *flag)
+{
+    array_each (usage, &census->usages)
+        if (usage->at.record == record && !usage->dead && reference_writes(&usage->reference) &&
+            reference_touches(&usage->reference, flag) && usage->reference.value != flag->value)
+            return true;
+    return false;
+}
+
+/* Whether a pass of the looping script can take this edge again, whatever it and `started` have done. */
+static bool stays_open(const Flowchart *chart, const Edge *edge, int started)
+{
+    Condition condition;
+    if (edge->way == WAY_SPAWN) return false;
+    if (!flowchart_condition(chart, edge, &condition)) return true;
+    return condition.subject.kind == KIND_FLAG &&
+           !record_undoes(chart->census, started, &condition.subject) &&
+           !record_undoes(chart->census, chart->vertices.items[edge->from].record, &condition.subject);
+}
+
+static bool comes_round_again(const Flowchart *chart, int vertex, int started)
+{
+    bool *seen = allocate(chart->vertices.count, sizeof *seen);
+    IntList queue = {0};
+    for (array_push(&queue, vertex); queue.count && !seen[vertex];) {
+        int from = queue.items[--queue.count];
+        edges_each (edge, &chart->out, from) {
+            if (seen[edge->to] || !stays_open(chart, edge, started)) continue;
+            seen[edge->to] = true;
+            array_push(&queue, edge->to);
+        }
+    }
+    bool again = seen[vertex];
+    array_free(&queue);
+    free(seen);
+    return again;
+}
+
+/* A script that runs whenever the player is free starts a record, which does nothing to stop that. */
+static void judge_replay(const Flowchart *chart, const Edge *start, FindingList *findings)
+{
+    const Census *census = chart->census;
+    int looper = chart->vertices.items[start->from].record, started = chart->vertices.items[start->to].record;
+    if (is_background(chart, start->to) || !census_start(census, looper, START_LOOP) ||
+        may_take_over(chart, started, started))
+        return;
+    array_each (gate, &census->usages)
+        if (gate->at.record == started && gate->reference.use == USE_GATE &&
+            (record_undoes(census, started, &gate->reference) ||
+             record_undoes(census, looper, &gate->reference)))
+            return;
+    if (comes_round_again(chart, start->from, started))
+        findings_add(findings, SEVERITY_WARNING, "replays", flowchart_location(chart, start->from),
+                     "it starts %s again each time that it ends; that cutscene should change a flag that is "
+                     "tested before it",
+                     program_record_at(census->program, census->scene, started)->label);
+}
+
 void check_flow(const Flowchart *chart, FindingList *findings, StallList *stalls)
 {
     bool *faulted = allocate(chart->vertices.count + 1, sizeof *faulted);
     LoopList runaways = loops_find(chart, spins);
     array_each (loop, &runaways)
-        faulted[loop->closing] = judge_runaway(chart, loop, findings);
+        if (!is_background(chart, loop->closing) ||
+            chart->census->records.items[chart->vertices.items[loop->closing].record].startable)
+            faulted[loop->closing] = judge_runaway(chart, loop, findings);
     loops_free(&runaways);
     if (chart->census->program->vm->facts->hands_over) check_held_loops(chart, faulted, findings, stalls);
     free(faulted);
 
+    for (const Edge *edge = chart->out.edges; edge < chart->out.edges + chart->edge_count; edge++)
+        if (edge->way == WAY_SPAWN) judge_replay(chart, edge, findings);
     for (int vertex = 0; vertex < (int)chart->vertices.count; vertex++)
         usages_each (usage, &chart->vertices.items[vertex])
             if (usage->reference.use == USE_WAIT && !usage->dead)

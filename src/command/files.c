@@ -124,16 +124,20 @@ static bool assemble(Session *session, const Args *args, Reply *reply)
                            .vm = arg_text(args, "--vm"),
                            .at = arg_text(args, "--at"),
                            .region = arg_text(args, "--region"),
-                           .table = arg_text(args, "--table")};
-    const char *out = arg_text(args, "-o");
+                           .table = arg_text(args, "--table"),
+                           .output = arg_text(args, "-o")};
+    const char *out = options.output;
     if (path_has_any_extension(out, of_patch) && !arg(args, "--force"))
         return reply_fail(
             reply, "%s: `asm` writes only the script's bytes; `patch` writes a patch or a new game", out);
     Buffer bytes = {0};
+    Text remarks = {0};
     bool ok =
-        load_assemble(&options, &bytes, &session->inputs, &reply->error) &&
+        load_assemble(&options, &bytes, &session->inputs, &remarks, &reply->error) &&
         write_if_allowed(session, &(Output){out, buffer_bytes(&bytes), is_earlier_assembly, "assembled code"},
                          args, reply);
+    if (ok && remarks.count) reply_say(reply, "%.*s", (int)remarks.count - 1, remarks.items);
+    array_free(&remarks);
     array_free(&bytes);
     return ok;
 }

@@ -38,7 +38,7 @@ static bool info_scenes(Session *session, const Args *args, Reply *reply)
         json_put(row, "entry", json_index(scene->entry));
         json_put(row, "records",
                  json_pack("[i,i,i]", scene->group_sizes[0], scene->group_sizes[1], scene->group_sizes[2]));
-        json_put(row, "size", json_integer((json_int_t)scene->bytes.count));
+        json_put(row, "size", json_integer((json_int_t)scene->size));
         count_conditions(program, scene, row);
         json_put(row, "title", json_text(scene->title));
         if (known) json_put(row, "meaning", json_text(known->meaning));
@@ -98,20 +98,6 @@ static json_t *json_record(const Machine *machine, const Census *census, int ind
     return row;
 }
 
-static json_t *json_prescripts(const Program *program, int scene)
-{
-    PrescriptList prescripts = {0};
-    if (program->vm->facts->prescripts) program->vm->facts->prescripts(program, scene, &prescripts);
-    json_t *rows = json_array();
-    array_each (each, &prescripts)
-        json_array_append_new(rows,
-                              json_pack("{s:i,s:i,s:i,s:i,s:o}", "prescript", (int)(each - prescripts.items),
-                                        "entry", each->entry, "offset", (int)each->offset, "size",
-                                        (int)each->size, "model", json_index(each->model)));
-    array_free(&prescripts);
-    return rows;
-}
-
 static bool info_records(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
@@ -123,7 +109,6 @@ static bool info_records(Session *session, const Args *args, Reply *reply)
     for (int record = 0; record < (int)census.records.count; record++)
         json_array_append_new(rows, json_record(machine, &census, record));
     reply_set(reply, "records", rows);
-    reply_set(reply, "prescripts", json_prescripts(machine->program, scene));
     reply_set_format(reply, args);
     census_free(&census);
     return true;
@@ -131,7 +116,6 @@ static bool info_records(Session *session, const Args *args, Reply *reply)
 
 static void show_records(const json_t *data, Text *text)
 {
-    const json_t *prescripts = json_object_get(data, "prescripts");
     if (show_csv(
             data, "records",
             "scene entry record context role name title offset size unless if can_start started_by problem",
@@ -139,9 +123,6 @@ static void show_records(const json_t *data, Text *text)
         return;
     show_table(json_object_get(data, "records"),
                "location context:context role name title size unless:flag if:flag started_by problem", text);
-    if (json_array_size(prescripts))
-        text_add(text, "\nThe event prescript, which effect.spawn starts, is for another VM:\n");
-    show_table(prescripts, "prescript entry offset:hex size model", text);
 }
 
 const Command scene_commands[] = {
@@ -150,6 +131,6 @@ const Command scene_commands[] = {
      "`gated` counts the records whose header tests flags, and `triggers` the tiles that start a record."},
     {"info records", NULL, "[SCENE] [--csv]", info_records, show_records, 0,
      "List a scene's records, with their gates and what starts them.",
-     "The records of its event prescript follow. They are programs of another VM, and are not decoded."},
+     "Rows of idle motion and effect programs follow the scripts, as IDLE[N] and FX[N]."},
     {0},
 };

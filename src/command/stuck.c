@@ -18,7 +18,7 @@ typedef struct {
 
 static bool is_held(const Context *context)
 {
-    return context->waits_for[0] && !same(context->state, "idle");
+    return context->waits_for[0] && !same(context->state, "idle") && !context->in_background;
 }
 
 static bool *need(const Inquiry *inquiry, const Context *waiter, const Context *other)
@@ -73,6 +73,9 @@ static void add_obstacle(Inquiry *inquiry, const Context *waiter, const Edge *wa
         text_add(text, "it is in the same script, which cannot get there while it waits");
     } else if (!owner && is_running(inquiry, writer->at.record)) {
         text_add(text, "that script can no longer get there");
+    } else if (owner && owner->in_background) {
+        text_add(text, same(owner->state, "idle") ? "that program is paused"
+                                                  : "that program does not take that way");
     } else if (owner && !same(owner->state, "idle")) {
         add_context(inquiry, owner, text);
         text_printf(text, is_held(owner) ? " is itself waiting for %s" : " has not got there%s",
@@ -225,7 +228,10 @@ bool explain_waits(Session *session, Reply *reply)
         if (is_held(context)) json_array_append_new(rows, json_wait(&inquiry, context));
     reply_set(reply, "waits", rows);
     find_deadlock(&inquiry, reply);
-    if (json_array_size(rows) == 0)
+    const Stop *stop = &inquiry.debugger->machine->stop;
+    if (json_array_size(rows) == 0 && stop->reason == STOP_STUCK)
+        reply_say(reply, "No script is waiting, but %s", stop->message);
+    else if (json_array_size(rows) == 0)
         reply_say(reply, "No script is waiting%s. `why PLACE` says how a value came to be.",
                   inquiry.player_locked ? ", though the player is locked" : "");
     free(inquiry.needs);

@@ -19,13 +19,6 @@ static bool locate_address(const Machine *machine, int64_t address, Location *lo
            fail(error, "no loaded script is at the address 0x%llx", (unsigned long long)address);
 }
 
-static int find_label(const Scene *scene, const char *label)
-{
-    array_each (record, &scene->records)
-        if (strcasecmp(record->label, label) == 0) return (int)(record - scene->records.items);
-    return NOWHERE;
-}
-
 static bool refuse_native(const Symbol *routine, Error *error)
 {
     return fail(error, "%s is machine code, not a script; `catch call %s` stops when it is called",
@@ -63,7 +56,7 @@ static bool parse_anchor(const Machine *machine, Lexer *lexer, Location *locatio
         FORMAT(name, "%s[%d]", word.chars, (int)index);
     }
 
-    int record = find_label(scene, name);
+    int record = scene_find_record(scene, name);
     const Symbol *context = symbols_named(&program->symbols, KIND_CONTEXT, name, scene->index);
     for (size_t i = 0; context && record == NOWHERE && i < scene->records.count; i++)
         if (scene->records.items[i].context == context->id) record = (int)i;

@@ -1,6 +1,7 @@
 /* The directives that make a scene of instructions, and the MAN that holds them. */
 #include "field/assemble.h"
 
+#include "field/assemble_background.h"
 #include "field/names.h"
 
 #include <strings.h>
@@ -8,6 +9,7 @@
 enum { ONLY_SCENE = 0 };
 
 typedef struct {
+    FormSet set;
     Partition partition;
     int index;
     Word name;
@@ -23,7 +25,9 @@ typedef struct {
     int counts[MAN_PARTITIONS];
     Map taken; /* by partition and index */
     Buffer code, sections[MAN_SECTION_COUNT], trailer;
+    BackgroundDraft background;
     Buffer *out;
+    bool in_section;
     size_t record_start;
     bool names_table;
 } Draft;
@@ -39,13 +43,13 @@ typedef struct {
 static InstructionSource source_of(Assembler *assembler)
 {
     const Draft *draft = &assembler->draft;
-    return (InstructionSource){
-        &assembler->assembly,
-        assembler->program,
-        &assembler->retail,
-        ONLY_SCENE,
-        (int)draft->records.count,
-        (int32_t)(draft->out->count - (draft->out == &draft->code ? draft->record_start : 0))};
+    return (InstructionSource){&assembler->assembly,
+                               assembler->program,
+                               &assembler->retail,
+                               ONLY_SCENE,
+                               (int)draft->records.count,
+                               (int32_t)(draft->out->count - (draft->in_section ? 0 : draft->record_start)),
+                               draft->records.count ? array_last(&draft->records)->set : SET_FIELD};
 }
 
 static bool parse_scene(Assembler *assembler, Lexer *lexer)
@@ -184,7 +188,8 @@ static bool parse_attribute(Assembler *assembler, Lexer *lexer, RecordDraft *rec
             return false;
         record->past_records = true;
         record->offset = (size_t)offset;
-    } else if (assembler->draft.records.count && lexer_accept(lexer, "same_as_previous")) {
+    } else if (assembler->draft.records.count && array_last(&assembler->draft.records)->set == SET_FIELD &&
+               lexer_accept(lexer, "same_as_previous")) {
         record->offset = array_last(&assembler->draft.records)->offset;
     } else if (!lexer_accept(lexer, "no_header")) {
         return parse_header_attribute(assembler, lexer, record->partition, attributes);
@@ -220,12 +225,28 @@ static bool sees_record_name(const Lexer *lexer)
            !lexer_sees(lexer, "same_as_previous");
 }
 
+static bool parse_background_record(Assembler *assembler, Lexer *lexer, FormSet set)
+{
+    Draft *draft = &assembler->draft;
+    RecordDraft record = {set, .line = assembler->assembly.line_number};
+    InstructionSource source = source_of(assembler);
+    if (!background_parse_index(&draft->background, set, lexer, &record.index)) return false;
+    if (sees_record_name(lexer) && !lexer_name(lexer, "a name", &record.name)) return false;
+    draft->out = &draft->background.bytes[set];
+    draft->in_section = false;
+    draft->record_start = draft->out->count;
+    array_push(&draft->records, record);
+    return background_parse_header(&draft->background, set, &source);
+}
+
 static bool parse_record(Assembler *assembler, Lexer *lexer)
 {
     Draft *draft = &assembler->draft;
     const char *start = lexer->token.start;
+    if (lexer_accept(lexer, "FX")) return parse_background_record(assembler, lexer, SET_EFFECT);
+    if (lexer_accept(lexer, "IDLE")) return parse_background_record(assembler, lexer, SET_IDLE);
     if (lexer->token.length != 2 || (start[0] | 0x20) != 'p' || start[1] < '0' || start[1] > '2')
-        return lexer_fail_expected(lexer, "P0 for an object, P1 for an actor or P2 for a cutscene");
+        return lexer_fail_expected(lexer, "P0 for an object, P1 for an actor, P2 for a cutscene, IDLE or FX");
     RecordDraft record = {.partition = (Partition)(start[1] - '0'),
                           .line = assembler->assembly.line_number,
                           .offset = draft->code.count};
@@ -245,6 +266,7 @@ static bool parse_record(Assembler *assembler, Lexer *lexer)
     draft->counts[record.partition] = MAX(draft->counts[record.partition], record.index + 1);
 
     draft->out = &draft->code;
+    draft->in_section = false;
     draft->record_start = draft->code.count;
     if (sees_record_name(lexer) && !lexer_name(lexer, "a name", &record.name)) return false;
     if (!parse_attributes(assembler, lexer, &record)) return false;
@@ -257,12 +279,14 @@ static bool parse_section(Assembler *assembler, Lexer *lexer)
     int64_t number = 0;
     if (!lexer_number(lexer, "the section", 0, MAN_SECTION_COUNT - 1, &number)) return false;
     assembler->draft.out = &assembler->draft.sections[number];
+    assembler->draft.in_section = true;
     return true;
 }
 
 static bool parse_trailer(Assembler *assembler, Lexer *lexer)
 {
     assembler->draft.out = &assembler->draft.trailer;
+    assembler->draft.in_section = true;
     return lexer_expect_end(lexer);
 }
 
@@ -308,7 +332,7 @@ static bool parse_statement(void *data)
     if (draft->out->count > CODE_SIZE_LIMIT)
         return lexer_fail(lexer, "the code passes the limit of %zu MiB", CODE_SIZE_LIMIT / MIB);
     if (lexer_sees(lexer, ".")) return parse_directive(assembler, lexer);
-    if (draft->out != &draft->code)
+    if (draft->in_section)
         return lexer_fail(lexer, "an instruction belongs in a `.record`, not in a section");
     if (draft->records.count && source.pc > MAN_RECORD_LIMIT)
         return lexer_fail(lexer, "a script cannot reach past byte %d of its record", MAN_RECORD_LIMIT);
@@ -323,6 +347,7 @@ static void draft_reset(Draft *draft)
     for (size_t i = 0; i < MAN_SECTION_COUNT; i++)
         array_free(&draft->sections[i]);
     array_free(&draft->trailer);
+    background_free(&draft->background);
     *draft = (Draft){.out = &draft->code};
 }
 
@@ -331,6 +356,13 @@ static int flat_index(const Draft *draft, const RecordDraft *record)
     Man man = {0};
     memcpy(man.counts, draft->counts, sizeof man.counts);
     return man_flat_index(&man, record->partition, record->index);
+}
+
+static int context_of(const Draft *draft, const RecordDraft *record)
+{
+    if (record->set != SET_FIELD) return (record->set == SET_EFFECT ? ID_EFFECTS : ID_IDLE) + record->index;
+    return record->partition == PARTITION_PLACEMENTS && record->index == 0 ? ID_SYSTEM
+                                                                           : flat_index(draft, record);
 }
 
 /* A record's id depends on how many come before it in every partition, so only a whole pass can tell. */
@@ -342,13 +374,10 @@ static bool name_records(Assembler *assembler)
         for (int index = 0; index < draft->counts[partition]; index++)
             if (!map_find(&draft->taken, (uint64_t)index * MAN_PARTITIONS + (uint64_t)partition))
                 return fail(assembly->error, "%s: P%d[%d] is missing", assembly->path, partition, index);
-    array_each (record, &draft->records) {
-        bool is_system = record->partition == PARTITION_PLACEMENTS && record->index == 0;
+    array_each (record, &draft->records)
         if (record->name.chars[0] &&
-            !define(assembler, KIND_CONTEXT, is_system ? ID_SYSTEM : flat_index(draft, record),
-                    record->name.chars))
+            !define(assembler, KIND_CONTEXT, context_of(draft, record), record->name.chars))
             return fail_at(assembly->error, "%s:%d", assembly->path, record->line);
-    }
     return true;
 }
 
@@ -359,17 +388,38 @@ static Buffer build_man(const Draft *draft)
     for (size_t i = 0; i < MAN_PARTITIONS; i++)
         buffer_add_le(&man, 2, (uint32_t)draft->counts[i]);
     buffer_add_le(&man, 3, (uint32_t)draft->code.count);
-    uint8_t *table = buffer_extend(&man, 3 * draft->records.count);
+    uint8_t *table = buffer_extend(&man, 3 * draft->taken.count);
     array_each (record, &draft->records)
-        store_le(table + 3 * (size_t)flat_index(draft, record), 3,
-                 (uint32_t)(record->offset + (record->past_records ? draft->code.count : 0)));
+        if (record->set == SET_FIELD)
+            store_le(table + 3 * (size_t)flat_index(draft, record), 3,
+                     (uint32_t)(record->offset + (record->past_records ? draft->code.count : 0)));
     buffer_add(&man, buffer_bytes(&draft->code));
     for (size_t i = 0; i < MAN_SECTION_COUNT; i++) {
-        buffer_add_le(&man, 3, (uint32_t)draft->sections[i].count);
+        buffer_extend(&man, 3);
+        size_t start = man.count;
+        if (i == MAN_IDLE_SECTION)
+            background_add_idle_rows(&draft->background, !draft->sections[i].count, &man);
         buffer_add(&man, buffer_bytes(&draft->sections[i]));
+        store_le(man.items + start - 3, 3, (uint32_t)(man.count - start));
     }
     buffer_add(&man, buffer_bytes(&draft->trailer));
     return man;
+}
+
+static int record_index(const Assembler *assembler, const RecordDraft *record)
+{
+    const FieldScene *scene = field_scene(&assembler->program->base, ONLY_SCENE);
+    return record->set == SET_FIELD
+               ? flat_index(&assembler->draft, record)
+               : (record->set == SET_IDLE ? scene->man.total : scene->first_effect) + record->index;
+}
+
+/* As `disasm` and `edit` make them, in the form at_1c. */
+static bool is_made_up(const char *label)
+{
+    const char *digits =
+        starts_with(label, "at_") || starts_with(label, "was_") ? strchr(label, '_') + 1 : "";
+    return *digits && !digits[strspn(digits, "0123456789abcdef")];
 }
 
 /* A label that only one record uses can stand for its place in commands too. */
@@ -384,11 +434,10 @@ static void export_labels(Assembler *assembler)
     }
     array_each (label, &assembly->labels) {
         if (*map_find(&uses, bytes_hash(bytes_of_string(label->name.chars), 0)) > 1 ||
-            starts_with(label->name.chars, "at_") || starts_with(label->name.chars, "was_"))
+            is_made_up(label->name.chars))
             continue;
-        int record = label->scope
-                         ? flat_index(&assembler->draft, &assembler->draft.records.items[label->scope - 1])
-                         : 0;
+        int record =
+            label->scope ? record_index(assembler, &assembler->draft.records.items[label->scope - 1]) : 0;
         int64_t offset = program_record(program, (Location){ONLY_SCENE, record, 0})->offset + label->value;
         symbols_add(&program->symbols, KIND_CODE, offset, ONLY_SCENE, label->name.chars, NULL);
     }
@@ -405,17 +454,24 @@ static bool add_scene(Assembler *assembler)
     array_push(&assembler->scene_name, 0);
     const char *name = (const char *)assembler->scene_name.items;
 
-    if (draft->records.count == 0) {
+    if (draft->taken.count == 0) {
         if (draft->out != &draft->code)
-            return fail(assembly->error, "%s: a scene with sections needs a `.record`", assembly->path);
+            return fail(assembly->error,
+                        "%s: a scene with sections or effects needs a `.record` of P0, P1 or P2",
+                        assembly->path);
         if (draft->code.count == 0)
             return fail(assembly->error, "%s: there are no instructions", assembly->path);
         field_program_add_code(assembler->program, name, buffer_bytes(&draft->code));
         return true;
     }
-    Buffer man = build_man(draft);
-    int scene = field_program_add_man(assembler->program, name, NOWHERE, buffer_bytes(&man), assembly->error);
+    Buffer man = build_man(draft), prescript = {0};
+    int scene = background_finish(&draft->background, &prescript, assembly->error)
+                    ? field_program_add_man(assembler->program, name, NOWHERE,
+                                            (SceneFiles){buffer_bytes(&man), buffer_bytes(&prescript)},
+                                            assembly->error)
+                    : NOWHERE;
     array_free(&man);
+    array_free(&prescript);
     return scene != NOWHERE || fail_at(assembly->error, "%s", assembly->path);
 }
 

@@ -28,6 +28,7 @@ typedef struct {
     int scene;
     int scope; /* of labels */
     int32_t pc;
+    FormSet set;
 } InstructionSource;
 
 /* Takes an instruction, or a line of hex bytes, from the assembly's lexer and appends it. */

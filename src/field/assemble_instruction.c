@@ -13,7 +13,7 @@ typedef struct {
     const Shape *shape;
     Buffer bytes;
     size_t offsets[OPERANDS_LIMIT];
-    size_t count_offset;
+    size_t count_offset, count_size;
 } Encoder;
 
 /* Takes a number or a name of `kind`, in [low, high]. */
@@ -89,7 +89,7 @@ static void follow_former_pc(const InstructionSource *source, int64_t *target)
     if (label) *target = label->value;
 }
 
-static bool parse_target(Encoder *encoder, const char *what, int64_t *offset)
+static bool parse_target(Encoder *encoder, const Operand *operand, const char *what, int64_t *offset)
 {
     const InstructionSource *source = encoder->source;
     int64_t target = 0;
@@ -98,8 +98,10 @@ static bool parse_target(Encoder *encoder, const char *what, int64_t *offset)
                        : lexer_number(encoder->lexer, what, 0, UINT16_MAX, &target);
     if (!is_label) follow_former_pc(source, &target);
     bool high_form = encoder->shape->operands[0].fixed >= 0xD0;
-    *offset = target - source->pc - (int64_t)encoder->bytes.count - high_form;
-    return ok;
+    *offset = target - source->pc - (int64_t)encoder->bytes.count - operand->origin - high_form;
+    if (!operand->in_words) return ok;
+    *offset /= 2;
+    return ok && (target % 2 == 0 || lexer_fail(encoder->lexer, "an effect can jump only to an even offset"));
 }
 
 static bool parse_item(Encoder *encoder, const Operand *operand)
@@ -127,7 +129,7 @@ static bool parse_item(Encoder *encoder, const Operand *operand)
         if (!field_parse_tile(encoder->lexer, what, &value)) return false;
         break;
     case TYPE_TARGET:
-        if (!parse_target(encoder, what, &value)) return false;
+        if (!parse_target(encoder, operand, what, &value)) return false;
         break;
     default:
         return parse_sized(source, what, operand->kind, operand->size, operand->type == TYPE_SIGNED,
@@ -159,8 +161,9 @@ static bool parse_array(Encoder *encoder, const Operand *operand)
         wanted =
             (size_t)__builtin_popcount(camera_slots(bytes[encoder->offsets[1]], bytes[encoder->offsets[2]]));
     if (operand->repeats == REPEAT_N) {
-        bytes[encoder->count_offset] = (uint8_t)MIN(count / operand->repeat, UINT8_MAX);
-        wanted *= bytes[encoder->count_offset];
+        size_t n = MIN(count / operand->repeat, encoder->count_size == 1 ? UINT8_MAX : INT16_MAX);
+        store_le(bytes + encoder->count_offset, encoder->count_size, (uint32_t)n);
+        wanted *= n;
     }
     return count == wanted ||
            lexer_fail_at(lexer, start, "`%s` takes %zu items here, not %zu", operand->name, wanted, count);
@@ -212,8 +215,9 @@ static bool parse_operands(Encoder *encoder, int64_t prefix)
         const Operand *operand = &encoder->shape->operands[i];
         encoder->offsets[i] = encoder->bytes.count;
         if (operand->counts) encoder->count_offset = encoder->bytes.count;
+        if (operand->counts) encoder->count_size = operand->size;
         if (operand->type == TYPE_FIXED || operand->counts || operand->unread) {
-            *buffer_extend(&encoder->bytes, MAX(unread_size(operand), 1)) = operand->fixed;
+            *buffer_extend(&encoder->bytes, MAX(unread_size(operand), operand->size)) = operand->fixed;
         } else {
             if (lexer->token.kind == TOKEN_END) return fail_with_syntax(encoder, "too few operands");
             if (!first && !lexer_expect(lexer, ",")) return false;
@@ -237,10 +241,16 @@ static bool encode(Encoder *encoder, int64_t prefix, const char *start)
     const FieldProgram *program = encoder->source->program;
     if (!parse_operands(encoder, prefix)) return false;
     const char *mnemonic = encoder->shape->form->mnemonic;
-    Setting setting = {field_is_japanese(&program->base), encoder->shape->form == &field_forms[FORM_BOX_HIDE],
-                       .leftovers = true};
+    const Isa *isa = encoder->shape->isa;
+    Setting setting = {isa->set == SET_FIELD && field_is_japanese(&program->base),
+                       encoder->shape->form == &field_forms[FORM_BOX_HIDE],
+                       .leftovers = encoder->shape->form == &field_forms[FORM_LEFTOVER_TEXT],
+                       .heads_variant =
+                           isa->set == SET_IDLE && encoder->shape < &isa->shapes[FORM_FIRST_MOTION]};
     Decoded decoded;
-    isa_decode(program->isa, buffer_bytes(&encoder->bytes), setting, &decoded);
+    buffer_add_le(&encoder->bytes, 2, UINT16_MAX); /* one form is told by what follows it */
+    isa_decode(isa, buffer_bytes(&encoder->bytes), setting, &decoded);
+    encoder->bytes.count -= 2;
     if (prefix >= 0 && (!decoded.prefixed || setting.after_page))
         return lexer_fail_at(encoder->lexer, start, "`%s` cannot take a prefix", mnemonic);
     return decoded.shape == encoder->shape ||
@@ -248,30 +258,31 @@ static bool encode(Encoder *encoder, int64_t prefix, const char *start)
                          mnemonic, decoded.shape->form->mnemonic);
 }
 
-static const Shape *shape_by_mnemonic(const FieldProgram *program, const char *word)
+static const Shape *shape_by_mnemonic(const Isa *isa, bool japanese, const char *word)
 {
-    bool japanese = field_is_japanese(&program->base);
-    for (size_t i = japanese ? FORM_COUNTED_TEXT : FORM_LEFTOVER_TEXT; i < field_form_count; i++)
-        if ((word[0] | 0x20) == field_forms[i].mnemonic[0] && strcasecmp(word, field_forms[i].mnemonic) == 0)
-            return &program->isa->shapes[i];
+    for (size_t i = isa->set == SET_FIELD && !japanese ? FORM_LEFTOVER_TEXT : 0; i < isa->table.count; i++) {
+        const char *mnemonic = isa->table.forms[i].mnemonic;
+        if ((word[0] | 0x20) == mnemonic[0] && strcasecmp(word, mnemonic) == 0) return &isa->shapes[i];
+    }
     return NULL;
 }
 
 static bool find_shape(Encoder *encoder, const char *word, const char *start)
 {
-    const FieldProgram *program = encoder->source->program;
-    if ((encoder->shape = shape_by_mnemonic(program, word))) return true;
+    const Isa *isa = encoder->source->program->isas[encoder->source->set];
+    bool japanese = field_is_japanese(&encoder->source->program->base);
+    if ((encoder->shape = shape_by_mnemonic(isa, japanese, word))) return true;
 
     Suggestion suggestion = {.typed = word};
-    for (size_t i = FORM_FIRST_PLAIN; i < field_form_count; i++) {
-        const char *mnemonic = field_forms[i].mnemonic;
+    for (size_t i = isa->table.first_plain; i < isa->table.count; i++) {
+        const char *mnemonic = isa->table.forms[i].mnemonic;
         suggestion_offer(&suggestion, mnemonic);
-        if (!shape_matches(program->isa, &program->isa->shapes[i], word)) continue;
+        if (!shape_matches(&isa->shapes[i], word)) continue;
         if (encoder->shape)
             return lexer_fail_at(encoder->lexer, start,
                                  "`%s` covers several instructions, such as `%s` and `%s`; name one", word,
                                  encoder->shape->form->mnemonic, mnemonic);
-        encoder->shape = shape_by_mnemonic(program, mnemonic);
+        encoder->shape = shape_by_mnemonic(isa, japanese, mnemonic);
     }
     encoder->lexer->error_at = start;
     return encoder->shape || fail_unknown(encoder->lexer->error, "instruction", &suggestion);

@@ -23,19 +23,3 @@ bool field_asset(const Program *program, size_t index, Asset *asset, Buffer *byt
     extent_read(&entry, 0, entry.size, bytes);
     return true;
 }
-
-void field_prescripts(const Program *program, int scene, PrescriptList *prescripts)
-{
-    const Archive *archive = &field_program(program)->archive;
-    const Block *block = field_scene(program, scene)->block;
-    int number = block ? block_find_prescript(archive, block) : -1;
-    Extent entry = archive_entry(archive, number);
-    IntList offsets = prescript_offsets(&entry);
-    for (size_t i = 0; i < offsets.count; i++) {
-        size_t offset = (size_t)offsets.items[i],
-               end = i + 1 < offsets.count ? (size_t)offsets.items[i + 1] : entry.size;
-        array_push(prescripts,
-                   (Prescript){number, offset, end - offset, sign_extend(extent_word(&entry, offset), 2)});
-    }
-    array_free(&offsets);
-}

@@ -1,13 +1,13 @@
-/* The text box, its choices, and the menus. */
+/* The text box, and the choices that it and the menus offer. */
 #include "field/host.h"
 #include "field/listing.h"
 #include "field/nodes.h"
 
-enum { PAGE_LINE_LIMIT = 1024, MENU_CODE_LOCK = 2, MENU_PICKER = 4, MENU_TITLE = 0x0C };
+enum { PAGE_LINE_LIMIT = 1024 };
 
 static uint32_t skip_line(const Field *f, uint32_t address)
 {
-    return address + (uint32_t)line_size(ram_bytes(f, address), field_is_japanese(f->machine.program));
+    return address + (uint32_t)shown_line_size(ram_bytes(f, address), field_is_japanese(f->machine.program));
 }
 
 Page page_at(const Field *f, uint32_t address)
@@ -27,7 +27,7 @@ static uint32_t add_line(const Field *f, uint32_t address, Text *text)
     Bytes line = bytes_slice(ram_bytes(f, address), 0, end - address);
     bool japanese = field_is_japanese(f->machine.program);
     if (!japanese && bytes_le(line, 0, 1) == 0x1F) line = bytes_from(line, 1);
-    charset_add_plain(&f->program->charset, line, japanese ? FRAMING_COUNTED : FRAMING_TERMINATED, text);
+    shown_add_line(f, line, japanese ? FRAMING_COUNTED : FRAMING_TERMINATED, text);
     return end;
 }
 
@@ -88,20 +88,13 @@ Node box_speaker(const Field *f)
     return 0;
 }
 
-/* The address of the open menu's selector, or 0. */
-static uint32_t open_menu(const Field *f)
-{
-    uint32_t state = peek32(f, RAM_MENU);
-    return state > MENU_CLOSED ? state : 0;
-}
-
 static Node menu_opener(const Field *f)
 {
     NodeList list;
     nodes_list_contexts(f, &list);
     for (size_t i = 0; i < list.count; i++) {
         Node node = list.items[i];
-        if (open_menu(f) - node_due_address(f, node) - 1 <= 1) return node;
+        if (menu_in_use(f) - node_due_address(f, node) - 1 <= 1) return node;
     }
     return 0;
 }
@@ -111,20 +104,9 @@ static int page_options(const Field *f)
     return box_is_showing(f) ? page_at(f, peek32(f, RAM_BOX_TEXT)).options : 0;
 }
 
-/* The picker's arguments are a count, the first row and the number of rows shown, and the first flag. */
-static int picker_options(const Field *f)
-{
-    return peek8(f, open_menu(f)) == MENU_PICKER ? (int)peek8(f, open_menu(f) + 1) : 0;
-}
-
-static int32_t picker_flag(const Field *f, int row)
-{
-    return (int32_t)peek16(f, open_menu(f) + 4) + row;
-}
-
 int box_options(const Field *f)
 {
-    return page_options(f) ? page_options(f) : picker_options(f);
+    return page_options(f) ? page_options(f) : menu_options(f);
 }
 
 bool box_may_go_on(Field *f)
@@ -140,7 +122,7 @@ bool box_may_go_on(Field *f)
         if (on_page)
             label = add_line(f, label, &message);
         else
-            text_printf(&message, "the destination that sets flag 0x%03x", picker_flag(f, i));
+            menu_add_option(f, i, &message);
     }
     Node asker = on_page ? box_speaker(f) : menu_opener(f);
     if (asker) f->machine.site = node_site(f, asker, BY_SCRIPT);
@@ -185,33 +167,13 @@ static void page_tick(Field *f)
     write32(f, RAM_BOX, peek8(f, control) == 0x24 ? 3 : peek16(f, control) == 0xFF4C ? 6 : 0);
 }
 
-static void menu_tick(Field *f)
-{
-    int32_t screen = (int32_t)peek8(f, open_menu(f));
-    int options = picker_options(f);
-    if (options) {
-        int picked = take_answer(f, open_menu(f), options);
-        for (int row = 0; row < options; row++)
-            flag_put(f, picker_flag(f, row), row == picked);
-    }
-    bool right = !f->host->world.policy.wrong_code;
-    if (screen == MENU_CODE_LOCK) flag_put(f, FLAG_CODE_RIGHT, right);
-    if (screen == MENU_TITLE) host_request(f, REQUEST_TITLE);
-    const char *code = right ? "the code is right" : "the code is wrong";
-    HOST_CALL(f, "menu_close", "screen:hex", {screen},
-              .assumption = screen == MENU_CODE_LOCK ? code
-                            : options                ? NULL
-                                                     : "the player changes nothing");
-    write32(f, RAM_MENU, MENU_CLOSED);
-}
-
 void box_tick(Field *f)
 {
     bool answer_went_to_page = page_options(f);
     Node speaker = box_is_showing(f) ? box_speaker(f) : 0;
     if (speaker) f->machine.site = node_site(f, speaker, BY_HOST);
     page_tick(f);
-    if (!open_menu(f) || answer_went_to_page) return;
+    if (!menu_in_use(f) || answer_went_to_page) return;
     if (menu_opener(f)) f->machine.site = node_site(f, menu_opener(f), BY_HOST);
-    menu_tick(f);
+    menu_close(f, menu_options(f) ? take_answer(f, menu_in_use(f), menu_options(f)) : 0);
 }

@@ -2,6 +2,8 @@
 #include "field/editing.h"
 
 #include "field/nodes.h"
+#include "formats/clips.h"
+#include "formats/idle_rows.h"
 #include "formats/map.h"
 
 enum { HOME_ALIGNMENT = 0x1000, MODEL_DATA_SIZE = 0x100 };
@@ -10,12 +12,13 @@ enum { HOME_ALIGNMENT = 0x1000, MODEL_DATA_SIZE = 0x100 };
 typedef struct {
     Field *f;
     const Relocation *relocation;
-    uint32_t from, to; /* the scene's old address and its new one */
+    uint32_t from, to; /* the MAN's old address and its new one */
+    SceneFiles old, new;
 } Carrying;
 
 static bool points_into_scene(const Carrying *carrying, uint32_t address)
 {
-    return address - carrying->from < carrying->relocation->bytes.count;
+    return address - carrying->from < carrying->old.scripts.size;
 }
 
 static uint32_t moved(const Carrying *carrying, uint32_t address)
@@ -35,8 +38,9 @@ static void move_script(const Carrying *carrying, uint32_t *base, int32_t *pc)
 {
     const Relocation *relocation = carrying->relocation;
     array_each (old, &relocation->records) {
-        if (carrying->from + old->record.offset != *base) continue;
-        Location now = relocate(relocation, (Location){relocation->scene, old->now, *pc});
+        if (carrying->from + old->record.offset != *base || old->now == NOWHERE) continue;
+        Location now =
+            relocate(relocation, (Location){relocation->scene, (int)(old - relocation->records.items), *pc});
         *base = carrying->to + program_record(carrying->f->machine.program, now)->offset;
         *pc = now.pc;
         return;
@@ -44,6 +48,21 @@ static void move_script(const Carrying *carrying, uint32_t *base, int32_t *pc)
     uint32_t due = moved(carrying, *base + (uint32_t)*pc);
     *base = moved(carrying, *base);
     *pc = (int32_t)(due - *base);
+}
+
+static void move_idle_motion(const Carrying *carrying, Node node)
+{
+    Field *f = carrying->f;
+    uint32_t first = peek32(f, node + NODE_IDLE_MOTION);
+    array_each (old, &carrying->relocation->records) {
+        uint32_t base = carrying->from + old->record.offset;
+        if (!old->record.in_background || base + (uint32_t)old->record.entry != first) continue;
+        int32_t pc = old->record.entry + peek_s16(f, node + NODE_IDLE_PC);
+        move_script(carrying, &base, &pc);
+        int32_t entry = program_record_at(f->machine.program, carrying->relocation->scene, old->now)->entry;
+        write32(f, node + NODE_IDLE_MOTION, base + (uint32_t)entry);
+        write16(f, node + NODE_IDLE_PC, pc - entry);
+    }
 }
 
 static void move_node(const Carrying *carrying, Node node)
@@ -54,10 +73,10 @@ static void move_node(const Carrying *carrying, Node node)
     if (points_into_scene(carrying, base)) {
         move_script(carrying, &base, &pc);
         write32(f, node + NODE_SCRIPT, base);
-        if (tick == TICK_ACTOR || tick == TICK_SYSTEM || tick == TICK_CRAWL) write16(f, node + NODE_PC, pc);
+        if (tick == TICK_ACTOR || tick == TICK_SYSTEM) write16(f, node + NODE_PC, pc);
     }
     move_pointer(carrying, node + NODE_MOTION);
-    move_pointer(carrying, node + NODE_IDLE_MOTION);
+    if (tick == TICK_ACTOR) move_idle_motion(carrying, node);
 }
 
 static void move_host(const Carrying *carrying)
@@ -95,33 +114,48 @@ static bool is_unused(const Field *f, uint32_t start, uint32_t size)
 {
     bool used = overlaps(start, size, peek32(f, RAM_MAP), MAP_SIZE) ||
                 overlaps(start, size, scene_block(f), SCENE_BLOCK_SIZE);
+    static const uint32_t banks[] = {RAM_SCENE_CLIPS, RAM_PARTY_CLIPS};
+    for (size_t i = 0; i < COUNT(banks); i++)
+        used |= overlaps(start, size, peek32(f, banks[i]),
+                         (uint32_t)clip_bank_size(ram_bytes(f, peek32(f, banks[i]))));
     for (Node node = RAM_POOL; node < RAM_POOL + POOL_NODES * NODE_SIZE; node += NODE_SIZE)
         used |= overlaps(start, size, peek32(f, node + NODE_MODEL_STATE), MODEL_DATA_SIZE) ||
                 overlaps(start, size, peek32(f, node + NODE_CLIP_DATA), MODEL_DATA_SIZE);
     return !used && start + size <= HEAP_END;
 }
 
-static bool find_home(Carrying *carrying, uint32_t size, Error *error)
+typedef struct {
+    uint32_t address, size;
+} Home;
+
+/* Moves a file that grows to `size` if it must, keeping clear of `other`. */
+static bool find_home(const Field *f, Home *home, size_t size, Home other, Error *error)
 {
-    carrying->to = carrying->from;
-    if (size <= carrying->relocation->bytes.count || is_unused(carrying->f, carrying->to, size)) return true;
-    for (carrying->to = HOME_CODE; carrying->to < HEAP_END; carrying->to += HOME_ALIGNMENT)
-        if (is_unused(carrying->f, carrying->to, size)) return true;
-    return fail(error, "the state's memory has no room for a scene of %u bytes", size);
+    bool fits = size <= home->size;
+    home->size = (uint32_t)size;
+    for (uint32_t next = HOME_SCENE_CLIPS; !fits; next += HOME_ALIGNMENT) {
+        fits = home->address && is_unused(f, home->address, home->size) &&
+               !overlaps(home->address, home->size, other.address, other.size);
+        if (!fits && next >= HEAP_END)
+            return fail(error, "the state's memory has no room for %zu bytes", size);
+        if (!fits) home->address = next;
+    }
+    return true;
 }
 
 static bool keeps_ids(const Relocation *relocation)
 {
     array_each (old, &relocation->records)
-        if (old->now != old - relocation->records.items) return false;
+        if (old->record.in_background ? old->now == NOWHERE : old->now != old - relocation->records.items)
+            return false;
     return true;
 }
 
 /* Scripts change the floor heights in the header as they run. */
-static void write_scene(const Carrying *carrying, Bytes new)
+static void write_scene(const Carrying *carrying)
 {
     Field *f = carrying->f;
-    Bytes old = buffer_bytes(&carrying->relocation->bytes);
+    Bytes old = carrying->old.scripts, new = carrying->new.scripts;
     Buffer resident = {0};
     buffer_add(&resident, new);
     for (uint32_t at = 0; at < MIN(MAN_COUNTS, new.size); at++)
@@ -129,6 +163,33 @@ static void write_scene(const Carrying *carrying, Bytes new)
             resident.items[at] = (uint8_t)peek8(f, carrying->from + at);
     write_bytes(f, carrying->to, buffer_bytes(&resident));
     array_free(&resident);
+}
+
+/* An effect keeps three places in its record, in words. */
+static void move_effect(const Carrying *carrying, Node effect, uint32_t from, uint32_t to)
+{
+    static const uint32_t places[] = {EFFECT_PC, EFFECT_LOOP_A, EFFECT_LOOP_B};
+    Field *f = carrying->f;
+    uint32_t base = peek32(f, effect + EFFECT_RECORD);
+    Carrying joined = {f, carrying->relocation, from - (uint32_t)carrying->old.scripts.size,
+                       to - (uint32_t)carrying->new.scripts.size};
+    for (size_t i = 0; i < COUNT(places); i++) {
+        uint32_t new_base = base;
+        int32_t pc = 2 * peek_s16(f, effect + places[i]);
+        move_script(&joined, &new_base, &pc);
+        write16(f, effect + places[i], pc / 2);
+        write32(f, effect + EFFECT_RECORD, new_base);
+    }
+}
+
+static void write_prescript(const Carrying *carrying, uint32_t to)
+{
+    Field *f = carrying->f;
+    list_each (effect, f, RAM_EFFECT_LIST)
+        if (peek32(f, effect + NODE_TICK) == TICK_EFFECT)
+            move_effect(carrying, effect, peek32(f, RAM_PRESCRIPT), to);
+    write32(f, RAM_PRESCRIPT, to);
+    write_bytes(f, to, carrying->new.prescript);
 }
 
 bool field_carry_over(Machine *machine, const Relocation *relocation, Error *error)
@@ -142,10 +203,22 @@ bool field_carry_over(Machine *machine, const Relocation *relocation, Error *err
     if (f->host->phase == PHASE_LOAD) return true;
     if (!keeps_ids(relocation)) return fail(error, "the records of a game in progress must keep their ids");
 
-    Bytes new = buffer_bytes(&program_scene(machine->program, relocation->scene)->bytes);
-    Carrying carrying = {f, relocation, f->host->world.code_address};
-    if (!find_home(&carrying, (uint32_t) new.size, error)) return false;
+    Carrying carrying = {
+        f,
+        relocation,
+        f->host->world.code_address,
+        0,
+        scene_files_of(buffer_bytes(&relocation->bytes)),
+        scene_files_of(buffer_bytes(&program_scene(machine->program, relocation->scene)->bytes))};
+    Home scripts = {carrying.from, (uint32_t)carrying.old.scripts.size},
+         effects = {peek32(f, RAM_PRESCRIPT), (uint32_t)carrying.old.prescript.size};
+    if (!find_home(f, &scripts, carrying.new.scripts.size, effects, error) ||
+        !find_home(f, &effects, carrying.new.prescript.size, scripts, error))
+        return false;
+    carrying.to = scripts.address;
     move_pointers(&carrying);
-    write_scene(&carrying, new);
+    write_scene(&carrying);
+    if (!bytes_equal(carrying.old.prescript, carrying.new.prescript))
+        write_prescript(&carrying, effects.address);
     return true;
 }

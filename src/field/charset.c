@@ -90,7 +90,7 @@ static void add_raw(Bytes raw, Text *text)
 /* How many bytes the game takes as one. */
 static size_t token_size(Bytes rest, Framing framing)
 {
-    bool pair = is_paired(framing) || (framing == FRAMING_TERMINATED && (rest.data[0] & 0xF0) == 0xC0);
+    bool pair = is_paired(framing) || (framing == FRAMING_TERMINATED && leads_shown_pair(rest.data[0]));
     return MIN(rest.size, pair ? 2U : 1U);
 }
 

@@ -14,6 +14,14 @@ typedef enum { REGION_US, REGION_PAL, REGION_JAPAN, REGION_COUNT } Region;
 
 extern const char *const region_words[REGION_COUNT];
 
+/* Showing a line rewrites these as the escapes that they are short for. */
+enum { SHORT_ICON = '^', SHORT_ICON_BIAS = 0x2D, SHORT_COLOUR = 0xFF };
+
+static inline bool leads_shown_pair(uint8_t byte)
+{
+    return (byte & 0xF0) == 0xC0 || byte == SHORT_ICON || byte == SHORT_COLOUR;
+}
+
 typedef enum {
     FRAMING_TERMINATED, /* a line in the region's characters, then a terminator */
     FRAMING_COUNTED,    /* a count, then that many pairs of bytes */

@@ -187,7 +187,8 @@ bool charset_parse(const Charset *charset, Lexer *lexer, Framing framing, Buffer
         out->items[start] = (uint8_t)(size / 2);
     } else if (framing == FRAMING_TERMINATED) {
         array_push(out, (uint8_t)terminator);
-        if (line_size(bytes_from(buffer_bytes(out), start), false) != size + 1)
+        Bytes line = bytes_from(buffer_bytes(out), start);
+        if (line_size(line, false) != size + 1 && shown_line_size(line, false) != size + 1)
             return lexer_fail_at(lexer, at, "a byte in this text would move the end of the line");
     }
     return true;

@@ -3,7 +3,7 @@
 
 #include "field/charset.h"
 
-enum { LINE_BREAK = '|', SHORT_ICON = '^', COUNTED_LIMIT = 0x1F, LAST_TERMINATOR = 0x1E };
+enum { LINE_BREAK = '|', COUNTED_LIMIT = 0x1F, LAST_TERMINATOR = 0x1E };
 
 /* Each takes one byte as its argument. The table ends with a null name. */
 typedef struct {

@@ -4,82 +4,87 @@
 #include "field/ops.h"
 #include "formats/map.h"
 
-static const Form *form_of(const Instruction *instruction)
-{
-    return ((const Shape *)instruction->form)->form;
-}
-
 static Location location_in(const Code *code, const Instruction *instruction)
 {
     return (Location){code->scene, code->record, instruction->pc};
 }
 
-static void check_spawn(const Code *code, const Instruction *instruction, FindingList *findings)
+static void check_spawn(const Reading *reading, FindingList *findings)
 {
-    const Man *man = &field_scene(code->program, code->scene)->man;
-    bool of_cutscene = form_of(instruction)->does.execute == op_script_spawn;
-    Reading reading = reading_of(code, instruction);
-    int id = reading_value(&reading, of_cutscene ? "record" : "who"), index = 0;
-    if (!man->total || (id < man->total && man_partition(man, id, &index) ==
-                                               (of_cutscene ? PARTITION_CUTSCENES : PARTITION_PLACEMENTS)))
-        return;
-    findings_add(findings, SEVERITY_ERROR, "no-record", location_in(code, instruction),
-                 "0x%02x is no %s of this scene", id, of_cutscene ? "cutscene" : "actor");
+    const FieldScene *scene = field_scene(reading->code->program, reading->code->scene);
+    Location at = location_in(reading->code, reading->instruction);
+    Subject subject = reading->form->effects.subject;
+    if (subject == SUBJECT_EFFECT && scene->prescript.size) {
+        int32_t effect = reading_effect(reading);
+        if (effect < 1 || effect >= scene->record_count - scene->first_effect)
+            findings_add(findings, SEVERITY_ERROR, "no-record", at,
+                         "FX[%d] is no effect program of this scene", effect);
+    }
+    if (subject != SUBJECT_CUTSCENE && subject != SUBJECT_PLACEMENT && subject != SUBJECT_SPLIT) return;
+    bool of_actor = subject == SUBJECT_PLACEMENT;
+    int id = reading_value(reading, of_actor                   ? "who"
+                                    : subject == SUBJECT_SPLIT ? "arg2"
+                                                               : "record"),
+        index = 0;
+    if (scene->man.total &&
+        (id >= scene->man.total ||
+         man_partition(&scene->man, id, &index) != (of_actor ? PARTITION_PLACEMENTS : PARTITION_CUTSCENES)))
+        findings_add(findings, SEVERITY_ERROR, "no-record", at, "0x%02x is no %s of this scene", id,
+                     of_actor ? "actor" : "cutscene");
 }
 
 bool field_hands_over(const Code *code, const Instruction *instruction)
 {
-    Semantics *execute = form_of(instruction)->does.execute;
-    if (execute == op_cflag_set) {
-        Reading reading = reading_of(code, instruction);
-        return flag_mask(reading_value(&reading, "cflag")) & (CFLAG_ENGAGED | CFLAG_DEAD);
-    }
-    return execute == op_scene_change || execute == op_fmv_play || execute == op_game_over ||
-           execute == op_minigame_start || execute == op_battle_start || execute == op_script_spawn ||
-           same(instruction->mnemonic, "menu.to_title");
+    const Effects *effects = &form_of(instruction)->effects;
+    if (effects->access != SETS) return effects->traits & HANDS_OVER;
+    Reading reading = reading_of(code, instruction);
+    return reading_names(&reading, KIND_CFLAG, CFLAG_ENGAGED | CFLAG_DEAD);
 }
 
 /* The game's tick is never shorter than the stub's. */
 bool field_is_too_short(const Code *code, const Instruction *instruction)
 {
-    if (form_of(instruction)->does.execute != op_wait) return false;
+    if (!(form_of(instruction)->effects.traits & TIMED)) return false;
     Reading reading = reading_of(code, instruction);
     return reading_value(&reading, "frames") <= DEFAULT_DT;
 }
 
-static bool has_effect(const Instruction *instruction)
+static bool has_effect(const Reading *reading, int target)
 {
-    const Form *form = form_of(instruction);
-    return form->flow != FLOW_STOP && !instruction->invalid && !instruction->target_count &&
-           form->does.execute != op_nop && form->does.execute != op_yield && form->does.execute != op_wait;
+    return reading->form->flow != FLOW_STOP && !reading->instruction->invalid &&
+           !reading->instruction->target_count && !(reading->form->effects.traits & INERT);
 }
 
-/* Finds the first instruction with an effect among those that would run if the turn went on after `page`. */
-static bool find_lost_effect(const Code *code, const Instruction *page, Instruction *lost)
+bool find_on_way(const Code *code, int32_t pc, ReadingTest *sought, ReadingTest *barrier, int target,
+                 Instruction *found)
 {
     IntList queue = {0};
     Map seen = {0};
-    bool found = false;
-    array_push(&queue, page->pc + (int32_t)page->size);
-    for (size_t next = 0; next < queue.count && !found; next++) {
-        int32_t pc = queue.items[next];
+    bool is_found = false;
+    array_push(&queue, pc);
+    for (size_t next = 0; next < queue.count && !is_found; next++) {
+        pc = queue.items[next];
         if (!code_holds(code, pc) || map_find(&seen, (uint32_t)pc)) continue;
         map_put(&seen, (uint32_t)pc, true);
-        *lost = field_decode(code, pc, 0);
-        found = lost->mnemonic && has_effect(lost);
-        if (lost->falls_through && !lost->ends_turn) array_push(&queue, pc + (int32_t)lost->size);
-        for (size_t i = 0; i < lost->target_count; i++)
-            array_push(&queue, lost->targets[i]);
+        *found = field_decode(code, pc, 0);
+        if (!found->mnemonic) continue;
+        Reading reading = reading_of(code, found);
+        is_found = sought(&reading, target);
+        if (barrier && barrier(&reading, target)) continue;
+        if (found->falls_through && !found->ends_turn && reading.form->flow != FLOW_CHOICE)
+            array_push(&queue, pc + (int32_t)found->size);
+        for (size_t i = 0; i < found->target_count; i++)
+            array_push(&queue, found->targets[i]);
     }
     array_free(&queue);
     map_free(&seen);
-    return found;
+    return is_found;
 }
 
 static void check_last_page(const Code *code, const Instruction *page, FindingList *findings)
 {
     Instruction lost;
-    if (!find_lost_effect(code, page, &lost)) return;
+    if (!find_on_way(code, page->pc + (int32_t)page->size, has_effect, NULL, NO_CONTEXT, &lost)) return;
     Text row = {0};
     code_add_row(code, &lost, &row);
     findings_add(
@@ -96,8 +101,7 @@ static void check_chest(const Code *code, const InstructionList *live, FindingLi
     const Instruction *gift = NULL;
     ReferenceList references = {0};
     array_each (instruction, live)
-        if (instruction->mnemonic && form_of(instruction)->does.execute == op_item_give && !gift)
-            gift = instruction;
+        if (instruction->mnemonic && same(instruction->mnemonic, "item.give") && !gift) gift = instruction;
     array_each (instruction, live)
         if (gift && instruction->mnemonic) field_references(code, instruction, &references);
 
@@ -144,12 +148,14 @@ void field_check_record(const Code *code, const InstructionList *live, FindingLi
             findings_add(findings, SEVERITY_ERROR, "undecodable", location_in(code, instruction),
                          "this byte is no instruction; the game would show what follows as text");
         if (form == &field_forms[FORM_LEFTOVER_TEXT]) note_leftover_text(code, instruction, findings);
-        if (form->does.execute == op_script_spawn || form->does.execute == op_actor_spawn)
-            check_spawn(code, instruction, findings);
+        Reading reading = reading_of(code, instruction);
+        check_spawn(&reading, findings);
         if (instruction_ending(instruction) == ENDED_BY_TEXT && field_runs_once(code))
             check_last_page(code, instruction, findings);
     }
     check_chest(code, live, findings);
+    if (field_record_set(code->program, code->scene, code->record) == SET_FIELD)
+        check_hangs(code, live, findings);
 }
 
 /* The files of a scene share its map, so a row is sound if any of them has its record. It is reported for the
@@ -158,27 +164,34 @@ void field_check_triggers(const Program *program, int scene, FindingList *findin
 {
     const FieldScene *details = field_scene(program, scene);
     int cutscenes = 0, records = 0;
+    if (details->first_effect > MAX(details->man.total, 1) && !details->man.sections[0].size)
+        findings_add(
+            findings, SEVERITY_WARNING, "no-section", (Location){scene, NOWHERE, 0},
+            "section 0 is empty, so the game never finds the idle motion after it; for no random battles, "
+            "give it `.byte 8, 4, 12, 0, 0, 0`");
     array_each (file, &field_program(program)->scenes) {
-        if (file->block != details->block) continue;
+        if (file != details && (!file->block || file->block != details->block)) continue;
         if (file < details) return;
         cutscenes = MAX(cutscenes, file->man.counts[PARTITION_CUTSCENES]);
         records = MAX(records, file->man.total);
     }
     Buffer map = {0};
-    if (details->block) block_read_map(&field_program(program)->archive, details->block, &map);
+    field_read_map(field_program(program), details, &map);
     Location at = {scene, NOWHERE, 0};
     Trigger row, first;
     for (size_t i = 0; map_trigger(buffer_bytes(&map), TRIGGER_RECORD, i, &row); i++) {
-        if (row.record < (row.gate ? cutscenes : records)) continue;
-        if (!row.gate)
-            findings_add(findings, SEVERITY_WARNING, "no-record", at,
-                         "the object on tile %d, %d has script 0x%02x, which is no record of this scene",
-                         row.x, row.z, row.record);
-        else if (map_trigger_at(buffer_bytes(&map), TRIGGER_RECORD, row.x, row.z, &first) && first.gate &&
-                 first.record == row.record)
+        if (row.gate && row.record >= cutscenes &&
+            map_trigger_at(buffer_bytes(&map), TRIGGER_RECORD, row.x, row.z, &first) && first.gate &&
+            first.record == row.record)
             findings_add(findings, SEVERITY_ERROR, "no-record", at,
                          "tile %d, %d starts P2[%d], which is no cutscene of this scene", row.x, row.z,
                          row.record);
     }
+    MapObject object;
+    for (int cursor = 0; map_next_object(buffer_bytes(&map), &cursor, &object);)
+        if (object.record >= records)
+            findings_add(findings, SEVERITY_WARNING, "no-record", at,
+                         "the object on tile %d, %d has script 0x%02x, which is no record of this scene",
+                         object.position.x / TILE_SIZE, object.position.z / TILE_SIZE, object.record);
     array_free(&map);
 }

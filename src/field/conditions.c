@@ -36,7 +36,7 @@ static void describe_switch(const Reading *reading, Condition *condition)
         return;
     }
     condition->type = CONDITION_WORLD;
-    bool worn = reading->form->does.execute == op_item_jump_if_worn;
+    bool worn = reading->form->effects.subject == SUBJECT_WORN;
     int degree = worn ? ITEM_WORN : ITEM_HELD;
     condition->low = subject.value ? degree : ITEM_LACKED;
     condition->high = subject.value ? ITEM_WORN : degree - 1;
@@ -55,7 +55,8 @@ static bool find_subject(const Code *code, const Instruction *instruction, bool 
         if (reference_is_switch(reference) && (reference->use == USE_TEST || reference->use == USE_WAIT))
             *subject = *reference;
     array_free(&references);
-    if (subject->use == USE_TEST) subject->value = jumps;
+    if (subject->use == USE_TEST)
+        subject->value = jumps != (form_of(instruction)->effects.access == TESTS_CLEAR);
     return reference_is_switch(subject);
 }
 
@@ -64,10 +65,10 @@ static void describe_comparison(const Reading *reading, bool jumps, Condition *c
     const Form *form = reading->form;
     uint32_t address = form->does.address;
     int64_t limit =
-        form->does.execute == op_compare_wide
+        reading->decoded.shape->operands[reading->decoded.shape->operand_count - 1].type != TYPE_TARGET
             ? (int32_t)((uint32_t)reading_value(reading, "hi") << 16 | (uint32_t)reading_value(reading, "lo"))
             : reading_value(reading, "v");
-    if (form->does.execute == op_compare_level)
+    if (form->effects.subject == SUBJECT_LEVEL)
         FORMAT(condition->place, "character[%d].level", reading_value(reading, "character"));
     else if (address == RAM_GOLD || address == RAM_COINS)
         FORMAT(condition->place, "%s", address == RAM_GOLD ? "gold" : "coins");
@@ -103,7 +104,7 @@ static void describe_box(const Reading *reading, bool inside, Condition *conditi
 static void describe_pad(const Reading *reading, bool held, Condition *condition)
 {
     uint32_t bits = (uint32_t)reading->form->does.value;
-    if (reading->form->does.execute == op_pad_jump_if_dir) {
+    if (reading->form->effects.subject == SUBJECT_DIRECTION) {
         int direction = reading_value(reading, "dir"); /* eighths from down; the bits go round from up */
         bits = (1U << (direction / 2 + 2) % 4 | 1U << ((direction + 1) / 2 + 2) % 4) << FIRST_DIRECTION_BIT;
     }
@@ -147,12 +148,12 @@ static void describe_other(const Code *code, const Instruction *instruction, boo
 
 bool field_condition(const Code *code, const Instruction *instruction, int edge, Condition *condition)
 {
-    Flow flow = ((const Shape *)instruction->form)->form->flow;
+    Flow flow = form_of(instruction)->flow;
     bool jumps = edge != NOWHERE;
     if (flow != FLOW_BRANCH && flow != FLOW_WAIT && !(flow == FLOW_CHOICE && jumps)) return false;
 
     Reading reading = reading_of(code, instruction);
-    Semantics *execute = reading.form->does.execute;
+    Subject subject = reading.form->effects.subject;
     *condition = (Condition){.subject = reference_to(KIND_NUMBER, 0, USE_OTHER), .form = reading.form};
     if (flow == FLOW_CHOICE)
         describe_choice(code, instruction, edge, condition);
@@ -161,11 +162,11 @@ bool field_condition(const Code *code, const Instruction *instruction, int edge,
         describe_switch(&reading, condition);
     else if (flow == FLOW_WAIT)
         return false;
-    else if (execute == op_compare || execute == op_compare_wide || execute == op_compare_level)
+    else if (subject == SUBJECT_NUMBER || subject == SUBJECT_LEVEL)
         describe_comparison(&reading, jumps, condition);
-    else if (execute == op_box_jump_if_outside)
+    else if (subject == SUBJECT_BOX)
         describe_box(&reading, !jumps, condition);
-    else if (execute == op_pad_jump_if_dir || execute == op_pad_jump_if_held)
+    else if (subject == SUBJECT_DIRECTION || subject == SUBJECT_BUTTON)
         describe_pad(&reading, jumps, condition);
     else
         describe_other(code, instruction, jumps, condition);
@@ -210,9 +211,9 @@ static void supply_item(const Field *f, int32_t item, bool worn, StringList *com
     }
 }
 
-static Semantics *test_of(const Condition *condition)
+static Subject test_of(const Condition *condition)
 {
-    return ((const Form *)condition->form)->does.execute;
+    return ((const Form *)condition->form)->effects.subject;
 }
 
 static bool is_within(const Field *f, Node node, const int32_t *box)
@@ -224,26 +225,20 @@ static bool is_within(const Field *f, Node node, const int32_t *box)
 
 static bool makes_engine_write(const Reading *reading, const Reference *flag)
 {
-    Semantics *execute = reading->form->does.execute;
     if (flag->kind == KIND_CFLAG)
         return flag_mask(flag->id) == CFLAG_BUSY && reading->form->flow == FLOW_PARK &&
                reading->target == flag->owner;
     if (flag->kind == KIND_LFLAG) return flag_mask(flag->id) & (LFLAG_CLIP_END | LFLAG_MORPH_END);
-    if (flag->kind == KIND_FLAG && flag->id == FLAG_COINS_CHANGED) return execute == op_coins_add;
-    return (execute == op_battle_start || execute == op_minigame_start || execute == op_menu) &&
-           field_engine_may_write(flag);
+    if (flag->kind == KIND_FLAG && flag->id == FLAG_COINS_CHANGED)
+        return reading->form->effects.subject == SUBJECT_MONEY && reading->form->does.address == RAM_COINS;
+    return reading->form->effects.traits & CALLS_ENGINE && field_engine_may_write(flag);
 }
 
 bool field_disturbs(const Code *code, const Instruction *instruction, const Condition *condition)
 {
     Reading reading = reading_of(code, instruction);
     if (reference_is_flag(&condition->subject)) return makes_engine_write(&reading, &condition->subject);
-    Semantics *execute = reading.form->does.execute;
-    Motion *motion = reading.form->does.motion;
-    bool moves = motion == walk_straight || motion == walk_to_tile || execute == op_hop ||
-                 execute == op_place || execute == op_seat || execute == op_teleport ||
-                 execute == op_teleport_to_player || execute == op_teleport_to_actor;
-    return moves && test_of(condition) == op_box_jump_if_outside &&
+    return reading.form->effects.traits & RELOCATES && test_of(condition) == SUBJECT_BOX &&
            reading.target == condition->subject.owner;
 }
 
@@ -252,12 +247,12 @@ bool field_holds(const Machine *machine, const Condition *condition)
     const Field *f = as_const_field(machine);
     const Reference *subject = &condition->subject;
     uint32_t bits = (uint32_t)condition->args[0];
-    if (test_of(condition) == op_box_jump_if_outside)
+    if (test_of(condition) == SUBJECT_BOX)
         return is_within(f, node_find(f, subject->owner), condition->args) == subject->value;
     if (subject->kind != KIND_ITEM) return ((peek32(f, RAM_PAD_HELD) & bits) == bits) == subject->value;
 
     StringList copies = {0};
-    list_copies(f, subject->id, test_of(condition) == op_item_jump_if_worn, &copies);
+    list_copies(f, subject->id, test_of(condition) == SUBJECT_WORN, &copies);
     bool has = copies.count > 0;
     strings_free(&copies);
     return has == subject->value;
@@ -268,8 +263,8 @@ void field_remedy(const Machine *machine, const Condition *condition, StringList
     const Field *f = as_const_field(machine);
     const Reference *subject = &condition->subject;
     const int32_t *args = condition->args;
-    bool worn = test_of(condition) == op_item_jump_if_worn;
-    if (test_of(condition) == op_box_jump_if_outside) {
+    bool worn = test_of(condition) == SUBJECT_WORN;
+    if (test_of(condition) == SUBJECT_BOX) {
         int32_t x = subject->value ? args[0] : args[0] ? args[0] - 1 : args[2] + 1;
         add_command(commands, "set ctx[0x%02x].x = %d", subject->owner, x * TILE_SIZE + TILE_SIZE / 2);
         add_command(commands, "set ctx[0x%02x].z = %d", subject->owner, args[1] * TILE_SIZE + TILE_SIZE / 2);

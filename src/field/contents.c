@@ -2,6 +2,7 @@
 #include "machine/contents.h"
 
 #include "field/listing.h"
+#include "formats/idle_rows.h"
 #include "formats/map.h"
 
 /* The lines of a page and the control after it are wording, unless the page ends the turn. */
@@ -44,8 +45,12 @@ static void of_record(const Code *code, PropertyList *list)
     RecordHeader header = {0};
     const Record *record = program_record(code->program, (Location){code->scene, code->record, 0});
     if (!field_record_header(code->program, code->scene, code->record, &header)) {
-        Bytes unread = bytes_slice(code->bytes, 0, (size_t)record->entry);
-        if (unread.size) properties_add(list, "header", "damaged")->hash = bytes_hash(unread, 0);
+        bool is_idle = field_record_set(code->program, code->scene, code->record) == SET_IDLE;
+        Bytes unread =
+            bytes_from(bytes_slice(code->bytes, 0, (size_t)record->entry), is_idle ? IDLE_ROW_ACTORS : 0);
+        if (unread.size)
+            properties_add(list, "header", record->in_background ? "its bytes" : "damaged")->hash =
+                bytes_hash(unread, 0);
         return;
     }
     if (header.label.size) {
@@ -98,7 +103,8 @@ static void of_scene(const Program *program, int scene, PropertyList *list)
     if (!man->total) return;
     add_block(list, "section", "bits and floor heights", bytes_slice(man->bytes, 0, MAN_COUNTS));
     for (size_t i = 0; i < MAN_SECTION_COUNT; i++) {
-        Property *section = add_block(list, "section", names[i], man->sections[i]);
+        Bytes bytes = i == MAN_IDLE_SECTION ? idle_rows_end(man->sections[i]) : man->sections[i];
+        Property *section = add_block(list, "section", names[i], bytes);
         const char *title = program_scene(program, scene)->title;
         section->wording = i == MAN_NAME_SECTION;
         if (section->wording && title) FORMAT(section->text, "%s", title);
@@ -112,7 +118,7 @@ static Property *describe_row(PropertyList *list, TriggerKind kind, Trigger row)
         return properties_add(list, "trigger", "teleports to %d%s, %d%s", row.to_x / 2,
                               row.to_x % 2 ? ".5" : "", row.to_z / 2, row.to_z % 2 ? ".5" : "");
     if (kind == TRIGGER_HEIGHT)
-        return properties_add(list, "trigger", "floor height %d, %d", (int8_t)row.to_x, row.to_z);
+        return properties_add(list, "trigger", "floor height %d, %d", row.step, row.quarter_steps);
     if (row.gate) return properties_add(list, "trigger", "starts P2[%d]", row.record);
     return properties_add(list, "trigger", "gives its object script 0x%02x", row.record);
 }
@@ -144,7 +150,7 @@ static void add_regions(PropertyList *list, Bytes map)
 static void around_scene(const Program *program, int scene, PropertyList *list)
 {
     Buffer file = {0};
-    block_read_map(&field_program(program)->archive, field_scene(program, scene)->block, &file);
+    field_read_map(field_program(program), field_scene(program, scene), &file);
     Bytes map = buffer_bytes(&file);
     add_block(list, "map", "object descriptors", bytes_slice(map, 0, MAP_WALLS));
     add_block(list, "map", "walls and floor", bytes_slice(map, MAP_WALLS, MAP_CELLS - MAP_WALLS));

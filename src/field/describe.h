@@ -6,8 +6,11 @@
 void field_contexts(const Machine *machine, ContextList *contexts);
 void field_stage(const Machine *machine, uint8_t *tiles);
 
-/* Stops the run as stuck, and says who waits for what. */
-void describe_stuck(Field *f);
+/* Each says why the run goes nowhere, and makes the machine's site the instruction at fault. */
+void describe_stuck(Field *f, Text *text);
+
+/* `period` is in frames, or 0 if it varies. */
+void describe_replay(Field *f, int record, uint64_t period, bool holds_player, Text *text);
 
 extern const Variable field_variables[];
 extern const StructType field_structs[];

@@ -1,6 +1,7 @@
 /* A scene as source text. Whatever the file holds, assembling the text gives the same bytes. */
 #include "field/facts.h"
 #include "field/landmarks.h"
+#include "formats/idle_rows.h"
 #include "machine/comments.h"
 #include "machine/dormant.h"
 
@@ -144,6 +145,38 @@ static void write_header(const Writer *writer, const RecordHeader *header)
     write_gate(writer, "if", header->all_of);
 }
 
+static void write_idle_header(const Writer *writer, Bytes bytes)
+{
+    IdleRow row = {0};
+    idle_row_take(&bytes, &row);
+    for (size_t at = 0; at < row.actors.size; at += 2) {
+        text_add(writer->text, at ? ", " : " actors=[");
+        symbols_add_name(&writer->program->symbols, writer->text, KIND_CONTEXT, row.actors.data[at],
+                         writer->scene);
+    }
+    for (size_t at = 1; at < row.actors.size; at += 2)
+        text_printf(writer->text, "%s%d", at > 1 ? ", " : "] modes=[", row.actors.data[at]);
+    text_add_char(writer->text, ']');
+}
+
+static void write_background(Writer *writer, const Code *code, const Record *record)
+{
+    Text *text = writer->text;
+    bool is_data = record->context == ID_EFFECTS;
+    if (field_record_set(code->program, code->scene, code->record) == SET_IDLE) {
+        write_idle_header(writer, code->bytes);
+    } else if (is_data || code->bytes.size < EFFECT_HEADER_SIZE) {
+        text_printf(text, "%s ; %s\n", is_data ? "" : " no_header", record->role);
+        write_bytes(text, code->bytes);
+        return;
+    } else {
+        text_printf(text, " model=%d", sign_extend(bytes_le(code->bytes, 0, 2), 2));
+        if (bytes_le(code->bytes, 2, 2)) text_printf(text, " spare=%u", bytes_le(code->bytes, 2, 2));
+    }
+    text_printf(text, " ; %s\n", record->role);
+    write_code(writer, code, record->entry);
+}
+
 /* `twin` is the record written before, if that starts at the same byte. */
 static void write_record(Writer *writer, int flat, const Record *twin)
 {
@@ -159,7 +192,9 @@ static void write_record(Writer *writer, int flat, const Record *twin)
 
     Code code = program_code(writer->program, writer->scene, flat);
     RecordHeader header;
-    if (record->size == 0) {
+    if (record->in_background) {
+        write_background(writer, &code, record);
+    } else if (record->size == 0) {
         size_t offset = man_record_offset(man, flat) - man->sections_start;
         text_printf(writer->text, " past_records=%zu ; %s\n", offset, record->problem);
     } else if (twin) {
@@ -191,7 +226,7 @@ static void write_man(Writer *writer, const Scene *scene, const Man *man)
 
     ARRAY(const Record *) order = {0};
     array_each (record, &scene->records)
-        array_push(&order, record);
+        if (!record->in_background) array_push(&order, record);
     array_sort(&order, by_offset);
     for (size_t i = 0; i < order.count; i++) {
         const Record *record = order.items[i], *before = i ? order.items[i - 1] : NULL;
@@ -202,11 +237,14 @@ static void write_man(Writer *writer, const Scene *scene, const Man *man)
                      before && before->offset == record->offset ? before : NULL);
     }
     array_free(&order);
+    array_each (record, &scene->records)
+        if (record->in_background) write_record(writer, (int)(record - scene->records.items), NULL);
 
-    static const char *const contents[] = {"encounters",   "idle motion",    "the place's name",
-                                           "camera zones", "not understood", "normally empty"};
+    static const char *const contents[] = {"encounters",       "the end of the idle motion",
+                                           "the place's name", "camera zones",
+                                           "not understood",   "normally empty"};
     for (int i = 0; i < MAN_SECTION_COUNT; i++) {
-        Bytes section = man->sections[i];
+        Bytes section = i == MAN_IDLE_SECTION ? idle_rows_end(man->sections[i]) : man->sections[i];
         if (section.size) text_printf(text, "\n.section %d ; %s\n", i, contents[i]);
         if (i == MAN_NAME_SECTION && line_size(section, false) == section.size) {
             text_add(text, "    .string ");
@@ -228,6 +266,13 @@ static void write_table(const Tbl *table, Text *text)
     text_add(text, "\"\n");
 }
 
+static bool names_record(const Scene *scene, int64_t context)
+{
+    array_each (record, &scene->records)
+        if (record->context == context) return context != ID_SYSTEM;
+    return false;
+}
+
 /* Names that scenedbg does not come with must be in the text for it to assemble. Records carry their own. */
 static void write_names(const Writer *writer, const Scene *scene)
 {
@@ -236,10 +281,7 @@ static void write_names(const Writer *writer, const Scene *scene)
         if (symbol->built_in || symbol->kind == KIND_CODE || symbol->kind == KIND_VARIABLE || symbol->place ||
             symbols_find(symbols, symbol->kind, symbol->id, writer->scene) != symbol)
             continue;
-        bool of_record = symbol->kind == KIND_CONTEXT && !scene->loose &&
-                         (size_t)symbol->id < scene->records.count &&
-                         scene->records.items[symbol->id].context == symbol->id;
-        if (of_record) continue;
+        if (symbol->kind == KIND_CONTEXT && !scene->loose && names_record(scene, symbol->id)) continue;
         text_printf(writer->text, ".name %s ", kind_word(symbol->kind));
         kind_add_number(writer->text, symbol->kind, symbol->id);
         const char *comment = symbols_comment(symbols, symbol->kind, symbol->id, writer->scene);

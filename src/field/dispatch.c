@@ -6,15 +6,13 @@
 #include "field/ops.h"
 #include "field/runner.h"
 
-/* A loop with no yield, wait or text would freeze the console. */
-enum { SLICE_STEP_LIMIT = 100000 };
-
-bool op_decode(const Field *f, Bytes bytes, Op *op)
+bool op_decode(const Field *f, FormSet set, Bytes bytes, Op *op)
 {
     static const Form cut_off = {"invalid", .flow = FLOW_INVALID, .does.execute = op_invalid};
     *op = (Op){.execute = op_invalid, .form = &cut_off, .prefix = -1};
     Decoded decoded;
-    if (!isa_decode(f->program->isa, bytes, (Setting){.japanese = field_is_japanese(f->machine.program)},
+    if (!isa_decode(f->program->isas[set], bytes,
+                    (Setting){.japanese = set == SET_FIELD && field_is_japanese(f->machine.program)},
                     &decoded))
         return false;
 
@@ -24,6 +22,7 @@ bool op_decode(const Field *f, Bytes bytes, Op *op)
     op->prefix = (int16_t)decoded.prefix;
     op->prefixed = decoded.prefixed;
     op->advance[OUTCOME_NEXT] = (int16_t)decoded.size;
+    op->advance[OUTCOME_DERAIL] = decoded.prefixed;
     int32_t *arg = op->args;
     for (size_t i = 0; i < shape->operand_count; i++) {
         const Operand *operand = &shape->operands[i];
@@ -34,6 +33,11 @@ bool op_decode(const Field *f, Bytes bytes, Op *op)
         if (operand->type == TYPE_FLAG && decoded.prefix >= 0) *arg += 0x8000;
         arg++;
     }
+    if (op->form->effects.subject == SUBJECT_LIGHT) {
+        bool has_block = BYTES_MATCH(bytes, decoded.size, "\x40");
+        op->advance[OUTCOME_JUMP] =
+            (int16_t)(decoded.size + (has_block ? 2 + bytes_le(bytes, decoded.size + 1, 1) : 0));
+    }
     op->cancels_motion = op->execute == op_cflag_clear && flag_mask(op->args[0]) == CFLAG_BUSY;
     return decoded.size <= INT16_MAX;
 }
@@ -41,7 +45,7 @@ bool op_decode(const Field *f, Bytes bytes, Op *op)
 void dispatch_init(Field *f)
 {
     static const uint8_t zeros[sizeof f->cache[0].raw];
-    op_decode(f, (Bytes){zeros, sizeof zeros}, &f->cache[0]);
+    op_decode(f, SET_FIELD, (Bytes){zeros, sizeof zeros}, &f->cache[0]);
     for (size_t i = 1; i < OP_CACHE_SIZE; i++)
         f->cache[i] = f->cache[0];
 }
@@ -49,7 +53,8 @@ void dispatch_init(Field *f)
 static NEVER_INLINE const Op *refill(Field *f, uint32_t offset, Op *entry)
 {
     Bytes bytes = bytes_from((Bytes){f->machine.bytes, RAM_SIZE}, offset);
-    if (!op_decode(f, bytes, &f->long_op) || f->long_op.advance[OUTCOME_NEXT] > (int)sizeof entry->raw)
+    if (!op_decode(f, SET_FIELD, bytes, &f->long_op) ||
+        f->long_op.advance[OUTCOME_NEXT] > (int)sizeof entry->raw)
         return &f->long_op;
     *entry = f->long_op;
     memcpy(&entry->raw, bytes.data, sizeof entry->raw);
@@ -69,15 +74,16 @@ static ALWAYS_INLINE const Op *fetch(Field *f, uint32_t address)
 bool dispatch_refuses(const Field *f, const Op *op, Node caller, Node target)
 {
     return peek32(f, target + NODE_FLAGS) & CFLAG_BUSY && !peek16(f, scene_block(f) + SCENE_LOADING) &&
-           node_id(f, caller) != ID_SYSTEM && !op->cancels_motion;
+           script_id(f, caller) != ID_SYSTEM && !op->cancels_motion;
 }
 
 static Outcome execute_prefixed(Field *f, const Op *op, Node caller)
 {
-    Node target = op->prefix == node_id(f, caller) ? caller : node_resolve(f, op->prefix);
-    if (!target) return OUTCOME_ABSENT;
+    Node target = op->prefix == script_id(f, caller) ? caller : node_resolve(f, op->prefix);
+    if (!target) return OUTCOME_STAY; /* until it exists */
     if (cflags(f, target, CFLAG_BUSY) && dispatch_refuses(f, op, caller, target)) return OUTCOME_STAY;
     Outcome outcome = op->execute(f, op, target);
+    if (UNLIKELY(outcome == OUTCOME_DERAIL)) HOST_CALL(f, "derail", "runs_as_code:hex", {op->prefix});
     if (UNLIKELY(machine_wants(&f->machine, EVENT_CROSS)) && target != caller && outcome != OUTCOME_STAY)
         machine_notify(&f->machine, EVENT_CROSS, op->prefix);
     return outcome;
@@ -113,12 +119,9 @@ static void conclude(Field *f, Slice *slice, const Op *op, Outcome outcome)
         machine->clock.step -= dispatch_due(f, slice, pc) == DUE_UNSHOWN_TEXT;
         result = SLICE_AT_TEXT;
         break;
-    case OUTCOME_NESTED: slice->resume_pc = next; break;
-    case OUTCOME_ABSENT:
-        write16(f, slice->node + NODE_PC, pc + 1);
-        machine_stop(machine, STOP_FAULT,
-                     "the prefix names context 0x%02x, which does not exist; the game goes on at the id byte",
-                     op->prefix);
+    case OUTCOME_NESTED:
+        slice->resume_pc = next;
+        if (!slice_is_script(slice_top(f))) write16(f, slice->node + NODE_PC, next);
         break;
     case OUTCOME_FAULT: machine_stop(machine, STOP_FAULT, "%s", f->fault); break;
     default: f->host->stalled_at[node_slot(slice->node)] = slice->base + (uint32_t)pc; result = SLICE_STALLED;
@@ -194,7 +197,7 @@ bool dispatch_slice(Field *f, Slice *slice, uint64_t began)
     const Node caller = f->caller = slice->node;
     const uint32_t base = f->base = slice->base;
     int32_t pc = wrap_pc(f, (int32_t)peek16(f, caller + NODE_PC));
-    machine->site = (Site){BY_SCRIPT, node_id(f, caller), {f->host->world.scene, slice->record, pc}, 0};
+    machine->site = (Site){BY_SCRIPT, script_id(f, caller), {f->host->world.scene, slice->record, pc}, 0};
     const RecordMarks marks = machine_marks(machine, machine->site.at);
     const uint32_t pc_offset = (caller + NODE_PC) % RAM_SIZE;
 

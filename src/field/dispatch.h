@@ -3,8 +3,11 @@
 
 #include "field/field.h"
 
+/* A loop with no yield, wait or text would freeze the console. */
+enum { SLICE_STEP_LIMIT = 100000 };
+
 /* False, with an instruction that faults, if the bytes end first. */
-bool op_decode(const Field *f, Bytes bytes, Op *op);
+bool op_decode(const Field *f, FormSet set, Bytes bytes, Op *op);
 void dispatch_init(Field *f);
 
 /* What the next unit of a running slice is. */

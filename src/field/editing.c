@@ -20,7 +20,7 @@ static Listing list_around(const Program *program, Location at)
 {
     /* Of records that share their bytes, the first has the code. */
     const Record *records = program_scene(program, at.scene)->records.items;
-    Listing listing = {0};
+    Listing listing = {.record = records[at.record].in_background ? at.record : 0};
     while (records[listing.record].offset != records[at.record].offset)
         listing.record++;
 
@@ -107,6 +107,14 @@ static bool decodes(const Program *new, int record, Error *error)
     return ok;
 }
 
+static size_t script_count(const Scene *scene)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < MAN_PARTITIONS; i++)
+        count += (size_t)scene->group_sizes[i];
+    return count;
+}
+
 /* A jump out of an untouched record must find the same byte of the same record. */
 static bool check_neighbours(const Program *old, int scene, const Program *new, int record, Error *error)
 {
@@ -120,7 +128,7 @@ static bool check_neighbours(const Program *old, int scene, const Program *new, 
             uint32_t from = was->offset + (uint32_t)(int16_t)jump->targets[i],
                      to = from + now->offset - was->offset;
             if (code_holds(&code, jump->targets[i])) continue;
-            for (size_t other = 0; other < before->records.count; other++) {
+            for (size_t other = 0; other < script_count(before); other++) {
                 const Record *home = &before->records.items[other], *moved = &after->records.items[other];
                 if (from - home->offset < home->size && to - moved->offset != from - home->offset)
                     ok = fail(error, "%s+0x%02x jumps into %s, which this would move", was->label, jump->pc,
@@ -154,9 +162,9 @@ static bool has_moved(const Scene *before, size_t record, const Scene *after)
 {
     const Record *old = before->records.items, *new = after->records.items;
     Likeness own = likeness(before, &old[record], after, &new[record]);
-    for (size_t i = 0; own != EQUAL && i < after->records.count; i++) {
+    for (size_t i = 0; own != EQUAL && i < script_count(after); i++) {
         Likeness other = likeness(before, &old[record], after, &new[i]);
-        if (other > own && (i >= before->records.count || other > likeness(before, &old[i], after, &new[i])))
+        if (other > own && (i >= script_count(before) || other > likeness(before, &old[i], after, &new[i])))
             return true;
     }
     return false;
@@ -165,9 +173,9 @@ static bool has_moved(const Scene *before, size_t record, const Scene *after)
 /* Only appending a cutscene leaves every record its id. */
 static bool renumbers(const Scene *before, const Scene *after)
 {
-    bool moved = after->records.count < before->records.count ||
+    bool moved = script_count(after) < script_count(before) ||
                  memcmp(before->group_sizes, after->group_sizes, PARTITION_CUTSCENES * sizeof(int)) != 0;
-    for (size_t i = 0; !moved && i < before->records.count; i++)
+    for (size_t i = 0; !moved && i < script_count(before); i++)
         moved = has_moved(before, i, after);
     return moved;
 }
@@ -191,8 +199,18 @@ static bool check_record(const Program *old, const Program *new, int record, Rev
 static bool check_records(const Program *old, const Program *new, Revision *revision, Error *error)
 {
     const Scene *before = program_scene(old, revision->scene);
-    for (int i = 0; !before->loose && i < (int)before->records.count; i++)
+    for (int i = 0; !before->loose && i < (int)script_count(before); i++)
         if (!check_record(old, new, i, revision, error)) return false;
+
+    const Scene *after = program_scene(new, 0);
+    for (int i = (int)script_count(after); !after->loose && i < (int)after->records.count; i++) {
+        const Record *now = &after->records.items[i];
+        int was = scene_find_record(before, now->label);
+        bool is_same = was != NOWHERE && bytes_equal(program_code(old, revision->scene, was).bytes,
+                                                     program_code(new, 0, i).bytes);
+        if (!is_same && !decodes(new, i, error))
+            text_printf(&revision->remarks, "Careful: in %s, %s.\n", now->label, error->message);
+    }
     return true;
 }
 
@@ -228,7 +246,10 @@ static bool revise(const Program *program, const Source *parts, size_t count, Re
     if (!assembled) return false;
     Program *new = &assembled->base;
     bool ok = check_scene(program, new, count == 1, revision, error) || fail_at(error, "%s", parts->path);
-    buffer_add(&revision->bytes, buffer_bytes(&program_scene(new, 0)->bytes));
+    SceneFiles files = scene_files_of(buffer_bytes(&program_scene(new, 0)->bytes));
+    if (!files.prescript.size)
+        files.prescript = field_scene(program, revision->scene)->prescript; /* it stays */
+    scene_files_join(files, &revision->bytes);
     revision->names = new->symbols;
     new->symbols = (Symbols){0};
     program_release(new);

@@ -2,12 +2,21 @@
 
 #include "field/flag_menu.h"
 #include "field/retail.h"
+#include "formats/idle_rows.h"
+
+/* Idle motion acts on the actors of its row; of several, on no one in particular. */
+static int own_target(const Code *code)
+{
+    if (field_record_set(code->program, code->scene, code->record) != SET_IDLE)
+        return program_record_at(code->program, code->scene, code->record)->context;
+    return code->bytes.data[0] == 1 ? code->bytes.data[IDLE_ROW_ACTORS] : NO_CONTEXT;
+}
 
 Reading reading_of(const Code *code, const Instruction *instruction)
 {
     Decoded decoded = field_operands(code, instruction);
-    int own = program_scene(code->program, code->scene)->records.items[code->record].context;
-    return (Reading){code, decoded.shape->form, decoded, decoded.prefixed ? decoded.prefix : own};
+    return (Reading){code, decoded.shape->form, instruction, decoded,
+                     decoded.prefixed ? decoded.prefix : own_target(code)};
 }
 
 size_t reading_index(const Reading *reading, const char *name)
@@ -21,6 +30,19 @@ size_t reading_index(const Reading *reading, const char *name)
 int32_t reading_value(const Reading *reading, const char *name)
 {
     return decoded_value(&reading->decoded, reading_index(reading, name), 0);
+}
+
+Bytes reading_bytes(const Reading *reading, const char *name)
+{
+    return decoded_bytes(&reading->decoded, reading_index(reading, name));
+}
+
+bool reading_names(const Reading *reading, Kind kind, uint32_t bits)
+{
+    const Shape *shape = reading->decoded.shape;
+    for (size_t i = 0; i < shape->operand_count; i++)
+        if (shape->operands[i].kind == kind) return bits >> (decoded_value(&reading->decoded, i, 0) & 31) & 1;
+    return false;
 }
 
 const Facts field_facts = {
@@ -39,7 +61,6 @@ const Facts field_facts = {
     .developer_menus = field_mark_flag_menus,
     .always_present = field_always_present,
     .start_command = field_start_command,
-    .prescripts = field_prescripts,
     .ground = field_ground,
     .engine_writes = field_engine_writes,
     .asset = field_asset,

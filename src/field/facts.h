@@ -8,6 +8,7 @@
 typedef struct {
     const Code *code;
     const Form *form;
+    const Instruction *instruction;
     Decoded decoded;
     int target;
 } Reading;
@@ -17,12 +18,25 @@ Reading reading_of(const Code *code, const Instruction *instruction);
 /* The index of the operand with this name, which the form must have; and its value. */
 size_t reading_index(const Reading *reading, const char *name);
 int32_t reading_value(const Reading *reading, const char *name);
+Bytes reading_bytes(const Reading *reading, const char *name);
+
+/* Whether an operand names one of these bits of a small bank of flags. */
+bool reading_names(const Reading *reading, Kind kind, uint32_t bits);
+
+/* The number of the effect program that it starts. */
+static inline int32_t reading_effect(const Reading *reading)
+{
+    return reading_value(reading, "index") + reading->form->does.value;
+}
 
 /* references.c */
 void field_references(const Code *code, const Instruction *instruction, ReferenceList *references);
 bool field_shift(const Code *code, const Instruction *instruction, Shift *shift);
 void field_dialogue(const Code *code, const Instruction *instruction, Text *text);
 void field_spellings(const Program *program, Kind kind, int32_t id, PatternList *patterns);
+
+/* Whether a record, or an effect that it starts, writes anything that another program can test. */
+bool field_record_signals(const Program *program, int scene, int record);
 
 /* conditions.c */
 bool field_condition(const Code *code, const Instruction *instruction, int edge, Condition *condition);
@@ -47,9 +61,18 @@ void field_ground(const Machine *machine, Ground *ground);
 
 /* assets.c */
 bool field_asset(const Program *program, size_t index, Asset *asset, Buffer *bytes);
-void field_prescripts(const Program *program, int scene, PrescriptList *prescripts);
+
+/* hangs.c. Checks a field script for the ways in which the game hangs. */
+void check_hangs(const Code *code, const InstructionList *live, FindingList *findings);
 
 /* checks.c */
+
+/* Finds the first instruction that `sought` accepts, on the ways from `pc` that pass nothing that `barrier`
+ * accepts. No way leads past the end of a turn. `barrier` may be null. */
+typedef bool ReadingTest(const Reading *reading, int target);
+bool find_on_way(const Code *code, int32_t pc, ReadingTest *sought, ReadingTest *barrier, int target,
+                 Instruction *found);
+
 bool field_hands_over(const Code *code, const Instruction *instruction);
 bool field_is_too_short(const Code *code, const Instruction *instruction);
 void field_check_triggers(const Program *program, int scene, FindingList *findings);

@@ -24,6 +24,8 @@ typedef enum {
     SLICE_PROLOGUE,   /* at scene load */
     SLICE_NESTED,     /* a prologue that runs from inside an instruction */
     SLICE_BARE,
+    SLICE_EFFECT, /* these two are not of a field script */
+    SLICE_IDLE,
 } SliceKind;
 
 typedef enum { SLICE_GOING, SLICE_ENDED, SLICE_STALLED, SLICE_AT_TEXT } SliceResult;
@@ -35,9 +37,15 @@ typedef struct {
     Node node;
     uint32_t base;
     int record;
-    int32_t resume_pc; /* where it goes on when the slice above it ends */
+    int32_t resume_pc; /* where it goes on when the slice above it ends; for idle motion, where it restarts */
+    int32_t executed;  /* of instructions that are no steps */
     uint64_t first_step;
 } Slice;
+
+static inline bool slice_is_script(const Slice *slice)
+{
+    return slice->kind < SLICE_EFFECT;
+}
 
 typedef enum {
     PHASE_NO_SCENE,
@@ -48,35 +56,34 @@ typedef enum {
     PHASE_LOAD_END,
     PHASE_BETWEEN_TICKS,
     PHASE_PLAYER,
-    PHASE_SYSTEM,
-    PHASE_CUTSCENES,
-    PHASE_NODE_SCRIPT,
-    PHASE_NODE_MOTION,
-    PHASE_SERVICES,
+    PHASE_BOX,
+    PHASE_NEXT_NODE,
+    PHASE_SYSTEM_DONE,
+    PHASE_ACTOR_MOTION,
+    PHASE_ACTOR_CLIP,
     PHASE_TICK_END,
 } Phase;
 
 /* What a script has asked to happen when the tick ends. */
 typedef enum { REQUEST_NONE, REQUEST_SCENE, REQUEST_MINIGAME, REQUEST_RETURN, REQUEST_TITLE } Request;
 
-typedef enum { TIMER_FREE, TIMER_STORE, TIMER_HOP, TIMER_CRAWL, TIMER_PALETTE, TIMER_TELEPORT } TimerKind;
+/* The player is free when the scene's count of engagements is 0. These are the ways to lose a share of it. */
+typedef enum { LEAK_NONE, LEAK_DIED, LEAK_DISENGAGED, LEAK_RESPAWNED, LEAK_BATTLE } LeakKind;
 
-/* Engine work that takes time. When it is up, a value is stored or an actor lands, and contexts are released.
- */
 typedef struct {
-    TimerKind kind;
-    int32_t frames;
-    Node owner, also_released;
-    uint32_t address, size;
-    int32_t values[3];
-} Timer;
+    LeakKind kind;
+    Node node;
+    Site site;
+} Leak;
 
 /* What the user has told the stub to answer. */
 typedef struct {
     bool lose_battles, lose_minigames, wrong_code, auto_choices;
 } Policy;
 
-enum { SLICE_DEPTH_LIMIT = 8, TIMER_LIMIT = 128, CHOICE_MEMORY = 64, VRAM_WIDTH = 1024, VRAM_HEIGHT = 512 };
+/* Effects start one another, each inside the last, until the pool is empty. */
+enum { NESTING_LIMIT = 8, SLICE_DEPTH_LIMIT = NESTING_LIMIT + POOL_NODES };
+enum { CHOICE_MEMORY = 64, VRAM_WIDTH = 1024, VRAM_HEIGHT = 512 };
 
 /* All that the scheduler and the host stub remember. It holds no host pointers. */
 typedef struct {
@@ -87,24 +94,24 @@ typedef struct {
         Request request;
         char next_scene[40];
         Policy policy;
-        uint32_t random;
         uint32_t held_buttons, tapped_buttons;
         bool prompting; /* a script waits for confirm or cancel */
-        int32_t glide_frames, box_frames;
+        int32_t box_frames;
         int answer; /* to the choice on offer, from 1 */
         struct {
             uint32_t address, turn;
         } choices[CHOICE_MEMORY];
-        int32_t morph_frames[POOL_NODES + 1];
-        Timer timers[TIMER_LIMIT];
-        int timer_end; /* none from here on is in use */
     } world;
 
+    uint32_t random;
     Phase phase;
-    int cursor;    /* the next record or trigger row to load */
-    uint32_t list; /* the list being walked, and the node reached */
-    Node node;
+    int cursor;  /* the next record or tile to load */
+    size_t list; /* the list being walked, the node reached and its successor */
+    Node node, next;
     int visited; /* nodes of that list so far, in case it is circular */
+    bool has_map;
+    bool lacks_effects; /* and a script has started one */
+    Leak leak;
     Site request_site;
     Slice slices[SLICE_DEPTH_LIMIT];
     int depth;
@@ -123,7 +130,12 @@ typedef struct {
  */
 typedef struct {
     Map seen;
-    uint64_t last_free, last_pad_read, last_clip_read[POOL_NODES + 1];
+    uint64_t last_news, last_free, last_at_ease, last_pad_read, last_cutscene, last_draw;
+    int cutscene;                       /* the record that was last started */
+    int free_ticks;                     /* in a row */
+    uint64_t last_look[POOL_NODES + 1]; /* at a node's position or clip, by a program that tests it */
+    uint64_t draws[POOL_NODES + 1];     /* of random numbers, by its effect or idle motion */
+    Map signals;                 /* by scene and record: whether an effect or idle program writes any flag */
     uint64_t stalls, last_stall; /* in a row, and the step of the last; a bare machine has no ticks */
 } Watchdog;
 
@@ -159,3 +171,14 @@ Machine *field_new_machine(Program *program, bool bare);
 /* Makes `scene` the next thing that the machine does. A bare machine runs its first record.
  * NOWHERE leaves it with no scene. */
 void field_enter_scene(Field *f, int scene);
+
+/* The slice that is running or has just ended; NULL if there is none. */
+static inline Slice *slice_top(const Field *f)
+{
+    return f->host->depth ? &f->host->slices[f->host->depth - 1] : NULL;
+}
+
+static inline const Man *loaded_man(const Field *f)
+{
+    return &field_scene(f->machine.program, f->host->world.scene)->man;
+}

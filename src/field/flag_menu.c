@@ -11,9 +11,9 @@ typedef enum {
     OPTION_OTHER,
 } OptionKind;
 
-static const Form *form_of(const Instruction *instruction)
+static bool names_story_flag(const Shape *shape)
 {
-    return ((const Shape *)instruction->form)->form;
+    return shape->operands[0].kind == KIND_FLAG;
 }
 
 static uint32_t flag_of(const Code *code, const Instruction *instruction)
@@ -42,19 +42,20 @@ static OptionKind classify_option(const Code *code, const Instruction *choice, i
         if (form_of(&asked)->flow == FLOW_CHOICE || form_of(&row)->flow == FLOW_YIELD)
             return writes ? OPTION_OTHER : OPTION_IDLE;
 
-        Semantics *execute = form_of(&row)->does.execute;
+        const Effects *effects = &form_of(&row)->effects;
+        bool names_flag = names_story_flag(row.form);
         pc += (int32_t)row.size;
-        if (execute == op_flag_set || execute == op_flag_clear) {
-            is_set[flag_of(code, &row)] = execute == op_flag_set;
+        if (names_flag && (effects->access == SETS || effects->access == CLEARS)) {
+            is_set[flag_of(code, &row)] = effects->access == SETS;
             writes = true;
-        } else if (execute == op_flag_clear_all) {
+        } else if (effects->implied && effects->implied->count == STORY_FLAG_COUNT) {
             memset(is_set, 0, sizeof is_set);
             writes = true;
-        } else if (execute == op_flag_jump_if_set) {
+        } else if (names_flag && effects->access == TESTS) {
             if (is_set[flag_of(code, &row)]) pc = row.targets[0];
         } else if (form_of(&row)->flow == FLOW_JUMP) {
             pc = row.targets[0];
-        } else if (execute != op_nop) {
+        } else if (effects->traits != INERT) {
             break;
         }
     }
@@ -65,7 +66,8 @@ static bool is_actor(const Code *code)
 {
     int index = 0;
     const Man *man = &field_scene(code->program, code->scene)->man;
-    return man->total && man_partition(man, code->record, &index) == PARTITION_PLACEMENTS && index > 0;
+    return code->record < man->total && man_partition(man, code->record, &index) == PARTITION_PLACEMENTS &&
+           index > 0;
 }
 
 /* One such option beside a real one may be a refusal that the story does not accept. */

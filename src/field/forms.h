@@ -5,11 +5,14 @@
  * kept, one called `n` counts the items of a later array, and one named after a Kind takes names of that
  * kind.
  *
- * An opcode with bit 7 set that starts no form is *prefixed*: the next byte is the id of the context that it
- * acts on, and the rest reads as if neither were there. */
+ * The game has three such tables: for field scripts, for effect programs and for idle motion.
+ *
+ * In a field script, an opcode with bit 7 set that starts no form is *prefixed*: the next byte is the id of
+ * the context that it acts on, and the rest reads as if neither were there. */
 #pragma once
 
 #include "field/ram_map.h"
+#include "machine/facts.h"
 #include "machine/symbols.h"
 
 typedef struct Field Field;
@@ -24,7 +27,8 @@ typedef enum {
     OUTCOME_YIELD,
     OUTCOME_TEXT,
     OUTCOME_NESTED, /* another script runs before the next instruction */
-    OUTCOME_ABSENT, /* the prefix names no context */
+    OUTCOME_DERAIL, /* it stays, but after a prefix it lands on the id byte */
+    OUTCOME_MOVED,  /* it has set the pc itself */
     OUTCOME_FAULT,
     OUTCOME_COUNT,
 } Outcome;
@@ -47,12 +51,93 @@ typedef enum {
     FLOW_CHOICE,
     FLOW_STOP,
     FLOW_INVALID,
+    FLOW_PAUSE,   /* an effect or idle motion lets time pass */
+    FLOW_RESTART, /* back to the start of the variant */
+    FLOW_HALT,
 } Flow;
 
 /* Whether the source project ran the game's own code, read it, or concluded it from other evidence. */
 typedef enum { CHECKED, DOCUMENTED, INFERRED } Certainty;
 
 enum { BELOW = -1, ABOVE = 1 };
+
+/* What a form does to the flags, items and other things that its operands name. */
+typedef enum {
+    ONLY_NAMES,
+    SETS,
+    CLEARS,
+    TESTS, /* it jumps if the flag is set, or the thing is there */
+    TESTS_CLEAR,
+    AWAITS_SET,
+    AWAITS_CLEAR,
+    GIVES,
+    TAKES,
+    STARTS,
+} Access;
+
+enum {
+    INERT = 1 << 0,        /* nothing would be lost if it never ran */
+    TIMED = 1 << 1,        /* it waits for as many frames as its first operand says */
+    RELOCATES = 1 << 2,    /* it changes where its actor is */
+    TO_TILE = 1 << 3,      /* and its operands x and z say where to */
+    HANDS_OVER = 1 << 4,   /* the scene may end, or another script take over */
+    CALLS_ENGINE = 1 << 5, /* a battle, minigame or menu follows, in which the engine writes its own flags */
+    BINDS_CLIP = 1 << 6,
+    DROPS_CLIP = 1 << 7,
+    DERAILS = 1 << 8, /* with a prefix it cannot wait: see OUTCOME_DERAIL */
+    SIGNALS = 1 << 9, /* it writes something that other programs test, and that has no name */
+};
+
+/* What its operands mean, where their kinds do not say. */
+typedef enum {
+    SUBJECT_NONE,
+    SUBJECT_STORE,   /* it writes `does.address` */
+    SUBJECT_MONEY,   /* it adds to that, down to `does.value` */
+    SUBJECT_NUMBER,  /* it compares that */
+    SUBJECT_COUNTER, /* it sets a counter, or adds `does.value` times its operand */
+    SUBJECT_LEVEL,
+    SUBJECT_WORN,
+    SUBJECT_BOX,
+    SUBJECT_BUTTON,
+    SUBJECT_DIRECTION,
+    SUBJECT_OPEN_WALLS,
+    SUBJECT_SHUT_WALLS,
+    SUBJECT_SCENE,
+    SUBJECT_MOVIE,
+    SUBJECT_BATTLE,
+    SUBJECT_CUTSCENE,
+    SUBJECT_PLACEMENT,
+    SUBJECT_EFFECT, /* it starts the effect program numbered by its operand plus `does.value` */
+    SUBJECT_SHOP,
+    SUBJECT_PICKER,
+    SUBJECT_BOARD,
+    SUBJECT_COIN_COUNTER,
+    SUBJECT_COUNTDOWN,
+    SUBJECT_SPLIT,
+    SUBJECT_CRAWL,
+    SUBJECT_LIGHT, /* it may take the data block after it, and so jump over that */
+    SUBJECT_FLOOR_WAVE,
+    SUBJECT_IDLE_BIT,
+    SUBJECT_LOOP_START, /* `does.address` says which loop */
+    SUBJECT_LOOP_END,
+} Subject;
+
+/* Flags that a form uses without naming them: `count` of them from `first`. */
+typedef struct {
+    Kind kind;
+    Use use;
+    uint16_t first, count;
+    bool maybe;
+} Implied;
+
+/* All that cross-references, checks and explanations know of a form. */
+typedef struct {
+    Access access;
+    unsigned traits;
+    Subject subject;
+    const char *words;      /* what it waits for; for a motion, what that is called */
+    const Implied *implied; /* they end with a count of 0 */
+} Effects;
 
 typedef struct {
     const char *mnemonic, *encoding, *aliases;
@@ -66,9 +151,20 @@ typedef struct {
         int32_t value;
     } does;
     const char *summary;
+    Effects effects;
 } Form;
+
+typedef enum { SET_FIELD, SET_EFFECT, SET_IDLE, SET_COUNT } FormSet;
+
+/* The forms before `first_plain` apply only in their own setting; the rest are tried in order. */
+typedef struct {
+    const Form *forms;
+    size_t count, first_plain;
+} FormTable;
 
 enum { FORM_COUNTED_TEXT, FORM_LEFTOVER_TEXT, FORM_BOX_HIDE, FORM_FIRST_PLAIN };
 
+enum { FORM_LAST_VARIANT, FORM_VARIANT, FORM_FIRST_MOTION };
+
 extern const Form field_forms[];
-extern const size_t field_form_count;
+extern const FormTable field_table, effect_table, idle_table;

@@ -7,9 +7,9 @@
 void field_ground(const Machine *machine, Ground *ground)
 {
     Bytes map = resident_map(as_const_field(machine));
-    const Block *block = field_scene(machine->program, machine->vm->scene(machine))->block;
     Buffer stored = {0};
-    if (block) block_read_map(&field_program(machine->program)->archive, block, &stored);
+    field_read_map(field_program(machine->program),
+                   field_scene(machine->program, machine->vm->scene(machine)), &stored);
     for (int z = 0; z < GROUND_CELLS; z++)
         for (int x = 0; x < GROUND_CELLS; x++)
             ground->cells[z][x] = !map_cell_is_wall(map, x, z)                    ? CELL_FLOOR
@@ -33,20 +33,20 @@ static Area area_around(const Reading *reading)
 
 bool field_ground_effect(const Code *code, const Instruction *instruction, GroundEffect *effect)
 {
-    const Form *form = ((const Shape *)instruction->form)->form;
-    Semantics *execute = form->does.execute;
-    bool paints = execute == op_wall_clear || execute == op_wall_set;
-    bool moves = instruction->prefix == ID_PLAYER && (execute == op_teleport || execute == op_seat ||
-                                                      execute == op_hop || form->does.motion == walk_to_tile);
-    if (!paints && !moves && execute != op_scene_change) return false;
+    const Form *form = form_of(instruction);
+    Subject subject = form->effects.subject;
+    bool paints = subject == SUBJECT_OPEN_WALLS || subject == SUBJECT_SHUT_WALLS;
+    bool moves = instruction->prefix == ID_PLAYER && form->effects.traits & TO_TILE;
+    if (!paints && !moves && subject != SUBJECT_SCENE) return false;
 
     Reading reading = reading_of(code, instruction);
     if (!paints) {
         *effect = (GroundEffect){moves ? GROUND_MOVES_PLAYER : GROUND_EXIT, area_around(&reading), 0};
-        return execute != op_hop || reading_value(&reading, "x") || reading_value(&reading, "z");
+        bool is_hop = form->flow == FLOW_PARK && !form->does.motion; /* on the spot for 0, 0 */
+        return !is_hop || reading_value(&reading, "x") || reading_value(&reading, "z");
     }
     *effect =
-        (GroundEffect){execute == op_wall_clear ? GROUND_OPENS : GROUND_SHUTS,
+        (GroundEffect){subject == SUBJECT_OPEN_WALLS ? GROUND_OPENS : GROUND_SHUTS,
                        {2 * reading_value(&reading, "x0"), 2 * reading_value(&reading, "z0"),
                         2 * reading_value(&reading, "x1") + 1, 2 * reading_value(&reading, "z1") + 1},
                        (unsigned)(form->does.value ? form->does.value : reading_value(&reading, "mask"))};

@@ -4,12 +4,16 @@
 
 enum { FIRST_MUSIC_ID = 2000, FALLBACK_MUSIC_ID = 2002 };
 
+int32_t host_draw(Field *f)
+{
+    f->host->random = f->host->random * 0x41C64E6D + 0x3039;
+    return (int32_t)(f->host->random >> 16 & 0x7FFF);
+}
+
 int32_t host_random(Field *f)
 {
-    uint32_t *state = &f->host->world.random;
-    *state = *state * 1103515245 + 12345;
-    return HOST_CALL(f, "rand", "", .answer = (int32_t)(*state >> 16 & 0x7FFF),
-                     .assumption = "the stub's own sequence");
+    f->watchdog.last_draw = watchdog_now(f);
+    return HOST_CALL(f, "rand", "", .answer = host_draw(f), .assumption = "the stub's own sequence");
 }
 
 int32_t host_encounter_roll(Field *f)
@@ -18,29 +22,10 @@ int32_t host_encounter_roll(Field *f)
     return HOST_CALL(f, "encounter_roll", "", .answer = first % 487 - second % 487 + 974);
 }
 
-int32_t host_floor_y(Field *f, Node c)
-{
-    return HOST_CALL(f, "floor_y", "actor:context", {node_id(f, c)}, .answer = peek_s16(f, c + NODE_Y),
-                     .assumption = "the floor is where the actor stands");
-}
-
-void crawl_set_geometry(Field *f, int32_t top, int32_t rows, int32_t period)
-{
-    write16(f, scene_block(f) + SCENE_CRAWL_TOP, top ? top : 0x40);
-    write16(f, scene_block(f) + SCENE_CRAWL_ROWS, rows ? rows : 8);
-    write16(f, scene_block(f) + SCENE_CRAWL_PERIOD, period ? period : 4);
-}
-
 int32_t host_music_entry(const Field *f, int32_t id)
 {
     uint32_t track = (uint32_t)(id >= FIRST_MUSIC_ID ? id : FALLBACK_MUSIC_ID) - FIRST_MUSIC_ID;
     return (int32_t)(peek32(f, RAM_MUSIC_FIRST_ENTRY) + track);
-}
-
-/* A store that changes nothing would trip a watch on every tick. */
-static void settle(Field *f, uint32_t address, uint32_t value)
-{
-    if (peek32(f, address) != value) write32(f, address, value);
 }
 
 /* Music and sound load at once. */
@@ -71,27 +56,11 @@ static void read_pad(Field *f)
     f->host->world.prompting = false;
 }
 
-static void run_countdown(Field *f, int32_t frames)
-{
-    if (peek32(f, RAM_TIMER_LENGTH) == 0) return;
-    int64_t left = (int64_t)(int32_t)peek32(f, RAM_TIMER_LEFT) - frames;
-    int32_t expired = (int32_t)(peek16(f, RAM_TIMER_FLAGS + 2) & 0xFFF),
-            low = (int32_t)(peek16(f, RAM_TIMER_FLAGS) & 0xFFF);
-    write32(f, RAM_TIMER_LEFT, MAX(left, 0));
-    if (left < (int32_t)peek32(f, RAM_TIMER_LOW_AT) && !flag_test(f, low)) flag_put(f, low, true);
-    if (left > 0) return;
-    write32(f, RAM_TIMER_LENGTH, 0);
-    flag_put(f, expired, true);
-    HOST_CALL(f, "timer_expired", "flag", {expired});
-}
-
 void host_begin_tick(Field *f)
 {
-    int32_t frames = frames_per_tick(f);
-    write32(f, RAM_PLAY_TIME, peek32(f, RAM_PLAY_TIME) + (uint32_t)frames);
+    write32(f, RAM_PLAY_TIME, peek32(f, RAM_PLAY_TIME) + (uint32_t)frames_per_tick(f));
     settle_sound(f);
     read_pad(f);
-    run_countdown(f, frames);
 }
 
 void host_request(Field *f, Request request)

@@ -27,12 +27,10 @@ enum { MODEL_LOOK_ANGLES = 0x94, MODEL_LOOK_PART = 0x9A };
 
 /* host.c */
 
+/* The console's generator. The second is logged, for a script that draws. */
+int32_t host_draw(Field *f);
 int32_t host_random(Field *f);
 int32_t host_encounter_roll(Field *f);
-int32_t host_floor_y(Field *f, Node c);
-
-/* A zero stands for the default. */
-void crawl_set_geometry(Field *f, int32_t top, int32_t rows, int32_t period);
 
 /* The archive entry that a music id loads. */
 int32_t host_music_entry(const Field *f, int32_t id);
@@ -44,27 +42,69 @@ void host_begin_tick(Field *f);
 void host_request(Field *f, Request request);
 void host_request_scene(Field *f, const char *name);
 
-/* timers.c */
+/* ramps.c */
 
-/* Stores `value` at once, or when a ramp of `frames` ends. `owner` is the node that holds it, or 0. */
-void host_ramp(Field *f, Node owner, uint32_t address, uint32_t size, int32_t value, int32_t frames);
+typedef enum { RAMP_BYTE = 1, RAMP_HALF, RAMP_COLOUR, RAMP_WORD } RampKind;
 
-/* Starts a timer in place of any of the same kind, owner and address. */
-void timer_start(Field *f, Timer timer);
+typedef struct {
+    Node owner; /* the node that holds the value, or 0 */
+    uint32_t address;
+    RampKind kind;
+    int32_t from, to, frames;
+} Ramp;
 
-/* NULL if there is none. An owner of 0 matches any. */
-const Timer *timer_find(const Field *f, TimerKind kind, Node owner);
+void ramp_start(Field *f, Ramp ramp);
 
-/* Releases the contexts that wait for a timer, without waiting for its time. */
-void timer_finish_now(Field *f, const Timer *timer);
-void timers_forget(Field *f, Node node);
-void timers_tick(Field *f);
+/* Stores `value` at once, or ramps to it from the present one. */
+void host_ramp(Field *f, Node owner, uint32_t address, RampKind kind, int32_t value, int32_t frames);
+void ramps_reset(Field *f);
+void ramps_tick(Field *f);
+
+/* Adds those that idle motion cannot have started. */
+uint64_t ramps_hash(const Field *f, uint64_t hash);
+
+/* terrain.c */
+
+/* The resident map; empty if there is none. */
+Bytes resident_map(const Field *f);
+
+/* The floor's Y at a point, and under an actor. With no map it is the actor's own. */
+int32_t floor_under(const Field *f, Node c, int32_t x, int32_t z);
+int32_t host_floor_y(Field *f, Node c);
+bool follows_floor(Field *f, Node c);
+void floor_tick(Field *f, Node c);
+void floor_set_step(Field *f, int32_t x, int32_t z, int32_t step);
+
+/* The region bits are a latch, which only these change. `bias` is added to the player's coordinates. */
+void regions_refresh(Field *f, int32_t x, int32_t z);
+void regions_refresh_at_player(Field *f, int32_t bias);
+void camera_load_zone(Field *f, int32_t x, int32_t z);
 
 /* clip.c */
 
+/* Whether the bound clip's length is the game's, and not assumed. */
+bool clip_is_known(const Field *f, Node c);
 int32_t clip_poses(const Field *f, Node c);
 void clip_tick(Field *f, Node c);
 void host_clip_bind(Field *f, Node c);
+
+/* shown_text.c */
+
+/* Appends a framed line as the player reads it, with its names, items and counters filled in. */
+void shown_add_line(const Field *f, Bytes line, Framing framing, Text *text);
+
+/* menus.c */
+
+/* The address of the open menu's selector, or 0. */
+uint32_t menu_in_use(const Field *f);
+
+/* What happens to the flags as it opens and closes. `option` counts from 0. */
+void menu_open(Field *f);
+void menu_close(Field *f, int option);
+
+/* How many options it offers, and what one of them means. */
+int menu_options(const Field *f);
+void menu_add_option(const Field *f, int option, Text *text);
 
 /* box.c */
 
@@ -102,18 +142,22 @@ void box_tick(Field *f);
 
 void player_tick(Field *f);
 
-/* Starts the cutscene of a tile, if it has one. */
-void player_trigger_tile(Field *f, int x, int z);
+/* Takes the player to have been on their tile already, so that its trigger does not fire. */
+void player_note_tile(Field *f);
+
+/* Asks for the leader's version of the clip that the player is to play. */
+void player_choose_clip(Field *f, Node c);
+
+/* Whether the pad is ignored, as it is for a while after a load, a teleport or text. */
+bool pad_is_held(const Field *f);
 
 /* Whether some script holds the player. The system script's own brief pass does not count. */
 bool player_is_locked(const Field *f);
 
-/* The resident map; empty if there is none. */
-Bytes resident_map(const Field *f);
-
 /* walk.c */
 
 void walk_tick(Field *f, Node c);
+void walk_by(Field *f, Node actor, int32_t direction, int32_t distance);
 
 /* The motion that makes `c` busy; false if it has none. `actor` is who moves, which may be the player. */
 bool walk_motion(const Field *f, Node c, Op *op, Node *actor);
@@ -137,6 +181,23 @@ void scene_load_until_script(Field *f);
 /* Deals with a battle or a request between ticks. False if there is none. It may stop the run instead. */
 bool scene_transition(Field *f);
 
+/* Back from another mode: actors keep their nodes and their places in their scripts, and only the system
+ * script starts afresh. After a battle the game forgets who is engaged. */
+void scene_return(Field *f, bool keeps_engagements);
+
+/* battle.c */
+
+/* The system script's part in starting a battle. True while that takes the place of its turn. */
+bool battle_tick(Field *f, Node system);
+
+/* Between ticks: fights the battle that has begun, if any. */
+bool battle_transition(Field *f);
+void minigame_play(Field *f);
+
+/* ops_party.c */
+
+void party_make_leader(Field *f, int64_t id);
+
 /* rest.c */
 
 /* At the end of a tick of an open-ended run: stops it as idle or stuck if the state has been seen before. */
@@ -150,3 +211,6 @@ static inline uint64_t watchdog_now(const Field *f)
 {
     return f->machine.clock.frame + 1;
 }
+
+/* Notes that a program has tested the node's position or its clip. */
+void watchdog_look(Field *f, Node node);

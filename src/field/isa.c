@@ -12,16 +12,19 @@ static const struct {
     OperandType type;
     uint8_t size;
     Kind kind;
+    int8_t origin;
+    bool in_words;
 } types[] = {
-    {"u8", TYPE_UNSIGNED, 1, KIND_NUMBER},    {"s8", TYPE_SIGNED, 1, KIND_NUMBER},
-    {"u16", TYPE_UNSIGNED, 2, KIND_NUMBER},   {"s16", TYPE_SIGNED, 2, KIND_NUMBER},
-    {"u24", TYPE_UNSIGNED, 3, KIND_NUMBER},   {"s24", TYPE_SIGNED, 3, KIND_NUMBER},
-    {"u32", TYPE_UNSIGNED, 4, KIND_NUMBER},   {"hex", TYPE_UNSIGNED, 1, KIND_HEX},
-    {"bit", TYPE_UNSIGNED, 1, KIND_NUMBER},   {"context", TYPE_UNSIGNED, 1, KIND_CONTEXT},
-    {"lo4", TYPE_LOW_NIBBLE, 1, KIND_NUMBER}, {"tile", TYPE_TILE, 1, KIND_NUMBER},
-    {"flag12", TYPE_FLAG, 2, KIND_FLAG},      {"rel16", TYPE_TARGET, 2, KIND_NUMBER},
-    {"bytes", TYPE_UNSIGNED, 1, KIND_HEX},    {"name", TYPE_NAME, 1, KIND_TEXT},
-    {"text", TYPE_TEXT, 0, KIND_TEXT},        {"counted", TYPE_COUNTED, 0, KIND_TEXT},
+    {"u8", TYPE_UNSIGNED, 1, KIND_NUMBER},     {"s8", TYPE_SIGNED, 1, KIND_NUMBER},
+    {"u16", TYPE_UNSIGNED, 2, KIND_NUMBER},    {"s16", TYPE_SIGNED, 2, KIND_NUMBER},
+    {"u24", TYPE_UNSIGNED, 3, KIND_NUMBER},    {"s24", TYPE_SIGNED, 3, KIND_NUMBER},
+    {"u32", TYPE_UNSIGNED, 4, KIND_NUMBER},    {"hex", TYPE_UNSIGNED, 1, KIND_HEX},
+    {"bit", TYPE_UNSIGNED, 1, KIND_NUMBER},    {"context", TYPE_UNSIGNED, 1, KIND_CONTEXT},
+    {"lo4", TYPE_LOW_NIBBLE, 1, KIND_NUMBER},  {"tile", TYPE_TILE, 1, KIND_NUMBER},
+    {"flag12", TYPE_FLAG, 2, KIND_FLAG},       {"rel16", TYPE_TARGET, 2, KIND_NUMBER},
+    {"bytes", TYPE_UNSIGNED, 1, KIND_HEX},     {"name", TYPE_NAME, 1, KIND_TEXT},
+    {"text", TYPE_TEXT, 0, KIND_TEXT},         {"counted", TYPE_COUNTED, 0, KIND_TEXT},
+    {"link", TYPE_TARGET, 2, KIND_NUMBER, -2}, {"words", TYPE_TARGET, 2, KIND_NUMBER, 2, true},
 };
 
 /* Reads a set such as 00-63,FF, and returns its first member. */
@@ -63,6 +66,8 @@ static void parse_operand(const char *word, unsigned offset, Shape *shape, Opera
     memcpy(operand->name, word, name_length);
     operand->type = types[i].type;
     operand->size = types[i].size;
+    operand->origin = types[i].origin;
+    operand->in_words = types[i].in_words;
     operand->kind =
         kind_named(word, name_length) == KIND_COUNT ? types[i].kind : kind_named(word, name_length);
     operand->unread = same(operand->name, "_");
@@ -98,23 +103,27 @@ static bool selector_allows(const Selector *selector, unsigned byte)
     return selector->allowed[byte / 64] >> byte % 64 & 1;
 }
 
-Isa *isa_new(void)
+Isa *isa_new(FormSet set)
 {
+    static const FormTable *const tables[SET_COUNT] = {&field_table, &effect_table, &idle_table};
     Isa *isa = allocate(1, sizeof *isa);
-    isa->shapes = allocate(field_form_count, sizeof *isa->shapes);
-    for (size_t i = field_form_count; i--;) {
+    isa->set = set;
+    isa->table = *tables[set];
+    isa->shapes = allocate(isa->table.count, sizeof *isa->shapes);
+    memset(isa->prefixed, true, sizeof isa->prefixed);
+    for (size_t i = isa->table.count; i--;) {
         Shape *shape = &isa->shapes[i];
-        parse_shape(&field_forms[i], shape);
+        shape->isa = isa;
+        parse_shape(&isa->table.forms[i], shape);
         const Selector *second = shape->selectors[1].offset == 1 ? &shape->selectors[1] : NULL;
-        for (unsigned opcode = 0; opcode < 256 && i >= FORM_FIRST_PLAIN; opcode++) {
+        for (unsigned opcode = 0; opcode < 256 && i >= isa->table.first_plain; opcode++) {
             if (!selector_allows(&shape->selectors[0], opcode)) continue;
+            isa->prefixed[opcode] = false;
             for (unsigned next = 0; next < 256; next++)
                 if (!second || selector_allows(second, next))
                     isa->first_candidate[opcode][next] = (uint16_t)i;
         }
     }
-    for (size_t opcode = 0; opcode < COUNT(isa->prefixed); opcode++)
-        isa->prefixed[opcode] = isa->first_candidate[opcode][0] == 0;
     return isa;
 }
 
@@ -124,13 +133,23 @@ void isa_free(Isa *isa)
     free(isa);
 }
 
-size_t line_size(Bytes bytes, bool counted)
+static ALWAYS_INLINE size_t measure_line(Bytes bytes, bool counted, bool shown)
 {
     if (counted) return 1 + 2 * (size_t)bytes_le(bytes, 0, 1);
     size_t length = 0;
-    while (length < bytes.size && bytes.data[length] > 0x1E)
-        length += (bytes.data[length] & 0xF0) == 0xC0 ? 2 : 1;
+    for (uint8_t byte; length < bytes.size && (byte = bytes.data[length]) > 0x1E;)
+        length += (shown ? leads_shown_pair(byte) : (byte & 0xF0) == 0xC0) ? 2 : 1;
     return length + 1;
+}
+
+size_t line_size(Bytes bytes, bool counted)
+{
+    return measure_line(bytes, counted, false);
+}
+
+size_t shown_line_size(Bytes bytes, bool counted)
+{
+    return measure_line(bytes, counted, true);
 }
 
 /* `shift` is 1 if a prefix byte follows the opcode. The index has already matched the opcode itself. */
@@ -164,10 +183,13 @@ static const Shape *select_shape(const Isa *isa, Bytes bytes, Setting setting)
         return &isa->shapes[FORM_LEFTOVER_TEXT];
     if (setting.after_page && BYTES_MATCH(bytes, 0, "\x4C\xFE")) return &isa->shapes[FORM_BOX_HIDE];
 
+    if (setting.heads_variant)
+        return &isa->shapes[BYTES_MATCH(bytes, 0, "\xFF\xFF") ? FORM_LAST_VARIANT : FORM_VARIANT];
     if (prefixed) opcode &= 0x7F;
     const Shape *shape = &isa->shapes[isa->first_candidate[opcode][bytes_le(bytes, 1 + prefixed, 1)]];
-    while (!shape_selected(shape, bytes, prefixed))
-        shape++; /* each opcode's forms are adjacent, and cover it */
+    while (!shape_selected(shape, bytes, prefixed)) /* each opcode's forms cover it */
+        while (!selector_allows(&(++shape)->selectors[0], opcode))
+            continue;
     return shape;
 }
 
@@ -193,38 +215,42 @@ static NEVER_INLINE bool measure_operands(Decoded *decoded, Bytes bytes, bool ja
     for (size_t i = 0; i < decoded->shape->operand_count; i++) {
         const Operand *operand = &decoded->shape->operands[i];
         decoded->measured[i] = (uint32_t)at;
-        if (operand->counts) n = bytes_le(bytes, at, 1);
+        if (operand->counts) n = (size_t)MAX((int16_t)bytes_le(bytes, at, operand->size), 0);
         if (operand->repeats)
             at += array_size(operand, decoded, bytes, at, n, japanese);
         else
             at += operand->size ? operand->size
-                                : line_size(bytes_from(bytes, at), operand->type == TYPE_COUNTED);
+                  : decoded->shape->form->effects.subject == SUBJECT_SHOP
+                      ? line_size(bytes_from(bytes, at), false)
+                      : shown_line_size(bytes_from(bytes, at), operand->type == TYPE_COUNTED);
     }
     decoded->size = decoded->measured[decoded->shape->operand_count] = (uint32_t)at;
     return at <= bytes.size;
 }
 
-static ALWAYS_INLINE bool decode_as(const Isa *isa, const Shape *shape, Bytes bytes, bool japanese,
-                                    Decoded *decoded)
+static ALWAYS_INLINE bool decode_as(const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded)
 {
+    const Isa *isa = shape->isa;
     decoded->shape = shape;
     decoded->start = bytes.data;
     decoded->prefixed = isa->prefixed[bytes.data[0]];
-    decoded->prefix = decoded->prefixed || bytes.data[0] >= 0xD0 ? (int)bytes_le(bytes, 1, 1) : -1;
+    decoded->prefix = decoded->prefixed || (bytes.data[0] >= 0xD0 && isa->set == SET_FIELD)
+                          ? (int)bytes_le(bytes, 1, 1)
+                          : -1;
 
     if (shape->varies) return measure_operands(decoded, bytes, japanese);
     decoded->size = decoded_offset(decoded, shape->operand_count);
     return decoded->size <= bytes.size;
 }
 
-bool isa_decode_as(const Isa *isa, const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded)
+bool isa_decode_as(const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded)
 {
-    return decode_as(isa, shape, bytes, japanese, decoded);
+    return decode_as(shape, bytes, japanese, decoded);
 }
 
 bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded)
 {
-    return bytes.size && decode_as(isa, select_shape(isa, bytes, setting), bytes, setting.japanese, decoded);
+    return bytes.size && decode_as(select_shape(isa, bytes, setting), bytes, setting.japanese, decoded);
 }
 
 static bool has_alias(const Form *form, const char *word)
@@ -251,10 +277,12 @@ static bool starts_with_bytes(const Isa *isa, const Shape *shape, Bytes bytes)
     return true;
 }
 
-bool shape_matches(const Isa *isa, const Shape *shape, const char *word)
+bool shape_matches(const Shape *shape, const char *word)
 {
+    const Isa *isa = shape->isa;
     if (fnmatch(word, shape->form->mnemonic, FNM_CASEFOLD) == 0 || has_alias(shape->form, word)) return true;
-    for (size_t i = 0; i < field_form_count; i++)
+    if (isa->set != SET_FIELD) return false; /* bytes name a field instruction */
+    for (size_t i = 0; i < isa->table.count; i++)
         if (strcasecmp(word, field_forms[i].mnemonic) == 0) return false; /* `face` is also hex */
 
     Buffer bytes = {0};

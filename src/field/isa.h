@@ -10,7 +10,7 @@ typedef enum {
     TYPE_LOW_NIBBLE, /* the high nibble selects the form */
     TYPE_TILE,       /* bit 7 adds half a tile */
     TYPE_FLAG,       /* the opcode's low nibble, then a byte */
-    TYPE_TARGET,     /* a signed offset from this operand's own first byte */
+    TYPE_TARGET,     /* a signed distance */
     TYPE_NAME,       /* ASCII, `n` bytes of it */
     TYPE_TEXT,       /* a line and its terminator, which is any byte up to 1E */
     TYPE_COUNTED,    /* a line in Japanese framing */
@@ -31,10 +31,12 @@ typedef struct {
     Repeat repeats;
     uint8_t repeat;
     uint8_t fixed; /* the first value that the selecting byte may have */
+    int8_t origin; /* a target counts from here, relative to the operand's first byte */
+    bool in_words; /* and in pairs of bytes */
     bool unread, counts;
 } Operand;
 
-enum { OPERANDS_LIMIT = 11, SELECTORS_LIMIT = 3, CAMERA_SLOTS = 10 };
+enum { OPERANDS_LIMIT = 11, SELECTORS_LIMIT = 4, CAMERA_SLOTS = 10 };
 
 /* The values that the byte at `offset` may have. */
 typedef struct {
@@ -42,8 +44,11 @@ typedef struct {
     uint64_t allowed[4];
 } Selector;
 
+typedef struct Isa Isa;
+
 typedef struct {
     const Form *form;
+    const Isa *isa;
     char mnemonic[32]; /* the form's, in a size that copies at once */
     uint8_t mnemonic_length;
     uint8_t operand_count, selector_count;
@@ -56,20 +61,22 @@ typedef struct {
     Selector selectors[SELECTORS_LIMIT];
 } Shape;
 
-typedef struct {
+struct Isa {
+    FormSet set;
+    FormTable table;
     Shape *shapes;
     bool prefixed[256];                 /* by opcode: it starts no form */
     uint16_t first_candidate[256][256]; /* by opcode and next byte */
-} Isa;
+};
 
-Isa *isa_new(void);
+Isa *isa_new(FormSet set);
 void isa_free(Isa *isa);
 
 /* What comes before an instruction. The Japanese disc frames its lines differently. */
 typedef struct {
     bool japanese, after_page;
-    bool leftovers; /* take a line in that framing for one in any release, as a reader does and no game would
-                     */
+    bool leftovers; /* take a line in that framing for one in any release, as no game would */
+    bool heads_variant;
 } Setting;
 
 typedef struct {
@@ -85,7 +92,7 @@ typedef struct {
 bool isa_decode(const Isa *isa, Bytes bytes, Setting setting, Decoded *decoded);
 
 /* The same, for bytes that are known to have this shape. */
-bool isa_decode_as(const Isa *isa, const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded);
+bool isa_decode_as(const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded);
 
 /* Where an operand starts; for the operand count, where the instruction ends. */
 static inline uint32_t decoded_offset(const Decoded *decoded, size_t operand)
@@ -113,13 +120,17 @@ static ALWAYS_INLINE int32_t decoded_value(const Decoded *decoded, size_t operan
     case TYPE_SIGNED: return sign_extend(raw, spec->size);
     case TYPE_LOW_NIBBLE: return (int32_t)raw & 15;
     case TYPE_FLAG: return (at[0] & 15) << 8 | at[1];
-    case TYPE_TARGET: return (int32_t)offset + high + sign_extend(raw, 2); /* D0..FF count from one byte on */
+    case TYPE_TARGET: /* D0..FF count from one byte on */
+        return (int32_t)offset + spec->origin + high + sign_extend(raw, 2) * (1 + spec->in_words);
     default: return (int32_t)raw;
     }
 }
 
 /* The size of the line at the start of `bytes`; more than `bytes.size` if it does not end there. */
 size_t line_size(Bytes bytes, bool counted);
+
+/* The same for a line that is shown before it is measured, which makes escapes of two more bytes. */
+size_t shown_line_size(Bytes bytes, bool counted);
 
 /* The runner treats these bytes as text, and never dispatches them. */
 static inline bool starts_text(uint8_t byte)
@@ -134,4 +145,4 @@ static inline unsigned camera_slots(unsigned control, unsigned mask)
 }
 
 /* Whether `word` is the form's mnemonic or a glob of it, one of its community names, or its leading bytes. */
-bool shape_matches(const Isa *isa, const Shape *shape, const char *word);
+bool shape_matches(const Shape *shape, const char *word);

@@ -1,4 +1,5 @@
 #include "field/listing.h"
+#include "formats/idle_rows.h"
 
 /* Decoding modes: after a line of a page; after a choice table; among its labels. The last two add the number
  * of labels still to come. */
@@ -21,8 +22,8 @@ int choice_count(Bytes bytes)
 
 static ALWAYS_INLINE void decode_again(const Code *code, const Instruction *instruction, Decoded *decoded)
 {
-    isa_decode_as(field_program(code->program)->isa, instruction->form,
-                  code_bytes(code, instruction->pc, SIZE_MAX), field_is_japanese(code->program), decoded);
+    isa_decode_as(instruction->form, code_bytes(code, instruction->pc, SIZE_MAX),
+                  field_is_japanese(code->program), decoded);
 }
 
 Decoded field_operands(const Code *code, const Instruction *instruction)
@@ -68,9 +69,10 @@ static ALWAYS_INLINE Instruction plain_instruction(const Decoded *decoded, int32
         .target_count = shape->target_count,
         .mode = mode,
         .next_mode = flow == FLOW_CHOICE ? MODE_TABLE | shape->target_count : 0,
-        .falls_through = flow != FLOW_JUMP && flow != FLOW_STOP && flow != FLOW_INVALID,
+        .falls_through =
+            flow != FLOW_JUMP && flow != FLOW_STOP && flow != FLOW_INVALID && flow < FLOW_RESTART,
         .invalid = flow == FLOW_INVALID,
-        .waits = flow == FLOW_WAIT || flow == FLOW_PARK,
+        .waits = flow == FLOW_WAIT || flow == FLOW_PARK || flow == FLOW_PAUSE,
         .ends_turn = flow == FLOW_YIELD && !decoded->prefixed,
         .prefix = decoded->prefix,
     };
@@ -93,13 +95,78 @@ static NEVER_INLINE Instruction dialogue_instruction(const Code *code, const Dec
     return instruction;
 }
 
+static Instruction cut_off(const Code *code, int32_t pc, uint8_t mode)
+{
+    return (Instruction){
+        .pc = pc, .size = (uint32_t)(code_end(code) - pc), .mode = mode, .prefix = NO_CONTEXT};
+}
+
+static int32_t entry_of(const Code *code)
+{
+    return program_record_at(code->program, code->scene, code->record)->entry;
+}
+
+/* The start of the variant of idle motion that holds `pc`. */
+static int32_t variant_around(const Code *code, int32_t pc)
+{
+    for (int32_t variant = entry_of(code);;) {
+        int32_t next = variant + sign_extend(bytes_le(code->bytes, (size_t)variant + 2, 2), 2);
+        if (bytes_le(code->bytes, (size_t)variant, 2) == LAST_VARIANT || next <= variant || next > pc)
+            return variant;
+        variant = next;
+    }
+}
+
+static void add_unspoken_target(Instruction *instruction, int32_t target)
+{
+    instruction->targets[instruction->target_count++] = target;
+    instruction->terse = true;
+}
+
+/* The end of an effect's loop goes back to the last opener of its kind. */
+static void find_loop_start(const Code *code, const Isa *isa, Instruction *end)
+{
+    const Form *closer = form_of(end);
+    int32_t start = NOWHERE;
+    Decoded row;
+    for (int32_t pc = entry_of(code);
+         pc < end->pc && isa_decode(isa, code_bytes(code, pc, SIZE_MAX), (Setting){0}, &row);) {
+        const Form *form = row.shape->form;
+        pc += (int32_t)row.size;
+        if (form->effects.subject != SUBJECT_LOOP_START || form->does.address != closer->does.address)
+            continue;
+        start = pc;
+        end->falls_through = !(decoded_value(&row, row.shape->operand_count - 1U, 0) & LOOP_FOR_EVER) ||
+                             code_holds(code, end->pc + (int32_t)end->size);
+    }
+    if (start != NOWHERE) add_unspoken_target(end, start);
+}
+
+static NEVER_INLINE Instruction decode_background(const Code *code, FormSet set, int32_t pc)
+{
+    const Isa *isa = field_program(code->program)->isas[set];
+    int32_t variant = set == SET_IDLE ? variant_around(code, pc) : NOWHERE;
+    Decoded decoded;
+    if (!isa_decode(isa, code_bytes(code, pc, SIZE_MAX), (Setting){.heads_variant = variant == pc}, &decoded))
+        return cut_off(code, pc, 0);
+
+    Instruction instruction = plain_instruction(&decoded, pc, 0);
+    if (decoded.shape->form->flow == FLOW_RESTART)
+        add_unspoken_target(&instruction, variant + VARIANT_HEADER_SIZE);
+    if (decoded.shape->form->effects.subject == SUBJECT_LOOP_END) find_loop_start(code, isa, &instruction);
+    return instruction;
+}
+
 Instruction field_decode(const Code *code, int32_t pc, uint8_t mode)
 {
+    FormSet set = field_record_set(code->program, code->scene, code->record);
+    if (UNLIKELY(set != SET_FIELD)) return decode_background(code, set, pc);
+
     Decoded decoded;
     Setting setting = {field_is_japanese(code->program), mode == MODE_PAGE, .leftovers = true};
-    if (!isa_decode(field_program(code->program)->isa, code_bytes(code, pc, SIZE_MAX), setting, &decoded))
-        return (Instruction){
-            .pc = pc, .size = (uint32_t)(code_end(code) - pc), .mode = mode, .prefix = NO_CONTEXT};
+    if (!isa_decode(field_program(code->program)->isas[SET_FIELD], code_bytes(code, pc, SIZE_MAX), setting,
+                    &decoded))
+        return cut_off(code, pc, mode);
     if (mode >= MODE_TABLE || decoded.shape->form->flow == FLOW_TEXT)
         return dialogue_instruction(code, &decoded, pc, mode);
     return plain_instruction(&decoded, pc, mode);
@@ -185,12 +252,24 @@ static NEVER_INLINE void add_padding(const Printer *printer, const char *separat
     text_add_char(printer->text, ']');
 }
 
+/* That counts as none, so only the bytes themselves can say it. */
+static bool has_negative_count(const Decoded *decoded)
+{
+    for (size_t i = 0; i < decoded->shape->operand_count; i++)
+        if (decoded->shape->operands[i].counts) return decoded_value(decoded, i, 0) < 0;
+    return false;
+}
+
 void field_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text)
 {
     Decoded decoded;
     decode_again(code, instruction, &decoded);
     Printer printer = {code, labeller, instruction->pc, &decoded, text};
     const Shape *shape = decoded.shape;
+    if (UNLIKELY(shape->isa->set == SET_EFFECT && has_negative_count(&decoded))) {
+        text_add_bytes(text, (Bytes){decoded.start, decoded.size}, " ");
+        return;
+    }
     if (decoded.prefixed) {
         text_add_char(text, '@');
         symbols_add_name(&code->program->symbols, text, KIND_CONTEXT, instruction->prefix, code->scene);
@@ -228,16 +307,28 @@ void shape_add_syntax(const Shape *shape, Text *text)
     }
 }
 
+/* Forms are numbered through all three tables. NULL past the last. */
+static const Shape *shape_numbered(const Program *program, size_t index)
+{
+    for (FormSet set = 0; set < SET_COUNT; set++) {
+        const Isa *isa = field_program(program)->isas[set];
+        if (index < isa->table.count) return &isa->shapes[index];
+        index -= isa->table.count;
+    }
+    return NULL;
+}
+
 bool field_form_info(const Program *program, size_t index, FormInfo *info)
 {
     static const char *const certainties[] = {"checked against the game's code", "read from the disassembly",
                                               "inferred"};
-    if (index >= field_form_count) return false;
-    const Form *form = &field_forms[index];
+    const Shape *shape = shape_numbered(program, index);
+    if (!shape) return false;
+    const Form *form = shape->form;
     *info = (FormInfo){
         form->mnemonic, form->aliases, form->encoding, form->summary, certainties[form->certainty], ""};
     Text syntax = {0};
-    shape_add_syntax(&field_program(program)->isa->shapes[index], &syntax);
+    shape_add_syntax(shape, &syntax);
     FORMAT(info->syntax, "%s", text_string(&syntax));
     array_free(&syntax);
     return true;
@@ -245,11 +336,14 @@ bool field_form_info(const Program *program, size_t index, FormInfo *info)
 
 bool field_form_matches(const Program *program, size_t index, const char *word)
 {
-    const Isa *isa = field_program(program)->isa;
-    return shape_matches(isa, &isa->shapes[index], word);
+    return shape_matches(shape_numbered(program, index), word);
 }
 
 size_t field_form_index(const Program *program, const Instruction *instruction)
 {
-    return (size_t)((const Shape *)instruction->form - field_program(program)->isa->shapes);
+    const Shape *shape = instruction->form;
+    size_t index = (size_t)(shape - shape->isa->shapes);
+    for (FormSet set = 0; set < shape->isa->set; set++)
+        index += field_program(program)->isas[set]->table.count;
+    return index;
 }

@@ -5,6 +5,11 @@
 
 Instruction field_decode(const Code *code, int32_t pc, uint8_t mode);
 
+static inline const Form *form_of(const Instruction *instruction)
+{
+    return ((const Shape *)instruction->form)->form;
+}
+
 /* The operands of an instruction that field_decode has accepted. */
 Decoded field_operands(const Code *code, const Instruction *instruction);
 void field_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text);

@@ -113,6 +113,7 @@ static void take_new_scene(Field *f, Game *game)
 {
     fetch_at(f, game, peek32(f, RAM_MAN), MAN_SIZE_LIMIT);
     fetch_at(f, game, peek32(f, RAM_MAP), MAP_SIZE);
+    fetch_at(f, game, peek32(f, RAM_PRESCRIPT), PRESCRIPT_SIZE_LIMIT);
     resume_locate(f);
 }
 
@@ -154,7 +155,7 @@ static uint32_t address_of(const Field *f, const Dispatch *dispatch)
 static Op op_of(const Field *f, const Dispatch *dispatch)
 {
     Op op;
-    op_decode(f, ram_bytes(f, address_of(f, dispatch)), &op);
+    op_decode(f, SET_FIELD, ram_bytes(f, address_of(f, dispatch)), &op);
     return op;
 }
 
@@ -194,8 +195,8 @@ static void leave(Machine *mirror, const Registers registers, Dispatch *dispatch
     Op op = op_of(f, dispatch);
     dispatch->next_pc = (int16_t)registers[REG_V0];
     int32_t advance = dispatch->next_pc - dispatch->site.at.pc;
-    bool stalled = advance == 0, target_absent = advance == 1;
-    bool crossed = op.prefix >= 0 && op.prefix != dispatch->site.context && !stalled && !target_absent;
+    bool stalled = advance == 0;
+    bool crossed = op.prefix >= 0 && op.prefix != dispatch->site.context && !stalled;
     dispatch->target = crossed ? op.prefix : NO_CONTEXT;
     dispatch->ends_turn = op.execute == op_yield && (!op.prefixed || stalled);
     dispatch->restarts = dispatch->site.context == ID_SYSTEM;
@@ -236,16 +237,6 @@ static bool blame(const Machine *mirror, const Registers registers, Dispatch *di
     return false;
 }
 
-/* Puts the scheduler where it would be during this context's turn. */
-static void schedule_after(Field *f, Node node)
-{
-    Host *host = f->host;
-    host->node = node;
-    host->visited = 0;
-    host->list = peek32(f, node + NODE_LIST) == peek32(f, RAM_SYSTEM_LIST) ? RAM_SYSTEM_LIST : RAM_ACTOR_LIST;
-    host->phase = node_id(f, node) == ID_SYSTEM ? PHASE_CUTSCENES : PHASE_NODE_MOTION;
-}
-
 static void stand(Machine *mirror, const Dispatch *dispatches, size_t count)
 {
     Field *f = as_field(mirror);
@@ -253,7 +244,7 @@ static void stand(Machine *mirror, const Dispatch *dispatches, size_t count)
     if (f->host->phase == PHASE_NO_SCENE) return;
     f->host->phase = PHASE_BETWEEN_TICKS;
     if (count) schedule_after(f, dispatches->context_address);
-    for (size_t depth = 0; depth < MIN(count, SLICE_DEPTH_LIMIT); depth++) {
+    for (size_t depth = 0; depth < MIN(count, NESTING_LIMIT); depth++) {
         const Dispatch *call = &dispatches[depth];
         bool returned = call->stage == DISPATCH_RETURNED;
         int32_t pc = returned ? call->next_pc : call->site.at.pc;

@@ -1,14 +1,18 @@
 #include "field/nodes.h"
 
+#include "field/ambient.h"
 #include "field/host.h"
+#include "field/runner.h"
 
-enum { FIRST_LOCAL_FLAGS = 0x15, NORMAL_CLIP_RATE = 8, PLAYER_IDLE_CLIP = 2, NO_BODY = -1 };
+enum { FIRST_LOCAL_FLAGS = 0x15, NORMAL_CLIP_RATE = 8, NO_BODY = -1, CUTSCENE_BATTLE_DELAY = 4 };
+
+const uint32_t pose_fields[POSE_FIELDS] = {NODE_X, NODE_Y, NODE_Z, NODE_HEADING};
 #define NO_MOTION 0xFFFFFFFFU
 
 Node node_with_tick(const Field *f, uint32_t tick)
 {
     list_each (node, f, RAM_SYSTEM_LIST)
-        if (peek32(f, node + NODE_TICK) == tick) return node;
+        if (peek32(f, node + NODE_TICK) == tick && !node_is_dead(f, node)) return node;
     return 0;
 }
 
@@ -23,7 +27,7 @@ void nodes_list_contexts(const Field *f, NodeList *list)
             uint32_t tick = peek32(f, node + NODE_TICK);
             bool runs_script = (tick == TICK_ACTOR || tick == TICK_SYSTEM) && peek32(f, node + NODE_SCRIPT);
             bool listed = f->machine.bare ? node != HOME_BARE_CONTEXT : runs_script;
-            if (listed && !(peek32(f, node + NODE_FLAGS) & CFLAG_DEAD) && list->count < COUNT(list->items))
+            if (listed && !node_is_dead(f, node) && list->count < COUNT(list->items))
                 list->items[list->count++] = node;
         }
     }
@@ -32,9 +36,8 @@ void nodes_list_contexts(const Field *f, NodeList *list)
 Node node_find(const Field *f, int32_t id)
 {
     /* Of two contexts with one id, the one that is running is meant. */
-    const Host *host = f->host;
-    if (host->depth && node_id(f, host->slices[host->depth - 1].node) == id)
-        return host->slices[host->depth - 1].node;
+    const Slice *slice = slice_top(f);
+    if (slice && slice_is_script(slice) && node_id(f, slice->node) == id) return slice->node;
     if (id == ID_PLAYER) return player(f);
     NodeList list;
     nodes_list_contexts(f, &list);
@@ -56,7 +59,7 @@ int node_record(const Field *f, Node node)
     int32_t id = node_id(f, node);
     size_t likely = (size_t)(id == ID_SYSTEM ? scene->group_sizes[PARTITION_OBJECTS] : id);
     if (likely < scene->records.count && scene->records.items[likely].offset == offset) return (int)likely;
-    for (size_t i = 0; i < scene->records.count; i++)
+    for (size_t i = 0; i < scene->records.count && !scene->records.items[i].in_background; i++)
         if (scene->records.items[i].offset == offset) return (int)i;
     return NOWHERE;
 }
@@ -90,7 +93,7 @@ static Node node_allocate(Field *f)
     write32(f, RAM_FREE_TOP, (int64_t)top - 1);
     write_bytes(f, node, (Bytes){NULL, NODE_SIZE});
     f->host->stalled_at[node_slot(node)] = 0;
-    f->host->world.morph_frames[node_slot(node)] = 0;
+    f->watchdog.last_look[node_slot(node)] = 0;
     return node;
 }
 
@@ -105,6 +108,15 @@ static void list_append(Field *f, uint32_t list, Node node)
     write32(f, head + NODE_TICK, node); /* a head keeps its tail there */
 }
 
+Node node_create(Field *f, uint32_t list, uint32_t tick)
+{
+    Node node = f->machine.bare ? 0 : node_allocate(f);
+    if (!node) return 0;
+    write32(f, node + NODE_TICK, tick);
+    list_append(f, list, node);
+    return node;
+}
+
 void node_release(Field *f, Node node)
 {
     Node next = peek32(f, node + NODE_NEXT), previous = peek32(f, node + NODE_PREVIOUS);
@@ -115,8 +127,7 @@ void node_release(Field *f, Node node)
         write32(f, RAM_FREE_STACK + 4 * top, node);
         write32(f, RAM_FREE_TOP, top);
     }
-    timers_forget(f, node);
-    machine_notify(&f->machine, EVENT_LAYOUT, NO_CONTEXT);
+    if (peek32(f, node + NODE_TICK) != TICK_EFFECT) machine_notify(&f->machine, EVENT_LAYOUT, NO_CONTEXT);
 }
 
 static void give_body(Field *f, Node node, int32_t clip)
@@ -142,15 +153,18 @@ void nodes_reset(Field *f)
         write32(f, list, node_allocate(f));
     write32(f, RAM_LAST_LIST, node_allocate(f));
 
-    Node hero = node_allocate(f);
+    Node hero = node_create(f, RAM_SYSTEM_LIST, TICK_PLAYER);
     write32(f, RAM_PLAYER, hero);
-    write32(f, hero + NODE_TICK, TICK_PLAYER);
-    write16(f, hero + NODE_ID, ID_PLAYER);
     machine_notify(&f->machine, EVENT_LAYOUT, NO_CONTEXT);
-    write32(f, hero + NODE_FLAGS, CFLAG_PARTY_BANK);
+    write32(f, hero + NODE_FLAGS, CFLAG_PERSON | CFLAG_PARTY_BANK);
     write32(f, hero + NODE_MOTION, NO_MOTION);
-    give_body(f, hero, PLAYER_IDLE_CLIP);
+    give_body(f, hero, PLAYER_STANDING);
+    write32(f, RAM_PLAYER_CLIP, PLAYER_STANDING);
     put_at(f, hero, peek32(f, RAM_ARRIVAL_X), peek32(f, RAM_ARRIVAL_Z));
+
+    static const uint32_t standing[] = {TICK_BOX, TICK_RAMPS, TICK_DISPLAY};
+    for (size_t i = 0; i < COUNT(standing); i++)
+        node_create(f, RAM_SYSTEM_LIST, standing[i]);
 }
 
 static Node spawn(Field *f, int record, uint32_t list, uint32_t tick, RecordHeader *header)
@@ -173,11 +187,18 @@ static Node spawn(Field *f, int record, uint32_t list, uint32_t tick, RecordHead
     machine_notify(&f->machine, EVENT_LAYOUT, NO_CONTEXT);
     write16(f, node + NODE_PC, source->entry);
     write16(f, node + NODE_SCALE, FULL_SCALE);
-    write32(f, node + NODE_MOTION, NO_MOTION);
+    write16(f, node + NODE_BOUND_CLIP, -1);
+    if (list == RAM_ACTOR_LIST || tick == TICK_SYSTEM) write32(f, node + NODE_MOTION, NO_MOTION);
     return node;
 }
 
-static void put_on_home_tile(Field *f, Node node, int32_t x, int32_t z)
+void node_copy_pose(Field *f, Node node, Node from)
+{
+    for (size_t i = 0; i < POSE_FIELDS; i++)
+        write16(f, node + pose_fields[i], read16(f, from + pose_fields[i]));
+}
+
+void node_put_on_home_tile(Field *f, Node node, int32_t x, int32_t z)
 {
     put_at(f, node, tile_centre(x), tile_centre(z));
     write8(f, node + NODE_TILE_X, x & 0x7F);
@@ -192,7 +213,7 @@ Node node_spawn_placement(Field *f, int record)
     write32(f, node + NODE_FLAGS, CFLAG_PERSON | (header.model >= FIRST_PARTY_MODEL ? CFLAG_PARTY_BANK : 0));
     write16(f, node + NODE_MODEL, header.model);
     give_body(f, node, header.clip);
-    put_on_home_tile(f, node, header.x, header.z);
+    node_put_on_home_tile(f, node, header.x, header.z);
     return node;
 }
 
@@ -201,8 +222,14 @@ Node node_spawn_object(Field *f, int record, int32_t x, int32_t z)
     RecordHeader header;
     Node node = spawn(f, record, RAM_ACTOR_LIST, TICK_ACTOR, &header);
     if (!node) return 0;
+    /* Whatever its partition, the record is read as an object's. */
+    if (!loaded_scene(f)->loose &&
+        record_header_parse(program_code(f->machine.program, f->host->world.scene, record).bytes,
+                            PARTITION_OBJECTS, &header))
+        write16(f, node + NODE_PC, (int64_t)header.size);
     give_body(f, node, header.clip);
     put_at(f, node, x, z);
+    if (!loaded_scene(f)->loose) write16(f, node + NODE_Y, floor_under(f, node, x, z));
     return node;
 }
 
@@ -252,16 +279,29 @@ Node node_spawn_cutscene(Field *f, int record, bool force, Error *why)
     if (!node) return 0;
     write32(f, node + NODE_FLAGS, CFLAG_ENGAGED);
     write16(f, node + NODE_CLIP, NO_BODY);
-    put_at(f, node, peek16(f, player(f) + NODE_X), peek16(f, player(f) + NODE_Z));
+    write16(f, node + NODE_CLIP_RATE, NORMAL_CLIP_RATE);
+    increase16(f, node + NODE_ENGAGEMENTS, 1); /* which keeps a lock, but does not make one */
+    increase16(f, scene_block(f) + SCENE_ENGAGEMENTS, 1);
+    idle_stand_all(f);
+    write8(f, RAM_BATTLE_DELAY, CUTSCENE_BATTLE_DELAY);
+    f->watchdog.last_cutscene = watchdog_now(f);
+    f->watchdog.cutscene = record;
     machine_notify(&f->machine, EVENT_SPAWN, record);
     return node;
+}
+
+void node_spawn_numbered_cutscene(Field *f, int index)
+{
+    if (index < loaded_man(f)->counts[PARTITION_CUTSCENES])
+        node_spawn_cutscene(f, man_flat_index(loaded_man(f), PARTITION_CUTSCENES, index), false, NULL);
 }
 
 bool node_reset(Field *f, Node node)
 {
     const Scene *scene = loaded_scene(f);
-    int32_t id = node_id(f, node);
-    if (scene->loose || (size_t)id >= scene->records.count) return false;
+    int32_t id = script_id(f, node);
+    if (id >= loaded_man(f)->total) return false;
+    runner_note_leak(f, node, LEAK_RESPAWNED);
 
     /* An object's header is shorter, but the game reads it as a placement's all the same. */
     RecordHeader header;
@@ -269,9 +309,9 @@ bool node_reset(Field *f, Node node)
     record_header_parse(record, PARTITION_PLACEMENTS, &header);
     put_cflags(f, node, ~0x9EBFFAFEU, false);
     give_body(f, node, header.clip);
-    put_on_home_tile(f, node, header.x, header.z);
+    node_put_on_home_tile(f, node, header.x, header.z);
     write16(f, node + NODE_PC, (int64_t)header.size);
-    write8(f, node + NODE_FIELD8B, 0);
+    write8(f, node + NODE_IDLE_CURSOR, 0);
     static const uint32_t cleared[] = {NODE_ENGAGEMENTS, NODE_PROGRESS, NODE_FIELD70,
                                        NODE_TINT_BLEND,  NODE_HEIGHT,   NODE_RUNNER};
     for (size_t i = 0; i < COUNT(cleared); i++)

@@ -13,16 +13,27 @@ static ALWAYS_INLINE Node list_first(const Field *f, uint32_t list)
     return peek32(f, peek32(f, list) + NODE_NEXT);
 }
 
-/* The first node on the system list with this tick routine, or 0. */
+static inline bool node_is_dead(const Field *f, Node node)
+{
+    return peek32(f, node + NODE_FLAGS) & CFLAG_DEAD;
+}
+
+static inline void node_kill(Field *f, Node node)
+{
+    put_cflags(f, node, CFLAG_DEAD, true);
+}
+
+/* The first live node on the system list with this tick routine, or 0. */
 Node node_with_tick(const Field *f, uint32_t tick);
 
-/* The context that an id names, or 0. Cutscenes are not on the list that is searched. */
+/* The context that an id names, even if it has just died; or 0. Cutscenes are not on the list that is
+ * searched. */
 static ALWAYS_INLINE Node node_resolve(const Field *f, int32_t id)
 {
     if (id == ID_PLAYER) return player(f);
-    if (id == ID_SYSTEM) return node_with_tick(f, TICK_SYSTEM);
-    list_each (node, f, RAM_ACTOR_LIST)
-        if (node_id(f, node) == id) return node;
+    list_each (node, f, id == ID_SYSTEM ? RAM_SYSTEM_LIST : RAM_ACTOR_LIST)
+        if (id == ID_SYSTEM ? peek32(f, node + NODE_TICK) == TICK_SYSTEM : script_id(f, node) == id)
+            return node;
     return 0;
 }
 
@@ -59,8 +70,12 @@ Site node_upkeep_site(const Field *f, Node node);
 /* The instruction that began the context's walk, turn or hop. */
 Site node_motion_site(const Field *f, Node node);
 
-/* Rebuilds the pool with its empty lists and the player. */
+/* Rebuilds the pool with its empty lists, the player and the services that are always there. */
 void nodes_reset(Field *f);
+
+/* A zeroed node at the end of a list. It is 0, which takes any store, if the pool is empty or the machine
+ * bare. */
+Node node_create(Field *f, uint32_t list, uint32_t tick);
 
 /* Unlinks a node and returns it to the pool. */
 void node_release(Field *f, Node node);
@@ -72,6 +87,16 @@ Node node_spawn_system(Field *f);
 
 /* Starts a cutscene unless its gates refuse. Then it returns 0 and, if `why` is not null, says which flag. */
 Node node_spawn_cutscene(Field *f, int record, bool force, Error *why);
+
+/* The same for a tile or the engine, which count within the partition. */
+void node_spawn_numbered_cutscene(Field *f, int index);
+
+void node_put_on_home_tile(Field *f, Node node, int32_t x, int32_t z);
+
+/* Position and heading. */
+enum { POSE_FIELDS = 4 };
+extern const uint32_t pose_fields[POSE_FIELDS];
+void node_copy_pose(Field *f, Node node, Node from);
 
 /* Resets a context to its record's header, for `respawn`. False if it has no record. */
 bool node_reset(Field *f, Node node);

@@ -36,12 +36,6 @@ void call_with_operands(Field *f, const Op *op, const char *name);
 /* Makes `c` busy with the instruction being executed; false if it must wait for that. */
 bool acquire(Field *f, Node c);
 
-/* The second context that a motion of `c` makes busy, or 0. */
-Node acquire_partner(const Field *f, Node c);
-
-/* Starts the timer that ends a hop, a crawl or a palette fade. */
-void motion_start_timer(Field *f, const Op *op, Node c, Node partner);
-
 /* Asks for what follows a movie. */
 void fmv_request_sequel(Field *f, int32_t movie);
 
@@ -50,9 +44,17 @@ int32_t walk_bearing(Field *f, Node from, Node to);
 
 Motion walk_straight, walk_to_tile, walk_turn, walk_turn_to_actor;
 
+/* For the tables of forms. */
+/* clang-format off */
+#define USING(name, ...) {.execute = op_##name, __VA_ARGS__}
+#define RUN(name)        {.execute = op_##name}
+#define IMPLIES(...)     .implied = (const Implied[]){__VA_ARGS__, {0}}
+#define CFLAG(use, name) {KIND_CFLAG, use, BIT_OF(CFLAG_##name), 1}
+/* clang-format on */
+
 /* ops_basic.c: flow, and forms that only log or store their operands */
 Semantics op_nop, op_yield, op_jump, op_wait, op_text, op_choice, op_invalid, op_debug_print, op_call,
-    op_store, op_store_value, op_store_field, op_ramp_field, op_ramp_word, op_retire;
+    op_store, op_store_value, op_store_field, op_ramp_field, op_ramp_word, op_show, op_retire;
 
 /* ops_flags.c */
 Semantics op_flag_set, op_flag_clear, op_flag_jump_if_set, op_flag_wait_set, op_flag_wait_clear,
@@ -71,21 +73,23 @@ Semantics op_clip_play, op_clip_hold_first, op_clip_hold_last, op_clip_speed, op
     op_clip_random_phase, op_morph_start, op_morph_spawn, op_twist_start, op_twist_reset, op_look,
     op_model_set, op_tint, op_draw_toggle_bit28, op_draw_blend, op_actor_afterimage, op_mirror_add,
     op_light_attach, op_light_script, op_effect_spawn;
-void player_play_clip(Field *f, Node c, int32_t clip);
+void actor_play_clip(Field *f, Node c, int32_t clip);
+void actor_set_model(Field *f, Node c, int32_t model);
 
 /* ops_sound.c */
-Semantics op_bgm_start, op_bgm_silence, op_bgm_replay, op_bgm_set_bit2, op_bgm_swap, op_bgm_commit,
-    op_bgm_invalidate, op_bgm_wait_loaded, op_bgm_duck, op_sound_wait_drive, op_xa_wait, op_xa_play,
-    op_sfx_when_ready, op_sfx_bank_request, op_sfx_call;
+Semantics op_bgm_start, op_bgm_sound_set, op_bgm_silence, op_bgm_replay, op_bgm_set_bit2, op_bgm_swap,
+    op_bgm_commit, op_bgm_invalidate, op_bgm_wait_loaded, op_bgm_duck, op_sound_wait_drive, op_xa_wait,
+    op_xa_play, op_sfx_when_ready, op_sfx_bank_request, op_sfx_call;
 
 /* ops_camera.c */
 Semantics op_camera_shot, op_camera_load, op_camera_follow, op_camera_snap, op_camera_zone_snap,
-    op_camera_zone_load_at, op_call_at_player, op_camera_offset_y, op_camera_focus, op_camera_wait,
-    op_camera_jump_if_moving, op_camera_stop, op_view_window, op_view_size;
+    op_camera_zone_load_at, op_camera_zone_load, op_region_refresh, op_camera_offset_y, op_camera_focus,
+    op_camera_wait, op_camera_jump_if_moving, op_view_window, op_view_size;
 
 /* ops_scenery.c */
-Semantics op_screen_fade, op_screen_tint, op_screen_backdrop, op_overlay_remove, op_light_set, op_fog_refresh,
-    op_floor_heights, op_wall_clear, op_wall_set, op_vram_grab, op_vram_copy, op_vram_stp, op_clut_set;
+Semantics op_screen_fade, op_screen_tint, op_screen_backdrop, op_screen_shutter, op_floor_wave,
+    op_floor_fill_step, op_clut_fade, op_light_set, op_fog_refresh, op_floor_heights, op_wall_clear,
+    op_wall_set, op_vram_grab, op_vram_copy, op_vram_stp, op_clut_set;
 
 /* ops_party.c */
 Semantics op_party_add, op_party_remove, op_party_leader, op_party_refresh, op_party_heal, op_item_give,
@@ -94,8 +98,8 @@ Semantics op_party_add, op_party_remove, op_party_leader, op_party_refresh, op_p
 Outcome jump_if_compared(const Op *op, int32_t subject, int32_t limit);
 
 /* ops_player.c: text, menus and the pad */
-Semantics op_caption, op_dialog_format, op_crawl_start, op_crawl_control, op_talk_trio, op_menu, op_menu_save,
-    op_menu_reopen, op_menu_invalid, op_pad_jump_if_dir, op_pad_jump_if_held, op_pad_wait_press,
+Semantics op_caption, op_dialog_format, op_crawl_start, op_crawl_control, op_party_split, op_menu,
+    op_menu_save, op_menu_reopen, op_menu_invalid, op_pad_jump_if_dir, op_pad_jump_if_held, op_pad_wait_press,
     op_pad_rotate, op_rumble;
 
 /* ops_story.c: contexts, scenes and game modes */

@@ -1,39 +1,30 @@
+#include "field/ambient.h"
 #include "field/nodes.h"
 #include "field/ops.h"
+#include "field/services.h"
 
-#define RAM_PLAYER_CLIP 0x8007BDD8U
 #define RAM_PARTY_MODEL_BASE 0x8007B824U
 #define RAM_TWIST_ROWS 0x8007BE60U
 
-enum { LEADER_IDLE_CLIP = 99, CLIPS_PER_CHARACTER = 7, DRAW_ANIMATED = 1, DRAW_STILL = 5 };
+enum { DRAW_ANIMATED = 1, DRAW_STILL = 5 };
 enum { TWIST_ROW_SIZE = 12, BLEND_OFF = 4 };
 
-void player_play_clip(Field *f, Node c, int32_t clip)
+void actor_play_clip(Field *f, Node c, int32_t clip)
 {
-    int32_t leader = (int32_t)read16(f, RAM_FIELD_LEADER);
-    uint32_t bank = read32(f, RAM_PLAYER_CLIP_BANK);
-    write32(f, RAM_PLAYER_CLIP, clip);
-    if (clip == LEADER_IDLE_CLIP) {
-        put_cflags(f, c, CFLAG_PARTY_BANK, false);
-        clip = leader + 1;
-    } else if (cflags(f, c, CFLAG_PARTY_BANK)) {
-        clip += bank ? (uint16_t)(bank - 1) : CLIPS_PER_CHARACTER * leader;
+    if (c == player(f)) {
+        write32(f, RAM_PLAYER_CLIP, clip);
+        player_choose_clip(f, c);
+    } else {
+        write16(f, c + NODE_CLIP, clip);
     }
-    write16(f, c + NODE_CLIP, clip);
+    write16(f, c + NODE_BOUND_CLIP, FORCE_REBIND);
     host_clip_bind(f, c);
 }
 
 Outcome op_clip_play(Field *f, const Op *op, Node c)
 {
-    int32_t clip = op->args[0];
-    if (c == player(f)) {
-        player_play_clip(f, c, clip);
-        return OUTCOME_NEXT;
-    }
-    write16(f, c + NODE_CLIP, clip);
-    write16(f, c + NODE_BOUND_CLIP, FORCE_REBIND);
-    write16(f, c + NODE_DRAW_MODE, clip ? DRAW_ANIMATED : DRAW_STILL);
-    host_clip_bind(f, c);
+    if (c != player(f)) write16(f, c + NODE_DRAW_MODE, op->args[0] ? DRAW_ANIMATED : DRAW_STILL);
+    actor_play_clip(f, c, op->args[0]);
     return OUTCOME_NEXT;
 }
 
@@ -53,13 +44,13 @@ Outcome op_clip_hold_last(Field *f, const Op *op, Node c)
 Outcome op_clip_speed(Field *f, const Op *op, Node c)
 {
     int32_t rate = op->args[0] >> 1;
-    host_ramp(f, c, c + NODE_CLIP_RATE, 2, rate ? rate : 1, op->args[1]);
+    host_ramp(f, c, c + NODE_CLIP_RATE, RAMP_HALF, rate ? rate : 1, op->args[1]);
     return OUTCOME_NEXT;
 }
 
 Outcome op_clip_jump_if_at_start(Field *f, const Op *op, Node c)
 {
-    f->watchdog.last_clip_read[node_slot(c)] = watchdog_now(f);
+    watchdog_look(f, c);
     return jump_if(read16(f, c + NODE_CLIP_CURSOR) == 0);
 }
 
@@ -84,7 +75,7 @@ Outcome op_morph_start(Field *f, const Op *op, Node c)
         write16(f, c + NODE_MORPH_FALLS + 2 * lane, peek16(f, rates + 4 * lane + 2));
         write16(f, c + NODE_MORPH_WEIGHTS + 2 * lane, 0);
     }
-    f->host->world.morph_frames[node_slot(c)] = 0;
+    write32(f, c + NODE_MORPH_STATE, 0);
     return OUTCOME_NEXT;
 }
 
@@ -92,6 +83,7 @@ Outcome op_morph_spawn(Field *f, const Op *op, Node c)
 {
     int32_t model = (int16_t)(read_s16(f, RAM_MODEL_BASE) + op->args[1]);
     HOST_CALL(f, "morph_spawn", "block model rise fall", {op->args[0], model, op->args[2], op->args[3]});
+    service_show(f, TICK_MORPH_MODEL, UNTIL_RETIRED);
     return OUTCOME_NEXT;
 }
 
@@ -104,7 +96,8 @@ Outcome op_twist_start(Field *f, const Op *op, Node c)
         write16(f, row + 2 * i, op->args[2 + i]);
     write32(f, row + 8, op->args[1]);
     HOST_CALL(f, "ramp", "dest:pointer to frames", {(int32_t)(c + NODE_TWIST_BLEND), blend, abs(frames)});
-    timer_start(f, (Timer){TIMER_STORE, abs(frames), c, 0, c + NODE_TWIST_BLEND, 2, {blend}});
+    ramp_start(
+        f, (Ramp){c, c + NODE_TWIST_BLEND, RAMP_HALF, peek_s16(f, c + NODE_TWIST_BLEND), blend, abs(frames)});
     return OUTCOME_NEXT;
 }
 
@@ -126,19 +119,27 @@ Outcome op_look(Field *f, const Op *op, Node c)
     for (uint32_t axis = 0; axis < 3; axis++) {
         uint32_t angle = model + MODEL_LOOK_ANGLES + 2 * axis;
         if (!frames || read_s16(f, angle) != op->args[1 + axis])
-            host_ramp(f, c, angle, 2, op->args[1 + axis], frames);
+            host_ramp(f, c, angle, RAMP_HALF, op->args[1 + axis], frames);
     }
     return OUTCOME_NEXT;
 }
 
+void actor_set_model(Field *f, Node c, int32_t model)
+{
+    bool of_party = model >= FIRST_PARTY_MODEL;
+    model += of_party ? read_s16(f, RAM_PARTY_MODEL_BASE) - FIRST_PARTY_MODEL : read_s16(f, RAM_MODEL_BASE);
+    put_cflags(f, c, CFLAG_PARTY_BANK, of_party);
+    if (slice_is_script(slice_top(f)))
+        HOST_CALL(f, "model_set", "actor:context model", {node_id(f, c), model});
+    if (f->machine.bare) return;
+    write16(f, c + NODE_MODEL, model);
+    write16(f, c + NODE_CLIP, 0);
+    put_cflags(f, c, CFLAG_MORPHING, false);
+}
+
 Outcome op_model_set(Field *f, const Op *op, Node c)
 {
-    bool of_party = op->args[0] >= FIRST_PARTY_MODEL;
-    int32_t model = op->args[0] + (of_party ? read_s16(f, RAM_PARTY_MODEL_BASE) - FIRST_PARTY_MODEL
-                                            : read_s16(f, RAM_MODEL_BASE));
-    put_cflags(f, c, CFLAG_PARTY_BANK, of_party);
-    HOST_CALL(f, "model_set", "actor:context model", {node_id(f, c), model});
-    if (!f->machine.bare) write16(f, c + NODE_MODEL, model);
+    actor_set_model(f, c, op->args[0]);
     return OUTCOME_NEXT;
 }
 
@@ -148,8 +149,8 @@ Outcome op_tint(Field *f, const Op *op, Node c)
     if (!frames || read16(f, c + NODE_TINT_BLEND) == 0)
         write32(f, c + NODE_TINT, colour);
     else if (blend)
-        host_ramp(f, c, c + NODE_TINT, 4, colour, frames);
-    host_ramp(f, c, c + NODE_TINT_BLEND, 2, blend, frames);
+        host_ramp(f, c, c + NODE_TINT, RAMP_COLOUR, colour, frames);
+    host_ramp(f, c, c + NODE_TINT_BLEND, RAMP_HALF, blend, frames);
     return OUTCOME_NEXT;
 }
 
@@ -169,37 +170,45 @@ Outcome op_draw_blend(Field *f, const Op *op, Node c)
 
 Outcome op_actor_afterimage(Field *f, const Op *op, Node c)
 {
-    if (node_resolve(f, op->args[2])) call_with_operands(f, op, "actor_clone");
+    if (!node_resolve(f, op->args[2])) return OUTCOME_NEXT;
+    call_with_operands(f, op, "actor_clone");
+    service_show(f, TICK_AFTERIMAGE, FULL_SCALE / MAX(op->args[1], 1) + 1);
     return OUTCOME_NEXT;
 }
 
 Outcome op_mirror_add(Field *f, const Op *op, Node c)
 {
     const int32_t *a = op->args;
-    if (node_resolve(f, a[6]))
-        HOST_CALL(f, "mirror_add", "actor:context source:context plane_x plane_z x0 z0 x1 z1",
-                  {node_id(f, c), a[6], a[0], a[1], a[2], a[3], a[4], a[5]});
+    if (!node_resolve(f, a[6])) return OUTCOME_NEXT;
+    service_show(f, TICK_MIRROR, UNTIL_RETIRED);
+    HOST_CALL(f, "mirror_add", "actor:context source:context plane_x plane_z x0 z0 x1 z1",
+              {node_id(f, c), a[6], a[0], a[1], a[2], a[3], a[4], a[5]});
     return OUTCOME_NEXT;
 }
 
-/* The stub has no lights to take a data block, so one that follows is passed over as an instruction. */
 Outcome op_light_script(Field *f, const Op *op, Node c)
 {
-    HOST_CALL(f, "light_find", "actor:context", {node_id(f, c)}, .assumption = "the actor has no light");
-    return OUTCOME_NEXT;
+    if (!light_of(f, c)) return OUTCOME_NEXT;
+    HOST_CALL(f, "light_keyframes", "actor:context", {node_id(f, c)});
+    return OUTCOME_JUMP;
 }
 
 Outcome op_light_attach(Field *f, const Op *op, Node c)
 {
     const int32_t *a = op->args;
-    op_light_script(f, op, c);
+    if (light_of(f, c)) return OUTCOME_NEXT;
     HOST_CALL(f, "light_spawn", "actor:context mode rgb w h lift",
-              {node_id(f, c), a[0] & 1, a[1], a[2], a[3], a[4]});
-    return OUTCOME_NEXT;
+              {node_id(f, c), a[0] & 1, (int32_t)(__builtin_bswap32((uint32_t)a[1]) >> 8), a[2], a[3], a[4]});
+    return jump_if(light_attach(f, c));
 }
 
 Outcome op_effect_spawn(Field *f, const Op *op, Node c)
 {
-    HOST_CALL(f, "effect_spawn", "index actor:context", {op->args[0] + 1, node_id(f, c)});
-    return OUTCOME_NEXT;
+    int32_t record = op->args[0] + op->form->does.value;
+    bool at_hand = !f->machine.bare && peek16(f, peek32(f, RAM_PRESCRIPT));
+    HOST_CALL(f, "effect_spawn", "index actor:context", {record, node_id(f, c)},
+              .assumption =
+                  at_hand ? NULL : "it does nothing, as the scene's effect programs are not at hand");
+    f->host->lacks_effects = !at_hand;
+    return at_hand ? effect_start(f, record, c) : OUTCOME_NEXT;
 }

@@ -1,4 +1,6 @@
+#include "field/nodes.h"
 #include "field/ops.h"
+#include "field/services.h"
 
 Outcome op_nop(Field *f, const Op *op, Node c)
 {
@@ -19,7 +21,7 @@ Outcome op_jump(Field *f, const Op *op, Node c)
 Outcome op_wait(Field *f, const Op *op, Node c)
 {
     write16(f, c + NODE_PROGRESS, read_s16(f, c + NODE_PROGRESS) + frames_per_tick(f));
-    if (read_s16(f, c + NODE_PROGRESS) < op->args[0]) return OUTCOME_STAY;
+    if (read_s16(f, c + NODE_PROGRESS) < op->args[0]) return OUTCOME_DERAIL;
     write16(f, c + NODE_PROGRESS, 0);
     return OUTCOME_NEXT;
 }
@@ -44,7 +46,11 @@ Outcome op_debug_print(Field *f, const Op *op, Node c)
 Outcome op_invalid(Field *f, const Op *op, Node c)
 {
     if (op->form->does.call) op_debug_print(f, op, c);
-    f->fault = "an invalid instruction; the game would hang here";
+    bool derails =
+        slice_is_script(slice_top(f)) && peek8(f, instruction_address(f)) & 0x80 && !op->form->does.call;
+    if (derails) write16(f, f->caller + NODE_PC, f->machine.site.at.pc + 1);
+    f->fault = derails ? "an invalid instruction; the game goes on at the id byte"
+                       : "an invalid instruction; the game would hang here";
     return OUTCOME_FAULT;
 }
 
@@ -81,18 +87,25 @@ Outcome op_store_field(Field *f, const Op *op, Node c)
 
 Outcome op_ramp_field(Field *f, const Op *op, Node c)
 {
-    host_ramp(f, c, c + op->form->does.address, 2, op->args[0], op->args[1]);
+    host_ramp(f, c, c + op->form->does.address, RAMP_HALF, op->args[0], op->args[1]);
     return OUTCOME_NEXT;
 }
 
 Outcome op_ramp_word(Field *f, const Op *op, Node c)
 {
-    host_ramp(f, 0, op->form->does.address, 4, op->args[0], op->args[1]);
+    host_ramp(f, 0, op->form->does.address, RAMP_WORD, op->args[0], op->args[1]);
     return OUTCOME_NEXT;
+}
+
+Outcome op_show(Field *f, const Op *op, Node c)
+{
+    service_show(f, op->form->does.address, UNTIL_RETIRED);
+    return op_call(f, op, c);
 }
 
 Outcome op_retire(Field *f, const Op *op, Node c)
 {
     HOST_CALL(f, "actors_retire", "tick:pointer", {(int32_t)op->form->does.address});
+    services_retire(f, op->form->does.address);
     return OUTCOME_NEXT;
 }

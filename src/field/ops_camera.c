@@ -1,13 +1,16 @@
+#include "field/nodes.h"
 #include "field/ops.h"
+#include "field/services.h"
 
 #define RAM_VIEW_WINDOW 0x1F8003E8U
 #define RAM_CAMERA_FOCUS 0x8007B628U
+#define RAM_VIEW_EDGES 0x801F2778U /* x0, x1, z0, z1 */
 #define RAM_CAMERA_RISE 0x8007BCACU
 
 static void commit(Field *f, int32_t control, int32_t frames)
 {
     HOST_CALL(f, "camera_commit", "frames curve", {frames, control >> 2 & 15});
-    if (!f->machine.bare) f->host->world.glide_frames = MAX(frames, 0);
+    glide_start(f, frames);
 }
 
 Outcome op_camera_shot(Field *f, const Op *op, Node c)
@@ -37,8 +40,7 @@ Outcome op_camera_load(Field *f, const Op *op, Node c)
 
 Outcome op_camera_follow(Field *f, const Op *op, Node c)
 {
-    HOST_CALL(f, "camera_compose", "actor:context", {ID_PLAYER});
-    HOST_CALL(f, "camera_clamp", "");
+    HOST_CALL(f, "camera_follow", "");
     commit(f, op->args[0], op->args[1]);
     return OUTCOME_NEXT;
 }
@@ -46,43 +48,55 @@ Outcome op_camera_follow(Field *f, const Op *op, Node c)
 Outcome op_camera_snap(Field *f, const Op *op, Node c)
 {
     HOST_CALL(f, "camera_snap", "actor:context", {ID_PLAYER});
-    HOST_CALL(f, "camera_clamp", "");
     return OUTCOME_NEXT;
 }
 
-static void call_at_player(Field *f, const char *name)
+/* The game's idea of the player's tile here is half a tile off. */
+static int32_t player_tile(Field *f, uint32_t axis)
 {
-    int32_t x = read_s16(f, player(f) + NODE_X) - TILE_SIZE / 2,
-            z = read_s16(f, player(f) + NODE_Z) - TILE_SIZE / 2;
-    HOST_CALL(f, name, "x z", {x >> 7, z >> 7});
+    return (read_s16(f, player(f) + axis) - TILE_SIZE / 2) >> 7;
 }
 
-Outcome op_call_at_player(Field *f, const Op *op, Node c)
+static Outcome load_zone(Field *f, int32_t x, int32_t z)
 {
-    call_at_player(f, op->form->does.call);
+    HOST_CALL(f, "camera_zone", "x z", {x, z});
+    camera_load_zone(f, x, z);
+    return OUTCOME_NEXT;
+}
+
+Outcome op_camera_zone_load(Field *f, const Op *op, Node c)
+{
+    return load_zone(f, player_tile(f, NODE_X), player_tile(f, NODE_Z));
+}
+
+Outcome op_region_refresh(Field *f, const Op *op, Node c)
+{
+    int32_t x = player_tile(f, NODE_X), z = player_tile(f, NODE_Z);
+    HOST_CALL(f, "region_refresh", "x z", {x, z});
+    regions_refresh(f, x, z);
     return OUTCOME_NEXT;
 }
 
 Outcome op_camera_zone_snap(Field *f, const Op *op, Node c)
 {
-    call_at_player(f, "camera_zone");
+    op_camera_zone_load(f, op, c);
     write16(f, player(f) + NODE_Y, host_floor_y(f, player(f)));
     return op_camera_snap(f, op, c);
 }
 
 Outcome op_camera_zone_load_at(Field *f, const Op *op, Node c)
 {
-    HOST_CALL(f, "camera_zone", "x z", {op->args[0] & 0x7F, op->args[1] & 0x7F});
-    return OUTCOME_NEXT;
+    return load_zone(f, op->args[0] & OFF_STAGE, op->args[1] & OFF_STAGE);
 }
 
 Outcome op_camera_offset_y(Field *f, const Op *op, Node c)
 {
     int32_t offset = op->args[0], frames = op->args[1], y = read_s16(f, player(f) + NODE_Y);
     uint32_t mode = gflags(f, GFLAG_CAMERA_DELTA | GFLAG_CAMERA_RELATIVE);
-    if (mode) host_ramp(f, 0, RAM_CAMERA_RISE, 4, mode & GFLAG_CAMERA_DELTA ? offset - y : offset, frames);
-    host_ramp(f, 0, scene_block(f) + SCENE_CAMERA_Y, 2, mode == GFLAG_CAMERA_RELATIVE ? offset + y : offset,
-              frames);
+    if (mode)
+        host_ramp(f, 0, RAM_CAMERA_RISE, RAMP_WORD, mode & GFLAG_CAMERA_DELTA ? offset - y : offset, frames);
+    host_ramp(f, 0, scene_block(f) + SCENE_CAMERA_Y, RAMP_HALF,
+              mode == GFLAG_CAMERA_RELATIVE ? offset + y : offset, frames);
     return OUTCOME_NEXT;
 }
 
@@ -99,45 +113,34 @@ Outcome op_camera_focus(Field *f, const Op *op, Node c)
     return OUTCOME_NEXT;
 }
 
-static bool camera_glides(Field *f)
-{
-    return HOST_CALL(f, "actor_find", "tick:pointer", {(int32_t)TICK_CAMERA_GLIDE},
-                     .answer = f->host->world.glide_frames > 0);
-}
-
 Outcome op_camera_wait(Field *f, const Op *op, Node c)
 {
-    return wait_until(!camera_glides(f));
+    return wait_until(!node_with_tick(f, TICK_CAMERA_GLIDE));
 }
 
 Outcome op_camera_jump_if_moving(Field *f, const Op *op, Node c)
 {
-    return jump_if(camera_glides(f));
+    return jump_if(node_with_tick(f, TICK_CAMERA_GLIDE));
 }
 
-Outcome op_camera_stop(Field *f, const Op *op, Node c)
+static void set_view(Field *f, const int32_t *edges, int32_t mask)
 {
-    f->host->world.glide_frames = 0;
-    HOST_CALL(f, "actors_retire", "tick:pointer", {(int32_t)TICK_CAMERA_GLIDE});
-    return OUTCOME_NEXT;
-}
-
-static void set_view(Field *f, const int32_t *edges)
-{
-    for (uint32_t i = 0; i < 4; i++)
+    for (uint32_t i = 0; i < 4; i++) {
         write8(f, RAM_VIEW_WINDOW + i, edges[i]);
+        write32(f, RAM_VIEW_EDGES + 8 * (i % 2) + 4 * (i / 2), edges[i] & mask);
+    }
     HOST_CALL(f, "view_window", "x0 z0 x1 z1", {edges[0], edges[1], edges[2], edges[3]});
 }
 
 Outcome op_view_window(Field *f, const Op *op, Node c)
 {
-    set_view(f, op->args);
+    set_view(f, op->args, UINT8_MAX);
     return OUTCOME_NEXT;
 }
 
 Outcome op_view_size(Field *f, const Op *op, Node c)
 {
     int32_t across = op->args[0] / 2, deep = op->args[1] / 2;
-    set_view(f, (const int32_t[]){-1 - across, 2 - deep, across - 1, deep + 2});
+    set_view(f, (const int32_t[]){-1 - across, 2 - deep, across - 1, deep + 2}, -1);
     return OUTCOME_NEXT;
 }

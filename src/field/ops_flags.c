@@ -1,7 +1,7 @@
 #include "field/nodes.h"
 #include "field/ops.h"
-
-#define RAM_TIMER_STARTED 0x80073ED4U
+#include "field/runner.h"
+#include "field/services.h"
 
 Outcome op_flag_set(Field *f, const Op *op, Node c)
 {
@@ -51,14 +51,14 @@ Outcome op_lflag_clear(Field *f, const Op *op, Node c)
 static bool lflag_test(Field *f, const Op *op, Node c)
 {
     uint32_t mask = flag_mask(op->args[0]);
-    if (mask == LFLAG_CLIP_END) f->watchdog.last_clip_read[node_slot(c)] = watchdog_now(f);
+    if (mask & (LFLAG_CLIP_END | LFLAG_MORPH_END)) watchdog_look(f, c);
     return lflags(f, c, mask);
 }
 
 Outcome op_lflag_wait_set(Field *f, const Op *op, Node c)
 {
     if (!lflag_test(f, op, c)) return OUTCOME_STAY;
-    if (flag_mask(op->args[0]) == LFLAG_CLIP_END && !f->machine.bare && !peek32(f, c + NODE_CLIP_DATA))
+    if (flag_mask(op->args[0]) == LFLAG_CLIP_END && !f->machine.bare && !clip_is_known(f, c))
         HOST_CALL(f, "clip_end", "actor:context poses", {node_id(f, c), clip_poses(f, c)},
                   .assumption = "the clip's length");
     return OUTCOME_NEXT;
@@ -96,12 +96,14 @@ Outcome op_cflag_set(Field *f, const Op *op, Node c)
     put_cflags(f, c, flag_mask(op->args[0]), true);
     if (flag_mask(op->args[0]) == CFLAG_ENGAGED)
         write16(f, c + NODE_SAVED_HEADING, read16(f, c + NODE_HEADING));
+    if (UNLIKELY(flag_mask(op->args[0]) == CFLAG_DEAD)) runner_note_leak(f, c, LEAK_DIED);
     return OUTCOME_NEXT;
 }
 
 Outcome op_cflag_clear(Field *f, const Op *op, Node c)
 {
     put_cflags(f, c, flag_mask(op->args[0]), false);
+    if (UNLIKELY(flag_mask(op->args[0]) == CFLAG_ENGAGED)) runner_note_leak(f, c, LEAK_DISENGAGED);
     return OUTCOME_NEXT;
 }
 
@@ -131,13 +133,14 @@ Outcome op_var_add(Field *f, const Op *op, Node c)
 
 Outcome op_timer_start(Field *f, const Op *op, Node c)
 {
-    write32(f, RAM_TIMER_FLAGS, (uint32_t)op->args[0] << 16 | (uint32_t)op->args[1]);
+    write32(f, RAM_TIMER_FLAGS, (uint32_t)op->args[0] << 16 | (uint32_t)(int16_t)op->args[1]);
     write32(f, RAM_TIMER_LENGTH, op->args[2]);
     write32(f, RAM_TIMER_LEFT, op->args[2]);
     write32(f, RAM_TIMER_LOW_AT, op->args[3]);
-    write32(f, RAM_TIMER_STARTED, read32(f, RAM_PLAY_TIME));
+    write32(f, RAM_TIMER_COUNTED, read32(f, RAM_PLAY_TIME));
     HOST_CALL(f, "timer_start", "expired:flag low:flag frames low_at",
               {op->args[0], op->args[1], op->args[2], op->args[3]});
+    countdown_show(f);
     return OUTCOME_NEXT;
 }
 

@@ -1,10 +1,8 @@
 #include "field/nodes.h"
 #include "field/ops.h"
+#include "field/services.h"
 
-#define RAM_FLOOR_FOR_ALL 0x8007B6A8U
-#define RAM_REGIONS 0x8007B8F4U
-
-enum { KEEP_COORDINATE = -1, PRESENT_HEIGHT = 9999, ARC_LENGTH = 0x1000, CRAWL_LINE_HEIGHT = 16 };
+enum { PRESENT_HEIGHT = 9999 };
 
 static uint32_t compass_heading(Field *f, int32_t direction)
 {
@@ -13,30 +11,21 @@ static uint32_t compass_heading(Field *f, int32_t direction)
 
 static void put_on_tile(Field *f, Node c, int32_t x, int32_t z)
 {
-    write16(f, c + NODE_X, tile_centre(x));
-    write16(f, c + NODE_Z, tile_centre(z));
-    if (c != player(f)) {
-        write8(f, c + NODE_TILE_X, x & 0x7F);
-        write8(f, c + NODE_TILE_Z, z & 0x7F);
-        write8(f, c + NODE_FIELD8B, 0);
+    if (c == player(f)) {
+        write16(f, c + NODE_X, tile_centre(x));
+        write16(f, c + NODE_Z, tile_centre(z));
+        HOST_CALL(f, "camera_recenter", "x z", {x & OFF_STAGE, z & OFF_STAGE});
+        regions_refresh(f, x & OFF_STAGE, z & OFF_STAGE);
+    } else {
+        node_put_on_home_tile(f, c, x, z);
+        write8(f, c + NODE_IDLE_CURSOR, 0);
     }
-    bool follows_floor = cflags(f, c, CFLAG_PERSON | CFLAG_ON_FLOOR) || read32(f, RAM_FLOOR_FOR_ALL);
-    if (follows_floor && !cflags(f, c, CFLAG_FIXED_HEIGHT)) write16(f, c + NODE_Y, host_floor_y(f, c));
-}
-
-static void resync(Field *f, Node c)
-{
-    HOST_CALL(f, "actor_resync", "actor:context", {node_id(f, c)});
-    HOST_CALL(f, "actor_cull", "actor:context", {node_id(f, c)});
+    if (follows_floor(f, c) && !cflags(f, c, CFLAG_FIXED_HEIGHT)) write16(f, c + NODE_Y, host_floor_y(f, c));
 }
 
 Outcome op_teleport(Field *f, const Op *op, Node c)
 {
     put_on_tile(f, c, op->args[0], op->args[1]);
-    if (c == player(f))
-        HOST_CALL(f, "camera_recenter", "x z", {op->args[0] & 0x7F, op->args[1] & 0x7F});
-    else
-        resync(f, c);
     return OUTCOME_NEXT;
 }
 
@@ -47,14 +36,7 @@ Outcome op_seat(Field *f, const Op *op, Node c)
     put_lflags(f, c, LFLAG_HOLD | LFLAG_CLAMP | LFLAG_REVERSE, false);
     write16(f, c + NODE_HEADING, compass_heading(f, direction));
     put_on_tile(f, c, op->args[0], op->args[1]);
-    if (c == player(f)) {
-        player_play_clip(f, c, clip);
-        return OUTCOME_NEXT;
-    }
-    write16(f, c + NODE_CLIP, clip);
-    write16(f, c + NODE_BOUND_CLIP, FORCE_REBIND);
-    host_clip_bind(f, c);
-    resync(f, c);
+    actor_play_clip(f, c, clip);
     return OUTCOME_NEXT;
 }
 
@@ -65,9 +47,8 @@ static void hold_present_height(Field *f, Node c)
 
 static void copy_pose(Field *f, Node c, Node from)
 {
-    static const uint32_t fields[] = {NODE_X, NODE_Y, NODE_Z, NODE_HEADING};
-    for (size_t i = 0; i < COUNT(fields); i++)
-        write16(f, c + fields[i], read16(f, from + fields[i]));
+    node_copy_pose(f, c, from);
+    watchdog_look(f, from);
     hold_present_height(f, c);
 }
 
@@ -81,26 +62,27 @@ Outcome op_teleport_to_actor(Field *f, const Op *op, Node c)
 {
     Node source = node_resolve(f, op->args[0]);
     if (source) copy_pose(f, c, source);
-    if (c == player(f))
+    if (c == player(f)) {
         HOST_CALL(f, "camera_recenter", "x z", {peek_s16(f, c + NODE_X) >> 7, peek_s16(f, c + NODE_Z) >> 7});
+        regions_refresh_at_player(f, 0);
+    } else {
+        write8(f, c + NODE_IDLE_CURSOR, 0);
+    }
     return OUTCOME_NEXT;
 }
 
 Outcome op_place(Field *f, const Op *op, Node c)
 {
-    int32_t frames = op->args[3];
-    if (frames)
+    Point goal = {{op->args[0], op->args[1], op->args[2]}};
+    if (op->args[3]) {
         HOST_CALL(f, "ease_to", "actor:context x y z frames",
-                  {node_id(f, c), op->args[0], op->args[1], op->args[2], frames});
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        uint32_t address = c + NODE_X + 2 * axis;
-        if (op->args[axis] == KEEP_COORDINATE) continue;
-        if (frames)
-            timer_start(f, (Timer){TIMER_STORE, frames, c, 0, address, 2, {op->args[axis]}});
-        else
-            write16(f, address, op->args[axis]);
+                  {node_id(f, c), op->args[0], op->args[1], op->args[2], op->args[3]});
+        easing_start(f, c, goal, op->args[3]);
+        return OUTCOME_NEXT;
     }
-    if (!frames) hold_present_height(f, c);
+    for (uint32_t axis = 0; axis < COUNT(goal.axes); axis++)
+        if (goal.axes[axis] != KEEP_COORDINATE) write16(f, c + NODE_X + 2 * axis, goal.axes[axis]);
+    hold_present_height(f, c);
     return OUTCOME_NEXT;
 }
 
@@ -116,11 +98,6 @@ Outcome op_player_face_arrival(Field *f, const Op *op, Node c)
     return OUTCOME_NEXT;
 }
 
-Node acquire_partner(const Field *f, Node c)
-{
-    return c == player(f) ? f->caller : 0;
-}
-
 static void make_busy(Field *f, Node c)
 {
     write32(f, c + NODE_MOTION, instruction_address(f));
@@ -133,7 +110,7 @@ bool acquire(Field *f, Node c)
     if (read32(f, c + NODE_MOTION) == 0 && c != player(f)) return false;
     if (cflags(f, c, CFLAG_BUSY) && !read16(f, scene_block(f) + SCENE_LOADING)) return false;
     make_busy(f, c);
-    if (acquire_partner(f, c)) make_busy(f, f->caller);
+    if (c == player(f)) make_busy(f, f->caller);
     return true;
 }
 
@@ -142,52 +119,27 @@ Outcome op_move(Field *f, const Op *op, Node c)
     return wait_until(acquire(f, c));
 }
 
-static Timer hop_timer(Field *f, const Op *op, Node c)
-{
-    /* The arc advances by a whole number in each frame, so it can take a little longer than asked. */
-    int32_t rate = MAX(ARC_LENGTH / MAX(op->args[3], 1), 1);
-    Timer timer = {TIMER_HOP, .frames = (ARC_LENGTH + rate - 1) / rate};
-    bool in_place = op->args[0] == 0 && op->args[1] == 0,
-         has_height = op->advance[OUTCOME_NEXT] - op->prefixed > 8;
-    timer.values[0] = in_place ? read_s16(f, c + NODE_X) : tile_centre(op->args[0]);
-    timer.values[1] = has_height ? -op->args[4] : read_s16(f, c + NODE_Y);
-    timer.values[2] = in_place ? read_s16(f, c + NODE_Z) : tile_centre(op->args[1]);
-    return timer;
-}
-
-static Timer crawl_timer(Field *f, int32_t lines)
-{
-    int32_t dt = MAX(frames_per_tick(f), 1),
-            ticks_per_pixel = MAX((read_s16(f, scene_block(f) + SCENE_CRAWL_PERIOD) + dt - 1) / dt, 1);
-    int64_t pixels = (int64_t)(lines + read_s16(f, scene_block(f) + SCENE_CRAWL_ROWS)) * CRAWL_LINE_HEIGHT;
-    return (Timer){TIMER_CRAWL, .frames = (int32_t)CLAMP(pixels * ticks_per_pixel * dt, 0, INT32_MAX)};
-}
-
-void motion_start_timer(Field *f, const Op *op, Node c, Node partner)
-{
-    Timer timer = op->execute == op_hop           ? hop_timer(f, op, c)
-                  : op->execute == op_crawl_start ? crawl_timer(f, op->args[0])
-                                                  : (Timer){TIMER_PALETTE, .frames = op->args[6]};
-    timer.owner = c;
-    timer.also_released = partner;
-    timer_start(f, timer);
-}
-
 Outcome op_hop(Field *f, const Op *op, Node c)
 {
+    enum { PLAIN_SIZE = 8 };
     if (!acquire(f, c)) return OUTCOME_STAY;
-    if (op->args[0] == 0 && op->args[1] == 0) write16(f, c + NODE_HEIGHT, -read_s16(f, c + NODE_Y));
-    Timer arc = hop_timer(f, op, c);
+    int32_t x = tile_centre(op->args[0]), z = tile_centre(op->args[1]);
+    Point landing = {{x, floor_under(f, c, x, z), z}};
+    if (op->args[0] == 0 && op->args[1] == 0) {
+        landing = (Point){{read_s16(f, c + NODE_X), read_s16(f, c + NODE_Y), read_s16(f, c + NODE_Z)}};
+        write16(f, c + NODE_HEIGHT, -landing.axes[1]);
+    }
+    if (op->advance[OUTCOME_NEXT] - op->prefixed > PLAIN_SIZE) landing.axes[1] = -op->args[4];
     HOST_CALL(f, "hop_start", "actor:context x y z apex frames follow",
-              {node_id(f, c), arc.values[0], arc.values[1], arc.values[2], op->args[2], op->args[3],
+              {node_id(f, c), landing.axes[0], landing.axes[1], landing.axes[2], op->args[2], op->args[3],
                op->form->does.value});
-    motion_start_timer(f, op, c, acquire_partner(f, c));
+    arc_start(f, c, c == player(f) ? f->caller : c, landing, op->args[2], op->args[3]);
     return OUTCOME_NEXT;
 }
 
 Outcome op_height_set(Field *f, const Op *op, Node c)
 {
-    host_ramp(f, c, c + NODE_HEIGHT, 2, op->args[0], op->args[1]);
+    host_ramp(f, c, c + NODE_HEIGHT, RAMP_HALF, op->args[0], op->args[1]);
     if (op->args[1] == 0 && cflags(f, c, CFLAG_FIXED_HEIGHT)) write16(f, c + NODE_Y, -op->args[0]);
     return OUTCOME_NEXT;
 }
@@ -210,6 +162,7 @@ Outcome op_height_unlock(Field *f, const Op *op, Node c)
 
 Outcome op_box_jump_if_outside(Field *f, const Op *op, Node c)
 {
+    watchdog_look(f, c);
     int32_t margin = gflags(f, GFLAG_PLAIN_TILES) ? 0 : TILE_SIZE / 2;
     int32_t x = (read_s16(f, c + NODE_X) - margin) >> 7, z = (read_s16(f, c + NODE_Z) - margin) >> 7;
     return jump_if(x < op->args[0] || z < op->args[1] || x > op->args[2] || z > op->args[3]);
@@ -218,6 +171,7 @@ Outcome op_box_jump_if_outside(Field *f, const Op *op, Node c)
 Outcome op_box_jump_if_outside_fine(Field *f, const Op *op, Node c)
 {
     int32_t x = read_s16(f, c + NODE_X), z = read_s16(f, c + NODE_Z), slack = TILE_SIZE / 4;
+    watchdog_look(f, c);
     return jump_if(x < tile_centre(op->args[0]) - slack || z < tile_centre(op->args[1]) - slack ||
                    x > tile_centre(op->args[2]) + slack || z > tile_centre(op->args[3]) + slack);
 }

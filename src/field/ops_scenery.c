@@ -1,11 +1,11 @@
+#include "field/nodes.h"
 #include "field/ops.h"
+#include "field/services.h"
 #include "formats/map.h"
 
 /* clang-format off */
-#define RAM_FLOOR_HEIGHTS 0x1F80035CU
 #define RAM_FOG_REGIONS   0x80073ED8U
 #define RAM_FOG_COUNT     0x80073EDCU
-#define RAM_FADE          0x8007B62CU /* the node that is fading the screen */
 #define RAM_BACKDROP      0x8007B634U /* blue, green, red */
 #define RAM_LIGHT         0x8007B780U
 #define RAM_SCREEN_TINT   0x8007BCB8U
@@ -27,13 +27,16 @@ Outcome op_screen_fade(Field *f, const Op *op, Node c)
             frames = op->args[4];
     int32_t blend = mode & 1 ? 2 : 1, old_colour = (int32_t)peek(f, RAM_FADE_KIND + 1, 3);
     Node old_fade = read32(f, RAM_FADE);
-    if (old_fade) put_cflags(f, old_fade, CFLAG_DEAD, true);
-    if (old_fade || old_colour) fade(f, old_colour, 0, frames);
+    if (old_fade) {
+        node_kill(f, old_fade);
+        fade(f, old_colour, 0, frames);
+        service_show(f, TICK_FADE, MAX(frames, 1));
+    }
 
     write8(f, RAM_FADE_BLEND, blend);
     write8(f, RAM_FADE_KIND, mode & 2 ? 8 : mode & 4 ? 0 : 2);
     write_sized(f, RAM_FADE_KIND + 1, 3, colour);
-    write32(f, RAM_FADE, 0); /* the stub makes no node for it */
+    write32(f, RAM_FADE, colour ? node_create(f, RAM_SYSTEM_LIST, TICK_FADE) : 0);
     if (colour) fade(f, 0, colour, colour == WHITE && blend == 2 ? frames - frames / 8 : frames);
     return OUTCOME_NEXT;
 }
@@ -41,7 +44,7 @@ Outcome op_screen_fade(Field *f, const Op *op, Node c)
 static void ramp_colour(Field *f, uint32_t address, const Op *op)
 {
     for (uint32_t i = 0; i < 3; i++)
-        host_ramp(f, 0, address + i, 1, op->args[i], op->args[3]);
+        host_ramp(f, 0, address + i, RAMP_BYTE, op->args[i], op->args[3]);
 }
 
 Outcome op_screen_tint(Field *f, const Op *op, Node c)
@@ -62,10 +65,10 @@ Outcome op_screen_backdrop(Field *f, const Op *op, Node c)
     return OUTCOME_NEXT;
 }
 
-Outcome op_overlay_remove(Field *f, const Op *op, Node c)
+Outcome op_screen_shutter(Field *f, const Op *op, Node c)
 {
-    Node overlay = (Node)HOST_CALL(f, "actor_find", "tick:pointer", {(int32_t)TICK_OVERLAY});
-    if (overlay) put_cflags(f, overlay, CFLAG_DEAD, true);
+    call_with_operands(f, op, "shutter");
+    service_show(f, TICK_SHUTTER, MAX(op->args[0] + op->args[1] + op->args[2], 1));
     return OUTCOME_NEXT;
 }
 
@@ -93,6 +96,24 @@ Outcome op_floor_heights(Field *f, const Op *op, Node c)
         write16(f, RAM_FLOOR_HEIGHTS + 2 * i, -height);
         write16(f, read32(f, RAM_MAN) + MAN_HEIGHTS + 2 * i, height);
     }
+    return OUTCOME_NEXT;
+}
+
+Outcome op_floor_wave(Field *f, const Op *op, Node c)
+{
+    call_with_operands(f, op, "floor_wave");
+    service_show(f, TICK_FLOOR_WAVE, UNTIL_RETIRED);
+    if (op->args[0] == 0 || f->machine.bare) return OUTCOME_NEXT;
+    f->fault = "a floor wave of this kind; the game would hang in the next tick";
+    return OUTCOME_FAULT;
+}
+
+Outcome op_floor_fill_step(Field *f, const Op *op, Node c)
+{
+    call_with_operands(f, op, "tile_record_fill");
+    for (int32_t z = op->args[1]; z <= op->args[3]; z++)
+        for (int32_t x = op->args[0]; x <= op->args[2]; x++)
+            floor_set_step(f, x, z, op->args[4]);
     return OUTCOME_NEXT;
 }
 
@@ -170,6 +191,13 @@ Outcome op_clut_set(Field *f, const Op *op, Node c)
     bool parks = op->prefixed && op->args[6] != 0;
     if (parks && !acquire(f, c)) return OUTCOME_STAY;
     call_with_operands(f, op, "clut_set");
-    if (parks) motion_start_timer(f, op, c, acquire_partner(f, c));
+    if (op->args[6]) palette_fade_start(f, parks ? c : 0, selector_address(f, op));
+    return OUTCOME_NEXT;
+}
+
+Outcome op_clut_fade(Field *f, const Op *op, Node c)
+{
+    call_with_operands(f, op, "clut_fade");
+    service_show(f, TICK_PALETTE_TINT, MAX(op->args[6], 1));
     return OUTCOME_NEXT;
 }

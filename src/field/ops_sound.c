@@ -37,6 +37,12 @@ Outcome op_bgm_start(Field *f, const Op *op, Node c)
     return OUTCOME_NEXT;
 }
 
+Outcome op_bgm_sound_set(Field *f, const Op *op, Node c)
+{
+    write32(f, op->form->does.address, op->args[0] >> 8 == -1 ? -1 : op->args[0]);
+    return op_call(f, op, c);
+}
+
 Outcome op_bgm_silence(Field *f, const Op *op, Node c)
 {
     put_music_state(f, MUSIC_SILENT, true);
@@ -89,7 +95,7 @@ Outcome op_bgm_wait_loaded(Field *f, const Op *op, Node c)
 Outcome op_bgm_duck(Field *f, const Op *op, Node c)
 {
     uint32_t volume = (uint32_t)op->args[0] * read32(f, RAM_VOLUME_OPTION) >> 12;
-    host_ramp(f, 0, RAM_MUSIC_VOLUME, 4, (int32_t)volume, op->args[1]);
+    host_ramp(f, 0, RAM_MUSIC_VOLUME, RAMP_WORD, (int32_t)volume, op->args[1]);
     return OUTCOME_NEXT;
 }
 
@@ -100,14 +106,17 @@ Outcome op_sound_wait_drive(Field *f, const Op *op, Node c)
 
 Outcome op_xa_wait(Field *f, const Op *op, Node c)
 {
-    return wait_until(bank_ready(f) && !HOST_CALL(f, "xa_busy", "file", {op->args[0] >> 3},
-                                                  .assumption = "the clip has ended"));
+    if (!bank_ready(f)) return OUTCOME_STAY;
+    bool busy =
+        HOST_CALL(f, "xa_busy", "file", {(uint16_t)op->args[0] >> 3}, .assumption = "the clip has ended");
+    return busy ? OUTCOME_DERAIL : OUTCOME_NEXT;
 }
 
 Outcome op_xa_play(Field *f, const Op *op, Node c)
 {
     if (!bank_ready(f)) return OUTCOME_STAY;
-    HOST_CALL(f, "xa_play", "file channel length", {op->args[1] >> 3, op->args[1] & 7, op->args[0]});
+    HOST_CALL(f, "xa_play", "file channel length",
+              {(uint16_t)op->args[1] >> 3, op->args[1] & 7, op->args[0]});
     return OUTCOME_NEXT;
 }
 
@@ -125,7 +134,7 @@ Outcome op_sfx_bank_request(Field *f, const Op *op, Node c)
 {
     if (!bank_ready(f) && read32(f, RAM_BANK_LOADED) != UINT32_MAX) return OUTCOME_STAY;
     if (developer(f)) return OUTCOME_NEXT;
-    write32(f, RAM_BANK_WANTED, op->args[0]);
+    write32(f, RAM_BANK_WANTED, (uint16_t)op->args[0]);
     call_with_operands(f, op, "sfx_bank_request");
     return OUTCOME_NEXT;
 }

@@ -1,6 +1,7 @@
 #include "field/nodes.h"
 #include "field/ops.h"
 #include "field/runner.h"
+#include "field/services.h"
 
 /* clang-format off */
 #define RAM_ENCOUNTER_STEPS 0x8007B5FCU
@@ -14,11 +15,6 @@
 /* clang-format on */
 
 enum { FIRST_MINIGAME = 100, RESPAWN_PROLOGUE = 0x25 };
-
-static const Man *loaded_man(const Field *f)
-{
-    return &field_scene(f->machine.program, f->host->world.scene)->man;
-}
 
 static bool is_in_partition(const Field *f, int32_t record, Partition partition)
 {
@@ -40,7 +36,7 @@ Outcome op_script_spawn(Field *f, const Op *op, Node c)
 static bool nests_too_deep(Field *f)
 {
     f->fault = "a runaway: prologues keep starting one another";
-    return f->host->depth >= SLICE_DEPTH_LIMIT;
+    return f->host->depth >= NESTING_LIMIT;
 }
 
 Outcome op_actor_spawn(Field *f, const Op *op, Node c)
@@ -100,12 +96,11 @@ Outcome op_battle_start(Field *f, const Op *op, Node c)
 {
     Node system = node_resolve(f, ID_SYSTEM);
     forget_region(f);
-    HOST_CALL(f, "region_setup", "actor:context", {ID_PLAYER});
     HOST_CALL(f, "battle_start", "row:battle kind:hex", {op->args[1], op->args[0]});
     if (!system || read32(f, RAM_DEVELOPER)) return OUTCOME_NEXT;
 
     uint32_t row = (uint32_t)op->args[1] * read8(f, scene_block(f) + SCENE_FORMATION_SIZE);
-    write16(f, system + NODE_BATTLE, 1);
+    write16(f, system + NODE_BATTLE, BATTLE_ASKED);
     write32(f, system + NODE_MOTION, read32(f, scene_block(f) + SCENE_FORMATIONS) + row + 1);
     flag_put(f, FLAG_SCRIPTED_BATTLE, true);
     f->host->request_site = f->machine.site;
@@ -162,9 +157,10 @@ Outcome op_game_over(Field *f, const Op *op, Node c)
 
 Outcome op_mode_switch(Field *f, const Op *op, Node c)
 {
-    bool inward = op->form->does.value, loading = !f->retrying && !f->machine.bare;
+    bool inward = op->form->does.value, loading = read32(f, RAM_STAGED) != inward && !f->machine.bare;
+    if (loading) write32(f, RAM_STAGED, inward);
     if (HOST_CALL(f, "mode_switch", "inward", {inward}, .answer = loading,
-                  .assumption = "the load takes one tick"))
+                  .assumption = loading ? "the load takes one tick" : NULL))
         return OUTCOME_STAY;
     if (!inward) write8(f, RAM_ROSTER_STALE, 0);
     return OUTCOME_NEXT;

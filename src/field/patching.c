@@ -9,6 +9,11 @@ static const Carrier *carrier_of(const FieldProgram *game, const Revision *revis
     return &field_scene(&game->base, revision->scene)->carrier;
 }
 
+static SceneFiles files_of(const Revision *revision)
+{
+    return scene_files_of(buffer_bytes(&revision->bytes));
+}
+
 static bool check_format(const FieldProgram *game, const Patching *patching, Error *error)
 {
     static const char *const of_disc[] = {".ppf", ".bin", ".cue", ".img", ".iso", NULL},
@@ -65,17 +70,78 @@ static bool check_growth(const char *scene, size_t had, size_t needs, Patching *
     return true;
 }
 
+/* Whether the archive has these bytes in an entry already, but for padding. */
+static bool holds_prescript(const Archive *archive, int entry, Bytes prescript)
+{
+    Extent extent = archive_entry(archive, entry);
+    Buffer bytes = {0};
+    extent_read(&extent, 0, prescript.size, &bytes);
+    bool holds = bytes_equal(buffer_bytes(&bytes), prescript);
+    array_free(&bytes);
+    return holds;
+}
+
+static int prescript_entry(const FieldProgram *game, const Revision *revision)
+{
+    const Block *block = field_scene(&game->base, revision->scene)->block;
+    return block ? block_find_prescript(&game->archive, block) : NOWHERE;
+}
+
+static bool changes_effects(const FieldProgram *game, const Revision *revision)
+{
+    return !holds_prescript(&game->archive, prescript_entry(game, revision), files_of(revision).prescript);
+}
+
+/* The files of a scene share its prescript. */
+static bool check_effects(const FieldProgram *game, const Patching *patching, Error *error)
+{
+    for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++) {
+        const char *name = program_scene(&game->base, each->scene)->name;
+        if (!changes_effects(game, each)) continue;
+        if (prescript_entry(game, each) == NOWHERE ||
+            prescript_entry(game, each) == carrier_of(game, each)->entry)
+            return fail(error, "the disc has no file of %s's own for effect programs", name);
+        for (const Revision *other = patching->revisions; other < each; other++)
+            if (prescript_entry(game, other) == prescript_entry(game, each) && changes_effects(game, other) &&
+                !bytes_equal(files_of(other).prescript, files_of(each).prescript))
+                return fail(error,
+                            "the two files of %s share their effects, which have been changed in two ways",
+                            name);
+    }
+    return true;
+}
+
+static bool rewrite_prescript(const FieldProgram *game, Patching *patching, int entry, Rebuild *rebuild,
+                              Error *error)
+{
+    for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++) {
+        const Block *block = field_scene(&game->base, each->scene)->block;
+        if (entry < block->first || entry >= block->end || prescript_entry(game, each) != entry ||
+            !changes_effects(game, each))
+            continue;
+        size_t room = archive_entry(&game->archive, entry).size;
+        Buffer bytes = {0};
+        buffer_add(&bytes, files_of(each).prescript);
+        if (bytes.count < room) buffer_extend(&bytes, room - bytes.count);
+        bool ok = (bytes.count == room || check_growth(block->name, room, bytes.count, patching, error)) &&
+                  rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
+        array_free(&bytes);
+        return ok;
+    }
+    return true;
+}
+
 static bool rewrite_entry(const FieldProgram *game, Patching *patching, int entry, Rebuild *rebuild,
                           Error *error)
 {
     const Revision *revision = last_before(game, patching, entry, SIZE_MAX);
-    if (!revision) return true;
+    if (!revision) return rewrite_prescript(game, patching, entry, rebuild, error);
     const char *scene = program_scene(&game->base, revision->scene)->name;
     Extent old = archive_entry(&game->archive, entry);
     Buffer bytes = {0};
     extent_read(&old, 0, old.size, &bytes);
     for (; revision; revision = last_before(game, patching, entry, carrier_of(game, revision)->word_offset))
-        carrier_put_man(carrier_of(game, revision), buffer_bytes(&revision->bytes), &bytes);
+        carrier_put_man(carrier_of(game, revision), files_of(revision).scripts, &bytes);
     bool ok = progress_report(patching->progress, "packing", (uint64_t)entry,
                               (uint64_t)game->archive.entry_count, error) &&
               (bytes.count <= old.size || check_growth(scene, old.size, bytes.count, patching, error)) &&
@@ -123,19 +189,25 @@ static void add_image_and_sheet(Rebuild *rebuild, Patching *patching)
     array_free(&sheet);
 }
 
-static bool build_scene_file(Patching *patching, Error *error)
+static bool is_scene_file(const char *path)
+{
+    return path_has_extension(path, ".man") || path_has_extension(path, EFFECTS_EXTENSION);
+}
+
+static bool build_scene_file(const FieldProgram *game, Patching *patching, Error *error)
 {
     if (patching->count != 1)
-        return fail(error, "a .man holds one scene, and %zu have changed", patching->count);
-    buffer_add(add_file(patching, patching->path), buffer_bytes(&patching->revisions->bytes));
-    return true;
+        return fail(error, "%s holds one scene, and %zu have changed", patching->path, patching->count);
+    bool has_news = changes_effects(game, patching->revisions);
+    return scene_files_pick(files_of(patching->revisions), patching->path, add_file(patching, patching->path),
+                            has_news ? &patching->remarks : NULL, error);
 }
 
 bool field_build_patch(const Program *program, Patching *patching, Error *error)
 {
     const FieldProgram *game = field_program(program);
-    if (path_has_extension(patching->path, ".man")) return build_scene_file(patching, error);
-    if (!check_format(game, patching, error)) return false;
+    if (is_scene_file(patching->path)) return build_scene_file(game, patching, error);
+    if (!check_format(game, patching, error) || !check_effects(game, patching, error)) return false;
 
     Rebuild rebuild = rebuild_open(&game->archive);
     bool ok = true;
@@ -159,7 +231,7 @@ static Bytes expected_man(const FieldProgram *game, const Patching *patching, co
     for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++)
         if (carrier_of(game, each)->entry == old->carrier.entry &&
             carrier_of(game, each)->word_offset == old->carrier.word_offset)
-            return buffer_bytes(&each->bytes);
+            return files_of(each).scripts;
     return buffer_bytes(&old->bytes);
 }
 
@@ -193,6 +265,11 @@ static bool verify_image(const FieldProgram *game, const Patching *patching, Byt
     for (size_t i = 0; ok && i < game->archive.blocks.count; i++)
         ok = progress_report(patching->progress, "checking", i, game->archive.blocks.count, error) &&
              verify_block(game, patching, &reopened, &game->archive.blocks.items[i], error);
+    for (const Revision *each = patching->revisions; ok && each < patching->revisions + patching->count;
+         each++)
+        ok = !changes_effects(game, each) ||
+             holds_prescript(&reopened, prescript_entry(game, each), files_of(each).prescript) ||
+             fail(error, "the effect programs do not read back as they should");
     archive_close(&reopened);
     return ok;
 }
@@ -200,8 +277,8 @@ static bool verify_image(const FieldProgram *game, const Patching *patching, Byt
 bool field_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error)
 {
     const FieldProgram *game = field_program(program);
-    if (path_has_extension(patching->path, ".man"))
-        return bytes_equal(written, buffer_bytes(&patching->revisions->bytes)) ||
+    if (is_scene_file(patching->path))
+        return bytes_equal(written, buffer_bytes(&patching->files.items->bytes)) ||
                fail(error, "it does not read back");
     if (!path_has_extension(patching->path, ".ppf")) return verify_image(game, patching, written, error);
 

@@ -7,6 +7,7 @@
 #include "formats/card.h"
 #include "formats/carrier.h"
 #include "formats/man.h"
+#include "formats/prescript.h"
 #include "machine/vm.h"
 
 extern const Vm field_vm;
@@ -16,17 +17,23 @@ extern const struct Editing field_editing;
 extern const struct Live field_live;
 extern const struct Saves field_saves;
 
-/* What the field VM knows of a scene beyond the generic Scene. Pasted bytes have an empty `man`. */
+/* What the field VM knows of a scene beyond the generic Scene. Pasted bytes have an empty `man`.
+ *
+ * Its records are those of the MAN, then its rows of idle motion, then those of its prescript. */
 typedef struct {
     Man man;
+    Bytes prescript; /* may be empty */
+    size_t prescript_offset;
+    int first_effect, record_count;
     Carrier carrier;
     const Block *block; /* NULL unless it came from an archive */
     bool from_ram;      /* it was found in a game in progress, and in none of the user's files */
+    Buffer map, clips;  /* from a game in progress, for a scene that has no others */
 } FieldScene;
 
 typedef struct {
     Program base;
-    Isa *isa;
+    Isa *isas[SET_COUNT];
     Charset charset;
     ARRAY(FieldScene) scenes; /* parallel to the base's */
     bool retail_names;        /* story flags, items and music have the real game's names */
@@ -37,6 +44,8 @@ typedef struct {
     Archive archive;
     char serial[16];
     bool *block_searched;
+    Buffer party_clips; /* from a game in progress */
+    Buffer executable;  /* see tables.h; may be empty */
 
     Card card; /* the player's, if `card_path` is set */
     char *card_path;
@@ -61,8 +70,40 @@ void field_program_name_after(FieldProgram *program, const char *scene);
 /* Takes over an open archive and the file that holds it. Its scenes are found as they are asked for. */
 void field_program_use_archive(FieldProgram *program, File *file, Archive *archive);
 
+/* A scene's bytes are its MAN, and then its prescript if it has one. */
+typedef struct {
+    Bytes scripts, prescript;
+} SceneFiles;
+
+void scene_files_join(SceneFiles files, Buffer *bytes);
+SceneFiles scene_files_of(Bytes bytes);
+
+/* Appends the one that `path`, which may be null, asks for. If that leaves effects out, `remarks` says so. */
+#define EFFECTS_EXTENSION ".fx"
+bool scene_files_pick(SceneFiles files, const char *path, Buffer *out, Text *remarks, Error *error);
+
+static inline Bytes field_scripts_of(const Scene *scene)
+{
+    return bytes_slice(buffer_bytes(&scene->bytes), 0, scene->size);
+}
+
+/* Appends MAP_SIZE bytes, or is false if the scene's map is not at hand. */
+bool field_read_map(const FieldProgram *program, const FieldScene *scene, Buffer *map);
+
+/* Appends those of the two banks that are at hand. */
+void field_read_clips(const FieldProgram *program, const FieldScene *scene, Buffer *own, Buffer *party);
+
+/* Which table of forms a record is written in. */
+static inline FormSet field_record_set(const Program *program, int scene, int record)
+{
+    const FieldScene *details = field_scene(program, scene);
+    return record >= details->first_effect        ? SET_EFFECT
+           : record >= MAX(details->man.total, 1) ? SET_IDLE
+                                                  : SET_FIELD;
+}
+
 /* Each copies the bytes and returns the new scene's index. The first gives NOWHERE if they are no MAN. */
-int field_program_add_man(FieldProgram *program, const char *name, int entry, Bytes bytes, Error *error);
+int field_program_add_man(FieldProgram *program, const char *name, int entry, SceneFiles files, Error *error);
 int field_program_add_code(FieldProgram *program, const char *name, Bytes bytes);
 
 /* Gives a scene other bytes of the same kind, which must be sound. */
@@ -74,7 +115,7 @@ void field_program_detect_region(FieldProgram *program);
 void field_discover(Program *base, const char *name);
 void field_program_free(Program *base);
 
-/* The header of a record; false if it is damaged, or the scene is pasted bytes. */
+/* The header of a record; false if it is damaged, is no field script, or is pasted bytes. */
 bool field_record_header(const Program *program, int scene, int record, RecordHeader *header);
 
 static inline bool field_is_japanese(const Program *program)

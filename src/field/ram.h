@@ -61,9 +61,26 @@ static ALWAYS_INLINE void put_gflags(Field *f, uint32_t mask, bool on)         {
 
 static ALWAYS_INLINE Node player(const Field *f)             { return peek32(f, RAM_PLAYER); }
 static ALWAYS_INLINE uint32_t scene_block(const Field *f)    { return peek32(f, RAM_SCENE_BLOCK); }
-static ALWAYS_INLINE int32_t node_id(const Field *f, Node c) { return (int32_t)peek16(f, c + NODE_ID); }
+static ALWAYS_INLINE int32_t script_id(const Field *f, Node c) { return (int32_t)peek16(f, c + NODE_ID); }
 static ALWAYS_INLINE int32_t frames_per_tick(Field *f)       { return (int32_t)read8(f, RAM_DT); }
 /* clang-format on */
+
+/* What a prefix calls the node. The player's own id field is 0. */
+static inline int32_t node_id(const Field *f, Node c)
+{
+    return c == player(f) ? ID_PLAYER : script_id(f, c);
+}
+
+static inline void increase16(Field *f, uint32_t address, int32_t amount)
+{
+    write16(f, address, (int64_t)read16(f, address) + amount);
+}
+
+/* A store of a word that does not trip a watch in each tick in which it changes nothing. */
+static inline void settle(Field *f, uint32_t address, uint32_t value)
+{
+    if (peek32(f, address) != value) write32(f, address, value);
+}
 
 /* The game does not check a story flag's number, so one outside the bank reaches the memory around it. */
 static ALWAYS_INLINE uint32_t flag_address(int32_t flag)

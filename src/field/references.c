@@ -1,92 +1,43 @@
-/* What an instruction refers to. An operand's kind says what, and the function that executes it says how. */
+/* What an instruction refers to. An operand's kind says what, and the form's effects say how. */
+#include "field/ambient.h"
 #include "field/facts.h"
+#include "field/menu_arguments.h"
 #include "field/ops.h"
 
-enum { HIGH_FLAGS = 0x8000, SMALL_FLAG_MASK = 31, LOCAL_FLAG_COUNT = 16, PICKER_FIRST_FLAG = 3 };
-
-static const struct Role {
-    Semantics *execute;
-    Use use;
-    bool value;
-} roles[] = {
-    {op_flag_jump_if_set, USE_TEST},
-    {op_flag_set, USE_SET, true},
-    {op_flag_clear, USE_CLEAR},
-    {op_flag_wait_set, USE_WAIT, true},
-    {op_flag_wait_clear, USE_WAIT},
-    {op_cflag_jump_if_set, USE_TEST},
-    {op_cflag_set, USE_SET, true},
-    {op_cflag_clear, USE_CLEAR},
-    {op_cflag_wait_clear, USE_WAIT},
-    {op_lflag_jump_if_set, USE_TEST},
-    {op_lflag_set, USE_SET, true},
-    {op_lflag_clear, USE_CLEAR},
-    {op_lflag_wait_set, USE_WAIT, true},
-    {op_gflag_jump_if_set, USE_TEST},
-    {op_gflag_set, USE_SET, true},
-    {op_gflag_clear, USE_CLEAR},
-    {op_gflag_wait_clear, USE_WAIT},
-    {op_item_give, USE_GIVE, true},
-    {op_equip_set, USE_GIVE, true},
-    {op_item_take, USE_TAKE},
-    {op_item_jump_if_held, USE_TEST},
-    {op_item_jump_if_worn, USE_TEST},
-    {op_bgm_start, USE_START},
-    {op_bgm_swap, USE_START},
-    {op_fmv_play, USE_START},
-    {op_battle_start, USE_START},
-    {op_script_spawn, USE_START},
-    {op_actor_spawn, USE_START},
-    {op_actor_jump_if_absent, USE_TEST},
-};
-
-/* Flags that an instruction changes without naming them. */
-static const struct SideEffect {
-    Semantics *execute;
-    Kind kind;
-    uint32_t set, cleared;
-} side_effects[] = {
-    {op_clip_hold_first, KIND_LFLAG, LFLAG_HOLD | LFLAG_CLAMP | LFLAG_RESTART, LFLAG_REVERSE},
-    {op_clip_hold_last, KIND_LFLAG, LFLAG_HOLD | LFLAG_CLAMP | LFLAG_RESTART | LFLAG_REVERSE, 0},
-    {op_seat, KIND_LFLAG, 0, LFLAG_HOLD | LFLAG_CLAMP | LFLAG_REVERSE},
-    {op_morph_start, KIND_LFLAG, LFLAG_MORPH_REPEAT,
-     LFLAG_MORPH_HOLD | LFLAG_MORPH_END | LFLAG_MORPH_FROM_PEAK},
-    {op_morph_start, KIND_CFLAG, CFLAG_MORPHING, 0},
-    {op_height_lock, KIND_CFLAG, CFLAG_FIXED_HEIGHT, 0},
-    {op_height_unlock, KIND_CFLAG, 0, CFLAG_FIXED_HEIGHT},
-};
+enum { HIGH_FLAGS = 0x8000, SMALL_FLAG_MASK = 31, LOCAL_FLAG_COUNT = 16 };
 
 static void add_operand(const Reading *reading, Kind kind, int32_t id, ReferenceList *references)
 {
-    Reference reference = reference_to(kind, id, USE_OTHER);
-    for (const struct Role *role = roles; role < roles + COUNT(roles); role++) {
-        if (role->execute != reading->form->does.execute) continue;
-        reference.use = role->use;
-        reference.value = role->value;
-        break;
-    }
-    if (kind == KIND_FLAG && reading->decoded.start[0] >= 0xD0) reference.id |= HIGH_FLAGS;
+    static const struct {
+        Use use;
+        bool value;
+    } uses[] = {
+        [ONLY_NAMES] = {USE_OTHER},  [SETS] = {USE_SET, true},   [CLEARS] = {USE_CLEAR},
+        [TESTS] = {USE_TEST},        [TESTS_CLEAR] = {USE_TEST}, [AWAITS_SET] = {USE_WAIT, true},
+        [AWAITS_CLEAR] = {USE_WAIT}, [GIVES] = {USE_GIVE, true}, [TAKES] = {USE_TAKE},
+        [STARTS] = {USE_START},
+    };
+    Reference reference = reference_to(kind, id, uses[reading->form->effects.access].use);
+    reference.value = uses[reading->form->effects.access].value;
+    if (kind == KIND_FLAG && reading->decoded.prefix >= 0 && !reading->decoded.prefixed)
+        reference.id |= HIGH_FLAGS;
     if (kind == KIND_GFLAG || kind == KIND_LFLAG || kind == KIND_CFLAG) reference.id &= SMALL_FLAG_MASK;
     if (kind == KIND_LFLAG || kind == KIND_CFLAG) reference.owner = reading->target;
     if (kind == KIND_LFLAG && reference.id >= LOCAL_FLAG_COUNT && reference_writes(&reference))
         reference.use = USE_OTHER; /* there is no such bit to write */
     array_push(references, reference);
+
     if (kind == KIND_CFLAG && reference.use == USE_SET && flag_mask(id) == CFLAG_ENGAGED)
         array_push(references, reference_to(KIND_CONTEXT, reading->target, USE_START));
 }
 
-static void add_side_effects(const Reading *reading, ReferenceList *references)
+static void add_implied(const Reading *reading, Implied implied, ReferenceList *references)
 {
-    for (const struct SideEffect *effect = side_effects; effect < side_effects + COUNT(side_effects);
-         effect++) {
-        if (effect->execute != reading->form->does.execute) continue;
-        for (uint32_t bits = effect->set | effect->cleared; bits; bits &= bits - 1) {
-            int bit = __builtin_ctz(bits);
-            array_push(references,
-                       reference_to(effect->kind, bit, effect->set >> bit & 1 ? USE_SET : USE_CLEAR));
-            array_last(references)->owner = reading->target;
-        }
-    }
+    Reference reference = reference_to(implied.kind, implied.first, implied.use);
+    reference.more = implied.count - 1;
+    reference.maybe = implied.maybe;
+    if (implied.kind == KIND_LFLAG || implied.kind == KIND_CFLAG) reference.owner = reading->target;
+    if (implied.count) array_push(references, reference);
 }
 
 static void add_item_names(const Reading *reading, Bytes lines, ReferenceList *references)
@@ -108,10 +59,11 @@ static void add_run(ReferenceList *references, Kind kind, uint32_t first, uint32
     array_last(references)->more = (int32_t)count - 1;
 }
 
-static void add_possible_writes(ReferenceList *references, uint32_t first, uint32_t count, Use use)
+/* Story flags that the engine uses later on the instruction's behalf, or as the player acts. */
+static void add_flags(const Reading *reading, Use use, int32_t first, int32_t count,
+                      ReferenceList *references)
 {
-    add_run(references, KIND_FLAG, first, count, use);
-    array_last(references)->maybe = true;
+    add_implied(reading, (Implied){KIND_FLAG, use, (uint16_t)first, (uint16_t)count, true}, references);
 }
 
 /* The game looks only at a name's first characters. */
@@ -125,60 +77,105 @@ static Reference exit_to(const Program *program, Bytes spelt)
     return exit;
 }
 
-static void add_exits(const Reading *reading, ReferenceList *references)
+static void add_sequel(const Reading *reading, ReferenceList *references)
 {
-    const Program *program = reading->code->program;
-    Semantics *execute = reading->form->does.execute;
-    if (execute == op_scene_change)
-        array_push(references,
-                   exit_to(program, decoded_bytes(&reading->decoded, reading_index(reading, "name"))));
-    const char *after_movie = execute == op_fmv_play ? fmv_destination(reading_value(reading, "fmv")) : NULL;
-    if (!after_movie) return;
-    Reference exit = exit_to(program, bytes_of_string(after_movie));
+    const char *scene = fmv_destination(reading_value(reading, "fmv"));
+    Reference exit = exit_to(reading->code->program, bytes_of_string(scene ? scene : ""));
     if (exit.id != NOWHERE) array_push(references, exit);
 }
 
-static void add_menu(const Reading *reading, ReferenceList *references)
+static void add_stock(Bytes items, ReferenceList *references)
 {
-    if (same(reading->form->mnemonic, "menu.shop")) {
-        Bytes items = decoded_bytes(&reading->decoded, reading_index(reading, "items"));
-        for (size_t i = 0; i < items.size; i++)
-            array_push(references, reference_to(KIND_ITEM, items.data[i], USE_SELL));
-    } else if (same(reading->form->mnemonic, "menu.screen_4")) {
-        Bytes args = decoded_bytes(&reading->decoded, reading_index(reading, "args"));
-        for (Use use = USE_SET; use <= USE_CLEAR && args.data[0]; use++)
-            add_possible_writes(references, bytes_le(args, PICKER_FIRST_FLAG, 2), args.data[0], use);
-    }
+    for (size_t i = 0; i < items.size; i++)
+        array_push(references, reference_to(KIND_ITEM, items.data[i], USE_SELL));
 }
 
-static void add_variables(const Reading *reading, ReferenceList *references)
+static void add_picker(const Reading *reading, Picker picker, ReferenceList *references)
 {
-    Semantics *execute = reading->form->does.execute;
-    if (execute == op_compare || execute == op_compare_wide || execute == op_store)
-        add_run(references, KIND_VARIABLE, reading->form->does.address, reading->form->does.size,
-                execute == op_store ? USE_WRITE : USE_TEST);
-    if (execute == op_gold_add || execute == op_coins_add)
-        add_run(references, KIND_VARIABLE, execute == op_gold_add ? RAM_GOLD : RAM_COINS, 4, USE_WRITE);
-    if (execute == op_var_set || execute == op_var_add)
+    add_flags(reading, USE_READ, picker.flag, picker.count, references);
+    add_flags(reading, USE_CLEAR, picker.flag, picker.count, references);
+    add_flags(reading, USE_SET, picker.flag + picker.first, picker.rows, references);
+}
+
+static void add_board(const Reading *reading, Board board, ReferenceList *references)
+{
+    add_flags(reading, USE_CLEAR, board.flag, 1 + BOARD_EXITS, references);
+    add_flags(reading, USE_SET, board.flag, 1 + BOARD_EXITS, references);
+    add_flags(reading, USE_READ, board.other, BOARD_EXITS, references);
+}
+
+static void add_coin_counter(const Reading *reading, int32_t flag, ReferenceList *references)
+{
+    add_flags(reading, USE_SET, FLAG_COINS_CHANGED, 1, references);
+    add_flags(reading, USE_CLEAR, flag, 1, references);
+    add_flags(reading, USE_SET, flag, 1, references);
+}
+
+static void add_idle_bit(const Reading *reading, ReferenceList *references)
+{
+    Kind kind = KIND_NUMBER;
+    int32_t bit = 0;
+    if (idle_bit(reading_value(reading, "which"), &kind, &bit)) add_operand(reading, kind, bit, references);
+}
+
+static void add_subject(const Reading *reading, ReferenceList *references)
+{
+    const Form *form = reading->form;
+    switch (form->effects.subject) {
+    case SUBJECT_STORE:
+    case SUBJECT_MONEY:
+        add_run(references, KIND_VARIABLE, form->does.address, form->does.size, USE_WRITE);
+        break;
+    case SUBJECT_NUMBER:
+        add_run(references, KIND_VARIABLE, form->does.address, form->does.size, USE_TEST);
+        break;
+    case SUBJECT_COUNTER:
         add_run(references, KIND_VARIABLE, RAM_VARS + 2 * (uint32_t)reading_value(reading, "var"), 2,
                 USE_WRITE);
+        break;
+    case SUBJECT_SCENE:
+        array_push(references, exit_to(reading->code->program, reading_bytes(reading, "name")));
+        break;
+    case SUBJECT_MOVIE: add_sequel(reading, references); break;
+    case SUBJECT_EFFECT:
+        array_push(references, reference_to(KIND_CONTEXT, ID_EFFECTS + reading_effect(reading), USE_START));
+        break;
+    case SUBJECT_SHOP: add_stock(reading_bytes(reading, "items"), references); break;
+    case SUBJECT_PICKER: add_picker(reading, picker_of(reading_bytes(reading, "args")), references); break;
+    case SUBJECT_BOARD: add_board(reading, board_of(reading_bytes(reading, "args")), references); break;
+    case SUBJECT_COIN_COUNTER:
+        add_coin_counter(reading, coin_counter_flag(reading_bytes(reading, "args")), references);
+        break;
+    case SUBJECT_COUNTDOWN: {
+        int32_t low = (int16_t)reading_value(reading, "low"); /* its sign spills into the other flag */
+        add_flags(reading, USE_SET,
+                  (low < 0 ? -1 : reading_value(reading, "expired")) & (STORY_FLAG_COUNT - 1), 1, references);
+        add_flags(reading, USE_SET, low & (STORY_FLAG_COUNT - 1), 1, references);
+        break;
+    }
+    case SUBJECT_SPLIT:
+        add_flags(reading, USE_READ, reading_value(reading, "arg"), SPLIT_MEMBERS, references);
+        array_push(references, reference_to(KIND_CONTEXT, reading_value(reading, "arg2"), USE_START));
+        break;
+    case SUBJECT_IDLE_BIT: add_idle_bit(reading, references); break;
+    default: break;
+    }
 }
 
 bool field_shift(const Code *code, const Instruction *instruction, Shift *shift)
 {
     enum { ONE_TICK = -1 };
     Reading reading = reading_of(code, instruction);
-    Semantics *execute = reading.form->does.execute;
-    if (execute == op_gold_add || execute == op_coins_add) {
-        *shift =
-            (Shift){reading_value(&reading, "amount"), execute == op_gold_add ? 0 : INT32_MIN, MONEY_LIMIT};
+    int32_t parameter = reading.form->does.value;
+    if (reading.form->effects.subject == SUBJECT_MONEY) {
+        *shift = (Shift){reading_value(&reading, "amount"), parameter, MONEY_LIMIT};
         return true;
     }
-    if (execute != op_var_set && execute != op_var_add) return false;
+    if (reading.form->effects.subject != SUBJECT_COUNTER) return false;
     int64_t operand = reading_value(&reading, "v");
-    *shift = execute == op_var_set ? (Shift){0, operand, operand}
-                                   : (Shift){operand * reading.form->does.value, INT16_MIN, INT16_MAX, true};
-    return execute == op_var_set || operand != ONE_TICK;
+    *shift =
+        parameter ? (Shift){operand * parameter, INT16_MIN, INT16_MAX, true} : (Shift){0, operand, operand};
+    return !parameter || operand != ONE_TICK;
 }
 
 void field_references(const Code *code, const Instruction *instruction, ReferenceList *references)
@@ -195,16 +192,40 @@ void field_references(const Code *code, const Instruction *instruction, Referenc
             add_item_names(&reading, decoded_bytes(&reading.decoded, i), references);
     }
 
-    Semantics *execute = reading.form->does.execute;
-    if (execute == op_flag_clear_all) add_run(references, KIND_FLAG, 0, STORY_FLAG_COUNT, USE_CLEAR);
-    if (execute == op_menu) add_menu(&reading, references);
-    if (execute == op_timer_start) {
-        add_possible_writes(references, (uint32_t)reading_value(&reading, "expired"), 1, USE_SET);
-        add_possible_writes(references, (uint32_t)reading_value(&reading, "low"), 1, USE_SET);
+    for (const Implied *implied = reading.form->effects.implied; implied && implied->count; implied++)
+        add_implied(&reading, *implied, references);
+    add_subject(&reading, references);
+}
+
+/* `seen` has the records that have been looked at. */
+static bool signals(const Program *program, int scene, int record, Map *seen)
+{
+    if (map_find(seen, (uint64_t)record)) return false;
+    map_put(seen, (uint64_t)record, true);
+    const FieldScene *details = field_scene(program, scene);
+    Code code = program_code(program, scene, record);
+    InstructionList reached = flow_reach(&code, NULL, 0);
+    bool found = false;
+    array_each (instruction, &reached) {
+        if (found || !instruction->mnemonic) continue;
+        Reading reading = reading_of(&code, instruction);
+        const Effects *effects = &reading.form->effects;
+        int child =
+            effects->subject == SUBJECT_EFFECT ? details->first_effect + reading_effect(&reading) : NOWHERE;
+        found = effects->access == SETS || effects->access == CLEARS || effects->traits & SIGNALS ||
+                (child >= details->first_effect && child < details->record_count &&
+                 signals(program, scene, child, seen));
     }
-    add_side_effects(&reading, references);
-    add_exits(&reading, references);
-    add_variables(&reading, references);
+    array_free(&reached);
+    return found;
+}
+
+bool field_record_signals(const Program *program, int scene, int record)
+{
+    Map seen = {0};
+    bool found = signals(program, scene, record, &seen);
+    map_free(&seen);
+    return found;
 }
 
 void field_dialogue(const Code *code, const Instruction *instruction, Text *text)
@@ -217,7 +238,7 @@ void field_dialogue(const Code *code, const Instruction *instruction, Text *text
     Decoded decoded = field_operands(code, instruction);
     Framing framing = operand_framing(operand, field_is_japanese(code->program));
     for (Bytes lines = decoded_bytes(&decoded, last); lines.size;) {
-        size_t size = line_size(lines, framing == FRAMING_COUNTED);
+        size_t size = operand->repeats ? line_size(lines, framing == FRAMING_COUNTED) : lines.size;
         charset_add_plain(&field_program(code->program)->charset, bytes_slice(lines, 0, size), framing, text);
         text_add_char(text, '\n');
         lines = bytes_from(lines, size);
@@ -257,8 +278,8 @@ static Pattern spell(const Shape *shape, Kind kind, int32_t id)
 
 void field_spellings(const Program *program, Kind kind, int32_t id, PatternList *patterns)
 {
-    for (size_t i = FORM_FIRST_PLAIN; i < field_form_count; i++) {
-        Pattern pattern = spell(&field_program(program)->isa->shapes[i], kind, id);
+    for (size_t i = FORM_FIRST_PLAIN; i < field_table.count; i++) {
+        Pattern pattern = spell(&field_program(program)->isas[SET_FIELD]->shapes[i], kind, id);
         if (pattern.size) array_push(patterns, pattern);
     }
 }

@@ -1,13 +1,16 @@
 /* What a game in progress is doing, and in which scene. */
 #include "field/resume.h"
 
+#include "field/dispatch.h"
+#include "field/host.h"
 #include "field/nodes.h"
+#include "field/tables.h"
+#include "formats/clips.h"
+#include "formats/map.h"
 
 #include <ctype.h>
 
-#define RAM_ITEM_NAMES 0x8007436CU /* a pointer in each row */
-
-enum { MODE_LIMIT = 64, ITEM_COUNT = 256, ITEM_ROW_SIZE = 12, ITEM_NAME_LIMIT = 32 };
+enum { MODE_LIMIT = 64, ITEM_COUNT = 256, ICON = 0xCE, COLOUR = 0xCF };
 
 bool resume_check(Bytes ram, Error *error)
 {
@@ -57,15 +60,19 @@ static void add_identifier(const char *words, Text *name)
     }
 }
 
-void resume_name_items(const Field *f)
+void resume_take_tables(const Field *f)
 {
+    FieldProgram *program = (FieldProgram *)f->machine.program;
+    program->executable.count = 0;
+    buffer_add(&program->executable,
+               bytes_slice(ram_bytes(f, EXECUTABLE_START), 0, EXECUTABLE_END - EXECUTABLE_START));
     Symbols *symbols = &f->machine.program->symbols;
     for (uint32_t item = 1; item < ITEM_COUNT; item++) {
-        Bytes spelt =
-            bytes_slice(ram_bytes(f, peek32(f, RAM_ITEM_NAMES + ITEM_ROW_SIZE * item)), 0, ITEM_NAME_LIMIT);
-        char *words = copy_chars((const char *)spelt.data, spelt.size);
+        Bytes spelt = table_string(program, TABLE_ITEMS, item);
+        if (bytes_le(spelt, 0, 1) == ICON) spelt = bytes_from(spelt, 2);
+        char *words = copy_chars(spelt.size ? (const char *)spelt.data : "", spelt.size);
         Text name = {0};
-        if (strlen(words) < ITEM_NAME_LIMIT) add_identifier(words, &name);
+        add_identifier(words, &name);
         if (isalpha((uint8_t)*text_string(&name)) &&
             !symbols_named(symbols, KIND_ITEM, name.items, EVERY_SCENE))
             symbols_add(symbols, KIND_ITEM, item, EVERY_SCENE, name.items, "as the game's memory names it");
@@ -80,9 +87,66 @@ static Bytes scripts_of(const Man *man)
     return bytes_from(bytes_slice(man->bytes, 0, man->sections_start), MAN_COUNTS);
 }
 
+/* Showing a line rewrites two kinds of byte in it. */
 static bool has_scripts(const Program *program, int scene, const Man *man)
 {
-    return scene != NOWHERE && bytes_equal(scripts_of(&field_scene(program, scene)->man), scripts_of(man));
+    if (scene == NOWHERE) return false;
+    Bytes own = scripts_of(&field_scene(program, scene)->man), resident = scripts_of(man);
+    if (own.size != resident.size) return false;
+    for (size_t i = 0; i < own.size; i++) {
+        if (own.data[i] == resident.data[i] || (own.data[i] == SHORT_COLOUR && resident.data[i] == COLOUR))
+            continue;
+        if (own.data[i] != SHORT_ICON || resident.data[i] != ICON) return false;
+        i++;
+    }
+    return true;
+}
+
+/* Memory does not say where the last record ends, so that is taken to be at a halt that nothing jumps past.
+ */
+static Bytes resident_prescript(const Field *f)
+{
+    Bytes bytes = bytes_slice(ram_bytes(f, peek32(f, RAM_PRESCRIPT)), 0, PRESCRIPT_SIZE_LIMIT);
+    size_t count = prescript_count(bytes, bytes.size);
+    if (!count) return (Bytes){0};
+    size_t end = prescript_offset(bytes, count - 1) + EFFECT_HEADER_SIZE;
+    Op op;
+    for (size_t furthest = 0;
+         op_decode(f, SET_EFFECT, bytes_from(bytes, end), &op) && op.form->flow != FLOW_INVALID;) {
+        furthest = MAX(furthest, end + (size_t)MAX(op.advance[OUTCOME_JUMP], 0));
+        end += (size_t)op.advance[OUTCOME_NEXT];
+        if (op.form->flow == FLOW_HALT && end > furthest) break;
+    }
+    return prescript_trimmed(bytes_slice(bytes, 0, end));
+}
+
+static void copy_clips(const Field *f, uint32_t pointer, Buffer *copy)
+{
+    Bytes bank = ram_bytes(f, peek32(f, pointer));
+    if (!copy->count) buffer_add(copy, bytes_slice(bank, 0, clip_bank_size(bank)));
+}
+
+static void lend_files(Field *f, int scene)
+{
+    FieldProgram *program = (FieldProgram *)f->machine.program;
+    FieldScene *details = &program->scenes.items[scene];
+    if (details->block || !details->man.total) return;
+    if (!details->map.count && resident_map(f).size == MAP_SIZE) buffer_add(&details->map, resident_map(f));
+    copy_clips(f, RAM_SCENE_CLIPS, &details->clips);
+    if (details->prescript.size) return;
+    Buffer bytes = {0};
+    scene_files_join((SceneFiles){details->man.bytes, resident_prescript(f)}, &bytes);
+    field_program_replace(&program->base, scene, buffer_bytes(&bytes));
+    array_free(&bytes);
+}
+
+void resume_lend_files(Field *f)
+{
+    int namesake = program_find_scene(f->machine.program, resume_scene_name(f, RAM_SCENE_NAME).chars);
+    if (f->host->world.scene == NOWHERE || resume_absence(f)) return;
+    copy_clips(f, RAM_PARTY_CLIPS, &((FieldProgram *)f->machine.program)->party_clips);
+    lend_files(f, f->host->world.scene);
+    if (namesake != NOWHERE) lend_files(f, namesake);
 }
 
 /* Looks among the scenes found so far and those called `name`; among all for NULL. */
@@ -107,11 +171,13 @@ static int add_resident(Field *f, const char *name, const Man *man)
     Error ignored; /* it has parsed already */
     Bytes framed =
         bytes_slice(man->bytes, 0, man->bytes.size - man->trailer.size); /* its size is not stored */
-    int scene = field_program_add_man((FieldProgram *)program, unique, NOWHERE, framed, &ignored);
+    int scene = field_program_add_man((FieldProgram *)program, unique, NOWHERE,
+                                      (SceneFiles){framed, resident_prescript(f)}, &ignored);
     program->scenes.items[scene]->number = (int)peek16(f, RAM_SCENE_NUMBER);
     FieldScene *details = &((FieldProgram *)program)->scenes.items[scene];
     details->from_ram = true;
     details->block = namesake == NOWHERE ? NULL : field_scene(program, namesake)->block; /* for its map */
+    if (!resume_absence(f)) lend_files(f, scene);
     return scene;
 }
 

@@ -23,8 +23,11 @@ typedef struct {
 
 SceneName resume_scene_name(const Field *f, uint32_t address);
 
-/* Names the items as the game's memory does, which is right even for a modified game. */
-void resume_name_items(const Field *f);
+/* Gives the running scene, and any scene of its name, the map, clips and effects that they lack. */
+void resume_lend_files(Field *f);
+
+/* Takes the tables of names from the game's memory, which is right even for a modified game. */
+void resume_take_tables(const Field *f);
 
 /* Points the Host at the resident MAN, between two ticks, and returns its scene or NOWHERE. The MAN becomes a
  * new scene of the program unless one has the same scripts. Away from the field no context is listed.
@@ -34,8 +37,8 @@ int resume_locate(Field *f);
 
 /* resume_stub.c */
 
-/* After resume_locate: starts the stub's countdowns for whatever the engine had under way, so that the
- * machine runs on. Each assumption goes to the call log, and as a line to `notes`. */
+/* After resume_locate: takes over the text box and any load that is under way, so that the machine
+ * runs on. Each assumption goes to the call log, and as a line to `notes`. */
 void resume_restart(Field *f, Text *notes);
 
 /* Marks the scratchpad as unknown. It comes before resume_restart. */

@@ -6,8 +6,6 @@
 #include "formats/map.h"
 #include "machine/saves.h"
 
-enum { GLIDE_PROGRESS = 0x9C, GLIDE_LENGTH = 0x9E };
-
 static void assume(Field *f, Node node, const char *what, const char *assumption, Text *notes)
 {
     f->machine.site = node ? node_site(f, node, BY_HOST) : site_of_nobody(BY_HOST, f->host->world.scene);
@@ -16,49 +14,10 @@ static void assume(Field *f, Node node, const char *what, const char *assumption
     text_printf(notes, "Assumed of the %s", what);
     if (node) {
         text_add(notes, " of ");
-        symbols_add_both(&f->machine.program->symbols, notes, KIND_CONTEXT,
-                         node == player(f) ? ID_PLAYER : node_id(f, node), f->host->world.scene);
+        symbols_add_both(&f->machine.program->symbols, notes, KIND_CONTEXT, node_id(f, node),
+                         f->host->world.scene);
     }
     text_printf(notes, ": %s.\n", assumption);
-}
-
-/* The script that is busy with the player's motion, or 0. */
-static Node player_partner(const Field *f, const NodeList *contexts)
-{
-    for (size_t i = 0; i < contexts->count; i++) {
-        Node node = contexts->items[i];
-        if (peek32(f, node + NODE_FLAGS) & CFLAG_BUSY &&
-            peek32(f, node + NODE_MOTION) == peek32(f, player(f) + NODE_MOTION))
-            return node;
-    }
-    return 0;
-}
-
-/* A walk or a turn keeps its progress in its node, and needs nothing. */
-static void restart_motion(Field *f, Node node, Node partner, Text *notes)
-{
-    Op op;
-    Node actor = 0;
-    uint32_t flags = peek32(f, node + NODE_FLAGS);
-    if (flags & CFLAG_MORPHING && !(peek16(f, node + NODE_LOCAL_FLAGS) & LFLAG_MORPH_END))
-        assume(f, node, "morph", "it takes its whole time again", notes);
-    if (!(flags & CFLAG_BUSY) || !walk_motion(f, node, &op, &actor) || actor != node || op.form->does.motion)
-        return;
-    motion_start_timer(f, &op, node, partner);
-    assume(f, node,
-           op.execute == op_hop           ? "arc"
-           : op.execute == op_crawl_start ? "text crawl"
-                                          : "palette fade",
-           "it takes its whole time again", notes);
-}
-
-static void restart_glide(Field *f, Text *notes)
-{
-    Node glide = node_with_tick(f, TICK_CAMERA_GLIDE);
-    if (!glide || peek32(f, glide + NODE_FLAGS) & CFLAG_DEAD) return;
-    f->host->world.glide_frames =
-        MAX(peek_s16(f, glide + GLIDE_LENGTH) - peek_s16(f, glide + GLIDE_PROGRESS), 0);
-    assume(f, 0, "camera's glide", "it ends when the frames left in its node are up", notes);
 }
 
 /* The game's pager has states of its own, and the stub's box knows only the runner's side of them. */
@@ -82,7 +41,7 @@ static void keep_awaited_gflag(Field *f, Node node, Text *notes)
 {
     Op op;
     uint32_t due = node_due_address(f, node);
-    op_decode(f, ram_bytes(f, due), &op);
+    op_decode(f, SET_FIELD, ram_bytes(f, due), &op);
     if (f->host->stalled_at[node_slot(node)] != due || op.execute != op_gflag_wait_clear) return;
     Place flag = {ram_offset(RAM_GLOBAL_FLAGS, 4), 4, flag_mask(op.args[0])};
     if (place_is_known(&f->machine, flag)) return;
@@ -95,12 +54,8 @@ static void restart_engine_work(Field *f, Text *notes)
     NodeList contexts;
     nodes_list_contexts(f, &contexts);
     if (contexts.count == 0) return;
-    for (size_t i = 0; i < contexts.count; i++) {
-        restart_motion(f, contexts.items[i], 0, notes);
+    for (size_t i = 0; i < contexts.count; i++)
         keep_awaited_gflag(f, contexts.items[i], notes);
-    }
-    restart_motion(f, player(f), player_partner(f, &contexts), notes);
-    restart_glide(f, notes);
     restart_box(f, notes);
 }
 
@@ -115,7 +70,7 @@ void resume_restart(Field *f, Text *notes)
 {
     f->host->unsettled = true;
     if (f->host->phase == PHASE_NO_SCENE) return;
-    bool half_loaded = peek16(f, scene_block(f) + SCENE_LOADING) && !node_resolve(f, ID_SYSTEM);
+    bool half_loaded = peek16(f, scene_block(f) + SCENE_LOADING) && !node_with_tick(f, TICK_SYSTEM);
     if (half_loaded || peek16(f, RAM_MODE) == MODE_LOAD || peek32(f, RAM_GLOBAL_FLAGS) & GFLAG_SCENE_CHANGE)
         restart_load(f, notes);
     else
@@ -123,14 +78,20 @@ void resume_restart(Field *f, Text *notes)
     f->machine.site = site_of_nobody(BY_HOST, f->host->world.scene);
 }
 
-/* The pointer to the map is in the scratchpad, but the map's triggers have a header that chance does not
- * make. */
+/* The pointer to the map is in the scratchpad. The game loads the prescript straight after the map; failing
+ * that, a map is taken only if memory has just one. */
 static uint32_t find_map(const Field *f)
 {
-    for (uint32_t address = RAM_START + MAP_TRIGGERS; address < RAM_START + RAM_SIZE; address += 4)
-        if (triggers_valid(bytes_slice(ram_bytes(f, address), 0, MAP_FILE_SIZE - MAP_TRIGGERS)))
-            return address - MAP_TRIGGERS;
-    return 0;
+    uint32_t found = peek32(f, RAM_PRESCRIPT) - MAP_SIZE;
+    if (triggers_valid(ram_bytes(f, found + MAP_TRIGGERS))) return found;
+    found = 0;
+    for (uint32_t address = RAM_START; address < RAM_START + RAM_SIZE; address += 4) {
+        if (!map_recognise(bytes_slice(ram_bytes(f, address), 0, MAP_FILE_SIZE))) continue;
+        if (found) return 0;
+        found = address;
+        address += MAP_FILE_SIZE - 4;
+    }
+    return found;
 }
 
 /* What will be assumed goes in now, unseen, so that whatever the user sets is laid over it. */
@@ -139,6 +100,8 @@ void resume_without_scratchpad(Field *f)
     write_bytes(f, SCRATCHPAD_START, (Bytes){NULL, SCRATCHPAD_SIZE});
     write8(f, RAM_DT, DEFAULT_DT);
     write32(f, RAM_MAP, find_map(f));
+    for (uint32_t at = 0; at < 2 * MAN_HEIGHT_COUNT; at += 2)
+        write16(f, RAM_FLOOR_HEIGHTS + at, -peek_s16(f, peek32(f, RAM_MAN) + MAN_HEIGHTS + at));
     machine_set_unknown(&f->machine, SCRATCHPAD_OFFSET, SCRATCHPAD_SIZE, HOST_FIELD(learned));
     f->host->unsettled = true;
 }
@@ -167,7 +130,7 @@ void resume_settle(Field *f)
 bool resume_return(Field *f)
 {
     uint32_t mode = resume_mode(f);
-    Node system = node_resolve(f, ID_SYSTEM);
+    Node system = node_with_tick(f, TICK_SYSTEM);
     bool returns = mode == MODE_BATTLE || mode == MODE_MENU || mode == MODE_MINIGAME || mode == MODE_MOVIE;
     if (!returns || !system || node_record(f, system) == NOWHERE) return false;
 
@@ -176,7 +139,7 @@ bool resume_return(Field *f)
     write16(f, RAM_MODE, MODE_FIELD);
     f->host->phase = PHASE_BETWEEN_TICKS;
     restart_engine_work(f, NULL);
-    if (mode == MODE_BATTLE) write16(f, system + NODE_BATTLE, 1);
+    if (mode == MODE_BATTLE) write16(f, system + NODE_BATTLE, BATTLE_BEGUN);
     if (mode == MODE_MINIGAME) host_request(f, REQUEST_MINIGAME);
     if (mode == MODE_MOVIE) fmv_request_sequel(f, (int32_t)peek16(f, RAM_MOVIE));
     machine_notify(&f->machine, EVENT_LAYOUT, NO_CONTEXT);

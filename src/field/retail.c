@@ -60,10 +60,14 @@ void field_compare_with_retail(Program *program, FindingList *findings)
     if (is_disc) {
         retail_compare_files(&tally);
         retail_compare_scripts(&tally);
+        retail_compare_idle_motion(&tally);
+        retail_compare_runs(&tally);
     }
-    array_each (scene, &program->scenes)
-        if (!program->has_archive && field_scene(program, (*scene)->index)->from_ram)
-            retail_compare_loaded_scene(&tally, *scene);
+    array_each (scene, &program->scenes) {
+        bool is_alone = !program->has_archive && field_scene(program, (*scene)->index)->from_ram;
+        if (is_alone) retail_compare_loaded_scene(&tally, *scene);
+        if (is_alone || is_disc) retail_compare_effects(&tally, *scene);
+    }
     if (tally.compared)
         findings_add(findings, SEVERITY_NOTE, "retail", nowhere,
                      "%d of %d figures agree with those reported for the USA disc.", tally.agreed,

@@ -28,3 +28,6 @@ char *retail_join(StringList *names, size_t *count);
 void retail_compare_files(RetailTally *tally);
 void retail_compare_loaded_scene(RetailTally *tally, const Scene *scene);
 void retail_compare_scripts(RetailTally *tally);
+void retail_compare_idle_motion(RetailTally *tally);
+void retail_compare_effects(RetailTally *tally, const Scene *scene);
+void retail_compare_runs(RetailTally *tally);

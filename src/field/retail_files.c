@@ -137,11 +137,10 @@ void retail_compare_loaded_scene(RetailTally *tally, const Scene *scene)
 
 static void compare_world_maps(RetailTally *tally)
 {
-    enum { WORLD_MAP = 0x100 };
     StringList names = {0};
     array_each (scene, &tally->program->scenes)
         if (field_scene(tally->program, (*scene)->index)->block &&
-            bytes_le(buffer_bytes(&(*scene)->bytes), 0, 2) & WORLD_MAP)
+            bytes_le(buffer_bytes(&(*scene)->bytes), 0, 2) & MAN_WORLD_MAP)
             array_push(&names, copy_string((*scene)->name));
     size_t count = 0;
     char *found = retail_join(&names, &count);

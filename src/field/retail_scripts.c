@@ -107,7 +107,7 @@ static void count_instruction(const Code *code, const Instruction *row, bool aft
 /* The reports' decoder knows no Japanese lines. */
 static bool is_error(const Instruction *row)
 {
-    const Form *form = row->mnemonic ? ((const Shape *)row->form)->form : NULL;
+    const Form *form = row->mnemonic ? form_of(row) : NULL;
     return !form || row->invalid || form->flow == FLOW_STOP || form == &field_forms[FORM_LEFTOVER_TEXT];
 }
 
@@ -253,7 +253,7 @@ void retail_compare_scripts(RetailTally *tally)
     Found ops[COUNT(op_figures)] = {0}, flags[COUNT(flag_figures)] = {0};
     array_each (scene, &tally->program->scenes) {
         if (!field_scene(tally->program, (*scene)->index)->block) continue;
-        for (int record = 0; record < (int)(*scene)->records.count; record++) {
+        for (int record = 0; record < field_scene(tally->program, (*scene)->index)->man.total; record++) {
             Code code = program_code(tally->program, (*scene)->index, record);
             count_instructions(&code, ops);
             find_flags(&code, flags);

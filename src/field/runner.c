@@ -1,11 +1,13 @@
 #include "field/runner.h"
 
+#include "field/ambient.h"
 #include "field/host.h"
 #include "field/listing.h"
 #include "field/nodes.h"
 #include "field/ops.h"
 
 enum { YIELD = 0x21, PREFIXED_YIELD = 0xA1, PROLOGUE_KEEP = 0x24, PROLOGUE_CLEAR = 0x25 };
+enum { TALK_BATTLE_DELAY = 8, TEXT_PAD_HOLD = 16 };
 
 static void go_to(Field *f, Node node, uint32_t address)
 {
@@ -14,9 +16,12 @@ static void go_to(Field *f, Node node, uint32_t address)
 
 void slice_push(Field *f, SliceKind kind, Node node)
 {
-    f->host->slices[f->host->depth++] =
-        (Slice){kind, SLICE_GOING,          node, peek32(f, node + NODE_SCRIPT), node_record(f, node),
-                0,    f->machine.clock.step};
+    f->host->slices[f->host->depth++] = (Slice){kind,
+                                                SLICE_GOING,
+                                                node,
+                                                peek32(f, node + NODE_SCRIPT),
+                                                node_record(f, node),
+                                                .first_step = f->machine.clock.step};
 }
 
 bool runner_prologue(Field *f, SliceKind kind, Node node)
@@ -29,10 +34,20 @@ bool runner_prologue(Field *f, SliceKind kind, Node node)
 
 static void count_engagement(Field *f, Node node)
 {
-    uint32_t total = scene_block(f) + SCENE_ENGAGEMENTS;
-    write16(f, node + NODE_ENGAGEMENTS, read16(f, node + NODE_ENGAGEMENTS) + 1);
-    write16(f, total, read16(f, total) + 1);
+    increase16(f, node + NODE_ENGAGEMENTS, 1);
+    increase16(f, scene_block(f) + SCENE_ENGAGEMENTS, 1);
     put_cflags(f, player(f), CFLAG_LOCKED, true);
+}
+
+static void count_turn(Field *f, Node node)
+{
+    if (peek16(f, scene_block(f) + SCENE_ENGAGEMENTS) < 2) settle(f, RAM_PLAYER_CLIP, PLAYER_STANDING);
+    count_engagement(f, node);
+}
+
+void runner_note_leak(Field *f, Node node, LeakKind kind)
+{
+    if (peek16(f, node + NODE_ENGAGEMENTS)) f->host->leak = (Leak){kind, node, f->machine.site};
 }
 
 void runner_engage(Field *f, Node node)
@@ -40,6 +55,8 @@ void runner_engage(Field *f, Node node)
     put_cflags(f, node, CFLAG_ENGAGED, true);
     count_engagement(f, node);
     write16(f, node + NODE_SAVED_HEADING, read16(f, node + NODE_HEADING));
+    write8(f, RAM_BATTLE_DELAY, TALK_BATTLE_DELAY);
+    idle_stand_all(f);
 }
 
 static bool starts_by_itself(const Field *f, Node node)
@@ -47,18 +64,28 @@ static bool starts_by_itself(const Field *f, Node node)
     return node_id(f, node) == ID_SYSTEM || program_scene(f->machine.program, f->host->world.scene)->loose;
 }
 
+static void free_player(Field *f)
+{
+    put_cflags(f, player(f), CFLAG_LOCKED, false);
+    if (!peek8(f, RAM_TEXT_SHOWN)) return;
+    write8(f, RAM_TEXT_SHOWN, false);
+    write32(f, RAM_PAD_HOLD, TEXT_PAD_HOLD);
+}
+
 void runner_finish(Field *f, Node node)
 {
     put_cflags(f, node, CFLAG_ENGAGED, false);
     write16(f, node + NODE_RUNNER, RUNNER_CODE);
     if (read_s16(f, node + NODE_CLIP) == -1) put_cflags(f, node, CFLAG_DEAD, true);
-    if (cflags(f, node, CFLAG_PERSON | CFLAG_PARTY_BANK))
+    if (cflags(f, node, CFLAG_PERSON | CFLAG_PARTY_BANK) && !cflags(f, node, CFLAG_KEEP_HEADING))
         write16(f, node + NODE_HEADING, read16(f, node + NODE_SAVED_HEADING));
 
     uint32_t total = scene_block(f) + SCENE_ENGAGEMENTS;
-    write16(f, total, read16(f, total) - read16(f, node + NODE_ENGAGEMENTS));
+    bool paid_back = f->host->leak.kind == LEAK_DIED || f->host->leak.kind == LEAK_DISENGAGED;
+    if (f->host->leak.node == node && paid_back) f->host->leak = (Leak){0};
+    increase16(f, total, -(int32_t)read16(f, node + NODE_ENGAGEMENTS));
     write16(f, node + NODE_ENGAGEMENTS, 0);
-    if (read16(f, total) == 0) put_cflags(f, player(f), CFLAG_LOCKED, false);
+    if (read16(f, total) == 0) free_player(f);
     machine_notify(&f->machine, EVENT_FINISH, starts_by_itself(f, node));
 }
 
@@ -66,6 +93,7 @@ static void offer_page(Field *f, Node node)
 {
     if (!box_is_free(f)) return;
     write16(f, node + NODE_RUNNER, RUNNER_IN_BOX);
+    write8(f, RAM_TEXT_SHOWN, true);
     box_open(f, node_due_address(f, node));
 }
 
@@ -90,7 +118,7 @@ void runner_begin(Field *f, Node node)
 {
     switch (read16(f, node + NODE_RUNNER)) {
     case RUNNER_CODE:
-        count_engagement(f, node);
+        count_turn(f, node);
         slice_push(f, SLICE_RUNNER, node);
         break;
     case RUNNER_WANTS_BOX: offer_page(f, node); break;
@@ -117,7 +145,7 @@ void runner_after_text(Field *f, Slice *slice)
         slice->result = SLICE_ENDED;
         return;
     }
-    count_engagement(f, slice->node);
+    count_turn(f, slice->node);
 }
 
 static void end_turn(Field *f, Node node, SliceResult result)
@@ -129,6 +157,8 @@ static void end_turn(Field *f, Node node, SliceResult result)
         write16(f, node + NODE_RUNNER, RUNNER_WANTS_BOX);
         if (cflags(f, node, CFLAG_PERSON | CFLAG_KEEP_HEADING) == CFLAG_PERSON)
             write16(f, node + NODE_HEADING, walk_bearing(f, node, player(f)));
+        write16(f, scene_block(f) + SCENE_CHOICE, read16(f, scene_block(f) + SCENE_NEXT_CHOICE));
+        write16(f, scene_block(f) + SCENE_NEXT_CHOICE, 0);
         offer_page(f, node);
     }
 }
@@ -136,6 +166,7 @@ static void end_turn(Field *f, Node node, SliceResult result)
 void runner_end_slice(Field *f)
 {
     Slice slice = f->host->slices[--f->host->depth];
+    if (!slice_is_script(&slice)) return;
     f->machine.site = node_site(f, slice.node, BY_HOST);
     if (slice.kind == SLICE_RUNNER) {
         end_turn(f, slice.node, slice.result);

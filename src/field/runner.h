@@ -3,12 +3,6 @@
 
 #include "field/field.h"
 
-/* The slice that is running or has just ended; NULL if there is none. */
-static inline Slice *slice_top(const Field *f)
-{
-    return f->host->depth ? &f->host->slices[f->host->depth - 1] : NULL;
-}
-
 void slice_push(Field *f, SliceKind kind, Node node);
 
 /* Pushes a slice if the context's script opens with a prologue. A node of 0 has none. */
@@ -26,6 +20,12 @@ void runner_end_slice(Field *f);
 /* Starts a conversation, as the action button does. */
 void runner_engage(Field *f, Node node);
 void runner_finish(Field *f, Node node);
+
+/* Notes that the present instruction may have kept an engaged context from ever ending its turn. */
+void runner_note_leak(Field *f, Node node, LeakKind kind);
+
+/* Puts the scheduler where it would be during this context's turn. */
+void schedule_after(Field *f, Node node);
 
 /* The VM's run: units of work until the deadline. */
 void field_run(Machine *machine);

@@ -9,7 +9,7 @@
 #define RAM_SAVE_END   (RAM_BAG + 2 * BAG_SLOTS)
 /* clang-format on */
 
-enum { PLACE_NAME_SIZE = 36, SAVED_SCENE_SIZE = 16, CHARACTER_NAME = 0x2A7, CHARACTER_NAME_SIZE = 9 };
+enum { PLACE_NAME_SIZE = 36, SAVED_SCENE_SIZE = 16 };
 enum { CHECKSUM = SAVE_BLOCK_SIZE - 4, FRAMES_PER_MINUTE = 60 * 60 };
 
 bool save_is_legaia(const CardSave *save)

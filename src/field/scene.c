@@ -1,12 +1,15 @@
-/* A new game, scene loads, and the returns from battles, minigames and movies. */
+/* A new game, scene loads, and what happens between two ticks. */
+#include "field/ambient.h"
 #include "field/host.h"
 #include "field/nodes.h"
 #include "field/resume.h"
 #include "field/runner.h"
+#include "field/services.h"
+#include "field/tables.h"
 #include "formats/map.h"
 
 enum { FIRST_GOLD = 500, FIRST_ITEM = 0x77, FIRST_ITEM_COUNT = 5, FIRST_X = 0xE40, FIRST_Z = 0x2DC0 };
-enum { MUSIC_FIRST_ENTRY = 990, MOTION_SECTION = 1, MODE_FLAGS = 0xFFFF };
+enum { MUSIC_FIRST_ENTRY = 990, MODE_FLAGS = 0xFFFF, FIELD_MODE_FLAGS = 0x080A, FADE_IN_FRAMES = 32 };
 
 void install_directions(Field *f)
 {
@@ -40,6 +43,10 @@ void new_game(Field *f)
     write8(f, RAM_BAG + 1, FIRST_ITEM_COUNT);
     write32(f, RAM_ARRIVAL_X, FIRST_X);
     write32(f, RAM_ARRIVAL_Z, FIRST_Z);
+    write8(f, RAM_BUMPED, UINT8_MAX);
+    for (uint32_t id = 0; id < SPLIT_MEMBERS; id++)
+        write_bytes(f, RAM_CHARACTERS + id * CHARACTER_SIZE + CHARACTER_NAME,
+                    bytes_slice(table_string(f->program, TABLE_HEROES, id), 0, CHARACTER_NAME_SIZE - 1));
 }
 
 void field_enter_scene(Field *f, int scene)
@@ -53,19 +60,34 @@ void field_enter_scene(Field *f, int scene)
     if (!f->machine.bare) return;
 
     const Scene *source = program_scene(f->machine.program, scene);
-    write_bytes(f, HOME_CODE, bytes_slice(buffer_bytes(&source->bytes), 0, HOME_BARE_CONTEXT - HOME_CODE));
+    write_bytes(f, HOME_CODE, bytes_slice(field_scripts_of(source), 0, HOME_BARE_CONTEXT - HOME_CODE));
     write32(f, HOME_BARE_CONTEXT + NODE_SCRIPT, HOME_CODE + source->records.items[0].offset);
     write16(f, HOME_BARE_CONTEXT + NODE_PC, source->records.items[0].entry);
     slice_push(f, SLICE_BARE, HOME_BARE_CONTEXT);
 }
 
-static void install_map(Field *f, const Block *block)
+/* Puts a file in its home, and points to it. One that is absent or too large leaves the pointer null. */
+static void install_file(Field *f, uint32_t pointer, uint32_t home, uint32_t home_end, Bytes file)
 {
-    Buffer map = {0};
-    if (block) block_read_map(&f->program->archive, block, &map);
+    bool fits = file.size && file.size <= home_end - home;
+    if (fits) write_bytes(f, home, file);
+    write32(f, pointer, fits ? home : 0);
+}
+
+static void install_files(Field *f, const FieldScene *details)
+{
+    Buffer map = {0}, clips = {0}, party_clips = {0};
+    f->host->has_map = field_read_map(f->program, details, &map);
+    field_read_clips(f->program, details, &clips, &party_clips);
     write_bytes(f, HOME_MAP, (Bytes){map.items, MAP_SIZE});
     write32(f, RAM_MAP, HOME_MAP);
+    install_file(f, RAM_SCENE_CLIPS, HOME_SCENE_CLIPS, HOME_PARTY_CLIPS, buffer_bytes(&clips));
+    install_file(f, RAM_PARTY_CLIPS, HOME_PARTY_CLIPS, HOME_PRESCRIPT, buffer_bytes(&party_clips));
+    install_file(f, RAM_PRESCRIPT, HOME_PRESCRIPT, HOME_CODE, details->prescript);
+    write32(f, RAM_EXTRA_CLIPS, 0);
     array_free(&map);
+    array_free(&clips);
+    array_free(&party_clips);
 }
 
 static void install_name(Field *f, uint32_t address, const char *name)
@@ -77,31 +99,49 @@ static void install_name(Field *f, uint32_t address, const char *name)
 static void forget_last_scene(Field *f)
 {
     Host *host = f->host;
-    memset(host->world.timers, 0, sizeof host->world.timers);
     memset(host->world.choices, 0, sizeof host->world.choices);
-    host->world.timer_end = host->world.glide_frames = host->world.box_frames = host->world.answer = 0;
-    put_gflags(f, MODE_FLAGS, false);
-    write32(f, RAM_MENU, 0);
+    host->world.box_frames = host->world.answer = 0;
+    host->lacks_effects = false;
+    static const uint32_t cleared[] = {RAM_MENU, RAM_FADE, RAM_TELEPORT_FRAMES};
+    for (size_t i = 0; i < COUNT(cleared); i++)
+        write32(f, cleared[i], 0);
     write32(f, RAM_BOX, 1);
     write32(f, RAM_LAST_TILE, -1); /* so that arriving on a trigger counts as stepping onto it */
+    ramps_reset(f);
+}
+
+/* What a load and a return have in common. */
+static void enter_field(Field *f)
+{
+    write_bits(f, RAM_GLOBAL_FLAGS, 4, MODE_FLAGS, FIELD_MODE_FLAGS);
+    write16(f, RAM_MODE, MODE_FIELD);
+    write32(f, RAM_PLAYER_CLIP_BANK, 0);
+    flag_put(f, FLAG_LOADED, true);
+    flag_put(f, FLAG_LOAD_REQUEST, false);
+    crawl_set_geometry(f, 0, 0, 0);
 }
 
 static void install_scene(Field *f, const Scene *scene, const FieldScene *details)
 {
     if (f->host->unsettled) resume_settle(f);
-    HOST_CALL(f, "scene_load", "name:text", .text = scene->name);
+    f->host->leak = (Leak){0};
+    install_files(f, details);
+    HOST_CALL(f, "scene_load", "name:text", .text = scene->name,
+              .assumption =
+                  f->host->has_map || scene->loose ? NULL : "with no map, the ground is flat and empty");
     forget_last_scene(f);
-    write16(f, RAM_MODE, MODE_FIELD);
     install_name(f, RAM_SCENE_REQUESTED, scene->name);
     install_name(f, RAM_SCENE_NAME, scene->name);
     if (scene->number != NOWHERE) write32(f, RAM_SCENE_NUMBER, scene->number);
-    write_bytes(f, HOME_CODE, bytes_slice(buffer_bytes(&scene->bytes), 0, MAN_SIZE_LIMIT));
+    write_bytes(f, HOME_CODE, bytes_slice(field_scripts_of(scene), 0, MAN_SIZE_LIMIT));
     write32(f, RAM_MAN, scene->loose ? 0 : HOME_CODE);
-    install_map(f, details->block);
+    write8(f, RAM_WORLD_MAP, (bytes_le(details->man.bytes, 0, 2) & MAN_WORLD_MAP) != 0);
+    for (uint32_t i = 0; i < MAN_HEIGHT_COUNT; i++)
+        write16(f, RAM_FLOOR_HEIGHTS + 2 * i, -(int64_t)bytes_le(details->man.bytes, MAN_HEIGHTS + 2 * i, 2));
 
     write32(f, RAM_SCENE_BLOCK, HOME_SCENE_BLOCK);
     write_bytes(f, HOME_SCENE_BLOCK, (Bytes){NULL, SCENE_BLOCK_SIZE});
-    crawl_set_geometry(f, 0, 0, 0);
+    enter_field(f);
     Bytes encounters = details->man.sections[0];
     if (encounters.size > 3) {
         write32(f, HOME_SCENE_BLOCK + SCENE_FORMATIONS,
@@ -109,19 +149,15 @@ static void install_scene(Field *f, const Scene *scene, const FieldScene *detail
         write8(f, HOME_SCENE_BLOCK + SCENE_FORMATION_SIZE, encounters.data[0]);
     }
     nodes_reset(f);
+    regions_refresh_at_player(f, 0);
     write16(f, HOME_SCENE_BLOCK + SCENE_LOADING, 1);
-}
-
-static bool has_map(const Field *f, const Block *block)
-{
-    return block && archive_entry(&f->program->archive, block->first).size == MAP_FILE_SIZE;
 }
 
 /* Spawns the next object. False when there are no more. */
 static bool load_object(Field *f, const FieldScene *details)
 {
     int *cursor = &f->host->cursor;
-    if (!has_map(f, details->block)) {
+    if (!f->host->has_map) {
         if (*cursor >= details->man.counts[PARTITION_OBJECTS]) return false;
         runner_prologue(f, SLICE_PROLOGUE, node_spawn_object(f, (*cursor)++, 0, 0));
         return true;
@@ -134,16 +170,26 @@ static bool load_object(Field *f, const FieldScene *details)
     return true;
 }
 
-/* The stub does not run these programs; it binds them so that it can say when one may matter. */
-static void bind_idle_motion(Field *f, const Man *man)
+static void start_system_script(Field *f)
 {
-    Bytes rows = man->sections[MOTION_SECTION];
-    for (size_t actors; (actors = bytes_le(rows, 0, 1)) != 0;) {
-        uint32_t program = HOME_CODE + (uint32_t)(rows.data - man->bytes.data) + 3 + 2 * (uint32_t)actors;
-        for (size_t i = 0; i < actors && bytes_hold(rows, 3 + 2 * i, 2); i++)
-            write32(f, node_resolve(f, rows.data[3 + 2 * i]) + NODE_IDLE_MOTION, program);
-        rows = bytes_from(rows, MAX(bytes_le(rows, 1, 2), 1));
-    }
+    Node system = node_spawn_system(f);
+    write32(f, RAM_TIMER_COUNTED, peek32(f, RAM_PLAY_TIME));
+    countdown_show(f);
+    write16(f, player(f) + NODE_Y,
+            floor_under(f, player(f), peek_s16(f, player(f) + NODE_X), peek_s16(f, player(f) + NODE_Z)));
+    runner_prologue(f, SLICE_PROLOGUE, system);
+}
+
+static void end_load(Field *f, const Scene *scene)
+{
+    service_show(f, TICK_FADE_IN, FADE_IN_FRAMES);
+    if (!node_with_tick(f, TICK_PARTICLES)) node_create(f, RAM_SYSTEM_LIST, TICK_PARTICLES);
+    put_cflags(f, player(f), CFLAG_LOCKED, false);
+    write32(f, RAM_PAD_HOLD, ARRIVAL_PAD_HOLD);
+    flag_put(f, FLAG_UNTIL_LOAD, false);
+    if (!flag_test(f, FLAG_SHOW_PLACE_NAME)) return;
+    HOST_CALL(f, "place_name", "text", .text = scene->title ? scene->title : "");
+    flag_put(f, FLAG_SHOW_PLACE_NAME, false);
 }
 
 void scene_load_unit(Field *f)
@@ -170,13 +216,10 @@ void scene_load_unit(Field *f)
     case PHASE_LOAD_OBJECTS:
         if (load_object(f, details)) return;
         write16(f, scene_block(f) + SCENE_LOADING, 0);
-        bind_idle_motion(f, &details->man);
+        idle_bind(f);
         break;
-    case PHASE_LOAD_SYSTEM: runner_prologue(f, SLICE_PROLOGUE, node_spawn_system(f)); break;
-    default:
-        if (!flag_test(f, FLAG_SHOW_PLACE_NAME)) break;
-        HOST_CALL(f, "place_name", "text", .text = scene->title ? scene->title : "");
-        flag_put(f, FLAG_SHOW_PLACE_NAME, false);
+    case PHASE_LOAD_SYSTEM: start_system_script(f); break;
+    default: end_load(f, scene);
     }
     host->phase++;
 }
@@ -187,53 +230,27 @@ void scene_load_until_script(Field *f)
         scene_load_unit(f);
 }
 
-/* Actors keep their nodes and their places in their scripts; only the system script starts afresh. */
-static void return_to_field(Field *f)
+void scene_return(Field *f, bool keeps_engagements)
 {
-    put_gflags(f, MODE_FLAGS, false);
-    write16(f, RAM_MODE, MODE_FIELD);
-    crawl_set_geometry(f, 0, 0, 0);
-    Node system = node_resolve(f, ID_SYSTEM);
-    if (system) {
-        runner_finish(f, system);
-        node_release(f, system);
-    }
+    Node system = node_with_tick(f, TICK_SYSTEM);
+    uint32_t total = scene_block(f) + SCENE_ENGAGEMENTS;
+    enter_field(f);
+    increase16(f, total, -(int32_t)peek16(f, system + NODE_ENGAGEMENTS));
+    node_kill(f, system);
+    static const uint32_t ended[] = {TICK_CAMERA_GLIDE, TICK_FADE, TICK_FADE_IN, TICK_MORPH_MODEL};
+    for (size_t i = 0; i < COUNT(ended); i++)
+        services_retire(f, ended[i]);
+    write32(f, RAM_FADE, 0);
+
+    NodeList contexts;
+    nodes_list_contexts(f, &contexts);
+    for (size_t i = 0; i < contexts.count && !keeps_engagements; i++)
+        if (peek16(f, contexts.items[i] + NODE_ENGAGEMENTS))
+            f->host->leak =
+                (Leak){LEAK_BATTLE, contexts.items[i], node_site(f, contexts.items[i], BY_SCRIPT)};
+    if (!keeps_engagements) write16(f, total, 0);
     f->host->world.request = REQUEST_NONE;
     f->host->phase = PHASE_LOAD_SYSTEM;
-}
-
-static void fight_battle(Field *f, Node system)
-{
-    bool won = !f->host->world.policy.lose_battles;
-    HOST_CALL(f, "battle_end", "won", {won}, .assumption = won ? "the party wins" : "the party loses");
-    write16(f, system + NODE_BATTLE, 0);
-    flag_put(f, FLAG_SCRIPTED_BATTLE, false);
-    if (flag_test(f, FLAG_RATES_EXPIRE)) {
-        flag_put(f, FLAG_RATE_DOUBLE, false);
-        flag_put(f, FLAG_RATE_HALF, false);
-    }
-    flag_put(f, FLAG_BATTLE_WON, won);
-    flag_put(f, FLAG_SURVIVED, won);
-    bool over = !won && !flag_test(f, FLAG_LOSS_ALLOWED);
-    flag_put(f, FLAG_LOSS_ALLOWED, false);
-    if (over) {
-        HOST_CALL(f, "game_over", "");
-        f->host->world.request = REQUEST_TITLE;
-    } else if (f->host->world.request == REQUEST_NONE) {
-        return_to_field(f);
-    }
-}
-
-static void play_minigame(Field *f)
-{
-    bool won = !f->host->world.policy.lose_minigames;
-    HOST_CALL(f, "minigame_end", "won", {won},
-              .assumption = won ? "the player wins, and the scene loads afresh"
-                                : "the player loses, and the scene loads afresh");
-    flag_put(f, FLAG_MINIGAME_WON, won);
-    write32(f, RAM_ARRIVAL_X, peek_s16(f, player(f) + NODE_X));
-    write32(f, RAM_ARRIVAL_Z, peek_s16(f, player(f) + NODE_Z));
-    field_enter_scene(f, f->host->world.scene);
 }
 
 static void change_scene(Field *f)
@@ -254,16 +271,12 @@ static void change_scene(Field *f)
 bool scene_transition(Field *f)
 {
     if (f->host->unsettled) resume_settle(f);
-    Node system = node_resolve(f, ID_SYSTEM);
-    if (system && peek16(f, system + NODE_BATTLE)) {
-        fight_battle(f, system);
-        return true;
-    }
+    if (battle_transition(f)) return true;
     switch (f->host->world.request) {
     case REQUEST_NONE: return false;
     case REQUEST_SCENE: change_scene(f); break;
-    case REQUEST_MINIGAME: play_minigame(f); break;
-    case REQUEST_RETURN: return_to_field(f); break;
+    case REQUEST_MINIGAME: minigame_play(f); break;
+    case REQUEST_RETURN: scene_return(f, true); break;
     case REQUEST_TITLE:
         f->machine.site = f->host->request_site;
         machine_stop(&f->machine, STOP_END, "the game is over, and leaves for the title screen");

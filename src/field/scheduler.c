@@ -1,69 +1,108 @@
-/* The game loop, cut into units so that it can stop anywhere. A tick is the player, the system script, the
- * cutscenes, the text box and menus, and then the placements and objects. */
+/* The game loop, cut into units so that it can stop anywhere. A tick is the player, the text box and the
+ * ramps, which head the system list; then the rest of that list, the effects and the actors. */
+#include "field/ambient.h"
 #include "field/dispatch.h"
 #include "field/host.h"
 #include "field/nodes.h"
 #include "field/resume.h"
 #include "field/runner.h"
+#include "field/services.h"
 
-/* Makes `node` or the first live actor after it the next to be ticked, unlinking the dead on the way. */
-static void walk_list_from(Field *f, Node node)
-{
-    Host *host = f->host;
-    while (node && ++host->visited <= POOL_NODES) {
-        Node next = peek32(f, node + NODE_NEXT);
-        if (peek32(f, node + NODE_FLAGS) & CFLAG_DEAD) {
-            node_release(f, node);
-        } else if (peek32(f, node + NODE_TICK) == TICK_ACTOR) {
-            host->node = node;
-            host->phase = PHASE_NODE_SCRIPT;
-            return;
-        }
-        node = next;
-    }
-    host->phase = host->list == RAM_SYSTEM_LIST ? PHASE_SERVICES : PHASE_TICK_END;
-}
+static const uint32_t lists[] = {RAM_SYSTEM_LIST, RAM_EFFECT_LIST, RAM_ACTOR_LIST};
 
-static void walk_list(Field *f, uint32_t list)
+static void begin_list(Field *f, size_t list)
 {
     f->host->list = list;
     f->host->visited = 0;
-    walk_list_from(f, list_first(f, list));
+    f->host->next = list_first(f, lists[list]);
+    f->host->phase = PHASE_NEXT_NODE;
 }
 
-static void system_tick(Field *f)
+void schedule_after(Field *f, Node node)
 {
-    Node system = node_resolve(f, ID_SYSTEM);
-    if (!system || peek16(f, system + NODE_BATTLE) || gflags(f, GFLAG_SYSTEM_HELD) ||
-        cflags(f, system, CFLAG_LOCKED | CFLAG_DEAD))
-        return;
-    if (!cflags(f, system, CFLAG_ENGAGED) && cflags(f, player(f), CFLAG_LOCKED)) return;
+    bool on_system_list = peek32(f, node + NODE_LIST) == peek32(f, RAM_SYSTEM_LIST);
+    begin_list(f, on_system_list ? 0 : COUNT(lists) - 1);
+    f->host->node = node;
+    f->host->next = peek32(f, node + NODE_NEXT);
+    f->host->phase = node_id(f, node) == ID_SYSTEM ? PHASE_SYSTEM_DONE : PHASE_ACTOR_MOTION;
+}
+
+static void system_tick(Field *f, Node system)
+{
     f->machine.site = node_site(f, system, BY_HOST);
+    if (battle_tick(f, system) || gflags(f, GFLAG_SYSTEM_HELD) || cflags(f, system, CFLAG_LOCKED)) return;
+    f->host->phase = PHASE_SYSTEM_DONE;
+    if (!cflags(f, system, CFLAG_ENGAGED) && cflags(f, player(f), CFLAG_LOCKED)) return;
     put_cflags(f, system, CFLAG_ENGAGED, true);
     runner_begin(f, system);
 }
 
-static void script_tick(Field *f, Node node)
+static void end_actor(Field *f, Node node)
 {
-    if (gflags(f, GFLAG_FREEZE_ACTORS)) {
-        walk_list_from(f, peek32(f, node + NODE_NEXT));
-        return;
-    }
-    f->host->phase = PHASE_NODE_MOTION;
-    f->machine.site = node_site(f, node, BY_HOST);
+    f->machine.site = node_upkeep_site(f, node);
+    clip_tick(f, node);
+    f->host->phase = PHASE_NEXT_NODE;
+}
+
+static void move_actor(Field *f, Node node)
+{
+    if (cflags(f, node, CFLAG_BUSY)) walk_tick(f, node);
+    if (idle_begin(f, node))
+        f->host->phase = PHASE_ACTOR_CLIP;
+    else
+        end_actor(f, node);
+}
+
+static void actor_tick(Field *f, Node node)
+{
+    f->machine.site = node_upkeep_site(f, node);
+    if (peek_s16(f, node + NODE_CLIP) >= 0) floor_tick(f, node);
+    if (gflags(f, GFLAG_FREEZE_ACTORS)) return;
 
     /* Nothing in the game would engage pasted bytes, so they get a turn in every tick. */
     if (program_scene(f->machine.program, f->host->world.scene)->loose)
         put_cflags(f, node, CFLAG_ENGAGED, true);
-    if (cflags(f, node, CFLAG_ENGAGED) && peek32(f, node + NODE_SCRIPT)) runner_begin(f, node);
+    if (cflags(f, node, CFLAG_ENGAGED) && peek32(f, node + NODE_SCRIPT)) {
+        f->host->phase = PHASE_ACTOR_MOTION;
+        f->machine.site = node_site(f, node, BY_HOST);
+        runner_begin(f, node);
+    } else {
+        move_actor(f, node);
+    }
 }
 
-static void motion_tick(Field *f, Node node)
+/* The first walk to meet a dead node marks it, and the second unlinks it. */
+static void bury(Field *f, Node node)
 {
-    f->machine.site = node_upkeep_site(f, node);
-    if (cflags(f, node, CFLAG_BUSY)) walk_tick(f, node);
-    clip_tick(f, node);
-    walk_list_from(f, peek32(f, node + NODE_NEXT));
+    if (peek32(f, node + NODE_FLAGS) & CFLAG_SEEN_DEAD)
+        node_release(f, node);
+    else
+        put_cflags(f, node, CFLAG_SEEN_DEAD, true);
+}
+
+/* A node's successor is read before its tick, so what the last node adds waits for the next walk. */
+static void tick_next_node(Field *f)
+{
+    Host *host = f->host;
+    while (!host->next || ++host->visited > POOL_NODES) {
+        if (host->list + 1 == COUNT(lists)) {
+            host->phase = PHASE_TICK_END;
+            return;
+        }
+        begin_list(f, host->list + 1);
+    }
+    Node node = host->node = host->next;
+    host->next = peek32(f, node + NODE_NEXT);
+    if (node_is_dead(f, node)) {
+        bury(f, node);
+        return;
+    }
+    switch (peek32(f, node + NODE_TICK)) {
+    case TICK_SYSTEM: system_tick(f, node); break;
+    case TICK_ACTOR: actor_tick(f, node); break;
+    case TICK_EFFECT: effect_tick(f, node); break;
+    default: service_tick(f, node);
+    }
 }
 
 static void end_tick(Field *f)
@@ -87,26 +126,26 @@ static bool host_unit(Field *f)
     case PHASE_BETWEEN_TICKS:
         if (scene_transition(f)) return f->machine.stop.reason == STOP_NONE;
         host_begin_tick(f);
-        timers_tick(f);
         host->phase = PHASE_PLAYER;
         break;
     case PHASE_PLAYER:
         f->machine.site.context = ID_PLAYER;
         player_tick(f);
-        host->phase = PHASE_SYSTEM;
+        host->phase = PHASE_BOX;
         break;
-    case PHASE_SYSTEM:
-        system_tick(f);
-        host->phase = PHASE_CUTSCENES;
-        break;
-    case PHASE_CUTSCENES: walk_list(f, RAM_SYSTEM_LIST); break;
-    case PHASE_NODE_SCRIPT: script_tick(f, host->node); break;
-    case PHASE_NODE_MOTION: motion_tick(f, host->node); break;
-    case PHASE_SERVICES:
+    case PHASE_BOX:
         if (!box_may_go_on(f)) return false;
         box_tick(f);
-        walk_list(f, RAM_ACTOR_LIST);
+        ramps_tick(f);
+        begin_list(f, 0);
         break;
+    case PHASE_NEXT_NODE: tick_next_node(f); break;
+    case PHASE_SYSTEM_DONE:
+        if ((int32_t)peek32(f, RAM_TELEPORT_FRAMES) == JUST_TELEPORTED) write32(f, RAM_TELEPORT_FRAMES, 0);
+        host->phase = PHASE_NEXT_NODE;
+        break;
+    case PHASE_ACTOR_MOTION: move_actor(f, host->node); break;
+    case PHASE_ACTOR_CLIP: end_actor(f, host->node); break;
     case PHASE_TICK_END: end_tick(f); break;
     default: scene_load_unit(f);
     }
@@ -119,7 +158,7 @@ void field_run(Machine *machine)
     for (uint64_t began = machine->clock.moment;;) {
         Slice *slice = slice_top(f);
         if (slice && slice->result == SLICE_GOING) {
-            if (!dispatch_slice(f, slice, began)) return;
+            if (!(slice_is_script(slice) ? dispatch_slice : ambient_slice)(f, slice, began)) return;
         } else if (machine->clock.moment >= machine->deadline) {
             return;
         } else if (slice) {
@@ -131,18 +170,23 @@ void field_run(Machine *machine)
     }
 }
 
+static Site slice_site(const Field *f, const Slice *slice)
+{
+    return slice_is_script(slice) ? node_site(f, slice->node, BY_SCRIPT) : ambient_site(f, slice);
+}
+
 bool field_next_site(const Machine *machine, Site *site)
 {
     const Field *f = as_const_field(machine);
     const Slice *slice = slice_top(f);
     bool going = slice && slice->result == SLICE_GOING;
-    *site = going ? node_site(f, slice->node, BY_SCRIPT) : site_of_nobody(BY_HOST, f->host->world.scene);
-    return going && dispatch_due(f, slice, site->at.pc) == DUE_STEP;
+    *site = going ? slice_site(f, slice) : site_of_nobody(BY_HOST, f->host->world.scene);
+    return going && slice_is_script(slice) && dispatch_due(f, slice, site->at.pc) == DUE_STEP;
 }
 
 void field_backtrace(const Machine *machine, SiteList *frames)
 {
     const Field *f = as_const_field(machine);
     for (int depth = f->host->depth; depth--;)
-        array_push(frames, node_site(f, f->host->slices[depth].node, BY_SCRIPT));
+        array_push(frames, slice_site(f, &f->host->slices[depth]));
 }

@@ -1,17 +1,20 @@
-/* How records start: with the scene, by a talk or a touch, or from a tile of the map. */
+/* How records start: with the scene, by a talk or a touch, or from a tile of the map. Effects are started by
+ * scripts alone. */
 #include "field/facts.h"
+#include "formats/idle_rows.h"
 #include "formats/map.h"
 
 static Partition partition_of(const Program *program, int scene, int record)
 {
     int index = 0;
     const Man *man = &field_scene(program, scene)->man;
-    return man->total ? man_partition(man, record, &index) : PARTITION_OBJECTS;
+    return record < man->total ? man_partition(man, record, &index) : PARTITION_OBJECTS;
 }
 
 bool field_runs_once(const Code *code)
 {
-    return partition_of(code->program, code->scene, code->record) == PARTITION_CUTSCENES;
+    return partition_of(code->program, code->scene, code->record) == PARTITION_CUTSCENES ||
+           field_record_set(code->program, code->scene, code->record) == SET_EFFECT;
 }
 
 bool field_always_present(int context)
@@ -69,22 +72,50 @@ static void add_placements(const Finder *finder)
     }
 }
 
-/* Only the first row on a tile fires, and several objects may share a record. */
+/* Only the first row on a tile fires. */
 static void add_rows(const Finder *finder, Bytes map)
 {
-    bool(*taken)[UINT8_MAX + 1] = allocate(UINT8_MAX + 1, sizeof *taken), made[UINT8_MAX + 1] = {0};
+    bool(*taken)[UINT8_MAX + 1] = allocate(UINT8_MAX + 1, sizeof *taken);
     Trigger row;
     for (size_t i = 0; map_trigger(map, TRIGGER_RECORD, i, &row); i++) {
         if (row.gate && !taken[row.z][row.x] && row.record < finder->man->counts[PARTITION_CUTSCENES])
             add_start(finder, START_TILE, man_flat_index(finder->man, PARTITION_CUTSCENES, row.record), row.x,
                       row.z, NULL);
-        if (!row.gate && !made[row.record] && row.record < finder->man->total &&
-            partition_of(finder->program, finder->scene->index, row.record) != PARTITION_PLACEMENTS)
-            add_resident(finder, START_TALK, row.record, row.x, row.z);
-        made[row.record] |= !row.gate;
         taken[row.z][row.x] = true;
     }
     free(taken);
+}
+
+/* Several objects may share a record, and then the first stands for them. */
+static void add_objects(const Finder *finder, Bytes map)
+{
+    bool made[UINT8_MAX + 1] = {0};
+    MapObject object;
+    for (int cursor = 0; map_next_object(map, &cursor, &object);) {
+        if (object.record == MAP_SCENERY || object.record >= finder->man->total || made[object.record])
+            continue;
+        made[object.record] = true;
+        if (partition_of(finder->program, finder->scene->index, object.record) == PARTITION_PLACEMENTS)
+            add_start(finder, START_UNKNOWN, object.record, NOWHERE, NOWHERE,
+                      "an object, which misreads its header");
+        else
+            add_resident(finder, START_TALK, object.record, object.position.x / TILE_SIZE,
+                         object.position.z / TILE_SIZE);
+    }
+}
+
+static void add_idle_rows(const Finder *finder, int end)
+{
+    for (int record = MAX(finder->man->total, 1); record < end; record++) {
+        IdleRow row = {0};
+        Bytes bytes = program_code(finder->program, finder->scene->index, record).bytes;
+        idle_row_take(&bytes, &row);
+        bool has_actor = false;
+        for (size_t i = 0; i < row.actors.size; i += 2)
+            array_each (start, finder->starts)
+                has_actor |= start->kind == START_TALK && start->record == row.actors.data[i];
+        if (has_actor) add_start(finder, START_LOOP, record, NOWHERE, NOWHERE, "each tick of its actors");
+    }
 }
 
 void field_starts(const Program *program, int scene, StartList *starts)
@@ -95,16 +126,18 @@ void field_starts(const Program *program, int scene, StartList *starts)
     add_placements(&finder);
 
     Buffer map = {0};
-    bool has_map = details->block && block_read_map(&field_program(program)->archive, details->block, &map);
+    bool has_map = field_read_map(field_program(program), details, &map);
     for (int record = 0; record < finder.man->total; record++) {
         Partition partition = partition_of(program, scene, record);
         if (partition == PARTITION_OBJECTS && !has_map)
             add_resident(&finder, START_TALK, record, NOWHERE, NOWHERE);
-        if (partition == PARTITION_CUTSCENES && !details->block)
+        if (partition == PARTITION_CUTSCENES && !details->block && !has_map)
             add_start(&finder, START_UNKNOWN, record, NOWHERE, NOWHERE,
                       "perhaps a tile; the map is not at hand");
     }
+    add_objects(&finder, buffer_bytes(&map));
     add_rows(&finder, buffer_bytes(&map));
+    add_idle_rows(&finder, details->first_effect);
     array_free(&map);
 }
 

@@ -67,10 +67,10 @@ static const Variable context_fields[] = {
     U16("battle_state",  NODE_BATTLE,        PLAIN("on the system script, not 0 once a battle is asked for")),
     U32("tick",          NODE_TICK,          AS(KIND_POINTER, "the routine that tells what kind of node it is")),
     U32("model_state",   NODE_MODEL_STATE,   AS(KIND_POINTER, "the block that holds the look angles")),
-    U32("idle_motion",   NODE_IDLE_MOTION,   AS(KIND_POINTER, "its wandering program, which the stub does not run")),
+    U32("idle_motion",   NODE_IDLE_MOTION,   AS(KIND_POINTER, "its row of idle motion")),
     U16("field42",       NODE_FIELD42,       PLAIN("unknown")),
-    U16("field58",       NODE_FIELD58,       PLAIN("unknown")),
-    U8 ("field8b",       NODE_FIELD8B,       PLAIN("unknown; a teleport clears it")),
+    U16("field58",       NODE_FIELD58,       PLAIN("tiles by which it is seen from outside the view")),
+    U8 ("field8b",       NODE_IDLE_CURSOR,       PLAIN("how far its idle instruction has got")),
     {0},
 };
 

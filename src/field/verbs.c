@@ -38,9 +38,8 @@ static void approach(Field *f, Node actor)
     write16(f, player(f) + NODE_Z, z - lround(cos(angle) * TALKING_DISTANCE));
     write16(f, player(f) + NODE_HEADING, walk_bearing(f, player(f), actor));
 
-    /* The player is taken to have stood there already, so no trigger fires. */
-    write32(f, RAM_LAST_TILE, peek_s16(f, player(f) + NODE_X) >> 7);
-    write32(f, RAM_LAST_TILE + 4, peek_s16(f, player(f) + NODE_Z) >> 7);
+    player_note_tile(f);
+    regions_refresh_at_player(f, 0);
 }
 
 static bool talk(Machine *machine, const VerbArgs *args, Error *error)
@@ -51,11 +50,12 @@ static bool talk(Machine *machine, const VerbArgs *args, Error *error)
     Node actor = id == ID_PLAYER || id == ID_SYSTEM ? 0 : node_resolve(f, id);
     if (!actor && f->host->phase < PHASE_LOAD_SYSTEM)
         return fail(error, "the scene is still loading; `tick` finishes that");
-    if (!actor || peek32(f, actor + NODE_FLAGS) & CFLAG_DEAD)
+    if (!actor || node_is_dead(f, actor))
         return fail(error, "no actor or object has the id 0x%02x; `info contexts` lists them", id);
     if (!args->force && peek32(f, actor + NODE_FLAGS) & CFLAG_NO_CONTACT)
-        return fail(error, "context 0x%02x ignores contact (cflag 0 or 1 is set); --force overrides", id);
+        return fail(error, "context 0x%02x ignores contact (cflag 0 is set); --force overrides", id);
     approach(f, actor);
+    if (peek32(f, actor + NODE_FLAGS) & CFLAG_UNSEEN) put_cflags(f, actor, CFLAG_UNSEEN, false);
     runner_engage(f, actor);
     return true;
 }
@@ -66,10 +66,12 @@ static bool spawn(Machine *machine, const VerbArgs *args, Error *error)
     if (!player_may_act(f, args->force, error)) return false;
     const Record *record = program_record_at(machine->program, f->host->world.scene, (int)args->values[0]);
     if (!starts_with(record->label, "P2"))
-        return fail(error, "%s is no cutscene; `talk 0x%02x` starts an actor or object", record->label,
-                    record->context);
+        return fail(error, "%s is no cutscene; `talk ID` starts an actor or object", record->label);
     if (record->problem) return fail(error, "%s is damaged: %s", record->label, record->problem);
-    if (peek32(f, RAM_FREE_TOP) >= POOL_NODES) return fail(error, "all %d nodes are in use", POOL_NODES);
+    if (!peek32(f, RAM_SYSTEM_LIST))
+        return fail(error, "the scene's scripts are not running; `scene NAME` starts them");
+    if (peek32(f, RAM_FREE_TOP) >= POOL_NODES || !peek32(f, RAM_FREE_STACK + 4 * peek32(f, RAM_FREE_TOP)))
+        return fail(error, "all %d nodes are in use", POOL_NODES);
     return node_spawn_cutscene(f, (int)args->values[0], args->force, error) ||
            fail(error, "%s cannot start: %s; --force overrides", record->label, error->message);
 }
@@ -82,6 +84,7 @@ static bool move(Machine *machine, const VerbArgs *args, Error *error)
         return fail(error, "tiles run from 0 to %d", OFF_STAGE);
     write16(f, player(f) + NODE_X, tile_centre((int32_t)args->values[0]));
     write16(f, player(f) + NODE_Z, tile_centre((int32_t)args->values[1]));
+    regions_refresh_at_player(f, 0);
     return true;
 }
 

@@ -33,6 +33,12 @@ static bool record_address(const Machine *machine, int scene, int record, uint32
     const Host *host = as_const_field(machine)->host;
     if (scene != host->world.scene || (host->phase == PHASE_LOAD && !machine->bare)) return false;
     const Record *placed = &program_scene(machine->program, scene)->records.items[record];
+    if (field_record_set(machine->program, scene, record) == SET_EFFECT) {
+        uint32_t prescript = peek32(as_const_field(machine), RAM_PRESCRIPT);
+        *address =
+            prescript + placed->offset - (uint32_t)field_scene(machine->program, scene)->prescript_offset;
+        return prescript;
+    }
     *address = host->world.code_address + placed->offset;
     return placed->offset + placed->size <= (machine->bare ? HOME_BARE_CONTEXT - HOME_CODE : MAN_SIZE_LIMIT);
 }

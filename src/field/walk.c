@@ -7,16 +7,15 @@
 
 #include <math.h>
 
-enum { COMPASS_STEP = FULL_TURN / 8 };
-
-static const struct {
-    int x, z;
-} compass[] = {{0, -1}, {-1, -1}, {-1, 0}, {-1, 1}, {0, 1}, {1, 1}, {1, 0}, {1, -1}};
-
 static void move_by(Field *f, Node actor, int32_t dx, int32_t dz)
 {
     if (dx) write16(f, actor + NODE_X, read_s16(f, actor + NODE_X) + dx);
     if (dz) write16(f, actor + NODE_Z, read_s16(f, actor + NODE_Z) + dz);
+}
+
+void walk_by(Field *f, Node actor, int32_t direction, int32_t distance)
+{
+    move_by(f, actor, compass_x(direction) * distance, compass_z(direction) * distance);
 }
 
 bool walk_straight(Field *f, const Op *op, Node actor)
@@ -26,7 +25,7 @@ bool walk_straight(Field *f, const Op *op, Node actor)
             total = (distance & 0x3F) * frames_per_unit;
     int32_t frames = MIN(frames_per_tick(f), total - progress),
             length = op->form->does.value * frames / frames_per_unit;
-    move_by(f, actor, compass[direction & 7].x * length, compass[direction & 7].z * length);
+    walk_by(f, actor, direction, length);
     write16(f, actor + NODE_PROGRESS, progress + frames);
     return progress + frames >= total;
 }
@@ -42,24 +41,25 @@ bool walk_to_tile(Field *f, const Op *op, Node actor)
     int32_t speed = MAX(32 >> (op->args[2] & 7), 1), route = op->args[2] >> 4 & 3;
     int32_t dx = tile_centre(op->args[0]) - read_s16(f, actor + NODE_X);
     int32_t dz = tile_centre(op->args[1]) - read_s16(f, actor + NODE_Z);
-    for (int32_t frames = frames_per_tick(f); frames > 0 && (dx || dz); frames--) {
-        int32_t axes = (dx != 0) | (dz != 0) << 1, step = speed, excess = abs(dx) - abs(dz);
+    for (int32_t frames = frames_per_tick(f), step = speed; frames > 0; frames--) {
+        if (!dx && !dz) return true; /* so it ends a frame after it arrives */
+        int32_t axes = (dx != 0) | (dz != 0) << 1, excess = abs(dx) - abs(dz);
         if (axes == BOTH && route) {
             axes = route;
-        } else if (axes == BOTH && excess) {
+        } else if (!route && excess) {
             axes = excess > 0 ? ALONG_X : ALONG_Z;
-            step = MIN(speed, abs(excess));
+            step = MIN(step, abs(excess)); /* and for the rest of the tick */
         }
         int32_t step_x = axes & ALONG_X ? toward(dx, step) : 0,
                 step_z = axes & ALONG_Z ? toward(dz, step) : 0;
         move_by(f, actor, step_x, step_z);
-        for (int32_t i = 0; i < (int32_t)COUNT(compass); i++)
-            if (compass[i].x == ORDER(step_x, 0) && compass[i].z == ORDER(step_z, 0))
+        for (int32_t i = 0; i < FULL_TURN / COMPASS_STEP; i++)
+            if (compass_x(i) == ORDER(step_x, 0) && compass_z(i) == ORDER(step_z, 0))
                 write16(f, actor + NODE_HEADING, (int64_t)i * COMPASS_STEP);
         dx -= step_x;
         dz -= step_z;
     }
-    return dx == 0 && dz == 0;
+    return false;
 }
 
 static int32_t arc_upward(Field *f, Node actor, int32_t goal)
@@ -112,7 +112,7 @@ bool walk_turn_to_actor(Field *f, const Op *op, Node actor)
 bool walk_motion(const Field *f, Node c, Op *op, Node *actor)
 {
     *actor = c;
-    if (!op_decode(f, ram_bytes(f, peek32(f, c + NODE_MOTION)), op) || op->form->flow != FLOW_PARK)
+    if (!op_decode(f, SET_FIELD, ram_bytes(f, peek32(f, c + NODE_MOTION)), op) || op->form->flow != FLOW_PARK)
         return false;
     if (op->prefix >= 0 && op->prefix != node_id(f, c)) *actor = node_resolve(f, op->prefix);
     return *actor;
@@ -123,11 +123,12 @@ static void advance_motion(Field *f, Node c)
     Op op;
     Node actor = 0;
     if (walk_motion(f, c, &op, &actor)) {
-        Motion *motion = op.form->does.motion; /* without one, a timer ends it */
+        Motion *motion = op.form->does.motion; /* without one, a service ends it */
         if (!motion || !motion(f, &op, actor)) return;
     }
     if (actor) write16(f, actor + NODE_PROGRESS, 0);
     if (actor && actor != c) put_cflags(f, actor, CFLAG_BUSY, false);
+    if (actor != c) write16(f, c + NODE_PROGRESS, 0); /* so a wait that it is counting starts again */
     put_cflags(f, c, CFLAG_BUSY, false);
 }
 

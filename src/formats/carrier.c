@@ -4,8 +4,9 @@
 #include "formats/lzs.h"
 #include "formats/man.h"
 #include "formats/map.h"
+#include "formats/prescript.h"
 
-enum { BUNDLE_TOTAL = 4, LAST_ASSET_TYPE = ASSET_STREAM_FOLLOWS, PRESCRIPT_RECORD_LIMIT = 4096 };
+enum { BUNDLE_TOTAL = 4, LAST_ASSET_TYPE = ASSET_STREAM_FOLLOWS };
 
 /* A scene's block starts with its map, its triggers, its prescript, its bundle and its stream. */
 enum { ENTRIES_TO_PRESCRIPT = 3, ENTRIES_TO_STREAM = 5 };
@@ -150,34 +151,24 @@ static void search_stream(const Extent *entry, int number, Search *search)
     }
 }
 
-IntList prescript_offsets(const Extent *entry)
+static bool is_prescript(const Extent *entry)
 {
-    IntList offsets = {0};
-    size_t count = extent_word(entry, 0) & 0xFFFF, previous = 2 + 2 * count;
-    if (count < 2 || count > PRESCRIPT_RECORD_LIMIT || extent_word(entry, 0) >> 16 != previous)
-        return offsets;
-    for (size_t i = 0; i < count; i++) {
-        size_t offset = extent_word(entry, 2 * i) >> 16;
-        if (offset % 2 || offset < previous || offset >= entry->size) {
-            array_free(&offsets);
-            break;
-        }
-        array_push(&offsets, (int)(previous = offset));
-    }
-    return offsets;
+    Buffer table = {0};
+    extent_read(entry, 0, 2 + 2 * MIN(extent_word(entry, 0) & UINT16_MAX, PRESCRIPT_RECORD_LIMIT), &table);
+    bool is = prescript_count(buffer_bytes(&table), entry->size);
+    array_free(&table);
+    return is;
 }
 
 /* Rebuilt archives may put a bundle behind a prescript or a trigger block, in the same entry. */
 static void search_embedded(const Extent *entry, int number, Search *search)
 {
-    IntList offsets = prescript_offsets(entry);
     Buffer start = {0};
     extent_read(entry, 0, SECTOR_SIZE, &start);
-    if (offsets.count || triggers_valid(buffer_bytes(&start)))
+    if (is_prescript(entry) || triggers_valid(buffer_bytes(&start)))
         for (size_t table = SECTOR_SIZE; table < entry->size; table += SECTOR_SIZE)
             search_bundle(entry, number, table, search);
     array_free(&start);
-    array_free(&offsets);
 }
 
 static int bundles_first(const void *a, const void *b)
@@ -208,10 +199,7 @@ int block_find_prescript(const Archive *archive, const Block *block)
 {
     for (int number = block->first; number < block->end; number++) {
         Extent entry = archive_entry(archive, number);
-        IntList offsets = prescript_offsets(&entry);
-        bool found = offsets.count;
-        array_free(&offsets);
-        if (found) return number;
+        if (is_prescript(&entry)) return number;
     }
     return -1;
 }

@@ -63,6 +63,3 @@ void carrier_put_man(const Carrier *carrier, Bytes man, Buffer *entry);
 
 /* The block's first entry that is a prescript, or -1. */
 int block_find_prescript(const Archive *archive, const Block *block);
-
-/* The offsets of the records of an event prescript; empty if the entry is not one. The caller frees it. */
-IntList prescript_offsets(const Extent *entry);

@@ -10,7 +10,14 @@
 #include "base/error.h"
 
 enum { MAN_HEIGHTS = 2, MAN_COUNTS = 0x22, MAN_SECTIONS_OFFSET = 0x28, MAN_TABLE = 0x2B };
-enum { MAN_HEIGHT_COUNT = 16, MAN_PARTITIONS = 3, MAN_SECTION_COUNT = 6, MAN_NAME_SECTION = 2 };
+enum {
+    MAN_HEIGHT_COUNT = 16,
+    MAN_PARTITIONS = 3,
+    MAN_SECTION_COUNT = 6,
+    MAN_IDLE_SECTION = 1,
+    MAN_NAME_SECTION = 2
+};
+enum { MAN_WORLD_MAP = 0x100 };                               /* in its bits */
 enum { MAN_SIZE_LIMIT = 0x62C00, MAN_RECORD_LIMIT = 0x7FFF }; /* the game's buffer, and its signed pc */
 
 enum {

@@ -1,6 +1,6 @@
 #include "formats/map.h"
 
-enum { TRIGGER_HEADER_SIZE = 0x12 };
+enum { TRIGGER_HEADER_SIZE = 0x12, TRIGGER_BLOCKS = 2, REGION_ROW_SIZE = 8 };
 enum { TILE = 128, CELL_DESCRIPTOR = 0x1FF };
 enum { DESCRIPTOR_SIZE = 32, DESCRIPTOR_X = 0, DESCRIPTOR_Z = 4, DESCRIPTOR_KEY = 6, DESCRIPTOR_BOX = 0x0E };
 enum { DESCRIPTOR_FLAGS = 0x12, DESCRIPTOR_PLACED = 4, DESCRIPTOR_BOX_ON_TILE = 8, BOX_UNIT = 16 };
@@ -12,7 +12,8 @@ static size_t rows_offset(Bytes block, TriggerKind kind)
 
 static size_t rows_size(Bytes block, TriggerKind kind)
 {
-    return (size_t)bytes_le(block, 4 + 4 * (size_t)kind, 2) * (kind == TRIGGER_REGION ? 8 : sizeof(Trigger));
+    return (size_t)bytes_le(block, 4 + 4 * (size_t)kind, 2) *
+           (kind == TRIGGER_REGION ? REGION_ROW_SIZE : sizeof(Trigger));
 }
 
 bool triggers_valid(Bytes block)
@@ -55,19 +56,19 @@ bool block_read_map(const Archive *archive, const Block *block, Buffer *map)
     return has_map;
 }
 
-enum { TRIGGER_BLOCKS = 2 };
-
-static Bytes trigger_rows(Bytes map, size_t which, TriggerKind kind)
+/* The rows of a kind in the map's own block, or in the second. */
+static Bytes rows_of(Bytes map, size_t which, TriggerKind kind)
 {
-    static const size_t starts[TRIGGER_BLOCKS + 1] = {MAP_TRIGGERS, MAP_FILE_SIZE, MAP_SIZE};
+    static const size_t starts[] = {MAP_TRIGGERS, MAP_FILE_SIZE, MAP_SIZE};
     Bytes block = bytes_slice(map, starts[which], starts[which + 1] - starts[which]);
-    return bytes_slice(block, rows_offset(block, kind), triggers_valid(block) ? rows_size(block, kind) : 0);
+    return triggers_valid(block) ? bytes_slice(block, rows_offset(block, kind), rows_size(block, kind))
+                                 : (Bytes){0};
 }
 
 bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger)
 {
-    for (size_t i = 0; i < TRIGGER_BLOCKS; i++) {
-        Bytes rows = trigger_rows(map, i, kind);
+    for (size_t block = 0; block < TRIGGER_BLOCKS; block++) {
+        Bytes rows = rows_of(map, block, kind);
         size_t count = rows.size / sizeof *trigger;
         if (index < count) {
             memcpy(trigger, rows.data + index * sizeof *trigger, sizeof *trigger);
@@ -78,16 +79,53 @@ bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger)
     return false;
 }
 
+const uint8_t *map_row_at(Bytes map, TriggerKind kind, int x, int z)
+{
+    for (size_t block = 0; block < TRIGGER_BLOCKS; block++) {
+        Bytes rows = rows_of(map, block, kind);
+        for (size_t at = 0; at + sizeof(Trigger) <= rows.size; at += sizeof(Trigger))
+            if (rows.data[at] == x && rows.data[at + 1] == z) return rows.data + at;
+    }
+    return NULL;
+}
+
 bool map_trigger_at(Bytes map, TriggerKind kind, int x, int z, Trigger *trigger)
 {
-    for (size_t i = 0; i < TRIGGER_BLOCKS; i++) {
-        Bytes rows = trigger_rows(map, i, kind);
-        for (size_t at = 0; at + sizeof *trigger <= rows.size; at += sizeof *trigger) {
-            memcpy(trigger, rows.data + at, sizeof *trigger);
-            if (trigger->x == x && trigger->z == z) return true;
+    const uint8_t *row = map_row_at(map, kind, x, z);
+    if (row) memcpy(trigger, row, sizeof *trigger);
+    return row;
+}
+
+uint32_t map_regions_at(Bytes map, int x, int z)
+{
+    uint32_t types = 0;
+    Bytes rows = rows_of(map, 0, TRIGGER_REGION);
+    for (size_t at = 0; at + REGION_ROW_SIZE <= rows.size; at += REGION_ROW_SIZE) {
+        const uint8_t *row = rows.data + at;
+        int x0 = MIN(row[0], row[2]), x1 = MAX(row[0], row[2]), z0 = MIN(row[1], row[3]),
+            z1 = MAX(row[1], row[3]);
+        if (x0 == x1) x1 += 2;
+        if (z0 == z1) z0 -= 2;
+        if (x >= x0 && x < x1 && z >= z0 && z < z1) types |= 1U << (row[4] & 31);
+    }
+    return types;
+}
+
+bool map_recognise(Bytes map)
+{
+    enum { CELL_HAS_TRIGGER = 0x600 };
+    size_t marked = 0;
+    Trigger row;
+    if (map.size < MAP_FILE_SIZE || !triggers_valid(bytes_from(map, MAP_TRIGGERS))) return false;
+    for (TriggerKind kind = TRIGGER_TELEPORT; kind <= TRIGGER_RECORD; kind++) {
+        for (size_t i = 0; map_trigger(map, kind, i, &row); i++) {
+            if (kind == TRIGGER_RECORD && !row.gate) continue;
+            if (!(bytes_le(map, MAP_CELLS + 2 * (size_t)(row.z * MAP_TILES + row.x), 2) & CELL_HAS_TRIGGER))
+                return false;
+            marked++;
         }
     }
-    return false;
+    return marked;
 }
 
 static int32_t descriptor_field(Bytes map, int descriptor, size_t offset, size_t size)

@@ -9,7 +9,7 @@ enum { MAP_FILE_SIZE = 0x12000, MAP_SIZE = MAP_FILE_SIZE + SECTOR_SIZE };
 
 typedef enum { TRIGGER_TELEPORT, TRIGGER_RECORD, TRIGGER_HEIGHT, TRIGGER_REGION, TRIGGER_KINDS } TriggerKind;
 
-/* A row of either of the first two kinds. */
+/* A row of any of the first three kinds. */
 typedef struct {
     uint8_t x, z;
     union {
@@ -20,6 +20,10 @@ typedef struct {
             uint8_t record; /* with a gate, the cutscene to start; without, the flat index of an object's
                                script */
             uint8_t gate;
+        };
+        struct {
+            int8_t step;           /* of the floor, in 32 units */
+            uint8_t quarter_steps; /* two bits for each cell, in 16 units */
         };
     };
 } Trigger;
@@ -37,6 +41,16 @@ bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger);
 
 /* The first row of a kind on a tile. */
 bool map_trigger_at(Bytes map, TriggerKind kind, int x, int z, Trigger *trigger);
+
+/* Where that row lies in the map, or NULL. */
+const uint8_t *map_row_at(Bytes map, TriggerKind kind, int x, int z);
+
+/* A bit for each type of region that holds the tile. */
+uint32_t map_regions_at(Bytes map, int x, int z);
+
+/* Whether the bytes are a map, as far as chance could not make them: its triggers are sound, and lie on tiles
+ * that are marked for them. */
+bool map_recognise(Bytes map);
 
 typedef struct {
     int32_t x, z;

@@ -80,9 +80,10 @@ static bool assemble(Loading *loading, Buffer *bytes)
 {
     FieldProgram *program = lacks_address(loading) ? legaia_assemble(loading) : NULL;
     if (!program) return false;
-    buffer_add(bytes, buffer_bytes(&program_scene(&program->base, 0)->bytes));
+    bool ok = scene_files_pick(scene_files_of(buffer_bytes(&program_scene(&program->base, 0)->bytes)),
+                               loading->options->output, bytes, &loading->opened->notes, loading->error);
     program_release(&program->base);
-    return true;
+    return ok;
 }
 
 static bool open_demo(Loading *loading)

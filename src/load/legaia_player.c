@@ -149,6 +149,7 @@ static void describe_moment(const Field *f, const PsxState *state, const char *n
     field_vm.contexts(&f->machine, &contexts);
     size_t scripts = 0, busy = 0;
     array_each (context, &contexts) {
+        if (context->in_background) continue;
         scripts += context->at.record != NOWHERE;
         busy += context->at.record != NOWHERE && !same(context->state, "idle");
     }
@@ -199,8 +200,9 @@ static void start_from_state(const PsxState *state, Field *f, Text *notes)
 
     SceneName scene = resume_scene_name(f, RAM_SCENE_NAME);
     field_program_name_after(program, scene.chars);
-    resume_name_items(f);
+    resume_take_tables(f);
     resume_locate(f);
+    resume_lend_files(f);
     describe_moment(f, state, scene.chars, notes);
     compare_with_scripts(f, scene.chars, notes);
 }

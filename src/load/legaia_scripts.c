@@ -2,6 +2,7 @@
 #include "load/legaia.h"
 
 #include "field/assemble.h"
+#include "field/tables.h"
 #include "formats/ppf.h"
 #include "load/chd.h"
 
@@ -65,6 +66,8 @@ FieldProgram *legaia_open_image(Loading *loading, size_t start_sectors, Region r
     image_serial(&image, serial, sizeof serial);
     FieldProgram *program = legaia_disc_program(loading, &loading->file, &archive, serial, region);
     program->whole_disc = true;
+    Extent executable;
+    if (image_find_file(&image, "SCUS_942.54", &executable)) tables_read_executable(program, &executable);
     return program;
 }
 
@@ -118,7 +121,7 @@ static FieldProgram *open_man(Loading *loading, Region region)
     FieldProgram *program = field_program_new(path, region);
     int scene =
         field_program_add_man(program, name, entry > 0 && entry < ARCHIVE_ENTRY_LIMIT ? (int)entry : NOWHERE,
-                              file_bytes(&loading->file), loading->error);
+                              (SceneFiles){file_bytes(&loading->file)}, loading->error);
     free(name);
     if (scene == NOWHERE) {
         error_locate(loading->error, "%s", path);

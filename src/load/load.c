@@ -104,13 +104,16 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
     return false;
 }
 
-bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Error *error)
+bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Text *remarks, Error *error)
 {
-    Loading loading = {options, .inputs = inputs, .error = error};
+    Opened opened = {0};
+    Loading loading = {options, .opened = &opened, .inputs = inputs, .error = error};
     loading_note_input(&loading, options->file);
     const Loader *loader =
         file_open_text(&loading.file, options->file, error) ? choose_loader(&loading) : NULL;
     bool ok = loader && loader->assemble(&loading, bytes);
+    if (remarks) text_add(remarks, text_string(&opened.notes));
+    array_free(&opened.notes);
     loading_close(&loading);
     return ok;
 }

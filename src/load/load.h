@@ -11,6 +11,7 @@ typedef struct {
     const char *vm, *hex, *at, *region;
     const char *save, *state;
     const char *table, *notes;
+    const char *output; /* the file that assembled bytes are for */
     ARRAY(const char *) patches;
     bool bare;
     bool only_reads; /* nothing will run, so advice on running is left out */
@@ -56,7 +57,8 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
 
 /* Assembles the source file that `options` names, and gives the bytes that it stands for. The files that it
  * reads are added to `inputs`, which may be null. */
-bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Error *error);
+bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Text *remarks,
+                   Error *error);
 
 /* Whether the file at `path`, which holds `old`, could have come from an earlier version of the source that
  * now gives `fresh`. */

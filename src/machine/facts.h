@@ -211,15 +211,6 @@ typedef struct {
 /* Appends what the game calls the asset with this `entry`, such as "entry 12" or "bank 0b". */
 void asset_add_name(const Program *program, int entry, Text *text);
 
-/* A record of a scene's other kind of program, which is listed and never decoded. */
-typedef struct {
-    int entry;
-    size_t offset, size;
-    int model;
-} Prescript;
-
-typedef ARRAY(Prescript) PrescriptList;
-
 /* Bytes to look for. Only the bits of `mask` count. */
 typedef struct {
     uint8_t bytes[32], mask[32];
@@ -323,8 +314,6 @@ typedef struct Facts {
     void (*enter_command)(const Start *start, Text *command);
 
     /* The game around the scripts. All of these are optional. */
-
-    void (*prescripts)(const Program *program, int scene, PrescriptList *prescripts);
 
     /* Fills in the loaded scene's ground as it is now. */
     void (*ground)(const Machine *machine, Ground *ground);

@@ -52,6 +52,13 @@ Scene *program_add_scene(Program *program, const char *name, int entry)
     return scene;
 }
 
+int scene_find_record(const Scene *scene, const char *label)
+{
+    array_each (record, &scene->records)
+        if (strcasecmp(record->label, label) == 0) return (int)(record - scene->records.items);
+    return NOWHERE;
+}
+
 bool scene_locate(const Scene *scene, int64_t offset, Location *location)
 {
     array_each (record, &scene->records) {

@@ -29,6 +29,7 @@ typedef struct {
     int context;           /* the id of the context that runs it */
     char *title;           /* the game's own name for it, or NULL */
     char *problem;         /* why it is damaged, or NULL */
+    bool in_background;    /* it runs beside the scripts: it takes no steps, and never holds the player */
     bool is_ram;           /* what is not a script in it is a variable */
 } Record;
 
@@ -39,6 +40,7 @@ typedef struct {
     int number;  /* the game's own number for it, or NOWHERE */
     char *title; /* the place's name as the player sees it, or NULL */
     Buffer bytes;
+    size_t size; /* of its main file, with which `bytes` start */
     ARRAY(Record) records;
     int group_sizes[RECORD_GROUPS];
     bool loose; /* pasted bytes, with no structure to say which of them are code */
@@ -104,6 +106,9 @@ static inline const Record *program_record(const Program *program, Location loca
     if (location.scene == NOWHERE || location.record == NOWHERE) return NULL;
     return program_record_at(program, location.scene, location.record);
 }
+
+/* The index of the record with this label, ignoring case; NOWHERE if there is none. */
+int scene_find_record(const Scene *scene, const char *label);
 
 /* The place of an offset in a scene's bytes; false if no record holds it. */
 bool scene_locate(const Scene *scene, int64_t offset, Location *location);

@@ -194,9 +194,7 @@ void relocation_finish(Relocation *relocation, const Program *program, const Mov
     }
     const Scene *new = program_scene(program, relocation->scene);
     array_each (old, &relocation->records) {
-        old->now = NOWHERE;
-        array_each (record, &new->records)
-            if (same(record->label, old->record.label)) old->now = (int)(record - new->records.items);
+        old->now = scene_find_record(new, old->record.label);
         if (old->now != NOWHERE) match_record(old, program, relocation->scene);
     }
 }
@@ -236,17 +234,18 @@ bool relocate_after(const Relocation *relocation, Location *location)
 
 uint32_t relocate_offset(const Relocation *relocation, const Program *program, uint32_t offset)
 {
-    bool after_a_record = false;
-    array_each (old, &relocation->records) {
-        const Record *was = &old->record;
-        after_a_record |= offset >= was->offset;
-        if (offset - was->offset >= was->size || old->now == NOWHERE) continue;
-        Location at = {relocation->scene, (int)(old - relocation->records.items),
-                       was->origin + (int32_t)(offset - was->offset)};
-        at = relocate(relocation, at);
-        const Record *record = program_record(program, at);
-        return record->offset + (uint32_t)(at.pc - record->origin);
-    }
-    size_t growth = program_scene(program, relocation->scene)->bytes.count - relocation->bytes.count;
-    return after_a_record ? offset + (uint32_t)growth : offset;
+    const MovedRecord *last = NULL; /* to start at or before it */
+    array_each (old, &relocation->records)
+        if (old->record.offset <= offset && old->record.size && old->now != NOWHERE &&
+            (!last || old->record.offset > last->record.offset))
+            last = old;
+    if (!last) return offset;
+
+    const Record *was = &last->record, *now = program_record_at(program, relocation->scene, last->now);
+    if (offset - was->offset >= was->size)
+        return offset - (was->offset + was->size) + now->offset + now->size;
+    Location at = relocate(relocation, (Location){relocation->scene, (int)(last - relocation->records.items),
+                                                  was->origin + (int32_t)(offset - was->offset)});
+    now = program_record(program, at);
+    return now->offset + (uint32_t)(at.pc - now->origin);
 }

@@ -54,7 +54,6 @@ Location relocate(const Relocation *relocation, Location location);
  * that instruction is gone. */
 bool relocate_after(const Relocation *relocation, Location *location);
 
-/* The same as `relocate` for an offset in the scene's bytes. Those after the last record keep their distance
- * from the end.
- */
+/* The same as `relocate` for an offset in the scene's bytes. One between records keeps its distance from the
+ * one before. */
 uint32_t relocate_offset(const Relocation *relocation, const Program *program, uint32_t offset);

@@ -39,9 +39,11 @@ typedef struct {
     Location at;
     const char *state; /* "idle", "ready", "running", "waiting" or "text"; a player is "free" or "locked" */
     char waits_for[200];
-    char doing[80];   /* a motion that is under way, or empty */
-    char awaited[48]; /* the place whose change would release it, as an expression; or empty */
-    int held_by;      /* the context that it is waiting on, or NO_CONTEXT */
+    char doing[80];     /* a motion that is under way, or empty */
+    char awaited[48];   /* the place whose change would release it, as an expression; or empty */
+    int held_by;        /* the context that it is waiting on, or NO_CONTEXT */
+    bool is_hopeless;   /* it waits for something that the game never does by itself */
+    bool in_background; /* as its record is */
     bool on_stage, has_goal;
     int x, z, goal_x, goal_z; /* in tiles */
 } Context;

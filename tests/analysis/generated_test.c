@@ -43,7 +43,8 @@ static size_t compare_sites(const Generated *disc, const char *subject)
     size_t i = 0;
     const json_t *rows = json_object_get(run("xref %s", subject), "sites"), *row = NULL;
     json_array_foreach (rows, i, row) {
-        if (same(json_get_text(row, "kind"), "engine")) continue;
+        const char *kind = json_get_text(row, "kind");
+        if (same(kind, "engine") || same(kind, "read")) continue; /* flags that no operand names */
         int64_t id = same(subject, "scene") ? strtol(json_get_text(row, "name") + strlen("zone"), NULL, 10)
                                             : json_get_number(row, "id");
         add_line(&found, json_get_number(row, "entry"), json_get_text(row, "record"),

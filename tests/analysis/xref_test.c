@@ -60,7 +60,7 @@ TEST(the_sites_are_those_that_an_independent_reader_found)
         json_array_foreach (json_object_get(block, "mans"), j, man)
             expected += compare_man(man);
     for (i = 0; i < json_array_size(sites); i++)
-        found += !same(json_get_text(json_array_get(sites, i), "kind"), "engine");
+        found += !strstr("engine read", json_get_text(json_array_get(sites, i), "kind"));
     ck_assert(expected > 20 && found == expected);
 }
 
@@ -145,7 +145,7 @@ TEST(flags_outside_the_scripts_are_in_use)
                 ".section 4\n.byte 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x05, 0x02\n");
     assert_contains(run_text("xref flag 0x202"), "timer.start");
     assert_contains(run_text("xref flag 0x203"), "read by the table of random battles");
-    assert_contains(run_text("xref flag 0x204"), "engine  set by idle motion");
+    assert_contains(run_text("xref flag 0x204"), "IDLE[0]+0x09  set");
     assert_contains(run_text("xref flag 0x205"), "read by the table of fog.refresh");
     ck_assert_str_eq(run_text("xref flag 0x200..0x208 --unused --csv"),
                      "first,last,count\n512,512,1\n518,520,3\n");
@@ -174,9 +174,7 @@ TEST(scenes_and_records_are_listed_with_their_gates_and_triggers)
     assert_contains(run_text("info scenes --csv"), "\n\"harbor\",6,\"2 3 3\",480,2,5,\"Gull Harbor\",");
     assert_contains(run_text("info records"),
                     "0x5ff 0xffe  0x2a4 0x140  stepping on tile 40, 9; stepping on tile 41, 9");
-    const json_t *prescripts = json_object_get(run("info records"), "prescripts");
-    ck_assert_uint_eq(json_array_size(prescripts), 5);
-    ck_assert_int_eq(json_get_number(json_array_get(prescripts, 4), "offset"), 76);
+    assert_contains(run_text("info records"), "FX[4]+0x04");
 }
 
 TEST(the_shell_form_gives_the_same)

@@ -1,4 +1,5 @@
 /* Names, comments and points, and the file that keeps them. */
+#include "field/program.h"
 #include "support/test.h"
 
 #include <signal.h>
@@ -107,7 +108,7 @@ TEST(annotated_source_assembles_to_the_same_bytes)
     }
     run("disasm -o out.s");
     run("asm out.s -o out.man");
-    ck_assert(bytes_equal(read_file("out.man"), buffer_bytes(&scene->bytes)));
+    ck_assert(bytes_equal(read_file("out.man"), field_scripts_of(scene)));
     assert_contains(text_of("out.s"), "; about \"1\n.record P0[1] record_1");
     assert_contains(text_of("out.s"), " ; said ");
     assert_contains(text_of("out.s"), "jump row_");

@@ -16,7 +16,7 @@ static const char *disc(const char *extension)
 static Bytes scene_bytes(const char *name)
 {
     Program *program = the_machine()->program;
-    return buffer_bytes(&program_scene(program, program_find_scene(program, name))->bytes);
+    return field_scripts_of(program_scene(program, program_find_scene(program, name)));
 }
 
 static void assert_no_file(const char *pattern)

@@ -1,5 +1,6 @@
 /* A game that is dumped and reopened runs on as if it had never stopped. */
 #include "field/nodes.h"
+#include "formats/map.h"
 #include "support/field_script.h"
 #include "support/legaia_game.h"
 
@@ -57,7 +58,7 @@ TEST(a_cutscene_dumped_at_any_tick_ends_the_same)
     }
 }
 
-/* With no countdown to restart, nothing is assumed, and the two runs agree to the tick. */
+/* Nothing is assumed, and the two runs agree to the tick. */
 TEST_EACH(random_scenes_run_on_in_step, 12)
 {
     Random random = {(uint64_t)index + 1};
@@ -67,7 +68,7 @@ TEST_EACH(random_scenes_run_on_in_step, 12)
         run("set choices auto");
         run("tick %u", 1 + random_below(&random, 12));
         host = as_field(the_machine())->host;
-    } while (host->world.timer_end || host->world.request);
+    } while (host->world.request);
     Host *before = allocate(1, sizeof *before);
     *before = *host;
     write_state("random.mc0");
@@ -76,7 +77,7 @@ TEST_EACH(random_scenes_run_on_in_step, 12)
 
     run("open random.mc0");
     Host *reopened = as_field(the_machine())->host;
-    reopened->world.random = before->world.random; /* the stub's own habits are not the game's to save */
+    reopened->random = before->random; /* the stub's own habits are not the game's to save */
     memcpy(reopened->world.choices, before->world.choices, sizeof before->world.choices);
     free(before);
     run("set choices auto");
@@ -84,24 +85,25 @@ TEST_EACH(random_scenes_run_on_in_step, 12)
     ck_assert_str_eq(outcome(), unbroken);
 }
 
-static const struct {
-    const char *script, *assumed;
-} countdowns[] = {
-    {"@1 hop 22, 22, 30, 40\n@1 nop.48", "arc of 0x01"},
-    {"@player hop 22, 22, 30, 40\ncflag.wait_clear busy", "arc of 0xf8"},
-    {"crawl.start [\"one\"]\ncflag.wait_clear busy", "text crawl"},
-    {"@1 clut.set 0, 0, 0, 0, 0, 0, 40\n@1 nop.48", "palette fade"},
+static const char *const countdowns[] = {
+    "@1 hop 22, 22, 30, 40\n@1 nop.48",
+    "@player hop 22, 22, 30, 40\ncflag.wait_clear busy",
+    "@1 crawl.start [\"one\"]\n@1 nop.48",
+    "@1 clut.set 0, 0, 0, 0, 0, 0, 40\n@1 nop.48",
 };
 
-TEST_EACH(each_countdown_restarts_and_is_logged, COUNT(countdowns))
+TEST_EACH(each_countdown_goes_on_where_it_stood, COUNT(countdowns))
 {
-    stage(countdowns[index].script);
+    stage(countdowns[index]);
     run("tick 3");
-    assert_contains(run_text("open %s", write_state("s.mc0")), countdowns[index].assumed);
-    assert_contains(json_get_text(last_call("resume"), "call"), "its whole time again");
+    write_state("s.mc0");
+    run("watch flag[0x100]");
+    int64_t left = json_get_number(run_to("watch", "continue"), "frame") - 3 * 2;
+
+    assert_lacks(run_text("open s.mc0"), "Assumed");
     assert_contains(run_text("info contexts"), "to end");
-    run_to("idle", "continue");
-    ck_assert_int_eq(value_of("flag[0x100]"), 1);
+    run("watch flag[0x100]");
+    ck_assert_int_eq(json_get_number(run_to("watch", "continue"), "frame"), left);
 }
 
 TEST(the_games_own_pager_and_glide_are_taken_over)
@@ -116,12 +118,12 @@ TEST(the_games_own_pager_and_glide_are_taken_over)
     run("set u32[%u] = %u", list.items[2] + NODE_TICK, TICK_CAMERA_GLIDE);
     run("write %u 0a006400", list.items[2] + 0x9C);
 
-    assert_contains(run_text("open %s", write_state("s.mc0")), "glide");
+    assert_contains(run_text("open %s", write_state("s.mc0")), "its page is shown afresh");
     assert_contains(json_get_text(last_call("dialogue"), "call"), "\"Well?\"");
     run_to("choice", "continue");
     run("choose 1");
     run("watch flag[0x100]");
-    ck_assert_int_eq(json_get_number(run_to("watch", "continue"), "frame") + 2, 100 - 10);
+    ck_assert_int_eq(json_get_number(run_to("watch", "continue"), "frame"), 100 - 10);
 }
 
 TEST(a_frozen_game_shows_its_wait_before_anything_runs)
@@ -157,6 +159,19 @@ TEST(a_plain_dump_finds_its_map)
     run("open %s", write_dump("ram.bin"));
     run("tick");
     ck_assert_int_eq(value_of("u32[%u]", RAM_MAP), HOME_MAP);
+}
+
+TEST(a_stale_block_of_triggers_is_not_taken_for_the_map)
+{
+    open_fixture_scene("harbor");
+    run("tick");
+    uint8_t *ram = the_machine()->bytes;
+    memcpy(ram + 0x30000, ram + HOME_MAP % RAM_SIZE + MAP_TRIGGERS, MAP_FILE_SIZE - MAP_TRIGGERS);
+    run("set u32[%u] = 0", RAM_PRESCRIPT);
+    run("open %s", write_dump("ram.bin"));
+    run("tick");
+    int64_t map = value_of("u32[%u]", RAM_MAP);
+    ck_assert(map == HOME_MAP || map == 0);
 }
 
 TEST_EACH(the_game_comes_back_from_a_battle_or_a_menu, 2)

@@ -2,6 +2,7 @@
 #include "field/program.h"
 #include "field/ram.h"
 #include "formats/clips.h"
+#include "support/legaia_game.h"
 #include "support/made_archive.h"
 #include "support/test.h"
 
@@ -229,15 +230,14 @@ static MadeAsset clips_in_memory(uint32_t pointer)
 
 TEST(a_real_state_in_teien_has_the_reported_figures)
 {
-    const char *path = getenv("SCENEDBG_LEGAIA_STATE");
-    if (!path || !*path) test_skip("SCENEDBG_LEGAIA_STATE does not name a state in teien");
-    run("open \"%s\"", path);
-    assert_contains(report(), "\n1 of 1 figures agree");
+    open_real_state();
+    assert_contains(report(), "\n6 of 6 figures agree");
 
-    MadeAsset man = {ASSET_MAN, buffer_bytes(&program_scene(the_machine()->program, 0)->bytes)};
+    MadeAsset man = {ASSET_MAN, field_scripts_of(program_scene(the_machine()->program, 0))};
     MadeArchive entries = begin_disc();
     add_scene(&entries, "town01", ".record P0\nyield\n");
     made_block(&entries, "teien");
+    buffer_add(made_entry(&entries), field_scene(the_machine()->program, 0)->prescript);
     made_bundle(made_entry(&entries), (MadeAsset[]){man, clips_in_memory(0x8007B888), {0}});
     made_block(&entries, "rest");
     made_filler(&entries, 876);

@@ -69,14 +69,14 @@ TEST(prologues_are_stepped_and_see_only_earlier_placements)
 {
     open_source(SYSTEM ".record P1 a\nnop.25\n@b nop.48\nyield\n.record P1 b\nyield\n");
     ck_assert_str_eq(location_of(run_to("step", "step")), "P1[1]+0x06");
-    assert_contains(json_get_text(run_to("fault", "step"), "message"), "context 0x02");
-    ck_assert_int_eq(value_of("pc"), 7);
+    ck_assert_str_eq(location_of(run_to("step", "step")), "P1[0]+0x05");
+    ck_assert_int_eq(value_of("a.pc"), 6); /* it waits there for `b`, until it is next engaged */
 }
 
 TEST(respawn_and_spawn_run_a_prologue_from_inside_an_instruction)
 {
     open_source(SYSTEM ".record P1 a x=3 z=4\nnop.25\ninside: gold.add 1\nyield\n"
-                       ".record P2 cut\n@a teleport 9, 9\n@a respawn\n@a cflag.set dead\nwait 4\nactor.spawn "
+                       ".record P2 cut\n@a teleport 9, 9\n@a respawn\n@a cflag.set dead\nwait 8\nactor.spawn "
                        "a\nflag.set 7\nyield\n");
     run("tick");
     run("spawn cut");
@@ -121,12 +121,12 @@ TEST(japanese_text_is_counted_and_recognised_in_an_extracted_scene)
                      "どれ？{name 0x00}");
 }
 
-TEST(a_player_motion_outlives_the_script_that_began_it)
+TEST(a_placement_carries_a_player_motion_on_after_its_turn)
 {
-    open_source(".record P1\nnop.25\n@player teleport 5, 5\n@player walk_to 5, 7, 0\nyield\nidle: "
-                "yield\njump idle\n");
+    open_source(SYSTEM ".record P1 a\n@player teleport 5, 5\n@player walk_to 5, 7, 0\nyield\n");
+    run("talk a");
     run_to("idle", "continue");
-    ck_assert(value_of("player.z >> 7") == 7 && !value_of("system.cflag[busy]"));
+    ck_assert(value_of("player.z >> 7") == 7 && !value_of("a.cflag[busy]"));
 }
 
 TEST(an_invalid_instruction_is_a_fault_that_can_be_stepped_around)
@@ -164,14 +164,14 @@ TEST(a_write_to_code_takes_effect)
 TEST(the_stub_keeps_what_scripts_read_back)
 {
     open_source(
-        "item.give 9\nitem.give 9\nitem.take 9\nitem.take 0x77\nparty.add 2\nparty.add 1\nequip.set 0x12, 5\n"
+        "item.give 9\nitem.give 9\nitem.take 9\nitem.take 0x77\nparty.add 2\nparty.add 1\nequip.set 0x15, 5\n"
         "item.jump_if_worn 5, worn\ngame_over\nworn: item.take 5\nart.teach 1, 3\nart.jump_if_known 1, 3, "
         "known\ngame_over\n"
         "known: bgm.start 2016\ncamera.shot 2, 1, 0, [11, 22]\n");
     assert_contains(json_get_text(run_to("end", "continue"), "message"), "end of the code");
     ck_assert(value_of("bag[1]") == 9 && value_of("bag_count[1]") == 1 && value_of("bag_count[0]") == 4);
     ck_assert(value_of("party[1]") == 1 && value_of("party[2]") == 2 &&
-              value_of("character[1].equipment[2]") == 0);
+              value_of("character[1].equipment[5]") == 0);
     ck_assert(value_of("camera[0]") == 11 && value_of("camera[9]") == 22 && !last_call("game_over"));
     ck_assert_int_eq(json_get_number(json_object_get(last_call("bgm_start"), "args"), "entry"), 1006);
 }

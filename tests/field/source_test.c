@@ -58,7 +58,8 @@ TEST(damaged_scenes_survive)
                 (uint8_t)(random_below(&random, 2) * random_below(&random, 256));
         FieldProgram *program = field_program_new("damaged", REGION_US);
         Error error;
-        if (field_program_add_man(program, "damaged", NOWHERE, buffer_bytes(&bytes), &error) == 0 &&
+        if (field_program_add_man(program, "damaged", NOWHERE, (SceneFiles){buffer_bytes(&bytes)}, &error) ==
+                0 &&
             ++accepted)
             assert_round_trip(&program->base, 0, false);
         program_release(&program->base);
@@ -167,7 +168,7 @@ TEST_EACH(a_mistake_is_named_with_its_place, COUNT(mistakes))
 TEST(every_form_has_help)
 {
     run("open --hex 21");
-    for (size_t i = 0; i < field_form_count; i++)
+    for (size_t i = 0; i < field_table.count; i++)
         assert_contains(run_text("help %s", field_forms[i].mnemonic), field_forms[i].mnemonic);
     assert_contains(run_text("help 4c 51"), "seat x, z, dir, clip");
     assert_contains(run_text("help JMP_REL"), "jump to");

@@ -98,6 +98,49 @@ static void check_sizes(const json_t *vector)
                          json_integer_value(json_array_get(sizes, i)));
 }
 
+/* Each traced change to a flag, as "flag value frame". */
+static void add_writes(const json_t *reply, StringList *writes)
+{
+    size_t i = 0;
+    const json_t *line = NULL;
+    json_array_foreach (json_object_get(reply, "output"), i, line) {
+        const char *text = json_string_value(line), *flag = strstr(text, "flag["),
+                   *value = strstr(text, " -> ");
+        if (!flag || !value) continue;
+        array_push(writes, copy_string(format("%ld %c %ld ", strtol(flag + strlen("flag["), NULL, 16),
+                                              value[strlen(" -> ")],
+                                              strtol(strstr(value, "frame ") + strlen("frame "), NULL, 10))));
+    }
+}
+
+static void check_scene(const json_t *vector)
+{
+    Buffer man = {0};
+    Error error;
+    parse_hex_bytes(json_get_text(vector, "man"), &man, &error);
+    run("open %s", write_file("case.man", buffer_bytes(&man)));
+    array_free(&man);
+
+    StringList writes = {0};
+    size_t i = 0;
+    const json_t *each = NULL, *expected = json_object_get(vector, "expect");
+    run("trace watch flag[0x200..0xfff] if new != old");
+    json_array_foreach (json_object_get(vector, "commands"), i, each) {
+        const json_t *reply = run("%s", json_string_value(each));
+        if (!starts_with(json_string_value(each), "set ")) add_writes(reply, &writes);
+    }
+    const char *name = json_get_text(vector, "name");
+    ck_assert_msg(writes.count == json_array_size(expected), "%s: %zu writes", name, writes.count);
+    json_array_foreach (expected, i, each) {
+        const char *wanted = ""; /* some have no frame */
+        for (size_t j = 0; j < json_array_size(each); j++)
+            wanted = format("%s%d ", wanted, (int)json_integer_value(json_array_get(each, j)));
+        ck_assert_msg(starts_with(writes.items[i], wanted), "%s: `%s`, not `%s`", name, writes.items[i],
+                      wanted);
+    }
+    strings_free(&writes);
+}
+
 static int check_file(const char *name, int shard, int shards, void (*check)(const json_t *vector))
 {
     Lines lines = lines_open(read_file(data_path(name)));
@@ -118,4 +161,9 @@ TEST_EACH(single_instructions, SHARDS)
 TEST(retail_snippets)
 {
     ck_assert_int_gt(check_file("vectors/field-retail.jsonl", 0, 1, check_sizes), 50);
+}
+
+TEST(scenes_that_the_games_engine_played)
+{
+    ck_assert_int_eq(check_file("vectors/scenes.jsonl", 0, 1, check_scene), 190);
 }

@@ -52,12 +52,12 @@ TEST(a_straight_walk_of_four_tiles_takes_64_frames)
     ck_assert_int_eq(value_of("actor.z"), 27 * 128 + 64 - 512);
 }
 
-TEST(a_walk_to_the_next_tile_takes_32_frames)
+TEST(a_walk_to_the_next_tile_takes_32_frames_and_a_tick_to_notice)
 {
     stage("c7 01 11 1a 33\nwait 99");
     run("tick");
     ck_assert_int_eq(value_of("actor.z"), 27 * 128 + 64 - 2 * 4);
-    ck_assert_int_eq(frames_to_release("1") + 2, 32);
+    ck_assert_int_eq(frames_to_release("1"), 32);
     ck_assert_int_eq(value_of("actor.z"), 26 * 128 + 64);
 }
 
@@ -69,10 +69,10 @@ TEST(a_turn_to_an_actor_clears_both_bits_after_18_frames)
     ck_assert_int_eq(value_of("player.heading"), 0xC00);
 }
 
-TEST(an_arc_ends_13_ticks_after_the_acquire)
+TEST(an_arc_of_24_frames_ends_in_its_13th_tick)
 {
     stage("c3 f8 01 12 10 60 00 18 00\nwait 99");
-    ck_assert_int_eq(frames_to_release("player"), 13 * 2);
+    ck_assert_int_eq(frames_to_release("player") + 2, 13 * 2);
     ck_assert(value_of("player.x") == 0x12 * 128 + 64 && value_of("ctx[3].cflag[10]") == 0);
 }
 
@@ -86,17 +86,16 @@ static const struct {
     {"@actor turn 2, 10\n@actor turn 4, 10\n@actor nop.48", 20}, /* a refused acquire */
     {"@actor turn 2, 10\n@actor cflag.clear busy", 0},
     {"@actor walk.step_half 2, 2\n@actor nop.48", 8},
-    {"@actor walk_to 19, 28, 0x01\n@actor nop.48", 16}, /* the longer axis */
-    {"@actor walk_to 19, 28, 0x11\n@actor nop.48", 24}, /* one axis and then the other */
+    {"@actor walk_to 19, 28, 0x01\n@actor nop.48", 18}, /* the longer axis */
+    {"@actor walk_to 19, 28, 0x11\n@actor nop.48", 26}, /* one axis and then the other */
     {"@player turn 2, 10\ncflag.wait_clear busy", 10},
     {"@actor hop 0, 0, 40, 16\n@actor nop.48", 16},
-    {"@actor crawl.start [\"one\", \"two\"]\n@actor nop.48", (2 + 8) * 16 * 4},
-    {"crawl.start [\"one\"]\nwait 6\ncrawl.control 0, 0, 0, 3\ncflag.wait_clear busy", 4},
-    {"crawl.start [\"one\"]\ncrawl.control 0, 0, 0, 1\ncflag.wait_clear busy", 0},
+    {"@actor crawl.start [\"one\", \"two\"]\n@actor nop.48", (2 + 8) * 16 * 4 + 2},
+    {"@actor crawl.start [\"one\"]\nwait 6\ncrawl.control 0, 0, 0, 3\n@actor nop.48", 4},
     {"@actor clut.set 0, 0, 0, 0, 0, 0, 12\n@actor nop.48", 12},
     {"@actor clip.play 2\n@actor lflag.clear 8\n@actor lflag.wait_set 8", 28},
     {"@player clip.play 3\n@player lflag.clear 8\n@player lflag.wait_set 8", 28},
-    {"@actor morph.start 0, [512, 0, 1024, 0]\n@actor lflag.wait_set 11", 12},
+    {"@actor morph.start 0, [512, 0, 1024, 0]\n@actor lflag.wait_set 11", 14},
     {"camera.shot 0, 1, 20, [300]\ncamera.wait", 20},
     {"camera.shot 0, 1, 20, [300]\ncamera.stop\ncamera.wait", 0},
     {"camera.shot 0, 1, 20, [300]\ncamera.follow 0xc0, 0\ncamera.wait", 0},
@@ -112,9 +111,6 @@ static const struct {
     {"menu.shop [1, 2], \"Shop\"\nmenu.save 0\nmenu.name_entry 0", 6},
     {"text \"One\"\ntext \"page\"\nnop.24\ntext \"Two\"\nbox.hide 3", 4},
     {"dialog.auto_press 20\ntext \"Title\"\nnop.25", 20},
-    {"timer.start 0x200, 0x201, 40, 10\nflag.wait_set 0x201\nflag.jump_if_set 0x200, wrong\nflag.wait_set "
-     "0x200\nwrong:",
-     40},
 };
 
 TEST_EACH(a_wait_ends_on_time, COUNT(timed))
@@ -150,6 +146,10 @@ static const struct {
     {"@actor clip.play 0\n@actor lflag.wait_set 8", "no clip is playing"},
     {"lflag.wait_set 20", "local flags end at 15"},
     {"here: jump here", "jumps to itself"},
+    {"crawl.start [\"one\"]", "a cutscene has no body to move"},
+    {"@actor crawl.start [\"one\"]\ncrawl.control 0, 0, 0, 1\n@actor nop.48", "paused"},
+    {"timer.start 0x200, 0x201, 40, 10\nflag.wait_set 0x201", "countdown"},
+    {"@9 nop.48", "0x09"},
     {"menu.reopen 0x0a", "goes round for ever"},
     {"again: wait 4\n@player box.jump_if_outside 1, 1, 2, 2, again", "goes round for ever"},
 };
@@ -181,12 +181,6 @@ TEST(a_pad_poll_is_idle_until_a_button_is_pressed)
     run_to("idle", "continue");
     run("hold cross");
     run_to("watch", "continue");
-}
-
-TEST(a_stuck_run_names_idle_motion_as_a_possible_cause)
-{
-    stage("flag.wait_set 0x200\nyield\n.section 1\n.byte 1, 6, 0, 1, 1, 0, 0\n.record P2");
-    assert_contains(stuck_message(), "idle-motion");
 }
 
 TEST(the_code_lock_answers_as_told)
@@ -228,11 +222,11 @@ TEST(a_lost_battle_ends_the_game_unless_it_may_be_lost)
     ck_assert(!value_of("flag[0]") && !value_of("flag[1]"));
 }
 
-TEST(a_minigame_reloads_the_scene_with_its_result)
+TEST(a_minigame_returns_to_the_same_scene_with_its_result)
 {
-    stage("flag.jump_if_set 0x50a, done\nminigame.start 101\nhere: jump here\ndone:");
+    stage("flag.jump_if_set 0x50a, done\nminigame.start 101\nyield\ndone:");
     frames_to_finish();
-    ck_assert_int_eq(json_array_size(json_object_get(run("calls scene_load"), "calls")), 2);
+    ck_assert_int_eq(json_array_size(json_object_get(run("calls scene_load"), "calls")), 1);
 }
 
 static const struct {

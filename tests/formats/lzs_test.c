@@ -76,7 +76,7 @@ TEST(it_is_never_larger_than_the_fixtures_streams)
     array_each (each, &scenes) {
         const Scene *scene = program_scene(program, *each);
         const Carrier *carrier = &field_scene(program, *each)->carrier;
-        size_t size = packed_size(buffer_bytes(&scene->bytes));
+        size_t size = packed_size(field_scripts_of(scene));
         if (!carrier->packed || same(scene->name, "mill01")) continue; /* whose stream breaks the rules */
         ck_assert_int_le(size, carrier->stored_size);
         compared++;

@@ -1,3 +1,4 @@
+#include "field/program.h"
 #include "formats/ppf.h"
 #include "support/test.h"
 
@@ -13,7 +14,7 @@ TEST(the_references_patch_gives_its_scene)
     run("open \"%s\" harbor --patch \"%s\"", data_path("legaia/disc/disc.cue"),
         data_path("legaia/patch/door.ppf"));
     const Scene *scene = program_scene(the_machine()->program, the_machine()->vm->scene(the_machine()));
-    ck_assert(bytes_equal(buffer_bytes(&scene->bytes), read_file(data_path("legaia/patch/door.man"))));
+    ck_assert(bytes_equal(field_scripts_of(scene), read_file(data_path("legaia/patch/door.man"))));
 }
 
 TEST_EACH(what_is_written_applies, 6)

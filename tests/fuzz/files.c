@@ -96,8 +96,8 @@ static void seed_scenes(Seeds *seeds)
         }
         put_file("seed.s", text_bytes(&source));
         array_push(seeds, (Buffer){0});
-        require(load_assemble(&(OpenOptions){.file = "seed.s"}, array_last(seeds), NULL, &ignored), "%s",
-                ignored.message);
+        require(load_assemble(&(OpenOptions){.file = "seed.s"}, array_last(seeds), NULL, NULL, &ignored),
+                "%s", ignored.message);
         array_free(&source);
     }
     seeds_free(&codes);

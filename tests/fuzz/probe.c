@@ -100,8 +100,9 @@ void require_round_trip(void)
 
     Buffer again = {0};
     Error error;
-    require(load_assemble(&(OpenOptions){.file = "again.s", .vm = machine->vm->name}, &again, NULL, &error),
-            "the listing does not assemble: %s", error.message);
+    require(
+        load_assemble(&(OpenOptions){.file = "again.s", .vm = machine->vm->name}, &again, NULL, NULL, &error),
+        "the listing does not assemble: %s", error.message);
     require(bytes_equal(buffer_bytes(&again), buffer_bytes(&program_scene(machine->program, scene)->bytes)),
             "the listing assembles to other bytes");
     array_free(&again);

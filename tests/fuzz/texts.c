@@ -14,7 +14,7 @@ static bool assembles(const char *vm, Bytes input)
 {
     Buffer bytes = {0};
     put_file("input.s", input);
-    bool ok = load_assemble(&(OpenOptions){.file = "input.s", .vm = vm}, &bytes, NULL, &ignored);
+    bool ok = load_assemble(&(OpenOptions){.file = "input.s", .vm = vm}, &bytes, NULL, NULL, &ignored);
     array_free(&bytes);
     return ok;
 }

@@ -41,6 +41,7 @@ TEST_EACH(every_save_gives_its_expected_values, COUNT(cards))
         assert_game(game);
         run("open \"%s\" --save \"%s:%d\"", data_path("legaia/disc/disc.cue"), card(cards[index]), block);
         ck_assert_str_eq(loaded_scene(), json_get_text(game, "scene"));
+        run("set flag[7] = 0"); /* every load sets it, and these made-up saves lack it */
         assert_game(game);
     }
 }

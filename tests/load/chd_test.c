@@ -79,7 +79,7 @@ TEST_EACH(a_patch_applies_in_memory_alone, 2)
             patched == 1 ? format("--patch \"%s\"", data_path("legaia/patch/door.ppf")) : "");
         Program *program = the_machine()->program;
         ck_assert(bytes_equal(
-            buffer_bytes(&program_scene(program, program_find_scene(program, "harbor"))->bytes),
+            field_scripts_of(program_scene(program, program_find_scene(program, "harbor"))),
             read_file(data_path(patched == 1 ? "legaia/patch/door.man" : "legaia/man/harbor.6.man"))));
     }
     assert_contains(run_error("open \"%s\" --patch %s", disc, write_text("a.ips", "PATCHEOF")),

@@ -1,5 +1,6 @@
 /* Discs in every layout, against what an independent reader found in them. */
 #include "field/listing.h"
+#include "field/program.h"
 #include "formats/lzs.h"
 #include "formats/map.h"
 #include "support/test.h"
@@ -14,7 +15,7 @@ static void check_records(int scene, const json_t *records)
     const Program *program = the_machine()->program;
     size_t flat = 0, i = 0;
     const json_t *expected = NULL, *pc = NULL;
-    ck_assert_int_eq(program_scene(program, scene)->records.count, json_array_size(records));
+    ck_assert_int_eq(field_scene(program, scene)->man.total, json_array_size(records));
     json_array_foreach (records, flat, expected) {
         const Record *record = program_record(program, (Location){scene, (int)flat, 0});
         ck_assert(record->offset == json_get_number(expected, "offset") &&
@@ -39,7 +40,7 @@ static void check_scenes(void)
             int scene = program_find_scene(
                 program, format("%s.%d", json_get_text(block, "name"), (int)json_get_number(man, "entry")));
             ck_assert_int_ne(scene, NOWHERE);
-            ck_assert(bytes_equal(buffer_bytes(&program_scene(program, scene)->bytes),
+            ck_assert(bytes_equal(field_scripts_of(program_scene(program, scene)),
                                   read_file(data_path(format("legaia/%s", json_get_text(man, "file"))))));
             const Carrier *carrier = &field_scene(program, scene)->carrier;
             ck_assert_int_eq(carrier->payload_offset, json_get_number(man, "payload_offset"));

@@ -1,4 +1,5 @@
 /* Every emulator's states, against what an independent reader found in them. */
+#include "field/program.h"
 #include "field/ram.h"
 #include "formats/psx_state.h"
 #include "formats/wrapper.h"
@@ -180,7 +181,7 @@ TEST(scripts_that_differ_from_the_discs_are_kept_and_a_reload_is_offered)
     const Machine *machine = the_machine();
     ck_assert_str_eq(program_scene(machine->program, field_vm.scene(machine))->name, "harbor_ram");
     run("scene harbor");
-    ck_assert(bytes_equal(buffer_bytes(&program_scene(machine->program, field_vm.scene(machine))->bytes),
+    ck_assert(bytes_equal(field_scripts_of(program_scene(machine->program, field_vm.scene(machine))),
                           read_file(data_path("legaia/patch/door.man"))));
     ck_assert_int_eq(value_of("flag[4093]"), 1);
 }

@@ -110,7 +110,7 @@ static void emit_ending(Writer *writer, int index)
     }
     if (index + 2 < writer->plan.counts[2] && cutscene_start(index + 2) == BY_CUTSCENE) {
         emit_spawn(writer, index + 2);
-    } else if (roll < 8) {
+    } else if (roll < 8 && cutscene_start(index) == BY_EXTRA_TILE) { /* the others may run side by side */
         note(writer, "battle", roll, "start");
         EMIT(writer, 0x3E, 0xFF, roll);
     } else if (roll == 8) {

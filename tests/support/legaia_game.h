@@ -12,3 +12,6 @@ void assert_game(const json_t *game);
 /* Writes the selected machine's RAM and scratchpad as Mednafen would, or its RAM alone. Returns the name. */
 const char *write_state(const char *name);
 const char *write_dump(const char *name);
+
+/* Opens the player's state in teien that SCENEDBG_LEGAIA_STATE names, or skips the test. */
+void open_real_state(void);

@@ -63,20 +63,51 @@ void made_row(Buffer *rows, int x, int z, int third, int fourth)
     buffer_add_le(rows, 4, (uint32_t)(x | z << 8 | third << 16) | (uint32_t)fourth << 24);
 }
 
-/* Empties the two lists of rows. */
-void made_triggers(Buffer *out, Buffer *teleports, Buffer *starts)
+static void add_trigger_block(Buffer *out, Buffer *kinds[TRIGGER_KINDS])
 {
-    Buffer none = {0}, *kinds[] = {teleports, starts, &none, &none};
     size_t block = out->count;
     buffer_extend(out, 0x12);
-    for (size_t kind = 0; kind < COUNT(kinds); kind++) {
+    for (size_t kind = 0; kind < TRIGGER_KINDS; kind++) {
         store_le(out->items + block + 2 + 4 * kind, 2, (uint32_t)(out->count - block));
-        store_le(out->items + block + 4 + 4 * kind, 2, (uint32_t)(kinds[kind]->count / 4));
+        store_le(out->items + block + 4 + 4 * kind, 2,
+                 (uint32_t)(kinds[kind]->count / (kind == TRIGGER_REGION ? 8 : 4)));
         buffer_add(out, buffer_bytes(kinds[kind]));
         buffer_extend(out, 2);
         array_free(kinds[kind]);
     }
     store_le(out->items + block, 2, (uint32_t)(out->count - block));
+}
+
+void made_triggers(Buffer *out, Buffer *teleports, Buffer *starts)
+{
+    Buffer none = {0};
+    add_trigger_block(out, (Buffer *[]){teleports, starts, &none, &none});
+}
+
+static void mark_cell(MadeMap *map, int x, int z, uint32_t bits)
+{
+    uint8_t *cell = map->grids + MAP_CELLS + 2 * (size_t)(z * MAP_TILES + x);
+    store_le(cell, 2, load_le(cell, 2) | bits);
+}
+
+void made_map_trigger(MadeMap *map, int x, int z, int cutscene)
+{
+    mark_cell(map, x, z, 0x400);
+    made_row(&map->rows[TRIGGER_RECORD], x, z, cutscene, 1);
+}
+
+void made_map_object(MadeMap *map, int x, int z, int record)
+{
+    enum { PLACED_FLAG_OF_DESCRIPTOR_1 = 32 + 0x12 };
+    map->grids[PLACED_FLAG_OF_DESCRIPTOR_1] = 4;
+    mark_cell(map, x, z, 1);
+    if (record != MAP_SCENERY) made_row(&map->rows[TRIGGER_RECORD], x, z, record, 0);
+}
+
+void made_map_region(MadeMap *map, int x0, int z0, int x1, int z1, int type)
+{
+    made_row(&map->rows[TRIGGER_REGION], x0, z0, x1, z1);
+    made_row(&map->rows[TRIGGER_REGION], type, 0, 0, 0);
 }
 
 /* A greedy parse that tries only the last place where the same three bytes were. */
@@ -150,12 +181,33 @@ Bytes made_clips(size_t count, size_t poses)
     return read_file("made.clips");
 }
 
-Bytes made_man(const char *source)
+static SceneFiles made_files(const char *source)
 {
     Error error;
     FieldProgram *program = field_assemble("made.s", bytes_of_string(source), REGION_US, &error);
     ck_assert_msg(program, "%s", error.message);
-    write_file("made.man", buffer_bytes(&program_scene(&program->base, 0)->bytes));
+    write_file("made.scene", buffer_bytes(&program_scene(&program->base, 0)->bytes));
     program_release(&program->base);
-    return read_file("made.man");
+    return scene_files_of(read_file("made.scene"));
+}
+
+Bytes made_man(const char *source)
+{
+    return made_files(source).scripts;
+}
+
+void made_scene(MadeArchive *entries, const char *name, const char *source, MadeMap *map, Bytes clips)
+{
+    SceneFiles files = made_files(source);
+    Buffer none = {0}, *rows = map->rows;
+    made_block(entries, name);
+    Buffer *out = made_entry(entries);
+    size_t end = out->count + MAP_FILE_SIZE;
+    buffer_add(out, (Bytes){map->grids, sizeof map->grids});
+    add_trigger_block(out, (Buffer *[]){&rows[0], &rows[1], &rows[2], &rows[3]});
+    buffer_extend(out, end - out->count);
+    made_triggers(made_entry(entries), &none, &none);
+    buffer_add(made_entry(entries), files.prescript.size ? files.prescript : bytes_of_string("pochi"));
+    made_bundle(made_entry(entries),
+                (MadeAsset[]){{ASSET_MAN, files.scripts}, {clips.size ? ASSET_CLIPS : 0, clips}, {0}});
 }

@@ -45,3 +45,16 @@ void made_row(Buffer *rows, int x, int z, int third, int fourth);
 /* These last until the test ends. Each clip has one bone, and `poses` poses. */
 Bytes made_clips(size_t count, size_t poses);
 Bytes made_man(const char *source);
+
+typedef struct {
+    uint8_t grids[MAP_TRIGGERS];
+    Buffer rows[TRIGGER_KINDS];
+} MadeMap;
+
+void made_map_trigger(MadeMap *map, int x, int z, int cutscene);
+void made_map_object(MadeMap *map, int x, int z, int record);
+void made_map_region(MadeMap *map, int x0, int z0, int x1, int z1, int type);
+
+/* Adds a block with the map, whose rows it empties, and the source's scripts and effects. `clips` may be
+ * empty. */
+void made_scene(MadeArchive *entries, const char *name, const char *source, MadeMap *map, Bytes clips);
