@@ -18,16 +18,16 @@ core_dependencies = [
 subdir('data')
 subdir('src')
 
-scenedbg = executable('scenedbg', 'src/main.c', 'src/invocation.c', 'src/batch.c', 'src/log.c', screen_sources,
+scenedbg = executable('scenedbg', 'src/cli/main.c', 'src/cli/invocation.c', 'src/cli/batch.c', 'src/cli/log.c', screen_sources,
   dependencies: [core_dependency, dependency('ncursesw'), dependency('libedit')], install: true)
 
-libscenedbg = shared_library('scenedbg', 'src/library.c', dependencies: core_dependency,
+libscenedbg = shared_library('scenedbg', 'src/library/library.c', dependencies: core_dependency,
   gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true)
 install_headers('include/scenedbg/scenedbg.h', subdir: 'scenedbg')
 import('pkgconfig').generate(name: 'scenedbg', description: 'Decode, assemble, run and watch game scripts',
   libraries: ['-L${libdir}', '-lscenedbg'], version: meson.project_version())
 
-reference = executable('reference', 'src/reference.c', 'src/invocation.c', dependencies: core_dependency)
+reference = executable('reference', 'src/cli/reference.c', 'src/cli/invocation.c', dependencies: core_dependency)
 
 subdir('docs')
 subdir('man')

@@ -2,8 +2,8 @@
 
 int flowchart_find(const Flowchart *chart, int record, int32_t pc)
 {
-    record = census_record_at(chart->census, record, pc);
-    const InstructionList *reached = &chart->census->records.items[record].reached;
+    record = index_record_at(chart->indexed, record, pc);
+    const InstructionList *reached = &chart->indexed->records.items[record].reached;
     const Instruction *found = flow_find(reached, pc);
     return found ? chart->first_vertex.items[record] + (int)(found - reached->items) : NOWHERE;
 }
@@ -12,15 +12,15 @@ int flowchart_entry(const Flowchart *chart, int record)
 {
     return flowchart_find(
         chart, record,
-        program_record(chart->census->program, (Location){chart->census->scene, record, 0})->entry);
+        program_record(chart->indexed->program, (Location){chart->indexed->scene, record, 0})->entry);
 }
 
 static void add_vertices(Flowchart *chart)
 {
-    const Census *census = chart->census;
-    for (int record = 0; record < (int)census->records.count; record++) {
+    const SceneIndex *indexed = chart->indexed;
+    for (int record = 0; record < (int)indexed->records.count; record++) {
         array_push(&chart->first_vertex, (int)chart->vertices.count);
-        const RecordCensus *own = &census->records.items[record];
+        const RecordIndex *own = &indexed->records.items[record];
         for (size_t i = 0; i < own->reached.count; i++)
             array_push(&chart->vertices, (Vertex){&own->reached.items[i], record, own->dead[i], NULL, 0});
     }
@@ -28,8 +28,8 @@ static void add_vertices(Flowchart *chart)
 
     /* Both are in the order of record and pc, so one pass pairs them. */
     Vertex *vertex = chart->vertices.items;
-    array_each (usage, &census->usages) {
-        const Instruction *instruction = census_instruction(census, usage);
+    array_each (usage, &indexed->usages) {
+        const Instruction *instruction = index_instruction(indexed, usage);
         if (!instruction || !vertex) continue;
         while (vertex->instruction != instruction)
             vertex++;
@@ -47,7 +47,7 @@ static void add_edges(const Flowchart *chart, int from, EdgeList *edges)
 {
     const Vertex *vertex = &chart->vertices.items[from];
     const Instruction *instruction = vertex->instruction;
-    const RecordCensus *records = chart->census->records.items;
+    const RecordIndex *records = chart->indexed->records.items;
     if (instruction->falls_through && !(instruction->ends_turn && records[vertex->record].runs_once))
         add_edge(edges, from,
                  flowchart_find(chart, vertex->record, instruction->pc + (int32_t)instruction->size),
@@ -58,7 +58,7 @@ static void add_edges(const Flowchart *chart, int from, EdgeList *edges)
     usages_each (usage, vertex) {
         if (!instruction->target_count && reference_leads_on(&usage->reference))
             add_edge(edges, from, flowchart_find(chart, vertex->record, usage->reference.id), slot++);
-        int started = census_started_record(chart->census, &usage->reference);
+        int started = index_started_record(chart->indexed, &usage->reference);
         if (started != NOWHERE && instruction->prefix != usage->reference.id && records[started].runs_once)
             add_edge(edges, from, flowchart_entry(chart, started), WAY_SPAWN);
     }
@@ -99,9 +99,9 @@ void flowchart_flood(const Flowchart *chart, bool backwards, const Barred *barre
     array_free(&queue);
 }
 
-Flowchart flowchart_new(const Census *census)
+Flowchart flowchart_new(const SceneIndex *indexed)
 {
-    Flowchart chart = {.census = census};
+    Flowchart chart = {.indexed = indexed};
     add_vertices(&chart);
     EdgeList edges = {0};
     for (int vertex = 0; vertex < (int)chart.vertices.count; vertex++)
@@ -127,13 +127,13 @@ bool flowchart_condition(const Flowchart *chart, const Edge *edge, Condition *co
 {
     Code code = flowchart_code(chart, edge->from);
     return edge->way != WAY_SPAWN &&
-           code.program->vm->facts->condition(&code, chart->vertices.items[edge->from].instruction, edge->way,
-                                              condition);
+           code.program->game->analysis->condition(&code, chart->vertices.items[edge->from].instruction,
+                                                   edge->way, condition);
 }
 
 bool flowchart_shift(const Flowchart *chart, int vertex, Shift *shift)
 {
     Code code = flowchart_code(chart, vertex);
-    const Facts *facts = code.program->vm->facts;
-    return facts->shift && facts->shift(&code, chart->vertices.items[vertex].instruction, shift);
+    const Analysis *analysis = code.program->game->analysis;
+    return analysis->shift && analysis->shift(&code, chart->vertices.items[vertex].instruction, shift);
 }

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/census.h"
+#include "analysis/index.h"
 
 /* An edge's `way` is the index of a target, NOWHERE for falling through, or this for starting a record. */
 enum { WAY_SPAWN = -2 };
@@ -33,7 +33,7 @@ typedef struct {
 } Adjacency;
 
 typedef struct {
-    const Census *census;
+    const SceneIndex *indexed;
     ARRAY(Vertex) vertices;
     IntList first_vertex; /* by record, and one more for the end */
     Adjacency out, in;
@@ -48,8 +48,8 @@ typedef struct {
     for (const Usage *(usage) = (vertex)->usages;                                                            \
          (usage) && (usage) < (vertex)->usages + (vertex)->usage_count; (usage)++)
 
-/* The census must outlive the chart. */
-Flowchart flowchart_new(const Census *census);
+/* The index must outlive the chart. */
+Flowchart flowchart_new(const SceneIndex *indexed);
 void flowchart_free(Flowchart *chart);
 
 /* The vertex of the instruction that starts at `pc`, or NOWHERE. */
@@ -61,18 +61,18 @@ int flowchart_entry(const Flowchart *chart, int record);
 static inline Location flowchart_location(const Flowchart *chart, int vertex)
 {
     const Vertex *at = &chart->vertices.items[vertex];
-    return (Location){chart->census->scene, at->record, at->instruction->pc};
+    return (Location){chart->indexed->scene, at->record, at->instruction->pc};
 }
 
 static inline bool flowchart_in_menu(const Flowchart *chart, int vertex)
 {
     const Vertex *at = &chart->vertices.items[vertex];
-    return census_in_menu(chart->census, at->record, at->instruction);
+    return index_in_menu(chart->indexed, at->record, at->instruction);
 }
 
 static inline Code flowchart_code(const Flowchart *chart, int vertex)
 {
-    return program_code(chart->census->program, chart->census->scene, chart->vertices.items[vertex].record);
+    return program_code(chart->indexed->program, chart->indexed->scene, chart->vertices.items[vertex].record);
 }
 
 /* What a vertex does to the variable that it writes; false if that cannot be said. */

@@ -6,33 +6,33 @@ typedef struct {
     const Query *query;
     XrefSiteList *sites;
     bool can_begin[UINT8_MAX + 1]; /* by byte: some pattern starts with it */
-} Search;
+} SiteSearch;
 
 void query_free(Query *query)
 {
     free(query->words);
-    free(query->forms);
+    array_free(&query->forms);
     array_free(&query->patterns);
 }
 
-static void add_site(const Search *search, XrefSite site)
+static void add_site(const SiteSearch *search, XrefSite site)
 {
     if (search->sites->count <= XREF_SITE_LIMIT) array_push(search->sites, site);
 }
 
-static void add_usage(const Search *search, const Census *census, const Usage *usage)
+static void add_usage(const SiteSearch *search, const SceneIndex *indexed, const Usage *usage)
 {
-    const Instruction *instruction = census_instruction(census, usage);
+    const Instruction *instruction = index_instruction(indexed, usage);
     add_site(search, (XrefSite){*usage, instruction ? *instruction : (Instruction){0},
-                                census_startable(census, usage),
-                                .entry = program_scene(census->program, census->scene)->entry});
+                                index_startable(indexed, usage),
+                                .entry = program_scene(indexed->program, indexed->scene)->entry});
 }
 
-static void add_instruction(const Search *search, const Census *census, int record,
+static void add_instruction(const SiteSearch *search, const SceneIndex *indexed, int record,
                             const Instruction *instruction)
 {
-    Usage usage = census_usage(census, record, instruction, reference_to(KIND_NUMBER, 0, USE_OTHER));
-    add_usage(search, census, &usage);
+    Usage usage = index_usage(indexed, record, instruction, reference_to(KIND_NUMBER, 0, USE_OTHER));
+    add_usage(search, indexed, &usage);
 }
 
 static bool query_wants(const Query *query, const Reference *reference)
@@ -45,16 +45,16 @@ static bool query_wants(const Query *query, const Reference *reference)
            (query->owner == NO_CONTEXT || reference->owner == NO_CONTEXT || reference->owner == query->owner);
 }
 
-static Search search_new(const Query *query, XrefSiteList *sites)
+static SiteSearch search_new(const Query *query, XrefSiteList *sites)
 {
-    Search search = {query, sites};
+    SiteSearch search = {query, sites};
     array_each (pattern, &query->patterns)
         for (unsigned byte = 0; byte <= UINT8_MAX; byte++)
             search.can_begin[byte] |= !((byte ^ pattern->bytes[0]) & pattern->mask[0]);
     return search;
 }
 
-static bool patterns_match(const Search *search, Bytes bytes, size_t offset)
+static bool patterns_match(const SiteSearch *search, Bytes bytes, size_t offset)
 {
     if (!search->can_begin[bytes.data[offset]]) return false;
     array_each (pattern, &search->query->patterns) {
@@ -67,22 +67,22 @@ static bool patterns_match(const Search *search, Bytes bytes, size_t offset)
     return false;
 }
 
-static void search_instructions(const Search *search, const Census *census, const Code *code)
+static void search_instructions(const SiteSearch *search, const SceneIndex *indexed, const Code *code)
 {
     const Query *query = search->query;
-    array_each (instruction, &census->records.items[code->record].reached) {
+    array_each (instruction, &indexed->records.items[code->record].reached) {
         if (!instruction->mnemonic) continue;
         if (query->type == QUERY_BYTES
                 ? patterns_match(search, code->bytes, (size_t)(instruction->pc - code->origin))
-                : !query->forms || query->forms[code->program->vm->form_index(code->program, instruction)])
-            add_instruction(search, census, code->record, instruction);
+                : !query->forms.count || forms_have(&query->forms, instruction))
+            add_instruction(search, indexed, code->record, instruction);
     }
 }
 
 /* Words may run from one line of a page to the next. The site is the line on which they begin. */
-static void search_dialogue(const Search *search, const Census *census, const Code *code)
+static void search_dialogue(const SiteSearch *search, const SceneIndex *indexed, const Code *code)
 {
-    const InstructionList *reached = &census->records.items[code->record].reached;
+    const InstructionList *reached = &indexed->records.items[code->record].reached;
     const char *words = search->query->words ? search->query->words : "";
     Text page = {0};
     IntList ends = {0};
@@ -91,7 +91,7 @@ static void search_dialogue(const Search *search, const Census *census, const Co
         ends.count = 0;
         for (size_t i = first; i < reached->count && (i == first || reached->items[i].passive); i++) {
             if (reached->items[i].mnemonic)
-                code->program->vm->facts->dialogue(code, &reached->items[i], &page);
+                code->program->game->analysis->dialogue(code, &reached->items[i], &page);
             array_push(&ends, (int)page.count);
         }
         for (char *c = page.items; c && (c = strchr(c, '\n'));)
@@ -101,7 +101,7 @@ static void search_dialogue(const Search *search, const Census *census, const Co
              at = page.items + ends.items[line]) {
             while (page.items + ends.items[line] <= at)
                 line++;
-            add_instruction(search, census, code->record, &reached->items[first + line]);
+            add_instruction(search, indexed, code->record, &reached->items[first + line]);
         }
     }
     array_free(&page);
@@ -109,13 +109,13 @@ static void search_dialogue(const Search *search, const Census *census, const Co
 }
 
 /* Adds the raw hits in a scene, but for those inside its sites from `first_site` on. */
-static void search_scene_bytes(const Search *search, const Census *census, size_t first_site)
+static void search_scene_bytes(const SiteSearch *search, const SceneIndex *indexed, size_t first_site)
 {
-    const Scene *scene = program_scene(census->program, census->scene);
+    const Scene *scene = program_scene(indexed->program, indexed->scene);
     bool *listed = allocate(scene->bytes.count + 1, sizeof *listed);
     for (size_t i = first_site; i < search->sites->count; i++) {
         const XrefSite *site = &search->sites->items[i];
-        const Record *record = program_record(census->program, site->usage.at);
+        const Record *record = program_record(indexed->program, site->usage.at);
         if (site->instruction.mnemonic)
             memset(listed + record->offset + (site->usage.at.pc - record->origin), true,
                    site->instruction.size);
@@ -135,25 +135,25 @@ static void search_scene_bytes(const Search *search, const Census *census, size_
     free(listed);
 }
 
-static void search_scene(void *data, const Census *census)
+static void search_scene(void *data, const SceneIndex *indexed)
 {
-    const Search *search = data;
+    const SiteSearch *search = data;
     const Query *query = search->query;
     size_t first_site = search->sites->count;
-    array_each (usage, &census->usages)
+    array_each (usage, &indexed->usages)
         if (query->type == QUERY_ID && query_wants(query, &usage->reference))
-            add_usage(search, census, usage);
-    for (int record = 0; record < (int)census->records.count && query->type != QUERY_ID; record++) {
-        Code code = program_code(census->program, census->scene, record);
+            add_usage(search, indexed, usage);
+    for (int record = 0; record < (int)indexed->records.count && query->type != QUERY_ID; record++) {
+        Code code = program_code(indexed->program, indexed->scene, record);
         if (query->type != QUERY_WORDS)
-            search_instructions(search, census, &code);
-        else if (census->program->vm->facts->dialogue)
-            search_dialogue(search, census, &code);
+            search_instructions(search, indexed, &code);
+        else if (indexed->program->game->analysis->dialogue)
+            search_dialogue(search, indexed, &code);
     }
-    if (query->bytewise) search_scene_bytes(search, census, first_site);
+    if (query->bytewise) search_scene_bytes(search, indexed, first_site);
 }
 
-static void search_engine(const Search *search, const Program *program)
+static void search_engine(const SiteSearch *search, const Program *program)
 {
     UsageList usages = {0};
     engine_usages(program, NOWHERE, &usages);
@@ -163,14 +163,14 @@ static void search_engine(const Search *search, const Program *program)
     array_free(&usages);
 }
 
-static bool search_assets(const Search *search, const Program *program, const Progress *progress,
+static bool search_assets(const SiteSearch *search, const Program *program, const Progress *progress,
                           Error *error)
 {
-    const Facts *facts = program->vm->facts;
+    const Analysis *analysis = program->game->analysis;
     Buffer bytes = {0};
     Asset asset;
     bool going = true;
-    for (size_t i = 0; going && facts->asset && facts->asset(program, i, &asset, &bytes); i++) {
+    for (size_t i = 0; going && analysis->asset && analysis->asset(program, i, &asset, &bytes); i++) {
         for (size_t offset = 0; offset < bytes.count; offset++)
             if (offset - asset.scene_offset >= asset.scene_size &&
                 patterns_match(search, buffer_bytes(&bytes), offset))
@@ -203,8 +203,8 @@ static void put_menus_last(XrefSiteList *sites)
 bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress,
                Error *error)
 {
-    Search search = search_new(query, sites);
-    if (!census_visit(program, query->scene, search_scene, &search, progress, error)) return false;
+    SiteSearch search = search_new(query, sites);
+    if (!index_visit(program, query->scene, search_scene, &search, progress, error)) return false;
     if (query->type == QUERY_ID) search_engine(&search, program);
     if (query->bytewise && query->scene == NOWHERE && !search_assets(&search, program, progress, error))
         return false;
@@ -231,9 +231,9 @@ static void mark_usages(const Marking *marking, const UsageList *usages)
     }
 }
 
-static void mark_scene(void *data, const Census *census)
+static void mark_scene(void *data, const SceneIndex *indexed)
 {
-    mark_usages(data, &census->usages);
+    mark_usages(data, &indexed->usages);
 }
 
 bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const Progress *progress,
@@ -244,5 +244,5 @@ bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const
     engine_usages(program, NOWHERE, &engine);
     mark_usages(&marking, &engine);
     array_free(&engine);
-    return census_each(program, mark_scene, &marking, progress, error);
+    return index_each(program, mark_scene, &marking, progress, error);
 }

@@ -1,7 +1,7 @@
 /* Cross-references: every place in the game that uses something. */
 #pragma once
 
-#include "analysis/census.h"
+#include "analysis/index.h"
 
 enum { XREF_SITE_LIMIT = 500000 };
 
@@ -15,7 +15,7 @@ typedef struct {
     int64_t first, last;
     int owner;            /* whose flags, or NO_CONTEXT for anyone's */
     char *words;          /* of dialogue, or a scene's name in place of its number */
-    bool *forms;          /* by the form's index; NULL for every form */
+    FormList forms;       /* empty for every form */
     PatternList patterns; /* what QUERY_BYTES and `bytewise` look for */
     bool bytewise;        /* also list the patterns wherever else they occur, code or not */
 } Query;

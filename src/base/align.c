@@ -7,21 +7,21 @@ typedef struct {
     const uint64_t *before, *after;
     int before_count, after_count;
     IntList triangle;
-} Search;
+} Aligner;
 
-static int farthest(const Search *search, int edits, int cuts)
+static int farthest(const Aligner *search, int edits, int cuts)
 {
     return search->triangle.items[edits * (edits + 1) / 2 + cuts];
 }
 
-static bool last_edit_is_cut(const Search *search, int edits, int cuts)
+static bool last_edit_is_cut(const Aligner *search, int edits, int cuts)
 {
     return cuts == edits ||
            (cuts > 0 && farthest(search, edits - 1, cuts - 1) >= farthest(search, edits - 1, cuts));
 }
 
 /* The x just after a path's last edit. */
-static int after_last_edit(const Search *search, int edits, int cuts)
+static int after_last_edit(const Aligner *search, int edits, int cuts)
 {
     if (edits == 0) return 0;
     bool cut = last_edit_is_cut(search, edits, cuts);
@@ -29,7 +29,7 @@ static int after_last_edit(const Search *search, int edits, int cuts)
 }
 
 /* Appends the matches of a path, the last first. */
-static void trace_back(const Search *search, int edits, int cuts, size_t base, MatchList *matches)
+static void trace_back(const Aligner *search, int edits, int cuts, size_t base, MatchList *matches)
 {
     for (; edits >= 0; edits--) {
         for (int x = farthest(search, edits, cuts); x-- > after_last_edit(search, edits, cuts);)
@@ -38,7 +38,7 @@ static void trace_back(const Search *search, int edits, int cuts, size_t base, M
     }
 }
 
-static void match_middle(Search *search, size_t base, MatchList *matches)
+static void match_middle(Aligner *search, size_t base, MatchList *matches)
 {
     for (int edits = 0; edits <= ALIGN_EDIT_LIMIT; edits++) {
         for (int cuts = 0; cuts <= edits; cuts++) {
@@ -73,8 +73,8 @@ MatchList align(const HashList *before, const HashList *after)
         array_push(&matches, end);
     }
     if (start < MIN(end.before, end.after)) {
-        Search search = {before->items + start, after->items + start, (int)(end.before - start),
-                         (int)(end.after - start)};
+        Aligner search = {before->items + start, after->items + start, (int)(end.before - start),
+                          (int)(end.after - start)};
         match_middle(&search, start, &matches);
         array_free(&search.triangle);
     }

@@ -55,3 +55,20 @@ static inline void strings_free(StringList *list)
         free(*string);
     array_free(list);
 }
+
+/* NULL if the list has no equal string. */
+static inline char **strings_find(const StringList *list, const char *string)
+{
+    array_each (each, list)
+        if (same(*each, string)) return each;
+    return NULL;
+}
+
+/* Takes the string over. */
+static inline void strings_add_once(StringList *list, char *string)
+{
+    if (strings_find(list, string))
+        free(string);
+    else
+        array_push(list, string);
+}

@@ -11,6 +11,9 @@ void error_set(Error *error, const char *format, ...)
     vsnprintf(fresh.message, sizeof fresh.message, format, arguments);
     va_end(arguments);
     memcpy(error->message, fresh.message, strlen(fresh.message) + 1);
+    error->code = ERROR_OTHER;
+    error->line = 0;
+    error->cause = 0;
 }
 
 void error_locate(Error *error, const char *format, ...)
@@ -20,5 +23,17 @@ void error_locate(Error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
-    error_set(error, "%s: %s", place, error->message);
+    char message[sizeof error->message];
+    FORMAT(message, "%s: %s", place, error->message);
+    memcpy(error->message, message, sizeof message);
+    error->cause = 0;
+}
+
+void error_locate_line(Error *error, const char *path, int line, int column)
+{
+    char place[sizeof error->message / 2];
+    FORMAT(place, column ? "%s:%d:%d" : line ? "%s:%d" : "%s", path, line, column);
+    error_locate(error, "%s", place);
+    error->line = line;
+    error->cause = strlen(place) + strlen(": ");
 }

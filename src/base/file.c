@@ -46,7 +46,7 @@ bool file_open(File *file, const char *path, Error *error)
 {
     *file = (File){.path = copy_string(path)};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    bool ok = read_descriptor(file, descriptor, error) || fail_at(error, "%s", path);
+    bool ok = read_descriptor(file, descriptor, error) || fail_in_file(error, path);
     if (descriptor >= 0) close(descriptor);
     if (!ok) file_close(file);
     return ok;

@@ -14,5 +14,5 @@ static inline bool progress_report(const Progress *progress, const char *task, u
                                    Error *error)
 {
     if (!progress || !progress->report || progress->report(progress->data, task, done, total)) return true;
-    return fail(error, "interrupted");
+    return fail_as(error, ERROR_INTERRUPTED, "interrupted");
 }

@@ -38,4 +38,5 @@ void error_set_unknown(Error *error, const char *what, const Suggestion *suggest
 {
     error_set(error, "unknown %s `%.80s`", what, suggestion->typed);
     if (suggestion->best[0]) error_set(error, "%s; did you mean `%s`?", error->message, suggestion->best);
+    if (suggestion->best[0]) error->code = ERROR_MISSPELT;
 }

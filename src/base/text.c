@@ -52,3 +52,10 @@ char *text_take(Text *text)
     *text = (Text){0};
     return string;
 }
+
+char *copy_formatted(const char *format, ...)
+{
+    Text text = {0};
+    text_add_formatted(&text, format);
+    return text_take(&text);
+}

@@ -108,3 +108,6 @@ PRINTF_LIKE(2, 0) void text_vprintf(Text *text, const char *format, va_list argu
 
 /* Hands the string to the caller, who frees it, and leaves the text empty. */
 char *text_take(Text *text);
+
+/* The caller frees it. */
+PRINTF_LIKE(1, 2) char *copy_formatted(const char *format, ...);

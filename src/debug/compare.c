@@ -1,7 +1,7 @@
 #include "debug/compare.h"
 
-#include "debug/location.h"
-#include "machine/saves.h"
+#include "expr/location.h"
+#include "game/saves.h"
 
 /* Of an array as long as video memory, only the number of differences is of use. */
 enum { LONGEST_LISTED = 4096 };
@@ -9,10 +9,10 @@ enum { LONGEST_LISTED = 4096 };
 typedef struct {
     const Machine *machines[2];
     DifferenceList list;
-} Comparison;
+} StateComparison;
 
 /* Takes the three texts, and lists them if the last two differ. */
-static void add(Comparison *comparison, Text *what, Text *values)
+static void add(StateComparison *comparison, Text *what, Text *values)
 {
     if (!same(text_string(&values[0]), text_string(&values[1])))
         array_push(&comparison->list,
@@ -22,7 +22,7 @@ static void add(Comparison *comparison, Text *what, Text *values)
     array_free(&values[1]);
 }
 
-static void add_item(Comparison *comparison, Span item, const Place *places)
+static void add_item(StateComparison *comparison, Span item, const Place *places)
 {
     Text what = {0}, values[2] = {{0}};
     span_add_name(comparison->machines[1], &item, &what);
@@ -33,7 +33,7 @@ static void add_item(Comparison *comparison, Span item, const Place *places)
 }
 
 /* What only one side knows can be called neither the same nor different. */
-static void add_unknown(Comparison *comparison, Span span, const bool *unknown)
+static void add_unknown(StateComparison *comparison, Span span, const bool *unknown)
 {
     Text what = {0}, values[2] = {{0}};
     text_add(&what, span.variable->name);
@@ -42,7 +42,7 @@ static void add_unknown(Comparison *comparison, Span span, const bool *unknown)
     add(comparison, &what, values);
 }
 
-static void compare_span(Comparison *comparison, Span span)
+static void compare_span(StateComparison *comparison, Span span)
 {
     const Machine *a = comparison->machines[0], *b = comparison->machines[1];
     PlaceList before = {0}, after = {0};
@@ -74,19 +74,20 @@ static void compare_span(Comparison *comparison, Span span)
 static bool is_bank_as_word(const Variable *table, const Variable *word)
 {
     for (; table->name; table++)
-        if (table->layout != LAYOUT_VALUE && word->layout == LAYOUT_VALUE && table->address == word->address)
+        if (variable_is_bank(table) && !variable_is_bank(word) && table->address == word->address)
             return true;
     return false;
 }
 
-static void compare_table(Comparison *comparison, const Variable *table, const StructType *owner, int64_t id)
+static void compare_table(StateComparison *comparison, const Variable *table, const StructType *owner,
+                          int64_t id)
 {
     for (const Variable *variable = table; variable->name; variable++)
         if (!is_bank_as_word(table, variable))
             compare_span(comparison, (Span){variable, owner, id, 0, MAX(variable->count, 1)});
 }
 
-static void compare_named_memory(Comparison *comparison)
+static void compare_named_memory(StateComparison *comparison)
 {
     const Machine *machine = comparison->machines[1];
     const Symbols *symbols = &machine->program->symbols;
@@ -94,8 +95,8 @@ static void compare_named_memory(Comparison *comparison)
         if (symbol->kind != KIND_VARIABLE ||
             symbols_find(symbols, KIND_VARIABLE, symbol->id, EVERY_SCENE) != symbol)
             continue;
-        if (variable_named(machine->vm->variables, symbol->name) ||
-            variable_named(machine->vm->structs->fields, symbol->name))
+        if (variable_named(machine->type->variables, symbol->name) ||
+            variable_named(machine->type->structs->fields, symbol->name))
             continue;
         bool whole = symbol->size <= 3;
         const Variable *width = &memory_variables[whole ? MAX(symbol->size, 1) - 1 : 0];
@@ -112,18 +113,18 @@ static void add_standing(const Machine *machine, int id, Text *what, Text *text)
         return;
     }
     if (!what->count) text_printf(what, "context 0x%02x %s", id, context_name(machine, &context));
-    text_add(text, context.state);
+    text_add(text, context_state_word(context.state));
     if (context.at.record == NOWHERE) return;
     text_add(text, " at ");
     location_add_text(machine, context.at, text);
 }
 
-static void compare_contexts(Comparison *comparison)
+static void compare_contexts(StateComparison *comparison)
 {
     ContextList contexts = {0};
     Map seen = {0};
     for (int side = 0; side < 2; side++)
-        comparison->machines[side]->vm->contexts(comparison->machines[side], &contexts);
+        comparison->machines[side]->type->contexts(comparison->machines[side], &contexts);
     array_each (context, &contexts) {
         if (map_find(&seen, (uint64_t)context->id)) continue;
         map_put(&seen, (uint64_t)context->id, true);
@@ -131,7 +132,7 @@ static void compare_contexts(Comparison *comparison)
         for (int side = 0; side < 2; side++)
             add_standing(comparison->machines[side], context->id, &what, &values[side]);
         add(comparison, &what, values);
-        const StructType *type = comparison->machines[0]->vm->structs;
+        const StructType *type = comparison->machines[0]->type->structs;
         compare_table(comparison, type->fields, type, context->id);
     }
     map_free(&seen);
@@ -141,21 +142,21 @@ static void compare_contexts(Comparison *comparison)
 static void add_saved_scene(const Machine *machine, Text *name)
 {
     SaveList saves = {0};
-    if (machine_has_card(machine)) machine->vm->saves->list(machine, &saves);
+    if (machine_has_card(machine)) machine->game->saves->list(machine, &saves);
     array_each (save, &saves)
         if (save->loaded) text_add(name, save->scene);
     array_free(&saves);
 }
 
 /* False unless both are running the same scene, since otherwise their contexts have nothing in common. */
-static bool compare_scenes(Comparison *comparison)
+static bool compare_scenes(StateComparison *comparison)
 {
     Text what = {0}, names[2] = {{0}};
     bool running = true;
     text_add(&what, "scene");
     for (int side = 0; side < 2; side++) {
         const Machine *machine = comparison->machines[side];
-        int scene = machine->vm->scene(machine);
+        int scene = machine_scene(machine);
         if (scene != NOWHERE) text_add(&names[side], program_scene(machine->program, scene)->name);
         if (scene == NOWHERE) add_saved_scene(machine, &names[side]);
         running &= scene != NOWHERE;
@@ -167,11 +168,11 @@ static bool compare_scenes(Comparison *comparison)
 
 DifferenceList compare_machines(const Machine *a, const Machine *b)
 {
-    Comparison comparison = {{a, b}};
+    StateComparison comparison = {{a, b}};
     bool same_scene = compare_scenes(&comparison);
-    compare_table(&comparison, a->vm->variables, NULL, 0);
+    compare_table(&comparison, a->type->variables, NULL, 0);
     compare_named_memory(&comparison);
-    for (const StructType *type = a->vm->structs + 1; type->name; type++)
+    for (const StructType *type = a->type->structs + 1; type->name; type++)
         for (uint32_t id = 0; id < type->count; id++)
             compare_table(&comparison, type->fields, type, id);
     if (same_scene) compare_contexts(&comparison);

@@ -1,7 +1,7 @@
 /* What differs between the states of two machines of one VM. */
 #pragma once
 
-#include "debug/span.h"
+#include "machine/span.h"
 
 typedef struct {
     char *what, *before, *after;

@@ -5,7 +5,7 @@ static bool local_run(Debugger *debugger, uint64_t budget)
     return history_run(&debugger->history, debugger->machine->clock.moment + budget);
 }
 
-static bool local_act(Debugger *debugger, Act *act, bool *branched, Error *error)
+static bool local_act(Debugger *debugger, const Act *act, bool *branched, Error *error)
 {
     return history_act(&debugger->history, act, branched, error);
 }
@@ -31,10 +31,10 @@ Debugger *debugger_new_mirror(Machine *machine, const Target *target, void *targ
     return debugger;
 }
 
-Debugger *debugger_new(Machine *machine)
+Debugger *debugger_new(Machine *machine, bool in_place)
 {
     History history;
-    history_open(&history, machine);
+    history_open(&history, machine, in_place);
     Debugger *debugger = debugger_new_mirror(machine, &local_target, NULL);
     debugger->history = history;
     return debugger;
@@ -70,8 +70,7 @@ Site debugger_site(const Debugger *debugger)
  */
 static void select_context(Debugger *debugger, int named)
 {
-    ContextList contexts = {0};
-    debugger->machine->vm->contexts(debugger->machine, &contexts);
+    ContextList contexts = machine_contexts(debugger->machine);
     const Context *best = NULL;
     int best_rank = -1;
     array_each (context, &contexts) {
@@ -79,7 +78,7 @@ static void select_context(Debugger *debugger, int named)
         int rank = context->id == named && has_script ? 4
                    : context->id == debugger->context
                        ? 3
-                       : has_script + (has_script && !same(context->state, "idle"));
+                       : (has_script && !context->in_background) + context_is_engaged(context);
         if (rank > best_rank) best = context;
         best_rank = MAX(rank, best_rank);
     }
@@ -90,7 +89,7 @@ static void select_context(Debugger *debugger, int named)
 static void set_stop(Debugger *debugger, StopReason reason, const char *message)
 {
     debugger->stop.reason = reason;
-    debugger->machine->vm->next_site(debugger->machine, &debugger->stop.site);
+    machine_next_site(debugger->machine, &debugger->stop.site);
     FORMAT(debugger->stop.message, "%s", message);
 }
 
@@ -100,12 +99,12 @@ void debugger_stop_here(Debugger *debugger, StopReason reason, const char *messa
     select_context(debugger, debugger_site(debugger).context);
 }
 
-static bool arrival_meets_goal(Debugger *debugger)
+static bool arrival_meets_goal(Debugger *debugger, EventKind kind)
 {
     const Machine *machine = debugger->machine;
     Goal *goal = &debugger->goal;
     switch (goal->kind) {
-    case GOAL_STEP: return true;
+    case GOAL_STEP: return kind == EVENT_ARRIVE;
     case GOAL_NEXT:
         return machine->site.context == debugger->followed &&
                machine_call_depth(machine) <= debugger->depth && --goal->count == 0;
@@ -144,7 +143,7 @@ static NEVER_INLINE void follow_goal(Debugger *debugger, const Event *event)
     Machine *machine = debugger->machine;
     Goal *goal = &debugger->goal;
     if (event->kind == EVENT_TICK && frames_are_up(debugger)) machine_halt(machine);
-    if (event->kind == EVENT_ARRIVE && arrival_meets_goal(debugger)) meet_goal(debugger, "");
+    if (event_is_arrival(event->kind) && arrival_meets_goal(debugger, event->kind)) meet_goal(debugger, "");
     if (event->kind == EVENT_TICK && goal->kind == GOAL_TICK && --goal->count == 0) meet_goal(debugger, "");
     if (event->kind == EVENT_TICK && goal->kind == GOAL_FRAME &&
         machine->clock.frame - debugger->began.frame >= goal->count)
@@ -204,16 +203,16 @@ static void observe_act(void *data, const Event *event)
 static void look_for_rest_afresh(Debugger *debugger)
 {
     debugger->step_at_rest = debugger->machine->clock.step;
-    if (debugger->machine->vm->begin_open_run) debugger->machine->vm->begin_open_run(debugger->machine);
+    machine_begin_open_run(debugger->machine);
 }
 
 bool debugger_carry_on(Debugger *debugger, Error *error)
 {
     static const uint32_t goal_events[] = {
         [GOAL_STEP] = EVENT_BIT(EVENT_ARRIVE),
-        [GOAL_NEXT] = EVENT_BIT(EVENT_ARRIVE) | EVENT_BIT(EVENT_FINISH),
-        [GOAL_FINISH] = EVENT_BIT(EVENT_ARRIVE) | EVENT_BIT(EVENT_FINISH),
-        [GOAL_UNTIL] = EVENT_BIT(EVENT_ARRIVE),
+        [GOAL_NEXT] = ARRIVALS | EVENT_BIT(EVENT_FINISH),
+        [GOAL_FINISH] = ARRIVALS | EVENT_BIT(EVENT_FINISH),
+        [GOAL_UNTIL] = ARRIVALS,
         [GOAL_TICK] = EVENT_BIT(EVENT_TICK),
         [GOAL_FRAME] = EVENT_BIT(EVENT_TICK),
     };
@@ -244,6 +243,8 @@ bool debugger_start(Debugger *debugger, Goal goal, Error *error)
     Machine *machine = debugger->machine;
     if (!debugger_follow(debugger, goal, error)) return false;
 
+    goal.count = MAX(goal.count, 1);
+    if (goal.kind == GOAL_STEP && machine_under_way(machine)) goal.count--; /* to finish that is a step */
     debugger->goal = goal;
     debugger->began = machine->clock;
     debugger->depth = machine_call_depth(machine);
@@ -322,7 +323,7 @@ void debugger_interrupt(Debugger *debugger)
     debugger_stop_here(debugger, STOP_INTERRUPT, "");
 }
 
-bool debugger_act(Debugger *debugger, Act *act, bool *branched, Error *error)
+bool debugger_act(Debugger *debugger, const Act *act, bool *branched, Error *error)
 {
     debugger->machine->observer = (Observer){observe_act, debugger, EVENT_BIT(EVENT_CALL)};
     bool ok = debugger->target->act(debugger, act, branched, error);
@@ -342,7 +343,7 @@ Location debugger_here(const Debugger *debugger)
 {
     Context context;
     if (machine_context(debugger->machine, debugger->context, &context)) return context.at;
-    return (Location){debugger->machine->vm->scene(debugger->machine), NOWHERE, 0};
+    return (Location){machine_scene(debugger->machine), NOWHERE, 0};
 }
 
 bool debugger_foresee(Debugger *debugger, Location *after)
@@ -350,18 +351,17 @@ bool debugger_foresee(Debugger *debugger, Location *after)
     enum { UNITS_IN_A_STEP = 64 };
     Machine *machine = debugger->machine;
     Site due;
-    if (!machine->vm->next_site(machine, &due) || due.context != debugger->context) return false;
+    if (!machine_next_site(machine, &due) || due.context != debugger->context) return false;
 
     /* A scratch machine spares the real one's log, marks and handler. */
-    if (!debugger->scratch) debugger->scratch = machine->vm->new_machine(machine->program, machine->bare);
+    if (!debugger->scratch) debugger->scratch = machine->type->create(machine->program, machine->bare);
     Machine *scratch = debugger->scratch;
     machine_copy_state(scratch, machine);
     Context context = {0};
     for (int units = 0; units < UNITS_IN_A_STEP; units++) {
         machine_run(scratch, scratch->clock.moment + 1);
         Site next;
-        if (scratch->vm->next_site(scratch, &next) || next.agent == BY_HOST ||
-            scratch->stop.reason != STOP_NONE)
+        if (machine_next_site(scratch, &next) || next.agent == BY_HOST || scratch->stop.reason != STOP_NONE)
             break;
     }
     *after = machine_context(scratch, due.context, &context) ? context.at : due.at;

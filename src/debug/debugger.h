@@ -1,6 +1,7 @@
 /* Run control for one machine. Nothing here blocks: a run is started, then resumed a budget at a time. */
 #pragma once
 
+#include "base/progress.h"
 #include "debug/history.h"
 #include "debug/points.h"
 
@@ -22,27 +23,9 @@ typedef struct {
     bool (*run)(Debugger *debugger, uint64_t budget);
 
     /* As history_act. */
-    bool (*act)(Debugger *debugger, Act *act, bool *branched, Error *error);
+    bool (*act)(Debugger *debugger, const Act *act, bool *branched, Error *error);
     void (*close)(Debugger *debugger);
 } Target;
-
-typedef enum {
-    GOAL_CONTINUE,
-    GOAL_STEP,
-    GOAL_UNIT,
-    GOAL_NEXT,
-    GOAL_FINISH,
-    GOAL_UNTIL,
-    GOAL_TICK,
-    GOAL_FRAME
-} GoalKind;
-
-typedef struct {
-    GoalKind kind;
-    uint64_t count;
-    Location until;
-    StopReason expected; /* for the command to check, or STOP_NONE */
-} Goal;
 
 /* An open-ended run that has not come to rest within either bound stops as `limit`. */
 typedef struct {
@@ -82,8 +65,8 @@ struct Debugger {
     Machine *scratch; /* for looking one instruction ahead */
 };
 
-/* Takes over the machine and runs it up to its first instruction. */
-Debugger *debugger_new(Machine *machine);
+/* Takes over the machine, and unless `in_place` runs it up to its first instruction. */
+Debugger *debugger_new(Machine *machine, bool in_place);
 
 /* The same for a machine that mirrors something else. */
 Debugger *debugger_new_mirror(Machine *machine, const Target *target, void *target_data);
@@ -115,8 +98,12 @@ StopReason debugger_reason(const Debugger *debugger);
 Site debugger_site(const Debugger *debugger);
 const Hit *debugger_main_hit(const Debugger *debugger);
 
-/* Takes the act over. The user's own acts set off no points. */
-bool debugger_act(Debugger *debugger, Act *act, bool *branched, Error *error);
+/* For an act that does not run. The user's own acts set off no points. */
+bool debugger_act(Debugger *debugger, const Act *act, bool *branched, Error *error);
+
+/* Appends what a hit was, as in "watch 1: flag[0x142] 0 -> 1"; and the lines that say why the run stopped. */
+void debugger_add_hit(const Debugger *debugger, const Hit *hit, Text *text);
+void debugger_add_stop(const Debugger *debugger, Text *text);
 
 Scope debugger_scope(const Debugger *debugger);
 

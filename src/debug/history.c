@@ -5,42 +5,19 @@
 /* A replay of one interval takes a few milliseconds, and a checkpoint about a twentieth of that. */
 enum { INTERVAL = 1 << 19, CHECKPOINTS_PER_DOUBLING = 4, OPENING_MOMENTS = 4096 };
 
-bool act_perform(const Act *act, Machine *machine, Error *error)
-{
-    machine->site = site_of_nobody(BY_USER, machine->vm->scene(machine));
-    if (act->kind == ACT_VERB) return act->verb->perform(machine, &act->args, error);
-    if (act->kind == ACT_WRITE) {
-        for (uint32_t i = 0; i < act->bytes.count; i++)
-            memory_learn(machine, (Place){act->place.offset + i, 1, UINT8_MAX, false});
-        memory_copy(machine, act->place.offset, buffer_bytes(&act->bytes));
-    } else {
-        memory_learn(machine, act->place);
-        memory_write(machine, act->place.offset, act->place.size, act->place.mask,
-                     act->value << __builtin_ctz(act->place.mask));
-    }
-    return true;
-}
-
-void act_free(Act *act)
-{
-    array_free(&act->bytes);
-    free(act->command);
-    act->command = NULL;
-}
-
 static void halt_on_event(void *machine, const Event *event)
 {
     machine_halt(machine);
 }
 
-void history_open(History *history, Machine *machine)
+void history_open(History *history, Machine *machine, bool in_place)
 {
     *history = (History){.machine = machine, .start = machine->clock, .end = machine->clock};
     array_push(&history->checkpoints, snapshot_take(machine, NULL));
 
     /* A scene in which no script starts by itself opens after its first tick. */
     Site site;
-    if (!machine->vm->next_site(machine, &site) && !machine->resumed) {
+    if (!machine_next_site(machine, &site) && !in_place) {
         Observer observer = {halt_on_event, machine, EVENT_BIT(EVENT_ARRIVE) | EVENT_BIT(EVENT_TICK)};
         history_replay(history, machine->clock.moment + OPENING_MOMENTS, &observer, 0);
     }
@@ -143,10 +120,10 @@ const Input *history_next_input(const History *history, uint64_t moment)
 static void replay_input(Machine *machine, const Input *input)
 {
     Error ignored; /* it succeeded the first time */
-    bool was_at_arrival = machine->vm->next_site(machine, &machine->site);
+    bool was_at_arrival = machine_next_site(machine, &machine->site);
     act_perform(&input->act, machine, &ignored);
     machine->clock.moment++;
-    if (machine->vm->next_site(machine, &machine->site) && !was_at_arrival &&
+    if (machine_next_site(machine, &machine->site) && !was_at_arrival &&
         machine->clock.step >= machine->step_alarm)
         machine_notify(machine, EVENT_ARRIVE, NO_CONTEXT);
 }
@@ -191,23 +168,17 @@ static void drop_future(History *history, uint64_t moment)
     machine_forget_future(history->machine);
 }
 
-bool history_act(History *history, Act *act, bool *branched, Error *error)
+bool history_act(History *history, const Act *act, bool *branched, Error *error)
 {
     Machine *machine = history->machine;
     Clock before = machine->clock;
-    if (!act_perform(act, machine, error)) {
-        act_free(act);
-        return false;
-    }
+    if (!act_perform(act, machine, error)) return false;
     const Input *recorded = history_next_input(history, before.moment);
-    bool repeated =
-        recorded && recorded->clock.moment == before.moment && same(recorded->act.command, act->command);
+    bool repeated = recorded && recorded->clock.moment == before.moment && act_equal(&recorded->act, act);
     *branched = !repeated && before.moment < history->end.moment;
-    if (repeated) {
-        act_free(act);
-    } else {
+    if (!repeated) {
         drop_future(history, before.moment);
-        array_push(&history->inputs, (Input){before, *act});
+        array_push(&history->inputs, (Input){before, act_copy(act)});
         history->end = before;
     }
     machine->clock.moment++;
@@ -218,13 +189,7 @@ bool history_act(History *history, Act *act, bool *branched, Error *error)
 bool history_replay(History *history, uint64_t moment, const Observer *observer, uint64_t step_alarm)
 {
     Machine *machine = history->machine;
-    const Observer usual_observer = machine->observer;
-    const uint64_t usual_alarm = machine->step_alarm;
-    const bool open_ended = machine->open_ended;
-    machine->observer = observer ? *observer : (Observer){0};
-    machine->step_alarm = step_alarm;
-    machine->open_ended = false;
-
+    RunMode usual = machine_swap_mode(machine, (RunMode){observer ? *observer : (Observer){0}, step_alarm});
     bool arrived = false;
     for (uint64_t from = UINT64_MAX; !arrived && from != machine->clock.moment;) {
         from = machine->clock.moment;
@@ -232,9 +197,7 @@ bool history_replay(History *history, uint64_t moment, const Observer *observer,
         arrived = history_run(history, moment);
         if (machine->halted) break;
     }
-    machine->observer = usual_observer;
-    machine->step_alarm = usual_alarm;
-    machine->open_ended = open_ended;
+    machine_swap_mode(machine, usual);
     return arrived;
 }
 

@@ -2,25 +2,8 @@
  * Checkpoints are dense near the present and near the newest moment, and thin out with distance. */
 #pragma once
 
+#include "game/game.h"
 #include "machine/snapshot.h"
-#include "machine/vm.h"
-
-typedef enum { ACT_SET, ACT_WRITE, ACT_VERB } ActKind;
-
-/* Something that the user does to the machine. It takes one moment. */
-typedef struct {
-    ActKind kind;
-    Place place; /* for ACT_WRITE, only the offset counts */
-    uint32_t value;
-    Buffer bytes;
-    const Verb *verb;
-    VerbArgs args;
-    char *command; /* a command that does it again */
-} Act;
-
-/* Changes the machine. A failure changes nothing. */
-bool act_perform(const Act *act, Machine *machine, Error *error);
-void act_free(Act *act);
 
 typedef struct {
     Clock clock; /* just before it */
@@ -38,27 +21,29 @@ typedef struct {
     Clock clock;
 } Bookmark;
 
+typedef ARRAY(Bookmark) BookmarkList;
+
 typedef struct {
     Machine *machine;
     ARRAY(Snapshot *) checkpoints; /* by ascending moment; the first is the machine as it was opened */
     ARRAY(Input) inputs;           /* likewise */
     ARRAY(Rest) rests;             /* likewise */
-    ARRAY(Bookmark) bookmarks;
+    BookmarkList bookmarks;
     uint64_t branches; /* how many futures have been dropped */
     Clock start;       /* the earliest that the user can go back to: the first instruction */
     Clock end;         /* the furthest that the machine has been */
 } History;
 
-/* Takes the first checkpoint, then runs the machine up to its first instruction. */
-void history_open(History *history, Machine *machine);
+/* Takes the first checkpoint, then unless `in_place` runs the machine up to its first instruction. */
+void history_open(History *history, Machine *machine, bool in_place);
 void history_close(History *history);
 
 /* Runs toward `deadline` and applies the recorded inputs on the way. False if something halted it first. */
 bool history_run(History *history, uint64_t deadline);
 
-/* Performs an act now and takes it over. In the past, any act but the one recorded there drops the old future
+/* Performs an act that does not run. In the past, any act but the one recorded there drops the old future
  * and sets `branched`. */
-bool history_act(History *history, Act *act, bool *branched, Error *error);
+bool history_act(History *history, const Act *act, bool *branched, Error *error);
 
 /* Notes that the VM has stopped the run here, unless the machine has been further. */
 void history_note_rest(History *history, StopReason reason);

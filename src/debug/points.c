@@ -1,6 +1,6 @@
 #include "debug/points.h"
 
-#include "debug/location.h"
+#include "expr/location.h"
 
 #include <fnmatch.h>
 
@@ -16,17 +16,40 @@ static bool is_watch(const Point *point)
 
 static void set_traps(Machine *machine, const Point *point, bool on)
 {
-    array_each (place, &point->places)
-        memory_set_trap(machine, point->event, *place, on);
+    array_each (watched, &point->places)
+        memory_set_trap(machine, point->event, watched->place, on);
     if (point->event != EVENT_ARRIVE) return;
     uint8_t *mark = &machine_marks(machine, point->at).flags[point->at.pc];
     *mark = on ? *mark | MARK_BREAK : *mark & ~MARK_BREAK;
 }
 
+static int by_offset(const void *a, const void *b)
+{
+    const WatchedPlace *first = a, *second = b;
+    int order = ORDER(first->place.offset, second->place.offset);
+    return order ? order : ORDER(first->item, second->item);
+}
+
+/* A range can cross a mirror, and so come back to the same bytes. The first item to reach them stands for
+ * them. */
 static void locate(Points *points, Point *point)
 {
+    PlaceList places = {0};
+    if (is_watch(point)) span_places(points->machine, &point->span, &places);
     point->places.count = 0;
-    if (is_watch(point)) span_places(points->machine, &point->span, &point->places);
+    bool ascends = true;
+    for (uint32_t i = 0; i < places.count; i++) {
+        array_push(&point->places, (WatchedPlace){places.items[i], i});
+        ascends &= i == 0 || places.items[i].offset >= places.items[i - 1].offset;
+    }
+    array_free(&places);
+    if (ascends) return;
+
+    array_sort(&point->places, by_offset);
+    WatchedPlace *kept = point->places.items;
+    array_each (each, &point->places)
+        if (each->place.offset != kept->place.offset || each->place.mask != kept->place.mask) *++kept = *each;
+    point->places.count = (size_t)(kept - point->places.items) + 1;
 }
 
 static void arm(Points *points, int index)
@@ -36,6 +59,8 @@ static void arm(Points *points, int index)
     set_traps(points->machine, point, true);
     points->wanted |= EVENT_BIT(point->event) | (point->span.owner ? EVENT_BIT(EVENT_LAYOUT) : 0);
     if (point->event != EVENT_ARRIVE) return;
+    if (program_record(points->machine->program, point->at)->isa->in_background)
+        points->wanted |= EVENT_BIT(EVENT_PASS);
 
     const uint64_t *first = map_find(&points->breaks, location_key(point->at));
     int last = first ? (int)*first : -1;
@@ -99,13 +124,13 @@ Point *points_find(const Points *points, int id)
     return NULL;
 }
 
-static void point_free(Point *point)
+void point_free(Point *point)
 {
     expr_free(point->condition);
     strings_free(&point->commands);
     array_free(&point->places);
     free(point->pattern);
-    free(point->forms);
+    array_free(&point->forms);
 }
 
 void points_remove(Points *points, int id)
@@ -135,12 +160,13 @@ void points_free(Points *points)
 }
 
 /* The index of the first place that ends after `offset`. */
-static size_t first_place_after(const PlaceList *places, uint32_t offset)
+static size_t first_place_after(const Point *point, uint32_t offset)
 {
-    size_t low = 0, high = places->count;
+    size_t low = 0, high = point->places.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (places->items[middle].offset + places->items[middle].size <= offset)
+        Place place = point->places.items[middle].place;
+        if (place.offset + place.size <= offset)
             low = middle + 1;
         else
             high = middle;
@@ -169,8 +195,8 @@ static Scope scope_of_event(const Points *points)
 static void match_watch(Points *points, const Point *point, const Event *event, HitList *hits)
 {
     size_t before = hits->count;
-    for (size_t i = first_place_after(&point->places, event->place.offset); i < point->places.count; i++) {
-        Place place = point->places.items[i];
+    for (size_t i = first_place_after(point, event->place.offset); i < point->places.count; i++) {
+        Place place = point->places.items[i].place;
         if (place.offset >= event->place.offset + event->place.size) break;
         if (!places_overlap(place, event->place)) continue;
 
@@ -180,7 +206,7 @@ static void match_watch(Points *points, const Point *point, const Event *event, 
         scope.new = memory_peek(points->machine, place);
         if (hits->count > before && scope.old == scope.new) continue;
         Hit *hit = offer(points, point, STOP_WATCH, scope, hits);
-        if (hit) hit->item = span_item(&point->span, (uint32_t)i);
+        if (hit) hit->item = span_item(&point->span, point->places.items[i].item);
         if (hits->count == before + 2 && hits->items[before].old == hits->items[before].new)
             array_remove(hits, before);
     }
@@ -192,14 +218,14 @@ static bool executes_form(const Machine *machine, const Point *point)
     if (!program_record(machine->program, at)) return false;
     Code code = machine_code(machine, at.scene, at.record);
     if (!code_holds(&code, at.pc)) return false;
-    Instruction instruction = machine->vm->decode(&code, at.pc, 0);
-    return instruction.mnemonic && point->forms[machine->vm->form_index(machine->program, &instruction)];
+    Instruction instruction = code_decode(&code, at.pc, 0);
+    return forms_have(&point->forms, &instruction);
 }
 
 static void match_catch(Points *points, const Point *point, const Event *event, HitList *hits)
 {
     if (point->target != NO_CONTEXT && point->target != event->target) return;
-    if (point->forms && !executes_form(points->machine, point)) return;
+    if (point->forms.count && !executes_form(points->machine, point)) return;
     if (event->call && point->pattern && fnmatch(point->pattern, event->call->name, 0) != 0) return;
     Hit *hit = offer(points, point, STOP_CATCH, scope_of_event(points), hits);
     if (hit && event->call) hit->call = event->call->ordinal;
@@ -209,11 +235,8 @@ static void match_catch(Points *points, const Point *point, const Event *event, 
 static NEVER_INLINE void match_breaks(Points *points, HitList *hits)
 {
     const uint64_t *first = map_find(&points->breaks, location_key(points->machine->site.at));
-    for (int i = first ? (int)*first : -1; i >= 0; i = points->sharing.items[i]) {
-        const Point *point = &points->all.items[i];
-        if (!point->condition || !expr_is_plainly_false(point->condition, points->machine))
-            offer(points, point, STOP_BREAKPOINT, scope_of_event(points), hits);
-    }
+    for (int i = first ? (int)*first : -1; i >= 0; i = points->sharing.items[i])
+        offer(points, &points->all.items[i], STOP_BREAKPOINT, scope_of_event(points), hits);
 }
 
 static NEVER_INLINE void match_others(Points *points, const Event *event, HitList *hits)
@@ -225,7 +248,7 @@ static NEVER_INLINE void match_others(Points *points, const Event *event, HitLis
 
 void points_match(Points *points, const Event *event, HitList *hits)
 {
-    if (event->kind == EVENT_ARRIVE)
+    if (event_is_arrival(event->kind))
         match_breaks(points, hits);
     else if (event->kind == EVENT_LAYOUT)
         points_relocate(points);
@@ -238,18 +261,6 @@ const Point *points_break_at(const Points *points, Location location)
     array_each (point, &points->all)
         if (point->event == EVENT_ARRIVE && location_equal(point->at, location)) return point;
     return NULL;
-}
-
-bool line_continues(const char *line)
-{
-    return same(line, "c") || (strlen(line) >= strlen("cont") && starts_with("continue", line));
-}
-
-bool point_passes(const Point *point)
-{
-    array_each (line, &point->commands)
-        if (line_continues(*line)) return true;
-    return point->trace;
 }
 
 const char *point_kind_word(const Point *point)
@@ -275,6 +286,6 @@ void point_add_subject(const Machine *machine, const Point *point, Text *text)
         if (point->target == NO_CONTEXT) return;
         text_add_char(text, ' ');
         symbols_add_both(&machine->program->symbols, text, KIND_CONTEXT, point->target,
-                         machine->vm->scene(machine));
+                         machine_scene(machine));
     }
 }

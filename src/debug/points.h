@@ -1,9 +1,14 @@
 /* Breakpoints, watchpoints and catchpoints, and which of them an event sets off. */
 #pragma once
 
-#include "debug/expr.h"
+#include "expr/expr.h"
 
 enum { POINTS_LIMIT = 10000, WATCHED_ITEMS_LIMIT = 2 * SPAN_LIMIT };
+
+typedef struct {
+    Place place;
+    uint32_t item; /* of the watch's span */
+} WatchedPlace;
 
 typedef struct {
     int id;
@@ -13,13 +18,14 @@ typedef struct {
     uint64_t hits, ignore;
     Expr *condition;
     StringList commands;
+    bool resumes; /* its commands end with `continue` */
 
-    Location at;      /* a breakpoint's */
-    Span span;        /* a watch's */
-    PlaceList places; /* where that span lies now */
-    int target;       /* the one context that a catch is about, or NO_CONTEXT */
-    char *pattern;    /* of a call's name or an instruction; NULL for all */
-    bool *forms;      /* which instruction forms the pattern names */
+    Location at;                /* a breakpoint's */
+    Span span;                  /* a watch's */
+    ARRAY(WatchedPlace) places; /* where that span lies now, by ascending offset */
+    int target;                 /* the one context that a catch is about, or NO_CONTEXT */
+    char *pattern;              /* of a call's name or an instruction; NULL for all */
+    FormList forms;             /* those that the pattern names */
 } Point;
 
 /* One point set off by one event. */
@@ -62,6 +68,7 @@ Point *points_find(const Points *points, int id);
 void points_remove(Points *points, int id);
 void points_enable(Points *points, Point *point, bool enabled);
 void points_free(Points *points);
+void point_free(Point *point);
 
 /* Finds the watched structs again. Needed whenever contexts may have moved, as after a restore. */
 void points_relocate(Points *points);
@@ -78,8 +85,10 @@ void points_match(Points *points, const Event *event, HitList *hits);
 const Point *points_break_at(const Points *points, Location location);
 
 /* Whether a run goes on after a hit: the point is a trace, or its commands continue. */
-bool point_passes(const Point *point);
-bool line_continues(const char *line);
+static inline bool point_passes(const Point *point)
+{
+    return point->trace || point->resumes;
+}
 
 /* "breakpoint", "watch", "rwatch" or "catch". */
 const char *point_kind_word(const Point *point);

@@ -5,6 +5,7 @@ enum { MOMENTS_BETWEEN_REPORTS = 1 << 21 };
 
 Snapshot *recall_leave(Debugger *debugger)
 {
+    points_disarm(&debugger->points);
     return snapshot_take(debugger->machine,
                          history_checkpoint(&debugger->history, debugger->machine->clock.moment));
 }
@@ -13,7 +14,7 @@ void recall_return(Debugger *debugger, Snapshot *present)
 {
     snapshot_restore(present, debugger->machine);
     snapshot_free(present);
-    points_relocate(&debugger->points);
+    points_rearm(&debugger->points);
 }
 
 bool recall_search(Debugger *debugger, Search *search, uint64_t floor, uint64_t ceiling, Error *error)
@@ -137,7 +138,6 @@ bool recall_writes(Debugger *debugger, const Span *span, bool to_change, size_t 
     *writes = (Writes){0};
     WriteSearch state = {{debugger->machine}, .to_change = to_change, .limit = limit, .all = writes};
     Snapshot *present = recall_leave(debugger);
-    points_disarm(&debugger->points);
     Point watch = point_on(EVENT_WRITE);
     watch.span = *span;
     points_add(&state.watch, watch);
@@ -154,6 +154,5 @@ bool recall_writes(Debugger *debugger, const Span *span, bool to_change, size_t 
     array_free(&state.stretch.newest);
     if (!ok) array_free(&writes->newest);
     recall_return(debugger, present);
-    points_rearm(&debugger->points);
     return ok;
 }

@@ -4,7 +4,8 @@
 #include "base/progress.h"
 #include "debug/debugger.h"
 
-/* Between these two, the machine may be anywhere in its history. The second frees the snapshot. */
+/* Between these two, the points are lifted and the machine may be anywhere in its history. The second frees
+ * the snapshot. */
 Snapshot *recall_leave(Debugger *debugger);
 void recall_return(Debugger *debugger, Snapshot *present);
 

@@ -12,7 +12,7 @@ typedef struct {
     Points flags;
     HitList hits;
     uint64_t last_frame;
-} Survey;
+} Observation;
 
 void timeline_free(Timeline *timeline)
 {
@@ -23,7 +23,7 @@ void timeline_free(Timeline *timeline)
     timeline->tail = NULL;
 }
 
-static void note(Survey *survey, int context, Doing doing)
+static void note(Observation *survey, int context, Doing doing)
 {
     TimelineTick *tick = array_last(&survey->timeline->ticks);
     Deed deed = {context, doing, survey->machine->clock.step - 1};
@@ -35,12 +35,11 @@ static void note(Survey *survey, int context, Doing doing)
     if (context != NO_CONTEXT) array_push(&tick->deeds, deed);
 }
 
-static void note_states(Survey *survey)
+static void note_states(Observation *survey)
 {
-    ContextList contexts = {0};
-    survey->machine->vm->contexts(survey->machine, &contexts);
+    ContextList contexts = machine_contexts(survey->machine);
     array_each (context, &contexts) {
-        if (same(context->state, "waiting") || same(context->state, "text"))
+        if (context->state == CONTEXT_WAITING || context->state == CONTEXT_TEXT)
             note(survey, context->id, DID_WAIT);
         if (context->doing[0]) note(survey, context->id, DID_MOVE);
     }
@@ -53,13 +52,13 @@ static void begin_tick(Timeline *timeline, const Machine *machine, uint64_t mome
         array_free(&timeline->ticks.items[0].deeds);
         array_remove(&timeline->ticks, 0);
     }
-    array_push(&timeline->ticks, (TimelineTick){machine->clock, machine->vm->scene(machine)});
+    array_push(&timeline->ticks, (TimelineTick){machine->clock, machine_scene(machine)});
     array_last(&timeline->ticks)->start.moment = moment;
 }
 
 static void observe(void *data, const Event *event)
 {
-    Survey *survey = data;
+    Observation *survey = data;
     Machine *machine = survey->machine;
     survey->hits.count = 0;
     points_match(&survey->flags, event, &survey->hits);
@@ -79,7 +78,7 @@ static void observe(void *data, const Event *event)
 
 static void halt_at_frame(void *data, const Event *event)
 {
-    const Survey *survey = data;
+    const Observation *survey = data;
     if (survey->machine->clock.frame >= survey->last_frame) machine_halt(survey->machine);
 }
 
@@ -89,7 +88,7 @@ static void start_afresh(Timeline *timeline, History *history, Clock now)
     timeline_free(timeline);
     timeline->branches = history->branches;
     history_seek(history, MAX(now.moment - MIN(now.moment, MOMENTS_AROUND), history->start.moment));
-    Survey skip = {.machine = machine, .last_frame = now.frame - MIN(now.frame, FRAMES_BEHIND)};
+    Observation skip = {.machine = machine, .last_frame = now.frame - MIN(now.frame, FRAMES_BEHIND)};
     if (machine->clock.frame < skip.last_frame)
         history_replay(history, now.moment, &(Observer){halt_at_frame, &skip, EVENT_BIT(EVENT_TICK)},
                        UINT64_MAX);
@@ -110,21 +109,19 @@ void timeline_update(Timeline *timeline, Debugger *debugger)
     Machine *machine = debugger->machine;
     Clock now = machine->clock;
     uint64_t last_moment = MIN(history->end.moment, now.moment + MOMENTS_AROUND);
-    Survey survey = {timeline, machine, {machine}, .last_frame = now.frame + FRAMES_AHEAD};
+    Observation survey = {timeline, machine, {machine}, .last_frame = now.frame + FRAMES_AHEAD};
     bool extends = can_extend(timeline, history, now);
     if (extends &&
         (timeline->tail->clock.moment >= last_moment || timeline->tail->clock.frame >= survey.last_frame))
         return;
 
     Snapshot *present = recall_leave(debugger);
-    points_disarm(&debugger->points);
     if (extends)
         snapshot_restore(timeline->tail, machine);
     else
         start_afresh(timeline, history, now);
     Point watch = point_on(EVENT_WRITE);
-    watch.span.variable = variable_named(machine->vm->variables, kind_word(KIND_FLAG));
-    watch.span.count = watch.span.variable ? watch.span.variable->count : 0;
+    watch.span = span_of_story_flags(machine);
     points_add(&survey.flags, watch);
 
     uint32_t wanted = survey.flags.wanted | EVENT_BIT(EVENT_EXECUTE) | EVENT_BIT(EVENT_TEXT) |
@@ -135,5 +132,4 @@ void timeline_update(Timeline *timeline, Debugger *debugger)
     points_free(&survey.flags);
     array_free(&survey.hits);
     recall_return(debugger, present);
-    points_rearm(&debugger->points);
 }

@@ -10,7 +10,7 @@ static void halt_machine(void *machine, const Event *event)
 static bool is_at_arrival(const Machine *machine)
 {
     Site site;
-    return machine->vm->next_site(machine, &site);
+    return machine_next_site(machine, &site);
 }
 
 static void settle(Debugger *debugger, StopReason reason)
@@ -74,39 +74,46 @@ bool travel_to(Debugger *debugger, When when)
 typedef struct {
     const Machine *machine;
     int context, deepest;
-    uint64_t step; /* the event must come before this step has arrived */
+    uint64_t step;   /* the event must come before this step has arrived */
+    uint64_t moment; /* and, in a background program, before this moment */
     bool found;
     Clock clock;
-} Landmark;
+} Sighting;
 
-static void note_landmark(void *data, const Event *event)
+static void note_sighting(void *data, const Event *event)
 {
-    Landmark *landmark = data;
-    const Machine *machine = landmark->machine;
-    if (machine->site.context != landmark->context || machine->clock.step >= landmark->step) return;
-    if (event->kind == EVENT_ARRIVE && machine_call_depth(machine) > landmark->deepest) return;
-    landmark->found = true;
-    landmark->clock = machine->clock;
+    Sighting *sighting = data;
+    const Machine *machine = sighting->machine;
+    bool is_past = event->kind == EVENT_PASS ? machine->clock.moment < sighting->moment
+                                             : machine->clock.step < sighting->step;
+    if (machine->site.context != sighting->context || !is_past) return;
+    if (event->kind == EVENT_ARRIVE && machine_call_depth(machine) > sighting->deepest) return;
+    sighting->found = true;
+    sighting->clock = machine->clock;
 }
 
-static bool landmark_found(void *data)
+static bool is_sighted(void *data)
 {
-    return ((const Landmark *)data)->found;
+    return ((const Sighting *)data)->found;
 }
 
-static bool find_landmark(Debugger *debugger, Landmark *landmark, EventKind kind, uint64_t ceiling,
+static bool find_sighting(Debugger *debugger, Sighting *sighting, EventKind kind, uint64_t ceiling,
                           const Progress *progress, Error *error)
 {
-    landmark->found = false;
-    Search search = {
-        {note_landmark, landmark, EVENT_BIT(kind)}, 0, NULL, landmark_found, "going back", progress};
+    sighting->found = false;
+    Search search = {{note_sighting, sighting, kind == EVENT_ARRIVE ? ARRIVALS : EVENT_BIT(kind)},
+                     0,
+                     NULL,
+                     is_sighted,
+                     "going back",
+                     progress};
     if (!recall_search(debugger, &search, debugger->history.start.moment, ceiling, error)) return false;
-    if (landmark->found || kind != EVENT_ARRIVE) return true;
+    if (sighting->found || kind != EVENT_ARRIVE) return true;
 
     /* No event announces the instruction that the machine opened on. */
     history_seek(&debugger->history, debugger->history.start.moment);
-    if (debugger->machine->vm->next_site(debugger->machine, &debugger->machine->site))
-        note_landmark(landmark, &(Event){EVENT_ARRIVE});
+    if (machine_next_site(debugger->machine, &debugger->machine->site))
+        note_sighting(sighting, &(Event){EVENT_ARRIVE});
     return true;
 }
 
@@ -117,45 +124,45 @@ static void halt_in_context(void *data, const Event *event)
 }
 
 /* From an instruction of a context to the first one of the same turn. */
-static bool find_turn_start(Debugger *debugger, Landmark *landmark, const Progress *progress, Error *error)
+static bool find_turn_start(Debugger *debugger, Sighting *sighting, const Progress *progress, Error *error)
 {
     History *history = &debugger->history;
-    uint64_t within = landmark->clock.moment;
-    landmark->step = UINT64_MAX;
-    if (!find_landmark(debugger, landmark, EVENT_FINISH, within, progress, error)) return false;
-    history_seek(history, landmark->found ? landmark->clock.moment : history->start.moment);
+    uint64_t within = sighting->clock.moment;
+    sighting->step = UINT64_MAX;
+    if (!find_sighting(debugger, sighting, EVENT_FINISH, within, progress, error)) return false;
+    history_seek(history, sighting->found ? sighting->clock.moment : history->start.moment);
     Site site;
-    if (landmark->found || !debugger->machine->vm->next_site(debugger->machine, &site) ||
-        site.context != landmark->context)
-        history_replay(history, within, &(Observer){halt_in_context, debugger, EVENT_BIT(EVENT_ARRIVE)}, 0);
-    landmark->found = true;
-    landmark->clock = debugger->machine->clock;
+    if (sighting->found || !machine_next_site(debugger->machine, &site) || site.context != sighting->context)
+        history_replay(history, within, &(Observer){halt_in_context, debugger, ARRIVALS}, 0);
+    sighting->found = true;
+    sighting->clock = debugger->machine->clock;
     return true;
 }
 
-/* Where the goal lies if no point comes first. `landmark->found` is false if that is before history. */
-static bool find_goal(Debugger *debugger, Goal goal, Landmark *landmark, const Progress *progress,
+/* Where the goal lies if no point comes first. `sighting->found` is false if that is before history. */
+static bool find_goal(Debugger *debugger, Goal goal, Sighting *sighting, const Progress *progress,
                       Error *error)
 {
     Machine *machine = debugger->machine;
     Clock now = machine->clock;
-    bool leaves_call = goal.kind == GOAL_FINISH && machine->vm->call_depth;
-    *landmark =
-        (Landmark){machine, debugger->followed, machine_call_depth(machine) - leaves_call, .clock = now};
+    bool leaves_call = goal.kind == GOAL_FINISH && machine->type->call_depth;
+    *sighting =
+        (Sighting){machine, debugger->followed, machine_call_depth(machine) - leaves_call, .clock = now};
     if (goal.kind == GOAL_CONTINUE) return true;
     if (goal.kind == GOAL_STEP) {
-        landmark->found = goal.count <= now.step - debugger->history.start.step;
-        if (landmark->found) seek_step(&debugger->history, now.step - goal.count);
-        landmark->clock = machine->clock;
+        sighting->found = goal.count <= now.step - debugger->history.start.step;
+        if (sighting->found) seek_step(&debugger->history, now.step - goal.count);
+        sighting->clock = machine->clock;
         return true;
     }
     do {
-        landmark->step = landmark->clock.step;
-        if (!find_landmark(debugger, landmark, EVENT_ARRIVE, landmark->clock.moment, progress, error))
+        sighting->step = sighting->clock.step;
+        sighting->moment = sighting->clock.moment;
+        if (!find_sighting(debugger, sighting, EVENT_ARRIVE, sighting->clock.moment, progress, error))
             return false;
-    } while (landmark->found && --goal.count);
-    return goal.kind == GOAL_NEXT || leaves_call || !landmark->found ||
-           find_turn_start(debugger, landmark, progress, error);
+    } while (sighting->found && --goal.count);
+    return goal.kind == GOAL_NEXT || leaves_call || !sighting->found ||
+           find_turn_start(debugger, sighting, progress, error);
 }
 
 /* A search for the last moment at which a run forwards would have stopped for a point. */
@@ -173,9 +180,9 @@ static void note_hits(void *data, const Event *event)
     Debugger *debugger = search->debugger;
     search->fresh.count = 0;
     debugger_match(debugger, event, &search->fresh);
-    uint64_t moment = debugger->machine->clock.moment + (event->kind != EVENT_ARRIVE);
+    uint64_t moment = debugger->machine->clock.moment + !event_is_arrival(event->kind);
     if (moment < search->floor ||
-        (moment == search->ceiling && event->kind == EVENT_ARRIVE && !search->arrival_at_ceiling))
+        (moment == search->ceiling && event_is_arrival(event->kind) && !search->arrival_at_ceiling))
         return;
     array_each (hit, &search->fresh) {
         if (point_passes(points_find(&debugger->points, hit->id))) continue;
@@ -224,20 +231,20 @@ bool travel_back(Debugger *debugger, Goal goal, const Progress *progress, Error 
     /* A write that has just happened is behind us, unless it is the very stop that we are at. */
     bool includes_now = goal.kind == GOAL_CONTINUE && debugger->hits.count == 0;
     debugger->hits.count = 0;
-    Landmark landmark;
+    Sighting sighting;
     Error cancelled;
     points_disarm(&debugger->points);
-    bool finished = find_goal(debugger, goal, &landmark, progress, &cancelled);
+    bool finished = find_goal(debugger, goal, &sighting, progress, &cancelled);
     points_rearm(&debugger->points);
 
-    uint64_t moment = !finished ? now : landmark.found ? landmark.clock.moment : history->start.moment;
+    uint64_t moment = !finished ? now : sighting.found ? sighting.clock.moment : history->start.moment;
     HitSearch search = {debugger, MAX(moment, history->start.moment + 1), includes_now ? now : now - 1,
                         !includes_now};
     if (finished && now > history->start.moment) finished = find_hits(&search, &moment, progress, &cancelled);
     history_seek(history, MAX(moment, history->start.moment));
     settle(debugger, !finished              ? STOP_INTERRUPT
                      : debugger->hits.count ? STOP_NONE
-                     : landmark.found       ? STOP_STEP
+                     : sighting.found       ? STOP_STEP
                                             : STOP_START);
     return true;
 }

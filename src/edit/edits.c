@@ -52,7 +52,6 @@ static Machine *machine_as_opened(const Debugger *debugger)
     const Machine *old = debugger->machine;
     Machine *machine = machine_clone(old);
     snapshot_restore(debugger->history.checkpoints.items[0], machine);
-    machine->resumed = old->resumed;
     machine->handler = (CallHandler){old->handler.answer, old->handler.data};
 
     /* No replay makes the calls of the opening again. */
@@ -106,7 +105,7 @@ bool edits_apply(Edits *edits, Debugger **debugger, const Revision *revision, Re
 {
     Debugger *old = *debugger;
     Program *program = old->machine->program;
-    const Editing *editing = program->vm->editing;
+    const Editing *editing = program->game->editing;
     Machine *machine = machine_as_opened(old);
     *relocation = relocation_begin(program, revision->scene, &revision->move.before);
     editing->install(program, revision);
@@ -119,7 +118,7 @@ bool edits_apply(Edits *edits, Debugger **debugger, const Revision *revision, Re
     remember(edits, relocation);
     move_names(program, relocation);
     edits_add_names(program, revision);
-    *debugger = debugger_new(machine);
+    *debugger = debugger_new(machine, old->history.start.moment == machine->clock.moment);
     (*debugger)->limits = old->limits;
     move_points(old, *debugger, relocation);
     debugger_free(old);

@@ -3,7 +3,7 @@
 
 #include "debug/debugger.h"
 #include "edit/scratch.h"
-#include "machine/editing.h"
+#include "game/editing.h"
 
 typedef struct {
     int scene;

@@ -20,7 +20,7 @@ static bool verify(const Program *program, const Patching *patching, const FileD
 {
     File written;
     bool ok = file_open(&written, draft->path, error) &&
-              program->vm->editing->verify(program, patching, file_bytes(&written), error);
+              program->game->editing->verify(program, patching, file_bytes(&written), error);
     file_close(&written);
     return ok || fail_at(error, "%s was not written", patching->path);
 }

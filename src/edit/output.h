@@ -1,7 +1,7 @@
 /* Puts a patch's files on the disk. */
 #pragma once
 
-#include "machine/editing.h"
+#include "game/editing.h"
 
 /* Writes what `build` has made under temporary names, reads it back for the VM to verify, and only then gives
  * the files their own names. A failure leaves nothing behind, and any old files whole. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "machine/program.h"
+#include "program/program.h"
 
 /* A zeroed Scratch has no file. */
 typedef struct {

@@ -117,7 +117,7 @@ Tbl *tbl_parse(const char *path, Bytes text, Error *error)
               fail(error, "%s: a table may have %zu MiB", path, TBL_SIZE_LIMIT / MIB);
     Lines lines = lines_open(text);
     for (const char *line; ok && (line = lines_next(&lines));)
-        ok = parse_line(table, skip_spaces(line), error) || fail_at(error, "%s:%d", path, lines.number);
+        ok = parse_line(table, skip_spaces(line), error) || fail_at_line(error, path, lines.number, 0);
     lines_close(&lines);
     if (ok && (table->entries.count || fail(error, "%s: the table has no entries", path))) return table;
     tbl_release(table);

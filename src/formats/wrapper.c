@@ -33,7 +33,7 @@ static bool inflate_stream(Bytes packed, Buffer *out, Error *error)
            fail(error, "its compressed data is %s", status == Z_BUF_ERROR ? "cut short" : "damaged");
 }
 
-bool unpack_stream(Codec codec, Bytes packed, size_t size, Buffer *out, Error *error)
+bool unpack_stream(Compression codec, Bytes packed, size_t size, Buffer *out, Error *error)
 {
     if (size > UNPACKED_LIMIT) return too_large(error);
     size_t start = out->count, read = 0, made = 0;

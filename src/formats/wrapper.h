@@ -6,10 +6,10 @@
 
 #define UNPACKED_LIMIT (64 * MIB)
 
-typedef enum { CODEC_NONE, CODEC_ZLIB, CODEC_ZSTD, CODEC_XZ, CODEC_COUNT } Codec;
+typedef enum { CODEC_NONE, CODEC_ZLIB, CODEC_ZSTD, CODEC_XZ, CODEC_COUNT } Compression;
 
 /* Appends one stream, which must unpack to exactly `size` bytes. */
-bool unpack_stream(Codec codec, Bytes packed, size_t size, Buffer *out, Error *error);
+bool unpack_stream(Compression codec, Bytes packed, size_t size, Buffer *out, Error *error);
 
 /* Whether the file starts as gzip, or as either of RetroArch's containers. */
 bool is_wrapped(Bytes file);

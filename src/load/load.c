@@ -1,37 +1,31 @@
-#include "load/loader.h"
+#include "load/load.h"
 
-#include "source/assembly.h"
+#include "formats/sniff.h"
+#include "formats/wrapper.h"
+#include "source/lexer.h"
 
-/* The first also takes whatever no other recognises. */
-static const Loader *const loaders[] = {&legaia_loader, &ffl3_loader};
-
-const Vm *load_vm(size_t index)
-{
-    return index < COUNT(loaders) ? loaders[index]->vm : NULL;
-}
-
-void loading_note_input(const Loading *loading, const char *path)
-{
-    if (loading->inputs) array_push(loading->inputs, copy_string(path));
-}
-
-bool loading_read(const Loading *loading, File *file, const char *path)
-{
-    loading_note_input(loading, path);
-    return file_open(file, path, loading->error);
-}
+#include <strings.h>
 
 static const Loader *choose_loader(const Loading *loading)
 {
-    const char *vm = loading->options->vm;
-    Suggestion suggestion = {.typed = vm ? vm : ""};
-    for (size_t i = COUNT(loaders); i--;) {
-        if (vm ? same(vm, loaders[i]->vm->name) : i == 0 || loaders[i]->recognises(loading))
-            return loaders[i];
-        suggestion_offer(&suggestion, loaders[i]->vm->name);
+    const char *name = loading->options->vm;
+    Suggestion suggestion = {.typed = name ? name : ""};
+    for (const Loader *const *each = loaders, *loader; (loader = *each); each++) {
+        if (name ? same(name, loader->game->name) : each > loaders && loader->recognises(loading))
+            return loader;
+        suggestion_offer(&suggestion, loader->game->name);
     }
-    error_set_unknown(loading->error, "VM", &suggestion);
-    return NULL;
+    if (name) error_set_unknown(loading->error, "VM", &suggestion);
+    return name ? NULL : loaders[0];
+}
+
+/* Source ends in .s, or in the name of its VM. */
+static bool is_named_as_source(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    for (const Loader *const *loader = loaders; dot && *loader; loader++)
+        if (strcasecmp(dot + 1, (*loader)->game->name) == 0) return true;
+    return path_has_extension(path, ".s");
 }
 
 static bool read_input(Loading *loading)
@@ -46,8 +40,8 @@ static bool read_input(Loading *loading)
     if (!loading_read(loading, &loading->file, options->file)) return false;
     Bytes bytes = file_bytes(&loading->file);
     if (is_utf16(bytes)) return fail(error, "%s: this is UTF-16; save it again as UTF-8", options->file);
-    if (!check_source_is_text(&loading->file, error)) return false;
-    if (!options->vm && is_patch(bytes))
+    if (is_named_as_source(options->file) && !check_source_is_text(&loading->file, error)) return false;
+    if (!options->vm && !is_wrapped(bytes) && load_classify(bytes) == FILE_PATCH)
         return fail(error, "%s is a patch; name the game first, as in `GAME --patch %s`", options->file,
                     options->file);
     return bytes.size || fail(error, "%s: the file is empty", options->file);
@@ -89,7 +83,8 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
     *opened = (Opened){0};
     OpenOptions named = move_block_to_save(*options);
     StringList inputs = {0};
-    Loading loading = {&named, progress, .opened = opened, .inputs = &inputs, .error = error};
+    Loading loading = {&named,         progress,         .opened = opened, .inputs = &inputs,
+                       .error = error, load_is_misplaced};
     const Loader *loader =
         load_check_usage(options, error) && read_input(&loading) ? choose_loader(&loading) : NULL;
     bool ok = loader && loader->open(&loading);
@@ -111,15 +106,25 @@ bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs
     loading_note_input(&loading, options->file);
     const Loader *loader =
         file_open_text(&loading.file, options->file, error) ? choose_loader(&loading) : NULL;
-    bool ok = loader && loader->assemble(&loading, bytes);
+    bool ok = loader && (loader->assemble ? loader->assemble(&loading, bytes)
+                                          : fail(error, "the %s VM has no assembler", loader->game->name));
     if (remarks) text_add(remarks, text_string(&opened.notes));
     array_free(&opened.notes);
     loading_close(&loading);
     return ok;
 }
 
-bool load_demo(size_t index, Opened *opened, Error *error)
+bool load_add_game_name(const Program *program, Text *text)
+{
+    const Loader *const *loader = loaders;
+    while ((*loader)->game != program->game)
+        loader++;
+    text_add(text, program->game->name);
+    return (*loader)->add_release && (*loader)->add_release(program, text);
+}
+
+bool load_demo(const Loader *loader, Opened *opened, Error *error)
 {
     *opened = (Opened){0};
-    return loaders[index]->open_demo(&(Loading){&(OpenOptions){0}, .opened = opened, .error = error});
+    return loader->open_demo(&(Loading){&(OpenOptions){0}, .opened = opened, .error = error});
 }

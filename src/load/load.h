@@ -1,21 +1,7 @@
 /* Recognises a user's file by its content, and builds a program and a machine from it. */
 #pragma once
 
-#include "base/file.h"
-#include "base/progress.h"
-#include "machine/vm.h"
-
-/* The strings are borrowed. A zeroed struct, with no file and no bytes, means nothing is named. */
-typedef struct {
-    const char *file, *scene;
-    const char *vm, *hex, *at, *region;
-    const char *save, *state;
-    const char *table, *notes;
-    const char *output; /* the file that assembled bytes are for */
-    ARRAY(const char *) patches;
-    bool bare;
-    bool only_reads; /* nothing will run, so advice on running is left out */
-} OpenOptions;
+#include "game/loader.h"
 
 /* An option of the command line. */
 typedef struct {
@@ -37,18 +23,10 @@ void open_options_set(OpenOptions *options, const Option *option, const char *va
 /* Takes a word that is no option: the file, and then the scene. */
 bool open_options_add_word(OpenOptions *options, const char *word, Error *error);
 
-/* Splits FILE[:BLOCK], and returns the path for the caller to free. With no block, `*block` is NOWHERE. */
-char *split_block(const char *name, int *block);
-
 static inline bool open_options_empty(const OpenOptions *options)
 {
     return !options->file && !options->hex && !options->save && !options->state;
 }
-
-typedef struct {
-    Machine *machine;
-    Text notes; /* lines that the user should read, such as which records are damaged */
-} Opened;
 
 /* Fails if the options make no sense, whatever is wrong or right with the files. `load` checks that too. */
 bool load_check_usage(const OpenOptions *options, Error *error);
@@ -60,6 +38,11 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
 bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Text *remarks,
                    Error *error);
 
+FileKind load_classify(Bytes bytes);
+
+/* As in a Loading. */
+bool load_is_misplaced(const char *word, Error *error);
+
 /* Whether the file at `path`, which holds `old`, could have come from an earlier version of the source that
  * now gives `fresh`. */
 bool load_could_be_assembled(const char *path, Bytes old, Bytes fresh);
@@ -68,8 +51,8 @@ bool load_could_be_assembled(const char *path, Bytes old, Bytes fresh);
  * that belong to no game, such as pasted ones. */
 bool load_add_game_name(const Program *program, Text *text);
 
-/* The VMs, in order; NULL past the last. */
-const Vm *load_vm(size_t index);
+/* Every game, ending with NULL. The first also takes whatever no other recognises. */
+extern const Loader *const loaders[];
 
-/* The demo of VM `index`, from text built into the program. */
-bool load_demo(size_t index, Opened *opened, Error *error);
+/* A game's demo, from text built into the program. */
+bool load_demo(const Loader *loader, Opened *opened, Error *error);

@@ -1,4 +1,4 @@
-#include "load/loader.h"
+#include "load/load.h"
 
 enum {
     OPTION_VM,
@@ -70,16 +70,7 @@ void open_options_set(OpenOptions *options, const Option *option, const char *va
 bool open_options_add_word(OpenOptions *options, const char *word, Error *error)
 {
     if (options->scene)
-        return !is_misplaced(word, error) && fail(error, "unexpected `%s` after FILE and SCENE", word);
+        return !load_is_misplaced(word, error) && fail(error, "unexpected `%s` after FILE and SCENE", word);
     *(options->file ? &options->scene : &options->file) = word;
     return true;
-}
-
-char *split_block(const char *name, int *block)
-{
-    const char *colon = strrchr(name, ':');
-    size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
-    bool has_block = digits >= 1 && digits <= 4 && !colon[1 + digits] && !path_exists(name);
-    *block = has_block ? (int)strtol(colon + 1, NULL, 10) : NOWHERE;
-    return copy_chars(name, has_block ? (size_t)(colon - name) : strlen(name));
 }

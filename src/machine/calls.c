@@ -1,16 +1,16 @@
 #include "machine/calls.h"
 
-static void parse_parameter(const char *word, size_t length, CallArg *arg)
+static void parse_parameter(const Kind *kinds, const char *word, size_t length, CallArg *arg)
 {
     size_t name_length = strcspn(word, ": ");
     FORMAT(arg->name, "%.*s", (int)name_length, word);
     arg->kind =
-        name_length < length ? kind_named(word + name_length + 1, length - name_length - 1) : KIND_COUNT;
-    if (arg->kind == KIND_COUNT) arg->kind = kind_named(word, name_length);
-    if (arg->kind == KIND_COUNT) arg->kind = KIND_NUMBER;
+        name_length < length ? kind_named(kinds, word + name_length + 1, length - name_length - 1) : KIND_ANY;
+    if (arg->kind == KIND_ANY) arg->kind = kind_named(kinds, word, name_length);
+    if (arg->kind == KIND_ANY) arg->kind = KIND_NUMBER;
 }
 
-size_t call_args(const Call *call, CallArg *args)
+size_t call_args(const Call *call, const Symbols *symbols, CallArg *args)
 {
     size_t count = 0, numbers = 0;
     const char *text = call->text ? call->text : "";
@@ -19,7 +19,7 @@ size_t call_args(const Call *call, CallArg *args)
         if (*word >= 'a' && *word <= 'z') {
             CallArg *arg = &args[count++];
             *arg = (CallArg){0};
-            parse_parameter(word, length, arg);
+            parse_parameter(symbols->kinds, word, length, arg);
             if (arg->kind == KIND_TEXT) {
                 arg->text = (Bytes){(const uint8_t *)text, strcspn(text, "\f")};
                 text += arg->text.size + (text[arg->text.size] != '\0');
@@ -48,7 +48,7 @@ static void add_quoted(Text *text, Bytes string)
 void call_add_text(const Call *call, const Symbols *symbols, Text *text)
 {
     CallArg args[CALL_ARGS_LIMIT];
-    size_t count = call_args(call, args);
+    size_t count = call_args(call, symbols, args);
     text_printf(text, "%s(", call->name);
     for (size_t i = 0; i < count; i++) {
         text_add(text, i ? ", " : "");

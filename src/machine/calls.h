@@ -1,7 +1,7 @@
 /* The engine-call log. It keeps a window of the newest calls; history makes older ones again by replay. */
 #pragma once
 
-#include "machine/program.h"
+#include "program/program.h"
 
 typedef enum {
     BY_SCRIPT,
@@ -45,7 +45,7 @@ typedef struct {
 } CallArg;
 
 /* Fills `args`, which holds CALL_ARGS_LIMIT, and returns how many there are. */
-size_t call_args(const Call *call, CallArg *args);
+size_t call_args(const Call *call, const Symbols *symbols, CallArg *args);
 
 /* Appends the call as `name(argument=value, ...)`, on one line. */
 void call_add_text(const Call *call, const Symbols *symbols, Text *text);

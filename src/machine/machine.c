@@ -1,7 +1,6 @@
 #include "machine/machine.h"
 
 #include "machine/snapshot.h"
-#include "machine/vm.h"
 
 #include <stdio.h>
 
@@ -13,11 +12,12 @@ const char *stop_reason_word(StopReason reason)
     return words[reason];
 }
 
-Machine *machine_new(Program *program, size_t struct_size, size_t size)
+Machine *machine_new(Program *program, const MachineType *type, size_t struct_size, size_t size)
 {
     Machine *machine = allocate(1, struct_size);
     machine->program = program_retain(program);
-    machine->vm = program->vm;
+    machine->game = program->game;
+    machine->type = type;
     machine->size = (size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
     machine->bytes = allocate(machine->size, 1);
     machine->write_traps = allocate(machine->size, 1);
@@ -31,7 +31,7 @@ Machine *machine_new(Program *program, size_t struct_size, size_t size)
 void machine_free(Machine *machine)
 {
     if (!machine) return;
-    if (machine->vm->free_machine) machine->vm->free_machine(machine);
+    if (machine->type->free) machine->type->free(machine);
     array_each (marks, &machine->marks) {
         free(marks->flags);
         free(marks->first_run);
@@ -64,18 +64,67 @@ void machine_copy_state(Machine *to, const Machine *from)
 
 Machine *machine_clone(const Machine *machine)
 {
-    Machine *clone = machine->vm->new_machine(machine->program, machine->bare);
+    Machine *clone = machine->type->create(machine->program, machine->bare);
     machine_copy_state(clone, machine);
     clone->clock.calls = 0;
-    clone->resumed = true;
+    clone->from_state = machine->from_state;
     return clone;
+}
+
+Code machine_code(const Machine *machine, int scene, int record)
+{
+    Code code = program_code(machine->program, scene, record);
+    uint32_t address = 0, offset = 0;
+    if (machine->type->record_address(machine, scene, record, &address) &&
+        machine_translate(machine, address, (uint32_t)code.bytes.size, &offset))
+        code.bytes.data = machine->bytes + offset;
+    return code;
+}
+
+bool machine_locate(const Machine *machine, uint32_t address, Location *location)
+{
+    int scene = machine_scene(machine);
+    if (scene == NOWHERE) return false;
+    const Scene *loaded = program_scene(machine->program, scene);
+    for (int i = 0; i < (int)loaded->records.count; i++) {
+        const Record *record = &loaded->records.items[i];
+        uint32_t start = 0;
+        if (!machine->type->record_address(machine, scene, i, &start) || address - start >= record->size)
+            continue;
+        *location = (Location){scene, i, record->origin + (int32_t)(address - start)};
+        return true;
+    }
+    return false;
+}
+
+void machine_add_stubbed(const Machine *machine, uint64_t since, StringList *names)
+{
+    StringList found = {0};
+    if (machine->type->stubbed) machine->type->stubbed(machine, since, &found);
+    array_each (name, &found)
+        strings_add_once(names, *name);
+    array_free(&found);
+}
+
+RunMode machine_swap_mode(Machine *machine, RunMode mode)
+{
+    RunMode old = {machine->observer, machine->step_alarm, machine->open_ended};
+    machine->observer = mode.observer;
+    machine->step_alarm = mode.step_alarm;
+    machine->open_ended = mode.open_ended;
+    return old;
+}
+
+void machine_begin_open_run(Machine *machine)
+{
+    if (machine->type->begin_open_run) machine->type->begin_open_run(machine);
 }
 
 void machine_run(Machine *machine, uint64_t deadline)
 {
     machine->deadline = deadline;
     machine->stop.reason = STOP_NONE;
-    machine->vm->run(machine);
+    machine->type->run(machine);
 }
 
 void machine_stop(Machine *machine, StopReason reason, const char *format, ...)

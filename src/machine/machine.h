@@ -7,18 +7,8 @@
 #pragma once
 
 #include "machine/calls.h"
-
-/* Some bits of the block. The mask is one run of bits within the `size` bytes, which are at most four. */
-typedef struct {
-    uint32_t offset, size, mask;
-    bool is_signed;
-} Place;
-
-static inline int64_t place_value(Place place, uint32_t raw)
-{
-    if (place.is_signed) return sign_extend(raw, place.size);
-    return (raw & place.mask) >> __builtin_ctz(place.mask);
-}
+#include "machine/context.h"
+#include "program/isa.h"
 
 typedef struct {
     uint64_t moment; /* units of work done: instructions, retries, host phases, the user's acts */
@@ -29,8 +19,10 @@ typedef struct {
 
 typedef enum {
     EVENT_ARRIVE, /* the next unit begins the instruction at `site`; sent at a break mark or the step alarm */
-    EVENT_READ,   /* of trapped bits: `place`, `old` */
-    EVENT_WRITE,  /* of trapped bits, once they have changed: `place`, `old`, `new` */
+    EVENT_PASS,  /* the same in a background program, where it is no step; sent at a break mark or an alarm of
+                    0 */
+    EVENT_READ,  /* of trapped bits: `place`, `old` */
+    EVENT_WRITE, /* of trapped bits, once they have changed: `place`, `old`, `new` */
     EVENT_EXECUTE, /* the instruction at `site` has begun */
     EVENT_CROSS,   /* it has acted on the context `target` */
     EVENT_CALL,    /* `call` */
@@ -44,6 +36,13 @@ typedef enum {
 } EventKind;
 
 #define EVENT_BIT(kind) (1U << (kind))
+#define ARRIVALS (EVENT_BIT(EVENT_ARRIVE) | EVENT_BIT(EVENT_PASS))
+
+/* Whether it comes before a unit of work, and not during one. */
+static inline bool event_is_arrival(EventKind kind)
+{
+    return kind == EVENT_ARRIVE || kind == EVENT_PASS;
+}
 
 typedef struct {
     EventKind kind;
@@ -96,7 +95,53 @@ typedef struct {
     Map answers;    /* those that differ from the stub's, by ordinal */
 } CallHandler;
 
-typedef struct Machine {
+typedef ARRAY(Site) SiteList;
+
+/* How a game runs. Members marked optional may be null. */
+typedef struct {
+    Machine *(*create)(Program *program, bool bare);
+    void (*free)(Machine *machine); /* optional; frees only what the game added */
+
+    /* Does units of work until the moment reaches the machine's deadline. Before it compares the two, it
+     * sends EVENT_ARRIVE if the next unit is a step at a break mark or past the alarm, except at the moment
+     * at which the run began. A machine that cannot go on calls machine_stop without advancing. */
+    void (*run)(Machine *machine);
+
+    /* Optional. Says that an open-ended run begins, so that it looks for repeats afresh. */
+    void (*begin_open_run)(Machine *machine);
+
+    /* The instruction that is due, if any. True if the next unit begins it, as a step. */
+    bool (*next_site)(const Machine *machine, Site *site);
+
+    /* Optional. Whether an instruction of several units is partly done. `step` then starts by finishing it.
+     */
+    bool (*under_way)(const Machine *machine);
+
+    /* Both optional. The calls in progress, innermost first; and the depth that `next` must not exceed. */
+    void (*backtrace)(const Machine *machine, SiteList *frames);
+    int (*call_depth)(const Machine *machine);
+
+    /* Optional. Appends the names of the game's routines that a stub has stood in for since a moment. */
+    void (*stubbed)(const Machine *machine, uint64_t since, StringList *names);
+
+    /* The offset of `size` bytes at a game address; false if they are not all in memory. */
+    bool (*translate)(const Machine *machine, uint32_t address, uint32_t size, uint32_t *offset);
+
+    /* Optional. The loaded scene, or NOWHERE; by default, the first. */
+    int (*scene)(const Machine *machine);
+
+    /* The address of a record's first byte; false if it is not in memory. */
+    bool (*record_address)(const Machine *machine, int scene, int record, uint32_t *address);
+    void (*contexts)(const Machine *machine, ContextList *contexts);
+
+    const Variable *variables;
+    const Variable *memory_words; /* optional; the game's own ways to write a number in memory */
+    const StructType *structs;
+    uint32_t events;       /* the EVENT_BIT of each that can be caught */
+    uint32_t memory_start; /* where the Memory pane opens */
+} MachineType;
+
+struct Machine {
     uint8_t *bytes;
     uint8_t *write_traps, *read_traps; /* for each byte, the bits whose access is an event */
     Clock clock;
@@ -108,10 +153,11 @@ typedef struct Machine {
     bool open_ended; /* the VM is to stop as idle or stuck once nothing new can happen */
 
     Program *program;
-    const Vm *vm;
+    const Game *game;
+    const MachineType *type;
     size_t size;
     bool bare;                             /* no world around the VM */
-    bool resumed;                          /* from a game in progress, so it opens just where that was */
+    bool from_state;                       /* it began as a game in progress */
     uint32_t unknown_offset, unknown_size; /* what the opened file did not hold */
     uint32_t
         learned_offset; /* of a mask, in the block, of the bits there that the user has set since; or 0 */
@@ -120,10 +166,10 @@ typedef struct Machine {
     CallHandler handler;
     ARRAY(Marks) marks; /* by scene + 1, so that code in no scene has some too */
     uint64_t newest_first_run;
-} Machine;
+};
 
 /* For a VM: a zeroed machine of `struct_size` bytes whose block has `size`. It retains the program. */
-Machine *machine_new(Program *program, size_t struct_size, size_t size);
+Machine *machine_new(Program *program, const MachineType *type, size_t struct_size, size_t size);
 void machine_free(Machine *machine);
 
 /* Gives `to` the state of `from`, a machine of the same VM. */
@@ -138,6 +184,60 @@ Machine *machine_clone(const Machine *machine);
 
 /* Runs until the moment reaches `deadline`, an observer halts the run, or the VM stops it. */
 void machine_run(Machine *machine, uint64_t deadline);
+
+static inline int machine_scene(const Machine *machine)
+{
+    return machine->type->scene ? machine->type->scene(machine) : 0;
+}
+
+static inline bool machine_next_site(const Machine *machine, Site *site)
+{
+    return machine->type->next_site(machine, site);
+}
+
+static inline bool machine_translate(const Machine *machine, int64_t address, uint32_t size, uint32_t *offset)
+{
+    return address == (uint32_t)address && machine->type->translate(machine, (uint32_t)address, size, offset);
+}
+
+static inline bool machine_require_byte(const Machine *machine, int64_t address, uint32_t *offset,
+                                        Error *error)
+{
+    return machine_translate(machine, address, 1, offset) ||
+           fail(error, "0x%llx is not in the game's memory", (unsigned long long)address);
+}
+
+static inline int machine_call_depth(const Machine *machine)
+{
+    return machine->type->call_depth ? machine->type->call_depth(machine) : 0;
+}
+
+static inline bool machine_under_way(const Machine *machine)
+{
+    return machine->type->under_way && machine->type->under_way(machine);
+}
+
+/* A record's bytes as they are in the machine now; the program's if its scene is not loaded. */
+Code machine_code(const Machine *machine, int scene, int record);
+
+/* The record and pc of a game address; false if no loaded record holds it. */
+bool machine_locate(const Machine *machine, uint32_t address, Location *location);
+
+/* Adds the routines that a stub has stood in for since a moment, unless they are in the list. */
+void machine_add_stubbed(const Machine *machine, uint64_t since, StringList *names);
+
+/* How a run is watched and ended; each member is as in a Machine. */
+typedef struct {
+    Observer observer;
+    uint64_t step_alarm;
+    bool open_ended;
+} RunMode;
+
+/* Returns the mode that it replaces, for putting back. */
+RunMode machine_swap_mode(Machine *machine, RunMode mode);
+
+/* Has an open-ended run look for repeats afresh. */
+void machine_begin_open_run(Machine *machine);
 
 /* Ends the run after the present unit, or before the instruction that has just arrived. */
 static inline void machine_halt(Machine *machine)

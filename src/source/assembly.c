@@ -2,7 +2,7 @@
 
 #include "base/lines.h"
 #include "base/suggest.h"
-#include "machine/symbols.h"
+#include "program/symbols.h"
 
 bool assembly_pass(Assembly *assembly, bool final, bool (*statement)(void *data), void *data)
 {
@@ -14,9 +14,9 @@ bool assembly_pass(Assembly *assembly, bool final, bool (*statement)(void *data)
         assembly->line_number = lines.number;
         *lexer = lexer_open(line, assembly->error);
         if (lexer->token.kind == TOKEN_END || lexer_sees(lexer, "\x1A")) continue; /* DOS ends files so */
-        ok = (statement(data) && lexer_expect_end(lexer)) ||
-             fail_at(assembly->error, "%s:%d:%d", assembly->path, lines.number,
-                     lexer_column(lexer, lexer->error_at));
+        ok =
+            (statement(data) && lexer_expect_end(lexer)) ||
+            fail_at_line(assembly->error, assembly->path, lines.number, lexer_column(lexer, lexer->error_at));
     }
     lines_close(&lines);
     return ok;

@@ -1,6 +1,6 @@
 /* The whole screen: the title bar, the panes in their frames, the prompt and the hints. */
 #include "base/utf8.h"
-#include "tui/panes.h"
+#include "tui/panes/panes.h"
 #include "tui/screen.h"
 
 static void draw_title(const Screen *screen, Line *line)
@@ -18,10 +18,10 @@ static void draw_title(const Screen *screen, Line *line)
     line_add(line, STYLE_BAR, COLS >= 100 ? " scenedbg " : "");
     for (size_t i = 0; i < session->tabs.count; i++) {
         const Machine *machine = session->tabs.items[i]->debugger->machine;
-        int scene = machine->vm->scene(machine);
+        int scene = machine_scene(machine);
         bool selected = i == session->selected;
         if (!selected && COLS < 100) continue;
-        line_printf(line, STYLE_BAR, " %s%zu %s: %s%s", selected ? "[" : "", i + 1, machine->vm->name,
+        line_printf(line, STYLE_BAR, " %s%zu %s: %s%s", selected ? "[" : "", i + 1, machine->game->name,
                     scene == NOWHERE ? path_name(machine->program->title)
                                      : program_scene(machine->program, scene)->name,
                     selected ? "]" : "");

@@ -1,6 +1,6 @@
 #include "tui/editor.h"
 
-#include "command/edit.h"
+#include "commands/changing/edit.h"
 
 #include <errno.h>
 #include <spawn.h>

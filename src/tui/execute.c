@@ -1,8 +1,9 @@
 /* Runs a command with the screen alive, and serves what its reply asks for. */
 #include "base/lines.h"
-#include "command/present.h"
+#include "shell/present.h"
+#include "shell/running.h"
 #include "tui/editor.h"
-#include "tui/panes.h"
+#include "tui/panes/panes.h"
 #include "tui/screen.h"
 
 enum { REDRAW_INTERVAL = 50, FRAMES_PER_SECOND = 60, PLAY_BUDGET = 16, TYPEAHEAD_LIMIT = 65536 };
@@ -118,29 +119,30 @@ static Pane *pane_named(Screen *screen, const char *name, Error *error)
     return found;
 }
 
-static void pin(Screen *screen, const PaneType *type, const Reply *reply)
+static void pin(Screen *screen, const PaneType *type, const ScreenRequest *request)
 {
     Pane *pane = screen_pane(screen, type);
     pane->pinned = true;
     pane->browsing = false;
-    pane->location = reply->location;
-    pane->address = (uint32_t)json_get_number(reply->data, "address");
+    pane->location = request->location;
+    pane->address = request->address;
     text_truncate(&pane->filter, 0);
 }
 
 static bool serve_screen_request(Screen *screen, Reply *reply)
 {
-    const char *request = reply->command->name, *name = skip_spaces(reply->subject + strlen(request));
-    if (same(request, "set mouse")) {
-        terminal_use_mouse(same(name, "on"));
-    } else if (same(request, "view") || same(request, "memory")) {
-        const PaneType *type = same(request, "view") ? &bytecode_pane : &memory_pane;
+    const ScreenRequest *request = &reply->screen;
+    const char *name = request->pane;
+    if (request->kind == SCREEN_MOUSE) {
+        terminal_use_mouse(request->on);
+    } else if (request->kind == SCREEN_VIEW || request->kind == SCREEN_MEMORY) {
+        const PaneType *type = request->kind == SCREEN_VIEW ? &bytecode_pane : &memory_pane;
         Pane *had_focus = screen->focus;
-        pin(screen, type, reply);
-        if (type == &bytecode_pane) pin(screen, &scenes_pane, reply);
+        pin(screen, type, request);
+        if (type == &bytecode_pane) pin(screen, &scenes_pane, request);
         screen_focus(screen, screen_pane(screen, type));
         if (!had_focus) screen_focus(screen, NULL);
-    } else if (same(request, "zoom") && !*name) {
+    } else if (request->kind == SCREEN_ZOOM && !*name) {
         screen->zoomed = screen->zoomed  ? NULL
                          : screen->focus ? screen->focus
                                          : screen_pane(screen, &bytecode_pane);
@@ -149,7 +151,7 @@ static bool serve_screen_request(Screen *screen, Reply *reply)
     } else {
         Pane *pane = same(name, "prompt") ? NULL : pane_named(screen, name, &reply->error);
         if (!pane && !same(name, "prompt")) return false;
-        if (same(request, "zoom")) screen->zoomed = pane;
+        if (request->kind == SCREEN_ZOOM) screen->zoomed = pane;
         screen_focus(screen, pane);
     }
     return true;
@@ -176,9 +178,9 @@ static void show_reply(Screen *screen, const Reply *reply)
     array_free(&text);
     if (!reply->ok) screen_say(screen, STYLE_ALERT, reply->error.message);
 
-    const json_t *stop = json_object_get(reply->data, "stop");
-    if (stop) set_status(screen, json_get_text(stop, "message"));
-    screen_reveal_output(screen, !stop);
+    if (reply->stopped) set_status(screen, "");
+    if (reply->stopped) debugger_add_stop(session_debugger(screen->session), &screen->status);
+    screen_reveal_output(screen, !reply->stopped);
 }
 
 static bool user_agrees(Screen *screen, const char *question)
@@ -201,8 +203,8 @@ static bool user_agrees(Screen *screen, const char *question)
 static void serve_consent(Screen *screen, Reply *reply)
 {
     Reply question = *reply;
-    bool agreed = user_agrees(screen, json_get_text(question.data, "question"));
-    *reply = agreed ? session_execute(screen->session, question.subject) : reply_new();
+    bool agreed = user_agrees(screen, question.question);
+    *reply = agreed ? session_execute(screen->session, question.subject) : reply_new(screen->session);
     if (!agreed) error_set(&reply->error, "Not confirmed.");
     reply_free(&question);
 }
@@ -248,7 +250,7 @@ bool screen_execute(Screen *screen, const char *line)
     bool changed = !other_machine && debugger->machine->clock.moment != before.state->clock.moment;
     if (changed || other_machine) set_status(screen, "");
     if (changed || other_machine || debugger->context != context)
-        follow_machine(screen, other_machine, json_object_get(reply.data, "stop"));
+        follow_machine(screen, other_machine, reply.stopped);
     snapshot_free(changed ? screen->baseline.state : before.state);
     if (changed) screen->baseline = before;
     if (!quiet || !reply.ok) show_reply(screen, &reply);

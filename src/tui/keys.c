@@ -1,6 +1,7 @@
-/* Keys and the mouse. Apart from moving a cursor, each runs a command, which the Output pane then shows. */
+/* Keys and the mouse. Apart from moving a cursor, each runs a command, which the Transcript pane then shows.
+ */
 #include "base/utf8.h"
-#include "tui/panes.h"
+#include "tui/panes/panes.h"
 #include "tui/screen.h"
 
 #include <signal.h>
@@ -70,10 +71,10 @@ static const struct SubjectKey {
 static bool command_exists(const Screen *screen, const char *line)
 {
     size_t length = strcspn(line, " ");
-    const Vm *vm = session_debugger(screen->session)->machine->vm;
+    const Game *vm = session_debugger(screen->session)->machine->game;
     array_each (command, &screen->session->commands)
         if (strncmp(command->name, line, length) == 0 && strchr(" ", command->name[length]) &&
-            (!command->vm || command->vm == vm))
+            (!command->game || command->game == vm))
             return true;
     return false;
 }

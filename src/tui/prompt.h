@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "tui/terminal.h"
+#include "tui/view/terminal.h"
 
 typedef struct Prompt Prompt;
 

@@ -1,9 +1,10 @@
 #include "tui/screen.h"
 
 #include "base/utf8.h"
-#include "debug/live.h"
-#include "machine/saves.h"
-#include "tui/panes.h"
+#include "game/saves.h"
+#include "live/live.h"
+#include "shell/running.h"
+#include "tui/panes/panes.h"
 
 enum { OUTPUT_LINE_LIMIT = 20000 };
 
@@ -35,9 +36,8 @@ static int prefix_target(const View *view)
     array_each (context, &view->contexts) {
         if (context->id != view->debugger->context || context->at.record == NOWHERE) continue;
         Code code = machine_code(view->machine, context->at.scene, context->at.record);
-        int prefix = code_holds(&code, context->at.pc)
-                         ? view->machine->vm->decode(&code, context->at.pc, 0).prefix
-                         : NO_CONTEXT;
+        int prefix =
+            code_holds(&code, context->at.pc) ? code_decode(&code, context->at.pc, 0).prefix : NO_CONTEXT;
         return prefix == context->id ? NO_CONTEXT : prefix;
     }
     return NO_CONTEXT;
@@ -51,7 +51,7 @@ View screen_view(Screen *screen, const Pane *pane)
     if (screen->baseline.machine == session_tab(screen->session)->serial &&
         debugger == session_debugger(screen->session))
         view.before = screen->baseline.state;
-    view.machine->vm->contexts(view.machine, &view.contexts);
+    view.contexts = machine_contexts(view.machine);
     view.target = prefix_target(&view);
     return view;
 }
@@ -65,8 +65,7 @@ const PaneType *screen_offer(const Screen *screen)
 {
     const Machine *machine = session_debugger(screen->session)->machine;
     if (machine_awaits_save(machine)) return &saves_pane;
-    bool has_none =
-        machine->vm->scene(machine) == NOWHERE && !debugger_is_live(session_debugger(screen->session));
+    bool has_none = machine_scene(machine) == NOWHERE && !debugger_is_live(session_debugger(screen->session));
     return has_none && machine->program->has_archive ? &scenes_pane : NULL;
 }
 
@@ -118,7 +117,7 @@ static size_t fold_length(const char *text, size_t length, int indent)
 
 void screen_say(Screen *screen, Style style, const char *text)
 {
-    Output *output = &screen->output;
+    Transcript *output = &screen->output;
     while (*text) {
         const char *end = strchrnul(text, '\n');
         int hanging = (int)MIN(strspn(text, " "), 4), indent = 0;

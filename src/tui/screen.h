@@ -1,9 +1,9 @@
 /* The state of the curses front end, shared by its loop, its keys and its drawing. */
 #pragma once
 
-#include "tui/pane.h"
 #include "tui/prompt.h"
-#include "tui/terminal.h"
+#include "tui/view/pane.h"
+#include "tui/view/terminal.h"
 
 #define PROMPT_TEXT "(scenedbg) "
 
@@ -23,9 +23,9 @@ typedef struct {
     Pane *lender;   /* one whose key has begun the line being typed; it gets the keys back */
     bool searching; /* keys go to the focused pane's filter */
 
-    Output output;
+    Transcript output;
     size_t reply_start; /* the first line of the last command's output */
-    bool reply_shown;   /* the Output pane has grown to hold it */
+    bool reply_shown;   /* the Transcript pane has grown to hold it */
     Text status;        /* what is being done, or why the last run stopped */
     char *repeat;       /* what an empty line runs */
     Baseline baseline;
@@ -53,10 +53,11 @@ bool screen_picks_scene(const Screen *screen);
 void screen_focus(Screen *screen, Pane *pane);
 void screen_focus_next(Screen *screen, int direction);
 
-/* Appends lines to the Output pane. */
+/* Appends lines to the Transcript pane. */
 void screen_say(Screen *screen, Style style, const char *text);
 
-/* Grows the Output pane if the last reply needs it, and shows that reply from its start or else its end. */
+/* Grows the Transcript pane if the last reply needs it, and shows that reply from its start or else its end.
+ */
 void screen_reveal_output(Screen *screen, bool from_start);
 
 /* layout.c */

@@ -2,9 +2,10 @@
 #include "tui/tui.h"
 
 #include "base/utf8.h"
-#include "command/args.h"
-#include "command/complete.h"
-#include "tui/panes.h"
+#include "shell/args.h"
+#include "shell/complete.h"
+#include "shell/running.h"
+#include "tui/panes/panes.h"
 #include "tui/screen.h"
 
 static void search_scenes_as_typed(Screen *screen)

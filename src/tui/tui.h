@@ -1,7 +1,7 @@
 /* The curses front end. */
 #pragma once
 
-#include "command/session.h"
+#include "shell/session.h"
 
 typedef struct {
     const StringList *commands; /* to run first */

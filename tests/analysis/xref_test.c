@@ -1,5 +1,5 @@
 /* `xref`, `info scenes` and `info records`. */
-#include "command/complete.h"
+#include "shell/complete.h"
 #include "support/test.h"
 
 static const json_t *sites_of(const char *query)

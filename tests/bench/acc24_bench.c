@@ -1,4 +1,5 @@
 /* The acc24 interpreter with history on, with and without points. */
+#include "commands/table.h"
 #include "support/bench.h"
 
 #include <stdio.h>
@@ -44,7 +45,7 @@ static void measure(const char *what, void (*set_points)(Session *session), int 
 {
     double seconds[SAMPLES] = {0};
     for (int i = 0; i < SAMPLES; i++) {
-        Session *session = session_new();
+        Session *session = session_new(command_groups);
         bench_run(session, "open --vm acc24 --bare --hex %s", workload);
         set_points(session);
         for (int run = 0; run < runs; run++)

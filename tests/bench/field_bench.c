@@ -1,7 +1,7 @@
 /* The field interpreter with history on, with and without points. */
 #include "support/bench.h"
 
-#include "debug/location.h"
+#include "expr/location.h"
 
 #include <stdio.h>
 

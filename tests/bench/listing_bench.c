@@ -1,7 +1,7 @@
 /* The field VM's decoder, with and without a line of text for each instruction. */
 #include "support/bench.h"
 
-#include "field/listing.h"
+#include "games/legaia/isa/listing.h"
 #include "source/lexer.h"
 
 #include <stdio.h>

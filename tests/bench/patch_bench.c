@@ -1,6 +1,7 @@
 /* What an edit and a patch cost, on a disc with as much script as the game's. */
 #include "base/file.h"
-#include "formats/lzs.h"
+#include "commands/table.h"
+#include "games/legaia/formats/lzs.h"
 #include "support/bench.h"
 #include "support/generated.h"
 
@@ -32,7 +33,7 @@ int main(void)
     if (!mkdtemp(folder) || chdir(folder) != 0 || !file_write("game.bin", buffer_bytes(&disc.image), &error))
         return EXIT_FAILURE;
 
-    Session *session = session_new();
+    Session *session = session_new(command_groups);
     generated_scene_name(0, scene);
     bench_run(session, "open game.bin %s", scene);
     bench_run(session, "tick 100");

@@ -1,6 +1,7 @@
 /* Questions about the whole game, on a disc with as much script as the real one and on one with ten times
  * that. */
 #include "base/file.h"
+#include "commands/table.h"
 #include "support/bench.h"
 #include "support/generated.h"
 
@@ -14,7 +15,7 @@ static double measure_cold(const char *command)
 {
     double samples[SAMPLES];
     for (size_t i = 0; i < SAMPLES; i++) {
-        Session *session = session_new();
+        Session *session = session_new(command_groups);
         samples[i] = bench_run(session, "open game.bin") + bench_run(session, "%s", command);
         session_free(session);
     }

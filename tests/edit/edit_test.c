@@ -1,5 +1,5 @@
 /* Editing: relocation, replay, the editor and unsaved work. */
-#include "machine/editing.h"
+#include "game/editing.h"
 #include "support/generated.h"
 #include "support/terminal.h"
 
@@ -118,7 +118,7 @@ static const char *random_filler(Random *random)
 
 static Instruction decode_at(const Code *code, int32_t pc)
 {
-    return code->program->vm->decode(code, pc, 0);
+    return code_decode(code, pc, 0);
 }
 
 /* The numbers of the waits that the jumps lead to, in order. */
@@ -177,8 +177,8 @@ TEST(an_excerpt_that_is_left_alone_gives_the_same_scene)
         Excerpt excerpt = {0};
         Revision revision = {*scene};
         Error error;
-        ck_assert(program->vm->editing->extract(program, at, NULL, &excerpt, &error));
-        ck_assert_msg(program->vm->editing->splice(
+        ck_assert(program->game->editing->extract(program, at, NULL, &excerpt, &error));
+        ck_assert_msg(program->game->editing->splice(
                           program, at, (Source){"excerpt", text_bytes(&excerpt.text)}, &revision, &error),
                       "%s", error.message);
         ck_assert(
@@ -230,7 +230,7 @@ TEST(a_scene_that_outgrows_its_memory_moves)
     run("set u32[0x1f8003ec] = %lld", (long long)man + 480); /* the map, right behind it */
     run("set u8[%lld] = 0x5a", (long long)man + 481);
     Machine *copy = machine_clone(the_machine());
-    session_add(the_session(), debugger_new(copy), true);
+    session_add(the_session(), debugger_new(copy, false), true);
     run("edit P1[1]+0x17 text \"Take this pass to the mill, and be quick about it.\"");
     ck_assert_int_ne(value_of("u32[0x8007b898]"), man);
     ck_assert_int_eq(value_of("u8[%lld]", (long long)man + 481), 0x5a);

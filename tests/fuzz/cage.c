@@ -1,5 +1,5 @@
 /* The real screen, for the monkey: confined to the current folder, with no `attach` and no `quit`. */
-#include "command/present.h"
+#include "shell/present.h"
 #include "support/confine.h"
 #include "tui/tui.h"
 
@@ -25,7 +25,7 @@ int main(void)
     array_push(&session->commands,
                (Command){"shut-in", NULL, "", shut_in, .summary = "Confine the process."});
 
-    Reply reply = reply_new();
+    Reply reply = reply_new(session);
     char first[] = "shut-in";
     StringList commands = {(char *[]){first}, 1};
     bool ok = session_open(session, &(OpenOptions){0}, false, &reply) &&

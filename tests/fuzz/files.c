@@ -1,16 +1,16 @@
 /* Targets for binary files. Each parser sees the bytes first, and what it accepts is then opened and used. */
-#include "formats/archive.h"
-#include "formats/battery.h"
-#include "formats/bess.h"
-#include "formats/card.h"
-#include "formats/carrier.h"
-#include "formats/lzs.h"
-#include "formats/man.h"
-#include "formats/ppf.h"
-#include "formats/psx_state.h"
-#include "formats/rom_patch.h"
 #include "formats/wrapper.h"
 #include "fuzz/fuzz.h"
+#include "games/ffl3/formats/battery.h"
+#include "games/ffl3/formats/bess.h"
+#include "games/ffl3/formats/rom_patch.h"
+#include "games/legaia/formats/archive.h"
+#include "games/legaia/formats/card.h"
+#include "games/legaia/formats/carrier.h"
+#include "games/legaia/formats/lzs.h"
+#include "games/legaia/formats/man.h"
+#include "games/legaia/formats/ppf.h"
+#include "games/legaia/formats/psx_state.h"
 
 #include <zlib.h>
 

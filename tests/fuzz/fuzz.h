@@ -2,8 +2,8 @@
  * Targets run confined, in a scratch folder that holds copies of a few fixtures. */
 #pragma once
 
-#include "command/present.h"
-#include "command/session.h"
+#include "shell/present.h"
+#include "shell/session.h"
 
 typedef ARRAY(Buffer) Seeds;
 

@@ -1,8 +1,9 @@
 /* Targets for the two interpreters on any memory, and for an emulator that may answer anything. */
 #include "base/lines.h"
-#include "field/ram.h"
 #include "fuzz/fuzz.h"
-#include "remote/stub.h"
+#include "games/legaia/progress/mips.h"
+#include "games/legaia/state/ram.h"
+#include "live/gdb.h"
 
 #include <sys/socket.h>
 #include <unistd.h>
@@ -24,7 +25,7 @@ static void run_on(const char *command, size_t memory_size, Bytes input)
     for (size_t at = 0; at < input.size; at += 3 + RUN_SIZE)
         memory_copy(machine, bytes_le(input, at, 3) % (uint32_t)(memory_size - RUN_SIZE + 1),
                     bytes_slice(input, at + 3, RUN_SIZE));
-    session_add(fuzz_session(), debugger_new(machine), true);
+    session_add(fuzz_session(), debugger_new(machine, false), true);
     try_lines(
         "set choices auto\nstep 2\nlist\ninfo fields\ncontinue\ntalk 2\ncontinue\ninfo contexts\nbacktrace\n"
         "calls --last 20\nreverse-step");
@@ -102,17 +103,20 @@ static void fuzz_gdb(Bytes input)
     require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0, "cannot make a pair of sockets");
     send_replies(ends[1], input);
     Dialect dialect = {"a stub", .read_size = 8, .watches_bytes = input.size % 2};
-    Stub stub = {{"fuzz", ends[0], .timeout = 100, .acknowledges = true}, &dialect, .running = true};
+    GdbServer server = {{"fuzz", ends[0], .timeout = 100, .acknowledges = true},
+                        &dialect,
+                        .running = true,
+                        .processor = &mips_processor};
     AddressList traps = {&(uint32_t){RAM_START}, 1};
     uint8_t memory[12];
-    stub_pause(&stub);
-    stub_read(&stub, RAM_START, memory, sizeof memory);
-    stub_has_memory(&stub, RAM_START);
-    stub_set_breaks(&stub, &traps);
-    stub_set_watches(&stub, &traps);
+    gdb_pause(&server);
+    gdb_read(&server, RAM_START, memory, sizeof memory);
+    gdb_has_memory(&server, RAM_START);
+    gdb_set_breaks(&server, &traps);
+    gdb_set_watches(&server, &traps);
     for (int i = 0; i < 4; i++)
-        stub_advance(&stub, 0);
-    stub_close(&stub);
+        gdb_advance(&server, 0);
+    gdb_close(&server);
     close(ends[1]);
 }
 

@@ -91,18 +91,18 @@ void explore(void)
 void require_round_trip(void)
 {
     const Machine *machine = session_debugger(session)->machine;
-    int scene = machine->vm->scene(machine);
+    int scene = machine_scene(machine);
     if (scene == NOWHERE) return;
     Text source = {0};
-    machine->vm->disassemble(machine->program, scene, &(ListingOptions){0}, &source);
+    machine->game->disassemble(machine->program, scene, &(ListingOptions){0}, &source);
     put_file("again.s", text_bytes(&source));
     array_free(&source);
 
     Buffer again = {0};
     Error error;
-    require(
-        load_assemble(&(OpenOptions){.file = "again.s", .vm = machine->vm->name}, &again, NULL, NULL, &error),
-        "the listing does not assemble: %s", error.message);
+    require(load_assemble(&(OpenOptions){.file = "again.s", .vm = machine->game->name}, &again, NULL, NULL,
+                          &error),
+            "the listing does not assemble: %s", error.message);
     require(bytes_equal(buffer_bytes(&again), buffer_bytes(&program_scene(machine->program, scene)->bytes)),
             "the listing assembles to other bytes");
     array_free(&again);

@@ -1,10 +1,10 @@
 /* Targets for what people write: source, tables, notes, commands and expressions. */
 #include "base/lines.h"
-#include "command/complete.h"
-#include "debug/location.h"
-#include "edit/notes_file.h"
+#include "expr/location.h"
 #include "formats/tbl.h"
 #include "fuzz/fuzz.h"
+#include "notes/notes_file.h"
+#include "shell/complete.h"
 
 #include "embedded.h"
 
@@ -162,7 +162,7 @@ static void fuzz_expression(Bytes input)
     static Opened demos[2];
     char *text = copy_chars((const char *)input.data, input.size);
     for (size_t i = 0; i < COUNT(demos); i++) {
-        if (!demos[i].machine) load_demo(i, &demos[i], &ignored);
+        if (!demos[i].machine) load_demo(loaders[i], &demos[i], &ignored);
         Expr *expr = expr_parse(demos[i].machine, text, &ignored);
         Scope scope = {demos[i].machine, .has_change = true, .old = INT64_MIN, .new = -1};
         if (expr) expr_evaluate(expr, &scope, &(int64_t){0}, &ignored);

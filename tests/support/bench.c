@@ -1,7 +1,8 @@
 #include "support/bench.h"
 
-#include "command/present.h"
-#include "field/ram.h"
+#include "commands/table.h"
+#include "games/legaia/state/ram.h"
+#include "shell/present.h"
 
 #include <stdio.h>
 #include <sys/resource.h>
@@ -63,7 +64,7 @@ static void place_context(Session *session, uint32_t node, int id, int position)
 
 Session *bench_open_field_workload(void)
 {
-    Session *session = session_new();
+    Session *session = session_new(command_groups);
     bench_run(session, "open --vm field --bare --hex %s", field_workload);
     const uint32_t hero = RAM_POOL, head = hero + NODE_SIZE;
     place_context(session, HOME_BARE_CONTEXT, ID_SYSTEM, 0x1040);

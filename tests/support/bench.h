@@ -1,7 +1,7 @@
 /* What the benchmarks share. They print figures, and never fail for being slow. */
 #pragma once
 
-#include "command/session.h"
+#include "shell/session.h"
 
 /* The processor time that this process has used, in seconds. */
 double bench_seconds(void);

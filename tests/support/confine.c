@@ -1,4 +1,5 @@
 #include "support/confine.h"
+#include "commands/table.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -70,7 +71,7 @@ void session_drop_command(Session *session, const char *name)
 
 Session *offline_session(void)
 {
-    Session *session = session_new();
+    Session *session = session_new(command_groups);
     session_drop_command(session, "attach");
     return session;
 }

@@ -1,7 +1,7 @@
 /* Keeps a process that acts on random input from doing harm. The kernel enforces it, for children too. */
 #pragma once
 
-#include "command/session.h"
+#include "shell/session.h"
 
 typedef enum { WITHOUT_PROGRAMS, WITH_SYSTEM_PROGRAMS } Confinement;
 

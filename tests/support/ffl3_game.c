@@ -1,6 +1,6 @@
 #include "support/ffl3_game.h"
 
-#include "acc24/program.h"
+#include "games/ffl3/isa/program.h"
 #include "source/lexer.h"
 
 const char *real_ffl3_rom(void)

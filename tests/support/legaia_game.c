@@ -1,6 +1,6 @@
 #include "support/legaia_game.h"
 
-#include "field/ram.h"
+#include "games/legaia/state/ram.h"
 
 const json_t *legaia_expected(const char *key)
 {

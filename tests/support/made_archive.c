@@ -1,6 +1,6 @@
 #include "support/made_archive.h"
 
-#include "field/assemble.h"
+#include "games/legaia/source/assemble.h"
 #include "support/test.h"
 
 void made_padding(Buffer *buffer, size_t multiple)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "formats/map.h"
+#include "games/legaia/formats/map.h"
 
 typedef struct {
     Buffer data;

@@ -1,6 +1,6 @@
 #include "support/qemu.h"
 
-#include "field/ram.h"
+#include "games/legaia/state/ram.h"
 
 #include <netinet/in.h>
 #include <signal.h>

@@ -1,4 +1,5 @@
 #include "support/test.h"
+#include "commands/table.h"
 
 #include <stdio.h>
 #include <sys/wait.h>
@@ -69,7 +70,7 @@ const char *write_text(const char *name, const char *text)
 
 Session *the_session(void)
 {
-    return session ? session : (session = session_new());
+    return session ? session : (session = session_new(command_groups));
 }
 
 Machine *the_machine(void)

@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "command/present.h"
-#include "command/session.h"
+#include "shell/present.h"
+#include "shell/session.h"
 
 #include <check.h>
 

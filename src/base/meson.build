@@ -1,0 +1,12 @@
+core_sources += files(
+  'align.c',
+  'base.c',
+  'bytes.c',
+  'error.c',
+  'file.c',
+  'lines.c',
+  'map.c',
+  'suggest.c',
+  'text.c',
+  'utf8.c',
+)

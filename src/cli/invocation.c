@@ -1,0 +1,176 @@
+#include "cli/cli.h"
+
+#include "base/lines.h"
+#include "debug/recall.h"
+#include "shell/args.h"
+
+enum {
+    OPTION_EVAL,
+    OPTION_FILE,
+    OPTION_BATCH,
+    OPTION_JSON,
+    OPTION_KEEP_GOING,
+    OPTION_LOG,
+    OPTION_KEEP_NOTES,
+    OPTION_NO_NOTES,
+    OPTION_NO_MOUSE,
+    OPTION_HELP,
+    OPTION_VERSION
+};
+
+const Option program_options[] = {
+    [OPTION_EVAL] = {"--eval", "-e", "CMD", "Run a command. May be repeated."},
+    [OPTION_FILE] = {"--commands", "-x", "FILE",
+                     "Run a file of commands; - reads standard input a line at a time."},
+    [OPTION_BATCH] = {"--batch", "-b", NULL, "Use no screen, and stop at the first failed command."},
+    [OPTION_JSON] = {"--json", NULL, NULL, "Batch, with one JSON object on one line for each command."},
+    [OPTION_KEEP_GOING] = {"--keep-going", NULL, NULL, "Go on after a failed command."},
+    [OPTION_LOG] = {"--log", NULL, "FILE", "Write every engine call as JSON Lines."},
+    [OPTION_KEEP_NOTES] = {"--keep-notes", NULL, NULL,
+                           "Restore breakpoints and save notes in a batch run too."},
+    [OPTION_NO_NOTES] = {"--no-notes", NULL, NULL, "Neither read the game's notes nor save them."},
+    [OPTION_NO_MOUSE] = {"--no-mouse", NULL, NULL, "Leave the mouse to the terminal."},
+    [OPTION_HELP] = {"--help", "-h", NULL, "Show the options."},
+    [OPTION_VERSION] = {"--version", NULL, NULL, "Show the version."},
+    {0},
+};
+
+static void set_option(Invocation *invocation, const Option *option, const char *value)
+{
+    switch (option - program_options) {
+    case OPTION_EVAL: array_push(&invocation->scripts, (Script){false, value}); break;
+    case OPTION_FILE: array_push(&invocation->scripts, (Script){true, value}); break;
+    case OPTION_BATCH: invocation->batch = true; break;
+    case OPTION_JSON: invocation->batch = invocation->json = true; break;
+    case OPTION_KEEP_GOING: invocation->keep_going = true; break;
+    case OPTION_LOG: invocation->log = value; break;
+    case OPTION_KEEP_NOTES: invocation->keep_notes = true; break;
+    case OPTION_NO_NOTES: invocation->no_notes = true; break;
+    case OPTION_NO_MOUSE: invocation->no_mouse = true; break;
+    case OPTION_HELP: invocation->help = true; break;
+    default: invocation->version = true;
+    }
+}
+
+static const Command *shell_command(const Session *session, const char *word)
+{
+    array_each (command, &session->commands)
+        if (command->traits & IN_SHELL && same(command->name, word)) return command;
+    return NULL;
+}
+
+static bool unknown_option(const char *word, Error *error)
+{
+    Suggestion suggestion = {.typed = word};
+    for (const Option *option = program_options; option->name; option++)
+        suggestion_offer(&suggestion, option->name);
+    for (const Option *option = open_options; option->name; option++)
+        suggestion_offer(&suggestion, option->name);
+    return fail_unknown(error, "option", &suggestion);
+}
+
+/* How many words from `word` are an option of the shell command itself. */
+static size_t command_option_size(const Command *command, const char *word)
+{
+    Parameter parameters[ARGS_LIMIT];
+    for (size_t i = 0, count = usage_parameters(command->usage, parameters); i < count; i++)
+        if (parameters[i].is_option && same(parameters[i].name, word))
+            return parameters[i].type == ARG_SWITCH ? 1 : 2;
+    return 0;
+}
+
+static void pass_to_command(Invocation *invocation, const char *word)
+{
+    text_add_char(&invocation->shell_command, ' ');
+    add_quoted_word(&invocation->shell_command, word);
+}
+
+static bool take_word(Invocation *invocation, const Session *session, const Command **command,
+                      const char *word, Error *error)
+{
+    OpenOptions *open = &invocation->open;
+    if (!*command && !open->file && (*command = shell_command(session, word))) {
+        text_add(&invocation->shell_command, word);
+        invocation->batch = open->only_reads = true;
+        invocation->opens_nothing = (*command)->traits & NO_MACHINE;
+    } else if (*command && (invocation->opens_nothing || open->file || open->hex)) {
+        pass_to_command(invocation, word);
+    } else {
+        return open_options_add_word(open, word, error);
+    }
+    return true;
+}
+
+/* A wrong count of arguments is bad usage, and is found before any file is opened. */
+static bool check_shell_command(const Invocation *invocation, const Command *command, Error *error)
+{
+    if (!invocation->opens_nothing && open_options_empty(&invocation->open))
+        return fail(error, "usage: scenedbg %s FILE %s", command->name, command->usage);
+    if (invocation->opens_nothing && invocation->open.patches.count)
+        return fail(error, "`%s` does not take --patch; run it with -e on the patched game", command->name);
+    Args args = {.command = command};
+    bool ok = args_match(&args, text_string(&invocation->shell_command) + strlen(command->name), error);
+    args_free(&args);
+    return ok;
+}
+
+bool invocation_parse(Invocation *invocation, const Session *session, char *const *words, size_t count,
+                      Error *error)
+{
+    const Command *command = NULL;
+    bool only_words = false;
+    for (size_t i = 0, size; i < count;) {
+        const char *word = words[i], *value = NULL;
+        const Option *option = NULL;
+        bool missing = false;
+        if (only_words || word[0] != '-' || word[1] == '\0') {
+            if (!take_word(invocation, session, &command, words[i++], error)) return false;
+        } else if (same(word, "--")) {
+            only_words = ++i;
+        } else if (command && (size = command_option_size(command, word))) {
+            for (; size && i < count; size--)
+                pass_to_command(invocation, words[i++]);
+        } else if ((option = option_take(program_options, words, count, &i, &value, &missing))) {
+            set_option(invocation, option, value);
+        } else if (!missing && (option = option_take(open_options, words, count, &i, &value, &missing))) {
+            open_options_set(&invocation->open, option, value);
+        } else {
+            return missing ? fail(error, "a value must follow %s", word) : unknown_option(word, error);
+        }
+    }
+    return invocation->help || (load_check_usage(&invocation->open, error) &&
+                                (!command || check_shell_command(invocation, command, error)));
+}
+
+void invocation_free(Invocation *invocation)
+{
+    array_free(&invocation->open.patches);
+    array_free(&invocation->scripts);
+    array_free(&invocation->shell_command);
+}
+
+static void add_options(const Option *option, Text *text)
+{
+    enum { SUMMARY_COLUMN = 26 };
+    for (; option->name; option++) {
+        size_t start = text->count;
+        text_printf(text, "  %s%s%s %s", option->letter ? option->letter : "", option->letter ? ", " : "",
+                    option->name, option->value ? option->value : "");
+        text_add_spaces(text, SUMMARY_COLUMN - (int)(text->count - start));
+        text_printf(text, "%s\n", option->summary);
+    }
+}
+
+void add_usage(const Session *session, Text *text)
+{
+    text_add(text, "usage: scenedbg [OPTIONS] [FILE [SCENE]]\n");
+    array_each (command, &session->commands)
+        if (command->traits & IN_SHELL)
+            text_printf(text, "       scenedbg %s %s%s\n", command->name,
+                        command->traits & NO_MACHINE ? "" : "FILE ", command->usage);
+    text_add(text, "\nA debugger for the script VMs of Legend of Legaia and Final Fantasy Legend III.\n"
+                   "FILE is recognised by its content. With none, the demo opens.\n\n");
+    add_options(program_options, text);
+    add_options(open_options, text);
+    text_add(text, "\n`scenedbg -b -e help` lists the commands.\n");
+}

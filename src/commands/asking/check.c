@@ -1,0 +1,196 @@
+/* `check`: faults in the scripts, found by reading them and, if asked, by playing them. */
+#include "commands/asking/rows.h"
+#include "drive/playtest.h"
+#include "expr/location.h"
+#include "shell/present.h"
+
+static bool is_unchanged(const Scene *scene, const Program *other)
+{
+    const Scene *counterpart = other ? scene_counterpart(other, scene) : NULL;
+    return counterpart && bytes_equal(buffer_bytes(&scene->bytes), buffer_bytes(&counterpart->bytes));
+}
+
+static void add_missed(const Machine *machine, const Played *played, Text *text)
+{
+    enum { SHOWN = 8 };
+    for (size_t i = 0; i < MIN(played->missed.count, SHOWN); i++) {
+        text_add(text, i ? ", " : " No run got to ");
+        location_add_text(machine, played->missed.items[i], text);
+    }
+    if (played->missed.count > SHOWN)
+        text_printf(text, " or %zu more branches", played->missed.count - SHOWN);
+    if (played->missed.count) text_add_char(text, '.');
+}
+
+/* Plays one scene or all, but for those that are the same in `other`, which may be null. */
+static bool play(const Machine *machine, int only, const Program *other, Report *report,
+                 const Progress *progress, Error *error)
+{
+    IntList scenes = program_all_scenes(machine->program);
+    Played played = {0};
+    size_t count = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < scenes.count; i++) {
+        int scene = scenes.items[i];
+        if ((only != NOWHERE && scene != only) || is_unchanged(program_scene(machine->program, scene), other))
+            continue;
+        ok = progress_report(progress, "playing scenes", i, scenes.count, error) &&
+             playtest_scene(machine, scene, &report->findings, &played, progress, error);
+        count++;
+    }
+    Text missed = {0};
+    add_missed(machine, &played, &missed);
+    findings_add(&report->findings, SEVERITY_NOTE, "played", (Location){NOWHERE, NOWHERE, 0},
+                 "Played %zu%s scene%s in %zu run%s.%s", count, other ? " changed" : "",
+                 plural((int64_t)count), played.runs, plural((int64_t)played.runs), text_string(&missed));
+    array_free(&missed);
+    array_free(&played.missed);
+    array_free(&scenes);
+    return ok;
+}
+
+static bool examine(Session *session, const Args *args, const Machine *machine, int scene,
+                    const Program *other, Report *report, Error *error)
+{
+    return check_program(machine->program, scene, report, &session->progress, error) &&
+           (!arg(args, "--run") || play(machine, scene, other, report, &session->progress, error));
+}
+
+static bool refuse_original(const Machine *machine, const Machine *original, Error *error)
+{
+    const char *path = original->program->title;
+    if (machine->from_state && original->game == machine->game && original->program->has_archive)
+        return fail(
+            error,
+            "--against compares whole games, and a state holds one scene; open it as `%s --state STATE`",
+            path);
+    return fail(error, "%s is not the same kind of file as %s", path, machine->program->title);
+}
+
+static bool examine_against(Session *session, const Args *args, Report *report, Error *error)
+{
+    const Machine *machine = session_machine(session);
+    const char *path = arg_text(args, "--against");
+    if (arg(args, "SCENE")) return fail(error, "--against compares whole games; leave out the scene");
+    Opened opened = {0};
+    if (!load(&(OpenOptions){.file = path}, &session->progress, &opened, error)) return false;
+    const Machine *original = opened.machine;
+    Report before = {0};
+    IntList discovered = program_all_scenes(original->program);
+    bool ok = (original->game == machine->game &&
+               original->program->has_archive == machine->program->has_archive) ||
+              refuse_original(machine, original, error);
+    ok = ok && examine(session, args, machine, NOWHERE, original->program, report, error) &&
+         examine(session, args, original, NOWHERE, machine->program, &before, error) &&
+         report_compare(report, &before, &session->progress, error);
+    array_free(&discovered);
+    report_free(&before);
+    machine_free(opened.machine);
+    array_free(&opened.notes);
+    return ok;
+}
+
+static json_t *json_finding(const Machine *machine, const Finding *finding)
+{
+    json_t *row = json_spot(machine, finding->at);
+    Text instruction = {0};
+    if (!finding->of_header) location_add_instruction(machine, finding->at, &instruction);
+    json_put(row, "severity", json_text(finding->severity == SEVERITY_ERROR ? "error" : "warning"));
+    json_put(row, "rule", json_text(finding->rule));
+    json_put(row, "message", json_text(finding->message));
+    json_put(row, "instruction", json_take_text(&instruction));
+    if (finding->acts.count) json_put(row, "commands", json_acts(machine->program, &finding->acts));
+    return row;
+}
+
+/* Returns the number of errors. */
+static size_t reply_set_report(Reply *reply, const Machine *machine, const Report *report)
+{
+    size_t counts[SEVERITY_ERROR + 1] = {0};
+    json_t *rows = json_array(), *notes = json_array();
+    array_each (finding, &report->findings) {
+        counts[finding->severity]++;
+        if (finding->severity == SEVERITY_NOTE)
+            json_array_append_new(notes, json_text(finding->message));
+        else
+            json_array_append_new(rows, json_finding(machine, finding));
+    }
+    json_object_update_new(reply->data,
+                           json_pack("{s:o,s:o,s:I,s:I,s:I,s:I,s:I,s:I}", "findings", rows, "notes", notes,
+                                     "errors", (json_int_t)counts[SEVERITY_ERROR], "warnings",
+                                     (json_int_t)counts[SEVERITY_WARNING], "scenes",
+                                     (json_int_t)report->scenes, "records", (json_int_t)report->records,
+                                     "script_bytes", (json_int_t)report->script_bytes, "decoded_bytes",
+                                     (json_int_t)report->decoded_bytes));
+    return counts[SEVERITY_ERROR];
+}
+
+static bool check(Session *session, const Args *args, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    if (!require_analysis(machine, reply)) return false;
+    Report report = {0};
+    bool ok = arg(args, "--against")
+                  ? examine_against(session, args, &report, &reply->error)
+                  : examine(session, args, machine, (int)arg_number(args, "SCENE", NOWHERE), NULL, &report,
+                            &reply->error);
+    if (ok) {
+        report_sort(&report);
+        reply_set_format(reply, args);
+        size_t errors = reply_set_report(reply, machine, &report);
+        ok = errors == 0 || reply_fail(reply, "the check found %zu error%s", errors, plural((int64_t)errors));
+        if (ok) reply_warn_of_damage(reply, machine->program);
+    }
+    report_free(&report);
+    return ok;
+}
+
+static void show_finding(const json_t *row, Text *text)
+{
+    const char *where =
+        *json_get_text(row, "location") ? json_get_text(row, "location") : json_get_text(row, "scene");
+    text_printf(text, "%s%s%s: %s [%s]\n", where, *where ? " " : "", json_get_text(row, "severity"),
+                json_get_text(row, "message"), json_get_text(row, "rule"));
+    if (*json_get_text(row, "instruction")) text_printf(text, "    %s\n", json_get_text(row, "instruction"));
+    const json_t *commands = json_object_get(row, "commands");
+    if (commands) text_add(text, "    to see it:\n");
+    for (size_t i = 0; i < json_array_size(commands); i++)
+        text_printf(text, "        %s\n", json_string_value(json_array_get(commands, i)));
+}
+
+static void add_count(const json_t *data, const char *key, const char *after, Text *text)
+{
+    int64_t count = json_get_number(data, key);
+    text_printf(text, "%lld %.*s%s", (long long)count, (int)strlen(key) - (count == 1), key, after);
+}
+
+static void show_check(const json_t *data, Text *text)
+{
+    const json_t *findings = json_object_get(data, "findings"), *notes = json_object_get(data, "notes");
+    if (!findings ||
+        show_csv(data, "findings",
+                 "scene entry record pc severity rule message location instruction commands", text))
+        return;
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        show_finding(json_array_get(findings, i), text);
+    for (size_t i = 0; i < json_array_size(notes); i++)
+        text_printf(text, "%s\n", json_string_value(json_array_get(notes, i)));
+    add_count(data, "errors", " and ", text);
+    add_count(data, "warnings", " in ", text);
+    add_count(data, "records", " of ", text);
+    add_count(data, "scenes", ". ", text);
+    int64_t total = json_get_number(data, "script_bytes"),
+            permille = total ? json_get_number(data, "decoded_bytes") * 1000 / total : 1000;
+    text_printf(text, "Flow explains %d.%d%% of their %lld bytes.\n", (int)(permille / 10),
+                (int)(permille % 10), (long long)total);
+}
+
+const Command check_commands[] = {
+    {"check", NULL, "[SCENE] [--against FILE] [--run] [--csv]", check, show_check, IN_SHELL,
+     "Look for faults in the scripts of the whole game, or of one scene.",
+     "It fails if it finds errors, but not for warnings. --against reports only what is new since that "
+     "original. --run also plays "
+     "every scene, talk, choice and cutscene on a copy of the machine, and reports those that stick or "
+     "fault."},
+    {0},
+};

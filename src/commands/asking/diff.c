@@ -1,0 +1,142 @@
+/* `diff`: works out what its two sides are, and compares their states or, for two games, their scripts. */
+#include "commands/asking/diff_games.h"
+#include "commands/asking/rows.h"
+#include "debug/compare.h"
+#include "game/saves.h"
+#include "shell/args.h"
+#include "shell/moments.h"
+#include "shell/present.h"
+#include "shell/session.h"
+
+/* A machine that is the command's own, to be freed. */
+typedef struct {
+    Machine *machine;
+    bool is_game; /* a disc, a scene or a ROM, with no player's progress in it */
+} Compared;
+
+static bool side_of_file(Session *session, const char *name, Compared *side, Error *error)
+{
+    Opened opened;
+    if (!load(&(OpenOptions){.file = name}, &session->progress, &opened, error)) return false;
+    array_free(&opened.notes);
+    Machine *machine = side->machine = opened.machine;
+    side->is_game = !machine_has_card(machine) && !machine->from_state;
+    return !machine_awaits_save(machine) ||
+           fail(error, "%s does not hold just one save; name a block, as %s:1", name, name);
+}
+
+static bool side_of_moment(Debugger *debugger, const char *text, Compared *side, Error *error)
+{
+    if (same(text, "now")) return (side->machine = machine_clone(debugger->machine));
+    When when;
+    if (!when_parse(debugger, text, &when, error)) return false;
+    Snapshot *present = recall_leave(debugger);
+    if (when_seek(debugger, when)) side->machine = machine_clone(debugger->machine);
+    recall_return(debugger, present);
+    return side->machine || fail(error, "history does not reach `%s`; it ends at step %llu", text,
+                                 (unsigned long long)debugger->history.end.step);
+}
+
+static bool names_a_file(const char *text)
+{
+    int block = NOWHERE;
+    char *path = split_block(text, &block);
+    bool exists = path_exists(path);
+    free(path);
+    return exists || strpbrk(text, "./");
+}
+
+static bool side_named(Session *session, const char *text, Compared *side, Error *error)
+{
+    Debugger *debugger = session_debugger(session);
+    if (starts_with(text, "machine ")) {
+        size_t index = strtoul(text + strlen("machine "), NULL, 10) - 1;
+        if (index < session->tabs.count)
+            side->machine = machine_clone(session->tabs.items[index]->debugger->machine);
+        return side->machine || fail(error, "there is no %s; `machine` lists them", text);
+    }
+    bool is_moment = debugger && (when_is_keyword(text) || history_bookmark(&debugger->history, text) ||
+                                  !names_a_file(text));
+    return is_moment ? side_of_moment(debugger, text, side, error) : side_of_file(session, text, side, error);
+}
+
+/* `machine 2`, `frame 60` and `step 9` are one side each. */
+static StringList split_sides(const char *text)
+{
+    StringList words = split_words(text);
+    for (size_t i = 0; i + 1 < words.count; i++) {
+        if (!same(words.items[i], "machine") && !same(words.items[i], "frame") &&
+            !same(words.items[i], "step"))
+            continue;
+        Text joined = {0};
+        text_printf(&joined, "%s %s", words.items[i], words.items[i + 1]);
+        free(words.items[i]);
+        free(words.items[i + 1]);
+        words.items[i] = text_take(&joined);
+        array_remove(&words, i + 1);
+    }
+    return words;
+}
+
+static void diff_states(const Machine *before, const Machine *after, Reply *reply)
+{
+    DifferenceList list = compare_machines(before, after);
+    json_t *rows = json_array();
+    array_each (each, &list)
+        json_array_append_new(rows, json_pack("{s:o,s:o,s:o}", "what", json_text(each->what), "before",
+                                              json_text(each->before), "after", json_text(each->after)));
+    reply_set(reply, "same", json_boolean(list.count == 0));
+    reply_set(reply, "differences", rows);
+
+    differences_free(&list);
+}
+
+static bool diff_sides(Session *session, const Args *args, const Compared *sides, Reply *reply)
+{
+    Machine *before = sides[0].machine, *after = sides[1].machine;
+    if (before->game != after->game)
+        return reply_fail(reply, "one is for the %s VM and the other for %s", before->game->name,
+                          after->game->name);
+    if (sides[0].is_game || sides[1].is_game || arg(args, "--code-only"))
+        return diff_games(session, before->program, after->program, arg(args, "--code-only"), reply);
+    diff_states(before, after, reply);
+    return true;
+}
+
+static bool diff(Session *session, const Args *args, Reply *reply)
+{
+    StringList names = split_sides(arg_text(args, "SIDES"));
+    if (names.count == 1 && session_debugger(session)) array_push(&names, copy_string("now"));
+    Compared sides[2] = {{0}};
+    bool ok = names.count == COUNT(sides) || reply_fail(reply, "name two things to compare");
+    for (size_t i = 0; ok && i < COUNT(sides); i++)
+        ok = side_named(session, names.items[i], &sides[i], &reply->error);
+    ok = ok && diff_sides(session, args, sides, reply);
+    if (ok) reply_set_format(reply, args);
+    for (size_t i = 0; i < COUNT(sides); i++)
+        machine_free(sides[i].machine);
+    strings_free(&names);
+    return ok;
+}
+
+static void show_diff(const json_t *data, Text *text)
+{
+    static const char columns[] = "what before after";
+    if (json_object_get(data, "changes")) {
+        show_game_diff(data, text);
+    } else if (!show_csv(data, "differences", columns, text)) {
+        show_table(json_object_get(data, "differences"), columns, text);
+        if (json_is_true(json_object_get(data, "same"))) text_add(text, "No difference.\n");
+    }
+}
+
+const Command diff_commands[] = {
+    {"diff", NULL, "SIDES... [--code-only] [--csv]", diff, show_diff, NO_MACHINE | IN_SHELL,
+     "Compare two moments, machines, saves or games.",
+     "A side is anything that `seek` takes, `machine N`, a save as FILE[:BLOCK], a state, a disc or a ROM. "
+     "With one side, the "
+     "other is now. Of games it lists the changed scripts, and --code-only ignores wording; of the rest, the "
+     "flags, party, bag, "
+     "variables and contexts."},
+    {0},
+};

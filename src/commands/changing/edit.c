@@ -1,0 +1,282 @@
+/* Commands that change a script, and run the user's inputs again on the new code. */
+#include "commands/changing/edit.h"
+
+#include "base/lines.h"
+#include "drive/record.h"
+#include "edit/edits.h"
+#include "expr/location.h"
+#include "shell/present.h"
+#include "shell/running.h"
+
+#define NO_FILE "(prompt)"
+
+static const Editing *editing_of(const Session *session)
+{
+    return session_machine(session)->game->editing;
+}
+
+static bool can_edit(const Session *session, Reply *reply)
+{
+    const Debugger *debugger = session_debugger(session);
+    if (!editing_of(session))
+        return reply_fail(reply, "%s scripts cannot be edited", debugger->machine->game->name);
+    if (!debugger->target->has_history)
+        return reply_fail(reply, "a live game cannot be edited; `fork` makes a copy that can");
+    for (size_t i = 0; i < session->tabs.count; i++)
+        if (i != session->selected &&
+            session->tabs.items[i]->debugger->machine->program == debugger->machine->program)
+            return reply_fail(reply, "machine %zu runs the same scripts; `close %zu` first", i + 1, i + 1);
+    return true;
+}
+
+static void replay(Debugger *debugger, const Recording *recording, Reply *reply)
+{
+    const ActList *acts = &recording->acts;
+    Error why;
+    size_t played = recording_play(&(Driver){debugger, &reply->session->progress}, recording, &why);
+    reply_set(reply, "replayed", json_integer((json_int_t)played));
+    reply_set(reply, "recorded", json_integer((json_int_t)acts->count));
+    if (played < acts->count) {
+        Text command = {0};
+        act_add_command(debugger->machine->program, &acts->items[played], &command);
+        reply_say(reply, "Replayed %zu of %zu commands. `%s` no longer fits: %s.", played, acts->count,
+                  text_string(&command), why.message);
+        array_free(&command);
+    } else if (played) {
+        reply_say(reply, "Replayed %zu command%s.", played, plural((int64_t)played));
+    }
+}
+
+static void report_change(const Program *program, const Revision *revision, size_t old_size, Reply *reply)
+{
+    const char *name = program_scene(program, revision->scene)->name;
+    int64_t growth = (int64_t)revision->bytes.count - (int64_t)old_size;
+    reply_set(reply, "growth", json_integer(growth));
+    if (growth)
+        reply_say(reply, "Changed %s, which is %lld byte%s %s.", name, llabs(growth), plural(llabs(growth)),
+                  growth > 0 ? "longer" : "shorter");
+    else
+        reply_say(reply, "Changed %s.", name);
+    if (revision->remarks.count) reply_say(reply, "%s", text_string(&revision->remarks));
+}
+
+static bool try_revision(Session *session, const Revision *revision, Reply *reply)
+{
+    Tab *tab = session_tab(session);
+    const Program *program = tab->debugger->machine->program;
+    bool changed = !bytes_equal(buffer_bytes(&revision->bytes),
+                                buffer_bytes(&program_scene(program, revision->scene)->bytes));
+    reply_set(reply, "changed", json_boolean(changed));
+    if (!changed) {
+        edits_add_names(tab->debugger->machine->program, revision);
+        reply_say(reply, "The code is the same as before.");
+        return true;
+    }
+    Recording recording = recording_take(tab->debugger);
+    Relocation relocation;
+    bool ok = edits_apply(tab->edits, &tab->debugger, revision, &relocation, &reply->error);
+    if (ok) {
+        tab->serial = ++session->last_serial; /* what was known of the old machine no longer holds */
+        session_apply_notes(tab, &relocation);
+        report_change(program, revision, relocation.bytes.count, reply);
+        recording_relocate(&recording, &relocation);
+        replay(tab->debugger, &recording, reply);
+        tab->debugger->on_call = session->on_call;
+        tab->debugger->on_call_data = session->on_call_data;
+        reply_set_stop(reply);
+    }
+    relocation_free(&relocation);
+    recording_free(&recording);
+    return ok;
+}
+
+static bool try_excerpt(Session *session, Location at, Source source, Reply *reply)
+{
+    Revision revision = {at.scene};
+    bool ok = editing_of(session)->splice(session_machine(session)->program, at, source, &revision,
+                                          &reply->error) &&
+              try_revision(session, &revision, reply);
+    revision_free(&revision);
+    return ok;
+}
+
+/* Takes the file and the line off a message, and returns the line or 0. */
+static int take_place(Error *error)
+{
+    int line = error->line;
+    error_set(error, "%s", error->message + error->cause);
+    return line;
+}
+
+static bool replace_instruction(Session *session, Location at, const char *instruction, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    Excerpt excerpt = {0};
+    bool ok = location_settle(machine, &(Location){at.scene, at.record, at.pc}, &reply->error) &&
+              editing_of(session)->extract(machine->program, at, instruction, &excerpt, &reply->error) &&
+              try_excerpt(session, at, (Source){NO_FILE, text_bytes(&excerpt.text)}, reply);
+    if (!ok) take_place(&reply->error);
+    array_free(&excerpt.text);
+    return ok;
+}
+
+static bool replace_from_file(Session *session, Location at, const char *path, Reply *reply)
+{
+    File file;
+    bool ok = file_open_text(&file, path, &reply->error) &&
+              try_excerpt(session, at, (Source){path, file_bytes(&file)}, reply);
+    file_close(&file);
+    return ok;
+}
+
+/* `line` counts the excerpt's lines. The reply is a failure until a front end has served it. */
+static bool want_editor(const Scratch *scratch, int line, Reply *reply)
+{
+    Error remark = scratch->problem;
+    if (!remark.message[0])
+        error_set(&remark, "save this and leave the editor to try it");
+    else if (line)
+        error_locate(&remark, "error in line %d", line + 1);
+    else
+        error_locate(&remark, "error");
+    if (!scratch_write(scratch, remark.message, &reply->error)) return false;
+    free(reply->subject);
+    reply->subject = copy_string(scratch->path);
+    reply->line = line + 1;
+    reply->want = WANT_EDITOR;
+    return reply_fail(reply, "no editor can be started from here; give an instruction, or --from FILE");
+}
+
+static bool open_in_editor(Session *session, Location at, Reply *reply)
+{
+    Scratch *scratch = &session_tab(session)->edits->scratch;
+    Excerpt excerpt = {0};
+    bool ok =
+        editing_of(session)->extract(session_machine(session)->program, at, NULL, &excerpt, &reply->error) &&
+        scratch_open(scratch, at, &excerpt.text, &reply->error) &&
+        want_editor(scratch, scratch->problem.message[0] ? scratch->problem_line : excerpt.line, reply);
+    array_free(&excerpt.text);
+    return ok;
+}
+
+static bool keep_for_later(const Scratch *scratch, const char *cause, Reply *reply)
+{
+    if (!scratch_has_work(scratch)) return reply_fail(reply, "%s; nothing has changed", cause);
+    return reply_fail(reply, "%s\nYour text is kept in %s, and the same `edit` opens it again.", cause,
+                      scratch->path);
+}
+
+static bool take_edited_text(Session *session, Scratch *scratch, const char *failure, Reply *reply)
+{
+    bool changed = false;
+    if (!scratch_read(scratch, &changed, &reply->error)) return false;
+    if (failure) return keep_for_later(scratch, failure, reply);
+    if (!scratch_has_work(scratch) ||
+        !text_string(&scratch->text)[strspn(text_string(&scratch->text), " \t\n")]) {
+        reply_set(reply, "changed", json_false());
+        reply_say(reply, "Nothing has changed.");
+        return true;
+    }
+    if (try_excerpt(session, scratch->at, (Source){scratch->path, text_bytes(&scratch->text)}, reply))
+        return true;
+
+    /* An editor that is a script, or a user who gives up, must not be asked for ever. */
+    int line = take_place(&reply->error);
+    bool progress = changed && !same(reply->error.message, scratch->problem.message);
+    scratch->problem = reply->error;
+    scratch->problem_line = line;
+    return progress ? want_editor(scratch, line, reply)
+                    : keep_for_later(scratch, scratch->problem.message, reply);
+}
+
+void edit_resume(Session *session, Reply *reply, const char *failure)
+{
+    Scratch *scratch = &session_tab(session)->edits->scratch;
+    reply->want = WANT_NOTHING;
+    reply->ok = take_edited_text(session, scratch, failure, reply);
+    if (reply->ok) scratch_discard(scratch);
+}
+
+static bool edit(Session *session, const Args *args, Reply *reply)
+{
+    const char *instruction = arg_text(args, "INSTRUCTION"), *file = arg_text(args, "--from");
+    Location at = arg(args, "LOC") ? arg(args, "LOC")->location : debugger_here(session_debugger(session));
+    if (!can_edit(session, reply)) return false;
+    if (at.record == NOWHERE) return reply_fail(reply, "no script is selected; say which to edit");
+    if (instruction && file) return reply_fail(reply, "give an instruction or --from, not both");
+    if (instruction) return replace_instruction(session, at, instruction, reply);
+    return file ? replace_from_file(session, at, file, reply) : open_in_editor(session, at, reply);
+}
+
+/* The source that the machine was opened with, which may have followed a ROM. */
+static bool open_source(const Edits *edits, const Program *program, File *file, Error *error)
+{
+    for (size_t i = 0; i < edits->named.count && !program->has_archive && program->scenes.count; i++) {
+        if (!file_open(file, edits->named.items[i], error)) return false;
+        if (looks_like_text(file_bytes(file)) && !path_has_extension(file->path, ".sym")) return true;
+        file_close(file);
+    }
+    return fail(error, "%s is not a source file; `edit` changes its scripts", program->title);
+}
+
+static bool reload(Session *session, const Args *args, Reply *reply)
+{
+    Tab *tab = session_tab(session);
+    const Program *program = tab->debugger->machine->program;
+    File file = {0};
+    Revision revision = {0};
+    bool ok = can_edit(session, reply) && open_source(tab->edits, program, &file, &reply->error) &&
+              edit_may_discard(session, tab, args, reply) &&
+              editing_of(session)->assemble(program, (Source){file.path, file_bytes(&file)}, &revision,
+                                            &reply->error) &&
+              try_revision(session, &revision, reply);
+    if (ok) edits_mark_saved(tab->edits, revision.scene);
+    revision_free(&revision);
+    file_close(&file);
+    return ok;
+}
+
+static void show_edit(const json_t *data, Text *text)
+{
+    if (json_object_get(data, "stop")) show_stop(data, text);
+}
+
+static bool list_free(Session *session, const Args *args, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    if (!editing_of(session) || !editing_of(session)->free_space)
+        return reply_fail(reply, "%s scripts grow where they are, so they need no free space",
+                          machine->game->name);
+    FreeList spaces = {0};
+    Text remarks = {0};
+    editing_of(session)->free_space(machine, &spaces, &remarks);
+    json_t *rows = json_array();
+    array_each (space, &spaces)
+        json_array_append_new(rows, json_pack("{s:s,s:s,s:I}", "kind", space->kind, "where", space->where,
+                                              "size", (json_int_t)space->size));
+    reply_set(reply, "free", rows);
+    if (!spaces.count) reply_say(reply, "Nothing is free.");
+    if (remarks.count) reply_say(reply, "%s", text_string(&remarks));
+    array_free(&remarks);
+    array_free(&spaces);
+    return true;
+}
+
+static void show_free(const json_t *data, Text *text)
+{
+    show_table(json_object_get(data, "free"), "kind where size", text);
+}
+
+const Command edit_commands[] = {
+    {"edit", NULL, "[LOC] [INSTRUCTION...] [--from FILE]", edit, show_edit, SWITCHES,
+     "Change a script, and replay your inputs on the new code.",
+     "It opens the record or subroutine at LOC in $VISUAL or $EDITOR, or takes its new source from FILE. An "
+     "INSTRUCTION replaces only the one at LOC. Breakpoints and names follow their instructions. No file "
+     "changes "
+     "until `patch` writes one."},
+    {"reload", NULL, "[--force]", reload, show_edit, SWITCHES,
+     "Assemble the open source file again, and replay your inputs on it.",
+     "Breakpoints follow their instructions."},
+    {"info free", NULL, "", list_free, show_free, 0, "List the ROM and the variables that nothing uses."},
+    {0},
+};

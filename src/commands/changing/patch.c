@@ -1,0 +1,165 @@
+/* `patch`: the edits, and any scenes given as source, as a patch or a new copy of the game. */
+#include "edit/edits.h"
+#include "edit/output.h"
+#include "shell/args.h"
+#include "shell/consent.h"
+#include "shell/present.h"
+#include "shell/session.h"
+
+typedef ARRAY(Revision) RevisionList;
+
+static bool has_scene(const RevisionList *revisions, int scene)
+{
+    array_each (revision, revisions)
+        if (revision->scene == scene) return true;
+    return false;
+}
+
+static bool add_source(Session *session, const char *name, const char *path, RevisionList *revisions,
+                       Reply *reply)
+{
+    Program *program = session_machine(session)->program;
+    int scene = NOWHERE;
+    File file;
+    if (!program_require_scene(program, name, &scene, &reply->error)) return false;
+    if (has_scene(revisions, scene)) return reply_fail(reply, "%s is given twice", name);
+    if (!file_open_text(&file, path, &reply->error)) return false;
+    array_push(&session->inputs, copy_string(path));
+    array_push(revisions, (Revision){scene});
+    Revision *revision = array_last(revisions);
+    bool ok =
+        program->game->editing->assemble(program, (Source){path, file_bytes(&file)}, revision, &reply->error);
+    if (ok && revision->remarks.count) reply_say(reply, "%s", text_string(&revision->remarks));
+    file_close(&file);
+    return ok;
+}
+
+static bool add_sources(Session *session, const Args *args, RevisionList *revisions, Reply *reply)
+{
+    if (!arg(args, "SCENE")) return true;
+    StringList more = split_words(arg(args, "MORE") ? arg_text(args, "MORE") : "");
+    bool ok = (arg(args, "SOURCE") && more.count % 2 == 0) ||
+              reply_fail(reply, "a source file must follow each scene");
+    ok = ok && add_source(session, arg_text(args, "SCENE"), arg_text(args, "SOURCE"), revisions, reply);
+    for (size_t i = 0; ok && i < more.count; i += 2)
+        ok = add_source(session, more.items[i], more.items[i + 1], revisions, reply);
+    strings_free(&more);
+    return ok;
+}
+
+static void add_scene(const Program *program, int scene, RevisionList *revisions)
+{
+    array_push(revisions, (Revision){scene});
+    buffer_add(&array_last(revisions)->bytes, buffer_bytes(&program_scene(program, scene)->bytes));
+}
+
+/* Returns whether that leaves no edit out, which it does if source has been given for an edited scene. */
+static bool add_edits(const Edits *edits, const Program *program, RevisionList *revisions, Reply *reply)
+{
+    bool all = true;
+    array_each (edited, &edits->scenes) {
+        bool overridden = has_scene(revisions, edited->scene);
+        all &= !overridden;
+        if (overridden)
+            reply_say(reply, "The source takes the place of your edits to %s, which are not in this patch.",
+                      program_scene(program, edited->scene)->name);
+        else
+            add_scene(program, edited->scene, revisions);
+    }
+    if (program->game->editing->changes_game && !revisions->count) add_scene(program, 0, revisions);
+    return all;
+}
+
+static bool changes_game(const Edits *edits, const Program *program, int scene, Bytes bytes)
+{
+    const Editing *editing = program->game->editing;
+    return editing->changes_game ? editing->changes_game(program, bytes)
+                                 : !bytes_equal(bytes, edits_original(edits, program, scene));
+}
+
+/* Packing a scene again would change bytes of the game for nothing. */
+static void drop_unchanged(const Edits *edits, const Program *program, RevisionList *revisions)
+{
+    for (size_t i = revisions->count; i--;) {
+        Revision *revision = &revisions->items[i];
+        if (changes_game(edits, program, revision->scene, buffer_bytes(&revision->bytes))) continue;
+        revision_free(revision);
+        array_remove(revisions, i);
+    }
+}
+
+static bool has_changes(const Edits *edits, const Program *program)
+{
+    return edits->scenes.count || edits->patched ||
+           (program->game->editing->changes_game &&
+            changes_game(edits, program, 0, buffer_bytes(&program_scene(program, 0)->bytes)));
+}
+
+static void report(Program *program, const Patching *patching, Reply *reply)
+{
+    json_t *scenes = json_array(), *files = json_array();
+    Text names = {0};
+    for (size_t i = 0; i < patching->count; i++) {
+        text_add(&names, i ? ", " : "");
+        size_t start = names.count;
+        program_add_scene_name(program, &names, patching->revisions[i].scene);
+        json_array_append_new(scenes, json_text(text_string(&names) + start));
+    }
+    if (patching->remarks.count) reply_say(reply, "%s", text_string(&patching->remarks));
+    array_each (file, &patching->files)
+        json_array_append_new(files, json_pack("{s:o,s:I}", "path", json_text(file->path), "size",
+                                               (json_int_t)file->bytes.count));
+    const OutputFile *main = patching->files.items;
+    reply_say(reply, "Wrote %s, %zu bytes, and read it back. Changed: %s.", main->path, main->bytes.count,
+              names.count ? text_string(&names) : "no scene");
+    reply_set(reply, "scenes", scenes);
+    reply_set(reply, "files", files);
+    array_free(&names);
+}
+
+static bool write_patch(Session *session, const Args *args, const RevisionList *revisions, Reply *reply)
+{
+    Program *program = session_machine(session)->program;
+    Patching patching = {arg_text(args, "-o"), revisions->items, revisions->count, &session->progress};
+    bool ok = program->game->editing->build(program, &patching, &reply->error);
+    array_each (file, &patching.files)
+        ok = ok && may_write(session, &(Output){file->path}, args, reply);
+    ok = ok && output_write(program, &patching, &reply->error);
+    if (ok) report(program, &patching, reply);
+    output_free(&patching);
+    return ok;
+}
+
+static bool patch(Session *session, const Args *args, Reply *reply)
+{
+    Program *program = session_machine(session)->program;
+    Edits *edits = session_tab(session)->edits;
+    if (!program->game->editing)
+        return reply_fail(reply, "%s scripts cannot be patched", program->game->name);
+    if (!arg(args, "SCENE") && !has_changes(edits, program))
+        return reply_fail(reply,
+                          "there is nothing to write; `edit` something, or name a scene and its source");
+
+    RevisionList revisions = {0};
+    bool ok = may_write(session, &(Output){arg_text(args, "-o")}, args, reply) &&
+              add_sources(session, args, &revisions, reply);
+    bool saves_edits = ok && add_edits(edits, program, &revisions, reply);
+    if (ok) drop_unchanged(edits, program, &revisions);
+    ok = ok && write_patch(session, args, &revisions, reply);
+    if (ok && saves_edits) edits_mark_saved(edits, NOWHERE);
+    array_each (revision, &revisions)
+        revision_free(revision);
+    array_free(&revisions);
+    return ok;
+}
+
+const Command patch_commands[] = {
+    {"patch", NULL, "[SCENE SOURCE [MORE...]] -o OUT [--force]", patch, NULL, IN_SHELL,
+     "Write the edits as a patch, or as a new copy of the game.",
+     "Each SCENE is replaced by a SOURCE such as `disasm` writes; MORE is further such pairs. The extension "
+     "of OUT "
+     "says the format: .ppf, .bin, .cue, .iso or .man for a disc, and .ips, .bps or .gb for a ROM. An "
+     "existing OUT "
+     "is replaced only with --force, and a file that is open never is."},
+    {0},
+};

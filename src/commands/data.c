@@ -1,0 +1,181 @@
+/* Commands that read and change values and memory. */
+#include "shell/args.h"
+#include "shell/present.h"
+#include "shell/running.h"
+#include "source/lexer.h"
+
+enum { READ_LIMIT = 1 << 21, HEX_ROW = 16 };
+
+static bool reply_value(const Session *session, const Expr *expr, Reply *reply)
+{
+    json_t *value = json_value(session_debugger(session), expr, &reply->error);
+    return value && json_object_update_new(reply->data, value) == 0;
+}
+
+static void show_value(const json_t *data, Text *text)
+{
+    if (*json_get_text(data, "text")) text_printf(text, "%s\n", json_get_text(data, "text"));
+}
+
+static bool print(Session *session, const Args *args, Reply *reply)
+{
+    enum { HEX, DECIMAL, BINARY };
+    const Expr *expr = arg(args, "EXPR")->expr;
+    if (!reply_value(session, expr, reply)) return false;
+    if (!arg(args, "/x") || !json_is_integer(json_object_get(reply->data, "value"))) return true;
+
+    int64_t value = json_get_number(reply->data, "value"), base = arg_number(args, "/x", HEX);
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    Text text = {0};
+    text_printf(&text, "%s = %s", expr_text(expr), value < 0 ? "-" : "");
+    if (base != BINARY) text_printf(&text, base == HEX ? "0x%llx" : "%llu", (unsigned long long)magnitude);
+    for (int bit = 63 - __builtin_clzll(magnitude | 1); base == BINARY && bit >= 0; bit--)
+        text_add_char(&text, (char)('0' + (magnitude >> bit & 1)));
+    reply_set(reply, "text", json_take_text(&text));
+    return true;
+}
+
+static bool check(Session *session, const Args *args, Reply *reply)
+{
+    Scope scope = debugger_scope(session_debugger(session));
+    int64_t value = 0;
+    if (!expr_evaluate(arg(args, "EXPR")->expr, &scope, &value, &reply->error)) return false;
+    reply_set(reply, "value", json_integer(value));
+    return value || reply_fail(reply, "assertion failed: %s", arg_text(args, "EXPR"));
+}
+
+static bool display(Session *session, const Args *args, Reply *reply)
+{
+    if (!print(session, args, reply)) return false;
+    array_push(&session_tab(session)->displays,
+               expr_parse(session_machine(session), arg_text(args, "EXPR"), &reply->error));
+    return true;
+}
+
+static bool undisplay(Session *session, const Args *args, Reply *reply)
+{
+    Tab *tab = session_tab(session);
+    int64_t only = arg_number(args, "N", 0);
+    if (arg(args, "N") && (only < 1 || only > (int64_t)tab->displays.count))
+        return reply_fail(reply, "there is no display %lld", (long long)only);
+    for (size_t i = tab->displays.count; i--;) {
+        if (only && (size_t)only != i + 1) continue;
+        expr_free(tab->displays.items[i]);
+        array_remove(&tab->displays, i);
+    }
+    return true;
+}
+
+static bool assign(Session *session, const Expr *target, const char *value_text, Reply *reply)
+{
+    Debugger *debugger = session_debugger(session);
+    Scope scope = debugger_scope(debugger);
+    Span span;
+    Place place;
+    int64_t value = 0;
+    if (!expr_span(target, &scope, &span, &reply->error) ||
+        !span_place(debugger->machine, &span, span.count - 1, &place, &reply->error))
+        return false;
+    bool is_flag = variable_is_bank(span.variable);
+    Kind kind =
+        is_flag || kind_class(span.variable->kind) == CLASS_NOTATION ? KIND_NUMBER : span.variable->kind;
+    if (!evaluate_number(debugger, kind, value_text, &value, &reply->error)) return false;
+
+    int64_t high = is_flag ? 1 : place.mask, low = is_flag ? 0 : -(high + 1) / 2;
+    if (value < low || value > high)
+        return reply_fail(reply, "`%s` holds %lld to %lld, not %lld", expr_text(target), (long long)low,
+                          (long long)high, (long long)value);
+    if (span.count > PRINT_LIMIT)
+        return reply_fail(reply, "at most %d items can be set at once", PRINT_LIMIT);
+    for (uint32_t i = 0; i < span.count; i++) {
+        Act act = act_set(debugger->machine, span_item(&span, i), value);
+        if (!reply_act(reply, &act)) return false;
+    }
+    return json_object_update_new(reply->data, json_span(debugger->machine, &span, &reply->error)) == 0;
+}
+
+static bool set(Session *session, const Args *args, Reply *reply)
+{
+    const char *text = arg_text(args, "ASSIGNMENT"), *equals = text;
+    if (starts_with(text, "var ") && !starts_with(text, "var [")) text += 4; /* gdb's `set var` */
+    while ((equals = strchr(equals + 1, '=')) && (equals[1] == '=' || strchr("=!<>", equals[-1])))
+        continue;
+    if (!equals)
+        return reply_fail(reply,
+                          "write `set PLACE = EXPR`; `help set` lists the other things that can be set");
+    char *left = copy_chars(text, (size_t)(equals - text));
+    Expr *target = expr_parse(session_machine(session), left, &reply->error);
+    bool ok = target && assign(session, target, equals + 1, reply);
+    expr_free(target);
+    free(left);
+    return ok;
+}
+
+static bool read_memory(Session *session, const Args *args, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    int64_t address = arg_number(args, "ADDR", 0);
+    uint64_t length = 0;
+    uint32_t offset = 0;
+    if (!arg_count(args, "LEN", HEX_ROW, READ_LIMIT, &length, &reply->error) ||
+        !machine_require_byte(machine, address, &offset, &reply->error))
+        return false;
+    Text hex = {0};
+    for (uint64_t i = 0; i < length; i++) {
+        if (!machine_require_byte(machine, address + (int64_t)i, &offset, &reply->error)) {
+            array_free(&hex);
+            return false;
+        }
+        if (memory_known(machine, offset, 1))
+            text_add_hex(&hex, machine->bytes[offset], 2);
+        else
+            text_add(&hex, "??");
+    }
+    reply_set(reply, "address", json_integer(address));
+    reply_set(reply, "hex", json_take_text(&hex));
+    return true;
+}
+
+static void show_memory(const json_t *data, Text *text)
+{
+    const char *hex = json_get_text(data, "hex");
+    for (size_t i = 0, count = strlen(hex) / 2; i < count; i++) {
+        if (i % HEX_ROW == 0)
+            text_printf(text, "0x%04llx ", (unsigned long long)json_get_number(data, "address") + i);
+        text_printf(text, " %.2s%s", hex + 2 * i, i % HEX_ROW == HEX_ROW - 1 || i + 1 == count ? "\n" : "");
+    }
+}
+
+static bool write_memory(Session *session, const Args *args, Reply *reply)
+{
+    int64_t address = arg_number(args, "ADDR", 0);
+    uint32_t offset = 0;
+    Act act = {ACT_WRITE, .address = (uint32_t)address};
+    StringList words = split_words(arg_text(args, "HEX"));
+    bool ok = true;
+    array_each (word, &words)
+        ok = ok && parse_hex_bytes(*word, &act.bytes, &reply->error);
+    ok = ok && machine_require_byte(session_machine(session), address, &offset, &reply->error) &&
+         reply_act(reply, &act);
+    Text hex = {0};
+    text_add_bytes(&hex, buffer_bytes(&act.bytes), "");
+    if (ok) reply_set(reply, "hex", json_text(text_string(&hex)));
+    array_free(&hex);
+    strings_free(&words);
+    act_free(&act);
+    return ok;
+}
+
+const Command data_commands[] = {
+    {"print", "p", "[/x|/d|/t] EXPR", print, show_value, 0, "Show a value.",
+     "/x, /d and /t ask for hex, decimal and binary. `help expressions` lists what one can hold."},
+    {"set", NULL, "ASSIGNMENT...", set, show_value, 0,
+     "Change a flag, a field or memory, as in `set flag[0x142] = 1`.",
+     "A range sets each of its items. The change is part of history."},
+    {"assert", NULL, "EXPR", check, NULL, 0, "Fail if a value is 0."},
+    {"display", NULL, "EXPR", display, show_value, 0, "Show a value now and at every stop."},
+    {"undisplay", NULL, "[N]", undisplay, NULL, 0, "Stop showing display N, or all."},
+    {"read", "x", "ADDR [LEN]", read_memory, show_memory, 0, "Show memory in hex."},
+    {"write", NULL, "ADDR HEX...", write_memory, NULL, 0, "Change memory."},
+    {0},
+};

@@ -1,0 +1,203 @@
+/* Commands that open files and choose among machines, and those that turn scripts into text and back. */
+#include "base/lines.h"
+#include "edit/edits.h"
+#include "shell/args.h"
+#include "shell/consent.h"
+#include "shell/present.h"
+#include "shell/session.h"
+
+static bool parse_open(const StringList *words, OpenOptions *options, Error *error)
+{
+    for (size_t i = 0; i < words->count;) {
+        const char *value = NULL;
+        bool missing = false;
+        const Option *option = option_take(open_options, words->items, words->count, &i, &value, &missing);
+        if (option)
+            open_options_set(options, option, value);
+        else if (missing || starts_with(words->items[i], "--"))
+            return fail(error, missing ? "a value must follow %s" : "unknown option %s", words->items[i]);
+        else if (!open_options_add_word(options, words->items[i++], error))
+            return false;
+    }
+    return true;
+}
+
+static bool take_switch(StringList *words, const char *name)
+{
+    size_t count = words->count;
+    for (size_t i = count; i--;) {
+        if (!same(words->items[i], name)) continue;
+        free(words->items[i]);
+        array_remove(words, i);
+    }
+    return words->count < count;
+}
+
+static bool open_file(Session *session, const Args *args, Reply *reply)
+{
+    StringList words = split_words(arg(args, "ARGS") ? arg_text(args, "ARGS") : "");
+    bool add = take_switch(&words, "--add"), force = take_switch(&words, "--force");
+    OpenOptions options = {0};
+    bool ok = parse_open(&words, &options, &reply->error) &&
+              (add || force || !session_tab(session) ||
+               edit_may_discard(session, session_tab(session), args, reply)) &&
+              session_open(session, &options, add, reply);
+    if (ok) reply_set(reply, "machine", json_integer((json_int_t)session->selected + 1));
+    array_free(&options.patches);
+    strings_free(&words);
+    return ok;
+}
+
+static bool machine_index(const Session *session, const Args *args, size_t *index, Reply *reply)
+{
+    uint64_t number = 0;
+    bool ok = arg_count(args, "N", (int64_t)session->selected + 1, (int64_t)session->tabs.count, &number,
+                        &reply->error);
+    *index = (size_t)number - 1;
+    return ok;
+}
+
+static bool select_machine(Session *session, const Args *args, Reply *reply)
+{
+    size_t index = 0;
+    if (!machine_index(session, args, &index, reply)) return false;
+    if (arg(args, "--next")) index = (index + 1) % session->tabs.count;
+    session->selected = index;
+    json_t *rows = json_array();
+    for (size_t i = 0; i < session->tabs.count; i++) {
+        const Machine *machine = session->tabs.items[i]->debugger->machine;
+        int scene = machine_scene(machine);
+        json_array_append_new(
+            rows, json_pack("{s:i,s:s,s:o,s:o,s:b}", "machine", (int)i + 1, "vm", machine->game->name, "file",
+                            json_text(machine->program->title), "scene",
+                            json_text(scene == NOWHERE ? NULL : program_scene(machine->program, scene)->name),
+                            "selected", i == index));
+    }
+    reply_set(reply, "machines", rows);
+    return true;
+}
+
+static void show_machines(const json_t *data, Text *text)
+{
+    show_table(json_object_get(data, "machines"), "machine vm file scene selected", text);
+}
+
+static bool close_machine(Session *session, const Args *args, Reply *reply)
+{
+    size_t index = 0;
+    if (!machine_index(session, args, &index, reply)) return false;
+    if (session->tabs.count == 1) return reply_fail(reply, "that is the only machine; `open` replaces it");
+    if (!edit_may_discard(session, session->tabs.items[index], args, reply)) return false;
+    session_close(session, index);
+    return true;
+}
+
+static bool disassemble(Session *session, const Args *args, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    int scene = (int)arg_number(args, "SCENE", machine_scene(machine));
+    if (scene == NOWHERE) return reply_fail(reply, "name a scene; `info scenes` lists them");
+    if (!machine->game->disassemble)
+        return reply_fail(reply, "the %s VM has no source text; `list` shows its code", machine->game->name);
+    const char *out = arg_text(args, "-o");
+    Text source = {0};
+    machine->game->disassemble(machine->program, scene, &(ListingOptions){.linear = arg(args, "--linear")},
+                               &source);
+    bool ok = !out || write_if_allowed(session, &(Output){out, text_bytes(&source)}, args, reply);
+    if (ok && out) edits_mark_saved(session_tab(session)->edits, scene);
+    if (!out) reply_set(reply, "source", json_text(text_string(&source)));
+    array_free(&source);
+    return ok;
+}
+
+static void show_source(const json_t *data, Text *text)
+{
+    text_add(text, json_get_text(data, "source"));
+}
+
+static bool is_earlier_assembly(const Output *output, Bytes old)
+{
+    return load_could_be_assembled(output->path, old, output->bytes);
+}
+
+static bool assemble(Session *session, const Args *args, Reply *reply)
+{
+    static const char *const of_patch[] = {".ppf", ".ips", ".bps", ".iso", ".cue", ".gb", ".gbc", NULL};
+    OpenOptions options = {.file = arg_text(args, "SOURCE"),
+                           .vm = arg_text(args, "--vm"),
+                           .at = arg_text(args, "--at"),
+                           .region = arg_text(args, "--region"),
+                           .table = arg_text(args, "--table"),
+                           .output = arg_text(args, "-o")};
+    const char *out = options.output;
+    if (path_has_any_extension(out, of_patch) && !arg(args, "--force"))
+        return reply_fail(
+            reply, "%s: `asm` writes only the script's bytes; `patch` writes a patch or a new game", out);
+    Buffer bytes = {0};
+    Text remarks = {0};
+    bool ok =
+        load_assemble(&options, &bytes, &session->inputs, &remarks, &reply->error) &&
+        write_if_allowed(session, &(Output){out, buffer_bytes(&bytes), is_earlier_assembly, "assembled code"},
+                         args, reply);
+    if (ok && remarks.count) reply_say(reply, "%.*s", (int)remarks.count - 1, remarks.items);
+    array_free(&remarks);
+    array_free(&bytes);
+    return ok;
+}
+
+static bool source(Session *session, const Args *args, Reply *reply)
+{
+    File file;
+    if (!file_open_text(&file, arg_text(args, "FILE"), &reply->error)) return false;
+    array_push(&session->inputs, copy_string(file.path));
+    Lines lines = lines_open(file_bytes(&file));
+    Text output = {0};
+    bool ok = true;
+    for (const char *line; ok && reply->want != WANT_QUIT && (line = lines_next(&lines));) {
+        if (line_is_blank(line)) continue;
+        Reply inner = session_execute_whole(session, line);
+        reply_show(&inner, &output);
+        if (!(ok = inner.ok))
+            error_set(&reply->error, "%s:%d: %s", file.path, lines.number, inner.error.message);
+        if (inner.want == WANT_QUIT) reply->want = WANT_QUIT;
+        reply_free(&inner);
+    }
+    if (output.count) reply_say(reply, "%s", text_string(&output));
+    array_free(&output);
+    lines_close(&lines);
+    file_close(&file);
+    return ok;
+}
+
+static bool quit(Session *session, const Args *args, Reply *reply)
+{
+    array_each (tab, &session->tabs)
+        if (!edit_may_discard(session, *tab, args, reply)) return false;
+    reply->want = WANT_QUIT;
+    return true;
+}
+
+const Command file_commands[] = {
+    {"open", NULL, "[ARGS...]", open_file, NULL, NO_MACHINE | SWITCHES,
+     "Open a file in place of the selected machine.",
+     "ARGS are as on the command line: FILE, SCENE and the options that say what to open. With --add, the "
+     "machine "
+     "that was selected stays open. With no file, it opens the demo."},
+    {"machine", NULL, "[N] [--next]", select_machine, show_machines, SWITCHES,
+     "Select a machine, or list them."},
+    {"close", NULL, "[N] [--force]", close_machine, NULL, SWITCHES, "Close a machine."},
+    {"disasm", NULL, "[SCENE] [--linear] [-o OUT] [--force]", disassemble, show_source, IN_SHELL,
+     "Write a scene as source text.",
+     "It follows control flow, and keeps the bytes that nothing reaches as data. --linear decodes every byte "
+     "in turn "
+     "instead. Either way, `asm` gives the same file back."},
+    {"asm", NULL, "SOURCE -o OUT [--vm NAME] [--at WHERE] [--region NAME] [--table FILE] [--force]", assemble,
+     NULL, NO_MACHINE | IN_SHELL, "Assemble source text into a file.",
+     "It replaces an earlier output. Any other file, such as a disc, a card or text, needs --force."},
+    {"source", NULL, "FILE", source, NULL, NO_MACHINE | SWITCHES,
+     "Run the commands in a file, up to the first that fails."},
+    {"quit", "q", "[--force]", quit, NULL, NO_MACHINE | SWITCHES, "Leave scenedbg.",
+     "On the screen it asks first if there are unsaved edits, as `open` and `close` do, unless --force is "
+     "given."},
+    {0},
+};

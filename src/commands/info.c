@@ -1,0 +1,316 @@
+/* Commands that show the machine and its program. */
+#include "debug/recall.h"
+#include "expr/location.h"
+#include "program/comments.h"
+#include "program/flow.h"
+#include "shell/present.h"
+#include "shell/session.h"
+
+#include <fnmatch.h>
+
+enum { LIST_ROWS = 12, LIST_LIMIT = 65536, BYTES_SHOWN = 8, CALLS_LIMIT = 1000000 };
+
+static json_t *json_instruction(const Debugger *debugger, const Code *code, const Instruction *row,
+                                Location here)
+{
+    Location at = {code->scene, code->record, row->pc};
+    json_t *object = json_object(), *targets = json_array();
+    Text text = {0}, bytes = {0};
+    code_add_row(code, row, &text);
+    text_add_bytes(&bytes, code_bytes(code, row->pc, row->size), " ");
+    for (size_t i = 0; i < row->target_count; i++)
+        json_array_append_new(targets, json_integer(row->targets[i]));
+    json_put_location(object, debugger->machine, at);
+    json_put(object, "size", json_integer(row->size));
+    json_put(object, "mnemonic", json_text(row->mnemonic ? row->mnemonic : ".byte"));
+    json_put(object, "text", json_take_text(&text));
+    json_put(object, "targets", targets);
+    json_put(object, "bytes", json_take_text(&bytes));
+    if (code_label(code, row->pc)) json_put(object, "label", json_text(code_label(code, row->pc)));
+    if (code_comment(code, row)) json_put(object, "comment", json_text(code_comment(code, row)));
+    if (location_equal(at, here)) json_put(object, "current", json_true());
+    if (points_break_at(&debugger->points, at)) json_put(object, "breakpoint", json_true());
+    return object;
+}
+
+static bool list(Session *session, const Args *args, Reply *reply)
+{
+    const Debugger *debugger = session_debugger(session);
+    Location here = debugger_here(debugger), at = arg(args, "LOC") ? arg(args, "LOC")->location : here;
+    uint64_t count = 0;
+    if (!arg_count(args, "COUNT", LIST_ROWS, LIST_LIMIT, &count, &reply->error)) return false;
+    const Record *record = program_record(debugger->machine->program, at);
+    if (!record) return reply_fail(reply, "there is no current instruction; name a location");
+    if (record->problem) return reply_fail(reply, "%s is damaged: %s", record->label, record->problem);
+    Code code = machine_code(debugger->machine, at.scene, at.record);
+    if (!location_require_held(&code, at.pc, &reply->error)) return false;
+
+    InstructionList rows = program_scene(code.program, at.scene)->loose ? flow_linear(&code, at.pc, count)
+                                                                        : flow_rows(&code, &at.pc, 1);
+    json_t *instructions = json_array();
+    for (size_t i = (size_t)MAX(flow_index_at(&rows, at.pc), 0); i < rows.count && count--; i++)
+        json_array_append_new(instructions, json_instruction(debugger, &code, &rows.items[i], here));
+    reply_set(reply, "instructions", instructions);
+    const char *comment = record_comment(code.program, at);
+    if (comment) reply_set(reply, "comment", json_text(comment));
+    array_free(&rows);
+    return true;
+}
+
+static void show_list(const json_t *data, Text *text)
+{
+    size_t index = 0;
+    const json_t *row = NULL;
+    if (json_object_get(data, "comment")) text_printf(text, "; %s\n", json_get_text(data, "comment"));
+    json_array_foreach (json_object_get(data, "instructions"), index, row) {
+        const char *bytes = json_get_text(row, "bytes");
+        bool cut = strlen(bytes) >= (size_t)3 * BYTES_SHOWN;
+        if (json_object_get(row, "label")) text_printf(text, "%s:\n", json_get_text(row, "label"));
+        text_printf(text, "%c%c %s  %-*.*s%s  %s%s%s\n", json_object_get(row, "breakpoint") ? '*' : ' ',
+                    json_object_get(row, "current") ? '>' : ' ', json_get_text(row, "location"),
+                    3 * BYTES_SHOWN - 3 * cut - 1, 3 * BYTES_SHOWN - 3 * cut - 1, bytes, cut ? " .." : "",
+                    json_get_text(row, "text"), json_object_get(row, "comment") ? "  ; " : "",
+                    json_get_text(row, "comment"));
+    }
+}
+
+static json_t *json_context_row(const Debugger *debugger, const Context *context)
+{
+    json_t *row = json_object();
+    json_put(row, "id", json_integer(context->id));
+    json_put(row, "name", json_text(context_name(debugger->machine, context)));
+    json_put_location(row, debugger->machine, context->at);
+    json_put(row, "state", json_text(context_state_word(context->state)));
+    json_put(row, "waits_for", json_text(context->waits_for[0] ? context->waits_for : NULL));
+    if (context->doing[0]) json_put(row, "doing", json_text(context->doing));
+    if (context->on_stage) json_put(row, "tile", json_pack("[i,i]", context->x, context->z));
+    const Machine *machine = debugger->machine;
+    const char *comment =
+        symbols_comment(&machine->program->symbols, KIND_CONTEXT, context->id, machine_scene(machine));
+    if (comment) json_put(row, "comment", json_text(comment));
+    json_put(row, "selected", json_boolean(context->id == debugger->context));
+    return row;
+}
+
+static bool info_contexts(Session *session, const Args *args, Reply *reply)
+{
+    const Debugger *debugger = session_debugger(session);
+    ContextList contexts = machine_contexts(debugger->machine);
+    json_t *rows = json_array();
+    array_each (context, &contexts)
+        json_array_append_new(rows, json_context_row(debugger, context));
+    reply_set(reply, "contexts", rows);
+    if (contexts.count == 0) reply_say(reply, "No script is running.");
+    array_free(&contexts);
+    return true;
+}
+
+static void show_contexts(const json_t *data, Text *text)
+{
+    show_table(json_object_get(data, "contexts"), "id:2 name location state tile waits_for doing comment",
+               text);
+}
+
+static bool select_context(Session *session, const Args *args, Reply *reply)
+{
+    Debugger *debugger = session_debugger(session);
+    int64_t id = arg_number(args, "ID", debugger->context);
+    Context context;
+    if (id != (int)id || !machine_context(debugger->machine, (int)id, &context))
+        return reply_fail(reply, "there is no context 0x%02llx now; `info contexts` lists them",
+                          (unsigned long long)id);
+    debugger->context = context.id;
+    reply_set(reply, "contexts", json_pack("[o]", json_context_row(debugger, &context)));
+    return true;
+}
+
+/* Flags are listed by those that are set, and long arrays by their items that are not 0. */
+static json_t *json_variable(const Machine *machine, Span span)
+{
+    enum { SHORT_ARRAY = 4 };
+    Text value = {0};
+    const Variable *variable = span.variable;
+    PlaceList places = {0};
+    span_places(machine, &span, &places);
+    array_each (place, &places) {
+        int64_t index = place - places.items, number = memory_peek(machine, *place);
+        if (!place_is_known(machine, *place)) text_add(&value, value.count ? "" : "unknown");
+        if (!place_is_known(machine, *place) || (variable->count > SHORT_ARRAY && number == 0)) continue;
+        text_add(&value, value.count ? ", " : "");
+        if (variable_is_bank(variable))
+            symbols_add_both(&machine->program->symbols, &value, variable->kind, index, EVERY_SCENE);
+        if (!variable_is_bank(variable) && variable->count) text_printf(&value, "[%lld] ", (long long)index);
+        if (!variable_is_bank(variable)) span_add_value(machine, &span, number, &value);
+    }
+    array_free(&places);
+    int64_t id = 0;
+    Kind kind = span_symbol_id(&span, &id);
+    const char *comment =
+        span.count > 1 ? NULL : symbols_comment(&machine->program->symbols, kind, id, machine_scene(machine));
+    return json_pack("{s:s,s:o,s:o}", "name", variable->name, "value", json_take_text(&value), "meaning",
+                     json_text(comment ? comment : variable->meaning));
+}
+
+static bool list_variables(const Machine *machine, const Variable *table, const StructType *owner, int64_t id,
+                           Reply *reply)
+{
+    enum { LONGEST_LISTED = 256 };
+    json_t *rows = json_array();
+    for (; table->name; table++)
+        if (table->count <= LONGEST_LISTED)
+            json_array_append_new(rows,
+                                  json_variable(machine, (Span){table, owner, id, 0, MAX(table->count, 1)}));
+    reply_set(reply, "variables", rows);
+    return true;
+}
+
+static bool info_variables(Session *session, const Args *args, Reply *reply)
+{
+    return list_variables(session_machine(session), session_machine(session)->type->variables, NULL, 0,
+                          reply);
+}
+
+static bool info_fields(Session *session, const Args *args, Reply *reply)
+{
+    const StructType *type = session_machine(session)->type->structs;
+    int64_t id = arg_number(args, "ID", session_debugger(session)->context);
+    uint32_t address = 0;
+    if (!type->locate(session_machine(session), id, &address))
+        return reply_fail(reply, "there is no such context now");
+    return list_variables(session_machine(session), type->fields, type, id, reply);
+}
+
+static bool info_struct(Session *session, const Args *args, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    const StructType *type = machine->type->structs;
+    Suggestion suggestion = {.typed = arg_text(args, "NAME")};
+    for (; type->name && !same(type->name, suggestion.typed); type++)
+        suggestion_offer(&suggestion, type->name);
+    if (!type->name) return fail_unknown(&reply->error, "struct", &suggestion);
+    int64_t id = arg_number(args, "N", 0);
+    uint32_t address = 0;
+    if (!type->locate(machine, id, &address))
+        return reply_fail(reply, "there is no %s[%lld] now", type->name, (long long)id);
+    return list_variables(machine, type->fields, type, id, reply);
+}
+
+static void show_variables(const json_t *data, Text *text)
+{
+    show_table(json_object_get(data, "variables"), "name value meaning", text);
+}
+
+static bool info_flags(Session *session, const Args *args, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    const Variable *bank = span_of_story_flags(machine).variable;
+    if (!bank) return reply_fail(reply, "this machine has no story flags");
+    Place place;
+    if (variable_place(machine, bank, 0, 0, &place) && !place_is_known(machine, place))
+        return reply_fail(reply, "the flags are unknown until a save is picked; `info saves` lists them");
+    json_t *flags = json_array(), *named = json_array();
+    for (uint32_t flag = 0; flag < bank->count && variable_place(machine, bank, 0, flag, &place); flag++) {
+        if (!memory_peek(machine, place)) continue;
+        const Symbol *symbol = symbols_find(&machine->program->symbols, bank->kind, flag, EVERY_SCENE);
+        const char *comment = symbols_comment(&machine->program->symbols, bank->kind, flag, EVERY_SCENE);
+        json_array_append_new(flags, json_integer(flag));
+        json_array_append_new(named, json_pack("{s:i,s:o,s:o}", "flag", (int)flag, "name",
+                                               json_text(symbol ? symbol->name : NULL), "meaning",
+                                               json_text(comment || !symbol ? comment : symbol->meaning)));
+    }
+    if (json_array_size(flags) == 0) reply_say(reply, "No story flag is set.");
+    reply_set(reply, "flags", flags);
+    reply_set(reply, "names", named);
+    return true;
+}
+
+static void show_flags(const json_t *data, Text *text)
+{
+    show_table(json_object_get(data, "names"), "flag:3 name meaning", text);
+}
+
+static bool backtrace(Session *session, const Args *args, Reply *reply)
+{
+    const Machine *machine = session_machine(session);
+    SiteList frames = {0};
+    if (machine->type->backtrace) machine->type->backtrace(machine, &frames);
+    json_t *rows = json_array();
+    array_each (frame, &frames) {
+        json_t *row = json_object();
+        json_put_site(row, machine, frame);
+        json_array_append_new(rows, row);
+    }
+    reply_set(reply, "frames", rows);
+    if (frames.count == 0) reply_say(reply, "No script is in the middle of its turn.");
+    array_free(&frames);
+    return true;
+}
+
+static void show_backtrace(const json_t *data, Text *text)
+{
+    size_t index = 0;
+    const json_t *row = NULL;
+    json_array_foreach (json_object_get(data, "frames"), index, row) {
+        text_printf(text, "#%zu ", index);
+        show_site(row, text);
+        text_add_char(text, '\n');
+    }
+}
+
+typedef struct {
+    const Machine *machine;
+    const char *glob;
+    json_t *rows;
+} CallFilter;
+
+static void keep_call(void *data, const Call *call)
+{
+    CallFilter *filter = data;
+    if (!filter->glob || fnmatch(filter->glob, call->name, 0) == 0)
+        json_array_append_new(filter->rows, json_call(filter->machine, call));
+}
+
+static bool calls(Session *session, const Args *args, Reply *reply)
+{
+    enum { DEFAULT_COUNT = 10000 };
+    Debugger *debugger = session_debugger(session);
+    uint64_t total = debugger->machine->clock.calls, count = 0;
+    if (!arg_count(args, "--last", DEFAULT_COUNT, CALLS_LIMIT, &count, &reply->error)) return false;
+    uint64_t last = (uint64_t)CLAMP(arg_number(args, "--to", INT64_MAX), 0, (int64_t)total),
+             first = last - MIN(count, last) + 1;
+
+    CallFilter filter = {debugger->machine, arg_text(args, "GLOB"), json_array()};
+    reply_set(reply, "calls", filter.rows);
+    reply_set(reply, "total", json_integer((json_int_t)total));
+    recall_calls(debugger, first, last, keep_call, &filter);
+    if (first > 1 && !arg(args, "--last"))
+        reply_say(reply, "These are calls %llu to %llu; `calls --to %llu` shows earlier ones.",
+                  (unsigned long long)first, (unsigned long long)last, (unsigned long long)first - 1);
+    return true;
+}
+
+static void show_calls(const json_t *data, Text *text)
+{
+    show_table(json_object_get(data, "calls"), "frame context:2 location call", text);
+}
+
+const Command info_commands[] = {
+    {"list", "l disas disassemble", "[LOC [COUNT]]", list, show_list, 0,
+     "Decode instructions from a location, or from the current one."},
+    {"context", NULL, "[ID]", select_context, show_contexts, 0,
+     "Select a context, for `next`, `pc` and the panes."},
+    {"info contexts", NULL, "", info_contexts, show_contexts, 0,
+     "List the contexts, and say what each waits for."},
+    {"info fields", NULL, "[ID]", info_fields, show_variables, 0, "Show the fields of a context."},
+    {"info struct", NULL, "NAME N", info_struct, show_variables, 0,
+     "Show the fields of any struct, such as `combatant 5`."},
+    {"info variables", NULL, "", info_variables, show_variables, 0,
+     "Show the game's variables, such as the party, the bag and the gold."},
+    {"info flags", NULL, "", info_flags, show_flags, 0, "List the story flags that are set."},
+    {"backtrace", "bt where", "", backtrace, show_backtrace, 0,
+     "Show the scripts or subroutines in progress, innermost first."},
+    {"calls", NULL, "[GLOB] [--last COUNT] [--to N]", calls, show_calls, 0,
+     "Show the engine-call log, or the calls whose names match.",
+     "It covers the last 10000 calls, or the last COUNT up to call N. Older calls are made again by replay."},
+    {0},
+};

@@ -1,0 +1,178 @@
+/* Commands that go back in a machine's history, and move about in it. */
+#include "base/lines.h"
+#include "debug/travel.h"
+#include "drive/record.h"
+#include "expr/location.h"
+#include "shell/args.h"
+#include "shell/consent.h"
+#include "shell/moments.h"
+#include "shell/present.h"
+#include "shell/running.h"
+#include "source/lexer.h"
+
+static bool reverse(Session *session, const Args *args, GoalKind kind, Reply *reply)
+{
+    Debugger *debugger = session_debugger(session);
+    Goal goal = {kind};
+    if (!require_history(debugger, &reply->error) ||
+        !arg_count(args, "N", 1, INT64_MAX, &goal.count, &reply->error) ||
+        !travel_back(debugger, goal, &session->progress, &reply->error))
+        return false;
+    array_each (hit, &debugger->hits) {
+        const Point *point = points_find(&debugger->points, hit->id);
+        if (point && point->temporary) points_remove(&debugger->points, hit->id);
+    }
+    reply_set_stop(reply);
+    return true;
+}
+
+static bool reverse_step(Session *session, const Args *args, Reply *reply)
+{
+    return reverse(session, args, GOAL_STEP, reply);
+}
+
+static bool reverse_next(Session *session, const Args *args, Reply *reply)
+{
+    return reverse(session, args, GOAL_NEXT, reply);
+}
+
+static bool reverse_finish(Session *session, const Args *args, Reply *reply)
+{
+    return reverse(session, args, GOAL_FINISH, reply);
+}
+
+static bool reverse_continue(Session *session, const Args *args, Reply *reply)
+{
+    return reverse(session, args, GOAL_CONTINUE, reply);
+}
+
+static bool seek(Session *session, const Args *args, Reply *reply)
+{
+    Debugger *debugger = session_debugger(session);
+    When when;
+    if (!when_parse(debugger, arg_text(args, "WHEN"), &when, &reply->error)) return false;
+    bool reached = travel_to(debugger, when);
+    const Clock *clock = &debugger->machine->clock;
+    uint64_t now = when.unit == WHEN_FRAME ? clock->frame : clock->step;
+    if (reached || when.value < now) {
+        reply_set_stop(reply);
+        return true;
+    }
+    /* The rest of the way is new ground. */
+    Goal rest = when.unit == WHEN_FRAME
+                    ? (Goal){GOAL_FRAME, when.value - now}
+                    : (Goal){GOAL_STEP, when.value - now + machine_under_way(debugger->machine)};
+    if (!reply_start(reply, rest)) return false;
+    debugger->muted = true;
+    return true;
+}
+
+static bool bookmark(Session *session, const Args *args, Reply *reply)
+{
+    Debugger *debugger = session_debugger(session);
+    History *history = &debugger->history;
+    const char *name = arg_text(args, "NAME");
+    if (!require_history(debugger, &reply->error)) return false;
+    if (!is_name(name) || when_is_keyword(name))
+        return reply_fail(reply, "a bookmark's name is a word other than start, end, now, frame and machine");
+    Bookmark *old = history_bookmark(history, name);
+    if (old) {
+        free(old->name);
+        array_remove(&history->bookmarks, (size_t)(old - history->bookmarks.items));
+    }
+    if (arg(args, "--delete")) return old || reply_fail(reply, "there is no bookmark `%s`", name);
+    array_push(&history->bookmarks, (Bookmark){copy_string(name), debugger->machine->clock});
+    reply_say(reply, "`seek %s` comes back to step %llu.", name,
+              (unsigned long long)debugger->machine->clock.step);
+    return true;
+}
+
+static json_t *json_clock(const char *key, json_t *label, Clock clock)
+{
+    return json_pack("{s:o,s:I,s:I}", key, label, "step", (json_int_t)clock.step, "frame",
+                     (json_int_t)clock.frame);
+}
+
+static bool info_bookmarks(Session *session, const Args *args, Reply *reply)
+{
+    const Debugger *debugger = session_debugger(session);
+    if (!require_history(debugger, &reply->error)) return false;
+    json_t *rows = json_pack("[o]", json_clock("name", json_text("start"), debugger->history.start));
+    array_each (mark, &debugger->history.bookmarks)
+        json_array_append_new(rows, json_clock("name", json_text(mark->name), mark->clock));
+    json_array_append_new(rows, json_clock("name", json_text("end"), debugger->history.end));
+    reply_set(reply, "bookmarks", rows);
+    return true;
+}
+
+static void show_bookmarks(const json_t *data, Text *text)
+{
+    show_table(json_object_get(data, "bookmarks"), "name step frame", text);
+}
+
+static bool info_inputs(Session *session, const Args *args, Reply *reply)
+{
+    json_t *rows = json_array();
+    array_each (input, &session_debugger(session)->history.inputs)
+        json_array_append_new(
+            rows,
+            json_clock("command", json_act(session_machine(session)->program, &input->act), input->clock));
+    reply_set(reply, "inputs", rows);
+    if (json_array_size(rows) == 0) reply_say(reply, "You have not acted on this machine.");
+    return true;
+}
+
+static void show_inputs(const json_t *data, Text *text)
+{
+    show_table(json_object_get(data, "inputs"), "step frame command", text);
+}
+
+static bool record_save(Session *session, const Args *args, Reply *reply)
+{
+    Debugger *debugger = session_debugger(session);
+    const char *path = arg_text(args, "FILE"), *title = debugger->machine->program->title;
+    if (!require_history(debugger, &reply->error)) return false;
+
+    Text script = {0};
+    text_printf(&script, "# The inputs of a run of %.*s. Open the same files, and add -x with this one.\n",
+                (int)strcspn(path_name(title), "\r\n"), path_name(title));
+    if (session->selected && same(title, session->tabs.items[0]->debugger->machine->program->title))
+        text_printf(&script, "machine %zu\n", session->selected + 1); /* of several that open together */
+    ActList acts = record_acts(debugger, debugger->machine->clock);
+    array_each (act, &acts) {
+        act_add_command(debugger->machine->program, act, &script);
+        if (act->reason) text_printf(&script, "  # %s %d", stop_reason_word(act->reason), (int)act->value);
+        text_add_char(&script, '\n');
+    }
+    bool ok = write_if_allowed(session, &(Output){path, text_bytes(&script)}, args, reply);
+    if (ok) reply_say(reply, "Wrote %zu command%s to %s.", acts.count, plural((int64_t)acts.count), path);
+    acts_free(&acts);
+    array_free(&script);
+    return ok;
+}
+
+const Command history_commands[] = {
+    {"reverse-step", "rs", "[N]", reverse_step, show_stop, MOVES | REPEATS, "Go back N instructions.",
+     "Points stop a run backwards at the same places as forwards. Going forward again replays what you did; "
+     "a new act "
+     "in the past starts a new future."},
+    {"reverse-next", "rn", "[N]", reverse_next, show_stop, MOVES | REPEATS,
+     "Go back to the selected context's last instruction, over calls."},
+    {"reverse-finish", "rf", "", reverse_finish, show_stop, MOVES,
+     "Go back to the start of its turn, or to the call of its subroutine."},
+    {"reverse-continue", "rc", "", reverse_continue, show_stop, MOVES | REPEATS,
+     "Go back until a point stops the run, or to the start."},
+    {"seek", NULL, "WHEN...", seek, show_stop, MOVES,
+     "Go to a step, to `frame N`, to a bookmark, or to start or end.",
+     "It passes over points. Beyond the end of history, the machine runs on to get there."},
+    {"bookmark", NULL, "NAME [--delete]", bookmark, NULL, 0,
+     "Name the present moment, for `seek` and `diff`."},
+    {"info bookmarks", NULL, "", info_bookmarks, show_bookmarks, 0,
+     "List the bookmarks, and the two ends of history."},
+    {"info inputs", NULL, "", info_inputs, show_inputs, 0, "List what you have done to the machine."},
+    {"record save", NULL, "FILE [--force]", record_save, NULL, 0,
+     "Write the inputs that lead here as a file of commands.",
+     "It holds no game data. Each input is anchored to the stop that it answered, so it still replays after "
+     "an edit."},
+    {0},
+};

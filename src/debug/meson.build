@@ -1,0 +1,10 @@
+core_sources += files(
+  'compare.c',
+  'debugger.c',
+  'history.c',
+  'points.c',
+  'recall.c',
+  'stop_text.c',
+  'timeline.c',
+  'travel.c',
+)

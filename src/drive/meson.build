@@ -1,0 +1,8 @@
+core_sources += files(
+  'driver.c',
+  'playtest.c',
+  'record.c',
+  'steer.c',
+  'stuck.c',
+  'trials.c',
+)

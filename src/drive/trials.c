@@ -1,0 +1,215 @@
+#include "drive/trials.h"
+
+enum { WIDEST_VARIABLE = 3, COMPARED_AT_ONCE = 256 };
+
+bool subroutine_act(const Machine *machine, int32_t pc, Act *act, Error *error)
+{
+    const Verb *enter = game_verb(machine->game, VERB_ENTER);
+    if (!enter) return fail(error, "the %s VM has no subroutines to call", machine->game->name);
+    *act = act_verb(enter, pc);
+    act->kind = ACT_CALL;
+    return true;
+}
+
+typedef struct {
+    Machine *machine;
+    int depth;
+} Caller;
+
+static void halt_on_return(void *data, const Event *event)
+{
+    const Caller *caller = data;
+    if (machine_call_depth(caller->machine) <= caller->depth) machine_halt(caller->machine);
+}
+
+/* If the subroutine does not return, the machine's `stop` says why. */
+static bool try_call(Machine *machine, const Act *call, Error *error)
+{
+    Caller caller = {machine, machine_call_depth(machine)};
+    if (!act_perform(call, machine, error)) return false;
+    RunMode usual =
+        machine_swap_mode(machine, (RunMode){{halt_on_return, &caller, EVENT_BIT(EVENT_ARRIVE)}, 0});
+    machine->halted = false;
+    machine_run(machine, machine->clock.moment + TRIAL_MOMENTS);
+    machine_swap_mode(machine, usual);
+    if (!machine->halted && machine->stop.reason == STOP_NONE)
+        machine_stop(machine, STOP_LIMIT, "no return in %d units of work", TRIAL_MOMENTS);
+    return true;
+}
+
+bool subroutine_has_returned(History *history, const Input *input, uint64_t limit, Clock *when)
+{
+    if (!act_has_role(&input->act, VERB_ENTER)) return false;
+    history_seek(history, input->clock.moment + 1);
+    Caller caller = {history->machine, machine_call_depth(history->machine) - 1};
+    history_replay(history, limit, &(Observer){halt_on_return, &caller, EVENT_BIT(EVENT_ARRIVE)}, 0);
+    bool returned = machine_call_depth(history->machine) <= caller.depth;
+    if (returned) *when = history->machine->clock;
+    return returned;
+}
+
+static bool find_field(const Machine *machine, uint32_t address, Span *span)
+{
+    for (const StructType *type = machine->type->structs; type->name; type++) {
+        for (uint32_t id = 0, base = 0;
+             id < type->count && type->locate(machine, id, &base) && base <= address; id++) {
+            for (const Variable *field = type->fields; field->name; field++) {
+                uint32_t item = (address - base - field->address) / field->size;
+                *span = (Span){field, type, id, item, 1};
+                if (item < MAX(field->count, 1)) return true;
+            }
+        }
+    }
+    return false;
+}
+
+static Span span_holding(const Machine *machine, uint32_t address)
+{
+    Span field;
+    if (find_field(machine, address, &field)) return field;
+    for (uint32_t back = 0; back < WIDEST_VARIABLE; back++) {
+        const Symbol *symbol =
+            symbols_find(&machine->program->symbols, KIND_VARIABLE, address - back, EVERY_SCENE);
+        if (symbol && symbol->size > (int)back && symbol->size <= WIDEST_VARIABLE)
+            return span_of_memory(machine, address - back, (uint32_t)symbol->size);
+    }
+    return span_of_memory(machine, address, 1);
+}
+
+void subroutine_changes(const Machine *before, const Machine *after, ValueChanges *changes)
+{
+    bool (*holds_results)(uint32_t address) = after->game->holds_results;
+    uint32_t offset = 0, reported_to = 0;
+    for (uint32_t start = 0; machine_translate(after, start, COMPARED_AT_ONCE, &offset);
+         start += COMPARED_AT_ONCE) {
+        if (memcmp(before->bytes + offset, after->bytes + offset, COMPARED_AT_ONCE) == 0) continue;
+        for (uint32_t i = 0; i < COMPARED_AT_ONCE; i++) {
+            if (before->bytes[offset + i] == after->bytes[offset + i] || offset + i < reported_to ||
+                (holds_results && !holds_results(start + i)))
+                continue;
+            Span span = span_holding(after, start + i);
+            Place place;
+            Error ignored;
+            if (!span_place(after, &span, 0, &place, &ignored)) continue;
+            array_push(changes, (ValueChange){span, memory_peek(before, place), memory_peek(after, place)});
+            reported_to = place.offset + place.size;
+        }
+    }
+}
+
+static void list_effects(const Machine *before, const Machine *after, StringList *effects)
+{
+    ValueChanges changes = {0};
+    subroutine_changes(before, after, &changes);
+    array_each (change, &changes) {
+        Text text = {0};
+        span_add_name(after, &change->span, &text);
+        text_printf(&text, " = %lld", (long long)change->new);
+        array_push(effects, text_take(&text));
+    }
+    array_free(&changes);
+    for (uint64_t ordinal = 1; ordinal <= after->clock.calls; ordinal++) {
+        const Call *call = call_log_find(after->log, ordinal);
+        if (call) strings_add_once(effects, copy_formatted("%s()", call->name));
+    }
+}
+
+/* Takes the outcome over. `known` maps the hash of effects to their outcome. */
+static void count_outcome(Trials *trials, Map *known, TrialOutcome outcome, int64_t value)
+{
+    uint64_t key = 0;
+    array_each (effect, &outcome.effects)
+        key = bytes_hash(bytes_of_string(*effect), key + 1);
+    if (map_find(known, key)) {
+        strings_free(&outcome.effects);
+    } else {
+        map_put(known, key, trials->outcomes.count);
+        array_push(&trials->outcomes, outcome);
+    }
+    array_push(&trials->outcomes.items[*map_find(known, key)].values, value);
+}
+
+static bool judge(const Trials *trials, const Machine *start, const Scope *end, TrialOutcome *outcome,
+                  Error *error)
+{
+    const Stop *stop = &end->machine->stop;
+    if (trials->counted && !expr_evaluate(trials->counted, end, &outcome->result, error)) return false;
+    if (stop->reason != STOP_NONE)
+        array_push(&outcome->effects,
+                   copy_formatted("%s: %s", stop_reason_word(stop->reason), stop->message));
+    if (trials->counted)
+        array_push(&outcome->effects,
+                   copy_formatted("%s = %lld", expr_text(trials->counted), (long long)outcome->result));
+    else
+        list_effects(start, end->machine, &outcome->effects);
+    return true;
+}
+
+static bool is_in_all(const Trials *trials, const char *effect)
+{
+    array_each (outcome, &trials->outcomes)
+        if (!strings_find(&outcome->effects, effect)) return false;
+    return true;
+}
+
+static void take_common_effects(Trials *trials)
+{
+    if (trials->outcomes.count < 2) return;
+    array_each (effect, &trials->outcomes.items[0].effects)
+        if (is_in_all(trials, *effect)) array_push(&trials->always, copy_string(*effect));
+    array_each (outcome, &trials->outcomes) {
+        array_each (common, &trials->always) {
+            char **found = strings_find(&outcome->effects, *common);
+            free(*found);
+            array_remove(&outcome->effects, (size_t)(found - outcome->effects.items));
+        }
+    }
+}
+
+static int by_result(const void *a, const void *b)
+{
+    const TrialOutcome *first = a, *second = b;
+    int order = ORDER(first->result, second->result);
+    return order ? order : ORDER(first->values.items[0], second->values.items[0]);
+}
+
+bool trials_run(Trials *trials, const Debugger *debugger, const Act *call, const Progress *progress,
+                Error *error)
+{
+    Machine *start = machine_clone(debugger->machine), *trial = machine_clone(start);
+    Map known = {0};
+    bool ok = true;
+    for (int64_t value = trials->first; ok && value <= trials->last; value++) {
+        Act set = act_set(start, trials->variable, value);
+        TrialOutcome outcome = {0};
+        ok = progress_report(progress, "calling", (uint64_t)(value - trials->first),
+                             (uint64_t)(trials->last - trials->first) + 1, error) &&
+             act_perform(&set, start, error);
+        machine_copy_state(trial, start);
+        ok = ok && try_call(trial, call, error) &&
+             judge(trials, start, &(Scope){trial, debugger->context}, &outcome, error);
+        if (!ok) break;
+        machine_add_stubbed(trial, start->clock.moment, &trials->stubbed);
+        count_outcome(trials, &known, outcome, value);
+        ok = trials->outcomes.count <= TRIAL_OUTCOMES_LIMIT ||
+             fail(error, "there are more than %d outcomes; add `count EXPR` to say what matters",
+                  TRIAL_OUTCOMES_LIMIT);
+    }
+    if (ok) array_sort(&trials->outcomes, by_result);
+    if (ok) take_common_effects(trials);
+    map_free(&known);
+    machine_free(start);
+    machine_free(trial);
+    return ok;
+}
+
+void trials_free(Trials *trials)
+{
+    array_each (outcome, &trials->outcomes) {
+        strings_free(&outcome->effects);
+        array_free(&outcome->values);
+    }
+    array_free(&trials->outcomes);
+    strings_free(&trials->always);
+    strings_free(&trials->stubbed);
+}

@@ -1,0 +1,5 @@
+core_sources += files(
+  'edits.c',
+  'output.c',
+  'scratch.c',
+)

@@ -1,0 +1,193 @@
+#include "expr/location.h"
+
+#include "base/lines.h"
+#include "program/flow.h"
+#include "source/lexer.h"
+
+#include <strings.h>
+
+static bool locate_address(const Machine *machine, int64_t address, Location *location, Error *error)
+{
+    return (address == (uint32_t)address && machine_locate(machine, (uint32_t)address, location)) ||
+           fail(error, "no loaded script is at the address 0x%llx", (unsigned long long)address);
+}
+
+static bool refuse_native(const Symbol *routine, Error *error)
+{
+    return fail(error, "%s is machine code, not a script; `catch call %s` stops when it is called",
+                routine->name, routine->name);
+}
+
+static bool unknown_location(const Program *program, const Scene *scene, const char *name, Error *error)
+{
+    const Symbol *routine = symbols_named(&program->symbols, KIND_NATIVE, name, scene->index);
+    if (routine) return refuse_native(routine, error);
+    Suggestion suggestion = {.typed = name};
+    symbols_suggest(&program->symbols, KIND_CONTEXT, scene->index, &suggestion);
+    symbols_suggest(&program->symbols, KIND_CODE, scene->index, &suggestion);
+    return fail_unknown(error, "location", &suggestion);
+}
+
+/* The label of a record, or a name. */
+static bool parse_name(const Program *program, Lexer *lexer, Anchor *anchor)
+{
+    const Scene *scene = program_scene(program, anchor->at.scene);
+    Word word;
+    if (!lexer_name(lexer, "a location", &word)) return false;
+    const char *name = word.chars;
+    int record = scene_find_record(scene, name);
+    bool by_label = record != NOWHERE;
+    const Symbol *context = symbols_named(&program->symbols, KIND_CONTEXT, name, scene->index);
+    if (context && !by_label) record = scene_record_of_context(scene, (int)context->id);
+    if (record != NOWHERE) {
+        *anchor = anchor_of_record(scene, record, lexer->token.start);
+        anchor->is_record = by_label;
+        return true;
+    }
+
+    const Symbol *code = symbols_named(&program->symbols, KIND_CODE, name, scene->index);
+    if (!code || !scene_locate(scene, code->id, &anchor->at))
+        return unknown_location(program, scene, name, lexer->error);
+    *anchor = (Anchor){anchor->at, anchor->at.pc, false, lexer->token.start};
+    return true;
+}
+
+/* `here` itself, or its record for an offset to follow. */
+static bool parse_relative(Location here, Lexer *lexer, Anchor *anchor)
+{
+    if (here.record == NOWHERE || here.scene != anchor->at.scene)
+        return fail(lexer->error, "there is no current instruction; name a record");
+    int32_t origin = lexer_accept(lexer, ".") ? here.pc : 0;
+    *anchor = (Anchor){here, origin, false, lexer->token.start};
+    return true;
+}
+
+static AnchorResult ask_game(const Program *program, const char *text, Anchor *anchor, Error *error)
+{
+    const Game *game = program->game;
+    return game->parse_anchor ? game->parse_anchor(program, text, anchor, error) : ANCHOR_ABSENT;
+}
+
+static bool parse_in_scene(const Scope *scope, Location here, const char *text, Anchor *anchor, Error *error)
+{
+    const Program *program = scope->machine->program;
+    AnchorResult own = ask_game(program, text, anchor, error);
+    if (own == ANCHOR_WRONG) return false;
+
+    Lexer lexer = lexer_open(text, error);
+    bool is_number = own == ANCHOR_ABSENT && lexer.token.kind == TOKEN_NUMBER;
+    bool is_relative = is_number || lexer_sees(&lexer, "+") || lexer_sees(&lexer, ".");
+    if (own == ANCHOR_ABSENT &&
+        !(is_relative ? parse_relative(here, &lexer, anchor) : parse_name(program, &lexer, anchor)))
+        return false;
+
+    lexer = lexer_open(anchor->rest, error);
+    if (lexer.token.kind == TOKEN_END) return true;
+    if (!is_number && !lexer_sees(&lexer, "+") && !lexer_sees(&lexer, "-"))
+        return lexer_fail_expected(&lexer, "`+` and an offset");
+    int64_t offset = 0;
+    if (!expr_value_of(scope, KIND_NUMBER, anchor->rest, &offset, error)) return false;
+    if (offset < INT16_MIN || offset > UINT16_MAX - anchor->origin)
+        return fail(error, "that offset is beyond any script");
+    anchor->at.pc = anchor->origin + (int32_t)offset;
+    anchor->is_record = false;
+    return true;
+}
+
+bool location_take_scene(const Machine *machine, const char **text, int *scene, Error *error)
+{
+    const char *colon = machine->program->type->has_scenes ? strchr(*text, ':') : NULL;
+    *scene = machine_scene(machine);
+    if (!colon) return true;
+    char *name = copy_chars(*text, (size_t)(colon - *text));
+    bool found = program_require_scene(machine->program, name, scene, error);
+    free(name);
+    *text = colon + 1;
+    return found;
+}
+
+bool location_is_spelt(const Program *program, int scene, const char *text)
+{
+    Error ignored;
+    Anchor anchor = {{scene}};
+    return strchr(".+*0123456789", text[0]) || (!is_name(text) && scene != NOWHERE &&
+                                                ask_game(program, text, &anchor, &ignored) != ANCHOR_ABSENT);
+}
+
+bool anchor_parse(const Scope *scope, Location here, const char *text, Anchor *anchor, Error *error)
+{
+    text = skip_spaces(text);
+    int64_t address = 0;
+    *anchor = (Anchor){0};
+    if (*text == '*')
+        return expr_value_of(scope, KIND_NUMBER, text + 1, &address, error) &&
+               locate_address(scope->machine, address, &anchor->at, error);
+    if (!location_take_scene(scope->machine, &text, &anchor->at.scene, error)) return false;
+    if (anchor->at.scene == NOWHERE)
+        return fail(error, "no scene is loaded; write the location as SCENE:RECORD");
+    return parse_in_scene(scope, here, text, anchor, error);
+}
+
+bool location_parse(const Scope *scope, Location here, const char *text, Location *location, Error *error)
+{
+    Anchor anchor;
+    bool ok = anchor_parse(scope, here, text, &anchor, error);
+    if (ok) *location = anchor.at;
+    return ok;
+}
+
+bool location_require_held(const Code *code, int32_t pc, Error *error)
+{
+    const char *label = program_record_at(code->program, code->scene, code->record)->label;
+    return code_holds(code, pc) || (pc < code->origin ? fail(error, "that is before the start of %s", label)
+                                                      : fail(error, "%s ends before 0x%x", label, pc));
+}
+
+void location_add_text(const Machine *machine, Location location, Text *text)
+{
+    program_add_location(machine->program, text, location, machine_scene(machine));
+}
+
+bool location_settle(const Machine *machine, Location *location, Error *error)
+{
+    const Record *record = program_record(machine->program, *location);
+    if (record->problem) return fail(error, "%s is damaged: %s", record->label, record->problem);
+    Code code = machine_code(machine, location->scene, location->record);
+    if (!code_holds(&code, location->pc) || (location->pc < record->entry && !code.isa->entries))
+        return fail(error, "0x%x is outside the script of %s, which runs from 0x%x to 0x%x", location->pc,
+                    record->label, record->entry, code_end(&code) - 1);
+
+    InstructionList reached = flow_reach(&code, NULL, 0);
+    int index = flow_index_at(&reached, location->pc);
+    const Instruction *found = index == NOWHERE ? NULL : &reached.items[index];
+    bool inside = found && found->pc < location->pc && location->pc < found->pc + (int32_t)found->size;
+    const Symbol *routine =
+        symbols_find(&machine->program->symbols, KIND_NATIVE, location->pc, location->scene);
+    bool ok = true;
+    if (inside) {
+        ok = fail(error, "0x%x is inside the instruction at 0x%x", location->pc, found->pc);
+    } else if (found && found->pc == location->pc) {
+        while (found->passive && found > reached.items)
+            found--;
+        location->pc = found->pc;
+    } else if (routine && !code_label(&code, location->pc)) {
+        ok = refuse_native(routine, error);
+    }
+    array_free(&reached);
+    return ok;
+}
+
+void location_add_instruction(const Machine *machine, Location location, Text *text)
+{
+    if (!program_record(machine->program, location)) return;
+    Code code = machine_code(machine, location.scene, location.record);
+    if (!code_holds(&code, location.pc)) return;
+    Instruction instruction = code_decode(&code, location.pc, 0);
+    if (instruction.invalid) { /* it may be valid where it stands */
+        InstructionList reached = flow_reach(&code, &location.pc, 1);
+        instruction = *flow_find(&reached, location.pc);
+        array_free(&reached);
+    }
+    if (!instruction.mnemonic) instruction.size = MIN(instruction.size, 8);
+    code_add_row(&code, &instruction, text);
+}

@@ -1,0 +1,5 @@
+core_sources += files(
+  'expr.c',
+  'location.c',
+  'parse.c',
+)

@@ -1,0 +1,345 @@
+/* Each function returns the index of the node that it has built, or NO_OPERAND with the error set. */
+#include "expr/tree.h"
+
+#include "source/lexer.h"
+
+typedef struct {
+    Lexer lexer;
+    const Machine *machine;
+    Expr *expr;
+    int depth;
+    Kind expected; /* names of this kind are numbers here */
+} Parser;
+
+static int parse_conditional(Parser *parser);
+
+static int add_node(Parser *parser, ExprKind kind, int first, int second, int third)
+{
+    if (parser->expr->nodes.count >= EXPR_NODE_LIMIT) {
+        error_set(parser->lexer.error, "an expression may have %d parts", EXPR_NODE_LIMIT);
+        return NO_OPERAND;
+    }
+    array_push(&parser->expr->nodes, (ExprNode){.kind = kind, .operands = {first, second, third}});
+    return (int)parser->expr->nodes.count - 1;
+}
+
+static int add_leaf(Parser *parser, ExprKind kind, int64_t value)
+{
+    int node = add_node(parser, kind, NO_OPERAND, NO_OPERAND, NO_OPERAND);
+    if (node != NO_OPERAND) parser->expr->nodes.items[node].value = value;
+    return node;
+}
+
+static int add_span(Parser *parser, const Variable *variable, const StructType *owner, int id, int first,
+                    int last)
+{
+    int index = add_node(parser, EXPR_SPAN, id, first, last);
+    if (index == NO_OPERAND) return index;
+    ExprNode *node = &parser->expr->nodes.items[index];
+    node->variable = variable;
+    node->owner = owner;
+
+    /* Plain memory may be banked, so only a VM's own variables keep their place. */
+    const ExprNode *item = first == NO_OPERAND ? NULL : &parser->expr->nodes.items[first];
+    bool constant =
+        item ? item->kind == EXPR_NUMBER && last == NO_OPERAND && (uint64_t)item->value < variable->count
+             : !variable->count;
+    node->fixed =
+        constant && !owner &&
+        variable_place(parser->machine, variable, 0, item ? (uint32_t)item->value : 0, &node->place);
+    return index;
+}
+
+static int parse_as(Parser *parser, Kind kind)
+{
+    Kind outer = parser->expected;
+    parser->expected = kind;
+    int node = parse_conditional(parser);
+    parser->expected = outer;
+    return node;
+}
+
+static const Symbol *find_symbol(const Parser *parser, Kind kind, const char *name)
+{
+    const Machine *machine = parser->machine;
+    return symbols_named(&machine->program->symbols, kind, name, machine_scene(machine));
+}
+
+static const Variable *memory_of_size(const Parser *parser, int size)
+{
+    return span_of_memory(parser->machine, 0, (uint32_t)size).variable;
+}
+
+static int parse_item(Parser *parser, const Variable *variable, const StructType *owner, int id);
+
+/* A bare address is typed as listings have it: in hex, perhaps after a `!`, or as [POINTER]. */
+static int parse_index(Parser *parser, const Variable *variable)
+{
+    if (!variable_is_memory(variable))
+        return parse_as(parser, !variable_is_bank(variable) ? KIND_NUMBER : variable->kind);
+    Lexer *lexer = &parser->lexer;
+    if (variable->layout == LAYOUT_MEMORY) return parse_as(parser, KIND_VARIABLE);
+    if (lexer_sees(lexer, "[") && parser->depth++ < EXPR_DEPTH_LIMIT)
+        return parse_item(parser, memory_of_size(parser, parser->machine->program->type->address_digits / 2),
+                          NULL, NO_OPERAND);
+    lexer_accept(lexer, "!");
+
+    char name[WORD_LIMIT];
+    FORMAT(name, "%.*s", (int)lexer->token.length, lexer->token.start);
+    int64_t address = 0;
+    if (find_symbol(parser, KIND_VARIABLE, name) || !lexer_accept_hex(lexer, &address))
+        return parse_as(parser, KIND_VARIABLE);
+    int base = add_leaf(parser, EXPR_NUMBER, address);
+    if (base == NO_OPERAND || !lexer_accept(lexer, "+")) return base;
+    int distance = parse_as(parser, KIND_NUMBER);
+    return distance == NO_OPERAND ? distance : add_node(parser, EXPR_ADD, base, distance, NO_OPERAND);
+}
+
+/* What may follow a variable's name: [N], [A..B] or [*]. An array with none of them is whole. */
+static int parse_item(Parser *parser, const Variable *variable, const StructType *owner, int id)
+{
+    Lexer *lexer = &parser->lexer;
+    int first = NO_OPERAND, last = NO_OPERAND;
+    if (variable_is_memory(variable) || (variable->count && lexer_sees(lexer, "["))) {
+        if (!lexer_expect(lexer, "[")) return NO_OPERAND;
+        if (!variable->count || !lexer_accept(lexer, "*")) {
+            if ((first = parse_index(parser, variable)) == NO_OPERAND) return NO_OPERAND;
+            if (lexer_accept(lexer, "..") && (last = parse_index(parser, variable)) == NO_OPERAND)
+                return NO_OPERAND;
+        }
+        if (!lexer_expect(lexer, "]")) return NO_OPERAND;
+    }
+    return add_span(parser, variable, owner, id, first, last);
+}
+
+static void offer_variables(Suggestion *suggestion, const Variable *table)
+{
+    for (; table && table->name; table++)
+        suggestion_offer(suggestion, table->name);
+}
+
+static int parse_field(Parser *parser, const StructType *owner, int id)
+{
+    Word name;
+    if (id == NO_OPERAND || !lexer_expect(&parser->lexer, ".") ||
+        !lexer_name(&parser->lexer, "a field", &name))
+        return NO_OPERAND;
+    const Variable *field = variable_named(owner->fields, name.chars);
+    if (field) return parse_item(parser, field, owner, id);
+    Suggestion suggestion = {.typed = name.chars};
+    offer_variables(&suggestion, owner->fields);
+    error_set_unknown(parser->lexer.error, "field", &suggestion);
+    return NO_OPERAND;
+}
+
+static int parse_struct(Parser *parser, const StructType *owner)
+{
+    if (!lexer_expect(&parser->lexer, "[")) return NO_OPERAND;
+    int id = parse_as(parser, owner->kind);
+    return id != NO_OPERAND && lexer_expect(&parser->lexer, "]") ? parse_field(parser, owner, id)
+                                                                 : NO_OPERAND;
+}
+
+static int parse_place(Parser *parser, const char *place)
+{
+    Lexer outer = parser->lexer;
+    parser->lexer = lexer_open(place, outer.error);
+    int node = parse_as(parser, KIND_NUMBER);
+    parser->lexer = outer;
+    return node;
+}
+
+/* A flag's or a variable's name stands for the thing itself, and any other name for its number. */
+static int parse_symbol(Parser *parser, const Symbol *symbol)
+{
+    if (symbol->place) return parse_place(parser, symbol->place);
+    const MachineType *tables = parser->machine->type;
+    int number = add_leaf(parser, EXPR_NUMBER, symbol->id);
+    if (number == NO_OPERAND) return number;
+    for (const StructType *type = tables->structs; type->name; type++)
+        if (type->kind == symbol->kind && lexer_sees(&parser->lexer, "."))
+            return parse_field(parser, type, number);
+    if (symbol->kind == parser->expected) return number;
+
+    const Variable *global = variable_bank_of(tables->variables, symbol->kind),
+                   *field = variable_bank_of(tables->structs->fields, symbol->kind);
+    if (symbol->kind == KIND_VARIABLE) global = memory_of_size(parser, symbol->size);
+    if (!global && !field) return number;
+    return add_span(parser, global ? global : field, global ? NULL : tables->structs, NO_OPERAND, number,
+                    NO_OPERAND);
+}
+
+static const struct {
+    const char *name;
+    ExprKind kind;
+} built_ins[] = {{"step", EXPR_STEP}, {"frame", EXPR_FRAME}, {"old", EXPR_OLD}, {"new", EXPR_NEW}};
+
+static int unknown_name(Parser *parser, const char *name)
+{
+    const Machine *machine = parser->machine;
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < COUNT(built_ins); i++)
+        suggestion_offer(&suggestion, built_ins[i].name);
+    offer_variables(&suggestion, machine->type->variables);
+    for (const StructType *type = machine->type->structs; type->name; type++)
+        suggestion_offer(&suggestion, type->name);
+    symbols_suggest(&machine->program->symbols, KIND_ANY, machine_scene(machine), &suggestion);
+    error_set_unknown(parser->lexer.error, "name", &suggestion);
+    if (name[strspn(name, "0123456789abcdefABCDEF")] == '\0')
+        error_set(parser->lexer.error,
+                  machine->program->type->has_bare_addresses
+                      ? "unknown name `%s`; write 0x%s for the number, or %s[%s] for what is there"
+                      : "unknown name `%s`; for hex, write 0x%s%.0s%.0s",
+                  name, name, memory_of_size(parser, 1)->name, name);
+    return NO_OPERAND;
+}
+
+static int parse_name(Parser *parser)
+{
+    const MachineType *tables = parser->machine->type;
+    Word word;
+    if (!lexer_name(&parser->lexer, "a value", &word)) return NO_OPERAND;
+    const char *name = word.chars;
+    const Symbol *symbol =
+        lexer_sees(&parser->lexer, "[") ? NULL : find_symbol(parser, parser->expected, name);
+    if (symbol) return parse_symbol(parser, symbol);
+
+    for (size_t i = 0; i < COUNT(built_ins); i++)
+        if (same(name, built_ins[i].name)) return add_leaf(parser, built_ins[i].kind, 0);
+    const Variable *variable = variable_named(tables->variables, name);
+    if (!variable) variable = memory_variable_named(parser->machine, name);
+    if (variable) return parse_item(parser, variable, NULL, NO_OPERAND);
+    for (const StructType *type = tables->structs; type->name; type++)
+        if (same(name, type->name)) return parse_struct(parser, type);
+    if ((variable = variable_named(tables->structs->fields, name)))
+        return parse_item(parser, variable, tables->structs, NO_OPERAND);
+
+    kinds_each (kind, parser->machine->program->symbols.kinds)
+        if ((symbol = find_symbol(parser, *kind, name))) return parse_symbol(parser, symbol);
+    return unknown_name(parser, name);
+}
+
+static int parse_primary(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    if (lexer->token.kind == TOKEN_NUMBER) {
+        int64_t value = lexer->token.value;
+        lexer_advance(lexer);
+        return add_leaf(parser, EXPR_NUMBER, value);
+    }
+    if (!lexer_accept(lexer, "(")) return parse_name(parser);
+    int inner = parse_conditional(parser);
+    return inner != NO_OPERAND && lexer_expect(lexer, ")") ? inner : NO_OPERAND;
+}
+
+static int parse_unary(Parser *parser);
+
+static int parse_prefixed(Parser *parser, ExprKind kind)
+{
+    int operand = parse_unary(parser);
+    if (operand == NO_OPERAND) return operand;
+    if (kind == EXPR_SPAN)
+        return add_span(parser, memory_of_size(parser, 1), NULL, NO_OPERAND, operand, NO_OPERAND);
+    if (kind != EXPR_ADDRESS_OF || parser->expr->nodes.items[operand].kind == EXPR_SPAN)
+        return add_node(parser, kind, operand, NO_OPERAND, NO_OPERAND);
+    error_set(parser->lexer.error, "only a variable, a flag or a field has an address");
+    return NO_OPERAND;
+}
+
+static int parse_unary(Parser *parser)
+{
+    static const struct {
+        const char *sign;
+        ExprKind kind;
+    } prefixes[] = {{"-", EXPR_NEGATE},
+                    {"!", EXPR_NOT},
+                    {"~", EXPR_COMPLEMENT},
+                    {"&", EXPR_ADDRESS_OF},
+                    {"*", EXPR_SPAN}};
+    if (parser->depth >= EXPR_DEPTH_LIMIT) {
+        error_set(parser->lexer.error, "an expression may nest %d deep", EXPR_DEPTH_LIMIT);
+        return NO_OPERAND;
+    }
+    int depth = parser->depth++;
+    lexer_accept(&parser->lexer, "+");
+    size_t i = 0;
+    while (i < COUNT(prefixes) && !lexer_accept(&parser->lexer, prefixes[i].sign))
+        i++;
+    int node = i < COUNT(prefixes) ? parse_prefixed(parser, prefixes[i].kind) : parse_primary(parser);
+    parser->depth = depth;
+    return node;
+}
+
+#define OPERATOR_ROW(constant, sign, precedence) {sign, constant, precedence},
+
+static int parse_binary(Parser *parser, int lowest)
+{
+    static const struct {
+        const char *sign;
+        ExprKind kind;
+        int precedence;
+    } operators[] = {BINARY_OPERATORS(OPERATOR_ROW)};
+    int left = parse_unary(parser);
+    while (left != NO_OPERAND) {
+        size_t i = 0;
+        while (i < COUNT(operators) &&
+               !(operators[i].precedence >= lowest && lexer_accept(&parser->lexer, operators[i].sign)))
+            i++;
+        if (i == COUNT(operators)) break;
+        int right = parse_binary(parser, operators[i].precedence + 1);
+        left = right == NO_OPERAND ? right : add_node(parser, operators[i].kind, left, right, NO_OPERAND);
+    }
+    return left;
+}
+
+static int parse_conditional(Parser *parser)
+{
+    int condition = parse_binary(parser, 1);
+    if (condition == NO_OPERAND || !lexer_accept(&parser->lexer, "?")) return condition;
+    int then = parse_conditional(parser);
+    if (then == NO_OPERAND || !lexer_expect(&parser->lexer, ":")) return NO_OPERAND;
+    int otherwise = parse_conditional(parser);
+    return otherwise == NO_OPERAND ? otherwise
+                                   : add_node(parser, EXPR_CONDITIONAL, condition, then, otherwise);
+}
+
+/* Replies print a place or a number and then its name, and that can be typed back. */
+static void pass_echoed_name(Parser *parser)
+{
+    Lexer *lexer = &parser->lexer;
+    const ExprNode *root = &parser->expr->nodes.items[parser->expr->root];
+    if (root->kind == EXPR_SPAN && root->operands[1] != NO_OPERAND)
+        root = &parser->expr->nodes.items[root->operands[1]];
+    char name[WORD_LIMIT];
+    FORMAT(name, "%.*s", (int)lexer->token.length, lexer->token.start);
+    if (find_symbol(parser, KIND_PLACE, name) && lexer_accept(lexer, name)) return;
+    if (root->kind != EXPR_NUMBER) return;
+    kinds_each (kind, parser->machine->program->symbols.kinds) {
+        const Symbol *symbol = find_symbol(parser, *kind, name);
+        if (symbol && symbol->id == root->value && lexer_accept(lexer, name)) return;
+    }
+}
+
+Expr *expr_parse_as(const Machine *machine, Kind kind, const char *text, Error *error)
+{
+    Expr *expr = allocate(1, sizeof *expr);
+    expr->text = copy_string(text);
+    Parser parser = {lexer_open(expr->text, error), machine, expr, 0, kind};
+    expr->root = parse_conditional(&parser);
+    if (expr->root != NO_OPERAND) {
+        pass_echoed_name(&parser);
+        if (lexer_sees(&parser.lexer, "="))
+            error_set(error, "`=` does not compare; write `==`");
+        else if (*parser.lexer.token.start == '\0')
+            return expr;
+        else
+            error_set(error, "unexpected `%.40s` after the expression", parser.lexer.token.start);
+    }
+    expr_free(expr);
+    return NULL;
+}
+
+Expr *expr_parse(const Machine *machine, const char *text, Error *error)
+{
+    return expr_parse_as(machine, KIND_NUMBER, text, error);
+}

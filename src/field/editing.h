@@ -1,9 +1,0 @@
-/* The parts of `field_editing` that have files of their own. machine/editing.h says what they do. */
-#pragma once
-
-#include "field/program.h"
-#include "machine/editing.h"
-
-bool field_carry_over(Machine *machine, const Relocation *relocation, Error *error);
-bool field_build_patch(const Program *program, Patching *patching, Error *error);
-bool field_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error);

@@ -1,0 +1,5 @@
+core_sources += files(
+  'sniff.c',
+  'tbl.c',
+  'wrapper.c',
+)

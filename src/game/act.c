@@ -1,0 +1,166 @@
+#include "game/act.h"
+
+#include "game/usage.h"
+#include "machine/memory.h"
+
+static const Location nowhere = {NOWHERE, NOWHERE, 0};
+
+/* The instruction that a pc of this value would mean. */
+static Location place_of_pc(const Machine *machine, const Span *item, int32_t pc)
+{
+    Location at = nowhere;
+    Context context;
+    if (machine->program->type->shares_space)
+        scene_locate(program_scene(machine->program, machine_scene(machine)), pc, &at);
+    else if (machine_context(machine, (int)item->id, &context))
+        at = (Location){context.at.scene, context.at.record, pc};
+    return at;
+}
+
+Act act_set(const Machine *machine, Span item, int64_t value)
+{
+    return (Act){ACT_SET, item, value,
+                 .args.at = item.variable->is_pc ? place_of_pc(machine, &item, (int32_t)value) : nowhere};
+}
+
+Act act_verb(const Verb *verb, int64_t value)
+{
+    return (Act){ACT_VERB, .verb = verb, .args = {{value}, 1, .at = nowhere}};
+}
+
+Act act_plain_verb(const Verb *verb)
+{
+    return (Act){ACT_VERB, .verb = verb, .args.at = nowhere};
+}
+
+static bool perform_set(const Act *act, Machine *machine, Error *error)
+{
+    Place place;
+    if (!span_place(machine, &act->item, 0, &place, error)) return false;
+    memory_learn(machine, place);
+    memory_write(machine, place.offset, place.size, place.mask,
+                 (uint32_t)act->value << __builtin_ctz(place.mask));
+    return true;
+}
+
+/* Memory can be banked, so the bytes go in as runs that lie together in the block. */
+static bool perform_write(const Act *act, Machine *machine, Error *error)
+{
+    int64_t address = act->address;
+    uint32_t offset = 0, next = 0, count = (uint32_t)act->bytes.count;
+    for (uint32_t i = 0; i < count; i++)
+        if (!machine_require_byte(machine, address + i, &offset, error)) return false;
+
+    for (uint32_t done = 0, size; done < count; done += size) {
+        machine_translate(machine, address + done, 1, &offset);
+        for (size = 0; done + size < count && machine_translate(machine, address + done + size, 1, &next) &&
+                       next == offset + size;
+             size++)
+            memory_learn(machine, (Place){next, 1, UINT8_MAX, false});
+        memory_copy(machine, offset, bytes_slice(buffer_bytes(&act->bytes), done, size));
+    }
+    return true;
+}
+
+bool act_perform(const Act *act, Machine *machine, Error *error)
+{
+    machine->site = site_of_nobody(BY_USER, machine_scene(machine));
+    if (act->kind == ACT_SET) return perform_set(act, machine, error);
+    if (act->kind == ACT_WRITE) return perform_write(act, machine, error);
+    return act->verb->perform(machine, &act->args, error);
+}
+
+bool act_equal(const Act *a, const Act *b)
+{
+    return a->kind == b->kind && span_equal(&a->item, &b->item) && a->value == b->value &&
+           a->address == b->address && bytes_equal(buffer_bytes(&a->bytes), buffer_bytes(&b->bytes)) &&
+           a->verb == b->verb && a->args.count == b->args.count && a->args.force == b->args.force &&
+           memcmp(a->args.values, b->args.values, sizeof a->args.values) == 0 &&
+           location_equal(a->args.at, b->args.at);
+}
+
+static void add_set(const Act *act, Text *text)
+{
+    text_add(text, "set ");
+    span_add_expression(&act->item, text);
+    text_add(text, " = ");
+    kind_add_number(text, span_value_kind(&act->item), act->value);
+}
+
+static void add_verb(Program *program, const Act *act, const char *name, Text *text)
+{
+    Parameter parameters[ARGS_LIMIT];
+    usage_parameters(act->verb->usage, parameters);
+    text_add(text, name);
+    for (int i = 0; i < act->args.count; i++) {
+        int64_t value = act->args.values[i];
+        text_add_char(text, ' ');
+        switch (parameters[i].type) {
+        case ARG_KEYWORD: keyword_add(&parameters[i], value, text); break;
+        case ARG_SCENE: program_add_scene_name(program, text, (int)value); break;
+        case ARG_LOCATION:
+            text_add(text,
+                     act->args.at.record == NOWHERE ? "?" : program_record(program, act->args.at)->label);
+            break;
+        default: kind_add_number(text, parameters[i].kind, value);
+        }
+    }
+    if (act->args.force) text_add(text, " --force");
+}
+
+static void add_run(Program *program, const Act *act, Text *text)
+{
+    static const char *const words[] = {[GOAL_CONTINUE] = "continue", [GOAL_STEP] = "step",
+                                        [GOAL_UNIT] = "stepi",        [GOAL_NEXT] = "next",
+                                        [GOAL_FINISH] = "finish",     [GOAL_UNTIL] = "until ",
+                                        [GOAL_TICK] = "tick",         [GOAL_FRAME] = "seek frame frame +"};
+    const Goal *goal = &act->goal;
+    text_add(text, words[goal->kind]);
+    if (goal->kind == GOAL_UNTIL) program_add_location(program, text, goal->until, goal->until.scene);
+    if (goal->count) text_printf(text, " %llu", (unsigned long long)goal->count);
+    if (goal->expected) text_printf(text, " --expect %s", stop_reason_word(goal->expected));
+}
+
+void act_add_command(Program *program, const Act *act, Text *text)
+{
+    switch (act->kind) {
+    case ACT_SET: add_set(act, text); break;
+    case ACT_WRITE:
+        text_printf(text, "write 0x%x ", act->address);
+        text_add_bytes(text, buffer_bytes(&act->bytes), "");
+        break;
+    case ACT_VERB: add_verb(program, act, act->verb->name, text); break;
+    case ACT_RUN: add_run(program, act, text); break;
+    case ACT_CALL: add_verb(program, act, "call", text); break;
+    case ACT_LIMIT: text_printf(text, "set limit frames %lld", (long long)act->value);
+    }
+}
+
+void act_relocate(Act *act, const Relocation *relocation)
+{
+    if (act->kind == ACT_RUN && act->goal.kind == GOAL_UNTIL)
+        act->goal.until = relocate(relocation, act->goal.until);
+    if (act->kind != ACT_SET && act->kind != ACT_VERB) return;
+    act->args.at = relocate(relocation, act->args.at);
+    if (act->kind == ACT_SET && act->args.at.record != NOWHERE) act->value = act->args.at.pc;
+}
+
+Act act_copy(const Act *act)
+{
+    Act copy = *act;
+    copy.bytes = (Buffer){0};
+    if (act->bytes.count) buffer_add(&copy.bytes, buffer_bytes(&act->bytes));
+    return copy;
+}
+
+void act_free(Act *act)
+{
+    array_free(&act->bytes);
+}
+
+void acts_free(ActList *acts)
+{
+    array_each (act, acts)
+        act_free(act);
+    array_free(acts);
+}

@@ -1,0 +1,34 @@
+/* What a VM says about a game so that two copies of it can be compared. Members marked optional may be null.
+ */
+#pragma once
+
+#include "game/game.h"
+
+#include "base/progress.h"
+
+/* Something that can differ and is no instruction. Nothing in it depends on where it lies. */
+typedef struct {
+    const char *what; /* such as "trigger" */
+    char name[96];    /* which of them; may be empty */
+    char text[160];
+    uint64_t hash; /* of whatever the text leaves out */
+    bool wording;  /* it can differ when only the game's words do */
+} Property;
+
+typedef ARRAY(Property) PropertyList;
+
+/* Appends a property, and returns it for the caller to name or hash. */
+PRINTF_LIKE(3, 4) Property *properties_add(PropertyList *list, const char *what, const char *format, ...);
+
+typedef struct Contents {
+    /* Hashes a row of a listing, leaving out its targets. For `code_only` it leaves out the wording too, and
+     * returns false if nothing remains. */
+    bool (*hash_row)(const Code *code, const Instruction *row, bool code_only, uint64_t *hash);
+
+    /* All optional. They append a record's header; a scene's bytes outside its records; what the archive
+     * holds for a scene besides; and the files of the game's medium. */
+    void (*of_record)(const Code *code, PropertyList *list);
+    void (*of_scene)(const Program *program, int scene, PropertyList *list);
+    void (*around_scene)(const Program *program, int scene, PropertyList *list);
+    bool (*of_game)(const Program *program, PropertyList *list, const Progress *progress, Error *error);
+} Contents;

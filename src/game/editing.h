@@ -1,0 +1,107 @@
+/* What a VM supplies so that its scripts can be changed and written back.
+ *
+ * An edit goes: `extract` some source; the user changes it; `splice` makes a Revision of that; `install` puts
+ * it in the program; `carry_over` mends a copy of the machine as it was opened; the inputs are replayed. */
+#pragma once
+
+#include "base/progress.h"
+#include "game/game.h"
+#include "machine/machine.h"
+#include "program/relocation.h"
+
+/* The record or subroutine around a place, as source. */
+typedef struct {
+    Text text;
+    int line; /* of the instruction at that place, from 1 */
+} Excerpt;
+
+/* Source text, and what to call it in messages. */
+typedef struct {
+    const char *path;
+    Bytes text;
+} Source;
+
+/* A scene's new bytes. */
+typedef struct {
+    int scene;
+    Buffer bytes;
+    Symbols names;  /* what the source defined; the scene of any that has one is taken to be this one */
+    Move move;      /* with flat addresses, the code that was rewritten */
+    Text remarks;   /* lines for the user, such as where it went */
+    Program *draft; /* a scratch program, if `install` needs more than the bytes */
+} Revision;
+
+void revision_free(Revision *revision);
+
+typedef struct {
+    char *path;
+    Buffer bytes;
+} OutputFile;
+
+/* What `patch` is to write. */
+typedef struct {
+    const char *path;          /* its extension says the format */
+    const Revision *revisions; /* one for each scene that differs from the game as it was opened */
+    size_t count;
+    const Progress *progress;
+
+    /* `build` fills these. The last file is the one at `path`; any before it go with it. */
+    ARRAY(OutputFile) files;
+    Text remarks;
+} Patching;
+
+/* A row of `info free`. */
+typedef struct {
+    const char *kind; /* such as "rom" or "variable" */
+    char where[48];   /* as users type it */
+    size_t size;
+} FreeSpace;
+
+typedef ARRAY(FreeSpace) FreeList;
+
+/* Code that an edit keeps together, in the order of its source. */
+typedef struct {
+    int32_t start;
+    bool is_fixed; /* callers come to its start, whatever instruction is there */
+    InstructionList rows;
+} Routine;
+
+typedef ARRAY(Routine) RoutineList;
+
+typedef struct Editing {
+    /* If `instead` is not null, it is a line of source that takes the place of the instruction at `at`. */
+    bool (*extract)(const Program *program, Location at, const char *instead, Excerpt *excerpt, Error *error);
+
+    /* These two fill a revision whose `scene` is set, and change nothing else. The first assembles a changed
+     * excerpt of `at`, and the second a whole scene as `disasm` writes it. */
+    bool (*splice)(const Program *program, Location at, Source source, Revision *revision, Error *error);
+    bool (*assemble)(const Program *program, Source source, Revision *revision, Error *error);
+
+    /* Gives a scene a revision's bytes, and reads its records again. If `carry_over` fails, it is called once
+     * more, with nothing but the old bytes. */
+    void (*install)(Program *program, const Revision *revision);
+
+    /* `machine` is new, and has the state of one that ran the scene before `install`. Brings the code in its
+     * memory up to date, with every pc and pointer into that code. */
+    bool (*carry_over)(Machine *machine, const Relocation *relocation, Error *error);
+
+    /* Makes the bytes of the output, and writes nothing. The revisions need not be installed. */
+    bool (*build)(const Program *program, Patching *patching, Error *error);
+
+    /* Checks that `written`, the first file as it reads back from the disk, gives the revisions' bytes. */
+    bool (*verify)(const Program *program, const Patching *patching, Bytes written, Error *error);
+
+    /* Zeroes, in a copy of an instruction's bytes, those that change when its targets move. */
+    void (*blank_targets)(const Code *code, const Instruction *instruction, uint8_t *bytes);
+
+    /* Optional, for a game of one scene. Lists its routines by their starts. Without it, each record is one.
+     */
+    void (*routines)(const Program *program, RoutineList *routines);
+
+    /* Optional, for a game of one scene that can be opened with the user's code in it already. Whether these
+     * bytes of the scene differ from the game's own. */
+    bool (*changes_game)(const Program *program, Bytes bytes);
+
+    /* Optional. Lists the room that edits can use. */
+    void (*free_space)(const Machine *machine, FreeList *list, Text *remarks);
+} Editing;

@@ -1,0 +1,65 @@
+/* Everything that a game supplies. The rest of scenedbg sees a game only through this struct. */
+#pragma once
+
+#include "game/act.h"
+#include "machine/machine.h"
+
+typedef struct {
+    bool linear; /* walk byte by byte instead of following flow */
+} ListingOptions;
+
+/* The start of a location, which `+N` may follow. */
+typedef struct {
+    Location at;
+    int32_t origin;   /* the pc that N counts from */
+    bool is_record;   /* it names a whole record */
+    const char *rest; /* the text after it */
+} Anchor;
+
+static inline Anchor anchor_of_record(const Scene *scene, int record, const char *rest)
+{
+    const Record *named = &scene->records.items[record];
+    return (Anchor){{scene->index, record, named->entry}, named->origin, true, rest};
+}
+
+typedef enum { ANCHOR_ABSENT, ANCHOR_FOUND, ANCHOR_WRONG } AnchorResult;
+
+/* All that follows `verbs` is optional, and may be null. */
+struct Game {
+    const char *name; /* as --vm takes it */
+    const MachineType *machines;
+    const Verb *verbs;
+
+    bool has_player; /* who is free to act whenever no script holds them */
+
+    /* Reads the game's own way to name a place in the scene of `anchor->at`. Labels of records, and names,
+     * are read without it. */
+    AnchorResult (*parse_anchor)(const Program *program, const char *text, Anchor *anchor, Error *error);
+
+    /* Lines for `help locations` and `help expressions`. */
+    const char *location_help, *expression_help;
+
+    /* Appends source text that assembles to the scene's bytes again. */
+    void (*disassemble)(const Program *program, int scene, const ListingOptions *options, Text *text);
+
+    /* Whether the byte at an address can be a subroutine's result, rather than the workings of the machine.
+     */
+    bool (*holds_results)(uint32_t address);
+
+    /* Each is described in the header of its name. */
+    const struct Analysis *analysis;
+    const struct Contents *contents;
+    const struct Datapath *datapath;
+    const struct Editing *editing;
+    const struct Live *live;
+    const struct Saves *saves;
+    const struct Stage *stage;
+};
+
+/* The game's verb with this role, or NULL. */
+static inline const Verb *game_verb(const Game *game, VerbRole role)
+{
+    for (const Verb *verb = game->verbs; verb->name; verb++)
+        if (verb->role == role) return verb;
+    return NULL;
+}

@@ -1,0 +1,8 @@
+core_sources += files(
+  'act.c',
+  'analysis.c',
+  'contents.c',
+  'editing.c',
+  'loader.c',
+  'usage.c',
+)

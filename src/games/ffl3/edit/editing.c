@@ -1,0 +1,292 @@
+/* An edit is made on a copy of the program, which then takes the program's place. */
+#include "games/ffl3/edit/editing.h"
+
+#include "games/ffl3/gameboy/state.h"
+
+#include "games/ffl3/run/native.h"
+
+/* A subroutine as source. */
+
+typedef struct {
+    Survey survey;
+    Subroutine subroutine;
+    InstructionList commands;
+} RoutineListing;
+
+static bool list_around(const Program *program, Location at, RoutineListing *listing, Error *error)
+{
+    *listing = (RoutineListing){survey_new(acc24_program(program), at.pc)};
+    if (!survey_subroutine(&listing->survey, at.pc, &listing->subroutine))
+        return fail(error, "no command starts at %04x; to add a script, open the ROM with its source", at.pc);
+    listing->commands = subroutine_commands(acc24_program(program), &listing->subroutine);
+    return true;
+}
+
+static void listing_free(RoutineListing *listing)
+{
+    survey_free(&listing->survey);
+    array_free(&listing->commands);
+}
+
+/* The first command has the label of the start, even when it lies behind a `goto`. */
+static int32_t labelled_pc(const RoutineListing *listing, int32_t pc)
+{
+    return pc == listing->commands.items->pc ? listing->subroutine.room.start : pc;
+}
+
+static bool add_label(const void *data, int32_t pc, Text *text)
+{
+    const RoutineListing *listing = data;
+    bool is_own = pc == listing->subroutine.room.start;
+    array_each (command, &listing->commands)
+        is_own |= command->pc == pc;
+    bool has_label = is_own || symbols_find(&listing->survey.program->base.symbols, KIND_CODE, pc, 0);
+    if (has_label) survey_add_label(&listing->survey, labelled_pc(listing, pc), text);
+    return has_label;
+}
+
+static bool is_jumped_to(const RoutineListing *listing, int32_t pc)
+{
+    return listing->survey.marks[pc] ||
+           symbols_find(&listing->survey.program->base.symbols, KIND_CODE, pc, 0);
+}
+
+/* Appends a line from the prompt. A jump in it goes where `list` shows its target now. */
+static void add_replacement(const RoutineListing *listing, const char *line, Text *text)
+{
+    Assembled assembled;
+    Error ignored;
+    size_t start = text->count;
+    if (acc24_assemble_for(listing->survey.program, (Source){"", bytes_of_string(line)}, 0, &assembled,
+                           &ignored)) {
+        Bytes bytes = buffer_bytes(&assembled.segments.items->bytes);
+        bool jumps = bytes.size == JUMP_SIZE && (bytes.data[0] == CMD_GOTO || bytes.data[0] == CMD_CALL);
+        if (jumps) text_printf(text, "%s ", command_forms[bytes.data[0]].mnemonic);
+        if (jumps && !add_label(listing, (int32_t)bytes_le(bytes, 1, 2), text)) text_truncate(text, start);
+    }
+    if (text->count == start) text_add(text, line);
+    text_add_char(text, '\n');
+    assembled_free(&assembled);
+}
+
+static bool extract(const Program *program, Location at, const char *instead, Excerpt *excerpt, Error *error)
+{
+    RoutineListing listing;
+    bool ok = list_around(program, at, &listing, error);
+    Code space = acc24_whole_space(program);
+    int line = 0;
+    array_each (command, &listing.commands) {
+        if (instead || command == listing.commands.items || is_jumped_to(&listing, command->pc)) {
+            add_label(&listing, command->pc, &excerpt->text);
+            text_add(&excerpt->text, ":\n");
+            line++;
+        }
+        line++;
+        bool is_wanted = command->pc == at.pc || labelled_pc(&listing, command->pc) == at.pc;
+        if (is_wanted) excerpt->line = line;
+        if (is_wanted && instead)
+            add_replacement(&listing, instead, &excerpt->text);
+        else
+            acc24_add_line(&space, command, &(Labeller){add_label, &listing}, &excerpt->text);
+    }
+    listing_free(&listing);
+    return ok && (excerpt->line || !instead ||
+                  fail(error, "what is at %04x only joins the parts of an edited subroutine", at.pc));
+}
+
+/* Drafts. */
+
+/* Copies all that an edit can change. */
+static void copy_scripts(Acc24Program *to, const Acc24Program *from)
+{
+    Scene *scene = to->base.scenes.items[0];
+    scene_clear(scene);
+    buffer_add(&scene->bytes, buffer_bytes(&program_scene(&from->base, 0)->bytes));
+    to->own_code = from->own_code;
+    to->placed.count = to->entries.count = to->rewritten.count = 0;
+    array_each (stretch, &from->placed)
+        array_push(&to->placed, *stretch);
+    array_each (entry, &from->entries)
+        array_push(&to->entries, *entry);
+    array_each (subroutine, &from->rewritten)
+        array_push(&to->rewritten, *subroutine);
+    acc24_program_finish(to);
+}
+
+/* It has the ROM, and no code of the user's or names. */
+static Acc24Program *new_draft(const Acc24Program *program, Revision *revision)
+{
+    Acc24Program *draft = acc24_program_new(program->base.title);
+    Buffer rom = {0};
+    buffer_add(&rom, buffer_bytes(&program->rom));
+    if (rom.count) acc24_program_use_rom(draft, &rom, program->cartridge);
+    array_free(&rom);
+    draft->origin = program->origin;
+    draft->bare = program->bare;
+    revision->draft = &draft->base;
+    return draft;
+}
+
+/* The draft's names from `first_new` on are the source's. */
+static void finish_revision(Revision *revision, size_t first_new)
+{
+    const Program *draft = revision->draft;
+    buffer_add(&revision->bytes, buffer_bytes(&program_scene(draft, 0)->bytes));
+    for (size_t i = first_new; i < draft->symbols.all.count; i++)
+        symbols_add_copy(&revision->names, draft->symbols.all.items[i]);
+}
+
+static void add_parts(CodeRanges *ranges, const Subroutine *subroutine)
+{
+    array_push(ranges, (CodeRange){subroutine->head.start, subroutine->head.end, .is_entry = true});
+    if (subroutine->tail.end) array_push(ranges, (CodeRange){subroutine->tail.start, subroutine->tail.end});
+}
+
+static bool splice(const Program *program, Location at, Source source, Revision *revision, Error *error)
+{
+    Acc24Program *draft = new_draft(acc24_program(program), revision);
+    copy_scripts(draft, acc24_program(program));
+    array_each (symbol, &program->symbols.all)
+        symbols_add_copy(&draft->base.symbols, *symbol);
+
+    RoutineListing listing;
+    bool ok = list_around(program, at, &listing, error);
+    add_parts(&revision->move.before, &listing.subroutine);
+    ok = ok && acc24_rewrite(draft, &listing.subroutine, source, &revision->remarks, error);
+    add_parts(&revision->move.after, &listing.subroutine);
+    finish_revision(revision, program->symbols.all.count);
+    listing_free(&listing);
+    return ok;
+}
+
+/* Appends where `program` has the commands of each of the game's subroutines that `other` has rewritten. */
+static void add_rewritten(CodeRanges *ranges, const Acc24Program *program, const Acc24Program *other)
+{
+    array_each (theirs, &other->rewritten) {
+        Subroutine ours = {theirs->room, theirs->room};
+        array_each (subroutine, &program->rewritten)
+            if (subroutine->room.start == theirs->room.start) ours = *subroutine;
+        if (!acc24_is_placed(other, (uint16_t)theirs->room.start)) add_parts(ranges, &ours);
+    }
+}
+
+static void add_changes(CodeRanges *ranges, const Acc24Program *program, const Acc24Program *old,
+                        const Acc24Program *new)
+{
+    array_each (placed, &program->placed)
+        array_push(ranges, (CodeRange){placed->start, placed->end, .is_entry = true});
+    add_rewritten(ranges, program, old);
+    add_rewritten(ranges, program, new);
+}
+
+/* A label of the source that is being replaced must not stand in for one that the new source lacks. */
+static bool is_own_label(const Acc24Program *program, const Survey *rom, const Symbol *symbol)
+{
+    return symbol->kind == KIND_CODE && !symbol->built_in && !symbol->noted &&
+           acc24_is_placed(program, (uint16_t)symbol->id) && !flow_find(&rom->commands, (int32_t)symbol->id);
+}
+
+static bool assemble(const Program *base, Source source, Revision *revision, Error *error)
+{
+    const Acc24Program *program = acc24_program(base);
+    Acc24Program *draft = new_draft(program, revision);
+    Survey rom = survey_new(draft, NOWHERE);
+    array_each (symbol, &base->symbols.all)
+        if (!is_own_label(program, &rom, symbol)) symbols_add_copy(&draft->base.symbols, *symbol);
+    survey_free(&rom);
+
+    size_t known = draft->base.symbols.all.count;
+    bool ok = acc24_add_source(draft, source, &revision->remarks, error);
+    add_changes(&revision->move.before, program, program, draft);
+    add_changes(&revision->move.after, draft, program, draft);
+    finish_revision(revision, known);
+    return ok;
+}
+
+static void install(Program *program, const Revision *revision)
+{
+    copy_scripts((Acc24Program *)program, acc24_program(revision->draft));
+}
+
+/* Machines. */
+
+static Location old_location(const Relocation *relocation, uint16_t address)
+{
+    int record = 0;
+    while (address >=
+           relocation->records.items[record].record.offset + relocation->records.items[record].record.size)
+        record++;
+    return (Location){0, record, address};
+}
+
+/* A call returns to whatever follows it now. */
+static uint16_t move_return(const Relocation *relocation, uint16_t address)
+{
+    Location after = old_location(relocation, address);
+    return (uint16_t)(relocate_after(relocation, &after) ? after : relocate(relocation, after)).pc;
+}
+
+/* A routine that is under way goes on if its `native` command is still there. */
+static void move_pc(Machine *machine, const Relocation *relocation)
+{
+    Acc24Host *host = acc24_host(machine);
+    Location next = old_location(relocation, host->cursor);
+    CommandPhase phase = acc24_phase(machine);
+    if (phase != PHASE_COMMAND && relocate_after(relocation, &next)) {
+        host->pc = host->begun = (uint16_t)(next.pc - (host->cursor - host->pc));
+        host->cursor = (uint16_t)next.pc;
+        if (phase == PHASE_NATIVE)
+            store_le(machine->bytes + (uint16_t)(host->script_sp - 2), 2, host->cursor);
+        return;
+    }
+    if (phase != PHASE_COMMAND) native_abandon(machine);
+    host->phase = PHASE_COMMAND;
+    host->pc = (uint16_t)relocate(relocation, old_location(relocation, host->pc)).pc;
+}
+
+static bool carry_over(Machine *machine, const Relocation *relocation, Error *error)
+{
+    const Acc24Program *program = acc24_program(machine->program);
+    const uint8_t *space = acc24_space(machine->program);
+    for (int32_t address = 0; address < SPACE_SIZE; address++)
+        if (space[address] != relocation->bytes.items[address] || acc24_is_placed(program, (uint16_t)address))
+            machine->bytes[address] = space[address];
+
+    int top = MIN(acc24_peek_word(machine, REG_SP), SCRIPT_STACK_END);
+    for (int slot = SCRIPT_STACK; slot < top; slot += 2)
+        store_le(machine->bytes + slot, 2, move_return(relocation, acc24_peek_word(machine, (uint16_t)slot)));
+    move_pc(machine, relocation);
+    if (!machine->from_state && !machine->clock.moment)
+        acc24_host(machine)->pc = acc24_first_command(program);
+    return true;
+}
+
+void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks)
+{
+    const Acc24Program *program = acc24_program(machine->program);
+    SiteList frames = {0};
+    machine->type->backtrace(machine, &frames);
+    array_each (frame, &frames)
+        array_each (subroutine, &program->rewritten)
+            if (frame->at.pc > subroutine->room.start && frame->at.pc < subroutine->room.end)
+                text_printf(remarks,
+                            "warning: the state is at %04x, in a subroutine that the source has resized, so "
+                            "it may be on "
+                            "another command; `edit` and `reload` would move it.\n",
+                            frame->at.pc);
+    array_free(&frames);
+}
+
+const Editing acc24_editing = {
+    .extract = extract,
+    .splice = splice,
+    .assemble = assemble,
+    .install = install,
+    .carry_over = carry_over,
+    .build = acc24_build_patch,
+    .verify = acc24_verify_patch,
+    .blank_targets = acc24_blank_targets,
+    .routines = acc24_routines,
+    .changes_game = acc24_changes_game,
+    .free_space = acc24_list_free,
+};

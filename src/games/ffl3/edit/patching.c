@@ -1,0 +1,85 @@
+/* The edited scripts as an IPS or BPS patch, or as a new ROM. */
+#include "games/ffl3/edit/editing.h"
+
+#include "base/file.h"
+#include "games/ffl3/formats/rom_patch.h"
+
+static bool is_rom_name(const char *path)
+{
+    return path_has_extension(path, ".gb") || path_has_extension(path, ".gbc");
+}
+
+/* Code in RAM counts, so that the user hears what becomes of it. */
+bool acc24_changes_game(const Program *program, Bytes space)
+{
+    Bytes rom = buffer_bytes(&acc24_program(program)->rom);
+    for (size_t address = ROM_END; address < space.size; address++)
+        if (space.data[address]) return true;
+    return !bytes_match(rom, 0, space.data, ROM_BANK_SIZE) ||
+           !bytes_match(rom, acc24_rom_offset(BANKED_ROM), space.data + BANKED_ROM, ROM_BANK_SIZE);
+}
+
+static Buffer new_rom(const Program *program, const Patching *patching)
+{
+    Buffer rom = {0};
+    buffer_add(&rom, buffer_bytes(&acc24_program(program)->rom));
+    if (patching->count) {
+        const uint8_t *space = patching->revisions->bytes.items;
+        memcpy(rom.items, space, ROM_BANK_SIZE);
+        memcpy(rom.items + acc24_rom_offset(BANKED_ROM), space + BANKED_ROM, ROM_BANK_SIZE);
+    }
+    gb_rom_set_checksums(&rom);
+    return rom;
+}
+
+static void warn_of_ram(const Program *program, Patching *patching)
+{
+    const Program *drafted = patching->count ? patching->revisions->draft : NULL;
+    array_each (placed, &acc24_program(drafted ? drafted : program)->placed)
+        if (placed->start >= ROM_END)
+            text_printf(&patching->remarks, "Careful: the code at %04x-%04x is in RAM, so it is left out.\n",
+                        placed->start, placed->end - 1);
+}
+
+/* The ROM's file is read again, so that the patch holds any that was applied on opening it. */
+bool acc24_build_patch(const Program *program, Patching *patching, Error *error)
+{
+    const char *path = patching->path;
+    bool is_ips = path_has_extension(path, ".ips"), is_patch = is_ips || path_has_extension(path, ".bps");
+    if (!acc24_program(program)->rom.count)
+        return fail(error,
+                    "a patch needs the game's ROM to be open; without it, `disasm -o` writes the source");
+    if (!is_patch && !is_rom_name(path))
+        return fail(error, "%s: the name says the format, and must end in .ips, .bps, .gb or .gbc", path);
+    File original = {0};
+    if (is_patch && !file_open(&original, program->title, error)) return false;
+
+    Buffer rom = new_rom(program, patching), bytes = {0};
+    if (is_patch)
+        (is_ips ? ips_write : bps_write)(file_bytes(&original), buffer_bytes(&rom), &bytes);
+    else
+        buffer_add(&bytes, buffer_bytes(&rom));
+    array_push(&patching->files, (OutputFile){copy_string(path), bytes});
+    warn_of_ram(program, patching);
+    array_free(&rom);
+    file_close(&original);
+    return true;
+}
+
+bool acc24_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error)
+{
+    bool is_patch = !is_rom_name(patching->path);
+    File original = {0};
+    if (is_patch && !file_open(&original, program->title, error)) return false;
+    Buffer found = {0}, expected = new_rom(program, patching);
+    buffer_add(&found, is_patch ? file_bytes(&original) : written);
+    Cartridge cartridge;
+    bool ok = (!is_patch || rom_patch_apply(written, &found, error)) &&
+              gb_rom_parse(buffer_bytes(&found), &cartridge, error) &&
+              ((cartridge.checksum_holds && bytes_equal(buffer_bytes(&found), buffer_bytes(&expected))) ||
+               fail(error, "it does not read back as it should"));
+    array_free(&found);
+    array_free(&expected);
+    file_close(&original);
+    return ok;
+}

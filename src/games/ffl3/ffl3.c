@@ -1,0 +1,87 @@
+/* Final Fantasy Legend III, as the rest of scenedbg sees it. */
+#include "games/ffl3/analysis/analysis.h"
+#include "games/ffl3/isa/listing.h"
+#include "games/ffl3/run/describe.h"
+#include "source/lexer.h"
+
+extern const Analysis acc24_analysis;
+extern const struct Contents acc24_contents;
+extern const struct Datapath acc24_datapath;
+extern const struct Editing acc24_editing;
+
+const Isa acc24_isa = {
+    .name = "acc24",
+    .decode = acc24_decode,
+    .format = acc24_format,
+    .entries = acc24_entries,
+    .references = acc24_references,
+    .form_info = acc24_form_info,
+    .form_matches = acc24_form_matches,
+};
+
+/* A record's label is its bank. */
+static void add_pc(int32_t pc, bool alone, Text *text)
+{
+    text_printf(text, "%s%04x", alone ? "" : ":", pc);
+}
+
+const ProgramType ffl3_programs = {
+    .isas = (const Isa *const[]){&acc24_isa, NULL},
+    .kinds = (const Kind[]){KIND_CONTEXT, KIND_VARIABLE, KIND_CODE, KIND_NATIVE, KIND_PLACE, KIND_ANY},
+    .shares_space = true,
+    .address_digits = 4,
+    .has_bare_addresses = true,
+    .add_pc = add_pc,
+    .free = acc24_program_free,
+};
+
+static bool locate(const Scene *scene, int64_t bank, int64_t address, Anchor *anchor)
+{
+    array_each (record, &scene->records) {
+        if (address < record->origin || address >= (int64_t)record->origin + record->size) continue;
+        if (bank != NOWHERE && strtol(record->label, NULL, 16) != bank) continue;
+        anchor->at = (Location){scene->index, (int)(record - scene->records.items), (int32_t)address};
+        anchor->origin = anchor->at.pc;
+        return true;
+    }
+    return false;
+}
+
+/* 5dcf or 0c:5dcf; or a name from a symbol file, which may have dots. */
+static AnchorResult parse_anchor(const Program *program, const char *text, Anchor *anchor, Error *error)
+{
+    const Scene *scene = program_scene(program, anchor->at.scene);
+    const Symbol *name = symbols_named(&program->symbols, KIND_CODE, text, scene->index);
+    anchor->rest = "";
+    if (name && locate(scene, NOWHERE, name->id, anchor)) return ANCHOR_FOUND;
+
+    Lexer lexer = lexer_open(text, error), ahead = lexer;
+    int64_t bank = NOWHERE, address = 0;
+    lexer_advance(&ahead);
+    if (lexer_accept(&ahead, ":")) {
+        if (!lexer_accept_hex(&lexer, &bank)) bank = NOWHERE;
+        lexer = ahead;
+    }
+    if (lexer_accept_hex(&lexer, &address) && lexer.token.kind == TOKEN_END &&
+        locate(scene, bank, address, anchor))
+        return ANCHOR_FOUND;
+    if (!strchr(text, ':')) return ANCHOR_ABSENT;
+    error_set(error, "no script can be at %s", text);
+    return ANCHOR_WRONG;
+}
+
+const Game ffl3_game = {
+    .name = "acc24",
+    .machines = &acc24_machines,
+    .verbs = acc24_verbs,
+    .parse_anchor = parse_anchor,
+    .location_help = "0c:5dcf         a bank and an address, in hex\n",
+    .expression_help = "byte[c947]      memory as the listing writes it; also word and long\n"
+                       "acc, arg        the registers; `info variables` lists them\n",
+    .disassemble = acc24_disassemble,
+    .holds_results = acc24_holds_results,
+    .analysis = &acc24_analysis,
+    .contents = &acc24_contents,
+    .datapath = &acc24_datapath,
+    .editing = &acc24_editing,
+};

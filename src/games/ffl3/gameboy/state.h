@@ -1,0 +1,91 @@
+/* An acc24 machine. Its block is the address space as scripts see it, and then the Acc24Host. */
+#pragma once
+
+#include "games/ffl3/gameboy/sm83.h"
+#include "games/ffl3/isa/program.h"
+#include "machine/memory.h"
+
+enum { SCRIPT_CONTEXT = 0, WORK_BANKS = 8, WORK_BANK_SIZE = 0x1000, STUB_COUNT = 10, CHOICE_SIZE = 4 };
+
+/* The console manages about this many, as measured in the game's opening battle. */
+enum { COMMANDS_PER_FRAME = 58 };
+
+/* What the next unit of work is. */
+typedef enum {
+    PHASE_COMMAND, /* the start of the command at `pc` */
+    PHASE_TERM,    /* the operator at `cursor` */
+    PHASE_STUB,    /* the stand-in for `routine`; the script goes on at `cursor` */
+    PHASE_NATIVE,  /* an instruction of the processor, within `routine` */
+} CommandPhase;
+
+typedef struct {
+    uint16_t rom;      /* what was last written to the cartridge's bank registers */
+    bool ram_disabled; /* the cartridge's */
+    uint8_t work;      /* the bank at D000 for the processor */
+    uint8_t home;      /* the one for scripts, which is in the address space; the others are on the shelf */
+} Banks;
+
+/* What the stubs answer. */
+typedef struct {
+    uint8_t choices[MEMBER_COUNT][CHOICE_SIZE];
+    uint8_t eater;
+    bool asks, answered;
+} Answers;
+
+/* All the state that the game does not keep in memory. */
+typedef struct {
+    uint16_t pc;    /* of the command that is due or under way */
+    uint16_t begun; /* the last command that was begun; if the user moves `pc` from it, it is abandoned */
+    uint16_t cursor, routine;
+    uint8_t phase;
+    uint8_t frame_progress; /* commands since the last frame */
+    uint32_t native_work;   /* instructions since the routine was entered */
+    uint16_t script_sp;     /* the processor's stack pointer between commands */
+    Sm83 cpu;
+    Banks banks;
+    Answers answers;
+    uint64_t stubbed_at[STUB_COUNT]; /* the moment after each stub last ran */
+    uint8_t shelf[WORK_BANKS][WORK_BANK_SIZE];
+} Acc24Host;
+
+#define HOST_FIELD(member) ((uint32_t)(SPACE_SIZE + offsetof(Acc24Host, member)))
+
+static inline Acc24Host *acc24_host(const Machine *machine)
+{
+    return (Acc24Host *)(void *)(machine->bytes + SPACE_SIZE);
+}
+
+static inline CommandPhase acc24_phase(const Machine *machine)
+{
+    const Acc24Host *host = acc24_host(machine);
+    return host->pc == host->begun ? host->phase : PHASE_COMMAND;
+}
+
+static inline uint16_t acc24_peek_word(const Machine *machine, uint16_t address)
+{
+    return (uint16_t)(machine->bytes[(uint16_t)(address + 1)] << 8 | machine->bytes[address]);
+}
+
+static inline Site acc24_site(const Machine *machine, Agent agent, uint16_t pc)
+{
+    return (Site){agent, SCRIPT_CONTEXT, acc24_locate(machine->program, pc), 0};
+}
+
+/* Whether an address is in a ROM that is not open, and nothing has been put there. */
+static inline bool acc24_lacks_code(const Machine *machine, uint16_t address)
+{
+    const Acc24Program *program = acc24_program(machine->program);
+    return address < ROM_END && !program->rom.count && !acc24_is_placed(program, address) &&
+           !acc24_peek_word(machine, address);
+}
+
+uint16_t acc24_first_command(const Acc24Program *program);
+
+/* A machine that stands before the user's own code, or else before the battle. */
+extern const MachineType acc24_machines;
+
+Machine *acc24_new_machine(Program *program, bool bare);
+void acc24_run(Machine *machine);
+
+/* Calls a subroutine, as if from just before the command that is due. */
+void acc24_enter(Machine *machine, uint16_t address);

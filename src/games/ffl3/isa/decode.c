@@ -1,0 +1,153 @@
+#include "games/ffl3/isa/decode.h"
+
+static int32_t word_at(const uint8_t *space, int32_t address)
+{
+    return (int32_t)load_le(space + address, 2);
+}
+
+/* With no ROM, the tables are empty. */
+static int32_t table_entry(const uint8_t *space, int32_t table, uint8_t opcode)
+{
+    int32_t target = word_at(space, table + 2 * (int32_t)opcode_type(opcode));
+    return target ? target : NOWHERE;
+}
+
+/* NOWHERE if the command has none that its bytes tell. */
+static int32_t target_of(const uint8_t *space, int32_t pc, int32_t next)
+{
+    switch (command_kind(space[pc])) {
+    case CMD_GOTO:
+    case CMD_CALL: return word_at(space, pc + 1);
+    case CMD_CALLT: return table_entry(space, ROM_CALL_TABLE, space[pc]);
+    case CMD_GOTOT: return table_entry(space, ROM_GOTO_TABLE, space[pc]);
+    case CMD_IF: {
+        unsigned distance = skip_distance(space, (uint16_t)next);
+        return distance && distance <= COMMAND_SIZE_LIMIT ? (uint16_t)(next + (int32_t)distance) : NOWHERE;
+    }
+    default: return NOWHERE;
+    }
+}
+
+Instruction acc24_decode_in(const uint8_t *space, int32_t pc, int32_t end)
+{
+    Instruction instruction = {.pc = pc, .size = 1, .prefix = NO_CONTEXT};
+    size_t size = command_size((Bytes){space + pc, (size_t)(end - pc)});
+    if (!size) return instruction;
+
+    CommandKind kind = command_kind(space[pc]);
+    instruction.size = (uint32_t)size;
+    instruction.form = &command_forms[kind];
+    instruction.mnemonic = command_forms[kind].mnemonic;
+    instruction.may_skip = kind == CMD_IF;
+    instruction.calls = kind == CMD_CALL || kind == CMD_CALLI || kind == CMD_CALLT;
+    instruction.terse = kind == CMD_CALLT || kind == CMD_GOTOT;
+    instruction.falls_through = command_falls_through(kind);
+    instruction.targets[0] = target_of(space, pc, pc + (int32_t)size);
+    instruction.target_count = instruction.targets[0] != NOWHERE;
+    return instruction;
+}
+
+/* A record's bytes, the program's or a machine's, lie at their address within a whole space. */
+static const uint8_t *space_around(const Code *code)
+{
+    return code->bytes.data - code->origin;
+}
+
+Instruction acc24_decode(const Code *code, int32_t pc, uint8_t mode)
+{
+    return acc24_decode_in(space_around(code), pc, code_end(code));
+}
+
+/* Whether the two commands before `pc` fetch the vector from a table, wherever an edit has put them. */
+static bool follows_lookup(const uint8_t *space, int32_t pc, int32_t table)
+{
+    enum { FETCH_SIZE = 5, ADDITION_SIZE = 4 };
+    const uint8_t addition[] = {opcode_of(ARG_LARGE, TERM_ADD), (uint8_t)table, (uint8_t)(table >> 8),
+                                CODE_END};
+    return table && pc >= FETCH_SIZE + ADDITION_SIZE &&
+           memcmp(space + pc - FETCH_SIZE - ADDITION_SIZE, addition, ADDITION_SIZE) == 0;
+}
+
+void acc24_indirect_targets(const uint8_t *space, int32_t pc, IntList *targets)
+{
+    static const struct {
+        int32_t pc, table, count, fixed[2];
+    } sites[] = {
+        {0x52C6, 0x7CEA, 39}, {0x5A90, 0x5A92, 5}, {0x5F02, .fixed = {0x4711, 0x4725}},
+        {0x7468, 0x7503, 33}, {0x7E51, 0x7E53, 5},
+    };
+    CommandKind kind = command_kind(space[pc]);
+    for (size_t i = 0; i < COUNT(sites) && (kind == CMD_CALLI || kind == CMD_GOTOI); i++) {
+        if ((sites[i].pc != pc && !follows_lookup(space, pc, sites[i].table)) ||
+            space[pc + 1] != DISPATCH_VECTOR)
+            continue;
+        for (int32_t slot = 0; slot < sites[i].count; slot++)
+            array_push(targets, word_at(space, sites[i].table + 2 * slot));
+        for (size_t j = 0; j < COUNT(sites[i].fixed) && sites[i].fixed[j]; j++)
+            array_push(targets, sites[i].fixed[j]);
+    }
+}
+
+InstructionList acc24_walk(const uint8_t *space, const IntList *entries, bool follow_indirect)
+{
+    bool *seen = allocate(SPACE_SIZE, sizeof *seen);
+    IntList queue = {0};
+    array_each (entry, entries)
+        array_push(&queue, *entry);
+    while (queue.count) {
+        int32_t pc = queue.items[--queue.count];
+        if (pc >= SPACE_SIZE || seen[pc]) continue;
+        Instruction command = acc24_decode_in(space, pc, SPACE_SIZE);
+        seen[pc] = command.mnemonic;
+        if (command.target_count) array_push(&queue, command.targets[0]);
+        if (command.falls_through) array_push(&queue, pc + (int32_t)command.size);
+        if (follow_indirect) acc24_indirect_targets(space, pc, &queue);
+    }
+
+    InstructionList found = {0};
+    for (int32_t pc = 0; pc < SPACE_SIZE; pc++)
+        if (seen[pc]) array_push(&found, acc24_decode_in(space, pc, SPACE_SIZE));
+    array_free(&queue);
+    free(seen);
+    return found;
+}
+
+/* The ways in are the program's entries, and whatever a walk of the record alone would miss. */
+void acc24_entries(const Code *code, IntList *entries)
+{
+    const IntList *roots = &acc24_program(code->program)->entries;
+    IntList candidates = {0};
+    array_each (root, roots)
+        array_push(&candidates, *root);
+    InstructionList all = acc24_walk(space_around(code), roots, true);
+    array_each (command, &all) {
+        acc24_indirect_targets(space_around(code), command->pc, &candidates);
+        if (code_holds(code, command->pc)) continue;
+        if (command->target_count) array_push(&candidates, command->targets[0]);
+        if (command->falls_through) array_push(&candidates, command->pc + (int32_t)command->size);
+    }
+    array_each (pc, &candidates)
+        if (code_holds(code, *pc)) array_push(entries, *pc);
+    array_free(&candidates);
+    array_free(&all);
+}
+
+void acc24_enter_own_code(Acc24Program *program)
+{
+    const uint8_t *space = acc24_space(&program->base);
+    Stretch own = *array_last(&program->placed);
+    array_push(&program->entries, own.start);
+    InstructionList reached = acc24_walk(space, &program->entries, true);
+    bool led_to = true;
+    size_t next = 0;
+    for (int32_t pc = own.start; pc < own.end;) {
+        while (next < reached.count && reached.items[next].pc < pc)
+            next++;
+        int32_t known = next < reached.count ? MIN(reached.items[next].pc, own.end) : own.end;
+        Instruction row = known == pc ? reached.items[next] : acc24_decode_in(space, pc, known);
+        if (known != pc && row.mnemonic && !led_to) array_push(&program->entries, pc);
+        led_to = row.falls_through;
+        pc += (int32_t)row.size;
+    }
+    array_free(&reached);
+}

@@ -1,0 +1,117 @@
+/* A game in progress: an emulator's state, or a battery save. */
+#include "games/ffl3/load/loader.h"
+
+#include "games/ffl3/formats/battery.h"
+#include "games/ffl3/run/native.h"
+#include "games/ffl3/run/resume.h"
+
+#include <sys/stat.h>
+
+/* Splits FILE:SLOT, unless a file has that very name. The slot is -1 if none is named. The caller frees it.
+ */
+static char *without_slot(const char *path, long *slot)
+{
+    const char *colon = strrchr(path, ':');
+    char *end = NULL;
+    *slot = colon && colon[1] != '-' && !path_exists(path) ? strtol(colon + 1, &end, 10) : -1;
+    if (!end || end == colon + 1 || *end) *slot = -1;
+    return *slot < 0 ? copy_string(path) : copy_chars(path, (size_t)(colon - path));
+}
+
+bool ffl3_is_progress(const char *path)
+{
+    long slot = 0;
+    char *name = without_slot(path, &slot);
+    struct stat status; /* a pipe can be read only once */
+    File file = {0};
+    Error ignored;
+    bool is = stat(name, &status) == 0 && S_ISREG(status.st_mode) && file_open(&file, name, &ignored) &&
+              (bess_recognise(file_bytes(&file)) || battery_recognise(file_bytes(&file)));
+    file_close(&file);
+    free(name);
+    return is;
+}
+
+static bool match_rom(const Loading *loading, const char *path, const Bess *state,
+                      const Acc24Program *program)
+{
+    if (!program->rom.count)
+        ffl3_note(loading, "A state does not hold the scripts; name the ROM too, to run them.");
+    if (!program->rom.count || !state->names_rom) return true;
+    if (!same(state->title, program->cartridge.title))
+        return fail(loading->error, "it is a state of another game, \"%s\"; the ROM is \"%s\"", state->title,
+                    program->cartridge.title);
+    if (state->rom_checksum != __builtin_bswap16((uint16_t)load_le(program->rom.items + ROM_CHECKSUM, 2)))
+        ffl3_note(loading,
+                  "warning: %s was saved with another version of this ROM; its addresses may not fit.", path);
+    return true;
+}
+
+static void tell_resumption(const Loading *loading, const Machine *machine, Resumption how)
+{
+    static const char *const sequels[] = {
+        [RESUMED_IN_STUB] = "which needs hardware; its stub stands in for the rest of it",
+        [RESUMED_IN_ROUTINE] = "which runs on from there",
+        [RESUMED_ABANDONED] = "which cannot run on here; the script resumes after it",
+    };
+    const Acc24Host *host = acc24_host(machine);
+    if (how == RESUMED_RUN_ON)
+        ffl3_note(loading, "The state is in the middle of a command; the processor has run on to the next.");
+    else if (how == RESUMED_NO_SCRIPT)
+        ffl3_note(loading, "No script is running in this state. Subroutines can be called on its memory.");
+    else if (how != RESUMED_BETWEEN)
+        ffl3_note(loading, "The state is inside the native routine %04x (%s), %s.", host->routine,
+                  native_name(machine, host->routine), sequels[how]);
+}
+
+bool ffl3_take_state(Loading *loading, const char *path, Machine *machine)
+{
+    File file;
+    Bess state;
+    if (!loading_read(loading, &file, path)) return false;
+    bool ok = bess_parse(file_bytes(&file), &state, loading->error) &&
+              match_rom(loading, path, &state, acc24_program(machine->program));
+    if (ok) tell_resumption(loading, machine, acc24_resume(machine, &state));
+    file_close(&file);
+    return ok || fail_at(loading->error, "%s", path);
+}
+
+/* Slots count from 1, as the game shows them. */
+static bool choose_slot(const Loading *loading, Bytes file, long *slot)
+{
+    if (file.size < BATTERY_SIZE)
+        return fail(loading->error, "a battery save has %d bytes, and this has %zu", BATTERY_SIZE, file.size);
+    if (!battery_recognise(file)) return fail(loading->error, "it holds no save of Final Fantasy Legend III");
+    if (*slot == 0 || *slot > BATTERY_SLOTS)
+        return fail(loading->error, "the slots are 1 to %d, and %d is the game's working copy",
+                    BATTERY_PLAYER_SLOTS, BATTERY_SLOTS);
+    if (*slot > 0)
+        return battery_slot(file, (size_t)*slot - 1).size ||
+               fail(loading->error, "slot %ld is empty or damaged", *slot);
+
+    int sound = 0;
+    for (long each = BATTERY_SLOTS; each >= 1; each--) {
+        if (!battery_slot(file, (size_t)each - 1).size) continue;
+        *slot = each;
+        sound += each <= BATTERY_PLAYER_SLOTS;
+    }
+    if (sound > 1)
+        ffl3_note(loading, "The save has %d games; this is slot %ld. FILE:SLOT picks another.", sound, *slot);
+    return *slot > 0 || fail(loading->error, "every slot is damaged: none has the right checksum");
+}
+
+bool ffl3_take_save(Loading *loading, const char *path, Machine *machine)
+{
+    long slot = 0;
+    char *name = without_slot(path, &slot);
+    File file = {0};
+    bool ok = loading_read(loading, &file, name) &&
+              (choose_slot(loading, file_bytes(&file), &slot) || fail_at(loading->error, "%s", name));
+    if (ok) {
+        memory_copy(machine, CARTRIDGE_RAM, bytes_slice(file_bytes(&file), 0, BATTERY_SIZE));
+        memory_copy(machine, RAM_PARTY, battery_slot(file_bytes(&file), (size_t)slot - 1));
+    }
+    file_close(&file);
+    free(name);
+    return ok;
+}

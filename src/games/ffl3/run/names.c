@@ -1,0 +1,96 @@
+/* Names for addresses: those that come with scenedbg, and those of a symbol file. */
+#include "games/ffl3/run/describe.h"
+#include "games/ffl3/run/native.h"
+
+#include "base/lines.h"
+#include "games/ffl3/formats/sym.h"
+#include "source/lexer.h"
+
+#include "embedded.h"
+
+/* A meaning gives a variable's size as "(2 bytes)", unless that is 1. */
+static int size_in(const char *meaning)
+{
+    const char *bracket = strchr(meaning, '(');
+    char *rest = NULL;
+    long size = bracket ? strtol(bracket + 1, &rest, 10) : 0;
+    return size && starts_with(rest, " bytes)") ? (int)size : 1;
+}
+
+static void add_built_in(Symbols *symbols, Kind kind, int64_t address, const char *name, const char *meaning,
+                         int size)
+{
+    Symbol *symbol = symbols_add(symbols, kind, address, EVERY_SCENE, name, meaning);
+    symbol->built_in = true;
+    symbol->size = kind == KIND_VARIABLE ? size : 0;
+}
+
+/* A row is kind, address, name and meaning. */
+static void add_row(Symbols *symbols, const char *row)
+{
+    Kind kind = starts_with(row, "native")                             ? KIND_NATIVE
+                : starts_with(row, "sub") || starts_with(row, "entry") ? KIND_CODE
+                                                                       : KIND_VARIABLE;
+    char *rest = NULL;
+    long address = strtol(strchr(row, '\t'), &rest, 16);
+    if (*rest == ':') address = strtol(rest + 1, &rest, 16);
+    char *name = copy_string(rest + 1), *meaning = strchr(name, '\t');
+    *meaning++ = '\0';
+    add_built_in(symbols, kind, address, name, meaning, size_in(meaning));
+    free(name);
+}
+
+void acc24_add_names(Symbols *symbols)
+{
+    for (const Variable *reg = acc24_registers; reg->name; reg++)
+        add_built_in(symbols, KIND_VARIABLE, reg->address, reg->name, reg->meaning, reg->size);
+    for (const RoutineStub *stub = acc24_stubs; stub < acc24_stubs + STUB_COUNT; stub++)
+        add_built_in(symbols, KIND_NATIVE, stub->address, stub->name, stub->meaning, 0);
+    Lines lines = lines_open(bytes_of_string(embedded_acc24_names_tsv));
+    for (const char *row; (row = lines_next(&lines));)
+        if (*row != '#' && !starts_with(row, "kind")) add_row(symbols, row);
+    lines_close(&lines);
+}
+
+/* A name that only spells its address, as a disassembler's wC9D6 does, works but does not hide a built-in
+ * one. */
+static void add_alias(Symbols *symbols, Kind kind, uint16_t address, const char *name)
+{
+    const Symbol *found = symbols_find(symbols, kind, address, EVERY_SCENE);
+    Symbol known = found ? *found : (Symbol){0};
+    symbols_add(symbols, kind, address, EVERY_SCENE, name, known.meaning)->size = known.size;
+    char digits[8];
+    FORMAT(digits, "%04x", address);
+    if (known.built_in && strcasestr(name, digits))
+        add_built_in(symbols, kind, address, known.name, known.meaning, known.size);
+}
+
+/* The file does not say what a name is of, so one in ROM serves for a script and for a native routine. */
+static bool add_symbol(Symbols *symbols, const SymLine *line)
+{
+    char plain[sizeof line->name];
+    memcpy(plain, line->name, sizeof plain);
+    for (char *mark; (mark = strpbrk(plain, ".@#$"));)
+        *mark = '_';
+    bool hidden = line->address >= BANKED_ROM && line->address < ROM_END && line->bank != SCRIPT_BANK;
+    if (hidden || !is_name(plain)) return false;
+
+    static const Kind kinds[] = {KIND_VARIABLE, KIND_CODE, KIND_NATIVE};
+    for (size_t i = 0; i < COUNT(kinds); i++) {
+        if ((kinds[i] == KIND_VARIABLE) != (line->address >= ROM_END)) continue;
+        if (!same(plain, line->name)) add_alias(symbols, kinds[i], line->address, line->name);
+        add_alias(symbols, kinds[i], line->address, plain);
+    }
+    return true;
+}
+
+size_t acc24_add_symbol_file(Symbols *symbols, Bytes file)
+{
+    size_t count = 0;
+    Lines lines = lines_open(file);
+    SymLine symbol;
+    for (const char *line; count < SYMBOLS_LIMIT && (line = lines_next(&lines));)
+        count += sym_parse_line(line, &symbol) && add_symbol(symbols, &symbol);
+    lines_close(&lines);
+    return count;
+}

@@ -1,0 +1,154 @@
+/* A program as source text: the user's own code if there is any, or else the scripts' bank of the ROM. */
+#include "games/ffl3/isa/decode.h"
+#include "games/ffl3/isa/listing.h"
+
+enum { DATA_ROW_SIZE = 16, COMMENT_COLUMN = 64 };
+enum { STARTS_ROW = 1, JUMPED_TO = 2, CALLED = 4 };
+
+typedef struct {
+    Code code;
+    InstructionList commands;
+    uint8_t *marks; /* for each address */
+} SourceWriter;
+
+void acc24_add_label(const Symbols *symbols, int32_t pc, bool called, Text *text)
+{
+    const Symbol *symbol = symbols_find(symbols, KIND_CODE, pc, 0);
+    size_t start = text->count;
+    text_add(text, symbol ? symbol->name : called ? "sub_" : "at_");
+    if (symbol) return;
+    text_add_hex(text, (uint64_t)pc, 4);
+    while (symbols_named(symbols, KIND_CODE, text->items + start, 0))
+        text_add_char(text, '_');
+}
+
+int32_t acc24_label_address(const Symbols *symbols, const char *label)
+{
+    const Symbol *symbol = symbols_named(symbols, KIND_CODE, label, 0);
+    if (symbol) return (int32_t)symbol->id;
+    if (!starts_with(label, "sub_") && !starts_with(label, "at_")) return NOWHERE;
+    const char *digits = strchr(label, '_') + 1;
+    bool spells = strspn(digits, "0123456789abcdef") == 4 && !digits[4 + strspn(digits + 4, "_")];
+    return spells ? (int32_t)strtol(digits, NULL, 16) : NOWHERE;
+}
+
+static bool add_label(const void *data, int32_t pc, Text *text)
+{
+    const SourceWriter *source = data;
+    const Symbols *symbols = &source->code.program->symbols;
+    uint8_t marks = source->marks[pc];
+    bool has_label = (marks & STARTS_ROW && marks != STARTS_ROW) || symbols_find(symbols, KIND_CODE, pc, 0);
+    if (has_label) acc24_add_label(symbols, pc, marks & CALLED, text);
+    return has_label;
+}
+
+/* A hack's scripts in the padding of bank 00 are listed too. */
+static Stretch listed_stretch(const Acc24Program *program, const InstructionList *reached)
+{
+    bool game_is_edited = false;
+    array_each (subroutine, &program->rewritten)
+        game_is_edited |= !acc24_is_placed(program, (uint16_t)subroutine->room.start);
+    if ((program->own_code.end && !game_is_edited) || !program->rom.count)
+        return acc24_placed_extent(program);
+    return (Stretch){reached->count ? MIN(reached->items[0].pc, BANKED_ROM) : BANKED_ROM, ROM_END};
+}
+
+static void mark_targets(SourceWriter *source, const Instruction *command)
+{
+    IntList targets = {0};
+    if (command->target_count && !command->may_skip) array_push(&targets, command->targets[0]);
+    acc24_indirect_targets(acc24_space(source->code.program), command->pc, &targets);
+    array_each (target, &targets)
+        source->marks[*target] |= command->calls ? CALLED : JUMPED_TO;
+    array_free(&targets);
+}
+
+static SourceWriter read_source(const Program *program, bool linear)
+{
+    const uint8_t *space = acc24_space(program);
+    InstructionList found = acc24_walk(space, &acc24_program(program)->entries, true);
+    Stretch stretch = listed_stretch(acc24_program(program), &found);
+    Bytes bytes = {space + stretch.start, (size_t)(stretch.end - stretch.start)};
+    SourceWriter source = {{program, 0, NOWHERE, bytes, stretch.start, &acc24_isa},
+                           .marks = allocate(SPACE_SIZE, 1)};
+    if (linear) {
+        array_free(&found);
+        found = flow_linear(&source.code, stretch.start, SIZE_MAX);
+    }
+    int32_t free_from = stretch.start;
+    array_each (command, &found) {
+        if (!command->mnemonic || command->pc < free_from ||
+            command->pc + (int32_t)command->size > stretch.end)
+            continue;
+        array_push(&source.commands, *command);
+        source.marks[command->pc] |= STARTS_ROW;
+        mark_targets(&source, command);
+        free_from = command->pc + (int32_t)command->size;
+    }
+    array_free(&found);
+    return source;
+}
+
+/* The assembler knows the built-in names, and labels define themselves. */
+static void add_definitions(const SourceWriter *source, Text *text)
+{
+    const Symbols *symbols = &source->code.program->symbols;
+    array_each (symbol, &symbols->all) {
+        if (kind_class(symbol->kind) != CLASS_ADDRESS || symbol->kind == KIND_PLACE || symbol->built_in ||
+            symbols_find(symbols, symbol->kind, symbol->id, 0) != symbol ||
+            (symbol->kind == KIND_CODE && source->marks[(uint16_t)symbol->id] & STARTS_ROW))
+            continue;
+        text_printf(text, ".%s %s 0x%04x", kind_word(symbol->kind), symbol->name, (unsigned)symbol->id);
+        text_printf(text, symbol->size > 1 ? " %d\n" : "\n", symbol->size);
+    }
+}
+
+static void add_data(const SourceWriter *source, int32_t pc, int32_t end, Text *text)
+{
+    for (; pc < end; pc += DATA_ROW_SIZE) {
+        text_add(text, "    .byte 0x");
+        text_add_bytes(text, code_bytes(&source->code, pc, (size_t)MIN(end - pc, DATA_ROW_SIZE)), ", 0x");
+        text_add_char(text, '\n');
+    }
+}
+
+void acc24_add_line(const Code *code, const Instruction *command, const Labeller *labeller, Text *text)
+{
+    size_t start = text->count;
+    text_add(text, "    ");
+    acc24_format(code, command, labeller, text);
+    text_add_spaces(text, MAX(COMMENT_COLUMN - (int)(text->count - start), 1));
+    text_add(text, "; ");
+    text_add_hex(text, (uint64_t)command->pc, 4);
+    if (command->terse && command->target_count) {
+        text_add(text, ", to ");
+        if (!labeller->label(labeller->data, command->targets[0], text))
+            text_add_hex(text, (uint64_t)command->targets[0], 4);
+    }
+    const char *comment = symbols_comment(&code->program->symbols, KIND_CODE, command->pc, 0);
+    if (comment) text_printf(text, " ; %s", comment);
+    text_add_char(text, '\n');
+}
+
+static void add_command(const SourceWriter *source, const Instruction *command, Text *text)
+{
+    if (source->marks[command->pc] & CALLED) text_add_char(text, '\n');
+    if (add_label(source, command->pc, text)) text_add(text, ":\n");
+    acc24_add_line(&source->code, command, &(Labeller){add_label, source}, text);
+}
+
+void acc24_disassemble(const Program *program, int scene, const ListingOptions *options, Text *text)
+{
+    SourceWriter source = read_source(program, options->linear);
+    int32_t pc = source.code.origin;
+    add_definitions(&source, text);
+    text_printf(text, ".org 0x%04x\n", pc);
+    array_each (command, &source.commands) {
+        add_data(&source, pc, command->pc, text);
+        add_command(&source, command, text);
+        pc = command->pc + (int32_t)command->size;
+    }
+    add_data(&source, pc, code_end(&source.code), text);
+    array_free(&source.commands);
+    free(source.marks);
+}

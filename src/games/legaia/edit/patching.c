@@ -1,0 +1,290 @@
+/* Edited scenes as a PPF patch, a new disc image or archive, or a scene's own file. */
+#include "games/legaia/edit/editing.h"
+
+#include "games/legaia/formats/ppf.h"
+#include "games/legaia/formats/rebuild.h"
+
+static const Carrier *carrier_of(const FieldProgram *game, const Revision *revision)
+{
+    return &field_scene(&game->base, revision->scene)->carrier;
+}
+
+static SceneFiles files_of(const Revision *revision)
+{
+    return scene_files_of(buffer_bytes(&revision->bytes));
+}
+
+static bool check_format(const FieldProgram *game, const Patching *patching, Error *error)
+{
+    static const char *const of_disc[] = {".ppf", ".bin", ".cue", ".img", ".iso", NULL},
+                             *const of_archive[] = {".ppf", ".dat", NULL};
+    if (!game->base.has_archive && patching->count &&
+        field_scene(&game->base, patching->revisions->scene)->from_ram)
+        return fail(error, "a patch needs the game's disc, which a state does not hold; open the two as "
+                           "`DISC --state STATE`, and edit there");
+    if (!game->base.has_archive)
+        return fail(error,
+                    "a patch needs the game's disc to be open; without it, a scene can be written as .man");
+    if (!game->whole_disc && (game->archive.file.sector || game->archive.file.size != game->file.size))
+        return fail(error,
+                    "a patch needs the disc as a plain image; convert the CHD with `chdman extractcd`");
+    for (size_t i = 0; i < patching->count; i++) {
+        const Scene *scene = program_scene(&game->base, patching->revisions[i].scene);
+        if (scene->entry == NOWHERE)
+            return fail(error, "%s is not one of the disc's scenes, so it can only be written as .man",
+                        scene->name);
+    }
+    if (path_has_any_extension(patching->path, game->whole_disc ? of_disc : of_archive)) return true;
+    return fail(error, "%s: the name says the format, and must end in .ppf, %s or .man", patching->path,
+                game->whole_disc ? ".bin, .cue, .img, .iso" : ".dat");
+}
+
+/* The revision for `entry` whose MAN is the last before `offset`; NULL if there is none. */
+static const Revision *last_before(const FieldProgram *game, const Patching *patching, int entry,
+                                   size_t offset)
+{
+    const Revision *last = NULL;
+    for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++) {
+        const Carrier *carrier = carrier_of(game, each);
+        if (carrier->entry == entry && carrier->word_offset < offset &&
+            (!last || carrier->word_offset > carrier_of(game, last)->word_offset))
+            last = each;
+    }
+    return last;
+}
+
+static bool check_growth(const char *scene, size_t had, size_t needs, Patching *patching, Error *error)
+{
+    size_t excess = needs - had, sectors = (excess + SECTOR_SIZE - 1) / SECTOR_SIZE;
+    if (had + sectors * SECTOR_SIZE > CARRIER_SIZE_LIMIT)
+        return fail(error, "%s would make an entry of %zu bytes, and the game can load one of %d", scene,
+                    needs, CARRIER_SIZE_LIMIT / SECTOR_SIZE * SECTOR_SIZE);
+    if (path_has_extension(patching->path, ".ppf"))
+        return fail(error,
+                    "%s is %zu byte%s too large for its place, and a PPF cannot move things; shorten it, or "
+                    "write a whole image instead",
+                    scene, excess, plural((int64_t)excess));
+    text_printf(&patching->remarks,
+                "%s has outgrown its place by %zu byte%s, so its entry has %zu more sector%s.\n", scene,
+                excess, plural((int64_t)excess), sectors, plural((int64_t)sectors));
+    return true;
+}
+
+/* Whether the archive has these bytes in an entry already, but for padding. */
+static bool holds_prescript(const Archive *archive, int entry, Bytes prescript)
+{
+    Extent extent = archive_entry(archive, entry);
+    Buffer bytes = {0};
+    extent_read(&extent, 0, prescript.size, &bytes);
+    bool holds = bytes_equal(buffer_bytes(&bytes), prescript);
+    array_free(&bytes);
+    return holds;
+}
+
+static int prescript_entry(const FieldProgram *game, const Revision *revision)
+{
+    const Block *block = field_scene(&game->base, revision->scene)->block;
+    return block ? block_find_prescript(&game->archive, block) : NOWHERE;
+}
+
+static bool changes_effects(const FieldProgram *game, const Revision *revision)
+{
+    return !holds_prescript(&game->archive, prescript_entry(game, revision), files_of(revision).prescript);
+}
+
+/* The files of a scene share its prescript. */
+static bool check_effects(const FieldProgram *game, const Patching *patching, Error *error)
+{
+    for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++) {
+        const char *name = program_scene(&game->base, each->scene)->name;
+        if (!changes_effects(game, each)) continue;
+        if (prescript_entry(game, each) == NOWHERE ||
+            prescript_entry(game, each) == carrier_of(game, each)->entry)
+            return fail(error, "the disc has no file of %s's own for effect programs", name);
+        for (const Revision *other = patching->revisions; other < each; other++)
+            if (prescript_entry(game, other) == prescript_entry(game, each) && changes_effects(game, other) &&
+                !bytes_equal(files_of(other).prescript, files_of(each).prescript))
+                return fail(error,
+                            "the two files of %s share their effects, which have been changed in two ways",
+                            name);
+    }
+    return true;
+}
+
+static bool rewrite_prescript(const FieldProgram *game, Patching *patching, int entry, Rebuild *rebuild,
+                              Error *error)
+{
+    for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++) {
+        const Block *block = field_scene(&game->base, each->scene)->block;
+        if (entry < block->first || entry >= block->end || prescript_entry(game, each) != entry ||
+            !changes_effects(game, each))
+            continue;
+        size_t room = archive_entry(&game->archive, entry).size;
+        Buffer bytes = {0};
+        buffer_add(&bytes, files_of(each).prescript);
+        if (bytes.count < room) buffer_extend(&bytes, room - bytes.count);
+        bool ok = (bytes.count == room || check_growth(block->name, room, bytes.count, patching, error)) &&
+                  rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
+        array_free(&bytes);
+        return ok;
+    }
+    return true;
+}
+
+static bool rewrite_entry(const FieldProgram *game, Patching *patching, int entry, Rebuild *rebuild,
+                          Error *error)
+{
+    const Revision *revision = last_before(game, patching, entry, SIZE_MAX);
+    if (!revision) return rewrite_prescript(game, patching, entry, rebuild, error);
+    const char *scene = program_scene(&game->base, revision->scene)->name;
+    Extent old = archive_entry(&game->archive, entry);
+    Buffer bytes = {0};
+    extent_read(&old, 0, old.size, &bytes);
+    for (; revision; revision = last_before(game, patching, entry, carrier_of(game, revision)->word_offset))
+        carrier_put_man(carrier_of(game, revision), files_of(revision).scripts, &bytes);
+    bool ok = progress_report(patching->progress, "packing", (uint64_t)entry,
+                              (uint64_t)game->archive.entry_count, error) &&
+              (bytes.count <= old.size || check_growth(scene, old.size, bytes.count, patching, error)) &&
+              rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
+    array_free(&bytes);
+    return ok;
+}
+
+static Buffer *add_file(Patching *patching, const char *path)
+{
+    array_push(&patching->files, (OutputFile){copy_string(path)});
+    return &array_last(&patching->files)->bytes;
+}
+
+/* The game is read again, so that the patch holds any that was applied on opening it. */
+static bool add_ppf(const FieldProgram *game, Bytes image, Patching *patching, Error *error)
+{
+    File original;
+    if (!file_open(&original, game->file.path, error)) return false;
+    char description[64];
+    FORMAT(description, "Legend of Legaia %s", game->serial);
+    bool ok = original.size == image.size || fail(error, "%s has changed since it was opened", original.path);
+    /* In other layouts the check block may be blank, and so pass on the wrong image. */
+    bool with_undo = !ppf_is_usual_layout(&game->archive.file.image);
+    if (ok)
+        ppf_write(file_bytes(&original), image, description, with_undo, add_file(patching, patching->path));
+    file_close(&original);
+    return ok;
+}
+
+/* Takes over the image's bytes. */
+static void add_image_and_sheet(Rebuild *rebuild, Patching *patching)
+{
+    enum { FRAMES = 75 };
+    const Image *image = &rebuild->archive.file.image;
+    size_t start = image->start / image->stride;
+    Text path = {0}, sheet = {0};
+    text_printf(&path, "%.*s.bin", (int)(strlen(patching->path) - strlen(".cue")), patching->path);
+    text_printf(&sheet, "FILE \"%s\" BINARY\r\n  TRACK 01 MODE%d/%zu\r\n    INDEX 01 %02zu:%02zu:%02zu\r\n",
+                path_name(text_string(&path)), image->skip % 16 ? 2 : 1, image->stride, start / FRAMES / 60,
+                start / FRAMES % 60, start % FRAMES);
+    *add_file(patching, text_string(&path)) = rebuild->bytes;
+    buffer_add(add_file(patching, patching->path), text_bytes(&sheet));
+    array_free(&path);
+    array_free(&sheet);
+}
+
+static bool is_scene_file(const char *path)
+{
+    return path_has_extension(path, ".man") || path_has_extension(path, EFFECTS_EXTENSION);
+}
+
+static bool build_scene_file(const FieldProgram *game, Patching *patching, Error *error)
+{
+    if (patching->count != 1)
+        return fail(error, "%s holds one scene, and %zu have changed", patching->path, patching->count);
+    bool has_news = changes_effects(game, patching->revisions);
+    return scene_files_pick(files_of(patching->revisions), patching->path, add_file(patching, patching->path),
+                            has_news ? &patching->remarks : NULL, error);
+}
+
+bool field_build_patch(const Program *program, Patching *patching, Error *error)
+{
+    const FieldProgram *game = field_program(program);
+    if (is_scene_file(patching->path)) return build_scene_file(game, patching, error);
+    if (!check_format(game, patching, error) || !check_effects(game, patching, error)) return false;
+
+    Rebuild rebuild = rebuild_open(&game->archive);
+    bool ok = true;
+    for (int entry = 0; ok && entry < game->archive.entry_count; entry++)
+        ok = rewrite_entry(game, patching, entry, &rebuild, error);
+    if (!ok || path_has_extension(patching->path, ".ppf")) {
+        ok = ok && add_ppf(game, buffer_bytes(&rebuild.bytes), patching, error);
+        array_free(&rebuild.bytes);
+    } else if (path_has_extension(patching->path, ".cue")) {
+        add_image_and_sheet(&rebuild, patching);
+    } else {
+        *add_file(patching, patching->path) = rebuild.bytes;
+    }
+    return ok;
+}
+
+/* Reading it back. */
+
+static Bytes expected_man(const FieldProgram *game, const Patching *patching, const CarriedMan *old)
+{
+    for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++)
+        if (carrier_of(game, each)->entry == old->carrier.entry &&
+            carrier_of(game, each)->word_offset == old->carrier.word_offset)
+            return files_of(each).scripts;
+    return buffer_bytes(&old->bytes);
+}
+
+/* A stream pads its MAN to a multiple of four bytes. */
+static bool reads_back(const CarriedMan *found, Bytes expected)
+{
+    return bytes_match(buffer_bytes(&found->bytes), 0, expected.data, expected.size) &&
+           found->bytes.count - expected.size < (found->carrier.packed ? 1 : 4);
+}
+
+static bool verify_block(const FieldProgram *game, const Patching *patching, const Archive *archive,
+                         const Block *block, Error *error)
+{
+    CarriedManList old = block_find_mans(&game->archive, block, NULL),
+                   new = block_find_mans(archive, block, NULL);
+    bool ok = old.count == new.count;
+    for (size_t i = 0; ok && i < old.count; i++)
+        ok = reads_back(&new.items[i], expected_man(game, patching, &old.items[i]));
+    carried_mans_free(&old);
+    carried_mans_free(&new);
+    return ok || fail(error, "%s does not read back as it should", block->name);
+}
+
+/* Every scene is compared, since an entry that grows moves all the later ones. */
+static bool verify_image(const FieldProgram *game, const Patching *patching, Bytes bytes, Error *error)
+{
+    Image image = game->archive.file.image;
+    image.bytes = bytes;
+    Archive reopened = {.file = extent_of_bytes(bytes), .entry_count = game->archive.entry_count};
+    bool ok = !game->whole_disc || archive_open_disc(&reopened, &image, error);
+    for (size_t i = 0; ok && i < game->archive.blocks.count; i++)
+        ok = progress_report(patching->progress, "checking", i, game->archive.blocks.count, error) &&
+             verify_block(game, patching, &reopened, &game->archive.blocks.items[i], error);
+    for (const Revision *each = patching->revisions; ok && each < patching->revisions + patching->count;
+         each++)
+        ok = !changes_effects(game, each) ||
+             holds_prescript(&reopened, prescript_entry(game, each), files_of(each).prescript) ||
+             fail(error, "the effect programs do not read back as they should");
+    archive_close(&reopened);
+    return ok;
+}
+
+bool field_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error)
+{
+    const FieldProgram *game = field_program(program);
+    if (is_scene_file(patching->path))
+        return bytes_equal(written, buffer_bytes(&patching->files.items->bytes)) ||
+               fail(error, "it does not read back");
+    if (!path_has_extension(patching->path, ".ppf")) return verify_image(game, patching, written, error);
+
+    File copy;
+    bool ok = file_open(&copy, game->file.path, error) && ppf_apply(written, copy.data, copy.size, error) &&
+              verify_image(game, patching, file_bytes(&copy), error);
+    file_close(&copy);
+    return ok;
+}

@@ -1,0 +1,128 @@
+#include "games/legaia/formats/chd.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { HEADER_SIZE = 124, POLL_MILLISECONDS = 100, OUTPUT_LIMIT = 64 * 1024 };
+
+bool chd_recognise(Bytes file)
+{
+    return BYTES_MATCH(file, 0, "MComprHD");
+}
+
+uint64_t chd_unpacked_size(Bytes file)
+{
+    enum { VERSION = 12, SIZE_BEFORE_V5 = 28, SIZE = 32 };
+    size_t at = __builtin_bswap32(bytes_le(file, VERSION, 4)) < 5 ? SIZE_BEFORE_V5 : SIZE;
+    return __builtin_bswap64((uint64_t)bytes_le(file, at + 4, 4) << 32 | bytes_le(file, at, 4));
+}
+
+/* The header holds a SHA-1 of the contents. */
+uint64_t chd_identity(Bytes file)
+{
+    return bytes_hash(bytes_slice(file, 0, HEADER_SIZE), file.size);
+}
+
+/* A file with no name, so that nothing is left behind however the work ends. A child inherits it. */
+typedef struct {
+    int descriptor;
+    char path[32];
+} Workspace;
+
+static bool scratch_open(Workspace *scratch, const char *beside, Error *error)
+{
+    Text name = {0};
+    text_printf(&name, "%s.XXXXXX", beside);
+    scratch->descriptor = mkstemp(name.items);
+    bool ok = (scratch->descriptor >= 0 && unlink(name.items) == 0) ||
+              fail(error, "cannot unpack it to %s: %s", name.items, strerror(errno));
+    FORMAT(scratch->path, "/dev/fd/%d", scratch->descriptor);
+    array_free(&name);
+    return ok;
+}
+
+static bool start_chdman(const char *const *words, int messages, pid_t *child, Error *error)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
+    int cause = posix_spawnp(child, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (cause == ENOENT)
+        return fail(error, "a CHD image needs `chdman`; install it, as with `sudo apt install mame-tools`");
+    return cause == 0 || fail(error, "cannot run chdman: %s", strerror(cause));
+}
+
+/* It ends each line of progress with a carriage return, and anything else with a line feed. */
+static bool follow_chdman(int messages, const Progress *progress, Text *complaint, Error *error)
+{
+    static const char prefix[] = "Extracting, ";
+    Text line = {0};
+    uint64_t percent = 0;
+    bool going = true;
+    while ((going = progress_report(progress, "unpacking the CHD", percent, 100, error))) {
+        char chunk[256];
+        if (poll(&(struct pollfd){messages, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) continue;
+        ssize_t got = read(messages, chunk, sizeof chunk);
+        if (got <= 0) break;
+        for (ssize_t i = 0; i < got; i++) {
+            if (chunk[i] != '\r' && chunk[i] != '\n') {
+                if (line.count < OUTPUT_LIMIT) text_add_char(&line, chunk[i]);
+                continue;
+            }
+            if (starts_with(text_string(&line), prefix))
+                percent = strtoul(text_string(&line) + strlen(prefix), NULL, 10);
+            else if (!complaint->count)
+                text_add(complaint, text_string(&line));
+            text_truncate(&line, 0);
+        }
+    }
+    array_free(&line);
+    return going;
+}
+
+static bool run_chdman(const char *const *words, const Progress *progress, Error *error)
+{
+    int ends[2], status = 0;
+    if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, "cannot run chdman: %s", strerror(errno));
+    pid_t child = 0;
+    bool started = start_chdman(words, ends[1], &child, error);
+    close(ends[1]);
+    Text complaint = {0};
+    bool ok = started && follow_chdman(ends[0], progress, &complaint, error);
+    if (started && !ok) kill(child, SIGKILL);
+    while (started && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    /* Ctrl-C reaches chdman too, and it may end before we notice. */
+    if (ok && status != 0) ok = progress_report(progress, "unpacking the CHD", 0, 0, error);
+    if (ok && status != 0)
+        ok = fail(error, "chdman could not unpack it: %s",
+                  complaint.count ? complaint.items : "it gave no reason");
+    close(ends[0]);
+    array_free(&complaint);
+    return ok;
+}
+
+bool chd_extract(const char *path, const char *scratch, const Progress *progress, File *image, Error *error)
+{
+    Workspace tracks = {.descriptor = -1}, sectors = {.descriptor = -1};
+    Text input = {0};
+    text_printf(&input, "%s%s", path[0] == '-' ? "./" : "", path); /* or it would pass for an option */
+    const char *const words[] = {"chdman", "extractcd", "--force", "-i",         input.items,
+                                 "-o",     tracks.path, "-ob",     sectors.path, NULL};
+    bool ok = scratch_open(&tracks, scratch, error) && scratch_open(&sectors, scratch, error) &&
+              run_chdman(words, progress, error) && file_open(image, sectors.path, error);
+    if (tracks.descriptor >= 0) close(tracks.descriptor);
+    if (sectors.descriptor >= 0) close(sectors.descriptor);
+    array_free(&input);
+    return ok;
+}

@@ -1,0 +1,25 @@
+#include "games/legaia/formats/clips.h"
+
+enum { MARKER = 0x080C, CLIP_FRAME_SIZE = 16, BONE_POSE_SIZE = 8 };
+
+size_t clip_bank_offset(Bytes bank, int clip)
+{
+    return clip >= 1 && (size_t)clip <= clip_bank_count(bank) ? bytes_le(bank, 4 * (size_t)clip, 4) : 0;
+}
+
+static size_t clip_size(Bytes clip)
+{
+    return CLIP_FRAME_SIZE +
+           (size_t)BONE_POSE_SIZE * bytes_le(clip, CLIP_BONES, 1) * bytes_le(clip, CLIP_POSES, 2);
+}
+
+size_t clip_bank_size(Bytes bytes)
+{
+    size_t count = clip_bank_count(bytes), end = 4 + 4 * count;
+    for (size_t i = 0; i < count; i++) {
+        Bytes clip = bytes_from(bytes, end);
+        if (clip_bank_offset(bytes, (int)i + 1) != end || bytes_le(clip, CLIP_MARKER, 2) != MARKER) return 0;
+        end += clip_size(clip);
+    }
+    return count && end <= bytes.size ? end : 0;
+}

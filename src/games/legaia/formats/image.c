@@ -1,0 +1,124 @@
+#include "games/legaia/formats/image.h"
+
+#include "games/legaia/formats/iso9660.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+bool image_recognise(Bytes bytes, size_t start_sectors, Image *image)
+{
+    static const struct {
+        size_t stride, skip;
+    } layouts[] = {{RAW_SECTOR_SIZE, 24}, {SECTOR_SIZE, 0}, {RAW_SECTOR_SIZE, 16}, {2336, 8}, {2448, 24}};
+    for (size_t i = 0; i < COUNT(layouts); i++) {
+        *image = (Image){bytes, start_sectors * layouts[i].stride, layouts[i].stride, layouts[i].skip};
+        if (BYTES_MATCH(bytes, image->start + VOLUME_SECTOR * image->stride + image->skip, "\1CD001"))
+            return true;
+    }
+    return false;
+}
+
+Extent extent_of_bytes(Bytes bytes)
+{
+    return (Extent){{bytes, 0, SECTOR_SIZE, 0}, 0, bytes.size};
+}
+
+size_t extent_image_offset(const Extent *extent, size_t offset)
+{
+    const Image *image = &extent->image;
+    size_t sector = extent->sector + offset / SECTOR_SIZE;
+    return image->start + sector * image->stride + image->skip + offset % SECTOR_SIZE;
+}
+
+/* As much from `offset` as lies in one piece. */
+static Bytes extent_piece(const Extent *extent, size_t offset)
+{
+    size_t size = offset < extent->size ? MIN(SECTOR_SIZE - offset % SECTOR_SIZE, extent->size - offset) : 0;
+    return bytes_slice(extent->image.bytes, extent_image_offset(extent, offset), size);
+}
+
+void extent_read(const Extent *extent, size_t offset, size_t size, Buffer *out)
+{
+    for (Bytes piece; (piece = bytes_slice(extent_piece(extent, offset), 0, size)).size;) {
+        buffer_add(out, piece);
+        offset += piece.size;
+        size -= piece.size;
+    }
+}
+
+uint32_t extent_word(const Extent *extent, size_t offset)
+{
+    uint32_t word = 0;
+    for (size_t i = 0; i < 4; i++)
+        word |= bytes_le(extent_piece(extent, offset + i), 0, 1) << (8 * i);
+    return word;
+}
+
+static Extent record_extent(const Image *image, Bytes record)
+{
+    return (Extent){*image, bytes_le(record, RECORD_SECTOR, 4), bytes_le(record, RECORD_SIZE, 4)};
+}
+
+/* Appends the files and folders in a folder, which is taken by value since it may be in the list. */
+static void list_folder(DiscFile folder, DiscFileList *files)
+{
+    for (size_t at = 0; at < MIN(folder.extent.size, DIRECTORY_LIMIT) && files->count < DISC_FILE_LIMIT;) {
+        Bytes rest = extent_piece(&folder.extent, at);
+        Bytes record = bytes_slice(rest, 0, bytes_le(rest, 0, 1));
+        Bytes name = bytes_slice(record, RECORD_NAME, bytes_le(record, RECORD_NAME_LENGTH, 1));
+        at += record.size ? record.size : SECTOR_SIZE - at % SECTOR_SIZE;
+        if (bytes_le(name, 0, 1) <= 1) continue; /* nothing, the folder itself, or its parent */
+
+        DiscFile file = {record_extent(&folder.extent.image, record),
+                         bytes_le(record, RECORD_FLAGS, 1) & RECORD_IS_FOLDER};
+        FORMAT(file.path, "%s%.*s%s", folder.path, (int)name.size, (const char *)name.data,
+               file.is_folder ? "/" : "");
+        file.path[strcspn(file.path, ";")] = '\0';
+        array_push(files, file);
+    }
+}
+
+static DiscFileList list_root(const Image *image)
+{
+    DiscFileList files = {0};
+    Bytes volume = extent_piece(&(Extent){*image, VOLUME_SECTOR, SECTOR_SIZE}, 0);
+    if (BYTES_MATCH(volume, 0, "\1CD001"))
+        list_folder((DiscFile){record_extent(image, bytes_from(volume, ROOT_RECORD))}, &files);
+    return files;
+}
+
+DiscFileList image_list_files(const Image *image)
+{
+    DiscFileList files = list_root(image);
+    for (size_t i = 0; i < files.count; i++)
+        if (files.items[i].is_folder) list_folder(files.items[i], &files);
+    return files;
+}
+
+bool image_find_file(const Image *image, const char *name, Extent *file)
+{
+    DiscFileList files = list_root(image);
+    size_t i = 0;
+    while (i < files.count && strcasecmp(files.items[i].path, name) != 0)
+        i++;
+    bool found = i < files.count;
+    if (found) *file = files.items[i].extent;
+    array_free(&files);
+    return found;
+}
+
+void image_serial(const Image *image, char *serial, size_t size)
+{
+    Extent file;
+    Buffer text = {0};
+    if (image_find_file(image, "SYSTEM.CNF", &file)) extent_read(&file, 0, SECTOR_SIZE, &text);
+    array_push(&text, 0);
+
+    const char *boot = strcasestr((const char *)text.items, "cdrom:");
+    boot = boot ? boot + strlen("cdrom:") : "";
+    size_t length = 0;
+    for (boot += strspn(boot, "\\"); length + 1 < size && isgraph((uint8_t)*boot) && *boot != ';'; boot++)
+        if (*boot != '.') serial[length++] = (char)(*boot == '_' ? '-' : toupper((uint8_t)*boot));
+    serial[length] = '\0';
+    array_free(&text);
+}

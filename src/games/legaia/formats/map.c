@@ -1,0 +1,192 @@
+#include "games/legaia/formats/map.h"
+
+enum { TRIGGER_HEADER_SIZE = 0x12, TRIGGER_BLOCKS = 2, REGION_ROW_SIZE = 8 };
+enum { TILE = 128, CELL_DESCRIPTOR = 0x1FF };
+enum { DESCRIPTOR_SIZE = 32, DESCRIPTOR_X = 0, DESCRIPTOR_Z = 4, DESCRIPTOR_KEY = 6, DESCRIPTOR_BOX = 0x0E };
+enum { DESCRIPTOR_FLAGS = 0x12, DESCRIPTOR_PLACED = 4, DESCRIPTOR_BOX_ON_TILE = 8, BOX_UNIT = 16 };
+
+static size_t rows_offset(Bytes block, TriggerKind kind)
+{
+    return bytes_le(block, 2 + 4 * (size_t)kind, 2);
+}
+
+static size_t rows_size(Bytes block, TriggerKind kind)
+{
+    return (size_t)bytes_le(block, 4 + 4 * (size_t)kind, 2) *
+           (kind == TRIGGER_REGION ? REGION_ROW_SIZE : sizeof(Trigger));
+}
+
+bool triggers_valid(Bytes block)
+{
+    size_t expected = TRIGGER_HEADER_SIZE;
+    for (TriggerKind kind = 0; kind < TRIGGER_KINDS; kind++) {
+        if (rows_offset(block, kind) != expected) return false;
+        expected += rows_size(block, kind) + 2;
+    }
+    return bytes_le(block, 0, 2) == expected;
+}
+
+bool block_has_map(const Archive *archive, const Block *block)
+{
+    return block->first < block->end && archive_entry(archive, block->first).size == MAP_FILE_SIZE;
+}
+
+bool block_has_extra_triggers(const Archive *archive, const Block *block)
+{
+    Buffer bytes = {0};
+    Extent entry = archive_entry(archive, block->first + 1);
+    if (block->first + 1 < block->end) extent_read(&entry, 0, SECTOR_SIZE, &bytes);
+    bool valid = triggers_valid(buffer_bytes(&bytes));
+    array_free(&bytes);
+    return valid;
+}
+
+bool block_read_map(const Archive *archive, const Block *block, Buffer *map)
+{
+    size_t start = map->count;
+    Extent file = archive_entry(archive, block->first), extra = archive_entry(archive, block->first + 1);
+    bool has_map = block_has_map(archive, block);
+    if (has_map) extent_read(&file, 0, MAP_FILE_SIZE, map);
+    buffer_extend(map, start + MAP_FILE_SIZE - map->count);
+
+    if (block->first + 1 < block->end) extent_read(&extra, 0, MAP_SIZE - MAP_FILE_SIZE, map);
+    if (!triggers_valid(bytes_from(buffer_bytes(map), start + MAP_FILE_SIZE)))
+        map->count = start + MAP_FILE_SIZE;
+    buffer_extend(map, start + MAP_SIZE - map->count);
+    return has_map;
+}
+
+/* The rows of a kind in the map's own block, or in the second. */
+static Bytes rows_of(Bytes map, size_t which, TriggerKind kind)
+{
+    static const size_t starts[] = {MAP_TRIGGERS, MAP_FILE_SIZE, MAP_SIZE};
+    Bytes block = bytes_slice(map, starts[which], starts[which + 1] - starts[which]);
+    return triggers_valid(block) ? bytes_slice(block, rows_offset(block, kind), rows_size(block, kind))
+                                 : (Bytes){0};
+}
+
+bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger)
+{
+    for (size_t block = 0; block < TRIGGER_BLOCKS; block++) {
+        Bytes rows = rows_of(map, block, kind);
+        size_t count = rows.size / sizeof *trigger;
+        if (index < count) {
+            memcpy(trigger, rows.data + index * sizeof *trigger, sizeof *trigger);
+            return true;
+        }
+        index -= count;
+    }
+    return false;
+}
+
+const uint8_t *map_row_at(Bytes map, TriggerKind kind, int x, int z)
+{
+    for (size_t block = 0; block < TRIGGER_BLOCKS; block++) {
+        Bytes rows = rows_of(map, block, kind);
+        for (size_t at = 0; at + sizeof(Trigger) <= rows.size; at += sizeof(Trigger))
+            if (rows.data[at] == x && rows.data[at + 1] == z) return rows.data + at;
+    }
+    return NULL;
+}
+
+bool map_trigger_at(Bytes map, TriggerKind kind, int x, int z, Trigger *trigger)
+{
+    const uint8_t *row = map_row_at(map, kind, x, z);
+    if (row) memcpy(trigger, row, sizeof *trigger);
+    return row;
+}
+
+uint32_t map_regions_at(Bytes map, int x, int z)
+{
+    uint32_t types = 0;
+    Bytes rows = rows_of(map, 0, TRIGGER_REGION);
+    for (size_t at = 0; at + REGION_ROW_SIZE <= rows.size; at += REGION_ROW_SIZE) {
+        const uint8_t *row = rows.data + at;
+        int x0 = MIN(row[0], row[2]), x1 = MAX(row[0], row[2]), z0 = MIN(row[1], row[3]),
+            z1 = MAX(row[1], row[3]);
+        if (x0 == x1) x1 += 2;
+        if (z0 == z1) z0 -= 2;
+        if (x >= x0 && x < x1 && z >= z0 && z < z1) types |= 1U << (row[4] & 31);
+    }
+    return types;
+}
+
+bool map_recognise(Bytes map)
+{
+    enum { CELL_HAS_TRIGGER = 0x600 };
+    size_t marked = 0;
+    Trigger row;
+    if (map.size < MAP_FILE_SIZE || !triggers_valid(bytes_from(map, MAP_TRIGGERS))) return false;
+    for (TriggerKind kind = TRIGGER_TELEPORT; kind <= TRIGGER_RECORD; kind++) {
+        for (size_t i = 0; map_trigger(map, kind, i, &row); i++) {
+            if (kind == TRIGGER_RECORD && !row.gate) continue;
+            if (!(bytes_le(map, MAP_CELLS + 2 * (size_t)(row.z * MAP_TILES + row.x), 2) & CELL_HAS_TRIGGER))
+                return false;
+            marked++;
+        }
+    }
+    return marked;
+}
+
+static int32_t descriptor_field(Bytes map, int descriptor, size_t offset, size_t size)
+{
+    return sign_extend(bytes_le(map, (size_t)descriptor * DESCRIPTOR_SIZE + offset, size), size);
+}
+
+static MapPoint descriptor_pair(Bytes map, int descriptor, size_t offset)
+{
+    return (MapPoint){descriptor_field(map, descriptor, offset, 1),
+                      descriptor_field(map, descriptor, offset + 1, 1)};
+}
+
+/* How far the object stands from the centre of its tile. */
+static MapPoint descriptor_shift(Bytes map, int descriptor)
+{
+    return (MapPoint){descriptor_field(map, descriptor, DESCRIPTOR_X, 2),
+                      -descriptor_field(map, descriptor, DESCRIPTOR_Z, 2)};
+}
+
+MapPoint map_object_box(Bytes map, int descriptor, MapPoint position)
+{
+    MapPoint key = descriptor_pair(map, descriptor, DESCRIPTOR_KEY),
+             fine = descriptor_pair(map, descriptor, DESCRIPTOR_BOX), shift = {0, 0};
+    if (descriptor_field(map, descriptor, DESCRIPTOR_FLAGS, 2) & DESCRIPTOR_BOX_ON_TILE)
+        shift = descriptor_shift(map, descriptor);
+    return (MapPoint){position.x + TILE * key.x + BOX_UNIT * fine.x - shift.x,
+                      position.z + TILE * key.z + BOX_UNIT * fine.z - shift.z};
+}
+
+static int object_record(Bytes map, int key_x, int key_z)
+{
+    Trigger row;
+    bool on_map = MIN(key_x, key_z) >= 0 && MAX(key_x, key_z) < MAP_TILES;
+    return on_map && map_trigger_at(map, TRIGGER_RECORD, key_x, key_z, &row) ? row.record : MAP_SCENERY;
+}
+
+bool map_next_object(Bytes map, int *cursor, MapObject *object)
+{
+    while (*cursor < MAP_TILES * MAP_TILES) {
+        int tile = (*cursor)++, x = tile % MAP_TILES, z = tile / MAP_TILES;
+        int descriptor = (int)bytes_le(map, MAP_CELLS + 2 * (size_t)tile, 2) & CELL_DESCRIPTOR;
+        if (!(descriptor_field(map, descriptor, DESCRIPTOR_FLAGS, 2) & DESCRIPTOR_PLACED)) continue;
+        MapPoint key = descriptor_pair(map, descriptor, DESCRIPTOR_KEY),
+                 shift = descriptor_shift(map, descriptor);
+        MapPoint position = {TILE * x + TILE / 2 + shift.x, TILE * z + TILE / 2 + shift.z};
+        *object = (MapObject){descriptor, object_record(map, x + key.x, z + key.z), position,
+                              map_object_box(map, descriptor, position)};
+        return true;
+    }
+    return false;
+}
+
+/* Three probes go side by side. Cells round X up and Z down, and the reach makes up for that. */
+bool map_wall_ahead(Bytes map, MapPoint at, MapPoint way)
+{
+    enum { SPACING = 16 };
+    int32_t reach = way.x > 0 || way.z < 0 ? 48 : 47;
+    for (int32_t side = -SPACING; side <= SPACING; side += SPACING) {
+        int32_t x = at.x + (way.x ? reach * way.x : side), z = at.z + (way.z ? reach * way.z : side);
+        if (map_cell_is_wall(map, (x - 1) >> 6, z >> 6)) return true;
+    }
+    return false;
+}

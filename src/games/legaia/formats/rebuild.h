@@ -1,0 +1,17 @@
+/* A copy of a disc image, or of a bare PROT.DAT, whose entries can be rewritten and can grow. */
+#pragma once
+
+#include "games/legaia/formats/archive.h"
+
+typedef struct {
+    Buffer bytes;    /* the whole image file */
+    Archive archive; /* in those bytes; it borrows the original's blocks */
+} Rebuild;
+
+/* The caller frees the bytes. */
+Rebuild rebuild_open(const Archive *original);
+
+/* Rewrites an entry from its start, with the EDC and parity of each sector that changes. If the contents need
+ * more sectors, everything after the entry moves, and the archive's table and the disc's directories follow
+ * it. */
+bool rebuild_entry(Rebuild *rebuild, int entry, Bytes contents, Error *error);

@@ -1,0 +1,15 @@
+/* The tables of names in the USA build's executable, which a disc or a game in progress supplies. */
+#pragma once
+
+#include "games/legaia/isa/program.h"
+
+#define EXECUTABLE_START 0x80010000U
+#define EXECUTABLE_END 0x8007B000U
+
+typedef enum { TABLE_HEROES, TABLE_ITEMS, TABLE_SPELLS, TABLE_ARTS, TABLE_STRINGS } NameTable;
+
+/* Takes the tables from a file of the disc, if it is an executable. */
+void tables_read_executable(FieldProgram *program, const Extent *file);
+
+/* A name in the game's characters, with no terminator; empty if it is not at hand. */
+Bytes table_string(const FieldProgram *program, NameTable table, uint32_t index);

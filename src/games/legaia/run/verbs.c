@@ -1,0 +1,187 @@
+/* What the user can do as the player, and what they can tell the stub to answer. */
+#include "games/legaia/ops/ops.h"
+#include "games/legaia/run/describe.h"
+#include "games/legaia/state/host.h"
+#include "games/legaia/state/nodes.h"
+#include "games/legaia/turn/runner.h"
+
+#include <math.h>
+
+#define BUTTONS "up|down|left|right|cross|circle|square|triangle"
+static const uint32_t buttons[] = {PAD_UP,    PAD_DOWN,   PAD_LEFT,   PAD_RIGHT,
+                                   PAD_CROSS, PAD_CIRCLE, PAD_SQUARE, PAD_TRIANGLE};
+
+enum { TALKING_DISTANCE = 96 };
+
+static bool has_world(const Field *f, Error *error)
+{
+    if (f->machine.bare) return fail(error, "a bare machine has no player and no scene around it");
+    return f->host->phase > PHASE_LOAD || fail(error, "no scene is loaded; pick one with `scene NAME`");
+}
+
+static bool player_may_act(const Field *f, bool force, Error *error)
+{
+    if (!has_world(f, error)) return false;
+    return force || !player_is_locked(f) ||
+           fail(error, "a script has the player locked; `info contexts` says which, and --force overrides");
+}
+
+/* Many scripts test where the player is, so a talk starts from beside the actor. */
+static void approach(Field *f, Node actor)
+{
+    int32_t x = peek_s16(f, actor + NODE_X), z = peek_s16(f, actor + NODE_Z);
+    bool near = abs(x - peek_s16(f, player(f) + NODE_X)) <= TILE_SIZE &&
+                abs(z - peek_s16(f, player(f) + NODE_Z)) <= TILE_SIZE;
+    if (near || x <= 0 || x / TILE_SIZE >= OFF_STAGE) return;
+    double angle = peek16(f, actor + NODE_HEADING) * 2 * M_PI / FULL_TURN;
+    write16(f, player(f) + NODE_X, x - lround(sin(angle) * TALKING_DISTANCE));
+    write16(f, player(f) + NODE_Z, z - lround(cos(angle) * TALKING_DISTANCE));
+    write16(f, player(f) + NODE_HEADING, node_bearing(f, player(f), actor));
+
+    player_note_tile(f);
+    regions_refresh_at_player(f, 0);
+}
+
+static bool talk(Machine *machine, const VerbArgs *args, Error *error)
+{
+    Field *f = as_field(machine);
+    if (!player_may_act(f, args->force, error)) return false;
+    int32_t id = (int32_t)CLAMP(args->values[0], -1, UINT16_MAX);
+    Node actor = id == ID_PLAYER || id == ID_SYSTEM ? 0 : node_resolve(f, id);
+    if (!actor && f->host->phase < PHASE_LOAD_SYSTEM)
+        return fail(error, "the scene is still loading; `tick` finishes that");
+    if (!actor || node_is_dead(f, actor))
+        return fail(error, "no actor or object has the id 0x%02x; `info contexts` lists them", id);
+    if (!args->force && peek32(f, actor + NODE_FLAGS) & CFLAG_NO_CONTACT)
+        return fail(error, "context 0x%02x ignores contact (cflag 0 is set); --force overrides", id);
+    approach(f, actor);
+    if (peek32(f, actor + NODE_FLAGS) & CFLAG_UNSEEN) put_cflags(f, actor, CFLAG_UNSEEN, false);
+    runner_engage(f, actor);
+    return true;
+}
+
+static bool spawn(Machine *machine, const VerbArgs *args, Error *error)
+{
+    Field *f = as_field(machine);
+    if (!player_may_act(f, args->force, error)) return false;
+    const Record *record = program_record(machine->program, args->at);
+    if (!record) return fail(error, "that record is gone");
+    if (args->at.scene != f->host->world.scene)
+        return fail(error, "%s is in another scene; `scene NAME` loads it", record->label);
+    if (!starts_with(record->label, "P2"))
+        return fail(error, "%s is no cutscene; `talk ID` starts an actor or object", record->label);
+    if (record->problem) return fail(error, "%s is damaged: %s", record->label, record->problem);
+    if (!peek32(f, RAM_SYSTEM_LIST))
+        return fail(error, "the scene's scripts are not running; `scene NAME` starts them");
+    if (peek32(f, RAM_FREE_TOP) >= POOL_NODES || !peek32(f, RAM_FREE_STACK + 4 * peek32(f, RAM_FREE_TOP)))
+        return fail(error, "all %d nodes are in use", POOL_NODES);
+    return node_spawn_cutscene(f, args->at.record, args->force, error) ||
+           fail(error, "%s cannot start: %s; --force overrides", record->label, error->message);
+}
+
+static bool move(Machine *machine, const VerbArgs *args, Error *error)
+{
+    Field *f = as_field(machine);
+    if (!player_may_act(f, args->force, error)) return false;
+    if ((uint64_t)args->values[0] > OFF_STAGE || (uint64_t)args->values[1] > OFF_STAGE)
+        return fail(error, "tiles run from 0 to %d", OFF_STAGE);
+    write16(f, player(f) + NODE_X, tile_centre((int32_t)args->values[0]));
+    write16(f, player(f) + NODE_Z, tile_centre((int32_t)args->values[1]));
+    regions_refresh_at_player(f, 0);
+    return true;
+}
+
+static bool press(Machine *machine, const VerbArgs *args, Error *error)
+{
+    if (!has_world(as_field(machine), error)) return false;
+    as_field(machine)->host->world.tapped_buttons |= buttons[args->values[0]];
+    return true;
+}
+
+static bool hold(Machine *machine, const VerbArgs *args, Error *error)
+{
+    if (!has_world(as_field(machine), error)) return false;
+    as_field(machine)->host->world.held_buttons |= buttons[args->values[0]];
+    return true;
+}
+
+static bool release(Machine *machine, const VerbArgs *args, Error *error)
+{
+    as_field(machine)->host->world.held_buttons &= args->count ? ~buttons[args->values[0]] : 0;
+    return true;
+}
+
+static bool choose(Machine *machine, const VerbArgs *args, Error *error)
+{
+    Field *f = as_field(machine);
+    int options = machine->bare ? 0 : box_options(f);
+    if (options == 0) return fail(error, "no choice is on offer");
+    if (args->values[0] < 1 || args->values[0] > options) return fail(error, "choose from 1 to %d", options);
+    f->host->world.answer = (int)args->values[0];
+    return true;
+}
+
+static bool scene(Machine *machine, const VerbArgs *args, Error *error)
+{
+    Field *f = as_field(machine);
+    if (machine->bare) return has_world(f, error);
+    field_enter_scene(f, (int)args->values[0]);
+    scene_load_until_script(f);
+    return true;
+}
+
+static Policy *policy(Machine *machine)
+{
+    return &as_field(machine)->host->world.policy;
+}
+
+static bool set_battle(Machine *machine, const VerbArgs *args, Error *error)
+{
+    policy(machine)->lose_battles = args->values[0];
+    return true;
+}
+
+static bool set_minigame(Machine *machine, const VerbArgs *args, Error *error)
+{
+    policy(machine)->lose_minigames = args->values[0];
+    return true;
+}
+
+static bool set_lock(Machine *machine, const VerbArgs *args, Error *error)
+{
+    policy(machine)->wrong_code = args->values[0];
+    return true;
+}
+
+static bool set_choices(Machine *machine, const VerbArgs *args, Error *error)
+{
+    policy(machine)->auto_choices = args->values[0];
+    return true;
+}
+
+const Verb field_verbs[] = {
+    [VERB_TALK] = {"talk", "ID [--force]", "Talk to an actor, or touch an object.",
+                   "The player is put beside it, and its script starts with the next run.", talk},
+    [VERB_SPAWN] = {"spawn", "RECORD [--force]", "Start a cutscene record, such as P2[3].",
+                    "Its gates apply, as when a tile or a script starts it.", spawn},
+    [VERB_MOVE] = {"move", "X Z [--force]", "Put the player on a tile.",
+                   "A trigger on that tile fires in the next tick. Walls are not checked.", move},
+    {"press", BUTTONS, "Press a button for the next tick.", NULL, press},
+    {"hold", BUTTONS, "Hold a button down until `release`.", NULL, hold},
+    {"release", "[" BUTTONS "]", "Let go of a held button, or of all of them.", NULL, release},
+    {"choose", "N", "Answer the choice that is on offer, counting from 1.",
+     "To answer an earlier one differently, `seek` its step first.", choose, VERB_CHOOSE},
+    {"scene", "SCENE", "Load another scene.",
+     "Story flags, the party and the bag carry over. The machine stops before the scene's first instruction.",
+     scene, VERB_LOAD_SCENE},
+    {"set battle", "win|lose", "Say how battles end.",
+     "A loss is a game over unless flag 0x000 is set. The default is win.", set_battle},
+    {"set minigame", "win|lose", "Say how minigames end.",
+     "The result goes to flag 0x50a. The default is win.", set_minigame},
+    {"set lock", "right|wrong", "Say whether the player enters the right code in a code lock.",
+     "The result goes to flag 0x009. The default is right.", set_lock},
+    {"set choices", "ask|auto", "Stop at each choice, or answer it.",
+     "With auto, each return to the same choice takes its next option. The default is ask.", set_choices,
+     VERB_ASK},
+    {0},
+};

@@ -1,0 +1,78 @@
+/* Leaving the field for a battle or a minigame, and coming back. The stub plays neither: it applies the
+ * result that the user has asked for. */
+#include "games/legaia/state/host.h"
+#include "games/legaia/state/nodes.h"
+
+enum { BATTLE_FRAMES = 1200 }; /* what a battle takes off the countdown */
+
+static void begin_battle(Field *f, Node system)
+{
+    write32(f, system + NODE_MOTION, 0);
+    if (flag_test(f, FLAG_BATTLE_OPTION)) flag_put(f, FLAG_BATTLE_OPTION, false);
+    if (flag_test(f, FLAG_MAY_LOSE)) {
+        flag_put(f, FLAG_LOSS_ALLOWED, true);
+        flag_put(f, FLAG_LOSS_EXPECTED, true);
+    }
+    flag_put(f, FLAG_BATTLE_WON, false);
+    write16(f, system + NODE_BATTLE, BATTLE_BEGUN);
+    put_cflags(f, player(f), CFLAG_LOCKED, false);
+}
+
+bool battle_tick(Field *f, Node system)
+{
+    uint32_t state = peek16(f, system + NODE_BATTLE), delay = peek8(f, RAM_BATTLE_DELAY);
+    if (state == BATTLE_BEGUN) return true;
+    if (delay) write8(f, RAM_BATTLE_DELAY, delay - 1);
+    if (state == BATTLE_NONE) return false;
+    put_cflags(f, player(f), CFLAG_LOCKED, true);
+    if (!delay) begin_battle(f, system);
+    return true;
+}
+
+static void fight(Field *f)
+{
+    bool won =
+        HOST_CALL(f, "battle_end", "won", {!f->host->world.policy.lose_battles},
+                  .answer = !f->host->world.policy.lose_battles,
+                  .assumption = f->host->world.policy.lose_battles ? "the party loses" : "the party wins");
+    if (won) flag_put(f, FLAG_BATTLE_WON, true);
+    flag_put(f, FLAG_SCRIPTED_BATTLE, false);
+    if (flag_test(f, FLAG_RATES_EXPIRE)) {
+        flag_put(f, FLAG_RATE_DOUBLE, false);
+        flag_put(f, FLAG_RATE_HALF, false);
+    }
+    flag_put(f, FLAG_SURVIVED, won);
+    bool over = !won && !flag_test(f, FLAG_LOSS_ALLOWED);
+    flag_put(f, FLAG_LOSS_ALLOWED, false);
+    if (peek32(f, RAM_TIMER_LENGTH)) write32(f, RAM_TIMER_LEFT, read32(f, RAM_TIMER_LEFT) - BATTLE_FRAMES);
+
+    if (over) {
+        HOST_CALL(f, "game_over", "");
+        f->host->world.request = REQUEST_TITLE;
+    } else if (f->host->world.request == REQUEST_NONE) {
+        scene_return(f, false);
+    }
+}
+
+bool battle_transition(Field *f)
+{
+    Node system = node_with_tick(f, TICK_SYSTEM);
+    uint32_t state = system ? peek16(f, system + NODE_BATTLE) : BATTLE_NONE;
+    if (state == BATTLE_NONE || (state != BATTLE_BEGUN && f->host->world.request == REQUEST_NONE))
+        return false;
+    if (state != BATTLE_BEGUN) begin_battle(f, system); /* before the scene that has been asked for since */
+    write16(f, system + NODE_BATTLE, BATTLE_NONE);
+    fight(f);
+    return true;
+}
+
+void minigame_play(Field *f)
+{
+    bool won = HOST_CALL(f, "minigame_end", "won", {!f->host->world.policy.lose_minigames},
+                         .answer = !f->host->world.policy.lose_minigames,
+                         .assumption =
+                             f->host->world.policy.lose_minigames ? "the player loses" : "the player wins");
+    flag_put(f, FLAG_MINIGAME_WON, won);
+    flag_put(f, FLAG_SCRIPTED_BATTLE, false);
+    scene_return(f, true);
+}

@@ -1,0 +1,179 @@
+/* The text box, and the choices that it and the menus offer. */
+#include "games/legaia/isa/listing.h"
+#include "games/legaia/state/host.h"
+#include "games/legaia/state/nodes.h"
+
+enum { PAGE_LINE_LIMIT = 1024 };
+
+static uint32_t skip_line(const Field *f, uint32_t address)
+{
+    return address + (uint32_t)line_size(ram_bytes(f, address), field_is_japanese(f->machine.program), true);
+}
+
+ShownPage page_at(const Field *f, uint32_t address)
+{
+    ShownPage page = {address, address, 0, 0};
+    for (int lines = 0; lines < PAGE_LINE_LIMIT && starts_text((uint8_t)peek8(f, page.end)); lines++)
+        page.end = skip_line(f, page.end);
+    page.options = choice_count(ram_bytes(f, page.end));
+    page.labels = page.end + 1 + 2 * (uint32_t)page.options;
+    page.labels += (uint32_t)box_control_size(ram_bytes(f, page.labels));
+    return page;
+}
+
+static uint32_t add_line(const Field *f, uint32_t address, Text *text)
+{
+    uint32_t end = skip_line(f, address);
+    Bytes line = bytes_slice(ram_bytes(f, address), 0, end - address);
+    bool japanese = field_is_japanese(f->machine.program);
+    if (!japanese && bytes_le(line, 0, 1) == 0x1F) line = bytes_from(line, 1);
+    shown_add_line(f, line, japanese ? FRAMING_COUNTED : FRAMING_TERMINATED, text);
+    return end;
+}
+
+void page_add_lines(const Field *f, uint32_t address, int count, const char *separator, Text *text)
+{
+    for (int i = 0; i < count; i++) {
+        if (i) text_add(text, separator);
+        address = add_line(f, address, text);
+    }
+}
+
+/* The box counts through 0-2, 3-5 or 6-8, by how the last page left it: closed, free, showing. */
+bool box_has_closed(const Field *f)
+{
+    return peek32(f, RAM_BOX) <= 9 && peek32(f, RAM_BOX) % 3 == 0;
+}
+
+bool box_is_free(const Field *f)
+{
+    return peek32(f, RAM_BOX) < 9 && peek32(f, RAM_BOX) % 3 == 1;
+}
+
+static bool box_is_showing(const Field *f)
+{
+    return !box_has_closed(f) && !box_is_free(f);
+}
+
+void box_log_page(Field *f)
+{
+    ShownPage page = page_at(f, peek32(f, RAM_BOX_TEXT));
+    Text text = {0};
+    for (uint32_t line = page.start; line < page.end; line = add_line(f, line, &text))
+        if (line != page.start) text_add_char(&text, '\n');
+    HOST_CALL(f, "dialogue", "text", .text = text_string(&text));
+    text_truncate(&text, 0);
+    page_add_lines(f, page.labels, page.options, "\n", &text);
+    if (page.options) HOST_CALL(f, "choice_offer", "options:text", .text = text_string(&text));
+    array_free(&text);
+}
+
+void box_open(Field *f, uint32_t address)
+{
+    write32(f, RAM_BOX_TEXT, address);
+    write32(f, RAM_BOX, peek32(f, RAM_BOX) + 1);
+    f->host->world.box_frames = peek_s16(f, RAM_AUTO_PRESS);
+    f->host->world.answer = 0;
+    if (f->host->world.box_frames) write16(f, RAM_AUTO_PRESS, 0);
+    box_log_page(f);
+    machine_notify(&f->machine, EVENT_TEXT, NO_CONTEXT);
+}
+
+Node box_speaker(const Field *f)
+{
+    NodeList list;
+    nodes_list_contexts(f, &list);
+    for (size_t i = 0; i < list.count; i++)
+        if (peek16(f, list.items[i] + NODE_RUNNER) == RUNNER_IN_BOX) return list.items[i];
+    return 0;
+}
+
+static Node menu_opener(const Field *f)
+{
+    NodeList list;
+    nodes_list_contexts(f, &list);
+    for (size_t i = 0; i < list.count; i++) {
+        Node node = list.items[i];
+        if (menu_in_use(f) - node_due_address(f, node) - 1 <= 1) return node;
+    }
+    return 0;
+}
+
+static int page_options(const Field *f)
+{
+    return box_is_showing(f) ? page_at(f, peek32(f, RAM_BOX_TEXT)).options : 0;
+}
+
+int box_options(const Field *f)
+{
+    return page_options(f) ? page_options(f) : menu_options(f);
+}
+
+bool box_may_go_on(Field *f)
+{
+    int options = box_options(f);
+    if (!options || f->host->world.answer || f->host->world.policy.auto_choices) return true;
+
+    Text message = {0};
+    bool on_page = page_options(f);
+    uint32_t label = page_at(f, peek32(f, RAM_BOX_TEXT)).labels;
+    for (int i = 0; i < options; i++) {
+        text_printf(&message, "\n  %d  ", i + 1);
+        if (on_page)
+            label = add_line(f, label, &message);
+        else
+            menu_add_option(f, i, &message);
+    }
+    Node asker = on_page ? box_speaker(f) : menu_opener(f);
+    if (asker) f->machine.site = node_site(f, asker, BY_SCRIPT);
+    machine_stop(&f->machine, STOP_CHOICE, "answer with `choose N`:%s", text_string(&message));
+    array_free(&message);
+    return false;
+}
+
+/* The user's answer, or else the next option in turn, since the first alone would loop in a menu of topics.
+ */
+static int take_answer(Field *f, uint32_t address, int options)
+{
+    int answer = f->host->world.answer;
+    f->host->world.answer = 0;
+    bool automatic = answer == 0;
+    if (automatic) {
+        size_t slot = 0;
+        while (slot + 1 < CHOICE_MEMORY && f->host->world.choices[slot].address &&
+               f->host->world.choices[slot].address != address)
+            slot++;
+        f->host->world.choices[slot].address = address;
+        answer = (int)f->host->world.choices[slot].turn % options + 1;
+        f->host->world.choices[slot].turn = (uint32_t)(answer % options);
+    }
+    HOST_CALL(f, "choice_answer", "option", {answer},
+              .assumption = automatic ? "the next option in turn" : NULL);
+    return answer - 1;
+}
+
+static void page_tick(Field *f)
+{
+    if (!box_is_showing(f)) return;
+    ShownPage page = page_at(f, peek32(f, RAM_BOX_TEXT));
+    f->host->world.box_frames = MAX(f->host->world.box_frames - frames_per_tick(f), 0);
+    if (f->host->world.box_frames && !page.options) return;
+
+    uint32_t control = page.end;
+    if (page.options) {
+        write16(f, scene_block(f) + SCENE_CHOICE, take_answer(f, page.end, page.options));
+        control += 1 + 2 * (uint32_t)page.options;
+    }
+    write32(f, RAM_BOX, peek8(f, control) == 0x24 ? 3 : peek16(f, control) == 0xFF4C ? 6 : 0);
+}
+
+void box_tick(Field *f)
+{
+    bool answer_went_to_page = page_options(f);
+    Node speaker = box_is_showing(f) ? box_speaker(f) : 0;
+    if (speaker) f->machine.site = node_site(f, speaker, BY_HOST);
+    page_tick(f);
+    if (!menu_in_use(f) || answer_went_to_page) return;
+    if (menu_opener(f)) f->machine.site = node_site(f, menu_opener(f), BY_HOST);
+    menu_close(f, menu_options(f) ? take_answer(f, menu_in_use(f), menu_options(f)) : 0);
+}

@@ -1,0 +1,86 @@
+/* What the parts of the live target share. */
+#pragma once
+
+#include "game/live.h"
+#include "live/gdb.h"
+#include "live/live.h"
+
+enum { WATCHED_WORDS_LIMIT = 1024 };
+
+typedef struct {
+    uint32_t address, offset, value;
+} WatchedWord;
+
+typedef struct {
+    GdbServer server;
+    const Live *live;
+    Machine *mirror;
+    Fetcher game;
+    uint32_t frames; /* the game's counter when it was last read */
+    bool fresh;      /* the state has been read since the game last moved */
+
+    ARRAY(Dispatch) calls;    /* of the dispatcher, outermost first; only the last can be due or returned */
+    bool tracking;            /* the game stops at every one */
+    Location arrived_early;   /* the next one, if its arrival has been announced already */
+    ARRAY(WatchedWord) words; /* by ascending offset */
+
+    /* Optional. Sees each call just before it runs, and as it returns. */
+    void (*inspect)(void *data, const Dispatch *dispatch);
+    void *inspect_data;
+
+    bool followed_is_engaged; /* the context that `next` or `finish` follows */
+    bool traps_work;          /* one has fired */
+    int64_t next_look, last_trap, last_progress;
+} Emulator;
+
+static inline Emulator *emulator_of(const Debugger *debugger)
+{
+    return debugger->target_data;
+}
+
+/* live_memory.c */
+
+/* The game's address of an offset in the mirror; false if only the stub has such a thing. */
+bool mirror_address(const Emulator *emulator, uint32_t offset, uint32_t *address);
+
+/* The Fetcher's `fetch`, whose data is the emulator. */
+void mirror_fetch(void *data, Range range);
+bool mirror_fetch_ram(Emulator *emulator, const Progress *progress, Error *error);
+
+/* Marks the extra memory unknown if the emulator does not serve it. */
+void mirror_probe_extra(Emulator *emulator);
+
+/* Brings the state up to date, unless it is. */
+void mirror_refresh(Emulator *emulator);
+
+/* Puts back what the mirror knows from the calls in progress, after a fetch or a change in them. */
+void mirror_stand(Emulator *emulator);
+
+/* Makes the user's change in the game. */
+bool mirror_write(Emulator *emulator, const Act *act, Error *error);
+
+/* live_watch.c */
+
+/* Has the emulator watch what the points do. */
+void watches_arm(Emulator *emulator, const Points *points);
+
+/* Whether it takes a stop at every dispatch to say who wrote. */
+bool watches_need_tracking(const Emulator *emulator);
+
+/* Sends an event for each watched word whose trapped bits have changed. */
+void watches_report(Emulator *emulator);
+
+/* live_run.c */
+
+/* Stops the game and finds out where it is, with no events. It may have been resumed in the emulator. */
+void emulator_take_stock(Emulator *emulator);
+
+/* These serve the Target. */
+void emulator_begin(Debugger *debugger);
+bool emulator_run(Debugger *debugger, uint64_t budget);
+void emulator_halt(Debugger *debugger);
+
+/* live.c */
+
+/* False, with the game let go as far as that is possible, if the link has failed. */
+bool emulator_check(Emulator *emulator, Error *error);

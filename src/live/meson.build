@@ -1,0 +1,9 @@
+core_sources += files(
+  'gdb.c',
+  'link.c',
+  'live.c',
+  'mirror.c',
+  'run.c',
+  'verify.c',
+  'watch.c',
+)

@@ -1,0 +1,223 @@
+#include "live/verify.h"
+
+#include "expr/location.h"
+#include "live/emulator.h"
+
+enum { FETCH_BLOCK = 256 };
+
+typedef struct {
+    Emulator *emulator;
+    Machine *before, *ours;
+    Verdict *verdict;
+
+    /* Of the instruction that the VM has run and the game is running. */
+    size_t depth; /* of its call, or 0 if there is none to compare */
+    PlaceList reads, writes;
+    bool guessed;
+} LockStep;
+
+static void observe(void *data, const Event *event)
+{
+    LockStep *step = data;
+    if (event->kind == EVENT_CALL) step->guessed |= event->call->assumption != NULL;
+    if (event->kind == EVENT_READ) array_push(&step->reads, event->place);
+    if (event->kind == EVENT_WRITE) array_push(&step->writes, event->place);
+}
+
+static size_t script_depth(const Machine *machine)
+{
+    SiteList frames = {0};
+    machine->type->backtrace(machine, &frames);
+    size_t depth = frames.count;
+    array_free(&frames);
+    return depth;
+}
+
+static void run_ours(LockStep *step)
+{
+    Machine *ours = step->ours;
+    Text ignored = {0};
+    machine_copy_state(ours, step->emulator->mirror);
+    step->emulator->live->take_over(ours, &ignored);
+    array_free(&ignored);
+    step->reads.count = step->writes.count = 0;
+    step->guessed = false;
+    ours->observer =
+        (Observer){observe, step, EVENT_BIT(EVENT_READ) | EVENT_BIT(EVENT_WRITE) | EVENT_BIT(EVENT_CALL)};
+    machine_run(ours, ours->clock.moment + 1);
+    ours->observer = (Observer){0};
+}
+
+static bool is_in_state(const Live *live, uint32_t address)
+{
+    for (const Range *range = live->state; range->size; range++)
+        if (address - range->address < range->size) return true;
+    return false;
+}
+
+/* Fetches those of the places that a refresh does not. True if there were any. */
+static bool fetch_outliers(Emulator *emulator, const PlaceList *places)
+{
+    uint32_t fetched = 0, address = 0;
+    array_each (place, places) {
+        if (!mirror_address(emulator, place->offset, &address) || is_in_state(emulator->live, address))
+            continue;
+        Range block = {address - address % FETCH_BLOCK,
+                       MAX(FETCH_BLOCK, address % FETCH_BLOCK + place->size)};
+        if (block.address != fetched || block.size > FETCH_BLOCK) mirror_fetch(emulator, block);
+        fetched = block.address;
+    }
+    mirror_stand(emulator);
+    return fetched;
+}
+
+static void predict(LockStep *step)
+{
+    Emulator *emulator = step->emulator;
+    mirror_refresh(emulator);
+    run_ours(step);
+    bool was_stale = fetch_outliers(emulator, &step->reads);
+    if (fetch_outliers(emulator, &step->writes) || was_stale) run_ours(step);
+    machine_copy_state(step->before, emulator->mirror);
+    step->depth = script_depth(step->ours) == emulator->calls.count ? emulator->calls.count : 0;
+}
+
+/* The VM's copy takes the game's value, so that another name for the same bits is not reported too. */
+static void compare_place(LockStep *step, Span span, Place place, Disagreement *difference)
+{
+    const Machine *theirs = step->emulator->mirror;
+    uint32_t ours = load_le(step->ours->bytes + place.offset, place.size);
+    uint32_t differing = (ours ^ load_le(theirs->bytes + place.offset, place.size)) & place.mask;
+    if (!differing) return;
+    if (difference->mismatch_count < MISMATCHES_LIMIT)
+        difference->mismatches[difference->mismatch_count++] =
+            (Mismatch){span, memory_peek(step->before, place), memory_peek(step->ours, place),
+                       memory_peek(theirs, place)};
+    store_le(step->ours->bytes + place.offset, place.size, ours ^ differing);
+}
+
+static void compare_variables(LockStep *step, const Variable *table, const StructType *owner, int id,
+                              Disagreement *difference)
+{
+    const Machine *theirs = step->emulator->mirror;
+    uint32_t base = 0;
+    if (owner && !owner->locate(theirs, id, &base)) return;
+    Place place;
+    for (const Variable *variable = table; variable->name; variable++)
+        for (uint32_t i = 0; !variable->is_private && i < MAX(variable->count, 1); i++)
+            if (variable_place(theirs, variable, base, i, &place))
+                compare_place(step, (Span){variable, owner, id, i, 1}, place, difference);
+}
+
+/* Everything that has a name, and whatever else the VM wrote. The engine's own memory is no concern of ours.
+ */
+static void compare_state(LockStep *step, Disagreement *difference)
+{
+    const Machine *theirs = step->emulator->mirror;
+    const MachineType *tables = theirs->type;
+    ContextList contexts = machine_contexts(theirs);
+    array_each (context, &contexts)
+        compare_variables(step, tables->structs->fields, tables->structs, context->id, difference);
+    array_free(&contexts);
+    for (const StructType *type = tables->structs + 1; type->name; type++)
+        for (int id = 0; id < (int)type->count; id++)
+            compare_variables(step, type->fields, type, id, difference);
+    compare_variables(step, tables->variables, NULL, 0, difference);
+
+    uint32_t address = 0;
+    array_each (place, &step->writes) {
+        Span span = {&memory_variables[place->size - 1], .count = 1};
+        uint32_t differing = load_le(step->ours->bytes + place->offset, place->size) ^
+                             load_le(theirs->bytes + place->offset, place->size);
+        if (!(differing & place->mask) || !mirror_address(step->emulator, place->offset, &address)) continue;
+        span.first = address;
+        compare_place(step, span, (Place){place->offset, place->size, mask_of_size(place->size)}, difference);
+    }
+}
+
+static void record(LockStep *step, Disagreement *difference)
+{
+    Verdict *verdict = step->verdict;
+    Location at = difference->site.at;
+    verdict->differed++;
+    array_each (known, &verdict->differences) {
+        if (!location_equal(known->site.at, at)) continue;
+        known->times++;
+        return;
+    }
+    if (verdict->differences.count == DIFFERENCES_LIMIT) return;
+    Text instruction = {0};
+    location_add_instruction(step->before, at, &instruction);
+    difference->instruction = text_take(&instruction);
+    if (program_record(step->before->program, at)) {
+        Code code = machine_code(step->before, at.scene, at.record);
+        if (code_holds(&code, at.pc))
+            buffer_add(&difference->bytes, code_bytes(&code, at.pc, code_decode(&code, at.pc, 0).size));
+    }
+    array_push(&verdict->differences, *difference);
+}
+
+static void judge(LockStep *step, const Dispatch *dispatch)
+{
+    Emulator *emulator = step->emulator;
+    bool comparable = step->depth == emulator->calls.count;
+    step->depth = 0;
+    Disagreement difference = {dispatch->site, emulator->mirror->clock.step, 1};
+    mirror_refresh(emulator);
+    fetch_outliers(emulator, &step->writes);
+    if (emulator->server.link.broken) return;
+    if (comparable) compare_state(step, &difference);
+
+    if (!comparable || (difference.mismatch_count && step->guessed))
+        step->verdict->skipped++;
+    else if (difference.mismatch_count)
+        record(step, &difference);
+    else
+        step->verdict->agreed++;
+}
+
+static void inspect(void *step, const Dispatch *dispatch)
+{
+    if (dispatch->stage == DISPATCH_DUE)
+        predict(step);
+    else
+        judge(step, dispatch);
+}
+
+bool live_verify(Debugger *debugger, uint64_t count, const Progress *progress, Verdict *verdict, Error *error)
+{
+    Emulator *emulator = emulator_of(debugger);
+    const Machine *mirror = debugger->machine;
+    if (mirror->unknown_size)
+        return fail(error, "instructions use %s, which this emulator does not serve; a newer build does",
+                    emulator->live->extra_name);
+    if (!debugger_start(debugger, (Goal){GOAL_UNIT, count}, error)) return false;
+
+    LockStep step = {emulator, machine_clone(mirror), machine_clone(mirror), verdict};
+    memset(step.ours->read_traps, UINT8_MAX, mirror->size);
+    memset(step.ours->write_traps, UINT8_MAX, mirror->size);
+    emulator->inspect = inspect;
+    emulator->inspect_data = &step;
+    Error ignored;
+    while (debugger_resume(debugger, RUN_BUDGET))
+        if (!progress_report(progress, "verifying", mirror->clock.moment - debugger->began.moment, count,
+                             &ignored))
+            debugger_interrupt(debugger);
+    emulator->inspect = NULL;
+    emulator->inspect_data = NULL;
+
+    machine_free(step.before);
+    machine_free(step.ours);
+    array_free(&step.reads);
+    array_free(&step.writes);
+    return true;
+}
+
+void verdict_free(Verdict *verdict)
+{
+    array_each (difference, &verdict->differences) {
+        array_free(&difference->bytes);
+        free(difference->instruction);
+    }
+    array_free(&verdict->differences);
+}

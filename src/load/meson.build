@@ -1,0 +1,6 @@
+core_sources += files(
+  'games.c',
+  'kind.c',
+  'load.c',
+  'options.c',
+)

@@ -1,0 +1,36 @@
+#include "machine/context.h"
+
+#include "machine/machine.h"
+
+const char *context_state_word(ContextState state)
+{
+#define CONTEXT_STATE_WORD(constant, word) word,
+    static const char *const words[] = {CONTEXT_STATES(CONTEXT_STATE_WORD)};
+    return words[state];
+}
+
+ContextList machine_contexts(const Machine *machine)
+{
+    ContextList contexts = {0};
+    machine->type->contexts(machine, &contexts);
+    return contexts;
+}
+
+bool machine_context(const Machine *machine, int id, Context *context)
+{
+    ContextList contexts = machine_contexts(machine);
+    size_t i = 0;
+    while (i < contexts.count && contexts.items[i].id != id)
+        i++;
+    bool found = i < contexts.count;
+    if (found) *context = contexts.items[i];
+    array_free(&contexts);
+    return found;
+}
+
+const char *context_name(const Machine *machine, const Context *context)
+{
+    const Symbol *symbol =
+        symbols_find(&machine->program->symbols, KIND_CONTEXT, context->id, machine_scene(machine));
+    return symbol ? symbol->name : context->role;
+}

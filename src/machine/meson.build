@@ -1,0 +1,9 @@
+core_sources += files(
+  'calls.c',
+  'context.c',
+  'machine.c',
+  'memory.c',
+  'snapshot.c',
+  'span.c',
+  'variable.c',
+)

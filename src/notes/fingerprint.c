@@ -1,0 +1,331 @@
+/* An instruction's peers are the rows of its routine that equal it or, failing that, have its mnemonic. One
+ * of them is taken for it only if it resembles it more than any other peer did when the fingerprint was
+ * taken, or if there are as many peers as then and it has the same rank among them.
+ *
+ * Every member of these structs is a digit of base 64, and they are the file's format. */
+#include "notes/fingerprint.h"
+
+#include "program/dormant.h"
+
+#include <zlib.h>
+
+static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_";
+
+enum { BASE = 64, WIDE = 3, REACH = 3 };
+
+/* A neighbour scores 1 for its mnemonic and 1 more for its operands. */
+enum { FULL_SCORE = 4 * REACH, FAIR_SCORE = FULL_SCORE / 2, FAINT_SCORE = 2, PLACE_BONUS = 2 };
+
+typedef struct {
+    uint8_t mnemonic, bytes[WIDE];
+} Mark;
+
+typedef struct {
+    uint8_t mnemonic, bytes;
+} Neighbour;
+
+typedef struct {
+    Neighbour before[REACH], after[REACH]; /* the nearest first */
+} Surroundings;
+
+typedef struct {
+    uint8_t rank, count;
+    uint8_t rival; /* the best score of any other */
+} Standing;
+
+typedef struct {
+    Mark mark;
+    Surroundings around;
+    Standing among_equals, among_namesakes;
+    uint8_t routine[WIDE]; /* its start */
+    uint8_t depth;         /* of the place in its row, which may be of data */
+} Print;
+
+_Static_assert(sizeof(Print) == FINGERPRINT_LENGTH, "a fingerprint has a character for each digit");
+
+typedef ARRAY(Mark) MarkList;
+
+static void store_wide(uint8_t *to, uint32_t value)
+{
+    for (int i = 0; i < WIDE; i++, value /= BASE)
+        to[i] = value % BASE;
+}
+
+static Fingerprint spell(const Print *print)
+{
+    Fingerprint fingerprint = {0};
+    for (size_t i = 0; i < sizeof *print; i++)
+        fingerprint.text[i] = digits[((const uint8_t *)print)[i]];
+    return fingerprint;
+}
+
+static Print unspell(const Fingerprint *fingerprint)
+{
+    Print print = {0};
+    for (size_t i = 0; i < sizeof print; i++)
+        ((uint8_t *)&print)[i] = (uint8_t)(strchr(digits, fingerprint->text[i]) - digits);
+    return print;
+}
+
+bool fingerprint_parse(const char *text, Fingerprint *fingerprint)
+{
+    if (strspn(text, digits) != FINGERPRINT_LENGTH) return false;
+    FORMAT(fingerprint->text, "%.*s", FINGERPRINT_LENGTH, text);
+    return true;
+}
+
+bool fingerprints_agree(const Fingerprint *a, const Fingerprint *b)
+{
+    return !a->text[0] || !b->text[0] || memcmp(a->text, b->text, sizeof(Mark)) == 0;
+}
+
+/* Routines. */
+
+void finder_free(Finder *finder)
+{
+    array_each (routine, &finder->routines)
+        array_free(&routine->rows);
+    array_free(&finder->routines);
+}
+
+static void list_routines(Finder *finder, Location at)
+{
+    const Program *program = finder->program;
+    const Editing *editing = program->game->editing;
+    bool lists_all = editing && editing->routines;
+    if (finder->routines.count && finder->listed.scene == at.scene &&
+        (lists_all || finder->listed.record == at.record))
+        return;
+    finder_free(finder);
+    finder->listed = at;
+    Code code = program_code(program, at.scene, at.record);
+    if (lists_all)
+        editing->routines(program, &finder->routines);
+    else
+        array_push(&finder->routines, (Routine){.rows = dormant_rows(&code)});
+}
+
+/* The row that holds a place, and its routine; NULL if there is none. */
+static const Instruction *row_holding(Finder *finder, Location at, const Routine **home)
+{
+    list_routines(finder, at);
+    array_each (routine, &finder->routines) {
+        *home = routine;
+        array_each (row, &routine->rows)
+            if (at.pc >= row->pc && at.pc < row->pc + (int32_t)row->size) return row;
+    }
+    return NULL;
+}
+
+const Instruction *finder_instruction(Finder *finder, Location at)
+{
+    const Routine *home = NULL;
+    const Instruction *row = row_holding(finder, at, &home);
+    return row && row->mnemonic ? row : NULL;
+}
+
+/* A routine may run through several records. */
+static Location place_of(const Finder *finder, int32_t pc)
+{
+    Location at = {finder->listed.scene, finder->listed.record, pc};
+    if (finder->program->type->shares_space) scene_locate(program_scene(finder->program, at.scene), pc, &at);
+    return at;
+}
+
+static uint32_t hash(Bytes bytes)
+{
+    return (uint32_t)crc32_z(0, bytes.data, bytes.size);
+}
+
+static Mark mark_of(const Finder *finder, const Instruction *row)
+{
+    Location at = place_of(finder, row->pc);
+    Code code = program_code(finder->program, at.scene, at.record);
+    Buffer bytes = {0};
+    buffer_add(&bytes, code_bytes(&code, row->pc, row->size));
+    const Editing *editing = finder->program->game->editing;
+    if (editing && row->target_count && bytes.count == row->size)
+        editing->blank_targets(&code, row, bytes.items);
+    Mark mark = {hash(bytes_of_string(row->mnemonic ? row->mnemonic : "data")) % BASE};
+    store_wide(mark.bytes, hash(buffer_bytes(&bytes)));
+    array_free(&bytes);
+    return mark;
+}
+
+static MarkList marks_of(const Finder *finder, const Routine *routine)
+{
+    MarkList marks = {0};
+    array_each (row, &routine->rows)
+        array_push(&marks, mark_of(finder, row));
+    return marks;
+}
+
+/* Resemblance. */
+
+static Neighbour neighbour_at(const MarkList *marks, size_t index)
+{
+    if (index >= marks->count) return (Neighbour){0};
+    return (Neighbour){marks->items[index].mnemonic, marks->items[index].bytes[0]};
+}
+
+static Surroundings surroundings_of(const MarkList *marks, size_t index)
+{
+    Surroundings around;
+    for (size_t i = 0; i < REACH; i++) {
+        around.before[i] = neighbour_at(marks, index - 1 - i);
+        around.after[i] = neighbour_at(marks, index + 1 + i);
+    }
+    return around;
+}
+
+static int neighbour_score(Neighbour a, Neighbour b)
+{
+    return a.mnemonic != b.mnemonic ? 0 : 1 + (a.bytes == b.bytes);
+}
+
+/* The best pairing that keeps their order, so a row more or less costs only its own score. */
+static int side_score(const Neighbour *a, const Neighbour *b)
+{
+    int best[REACH + 1][REACH + 1] = {{0}};
+    for (int i = 0; i < REACH; i++)
+        for (int j = 0; j < REACH; j++) {
+            int unpaired = MAX(best[i][j + 1], best[i + 1][j]);
+            best[i + 1][j + 1] = MAX(unpaired, best[i][j] + neighbour_score(a[i], b[j]));
+        }
+    return best[REACH][REACH];
+}
+
+typedef struct {
+    size_t row;
+    int score;
+    bool is_snug; /* it is between the same two rows, or has all of one side the same */
+} Peer;
+
+typedef ARRAY(Peer) PeerList;
+
+static PeerList peers_of(const Print *print, const MarkList *marks, bool equal)
+{
+    PeerList peers = {0};
+    const Surroundings *then = &print->around;
+    for (size_t row = 0; row < marks->count; row++) {
+        if (memcmp(&marks->items[row], &print->mark, equal ? sizeof(Mark) : 1) != 0) continue;
+        Surroundings now = surroundings_of(marks, row);
+        int flanks = neighbour_score(*then->before, *now.before) + neighbour_score(*then->after, *now.after);
+        int before = side_score(then->before, now.before), after = side_score(then->after, now.after);
+        bool is_snug = flanks == FULL_SCORE / REACH || MAX(before, after) == FULL_SCORE / 2;
+        array_push(&peers, (Peer){row, before + after, is_snug});
+    }
+    return peers;
+}
+
+static Standing standing_of(const Print *print, const MarkList *marks, size_t row, bool equal)
+{
+    PeerList peers = peers_of(print, marks, equal);
+    Standing standing = {.count = peers.count % BASE};
+    array_each (peer, &peers) {
+        if (peer->row == row)
+            standing.rank = (uint8_t)((peer - peers.items) % BASE);
+        else
+            standing.rival = (uint8_t)MAX(standing.rival, peer->score);
+    }
+    array_free(&peers);
+    return standing;
+}
+
+Fingerprint fingerprint_take(Finder *finder, Location at)
+{
+    const Routine *routine = NULL;
+    const Instruction *row = row_holding(finder, at, &routine);
+    if (!row || at.pc - row->pc >= BASE || (routine->is_fixed && at.pc == routine->start))
+        return (Fingerprint){0};
+    MarkList marks = marks_of(finder, routine);
+    size_t index = (size_t)(row - routine->rows.items);
+    Print print = {mark_of(finder, row), surroundings_of(&marks, index), .depth = (uint8_t)(at.pc - row->pc)};
+    print.among_equals = standing_of(&print, &marks, index, true);
+    print.among_namesakes = standing_of(&print, &marks, index, false);
+    store_wide(print.routine, (uint32_t)routine->start);
+    array_free(&marks);
+    return spell(&print);
+}
+
+/* Finding. */
+
+/* NULL if there is none, or a tie. */
+static const Peer *best_of(const PeerList *peers)
+{
+    const Peer *best = NULL;
+    int score = -1;
+    array_each (peer, peers) {
+        if (peer->score >= score) best = peer->score > score ? peer : NULL;
+        score = MAX(score, peer->score);
+    }
+    return best;
+}
+
+static const Instruction *choose(const Print *print, const Routine *routine, const MarkList *marks,
+                                 int32_t pc, bool equal)
+{
+    Standing then = equal ? print->among_equals : print->among_namesakes;
+    PeerList peers = peers_of(print, marks, equal), ranked = {0};
+    size_t gained = (peers.count - then.count) % BASE;
+    int enough = equal && peers.count == 1 ? FAINT_SCORE : FAIR_SCORE;
+    array_each (peer, &peers) {
+        bool has_rank = !gained && (peer - peers.items) % BASE == then.rank;
+        if (has_rank && peer->score >= enough) array_push(&ranked, *peer);
+        if (gained ? routine->rows.items[peer->row].pc == pc : has_rank) peer->score += PLACE_BONUS;
+    }
+
+    /* If a peer has gone, it may be this one; and its neighbours then make the next look more like it. */
+    const Peer *peer = best_of(&peers);
+    if (!peer || peer->score <= then.rival || peer->score < FAIR_SCORE ||
+        (gained > BASE / 2 && !peer->is_snug))
+        peer = best_of(&ranked);
+    const Instruction *row = peer ? &routine->rows.items[peer->row] : NULL;
+    array_free(&peers);
+    array_free(&ranked);
+    return row;
+}
+
+static bool find_in(const Finder *finder, const Routine *routine, const Print *print, bool equal,
+                    Location *at)
+{
+    if (!routine) return false;
+    MarkList marks = marks_of(finder, routine);
+    const Instruction *row = choose(print, routine, &marks, at->pc - print->depth, equal);
+    array_free(&marks);
+    if (!row || print->depth >= row->size) return false;
+    *at = place_of(finder, row->pc + print->depth);
+    return true;
+}
+
+static const Routine *former_routine(const Finder *finder, const Print *print)
+{
+    int32_t start = print->routine[0] + BASE * (print->routine[1] + BASE * print->routine[2]);
+    const Routine *found = NULL;
+    array_each (routine, &finder->routines)
+        if (routine->start <= start) found = routine;
+    return found;
+}
+
+/* An edit can cut code off and leave it where it was. */
+static bool lies_unreached(const Finder *finder, const Print *print, Location at)
+{
+    Code code = program_code(finder->program, at.scene, at.record);
+    if (!code_holds(&code, at.pc) || at.pc < program_record(finder->program, at)->entry) return false;
+    Instruction row = code_decode(&code, at.pc, 0);
+    Mark mark = mark_of(finder, &row);
+    return memcmp(&mark, &print->mark, sizeof mark) == 0;
+}
+
+Found fingerprint_find(Finder *finder, const Fingerprint *fingerprint, Location *at)
+{
+    Print print = unspell(fingerprint);
+    const Routine *present = NULL;
+    bool is_listed = row_holding(finder, *at, &present);
+    const Routine *former = former_routine(finder, &print);
+    if (find_in(finder, former, &print, true, at)) return FOUND_SAME;
+    if (is_listed ? present != former && find_in(finder, present, &print, true, at)
+                  : lies_unreached(finder, &print, *at))
+        return FOUND_SAME;
+    return find_in(finder, former, &print, false, at) ? FOUND_CHANGED : FOUND_NOTHING;
+}

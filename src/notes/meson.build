@@ -1,0 +1,7 @@
+core_sources += files(
+  'fingerprint.c',
+  'notes.c',
+  'notes_file.c',
+  'point_line.c',
+  'topic.c',
+)

@@ -1,0 +1,338 @@
+#include "notes/notes.h"
+
+#include "base/file.h"
+#include "expr/location.h"
+#include "notes/point_line.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+enum { LOCK_TRIES = 1000, LOCK_PAUSE_MICROSECONDS = 5000 };
+
+#define NOT_FOUND "its instruction is not found in this version of the script"
+
+Notes *notes_new(const char *path, bool keeps)
+{
+    Notes *notes = allocate(1, sizeof *notes);
+    *notes = (Notes){1, path ? copy_string(path) : NULL, keeps && path, .lines = notes_file_new()};
+    return notes;
+}
+
+void notes_release(Notes *notes)
+{
+    if (!notes || --notes->references > 0) return;
+    note_list_free(&notes->lines);
+    note_list_free(&notes->changes);
+    array_free(&notes->seen);
+    free(notes->path);
+    free(notes);
+}
+
+static bool is_annotation(const Note *note)
+{
+    return note->kind == NOTE_NAME || note->kind == NOTE_COMMENT;
+}
+
+static bool find_instruction(Note *note, const Debugger *debugger, Finder *finder, Error *error)
+{
+    Bytes place = note_place(note);
+    char *text = copy_chars((const char *)place.data, place.size);
+    Scope scope = debugger_scope(debugger);
+    Location at;
+    bool ok = location_parse(&scope, (Location){NOWHERE, NOWHERE, 0}, text, &at, error);
+    free(text);
+    if (!ok) return false;
+    Found found = fingerprint_find(finder, &note->fingerprint, &at);
+    if (found == FOUND_NOTHING) return fail(error, "%s", NOT_FOUND);
+    note->topic = topic_of_instruction(debugger->machine->program, at);
+    note->is_displaced = found == FOUND_CHANGED;
+    return true;
+}
+
+static bool find_topic(Note *note, const Debugger *debugger, Finder *finder, Error *error)
+{
+    const Topic *topic = &note->topic;
+    if (!topic_parse(debugger, note->subject, &note->topic, error)) return false;
+    if (topic->scene != EVERY_SCENE && program_names_scenes(finder->program) && !strchr(note->subject, ':'))
+        return fail(error, "it does not say which scene, as in town01:P2[3]");
+    const Instruction *holder = topic->kind == KIND_CODE ? finder_instruction(finder, topic->at) : NULL;
+    return !holder || holder->pc == topic->at.pc ||
+           fail(error, "0x%x is inside the instruction at 0x%x", topic->at.pc, holder->pc);
+}
+
+/* A point with no fingerprint is left to its command. */
+static void resolve(Note *note, const Debugger *debugger, Finder *finder)
+{
+    bool has_fingerprint = note->fingerprint.text[0];
+    if (!is_annotation(note) && !has_fingerprint) return;
+    Error error;
+    note->is_displaced = false;
+    note->resolved = (has_fingerprint ? find_instruction : find_topic)(note, debugger, finder, &error);
+    note_set_problem(note, note->resolved ? NULL : &error);
+}
+
+static void apply(Note *note, const Machine *machine)
+{
+    if (!note->resolved || !is_annotation(note)) return;
+    Symbols *symbols = &machine->program->symbols;
+    const Topic *topic = &note->topic;
+    if (note->kind == NOTE_COMMENT) {
+        symbols_set_comment(symbols, topic->kind, topic->id, topic->scene, note->value);
+        return;
+    }
+    Error error;
+    note_set_problem(note, topic_can_be_named(machine, topic, note->value, &error) ? NULL : &error);
+    if (note->problem) return;
+    const Symbol *old = symbols_find(symbols, topic->kind, topic->id, topic->scene);
+    Symbol *symbol =
+        symbols_add(symbols, topic->kind, topic->id, topic->scene, note->value, old ? old->meaning : NULL);
+    symbol->noted = true;
+    symbol->size = topic->size;
+    const char *colon = strchr(topic->text, ':');
+    if (topic->kind == KIND_PLACE) symbol->place = copy_string(colon ? colon + 1 : topic->text);
+}
+
+/* A note that has lost its own instruction never hides one that has not. */
+static void apply_if_vacant(Note *note, const Machine *machine)
+{
+    if (!note->resolved || !is_annotation(note)) return;
+    const Symbols *symbols = &machine->program->symbols;
+    const Topic *topic = &note->topic;
+    const Symbol *name = symbols_find(symbols, topic->kind, topic->id, topic->scene);
+    note->resolved = note->kind == NOTE_NAME
+                         ? !name || !name->noted
+                         : !symbols_comment(symbols, topic->kind, topic->id, topic->scene);
+    if (!note->resolved) note_set_problem(note, &(Error){NOT_FOUND});
+    apply(note, machine);
+}
+
+/* If the new source had the name as a label, that is where it belongs. */
+static void follow_label(const Program *program, const char *name, Location *at)
+{
+    const Symbol *label = symbols_named(&program->symbols, KIND_CODE, name, at->scene);
+    if (label) scene_locate(program_scene(program, at->scene), label->id, at);
+}
+
+static void follow(Note *note, Program *program, const Relocation *relocation, Finder *finder)
+{
+    if (!note->resolved || note->topic.at.record == NOWHERE) return;
+    Location at = relocate(relocation, note->topic.at);
+    if (note->kind == NOTE_NAME && note->topic.kind == KIND_CODE) follow_label(program, note->value, &at);
+    note->resolved = at.record != NOWHERE;
+    if (!note->resolved) {
+        note_set_problem(note, &(Error){"an edit removed its record"});
+        return;
+    }
+    note->topic = (note->topic.kind == KIND_CODE ? topic_of_instruction : topic_of_record)(program, at);
+    if (!note->fingerprint.text[0] || at.scene != relocation->scene) return;
+    Fingerprint now = fingerprint_take(finder, at);
+    note->is_displaced = !fingerprints_agree(&note->fingerprint, &now);
+}
+
+void notes_apply(Notes *notes, const Debugger *debugger, const Relocation *relocation)
+{
+    Program *program = debugger->machine->program;
+    Finder finder = {program};
+    symbols_drop_notes(&program->symbols);
+    if (relocation)
+        array_each (change, &notes->changes)
+            follow(change, program, relocation, &finder);
+    array_each (note, &notes->lines) {
+        if (relocation) follow(note, program, relocation, &finder);
+        if (relocation && !note->resolved && is_annotation(note) && note->fingerprint.text[0])
+            resolve(note, debugger, &finder); /* the edit may have brought its instruction back */
+        if (!note->is_displaced) apply(note, debugger->machine);
+    }
+    array_each (note, &notes->lines)
+        if (note->is_displaced) apply_if_vacant(note, debugger->machine);
+    finder_free(&finder);
+}
+
+static bool replaces(const Note *change, const Note *note)
+{
+    if (change->kind != note->kind) return false;
+    if (is_annotation(note) && change->resolved && note->resolved)
+        return topic_equal(&change->topic, &note->topic);
+    return notes_spelt_alike(change, note);
+}
+
+/* True if it took the place of another note. */
+static bool make_change(NoteList *lines, const Note *change)
+{
+    bool found = false, wanted = change->line[0];
+    for (size_t i = lines->count; i--;) {
+        if (!replaces(change, &lines->items[i])) continue;
+        note_free(&lines->items[i]);
+        if (wanted)
+            lines->items[i] = note_copy(change);
+        else
+            array_remove(lines, i);
+        found = true;
+        wanted = false;
+    }
+    if (wanted) notes_file_insert(lines, note_copy(change));
+    return found;
+}
+
+/* Takes the change over. */
+static bool record(Notes *notes, Note change, bool removal)
+{
+    if (removal) change.line[0] = '\0';
+    array_push(&notes->changes, change);
+    return make_change(&notes->lines, &change);
+}
+
+static Note note_on(Program *program, NoteKind kind, const char *subject, const Topic *topic,
+                    const char *value)
+{
+    Finder finder = {program};
+    Fingerprint fingerprint =
+        topic->kind == KIND_CODE ? fingerprint_take(&finder, topic->at) : (Fingerprint){0};
+    finder_free(&finder);
+    Note note = note_new(kind, subject, &fingerprint, value);
+    note.resolved = true;
+    note.topic = *topic;
+    return note;
+}
+
+bool notes_annotate(Notes *notes, const Debugger *debugger, NoteKind kind, const Topic *topic,
+                    const char *value)
+{
+    bool replaced =
+        record(notes, note_on(debugger->machine->program, kind, topic->text, topic, value), !value);
+    if (replaced)
+        notes_apply(notes, debugger, NULL);
+    else if (value)
+        apply(array_last(&notes->changes), debugger->machine);
+    return replaced || value;
+}
+
+Note note_of_point(const Machine *machine, const Point *point)
+{
+    Text line = {0};
+    point_add_line(machine, point, &line);
+    Note note;
+    if (point->event == EVENT_ARRIVE) {
+        Topic topic = topic_of_instruction(machine->program, point->at);
+        note = note_on(machine->program, NOTE_POINT, text_string(&line), &topic, NULL);
+    } else {
+        note = note_new(NOTE_POINT, text_string(&line), &(Fingerprint){0}, NULL);
+    }
+    array_free(&line);
+    return note;
+}
+
+void notes_set_point(Notes *notes, const Note *point, bool present)
+{
+    record(notes, note_copy(point), !present);
+}
+
+void notes_inherit(Notes *notes, const Debugger *debugger, const Notes *other)
+{
+    Finder finder = {debugger->machine->program};
+    array_each (change, &other->changes) {
+        Note copy = note_copy(change);
+        copy.resolved = false;
+        resolve(&copy, debugger, &finder);
+        record(notes, copy, false);
+    }
+    finder_free(&finder);
+    notes_apply(notes, debugger, NULL);
+}
+
+/* A line that was known before keeps its meaning, which an edit may have moved. */
+static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
+{
+    Symbols *symbols = &debugger->machine->program->symbols;
+    symbols->suggests_nothing = true;
+    Finder finder = {debugger->machine->program};
+    Map known = {0};
+    array_each (note, &notes->lines)
+        map_put(&known, bytes_hash(bytes_of_string(note->line), 0), (uint64_t)(note - notes->lines.items));
+    array_each (note, fresh) {
+        const uint64_t *index = map_find(&known, bytes_hash(bytes_of_string(note->line), 0));
+        if (index && same(notes->lines.items[*index].line, note->line)) {
+            note_free(note);
+            *note = note_copy(&notes->lines.items[*index]);
+        } else {
+            resolve(note, debugger, &finder);
+        }
+    }
+    map_free(&known);
+    finder_free(&finder);
+    note_list_free(&notes->lines);
+    notes->lines = *fresh;
+    array_each (change, &notes->changes)
+        make_change(&notes->lines, change);
+    notes_apply(notes, debugger, NULL);
+    symbols->suggests_nothing = false;
+}
+
+static void remember(Notes *notes, Bytes text)
+{
+    notes->seen.count = 0;
+    buffer_add(&notes->seen, text);
+}
+
+bool notes_read(Notes *notes, const Debugger *debugger, Error *error)
+{
+    File file;
+    if (!notes->path || !path_exists(notes->path)) return true;
+    if (!file_open_text(&file, notes->path, error)) return false;
+    NoteList fresh;
+    bool changed = file.size && !bytes_equal(file_bytes(&file), buffer_bytes(&notes->seen));
+    bool ok = !changed || notes_file_parse(notes->path, file_bytes(&file), &fresh, error);
+    if (ok && changed) {
+        remember(notes, file_bytes(&file));
+        adopt(notes, &fresh, debugger);
+    }
+    file_close(&file);
+    return ok;
+}
+
+/* The lock is on the folder, because each save replaces the file. Closing the descriptor lets go of it. */
+static bool lock_folder(const char *path, int *descriptor, Error *error)
+{
+    char *target = realpath(path, NULL);
+    const char *file = target ? target : path;
+    char *folder = copy_chars(file, (size_t)(path_name(file) - file));
+    *descriptor = open(folder[0] ? folder : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int cause = *descriptor < 0 ? errno : EWOULDBLOCK;
+    for (int tries = 0; cause == EWOULDBLOCK && tries < LOCK_TRIES; tries++) {
+        if (tries) usleep(LOCK_PAUSE_MICROSECONDS);
+        cause = flock(*descriptor, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+    }
+    free(folder);
+    free(target);
+    return cause == 0 ||
+           fail(error, "%s: cannot write: %s", path,
+                cause == EWOULDBLOCK ? "another program has locked its folder" : strerror(cause));
+}
+
+static bool write_lines(Notes *notes, Error *error)
+{
+    if (notes->lines.count > NOTES_LIMIT)
+        return fail(error, "%s: notes may have %d lines", notes->path, NOTES_LIMIT);
+    if (path_exists(notes->path) && access(notes->path, W_OK) != 0)
+        return fail(error, "%s: cannot write: %s", notes->path, strerror(errno));
+    Text text = {0};
+    notes_file_add_text(&notes->lines, &text);
+    bool ok = file_write(notes->path, text_bytes(&text), error);
+    if (ok) remember(notes, text_bytes(&text));
+    array_free(&text);
+    return ok;
+}
+
+bool notes_save(Notes *notes, const Debugger *debugger, Error *error)
+{
+    if (notes->changes.count == 0) return true;
+    if (notes->makes_folder) path_make_folders(notes->path);
+    int lock = -1;
+    bool ok = lock_folder(notes->path, &lock, error) && notes_read(notes, debugger, error) &&
+              write_lines(notes, error);
+    if (lock >= 0) close(lock);
+    if (ok) note_list_free(&notes->changes);
+    return ok;
+}

@@ -1,0 +1,63 @@
+#include "program/isa.h"
+
+#include <fnmatch.h>
+
+Code program_code(const Program *program, int scene, int record)
+{
+    const Scene *owner = program_scene(program, scene);
+    const Record *part = &owner->records.items[record];
+    Bytes bytes = bytes_slice(buffer_bytes(&owner->bytes), part->offset, part->size);
+    return (Code){program, scene, record, bytes, part->origin, part->isa};
+}
+
+const char *code_label(const Code *code, int32_t pc)
+{
+    if (!code_holds(code, pc) && !code->program->type->shares_space) return NULL;
+    int64_t offset = location_offset(code->program, (Location){code->scene, code->record, pc});
+    const Symbol *symbol = symbols_find(&code->program->symbols, KIND_CODE, offset, code->scene);
+    return symbol ? symbol->name : NULL;
+}
+
+static bool add_label(const void *code, int32_t pc, Text *text)
+{
+    const char *label = code_label(code, pc);
+    if (label) text_add(text, label);
+    return label;
+}
+
+void code_add_row(const Code *code, const Instruction *row, Text *text)
+{
+    if (row->mnemonic) {
+        code->isa->format(code, row, &(Labeller){add_label, code}, text);
+        return;
+    }
+    text_add(text, ".byte 0x");
+    text_add_bytes(text, code_bytes(code, row->pc, row->size), ", 0x");
+}
+
+static void add_forms(const Program *program, const char *word, FormList *forms, Suggestion *suggestion)
+{
+    FormInfo info;
+    for (const Isa *const *each = program->type->isas, *isa; (isa = *each); each++) {
+        for (size_t i = 0; isa->form_info(isa, program, i, &info); i++) {
+            if (fnmatch(word, info.mnemonic, FNM_CASEFOLD) == 0 ||
+                (isa->form_matches && isa->form_matches(info.form, word)))
+                array_push(forms, info);
+            suggestion_offer(suggestion, info.mnemonic);
+        }
+    }
+}
+
+FormList program_forms(const Program *program)
+{
+    FormList forms = {0};
+    add_forms(program, "*", &forms, &(Suggestion){.typed = ""});
+    return forms;
+}
+
+bool program_match_forms(const Program *program, const char *word, FormList *forms, Error *error)
+{
+    Suggestion suggestion = {.typed = word};
+    add_forms(program, word, forms, &suggestion);
+    return forms->count || fail_unknown(error, "instruction", &suggestion);
+}

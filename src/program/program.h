@@ -1,0 +1,167 @@
+/* A program is a game's scripts, which do not change as they run: scenes, each a file of records.
+ * A game embeds Program at the start of its own struct, and adds scenes as they are asked for. */
+#pragma once
+
+#include "program/symbols.h"
+
+typedef struct Game Game;
+typedef struct Isa Isa;
+typedef struct Program Program;
+
+enum { NOWHERE = -1, NO_CONTEXT = -1 };
+
+/* A place in a script. `record` is NOWHERE when no instruction is concerned. */
+typedef struct {
+    int scene, record;
+    int32_t pc;
+} Location;
+
+static inline bool location_equal(Location a, Location b)
+{
+    return a.scene == b.scene && a.record == b.record && a.pc == b.pc;
+}
+
+/* A stretch of a scene's bytes whose instructions share a base for their pc. */
+typedef struct {
+    char label[16];        /* as users type it, such as "P2[3]" */
+    const char *role;      /* such as "cutscene" */
+    uint32_t offset, size; /* within the scene's bytes */
+    int32_t origin;        /* the pc of its first byte */
+    int32_t entry;         /* the pc of its first instruction */
+    int context;           /* the id of the context that runs it */
+    char *title;           /* the game's own name for it, or NULL */
+    char *problem;         /* why it is damaged, or NULL */
+    const Isa *isa;
+    bool is_ram; /* what is not a script in it is a variable */
+} Record;
+
+typedef struct {
+    int index; /* in the program */
+    char *name;
+    int entry;   /* which file of the game's archive it is, or NOWHERE */
+    int number;  /* the game's own number for it, or NOWHERE */
+    char *title; /* the place's name as the player sees it, or NULL */
+    Buffer bytes;
+    size_t size; /* of its main file, with which `bytes` start */
+    ARRAY(Record) records;
+    IntList group_sizes; /* how many records it has of each of the game's sorts */
+    bool loose;          /* pasted bytes, with no structure to say which of them are code */
+} Scene;
+
+/* A file of the game that should be a scene, and cannot be read as one. The strings are the VM's. */
+typedef struct {
+    const char *name;
+    int entry; /* or NOWHERE */
+    const char *problem;
+} DamagedScene;
+
+/* How a game's scripts are laid out and written. Members marked optional may be null or zero. */
+typedef struct {
+    const Isa *const *isas;      /* ending with NULL */
+    const Kind *kinds;           /* those that take names, ending with KIND_ANY */
+    const char *const *keywords; /* optional; words of its source that cannot be names, ending with NULL */
+
+    bool has_scenes; /* several, so that a location may say which it is in */
+    bool
+        shares_space; /* its records are parts of one address space: a pc is an offset in the scene's bytes */
+    int address_digits;
+    bool has_bare_addresses; /* they are written in hex with no 0x */
+
+    /* Optional. Appends what follows a record's label in a location, and with `alone` what stands for the
+     * place within its record. By default both are +0x1c. */
+    void (*add_pc)(int32_t pc, bool alone, Text *text);
+
+    /* Optional. Adds the scenes called `name`, or all of them for NULL, unless it has done so already. */
+    void (*discover)(Program *program, const char *name);
+    void (*free)(Program *program); /* optional; frees only what the game added */
+} ProgramType;
+
+struct Program {
+    const Game *game;
+    const ProgramType *type;
+    int references;
+    char *title;
+    StringList inputs;           /* every file that was read to open it */
+    ARRAY(Scene *) scenes;       /* those found so far; indexes and pointers stay valid */
+    bool has_archive;            /* it is a whole game, whose scenes are found as they are asked for */
+    bool is_blank;               /* its one scene is only an address space, with no code put in it */
+    ARRAY(DamagedScene) damaged; /* those found so far */
+    Symbols symbols;
+};
+
+/* Starts a zeroed program with no scenes and one reference. */
+void program_init(Program *program, const Game *game, const ProgramType *type, const char *title);
+Program *program_retain(Program *program);
+void program_release(Program *program);
+
+/* Appends an empty scene for the VM to fill. */
+Scene *program_add_scene(Program *program, const char *name, int entry);
+
+/* Empties a scene of its bytes and of all that was read from them, for an edit. */
+void scene_clear(Scene *scene);
+
+/* Looks for every scene of the game and returns their indexes in the game's order. The caller frees it. */
+IntList program_all_scenes(Program *program);
+
+/* The index of the scene called `name` or `name.entry`, ignoring case; NOWHERE if there is none. */
+int program_find_scene(Program *program, const char *name);
+
+/* The same, with an error that names the damage or suggests a name. */
+bool program_require_scene(Program *program, const char *name, int *scene, Error *error);
+
+/* A damaged scene that has been found, and is called `name` or `name.entry`; or NULL. */
+const DamagedScene *program_find_damage(const Program *program, const char *name);
+
+/* Appends a sentence, with no full stop, that names it and its problem. */
+void damage_add_text(const DamagedScene *damage, Text *text);
+
+static inline const Scene *program_scene(const Program *program, int scene)
+{
+    return program->scenes.items[scene];
+}
+
+static inline const Record *program_record_at(const Program *program, int scene, int record)
+{
+    return &program_scene(program, scene)->records.items[record];
+}
+
+/* The same, but NULL for a location that is nowhere. */
+static inline const Record *program_record(const Program *program, Location location)
+{
+    if (location.scene == NOWHERE || location.record == NOWHERE) return NULL;
+    return program_record_at(program, location.scene, location.record);
+}
+
+/* Where a place lies in its scene's bytes. That is the id of a KIND_CODE symbol. */
+static inline int64_t location_offset(const Program *program, Location location)
+{
+    const Record *record = program_record(program, location);
+    return (int64_t)record->offset + location.pc - record->origin;
+}
+
+/* The index of the record with this label, ignoring case; NOWHERE if there is none. */
+int scene_find_record(const Scene *scene, const char *label);
+
+/* The index of the record that a context runs, or NOWHERE. */
+int scene_record_of_context(const Scene *scene, int context);
+
+/* The place of an offset in a scene's bytes; false if no record holds it. */
+bool scene_locate(const Scene *scene, int64_t offset, Location *location);
+
+/* Appends the name that finds this scene again: `name`, or `name.entry` for a scene's second file. */
+void program_add_scene_name(Program *program, Text *text, int scene);
+
+/* Whether a location must name a scene to be found again, whichever is loaded. */
+static inline bool program_names_scenes(const Program *program)
+{
+    return program->type->has_scenes && program->has_archive;
+}
+
+/* As the ProgramType's `add_pc`. */
+void program_add_pc(const Program *program, int32_t pc, bool alone, Text *text);
+
+/* Appends a location as users type it, with its scene unless that is `current_scene`. */
+void program_add_location(Program *program, Text *text, Location location, int current_scene);
+
+/* The user's or the source's name for a record, or NULL. */
+const char *program_record_name(const Program *program, Location location);

@@ -1,0 +1,135 @@
+#include "program/symbols.h"
+
+#include <strings.h>
+
+static uint64_t id_key(Kind kind, int64_t id, int scene)
+{
+    return (uintptr_t)kind * UINT64_C(0x9E3779B97F4A7C15) + ((uint64_t)(scene + 1) << 32 | (uint32_t)id);
+}
+
+static uint64_t name_key(Kind kind, const char *name, int scene)
+{
+    return bytes_hash(bytes_of_string(name), id_key(kind, 0, scene));
+}
+
+static void index_symbol(Symbols *symbols, size_t index)
+{
+    const Symbol *symbol = &symbols->all.items[index];
+    symbols->kinds_named |= kind_bit(symbol->kind);
+    if (symbol->scene != EVERY_SCENE) symbols->kinds_by_scene |= kind_bit(symbol->kind);
+    map_put(&symbols->by_id, id_key(symbol->kind, symbol->id, symbol->scene), index);
+    map_put(&symbols->by_name, name_key(symbol->kind, symbol->name, symbol->scene), index);
+}
+
+Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const char *name, const char *meaning)
+{
+    array_push(&symbols->all,
+               (Symbol){kind, id, scene, copy_string(name), copy_string(meaning ? meaning : "")});
+    index_symbol(symbols, symbols->all.count - 1);
+    return array_last(&symbols->all);
+}
+
+void symbols_add_copy(Symbols *symbols, Symbol symbol)
+{
+    Symbol *added = symbols_add(symbols, symbol.kind, symbol.id, symbol.scene, symbol.name, symbol.meaning);
+    added->built_in = symbol.built_in;
+    added->size = symbol.size;
+    added->noted = symbol.noted;
+}
+
+void symbols_reindex(Symbols *symbols)
+{
+    map_free(&symbols->by_id);
+    map_free(&symbols->by_name);
+    for (size_t i = 0; i < symbols->all.count; i++)
+        index_symbol(symbols, i);
+}
+
+const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name, int scene)
+{
+    const uint64_t *index = map_find(&symbols->by_name, name_key(kind, name, scene));
+    if (!index && scene != EVERY_SCENE)
+        index = map_find(&symbols->by_name, name_key(kind, name, EVERY_SCENE));
+    return index && same(symbols->all.items[*index].name, name) ? &symbols->all.items[*index] : NULL;
+}
+
+const Symbol *symbols_find(const Symbols *symbols, Kind kind, int64_t id, int scene)
+{
+    if (!(symbols->kinds_by_scene & kind_bit(kind))) scene = EVERY_SCENE;
+    const uint64_t *index = map_find(&symbols->by_id, id_key(kind, id, scene));
+    if (!index && scene != EVERY_SCENE) index = map_find(&symbols->by_id, id_key(kind, id, EVERY_SCENE));
+    if (!index) return NULL;
+
+    /* A name that has since been given to another number would not read back as this one. */
+    const Symbol *symbol = &symbols->all.items[*index];
+    return symbols_named(symbols, kind, symbol->name, scene)->id == id ? symbol : NULL;
+}
+
+void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion)
+{
+    if (symbols->suggests_nothing) return;
+    array_each (symbol, &symbols->all) {
+        bool applies = symbol->scene == scene || symbol->scene == EVERY_SCENE;
+        if (applies && (kind == KIND_ANY || symbol->kind == kind)) suggestion_offer(suggestion, symbol->name);
+    }
+}
+
+void symbols_add_name(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene)
+{
+    const Symbol *symbol = symbols_may_name(symbols, kind) ? symbols_find(symbols, kind, id, scene) : NULL;
+    if (symbol)
+        text_add(text, symbol->name);
+    else
+        kind_add_number(text, kind, id);
+}
+
+void symbols_add_both(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene)
+{
+    kind_add_number(text, kind, id);
+    const Symbol *symbol = symbols_find(symbols, kind, id, scene);
+    if (symbol) text_printf(text, " %s", symbol->name);
+}
+
+void symbols_set_comment(Symbols *symbols, Kind kind, int64_t id, int scene, const char *comment)
+{
+    map_put(&symbols->comments_by_id, id_key(kind, id, scene), symbols->comments.count);
+    array_push(&symbols->comments, copy_string(comment));
+}
+
+const char *symbols_comment(const Symbols *symbols, Kind kind, int64_t id, int scene)
+{
+    if (symbols->comments.count == 0) return NULL;
+    const uint64_t *index = map_find(&symbols->comments_by_id, id_key(kind, id, scene));
+    if (!index) index = map_find(&symbols->comments_by_id, id_key(kind, id, EVERY_SCENE));
+    return index ? symbols->comments.items[*index] : NULL;
+}
+
+static void symbol_free(Symbol *symbol)
+{
+    free(symbol->name);
+    free(symbol->meaning);
+    free(symbol->place);
+}
+
+void symbols_drop_notes(Symbols *symbols)
+{
+    size_t kept = 0;
+    array_each (symbol, &symbols->all) {
+        if (symbol->noted)
+            symbol_free(symbol);
+        else
+            symbols->all.items[kept++] = *symbol;
+    }
+    symbols->all.count = kept;
+    symbols_reindex(symbols);
+    strings_free(&symbols->comments);
+    map_free(&symbols->comments_by_id);
+}
+
+void symbols_free(Symbols *symbols)
+{
+    array_each (symbol, &symbols->all)
+        symbol_free(symbol);
+    array_free(&symbols->all);
+    symbols_drop_notes(symbols);
+}

@@ -1,0 +1,78 @@
+/* Names for numbers. */
+#pragma once
+
+#include "base/map.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "program/kind.h"
+
+enum { EVERY_SCENE = -1, SYMBOL_NAME_LIMIT = 63, SYMBOLS_LIMIT = 200000 /* from one file */ };
+
+typedef struct {
+    Kind kind;
+    int64_t id;
+    int scene; /* a context's id means something in one scene only; other names have EVERY_SCENE */
+    char *name;
+    char *meaning; /* never NULL */
+    bool built_in; /* comes with scenedbg, so source may use it without defining it */
+    int size;      /* of a variable, in bytes; 0 if unknown */
+    bool noted;    /* the user gave it with `name` */
+    char *place;   /* with KIND_PLACE, what it stands for, such as ctx[0x02].x */
+} Symbol;
+
+/* A zeroed table is empty. */
+typedef struct {
+    ARRAY(Symbol) all;
+    Map by_id, by_name;
+    const Kind *kinds; /* the game's, ending with KIND_ANY; null in a table of no program */
+    uint64_t kinds_named,
+        kinds_by_scene;    /* the kind_bit of each that has had a name; one for a single scene */
+    bool suggests_nothing; /* while a file is read, since each of its lines would search every name */
+    StringList comments;
+    Map comments_by_id;
+} Symbols;
+
+/* Copies the strings. A number shows its newest name, and its older names still work.
+ * The pointer, like all from this table, is valid until the next addition. */
+Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const char *name,
+                    const char *meaning);
+
+/* The same with all that is known of a name, but not its place. */
+void symbols_add_copy(Symbols *symbols, Symbol symbol);
+
+/* Call it after changing the ids of symbols in place. */
+void symbols_reindex(Symbols *symbols);
+
+/* These return NULL if there is none. A name of `scene` hides one of every scene. */
+const Symbol *symbols_find(const Symbols *symbols, Kind kind, int64_t id, int scene);
+const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name, int scene);
+
+/* Offers the names of `kind` that apply in `scene`; KIND_ANY means every kind. */
+void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion);
+
+/* Two kinds may share a bit. */
+static inline uint64_t kind_bit(Kind kind)
+{
+    return UINT64_C(1) << (uintptr_t)kind / sizeof *kind % 64;
+}
+
+/* False if no number of this kind has a name, which spares looking. */
+static inline bool symbols_may_name(const Symbols *symbols, Kind kind)
+{
+    return kind != KIND_NUMBER && symbols->kinds_named & kind_bit(kind);
+}
+
+/* Appends the name if there is one, else the number: what source text uses. */
+void symbols_add_name(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene);
+
+/* Appends the number and then any name: what replies use. */
+void symbols_add_both(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene);
+
+/* The user's comment on a number, which need not have a name. It is copied; the lookup gives NULL for none.
+ */
+void symbols_set_comment(Symbols *symbols, Kind kind, int64_t id, int scene, const char *comment);
+const char *symbols_comment(const Symbols *symbols, Kind kind, int64_t id, int scene);
+
+/* Forgets the user's names and comments, so that the names which they hid show again. */
+void symbols_drop_notes(Symbols *symbols);
+void symbols_free(Symbols *symbols);

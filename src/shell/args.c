@@ -1,0 +1,257 @@
+#include "shell/args.h"
+
+#include "base/lines.h"
+#include "expr/location.h"
+#include "source/lexer.h"
+
+#include <strings.h>
+
+const Arg *arg(const Args *args, const char *name)
+{
+    for (size_t i = 0; i < args->count; i++) {
+        const Arg *each = &args->items[i];
+        if (starts_with(each->is.name, name) && strchr("|.", each->is.name[strlen(name)]))
+            return each->given ? each : NULL;
+    }
+    return NULL;
+}
+
+int64_t arg_number(const Args *args, const char *name, int64_t otherwise)
+{
+    return arg(args, name) ? arg(args, name)->number : otherwise;
+}
+
+const char *arg_text(const Args *args, const char *name)
+{
+    return arg(args, name) ? arg(args, name)->text : NULL;
+}
+
+bool arg_count(const Args *args, const char *name, int64_t otherwise, int64_t most, uint64_t *count,
+               Error *error)
+{
+    int64_t given = arg_number(args, name, otherwise);
+    *count = (uint64_t)given;
+    if (given >= 1 && given <= most) return true;
+    return most == INT64_MAX ? fail(error, "%s must be at least 1", name)
+                             : fail(error, "%s must be from 1 to %lld", name, (long long)most);
+}
+
+static bool is_protected(const char *at)
+{
+    return at[0] == '\\' && at[1] && strchr(" \"'\\", at[1]);
+}
+
+size_t word_length(const char *text)
+{
+    const char *at = text;
+    char quote = 0;
+    for (int depth = 0; *at && (quote || depth > 0 || !strchr(" \t", *at)); at++) {
+        if (is_protected(at))
+            at++;
+        else if (quote)
+            quote = (char)(*at == quote ? 0 : quote);
+        else if (*at == '"' || (*at == '\'' && at == text))
+            quote = *at;
+        else
+            depth += (*at == '[' || *at == '(') - (*at == ']' || *at == ')');
+    }
+    return (size_t)(at - text);
+}
+
+/* As in the shell, ~/ at the start is the home folder, unless it is in quotes. */
+static char *unquote(const char *word, size_t length)
+{
+    Text text = {0};
+    char quote = *word == '\'' ? '\'' : '"';
+    const char *home = starts_with(word, "~/") ? getenv("HOME") : NULL;
+    if (home) text_add(&text, home);
+    for (size_t i = home ? 1 : 0; i < length; i++) {
+        if (is_protected(word + i))
+            text_add_char(&text, word[++i]);
+        else if (word[i] != quote)
+            text_add_char(&text, word[i]);
+    }
+    return text_take(&text);
+}
+
+StringList split_words(const char *text)
+{
+    StringList words = {0};
+    for (size_t length; (length = word_length(text = skip_spaces(text))); text += length)
+        array_push(&words, unquote(text, length));
+    return words;
+}
+
+void add_quoted_word(Text *text, const char *word)
+{
+    bool plain = *word && *word != '~' && !strpbrk(word, " \t\"'\\(") && word_length(word) == strlen(word);
+    if (!plain) text_add_char(text, '"');
+    for (; *word; word++) {
+        if (*word == '"' || *word == '\\') text_add_char(text, '\\');
+        text_add_char(text, *word);
+    }
+    if (!plain) text_add_char(text, '"');
+}
+
+bool evaluate_number(const Debugger *debugger, Kind kind, const char *text, int64_t *value, Error *error)
+{
+    Lexer lexer = lexer_open(text, error);
+    if (!debugger)
+        return lexer_number(&lexer, "a number", -INT64_MAX, INT64_MAX, value) && lexer_expect_end(&lexer);
+
+    /* Where addresses are written in plain hex, so is an argument that is one. */
+    const Machine *machine = debugger->machine;
+    bool is_address = kind == KIND_VARIABLE && machine->program->type->has_bare_addresses &&
+                      strlen(text) == (size_t)machine->program->type->address_digits;
+    if (is_address && !symbols_named(&machine->program->symbols, kind, text, EVERY_SCENE) &&
+        lexer_accept_hex(&lexer, value) && lexer.token.kind == TOKEN_END)
+        return true;
+
+    Scope scope = debugger_scope(debugger);
+    if (kind == KIND_VARIABLE && machine->program->type->has_bare_addresses && strchr(text, ':') &&
+        !strchr(text, '?')) {
+        Location location = {0};
+        bool found = location_parse(&scope, debugger_here(debugger), text, &location, error);
+        *value = location.pc;
+        return found;
+    }
+    return expr_value_of(&scope, kind, text, value, error);
+}
+
+static bool convert(Arg *given, const Debugger *debugger, Error *error)
+{
+    const char *text = given->text;
+    if (given->is.type == ARG_NUMBER)
+        return evaluate_number(debugger, given->is.kind, text, &given->number, error);
+    if (given->is.type == ARG_KEYWORD)
+        return given->is.is_option || (given->number = keyword_index(&given->is, text)) >= 0 ||
+               fail(error, "expected %s, not `%s`", given->is.name, text);
+    if (!debugger) return true;
+
+    Scope scope = debugger_scope(debugger);
+    int scene = 0;
+    switch (given->is.type) {
+    case ARG_LOCATION: return location_parse(&scope, debugger_here(debugger), text, &given->location, error);
+    case ARG_SCENE:
+        if (!program_require_scene(debugger->machine->program, text, &scene, error)) return false;
+        given->number = scene;
+        return true;
+    case ARG_EXPR: return (given->expr = expr_parse(debugger->machine, text, error));
+    case ARG_SPAN:
+        return (given->expr = expr_parse(debugger->machine, text, error)) &&
+               expr_span(given->expr, &scope, &given->span, error);
+    default: return true;
+    }
+}
+
+static Arg *option_named(Args *args, const char *word, size_t length)
+{
+    for (size_t i = 0; i < args->count; i++)
+        if (args->items[i].is.is_option && strlen(args->items[i].is.name) == length &&
+            starts_with(word, args->items[i].is.name))
+            return &args->items[i];
+    return NULL;
+}
+
+/* The next positional argument that can take `word`. An optional keyword is passed over if it is another
+ * word. */
+static Arg *next_positional(Args *args, size_t *cursor, const char *word, size_t length)
+{
+    while (*cursor < args->count) {
+        Arg *each = &args->items[(*cursor)++];
+        if (each->is.is_option) continue;
+        char *typed = copy_chars(word, length);
+        bool passed_over =
+            each->is.type == ARG_KEYWORD && each->is.optional && keyword_index(&each->is, typed) < 0;
+        free(typed);
+        size_t later = *cursor;
+        while (later < args->count && args->items[later].is.is_option)
+            later++;
+        if (!passed_over || later == args->count) return each;
+    }
+    return NULL;
+}
+
+static bool is_last_positional(const Args *args, const Arg *positional)
+{
+    for (const Arg *each = positional + 1; each < args->items + args->count; each++)
+        if (!each->is.is_option) return false;
+    return true;
+}
+
+static bool takes_rest(const Arg *taker)
+{
+    return taker->is.type == ARG_REST || taker->is.type == ARG_REMARK;
+}
+
+/* An expression at the end may have spaces in it: it runs up to the next option. */
+static size_t value_length(Args *args, const Arg *taker, const char *text)
+{
+    size_t length = word_length(text);
+    bool is_expression = taker->is.type == ARG_EXPR || taker->is.type == ARG_SPAN ||
+                         taker->is.type == ARG_LOCATION || taker->is.type == ARG_NUMBER;
+    bool greedy = takes_rest(taker) ||
+                  (is_expression &&
+                   (taker->is.is_option ? taker->is.type == ARG_EXPR : is_last_positional(args, taker)));
+    for (const char *next; greedy && *(next = skip_spaces(text + length));) {
+        if (option_named(args, next, word_length(next))) break;
+        length = (size_t)(next - text) + word_length(next);
+    }
+    return length;
+}
+
+static bool misused(const Args *args, Error *error, const char *problem, const char *word, size_t length)
+{
+    const Command *command = args->command;
+    return fail(error, "%s %.*s; usage: %s%s%s", problem, (int)MIN(length, 80), word, command->name,
+                command->usage[0] ? " " : "", command->usage);
+}
+
+bool args_match(Args *args, const char *text, Error *error)
+{
+    Parameter parameters[ARGS_LIMIT];
+    args->count = usage_parameters(args->command->usage, parameters);
+    for (size_t i = 0; i < args->count; i++)
+        args->items[i] = (Arg){parameters[i]};
+    size_t cursor = 0;
+    for (size_t length; (length = word_length(text = skip_spaces(text))); text += length) {
+        Arg *taker = option_named(args, text, length);
+        if (taker && taker->is.type != ARG_SWITCH) {
+            text = skip_spaces(text + length);
+            if (!*text)
+                return misused(args, error, "a value must follow", taker->is.name, strlen(taker->is.name));
+        } else if (!taker) {
+            taker = next_positional(args, &cursor, text, length);
+            bool is_gdb_format = taker && taker->is.type == ARG_NUMBER && *text == '/';
+            args->last = NULL;
+            if (!taker || is_gdb_format || (starts_with(text, "--") && !takes_rest(taker)))
+                return misused(args, error, "unexpected", text, length);
+        }
+        if (taker->given) return misused(args, error, "repeated", taker->is.name, strlen(taker->is.name));
+        length = value_length(args, taker, text);
+        taker->text = takes_rest(taker) ? copy_chars(text, length) : unquote(text, length);
+        taker->given = true;
+        args->last = taker;
+    }
+    for (Arg *each = args->items; each < args->items + args->count; each++)
+        if (!each->given && !each->is.optional)
+            return misused(args, error, "missing", each->is.name, strlen(each->is.name));
+    return true;
+}
+
+bool args_parse(Args *args, const Debugger *debugger, const char *text, Error *error)
+{
+    if (!args_match(args, text, error)) return false;
+    for (Arg *each = args->items; each < args->items + args->count; each++)
+        if (each->given && !convert(each, debugger, error)) return false;
+    return true;
+}
+
+void args_free(Args *args)
+{
+    for (size_t i = 0; i < args->count; i++) {
+        free(args->items[i].text);
+        expr_free(args->items[i].expr);
+    }
+    args->count = 0;
+}

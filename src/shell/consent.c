@@ -1,0 +1,78 @@
+#include "shell/consent.h"
+
+#include "edit/edits.h"
+#include "notes/notes.h"
+#include "shell/present.h"
+
+/* The reply's error has the reason so far. */
+static bool want_consent(const Args *args, const char *question, const char *effect, Reply *reply)
+{
+    reply->question = copy_formatted("%s. %s", reply->error.message, question);
+    reply->subject = copy_formatted("%s --force", args->line);
+    reply->want = WANT_CONSENT;
+    return reply_fail(reply, "%s; --force %s", reply->error.message, effect);
+}
+
+bool edit_may_discard(const Session *session, const Tab *tab, const Args *args, Reply *reply)
+{
+    const Program *program = tab->debugger->machine->program;
+    int scene = edits_unsaved(tab->edits, program);
+    if (scene == NOWHERE || !session->interactive || arg(args, "--force")) return true;
+    error_set(&reply->error, "%s has edits that `patch` has not written",
+              program_scene(program, scene)->name);
+    return want_consent(args, "Discard them?", "discards them", reply);
+}
+
+/* A notes file need not exist yet. */
+static bool is_same(const char *path, const char *other)
+{
+    return other && (same(path, other) || path_same_file(path, other));
+}
+
+static bool is_among(const char *path, const StringList *paths)
+{
+    array_each (other, paths)
+        if (is_same(path, *other)) return true;
+    return false;
+}
+
+static bool is_input(const Session *session, const char *path)
+{
+    array_each (tab, &session->tabs)
+        if (is_among(path, &(*tab)->debugger->machine->program->inputs) || is_same(path, (*tab)->notes->path))
+            return true;
+    return is_among(path, &session->inputs);
+}
+
+static bool loses_nothing(const Output *output)
+{
+    File old;
+    Error ignored;
+    if (!file_open(&old, output->path, &ignored)) return false;
+    bool spare = old.size == 0 || (output->is_earlier && output->is_earlier(output, file_bytes(&old)));
+    file_close(&old);
+    return spare;
+}
+
+bool may_write(const Session *session, const Output *output, const Args *args, Reply *reply)
+{
+    const char *path = output->path;
+    if (path_is_special(path)) return true;
+    if (is_input(session, path))
+        return reply_fail(reply, "%s: the file is being read, and is never written; name another", path);
+    if (is_same(path, session->log_path))
+        return reply_fail(reply, "%s: the log is being written there; name another", path);
+    if (!path_exists(path) || (args && arg(args, "--force")) || loses_nothing(output)) return true;
+    error_set(&reply->error, "%s exists%s%s", path, output->noun ? " and is not " : "",
+              output->noun ? output->noun : "");
+    return args ? want_consent(args, "Replace it?", "replaces it", reply)
+                : reply_fail(reply, "%s; name another file", reply->error.message);
+}
+
+bool write_if_allowed(const Session *session, const Output *output, const Args *args, Reply *reply)
+{
+    if (!may_write(session, output, args, reply) || !file_write(output->path, output->bytes, &reply->error))
+        return false;
+    reply_set(reply, "size", json_integer((json_int_t)output->bytes.size));
+    return true;
+}

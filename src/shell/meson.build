@@ -1,0 +1,15 @@
+core_sources += files(
+  'args.c',
+  'complete.c',
+  'consent.c',
+  'keeping.c',
+  'lookup.c',
+  'moments.c',
+  'points.c',
+  'present.c',
+  'query.c',
+  'rescue.c',
+  'running.c',
+  'session.c',
+  'values.c',
+)

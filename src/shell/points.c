@@ -1,0 +1,103 @@
+#include "shell/points.h"
+
+#include "base/lines.h"
+#include "expr/location.h"
+#include "shell/args.h"
+
+bool point_parse_condition(const Machine *machine, const char *text, EventKind event, Expr **condition,
+                           Error *error)
+{
+    Expr *parsed = expr_parse(machine, text, error);
+    if (!parsed) return false;
+    if (event != EVENT_WRITE && event != EVENT_READ && expr_uses_change(parsed)) {
+        expr_free(parsed);
+        return fail(error, "`old` and `new` belong in a watch's condition");
+    }
+    *condition = parsed;
+    return true;
+}
+
+static bool aim_break(const Debugger *debugger, const Args *args, Point *point, Error *error)
+{
+    point->at = arg(args, "LOC") ? arg(args, "LOC")->location : debugger_here(debugger);
+    if (point->at.record == NOWHERE) return fail(error, "there is no current instruction; name a location");
+    return location_settle(debugger->machine, &point->at, error);
+}
+
+static bool aim_watch(const Machine *machine, const Args *args, Point *point, Error *error)
+{
+    const Span *span = &arg(args, "PLACE")->span;
+    Place place;
+    point->span = *span;
+    bool may_come_later = span->owner && !span->owner->count && span->id >= 0;
+    return may_come_later || (span_place(machine, span, 0, &place, error) &&
+                              span_place(machine, span, span->count - 1, &place, error));
+}
+
+static bool aim_catch(const Machine *machine, const Args *args, Point *point, Error *error)
+{
+    if (!(machine->type->events & EVENT_BIT(point->event)))
+        return fail(error, "that never happens in the %s VM", machine->game->name);
+    int64_t target = arg_number(args, "ID", NO_CONTEXT);
+    if (arg(args, "ID") && (target < 0 || target > UINT16_MAX))
+        return fail(error, "no context can have that id");
+    point->target = (int)target;
+    const char *mnemonic = arg_text(args, "MNEMONIC"),
+               *pattern = mnemonic ? mnemonic : arg_text(args, "GLOB");
+    if (pattern) point->pattern = copy_string(pattern);
+    return !mnemonic || program_match_forms(machine->program, mnemonic, &point->forms, error);
+}
+
+static bool aim(const Debugger *debugger, const Args *args, Point *point, Error *error)
+{
+    if (point->event == EVENT_ARRIVE) return aim_break(debugger, args, point, error);
+    bool is_watch = point->event == EVENT_WRITE || point->event == EVENT_READ;
+    return (is_watch ? aim_watch : aim_catch)(debugger->machine, args, point, error);
+}
+
+Point *point_set(Session *session, const Args *args, Error *error)
+{
+    Debugger *debugger = session_debugger(session);
+    const char *condition = arg_text(args, "if");
+    Point point = point_on(args->command->event);
+    point.temporary = args->command->traits & IS_TEMPORARY;
+    if (aim(debugger, args, &point, error) && points_have_room(&debugger->points, &point, error) &&
+        (!debugger->target->admits || debugger->target->admits(debugger, &point, error)) &&
+        (!condition ||
+         point_parse_condition(debugger->machine, condition, point.event, &point.condition, error)))
+        return points_add(&debugger->points, point);
+    point_free(&point);
+    return NULL;
+}
+
+Point *point_set_by_line(Session *session, const char *line, Error *error)
+{
+    const char *rest = NULL;
+    Args args = {session_find_command(session, line, &rest, error), line};
+    bool ok = args.command &&
+              (args.command->traits & SETS_POINT || fail(error, "`%s` sets no point", args.command->name)) &&
+              args_parse(&args, session_debugger(session), rest, error);
+    Point *point = ok ? point_set(session, &args, error) : NULL;
+    args_free(&args);
+    return point;
+}
+
+bool point_add_command(const Session *session, Point *point, const char *line, Error *error)
+{
+    const char *rest = NULL;
+    const Command *command = session_find_command(session, line, &rest, error);
+    if (!command) return false;
+    if (command->traits & RESUMES && !*skip_spaces(rest)) return (point->resumes = true);
+    if (command->traits & (MOVES | SWITCHES))
+        return fail(error, "`%s` cannot be in a command list; end the list with `continue` to run on",
+                    command->name);
+    if (!point->resumes) array_push(&point->commands, copy_string(line)); /* as in gdb, the rest never runs */
+    return true;
+}
+
+bool point_collect_command(Session *session, const char *line, Error *error)
+{
+    Point *point = points_find(&session_debugger(session)->points, session->collecting);
+    if (same(line, "end")) session->collecting = 0;
+    return same(line, "end") || same(line, "silent") || point_add_command(session, point, line, error);
+}

@@ -1,0 +1,278 @@
+#include "shell/present.h"
+
+#include "base/utf8.h"
+#include "expr/location.h"
+
+json_t *json_text(const char *string)
+{
+    if (!string) return json_null();
+    Text valid = {0};
+    while (*string)
+        utf8_add(&valid, utf8_next(&string));
+    json_t *value = json_stringn_nocheck(text_string(&valid), valid.count);
+    array_free(&valid);
+    return value;
+}
+
+json_t *json_take_text(Text *text)
+{
+    json_t *value = json_text(text_string(text));
+    array_free(text);
+    return value;
+}
+
+json_t *json_context(int id)
+{
+    return id == NO_CONTEXT ? json_null() : json_integer(id);
+}
+
+void json_put(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new_nocheck(object, key, value);
+}
+
+bool json_has_item(const json_t *array, const json_t *item)
+{
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_equal(json_array_get(array, i), item)) return true;
+    return false;
+}
+
+void json_add_once(json_t *array, json_t *item)
+{
+    if (!json_has_item(array, item)) json_array_append(array, item);
+    json_decref(item);
+}
+
+void json_put_location(json_t *object, const Machine *machine, Location location)
+{
+    const Record *record = program_record(machine->program, location);
+    Text text = {0};
+    if (record) location_add_text(machine, location, &text);
+    json_put(
+        object, "scene",
+        json_text(location.scene == NOWHERE ? NULL : program_scene(machine->program, location.scene)->name));
+    json_put(object, "record", json_text(record ? record->label : NULL));
+    json_put(object, "pc", record ? json_integer(location.pc) : json_null());
+    json_put(object, "location", record ? json_take_text(&text) : json_null());
+}
+
+void json_put_site(json_t *object, const Machine *machine, const Site *site)
+{
+    static const char *const agents[] = {[BY_SCRIPT] = "script",
+                                         [BY_HOST] = "host",
+                                         [BY_MOTION] = "host",
+                                         [BY_USER] = "user",
+                                         [BY_NATIVE] = "native"};
+    const Symbol *name =
+        symbols_find(&machine->program->symbols, KIND_CONTEXT, site->context, site->at.scene);
+    json_put(object, "context", json_context(site->context));
+    if (name) json_put(object, "context_name", json_text(name->name));
+    json_put_location(object, machine, site->at);
+    json_put(object, "by", json_text(agents[site->agent]));
+    if (site->agent == BY_NATIVE) json_put(object, "native_address", json_integer(site->native_address));
+
+    Text text = {0};
+    if (site->agent != BY_HOST) location_add_instruction(machine, site->at, &text);
+    if (text.count) json_put(object, "instruction", json_take_text(&text));
+}
+
+json_t *json_call(const Machine *machine, const Call *call)
+{
+    json_t *object = json_object(), *values = json_object();
+    json_put(object, "frame", json_integer((json_int_t)call->frame));
+    json_put(object, "step", json_integer((json_int_t)call->step));
+    json_put(object, "context", json_context(call->site.context));
+    json_put_location(object, machine, call->site.at);
+    json_put(object, "name", json_text(call->name));
+
+    CallArg args[CALL_ARGS_LIMIT];
+    for (size_t i = 0, count = call_args(call, &machine->program->symbols, args); i < count; i++) {
+        Text string = {0};
+        if (args[i].text.size) text_add_chars(&string, (const char *)args[i].text.data, args[i].text.size);
+        json_put(values, args[i].name,
+                 args[i].kind == KIND_TEXT ? json_take_text(&string) : json_integer(args[i].value));
+    }
+    json_put(object, "args", values);
+    if (call->assumption) json_put(object, "assumed", json_text(call->assumption));
+    Text text = {0};
+    call_add_text(call, &machine->program->symbols, &text);
+    json_put(object, "call", json_take_text(&text));
+    return object;
+}
+
+const char *json_get_text(const json_t *object, const char *key)
+{
+    const char *string = json_string_value(json_object_get(object, key));
+    return string ? string : "";
+}
+
+int64_t json_get_number(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+void show_site(const json_t *object, Text *text)
+{
+    const char *by = json_get_text(object, "by"), *name = json_get_text(object, "context_name");
+    const char *location = json_get_text(object, "location"),
+               *instruction = json_get_text(object, "instruction");
+    bool has_context = json_is_integer(json_object_get(object, "context"));
+    if (same(by, "user")) text_add(text, "you");
+    if (same(by, "host")) text_add(text, has_context ? "the host stub, for " : "the host stub");
+    if (same(by, "native"))
+        text_printf(text, "machine code at 0x%04llx%s",
+                    (unsigned long long)json_get_number(object, "native_address"),
+                    has_context ? ", for " : "");
+    if (has_context)
+        text_printf(text, "0x%02x%s%s", (unsigned)json_get_number(object, "context"), *name ? " " : "", name);
+    if (*location) text_printf(text, " at %s", location);
+    if (*instruction) text_printf(text, ": %s", instruction);
+}
+
+void show_joined(const char *heading, const json_t *strings, Text *text)
+{
+    for (size_t i = 0, count = json_array_size(strings); i < count; i++)
+        text_printf(text, "%s%s%s", i ? ", " : heading, json_string_value(json_array_get(strings, i)),
+                    i + 1 == count ? "\n" : "");
+}
+
+static void add_cell(const json_t *value, Kind kind, Text *text)
+{
+    size_t index = 0;
+    const json_t *item = NULL;
+    if (json_is_integer(value)) kind_add_number(text, kind, json_integer_value(value));
+    if (json_is_true(value)) text_add(text, "yes");
+    for (const char *c = json_string_value(value); c && *c; c++)
+        text_add_char(text, (char)(*c == '\n' ? ' ' : *c));
+    json_array_foreach (value, index, item) {
+        text_add(text, index ? " " : "");
+        add_cell(item, kind, text);
+    }
+}
+
+typedef struct {
+    char key[32];
+    KindInfo notation;
+    int width; /* 0 if every cell is empty */
+} Column;
+
+/* A null row is the heading. */
+static void add_row(const json_t *row, const Column *columns, size_t count, Text *text)
+{
+    for (const Column *column = columns; column < columns + count; column++) {
+        if (column->width == 0) continue;
+        size_t start = text->count;
+        add_cell(json_object_get(row, column->key), &column->notation, text);
+        for (const char *c = column->key; !row && *c; c++)
+            text_add_char(text, (char)(*c == '_' ? ' ' : *c));
+        text_add_spaces(text, column->width + 2 - utf8_width(text_string(text) + start));
+    }
+    while (text->count && text->items[text->count - 1] == ' ')
+        text_truncate(text, text->count - 1);
+    text_add_char(text, '\n');
+}
+
+void show_table(const json_t *rows, const char *keys, Text *text)
+{
+    Column columns[16];
+    size_t count = 0, index = 0;
+    const json_t *row = NULL;
+    Text cell = {0};
+    for (const char *at = keys; *at && count < COUNT(columns); at += strspn(at, " ")) {
+        size_t length = strcspn(at, " "), key_length = strcspn(at, ": ");
+        Column *column = &columns[count++];
+        *column = (Column){.notation.hex_digits = key_length < length ? at[key_length + 1] - '0' : 0};
+        FORMAT(column->key, "%.*s", (int)key_length, at);
+        json_array_foreach (rows, index, row) {
+            text_truncate(&cell, 0);
+            add_cell(json_object_get(row, column->key), &column->notation, &cell);
+            if (cell.count)
+                column->width = MAX(column->width, MAX((int)key_length, utf8_width(text_string(&cell))));
+        }
+        at += length;
+    }
+    array_free(&cell);
+    if (json_array_size(rows)) add_row(NULL, columns, count, text);
+    json_array_foreach (rows, index, row)
+        add_row(row, columns, count, text);
+}
+
+void reply_set(Reply *reply, const char *key, json_t *value)
+{
+    json_put(reply->data, key, value);
+}
+
+void reply_say(Reply *reply, const char *format, ...)
+{
+    Text message = {0};
+    text_add(&message, json_get_text(reply->data, "message"));
+    if (message.count) text_add_char(&message, '\n');
+    text_add_formatted(&message, format);
+    while (message.count && message.items[message.count - 1] == '\n')
+        text_truncate(&message, message.count - 1);
+    reply_set(reply, "message", json_take_text(&message));
+}
+
+static void add_output(const Reply *reply, Text *text)
+{
+    size_t index = 0;
+    const json_t *line = NULL;
+    json_array_foreach (json_object_get(reply->data, "output"), index, line) {
+        utf8_add_printable(text, json_string_value(line));
+        text_add_char(text, '\n');
+    }
+}
+
+void reply_drain_output(Reply *reply, Text *text)
+{
+    add_output(reply, text);
+    json_object_del(reply->data, "output");
+}
+
+void reply_show(const Reply *reply, Text *text)
+{
+    add_output(reply, text);
+    Text raw = {0};
+    bool has_data = reply->ok || json_object_size(reply->data) > 0;
+    if (has_data && reply->command && reply->command->show) reply->command->show(reply->data, &raw);
+    const char *message = json_get_text(reply->data, "message"),
+               *warning = json_get_text(reply->data, "warning");
+    if (*message) text_printf(&raw, "%s\n", message);
+    if (*warning) text_printf(&raw, "%s\n", warning);
+    utf8_add_printable(text, text_string(&raw));
+    array_free(&raw);
+}
+
+char *reply_json(const Reply *reply)
+{
+    json_t *object = json_object();
+    json_put(object, "ok", json_boolean(reply->ok));
+    if (!reply->ok) json_put(object, "error", json_text(reply->error.message));
+    if (reply->question) json_put(object, "question", json_text(reply->question));
+    json_object_update(object, reply->data);
+    char *line = json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII); /* ASCII holds no terminal controls */
+    json_decref(object);
+    return line;
+}
+
+void reply_free(Reply *reply)
+{
+    json_decref(reply->data);
+    free(reply->subject);
+    free(reply->question);
+    *reply = (Reply){0};
+}
+
+void reply_warn_of_damage(Reply *reply, const Program *program)
+{
+    if (!program->damaged.count) return;
+    Text warning = {0};
+    text_add(&warning, json_get_text(reply->data, "warning"));
+    array_each (damage, &program->damaged) {
+        text_printf(&warning, "%s%s: ", warning.count ? "\n" : "", program->title);
+        damage_add_text(damage, &warning);
+        text_add(&warning, "; it is left out");
+    }
+    reply_set(reply, "warning", json_take_text(&warning));
+}

@@ -1,0 +1,244 @@
+#include "shell/running.h"
+
+#include "game/datapath.h"
+#include "shell/present.h"
+
+enum { OUTPUT_LIMIT = 100000, OPENING_CALLS = 64 };
+
+/* In the middle of an expression, a location does not say how far it has got. */
+static void put_term(json_t *stop, const Machine *machine)
+{
+    const Datapath *datapath = machine->game->datapath;
+    DatapathTerms terms = {0};
+    Place place;
+    datapath->terms(machine, &terms);
+    variable_place(machine, variable_named(machine->type->variables, datapath->accumulator), 0, 0, &place);
+    for (size_t i = 1; i < terms.count; i++) {
+        const DatapathTerm *term = &terms.items[i];
+        if (!term->due) continue;
+        json_put(stop, "term",
+                 json_sprintf("%s%s%s", term->mnemonic, *term->argument ? " " : "", term->argument));
+        json_put(stop, "accumulator", json_integer(memory_peek(machine, place)));
+    }
+    array_free(&terms);
+}
+
+static json_t *json_stop(const Debugger *debugger)
+{
+    const Machine *machine = debugger->machine;
+    const Hit *main = debugger_main_hit(debugger);
+    Site site = debugger_site(debugger);
+    json_t *stop = json_object();
+    json_put(stop, "reason", json_text(stop_reason_word(debugger_reason(debugger))));
+    json_put(stop, "step", json_integer((json_int_t)machine->clock.step));
+    json_put(stop, "frame", json_integer((json_int_t)machine->clock.frame));
+    json_put_site(stop, machine, &site);
+    if (machine->game->datapath) put_term(stop, machine);
+    if (main) json_put(stop, "id", json_integer(main->id));
+    if (main && main->has_change) {
+        Text place = {0};
+        span_add_expression(&main->item, &place);
+        json_put(stop, "place", json_take_text(&place));
+        json_put(stop, "old", json_integer(main->old));
+        json_put(stop, "new", json_integer(main->new));
+    }
+    if (main && main->target != NO_CONTEXT) json_put(stop, "target", json_integer(main->target));
+
+    json_t *ids = json_array();
+    array_each (hit, &debugger->hits)
+        json_add_once(ids, json_integer(hit->id));
+    if (json_array_size(ids) > 1) json_put(stop, "ids", json_incref(ids));
+    json_decref(ids);
+
+    Text message = {0};
+    debugger_add_stop(debugger, &message);
+    json_put(stop, "message", json_take_text(&message));
+    return stop;
+}
+
+void reply_set_stop(Reply *reply)
+{
+    const Tab *tab = session_tab(reply->session);
+    reply->stopped = true;
+    reply_set(reply, "stop", json_stop(tab->debugger));
+    json_t *displays = json_array();
+    array_each (display, &tab->displays) {
+        Error error;
+        json_t *value = json_value(tab->debugger, *display, &error);
+        json_array_append_new(
+            displays, value ? value : json_pack("{s:n,s:o}", "value", "text", json_text(error.message)));
+    }
+    if (tab->displays.count)
+        reply_set(reply, "displays", displays);
+    else
+        json_decref(displays);
+}
+
+void show_stubbed(const json_t *data, Text *text)
+{
+    show_joined("Stubbed: ", json_object_get(data, "stubbed"), text);
+}
+
+void show_stop(const json_t *data, Text *text)
+{
+    const json_t *stop = json_object_get(data, "stop"), *display = NULL;
+    if (!stop) return;
+    const char *message = json_get_text(stop, "message");
+    show_stubbed(data, text);
+    if (*message) text_printf(text, "%s\n", message);
+    text_printf(text, "[step %lld, frame %lld]", (long long)json_get_number(stop, "step"),
+                (long long)json_get_number(stop, "frame"));
+    if (*json_get_text(stop, "record") || json_object_get(stop, "id")) {
+        text_add_char(text, ' ');
+        show_site(stop, text);
+    }
+    text_add_char(text, '\n');
+    long long accumulator = json_get_number(stop, "accumulator");
+    if (json_object_get(stop, "term"))
+        text_printf(text, "  accumulator %06llx (%lld); next: %s\n", accumulator, accumulator,
+                    json_get_text(stop, "term"));
+    size_t index = 0;
+    json_array_foreach (json_object_get(data, "displays"), index, display)
+        text_printf(text, "%zu: %s\n", index + 1, json_get_text(display, "text"));
+}
+
+static void add_output(Reply *reply, Text *line)
+{
+    if (!json_object_get(reply->data, "output")) reply_set(reply, "output", json_array());
+    json_t *output = json_object_get(reply->data, "output");
+    while (line->count && line->items[line->count - 1] == '\n')
+        text_truncate(line, line->count - 1);
+    if (json_array_size(output) == OUTPUT_LIMIT)
+        reply_set(reply, "output_dropped", json_integer(json_get_number(reply->data, "output_dropped") + 1));
+    if (json_array_size(output) < OUTPUT_LIMIT && line->count)
+        json_array_append_new(output, json_take_text(line));
+    array_free(line);
+}
+
+static void log_trace(const Debugger *debugger, const Hit *hit, Reply *reply)
+{
+    Text line = {0};
+    json_t *site = json_object();
+    json_put_site(site, debugger->machine, &hit->site);
+    debugger_add_hit(debugger, hit, &line);
+    text_printf(&line, " [step %llu, frame %llu] ", (unsigned long long)debugger->machine->clock.step,
+                (unsigned long long)debugger->machine->clock.frame);
+    show_site(site, &line);
+    json_decref(site);
+    add_output(reply, &line);
+}
+
+static bool run_command_list(const StringList *commands, Reply *reply)
+{
+    StringList lines = {0}; /* a command may delete the point */
+    array_each (line, commands)
+        array_push(&lines, copy_string(*line));
+    bool ok = true;
+    for (size_t i = 0; i < lines.count && ok; i++) {
+        Reply inner = session_execute(reply->session, lines.items[i]);
+        Text text = {0};
+        reply_show(&inner, &text);
+        if (!(ok = inner.ok)) text_printf(&text, "%s: %s", lines.items[i], inner.error.message);
+        if (!ok) reply->error = inner.error;
+        add_output(reply, &text);
+        reply_free(&inner);
+    }
+    strings_free(&lines);
+    return ok;
+}
+
+static bool serve_hit(void *data, const Hit *hit)
+{
+    Reply *reply = data;
+    const Debugger *debugger = session_debugger(reply->session);
+    const Point *point = points_find(&debugger->points, hit->id);
+    if (point->trace) log_trace(debugger, hit, reply);
+    bool ok = run_command_list(&point->commands, reply);
+    reply->ok &= ok;
+    return ok;
+}
+
+Driver reply_driver(Reply *reply)
+{
+    return (Driver){session_debugger(reply->session), &reply->session->progress, serve_hit, reply};
+}
+
+bool reply_act(Reply *reply, const Act *act)
+{
+    Driver driver = reply_driver(reply);
+    bool ok = drive(&driver, act, &reply->error);
+    if (driver.branched) reply_set(reply, "new_future", json_true());
+    if (driver.branched)
+        reply_say(reply, "This is the past: a new future starts here, and the old one is forgotten.");
+    return ok;
+}
+
+bool reply_start(Reply *reply, Goal goal)
+{
+    if (!debugger_start(session_debugger(reply->session), goal, &reply->error)) return false;
+    reply->want = WANT_RESUME;
+    return true;
+}
+
+bool run_verb(Session *session, const Args *args, Reply *reply)
+{
+    Act act = act_plain_verb(args->command->game->verbs);
+    while (!same(act.verb->name, args->command->name))
+        act.verb++;
+    act.args.force = arg(args, "--force");
+    for (const Arg *each = args->items; each < args->items + args->count; each++) {
+        if (each->given && each->is.type == ARG_LOCATION) act.args.at = each->location;
+        if (each->given && !each->is.is_option && act.args.count < VERB_ARGS_LIMIT)
+            act.args.values[act.args.count++] = each->number;
+    }
+    return reply_act(reply, &act);
+}
+
+static void add_assumptions(const Debugger *debugger, Reply *reply)
+{
+    const Machine *machine = debugger->machine;
+    uint64_t last = MIN(machine->clock.calls, debugger->began.calls + OPENING_CALLS);
+    for (uint64_t ordinal = debugger->began.calls + 1; ordinal <= last; ordinal++) {
+        const Call *call = call_log_find(machine->log, ordinal);
+        if (!call || !same(call->name, CALL_RESUME)) continue;
+        Text line = {0};
+        call_add_text(call, &machine->program->symbols, &line);
+        add_output(reply, &line);
+    }
+}
+
+void reply_end_run(Reply *reply)
+{
+    const Debugger *debugger = session_debugger(reply->session);
+    StringList stubbed = {0};
+    add_assumptions(debugger, reply);
+    machine_add_stubbed(debugger->machine, debugger->began.moment, &stubbed);
+    if (stubbed.count) reply_set(reply, "stubbed", json_strings(&stubbed));
+    strings_free(&stubbed);
+    reply->want = WANT_NOTHING;
+    reply_set_stop(reply);
+}
+
+void session_resume(Session *session, Reply *reply, uint64_t budget)
+{
+    Driver driver = reply_driver(reply);
+    DriveState state = drive_resume(&driver, budget, &reply->error);
+    if (state == DRIVE_FAILED) reply->ok = false;
+    if (state != DRIVE_GOES_ON) reply_end_run(reply);
+}
+
+void session_interrupt(Session *session, Reply *reply)
+{
+    debugger_interrupt(session_debugger(session));
+    reply_end_run(reply);
+}
+
+void session_complete_run(Session *session, Reply *reply)
+{
+    for (Error ignored; reply->want == WANT_RESUME;) {
+        if (progress_report(&session->progress, "running", 0, 0, &ignored))
+            session_resume(session, reply, RUN_BUDGET);
+        else
+            session_interrupt(session, reply);
+    }
+}

@@ -1,0 +1,4 @@
+core_sources += files(
+  'assembly.c',
+  'lexer.c',
+)

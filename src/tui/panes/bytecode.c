@@ -1,0 +1,190 @@
+/* The selected context's record, with its jumps drawn and what the instruction that is due will do. */
+#include "expr/location.h"
+#include "program/comments.h"
+#include "tui/panes/panes.h"
+
+enum { LANES = 3, LONGEST_ARROW = 48, ARROW_HEAD = 16 };
+
+typedef struct {
+    Code code;
+    InstructionList rows;
+    uint8_t (*arrows)[LANES + 1]; /* for each row, the edges in each lane, then whether a jump lands there */
+    Location here, culprit;
+    char outlook[96];
+} Listing;
+
+static bool lane_is_free(const Listing *listing, int lane, int first, int last)
+{
+    while (first <= last && !(listing->arrows[first][lane] & (EDGE_UP | EDGE_DOWN)))
+        first++;
+    return first > last;
+}
+
+/* The shorter an arrow, the nearer to the code it is drawn. */
+static void draw_arrow(Listing *listing, int from, int to)
+{
+    int first = MIN(from, to), last = MAX(from, to), lane = LANES - 1;
+    while (lane >= 0 && !lane_is_free(listing, lane, first, last))
+        lane--;
+    if (lane < 0 || from == to) return;
+    for (int row = first; row <= last; row++)
+        listing->arrows[row][lane] |= (row > first ? EDGE_UP : 0) | (row < last ? EDGE_DOWN : 0);
+    for (int across = lane; across <= LANES; across++) {
+        uint8_t edges = across == lane ? EDGE_RIGHT : EDGE_LEFT | EDGE_RIGHT;
+        listing->arrows[first][across] |= edges;
+        listing->arrows[last][across] |= edges;
+    }
+    listing->arrows[to][LANES] |= ARROW_HEAD;
+}
+
+typedef struct {
+    int from, to;
+} Arrow;
+
+static int shortest_first(const void *a, const void *b)
+{
+    const Arrow *first = a, *second = b;
+    int difference = abs(first->to - first->from) - abs(second->to - second->from);
+    return difference ? difference : first->from - second->from;
+}
+
+static void draw_arrows(Listing *listing)
+{
+    free(listing->arrows);
+    listing->arrows = allocate(listing->rows.count, sizeof *listing->arrows);
+    ARRAY(Arrow) arrows = {0};
+    array_each (row, &listing->rows) {
+        for (size_t i = 0; i < row->target_count && !row->calls; i++) {
+            const Instruction *target = flow_find(&listing->rows, row->targets[i]);
+            if (target && labs(target - row) <= LONGEST_ARROW)
+                array_push(&arrows,
+                           (Arrow){(int)(row - listing->rows.items), (int)(target - listing->rows.items)});
+        }
+    }
+    array_sort(&arrows, shortest_first);
+    array_each (arrow, &arrows)
+        draw_arrow(listing, arrow->from, arrow->to);
+    array_free(&arrows);
+}
+
+static void look_ahead(Listing *listing, const View *view)
+{
+    const Instruction *due = flow_find(&listing->rows, listing->here.pc);
+    listing->outlook[0] = '\0';
+    array_each (context, &view->contexts)
+        if (context->id == view->debugger->context && context->waits_for[0])
+            FORMAT(listing->outlook, "waits for %s", context->waits_for);
+
+    Location after;
+    bool uncertain =
+        due && due->mnemonic && !due->calls &&
+        (due->target_count ? due->falls_through : due->waits || due->prefix != NO_CONTEXT || due->may_skip);
+    if (!uncertain || view->debugger->running || !debugger_foresee(view->debugger, &after)) return;
+    bool stays = after.pc == due->pc, goes_on = after.pc == due->pc + (int32_t)due->size;
+    if (stays) FORMAT(listing->outlook, "will wait");
+    if (!stays && (due->target_count || due->may_skip))
+        FORMAT(listing->outlook, "will %s%s", goes_on ? "not " : "", due->may_skip ? "skip" : "jump");
+}
+
+static void prepare(Pane *pane, const View *view)
+{
+    Listing *listing = pane->state;
+    const Hit *hit = debugger_main_hit(view->debugger);
+    listing->here = debugger_here(view->debugger);
+    listing->culprit = hit && hit->reason != STOP_BREAKPOINT && hit->site.agent != BY_HOST
+                           ? hit->site.at
+                           : (Location){NOWHERE, NOWHERE, 0};
+    Location shown = pane->pinned ? pane->location : listing->here;
+    const Record *record = program_record(view->machine->program, shown);
+    array_free(&listing->rows);
+    pane->row_count = 0;
+    if (!record) return;
+
+    listing->code = machine_code(view->machine, shown.scene, shown.record);
+    listing->rows = flow_rows(&listing->code, &shown.pc, 1);
+    draw_arrows(listing);
+    if (shown.record == listing->here.record && shown.scene == listing->here.scene) look_ahead(listing, view);
+    pane->row_count = (int)listing->rows.count;
+    pane->anchor = MAX(flow_index_at(&listing->rows, shown.pc), 0);
+
+    const char *name = program_record_name(view->machine->program, shown);
+    if (shown.scene != machine_scene(view->machine))
+        text_printf(&pane->subtitle, "%s:", program_scene(view->machine->program, shown.scene)->name);
+    text_printf(&pane->subtitle, "%s %s", record->label,
+                name            ? name
+                : record->title ? record->title
+                                : record->role);
+    if (record->problem) text_printf(&pane->subtitle, " is damaged: %s", record->problem);
+    const char *comment = record_comment(view->machine->program, shown);
+    if (comment) text_printf(&pane->subtitle, " ; %s", comment);
+}
+
+static void add_marks(const Listing *listing, const View *view, Location at, Line *line)
+{
+    const Point *point = points_break_at(&view->debugger->points, at);
+    line_add(line, STYLE_ALERT, !point ? " " : glyph(point->enabled ? GLYPH_BREAKPOINT : GLYPH_DISABLED));
+    if (location_equal(at, listing->here))
+        line_add(line, STYLE_STRONG, glyph(GLYPH_CURRENT));
+    else if (location_equal(at, listing->culprit))
+        line_add(line, STYLE_ALERT, "!");
+    else
+        line_add(line, STYLE_QUIET, machine_has_run(view->machine, at) ? glyph(GLYPH_OFF) : " ");
+}
+
+static void add_bytes(const Listing *listing, const Instruction *row, size_t room, Line *line)
+{
+    Text hex = {0};
+    int end = line->width + 3 * (int)room;
+    text_add_bytes(&hex, code_bytes(&listing->code, row->pc, row->size > room ? room - 1 : row->size), " ");
+    line_printf(line, STYLE_QUIET, "%s%s", text_string(&hex), row->size > room ? " .." : "");
+    line_pad(line, end);
+    array_free(&hex);
+}
+
+static void fill_row(Pane *pane, const View *view, int index, Line *line)
+{
+    const Listing *listing = pane->state;
+    const Instruction *row = &listing->rows.items[index];
+    Location at = {listing->code.scene, listing->code.record, row->pc};
+    bool current = location_equal(at, listing->here);
+    line_about_location(line, view, at);
+    add_marks(listing, view, at, line);
+    Text pc = {0};
+    program_add_pc(view->machine->program, row->pc, true, &pc);
+    line_add(line, current ? STYLE_STRONG : STYLE_QUIET, text_string(&pc));
+    text_truncate(&pc, 0);
+    program_add_pc(view->machine->program, code_end(&listing->code), true, &pc);
+    line_pad(line, 3 + MAX((int)pc.count, 5));
+    array_free(&pc);
+    if (pane->area.width >= 48)
+        add_bytes(listing, row, pane->area.width >= 72 ? 7 : pane->area.width >= 56 ? 5 : 3, line);
+    for (int lane = 0; lane <= LANES; lane++) {
+        uint8_t edges = listing->arrows[index][lane];
+        line_add(line, STYLE_QUIET, edges & ARROW_HEAD ? ">" : box_glyph(edges));
+    }
+
+    const char *label = code_label(&listing->code, row->pc);
+    if (label) line_printf(line, STYLE_NAME, "%s: ", label);
+    Text text = {0};
+    code_add_row(&listing->code, row, &text);
+    line_add_code(line, text_string(&text),
+                  row->invalid     ? STYLE_ALERT
+                  : !row->mnemonic ? STYLE_QUIET
+                  : current        ? STYLE_STRONG
+                                   : STYLE_PLAIN);
+    array_free(&text);
+    if (current && listing->outlook[0]) line_printf(line, STYLE_NAME, "  ; %s", listing->outlook);
+    const char *comment = code_comment(&listing->code, row);
+    if (comment) line_printf(line, STYLE_QUIET, "  ; %s", comment);
+}
+
+static void close_listing(Pane *pane)
+{
+    Listing *listing = pane->state;
+    array_free(&listing->rows);
+    free(listing->arrows);
+}
+
+const PaneType bytecode_pane = {"bytecode",      "Bytecode",   "the selected context has no script",
+                                sizeof(Listing), NULL,         prepare,
+                                fill_row,        close_listing};

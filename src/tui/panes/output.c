@@ -1,0 +1,35 @@
+/* What commands have said. A line that names a location can be followed to it. */
+#include "expr/location.h"
+#include "shell/args.h"
+#include "tui/panes/panes.h"
+
+static void prepare(Pane *pane, const View *view)
+{
+    pane->row_count = (int)view->output->count;
+}
+
+static void find_location(const View *view, const char *text, Line *line)
+{
+    Scope scope = debugger_scope(view->debugger);
+    for (size_t length; *(text += strspn(text, " ")); text += length) {
+        length = strcspn(text, " ");
+        char word[64];
+        FORMAT(word, "%.*s", (int)length - (strchr(":,.;", text[length - 1]) != NULL), text);
+        Location location;
+        Error ignored;
+        if (!strpbrk(word, "[:") ||
+            !location_parse(&scope, (Location){NOWHERE, NOWHERE, 0}, word, &location, &ignored))
+            continue;
+        line_about_location(line, view, location);
+        return;
+    }
+}
+
+static void fill_row(Pane *pane, const View *view, int row, Line *line)
+{
+    const OutputLine *said = &view->output->items[row];
+    if (pane->focused && (row == pane->row || pane->filter.count)) find_location(view, said->text, line);
+    line_add(line, said->style, said->text);
+}
+
+const PaneType output_pane = {"output", "Output", "", 0, NULL, prepare, fill_row, .follows_end = true};
