@@ -18,8 +18,9 @@ core_dependencies = [
 subdir('data')
 subdir('src')
 
-scenedbg = executable('scenedbg', 'src/cli/main.c', 'src/cli/invocation.c', 'src/cli/batch.c', 'src/cli/log.c', screen_sources,
-  dependencies: [core_dependency, dependency('ncursesw'), dependency('libedit')], install: true)
+screen_dependencies = [core_dependency, dependency('ncursesw'), dependency('libedit')]
+scenedbg = executable('scenedbg', 'src/cli/main.c', 'src/cli/invocation.c', 'src/cli/batch.c', 'src/cli/log.c',
+  screen_sources, dependencies: screen_dependencies, install: true)
 
 libscenedbg = shared_library('scenedbg', 'src/library/library.c', dependencies: core_dependency,
   gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true)

@@ -86,6 +86,11 @@ foreach name : [
     env: test_environment, depends: scenedbg, timeout: 900)
 endforeach
 
+toy = executable('toy_scenedbg', 'games/toy/toy.c', objects: scenedbg.extract_all_objects(recursive: false),
+  dependencies: screen_dependencies)
+test('games/toy', executable('toy_test', 'games/toy/toy_test.c', 'games/toy/toy.c', dependencies: support_dependency),
+  env: test_environment, depends: toy, timeout: 900)
+
 foreach name : ['acc24', 'field', 'history', 'listing', 'patch', 'screen', 'xref']
   benchmark(name, executable(name + '_bench', 'bench' / name + '_bench.c', dependencies: support_dependency),
     env: test_environment, depends: scenedbg, timeout: 900)

@@ -61,10 +61,20 @@ static int64_t give_up(Evaluation *evaluation, const char *message)
     return 0;
 }
 
+/* A context in the background has no struct, and yet a pc. */
+static int64_t read_placeless(Evaluation *evaluation, const ExprNode *node)
+{
+    Span span;
+    Context context;
+    bool found = node->variable->is_pc && resolve_span(evaluation, node, &span) &&
+                 machine_context(evaluation->scope->machine, (int)span.id, &context);
+    return found ? context.at.pc : give_up(evaluation, NULL);
+}
+
 static NEVER_INLINE int64_t read_span(Evaluation *evaluation, const ExprNode *node)
 {
     Place place = node->place;
-    if (!node->fixed && !find_place(evaluation, node, &place)) return give_up(evaluation, NULL);
+    if (!node->fixed && !find_place(evaluation, node, &place)) return read_placeless(evaluation, node);
     if (!place_is_known(evaluation->scope->machine, place))
         return give_up(evaluation, "the value is unknown: the opened file does not hold that memory");
     return memory_peek(evaluation->scope->machine, place);

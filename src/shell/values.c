@@ -36,8 +36,11 @@ json_t *json_value(const Debugger *debugger, const Expr *expr, Error *error)
 {
     Scope scope = debugger_scope(debugger);
     Span span;
-    if (expr_is_span(expr))
-        return expr_span(expr, &scope, &span, error) ? json_span(debugger->machine, &span, error) : NULL;
+    if (expr_is_span(expr)) {
+        if (!expr_span(expr, &scope, &span, error)) return NULL;
+        json_t *items = json_span(debugger->machine, &span, error);
+        if (items || !span.variable->is_pc) return items; /* a pc may have a value and no place */
+    }
     int64_t value = 0;
     if (!expr_evaluate(expr, &scope, &value, error)) return NULL;
     Text text = {0};

@@ -197,3 +197,10 @@ TEST(kinds_and_their_names_are_completed)
         strings_free(&completion.candidates);
     }
 }
+
+TEST(a_shop_uses_its_stock)
+{
+    open_source(".record P1\nmenu.shop [0x21, 0x22], \"Shop\"\nyield\n");
+    assert_contains(run_text("xref item 0x22"), "menu.shop");
+    assert_lacks(run_text("xref item 0x23"), "menu.shop");
+}

@@ -1,4 +1,5 @@
 /* Run control, points and expressions, on the demo. */
+#include "commands/table.h"
 #include "shell/complete.h"
 #include "support/test.h"
 
@@ -243,4 +244,57 @@ TEST(gdb_habits_work_or_are_answered)
     assert_contains(run_error("run"), "seek start");
     assert_contains(run_error("x/8xb 0x80000000"), "read ADDR [LEN]");
     assert_contains(run_text("catch cross 0x46"), "no such context");
+}
+
+TEST_EACH(a_command_list_runs_on_however_continue_is_spelt, 3)
+{
+    static const char *const lists[] = {"print gold ; continue ; end", "Continue", "print gold;c"};
+    open_demo();
+    run("break coronation");
+    run("commands 1 %s", lists[index]);
+    run_to("idle", "continue");
+}
+
+TEST(a_command_list_cannot_take_over_the_run)
+{
+    open_demo();
+    run("break coronation");
+    assert_contains(run_error("commands 1 reach crown --go; continue"), "cannot be in a command list");
+}
+
+TEST(a_display_follows_each_stop_until_it_is_removed)
+{
+    open_demo();
+    run("display gold");
+    assert_contains(run_text("step"), "1: gold = 500");
+    run("undisplay 1");
+    assert_lacks(run_text("step"), "gold");
+}
+
+TEST(a_selected_context_gives_its_fields)
+{
+    open_demo();
+    run_to("step", "until coronation");
+    run("context king");
+    ck_assert_int_eq(value_of("pc"), value_of("king.pc"));
+    assert_contains(run_text("info fields"), "0x02 king");
+    assert_contains(run_text("info fields guard"), "0x01 guard");
+    assert_contains(run_error("context 77"), "0x4d");
+}
+
+TEST(an_address_is_a_location)
+{
+    open_demo();
+    run_to("step", "until coronation");
+    assert_contains(run_text("list *%#llx 1", (long long)value_of("script + pc")), "P2[0]+0x06");
+    assert_contains(run_error("list P2[0]-1"), "before the start of P2[0]");
+}
+
+TEST(plain_help_names_every_command)
+{
+    open_demo();
+    const char *help = run_text("help");
+    for (const CommandGroup *group = command_groups; group->title; group++)
+        for (const Command *command = group->commands; command->name; command++)
+            assert_contains(help, command->name);
 }

@@ -241,3 +241,23 @@ TEST(a_walk_is_put_down_to_the_instruction_that_began_it)
     assert_contains(json_get_text(write, "instruction"), "@king walk_to");
     assert_contains(run_error("why ctx[99].x"), "no ctx[0x63]");
 }
+
+TEST(inputs_and_bookmarks_are_listed)
+{
+    run("open --vm field");
+    run("step 3");
+    run("bookmark third");
+    run("hold up");
+    run("release");
+    assert_contains(run_text("info inputs"), "hold up\n3     0      release");
+    assert_contains(run_text("info bookmarks"), "third  3");
+}
+
+TEST(calls_that_have_left_the_window_are_made_again)
+{
+    open_source(".record P1\ntop: sfx.play 1\nvar.add 0, 1\nyield\njump top\n");
+    run("tick %d", 2 * CALL_LOG_WINDOW);
+    const json_t *calls = json_object_get(run("calls sfx* --last %d", 2 * CALL_LOG_WINDOW), "calls");
+    ck_assert_int_eq((int64_t)json_array_size(calls), value_of("var[0]"));
+    ck_assert_int_gt(value_of("var[0]"), CALL_LOG_WINDOW);
+}

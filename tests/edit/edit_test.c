@@ -317,3 +317,26 @@ TEST(only_unwritten_edits_need_consent)
     run("patch -o out.ppf");
     run("close 1");
 }
+
+TEST(a_set_of_the_pc_and_a_bookmark_follow_an_edit)
+{
+    run("open --vm field");
+    run("until coronation");
+    run("set pc = 0x85");
+    run("bookmark crowning");
+    run("edit P2[0]+0x06 nop.25");
+    ck_assert_int_eq(value_of("pc"), 0x82);
+    run_to("step", "step");
+    ck_assert_int_eq(value_of("king_crowned"), 1);
+    run("seek crowning");
+    ck_assert_int_eq(value_of("king_crowned"), 0);
+}
+
+TEST(a_scene_file_is_written_with_its_edit)
+{
+    run("open --vm field");
+    run("edit P2[0]+0x1c wait 77");
+    run("patch -o throne.man");
+    run("open throne.man");
+    assert_contains(run_text("list P2[0]+0x1c 1"), "wait 77");
+}

@@ -6,7 +6,7 @@ test('fuzz/seeded', executable('seeded', 'seeded.c', link_with: targets, depende
 
 cage = executable('cage', 'cage.c', '../support/confine.c', include_directories: '..',
   objects: scenedbg.extract_objects(screen_sources),
-  dependencies: [core_dependency, dependency('ncursesw'), dependency('libedit')])
+  dependencies: screen_dependencies)
 test('fuzz/monkey', executable('monkey', 'monkey.c', link_with: targets, dependencies: support_dependency),
   env: test_environment, depends: cage, timeout: 900)
 

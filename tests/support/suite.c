@@ -7,10 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { TEST_SECONDS = 600 };
+enum { TEST_SECONDS = 600, EXIT_SKIPPED = 77 };
 
 static TCase *tests;
 static char scratch[] = "/tmp/scenedbg-test-XXXXXX";
+static char skip_mark[sizeof scratch + 16]; /* how a test's own process says that it skipped */
 
 void test_add(const TTest *test, int count)
 {
@@ -21,6 +22,7 @@ void test_add(const TTest *test, int count)
 void test_skip(const char *reason)
 {
     printf("skipped: %s\n", reason);
+    mkdir(skip_mark, S_IRWXU);
     exit(EXIT_SUCCESS);
 }
 
@@ -46,6 +48,7 @@ int main(int argc, char **argv)
     setenv("LC_ALL", "C.UTF-8", true);
     setlocale(LC_CTYPE, "");
     if (!mkdtemp(scratch)) return EXIT_FAILURE;
+    FORMAT(skip_mark, "%s/skipped", scratch);
     Suite *suite = suite_create(path_name(argv[0]));
     tcase_add_checked_fixture(tests, enter_own_folder, NULL);
     tcase_set_timeout(tests, TEST_SECONDS);
@@ -55,7 +58,8 @@ int main(int argc, char **argv)
     check_set_max_msg_size(64 * KIB);
     srunner_run_all(runner, CK_ENV);
     int failed = srunner_ntests_failed(runner);
+    bool skipped = path_exists(skip_mark);
     srunner_free(runner);
     nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-    return failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    return failed ? EXIT_FAILURE : skipped ? EXIT_SKIPPED : EXIT_SUCCESS;
 }

@@ -21,7 +21,7 @@
 
 void test_add(const TTest *test, int count);
 
-/* Ends the test as skipped, with the reason. */
+/* Ends the test as skipped, with the reason. Its whole program then shows as skipped. */
 _Noreturn void test_skip(const char *reason);
 
 /* What these return lasts until the test ends. */

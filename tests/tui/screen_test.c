@@ -184,3 +184,15 @@ TEST_EACH(a_signal_leaves_the_terminal_sane, 3)
     kill(terminal.child, signals[index]);
     ck_assert_int_eq(terminal_finish(&terminal), signals[index] == SIGSEGV ? -SIGSEGV : 128 + signals[index]);
 }
+
+TEST(an_effect_has_a_lane_and_a_listing)
+{
+    write_text("fx.s", ".record P1\nnop.25\neffect.spawn 0\ntop: yield\njump top\n"
+                       ".record FX[1]\nfx.wait 8\nfx.flag_set 0x200\nfx.wait 80\nfx.halt\n");
+    Terminal terminal = start(120, 40, "fx.s -e 'break FX[1]+8' -e continue");
+    assert_contains(terminal_expect(&terminal, "Bytecode FX[1]"), "0x4001 effect");
+    terminal_type(&terminal, "zoom timeline\r");
+    terminal_expect_gone(&terminal, "Bytecode");
+    terminal_expect(&terminal, "#---");
+    quit(&terminal);
+}

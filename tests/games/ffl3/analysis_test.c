@@ -405,3 +405,12 @@ TEST(each_other_test_of_the_game_can_be_made_to_go_either_way)
     ck_assert_str_eq(stubborn, "6e33 byte[hit_chance] < byte[hit_chance]\n");
     array_free(&commands);
 }
+
+TEST(a_route_answers_the_battle_menu)
+{
+    open_acc24("native 1d69\nlast: byte[!c910] = 5\nend\n");
+    run("set menu ask");
+    assert_contains(run_text("check --run"), "0 errors and 0 warnings");
+    run("reach last --go");
+    ck_assert_int_eq(value_of("pc"), 0xC103);
+}

@@ -180,3 +180,33 @@ TEST(the_demo_robot_wins_and_replays)
     run("seek start");
     ck_assert_int_eq(json_get_number(run_to("end", "continue"), "step"), steps);
 }
+
+TEST(a_range_that_crosses_a_mirror_loses_no_write)
+{
+    open_acc24("byte[!de10] = 7\nbyte[!c910] = 5\nend\n");
+    run("watch u8[0xde00..0xe9ff]");
+    ck_assert_int_eq(json_get_number(run_to("watch", "continue"), "new"), 7);
+    ck_assert_int_eq(json_get_number(run_to("watch", "continue"), "new"), 5);
+    assert_contains(run_text("history u8[0xde00..0xe400]"), "u8[0xde10]");
+    assert_contains(run_text("history u8[0xc000..0xffff]"), "u8[0xc910]");
+}
+
+TEST(a_fork_runs_as_its_original_does)
+{
+    run("open --vm acc24 --hex 0700");
+    run("write 0xc102 07011f");
+    run("fork");
+    int64_t steps = json_get_number(run_to("end", "continue"), "step");
+    run("machine 1");
+    ck_assert_int_eq(json_get_number(run_to("end", "continue"), "step"), steps);
+}
+
+TEST(the_other_game_has_no_say)
+{
+    open_acc24("end\n");
+    assert_contains(run_error("break P2[0]"), "unknown location");
+    assert_contains(run_error("xref flag 1"), "flag");
+    assert_contains(run_error("catch cross"), "never happens");
+    run("name byte[c910] no_header");
+    ck_assert_int_eq(value_of("&no_header"), 0xC910);
+}

@@ -103,3 +103,42 @@ TEST(an_edited_effect_is_written_to_the_disc)
     open_fixture_scene("harbor --patch effect.ppf");
     assert_contains(run_text("list FX[1] 1"), "fx.flag_set 0x321");
 }
+
+TEST(an_effect_is_listed_and_stepped_like_a_script)
+{
+    open_handshake();
+    assert_contains(run_text("list FX[1]"), "fx.repeat_a");
+    assert_contains(run_text("help fx.wait"), "09 00 frames:s16");
+    run("tbreak FX[1]+0x08");
+    run_to("breakpoint", "continue");
+    assert_contains(run_text("info contexts"), "0x4001  effect");
+    static const int pcs[] = {0x0C, 0x08, 0x0C};
+    for (size_t i = 0; i < COUNT(pcs); i++) {
+        ck_assert_str_eq(json_get_text(run_to("step", "next"), "record"), "FX[1]");
+        ck_assert_int_eq(value_of("pc"), pcs[i]);
+    }
+    run("reverse-next");
+    ck_assert_int_eq(value_of("pc"), 0x08);
+    run("break FX[1]+0x04");
+    ck_assert_int_eq(json_get_number(run_to("breakpoint", "reverse-continue"), "pc"), 0x04);
+}
+
+TEST(a_plain_step_passes_over_effects)
+{
+    open_handshake();
+    for (int step = 1; step <= 6; step++) {
+        const json_t *stop = run_to("step", "step");
+        ck_assert_int_eq(json_get_number(stop, "step"), step);
+        assert_lacks(json_get_text(stop, "record"), "FX");
+    }
+}
+
+TEST(idle_motion_takes_a_breakpoint_and_an_edit)
+{
+    open_source(restless);
+    run("break IDLE[0]+0x09");
+    assert_contains(json_get_text(run_to("breakpoint", "continue"), "instruction"), "idle.wander");
+    run("edit . idle.wait 5");
+    assert_contains(run_text("list IDLE[0]"), "idle.wait 5");
+    assert_contains(run_text("disasm"), "idle.wait 5");
+}

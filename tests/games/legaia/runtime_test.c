@@ -194,3 +194,25 @@ TEST(the_real_games_names_apply_to_its_scenes_only)
     assert_contains(run_text("list P1[0]"), "flag.set 0x142");
     assert_contains(run_text("list P1[0]"), "cflag.set busy");
 }
+
+TEST(a_button_is_held_until_it_is_released)
+{
+    open_source(".record P1\ntop: pad.jump_if_square held\nflag.clear 0x200\nyield\njump top\n"
+                "held: flag.set 0x200\nyield\njump top\n");
+    run("hold square");
+    run("tick 4");
+    ck_assert_int_eq(value_of("flag[0x200]"), 1);
+    run("release");
+    run("tick 4");
+    ck_assert_int_eq(value_of("flag[0x200]"), 0);
+}
+
+TEST_EACH(a_minigame_ends_as_the_user_has_said, 2)
+{
+    open_source(".record P1\ntop: yield\njump top\n.record P2\nminigame.start 100\nyield\n");
+    run("set minigame %s", index ? "win" : "lose");
+    run("set flag[0x50a] = %d", !index);
+    run("spawn P2[0]");
+    run("continue");
+    ck_assert_int_eq(value_of("flag[0x50a]"), index);
+}

@@ -173,3 +173,10 @@ TEST(every_form_has_help)
     assert_contains(run_text("help 4c 51"), "seat x, z, dir, clip");
     assert_contains(run_text("help JMP_REL"), "jump to");
 }
+
+TEST(a_label_may_start_like_a_made_up_one)
+{
+    open_source(".record P1\nat_gate: yield\nwas_angry: jump at_gate\n");
+    run("break at_gate");
+    assert_contains(run_text("list was_angry 1"), "jump at_gate");
+}

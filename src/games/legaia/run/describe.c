@@ -268,7 +268,7 @@ static ContextState describe_background_state(const Field *f, const Slice *slice
             return CONTEXT_RUNNING;
     if (slice->kind == SLICE_EFFECT) {
         int32_t left = MAX(peek_s16(f, slice->node + EFFECT_TIMER), 0) / 8;
-        FORMAT(context->waits_for, "%d more frame%s", left, plural(left));
+        FORMAT(context->waits_for, left ? "%d more frame%s" : "the next tick", left, plural(left));
         return CONTEXT_WAITING;
     }
     Op op;
