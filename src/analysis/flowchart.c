@@ -49,9 +49,7 @@ static void add_edges(const Flowchart *chart, int from, EdgeList *edges)
     const Instruction *instruction = vertex->instruction;
     const RecordIndex *records = chart->indexed->records.items;
     if (instruction->falls_through && !(instruction->ends_turn && records[vertex->record].runs_once))
-        add_edge(edges, from,
-                 flowchart_find(chart, vertex->record, instruction->pc + (int32_t)instruction->size),
-                 NOWHERE);
+        add_edge(edges, from, flowchart_find(chart, vertex->record, instruction_end(instruction)), NOWHERE);
     for (int way = 0; way < instruction->target_count; way++)
         add_edge(edges, from, flowchart_find(chart, vertex->record, instruction->targets[way]), way);
     int slot = 0; /* of a table of places to go */

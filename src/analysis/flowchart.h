@@ -1,5 +1,4 @@
-/* One scene's instructions as a graph that can be walked both ways. Vertices are numbered by record and pc.
- */
+/* One scene's instructions as a graph that can be walked both ways. Vertices go by record and pc. */
 #pragma once
 
 #include "analysis/index.h"

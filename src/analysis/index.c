@@ -22,8 +22,7 @@ static void mark_turn(RecordIndex *record, IntList *queue, Ending mark, IntList 
         for (size_t i = 0; i < instruction->target_count; i++)
             array_push(queue, instruction->targets[i]);
         if (instruction->falls_through && instruction_ending(instruction) != ENDED_BY_YIELD)
-            array_push(instruction->ends_turn ? next_turn : queue,
-                       instruction->pc + (int32_t)instruction->size);
+            array_push(instruction->ends_turn ? next_turn : queue, instruction_end(instruction));
     }
 }
 
@@ -72,10 +71,7 @@ int index_started_record(const SceneIndex *indexed, const Reference *reference)
 
 int index_record_at(const SceneIndex *indexed, int record, int32_t pc)
 {
-    const Scene *scene = program_scene(indexed->program, indexed->scene);
-    for (size_t i = 0; indexed->program->type->shares_space && i < scene->records.count; i++)
-        if ((uint32_t)(pc - scene->records.items[i].origin) < scene->records.items[i].size) return (int)i;
-    return record;
+    return program_locate(indexed->program, (Location){indexed->scene, record, pc}).record;
 }
 
 static bool raise_startable(SceneIndex *indexed, int record, Startable startable)

@@ -45,8 +45,7 @@ static Loop loop_of_part(const Flowchart *chart, EdgeTest *follows, const IntLis
     return loop;
 }
 
-/* Kosaraju's algorithm: against the finishing order, each backward walk gathers one strongly connected part.
- */
+/* Kosaraju's algorithm: against the finishing order, each walk back gathers a strongly connected part. */
 LoopList loops_find(const Flowchart *chart, EdgeTest *follows)
 {
     LoopList loops = {0};

@@ -115,10 +115,8 @@ static void search_scene_bytes(const SiteSearch *search, const SceneIndex *index
     bool *listed = allocate(scene->bytes.count + 1, sizeof *listed);
     for (size_t i = first_site; i < search->sites->count; i++) {
         const XrefSite *site = &search->sites->items[i];
-        const Record *record = program_record(indexed->program, site->usage.at);
         if (site->instruction.mnemonic)
-            memset(listed + record->offset + (site->usage.at.pc - record->origin), true,
-                   site->instruction.size);
+            memset(listed + location_offset(indexed->program, site->usage.at), true, site->instruction.size);
     }
     for (size_t offset = 0; offset < scene->bytes.count; offset++) {
         if (listed[offset] || !patterns_match(search, buffer_bytes(&scene->bytes), offset)) continue;
@@ -126,10 +124,7 @@ static void search_scene_bytes(const SiteSearch *search, const SceneIndex *index
                          .bytewise = true,
                          .entry = scene->entry,
                          .offset = offset};
-        array_each (record, &scene->records)
-            if (offset - record->offset < record->size)
-                site.usage.at = (Location){scene->index, (int)(record - scene->records.items),
-                                           record->origin + (int32_t)(offset - record->offset)};
+        scene_locate(scene, (int64_t)offset, &site.usage.at);
         add_site(search, site);
     }
     free(listed);

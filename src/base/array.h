@@ -29,12 +29,29 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
     ((array)->count--, (void)memmove((array)->items + (index), (array)->items + (index) + 1,                 \
                                      ((array)->count - (index)) * sizeof(__typeof__(*(array)->items))))
 
+/* Drops the elements for which `condition` is false. In it, `item` points to each in turn. */
+#define array_keep(item, array, condition)                                                                   \
+    do {                                                                                                     \
+        size_t kept_count = 0;                                                                               \
+        array_each (item, array)                                                                             \
+            if (condition) (array)->items[kept_count++] = *(item);                                           \
+        (array)->count = kept_count;                                                                         \
+    } while (0)
+
 #define array_sort(array, compare)                                                                           \
     ((array)->count ? qsort((array)->items, (array)->count, sizeof(__typeof__(*(array)->items)), compare)    \
                     : (void)0)
 
 #define array_free(array)                                                                                    \
     (free((void *)(array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
+
+/* Frees the items of the array, of any type, that `array` points to. */
+static inline void array_release(void *array)
+{
+    void *items;
+    memcpy((void *)&items, array, sizeof items);
+    free(items);
+}
 
 /* Declares `item`, a pointer to each element in turn. The body must not grow the array. */
 #define array_each(item, array)                                                                              \

@@ -30,8 +30,7 @@ static inline Bytes file_bytes(const File *file)
  * replaced keeps its permissions. */
 bool file_write(const char *path, Bytes bytes, Error *error);
 
-/* The same in steps, so that a file can be read back, or several can be written, before any takes its name.
- */
+/* The same in steps, so that a file can be read back, or several written, before any takes its name. */
 typedef struct {
     char *target, *path;
 } FileDraft;

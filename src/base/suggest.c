@@ -37,6 +37,7 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
 void error_set_unknown(Error *error, const char *what, const Suggestion *suggestion)
 {
     error_set(error, "unknown %s `%.80s`", what, suggestion->typed);
-    if (suggestion->best[0]) error_set(error, "%s; did you mean `%s`?", error->message, suggestion->best);
-    if (suggestion->best[0]) error->code = ERROR_MISSPELT;
+    if (!suggestion->best[0]) return;
+    error_set(error, "%s; did you mean `%s`?", error->message, suggestion->best);
+    error->code = ERROR_MISSPELT;
 }

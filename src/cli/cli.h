@@ -29,8 +29,7 @@ bool invocation_parse(Invocation *invocation, const Session *session, char *cons
 void invocation_free(Invocation *invocation);
 void add_usage(const Session *session, Text *text);
 
-/* Has the session write its engine calls to a file, which may replace only an earlier log. NULL on an error.
- */
+/* Has the session write its engine calls to a file, which may replace only a log. NULL on an error. */
 FILE *log_open(Session *session, const char *path, Reply *reply);
 bool log_close(Session *session, FILE *log, Error *error);
 

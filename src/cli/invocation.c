@@ -154,8 +154,9 @@ static void add_options(const Option *option, Text *text)
     enum { SUMMARY_COLUMN = 26 };
     for (; option->name; option++) {
         size_t start = text->count;
-        text_printf(text, "  %s%s%s %s", option->letter ? option->letter : "", option->letter ? ", " : "",
-                    option->name, option->value ? option->value : "");
+        text_printf(text, "  %s%s%s ", option->letter ? option->letter : "", option->letter ? ", " : "",
+                    option->name);
+        option_add_value(option, text);
         text_add_spaces(text, SUMMARY_COLUMN - (int)(text->count - start));
         text_printf(text, "%s\n", option->summary);
     }
@@ -168,8 +169,16 @@ void add_usage(const Session *session, Text *text)
         if (command->traits & IN_SHELL)
             text_printf(text, "       scenedbg %s %s%s\n", command->name,
                         command->traits & NO_MACHINE ? "" : "FILE ", command->usage);
-    text_add(text, "\nA debugger for the script VMs of Legend of Legaia and Final Fantasy Legend III.\n"
-                   "FILE is recognised by its content. With none, the demo opens.\n\n");
+    text_add(text, "\nA debugger for the script VMs of");
+    for (const Loader *const *loader = loaders; *loader; loader++) {
+        const Game *game = (*loader)->game;
+        text_printf(text, "%s %s",
+                    loader == loaders ? ""
+                    : loader[1]       ? ","
+                                      : " and",
+                    game->title ? game->title : game->name);
+    }
+    text_add(text, ".\nFILE is recognised by its content. With none, the demo opens.\n\n");
     add_options(program_options, text);
     add_options(open_options, text);
     text_add(text, "\n`scenedbg -b -e help` lists the commands.\n");

@@ -40,8 +40,10 @@ static void add_command_row(Text *page, const Command *command)
     add_cell(page, "`", command->abbreviation ? command->abbreviation : "");
     text_add(page, " | ");
     add_cell(page, "", command->summary);
-    if (command->details) text_add_char(page, ' ');
-    if (command->details) add_cell(page, "", command->details);
+    if (command->details) {
+        text_add_char(page, ' ');
+        add_cell(page, "", command->details);
+    }
     text_add(page, " |\n");
 }
 
@@ -127,8 +129,10 @@ static void print_options(const Option *option)
     for (; option->name; option++) {
         printf(".It ");
         if (option->letter) printf("Fl %s , ", option->letter + 1);
-        printf("Fl %s%s%s\n", option->name + 1, option->value ? " Ar " : "",
-               option->value ? option->value : "");
+        Text value = {0};
+        option_add_value(option, &value);
+        printf("Fl %s%s%s\n", option->name + 1, value.count ? " Ar " : "", text_string(&value));
+        array_free(&value);
         print_sentences(option->summary);
     }
 }

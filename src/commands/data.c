@@ -22,9 +22,11 @@ static bool print(Session *session, const Args *args, Reply *reply)
     enum { HEX, DECIMAL, BINARY };
     const Expr *expr = arg(args, "EXPR")->expr;
     if (!reply_value(session, expr, reply)) return false;
-    if (!arg(args, "/x") || !json_is_integer(json_object_get(reply->data, "value"))) return true;
+    Scope scope = debugger_scope(session_debugger(session));
+    Error ignored; /* a range or an unknown value has no other notation */
+    int64_t value = 0, base = arg_number(args, "/x", HEX);
+    if (!arg(args, "/x") || !expr_evaluate(expr, &scope, &value, &ignored)) return true;
 
-    int64_t value = json_get_number(reply->data, "value"), base = arg_number(args, "/x", HEX);
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
     Text text = {0};
     text_printf(&text, "%s = %s", expr_text(expr), value < 0 ? "-" : "");

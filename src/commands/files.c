@@ -77,11 +77,6 @@ static bool select_machine(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static void show_machines(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "machines"), "machine vm file scene selected", text);
-}
-
 static bool close_machine(Session *session, const Args *args, Reply *reply)
 {
     size_t index = 0;
@@ -181,16 +176,14 @@ const Command file_commands[] = {
     {"open", NULL, "[ARGS...]", open_file, NULL, NO_MACHINE | SWITCHES,
      "Open a file in place of the selected machine.",
      "ARGS are as on the command line: FILE, SCENE and the options that say what to open. With --add, the "
-     "machine "
-     "that was selected stays open. With no file, it opens the demo."},
-    {"machine", NULL, "[N] [--next]", select_machine, show_machines, SWITCHES,
-     "Select a machine, or list them."},
+     "machine that was selected stays open. With no file, it opens the demo."},
+    {"machine", NULL, "[N] [--next]", select_machine, NULL, SWITCHES, "Select a machine, or list them.",
+     .table = {"machines", "machine vm file scene selected"}},
     {"close", NULL, "[N] [--force]", close_machine, NULL, SWITCHES, "Close a machine."},
     {"disasm", NULL, "[SCENE] [--linear] [-o OUT] [--force]", disassemble, show_source, IN_SHELL,
      "Write a scene as source text.",
      "It follows control flow, and keeps the bytes that nothing reaches as data. --linear decodes every byte "
-     "in turn "
-     "instead. Either way, `asm` gives the same file back."},
+     "in turn instead. Either way, `asm` gives the same file back."},
     {"asm", NULL, "SOURCE -o OUT [--vm NAME] [--at WHERE] [--region NAME] [--table FILE] [--force]", assemble,
      NULL, NO_MACHINE | IN_SHELL, "Assemble source text into a file.",
      "It replaces an earlier output. Any other file, such as a disc, a card or text, needs --force."},

@@ -1,4 +1,5 @@
 /* Help on commands, instructions and notation. */
+#include "shell/query.h"
 #include "shell/session.h"
 
 enum { SUMMARY_COLUMN = 22, HELP_WIDTH = 78 };
@@ -66,12 +67,29 @@ static void add_command(Text *text, const Command *command)
     if (command->abbreviation) text_printf(text, "  Short form: %s\n", command->abbreviation);
 }
 
+static void add_kinds(const Program *program, Text *text)
+{
+    Text kinds = {0};
+    QueryWords words = query_words(program);
+    text_printf(&kinds, "In the %s VM, KIND is one of", program->game->name);
+    array_each (each, &words)
+        text_printf(&kinds, " %s%c", each->word, each == array_last(&words) ? '.' : ',');
+    add_wrapped(text, text_string(&kinds));
+    array_free(&words);
+    array_free(&kinds);
+}
+
 /* The command of that name, and those that it is the first word of. */
 static void add_commands(const Session *session, const char *topic, Text *text)
 {
     array_each (command, &session->commands) {
-        if (same(command->name, topic) || (command->abbreviation && same(command->abbreviation, topic)))
-            add_command(text, command);
+        if (!same(command->name, topic) && !(command->abbreviation && same(command->abbreviation, topic)))
+            continue;
+        add_command(text, command);
+        Parameter parameters[ARGS_LIMIT];
+        if (session->tabs.count && usage_parameters(command->usage, parameters) &&
+            parameters->holds == HOLDS_QUERY)
+            add_kinds(session_machine(session)->program, text);
     }
     array_each (command, &session->commands)
         if (starts_with(command->name, topic) && command->name[strlen(topic)] == ' ')
@@ -96,9 +114,12 @@ static bool help(Session *session, const Args *args, Reply *reply)
 {
     const char *topic = arg_text(args, "TOPIC");
     Text text = {0};
-    if (!topic) add_overview(session, &text);
-    if (topic) add_notation(topic, &text);
-    if (topic) add_commands(session, topic, &text);
+    if (topic) {
+        add_notation(topic, &text);
+        add_commands(session, topic, &text);
+    } else {
+        add_overview(session, &text);
+    }
     bool is_command = text.count > 0;
     for (size_t i = 0; topic && i < session->tabs.count && (i == 0 || !text.count); i++) {
         const Program *program =

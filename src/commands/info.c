@@ -59,10 +59,8 @@ static bool list(Session *session, const Args *args, Reply *reply)
 
 static void show_list(const json_t *data, Text *text)
 {
-    size_t index = 0;
-    const json_t *row = NULL;
     if (json_object_get(data, "comment")) text_printf(text, "; %s\n", json_get_text(data, "comment"));
-    json_array_foreach (json_object_get(data, "instructions"), index, row) {
+    json_each (row, json_object_get(data, "instructions")) {
         const char *bytes = json_get_text(row, "bytes");
         bool cut = strlen(bytes) >= (size_t)3 * BYTES_SHOWN;
         if (json_object_get(row, "label")) text_printf(text, "%s:\n", json_get_text(row, "label"));
@@ -224,11 +222,6 @@ static bool info_flags(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static void show_flags(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "names"), "flag:3 name meaning", text);
-}
-
 static bool backtrace(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
@@ -248,10 +241,8 @@ static bool backtrace(Session *session, const Args *args, Reply *reply)
 
 static void show_backtrace(const json_t *data, Text *text)
 {
-    size_t index = 0;
-    const json_t *row = NULL;
-    json_array_foreach (json_object_get(data, "frames"), index, row) {
-        text_printf(text, "#%zu ", index);
+    json_each (row, json_object_get(data, "frames")) {
+        text_printf(text, "#%zu ", row_index);
         show_site(row, text);
         text_add_char(text, '\n');
     }
@@ -289,11 +280,6 @@ static bool calls(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static void show_calls(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "calls"), "frame context:2 location call", text);
-}
-
 const Command info_commands[] = {
     {"list", "l disas disassemble", "[LOC [COUNT]]", list, show_list, 0,
      "Decode instructions from a location, or from the current one."},
@@ -303,14 +289,15 @@ const Command info_commands[] = {
      "List the contexts, and say what each waits for."},
     {"info fields", NULL, "[ID]", info_fields, show_variables, 0, "Show the fields of a context."},
     {"info struct", NULL, "NAME N", info_struct, show_variables, 0,
-     "Show the fields of any struct, such as `combatant 5`."},
-    {"info variables", NULL, "", info_variables, show_variables, 0,
-     "Show the game's variables, such as the party, the bag and the gold."},
-    {"info flags", NULL, "", info_flags, show_flags, 0, "List the story flags that are set."},
+     "Show the fields of item N of any array of structs."},
+    {"info variables", NULL, "", info_variables, show_variables, 0, "Show the game's variables."},
+    {"info flags", NULL, "", info_flags, NULL, 0, "List the story flags that are set.",
+     .table = {"names", "flag:3 name meaning"}},
     {"backtrace", "bt where", "", backtrace, show_backtrace, 0,
      "Show the scripts or subroutines in progress, innermost first."},
-    {"calls", NULL, "[GLOB] [--last COUNT] [--to N]", calls, show_calls, 0,
+    {"calls", NULL, "[GLOB] [--last COUNT] [--to N]", calls, NULL, 0,
      "Show the engine-call log, or the calls whose names match.",
-     "It covers the last 10000 calls, or the last COUNT up to call N. Older calls are made again by replay."},
+     "It covers the last 10000 calls, or the last COUNT up to call N. Older calls are made again by replay.",
+     .table = {"calls", "frame context:2 location call"}},
     {0},
 };

@@ -71,25 +71,26 @@ static void compare_span(StateComparison *comparison, Span span)
 }
 
 /* A word that is only a bank of flags by another name is compared as those flags. */
-static bool is_bank_as_word(const Variable *table, const Variable *word)
+static bool is_bank_as_word(const Machine *machine, const Span *span)
 {
-    for (; table->name; table++)
-        if (variable_is_bank(table) && !variable_is_bank(word) && table->address == word->address)
-            return true;
+    const Variable *word = span->variable;
+    for (const Variable *each = span->owner ? span->owner->fields : machine->type->variables; each->name;
+         each++)
+        if (variable_is_bank(each) && !variable_is_bank(word) && each->address == word->address) return true;
     return false;
 }
 
-static void compare_table(StateComparison *comparison, const Variable *table, const StructType *owner,
-                          int64_t id)
+/* Frees the list. */
+static void compare_spans(StateComparison *comparison, SpanList *spans)
 {
-    for (const Variable *variable = table; variable->name; variable++)
-        if (!is_bank_as_word(table, variable))
-            compare_span(comparison, (Span){variable, owner, id, 0, MAX(variable->count, 1)});
+    array_each (span, spans)
+        if (variable_is_memory(span->variable) || !is_bank_as_word(comparison->machines[0], span))
+            compare_span(comparison, *span);
+    array_free(spans);
 }
 
-static void compare_named_memory(StateComparison *comparison)
+static void spans_of_names(const Machine *machine, SpanList *spans)
 {
-    const Machine *machine = comparison->machines[1];
     const Symbols *symbols = &machine->program->symbols;
     array_each (symbol, &symbols->all) {
         if (symbol->kind != KIND_VARIABLE ||
@@ -100,8 +101,7 @@ static void compare_named_memory(StateComparison *comparison)
             continue;
         bool whole = symbol->size <= 3;
         const Variable *width = &memory_variables[whole ? MAX(symbol->size, 1) - 1 : 0];
-        compare_span(comparison,
-                     (Span){width, NULL, 0, (uint32_t)symbol->id, whole ? 1 : (uint32_t)symbol->size});
+        array_push(spans, (Span){width, NULL, 0, (uint32_t)symbol->id, whole ? 1 : (uint32_t)symbol->size});
     }
 }
 
@@ -133,7 +133,9 @@ static void compare_contexts(StateComparison *comparison)
             add_standing(comparison->machines[side], context->id, &what, &values[side]);
         add(comparison, &what, values);
         const StructType *type = comparison->machines[0]->type->structs;
-        compare_table(comparison, type->fields, type, context->id);
+        SpanList fields = {0};
+        spans_of_table(type->fields, type, context->id, &fields);
+        compare_spans(comparison, &fields);
     }
     map_free(&seen);
     array_free(&contexts);
@@ -170,11 +172,11 @@ DifferenceList compare_machines(const Machine *a, const Machine *b)
 {
     StateComparison comparison = {{a, b}};
     bool same_scene = compare_scenes(&comparison);
-    compare_table(&comparison, a->type->variables, NULL, 0);
-    compare_named_memory(&comparison);
-    for (const StructType *type = a->type->structs + 1; type->name; type++)
-        for (uint32_t id = 0; id < type->count; id++)
-            compare_table(&comparison, type->fields, type, id);
+    SpanList spans = {0};
+    spans_of_table(a->type->variables, NULL, 0, &spans);
+    spans_of_names(b, &spans);
+    spans_of_structs(a, &spans);
+    compare_spans(&comparison, &spans);
     if (same_scene) compare_contexts(&comparison);
     return comparison.list;
 }

@@ -1,4 +1,4 @@
-/* What differs between the states of two machines of one VM. */
+/* What differs between the states of two machines of one game. */
 #pragma once
 
 #include "machine/span.h"

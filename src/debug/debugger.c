@@ -66,8 +66,7 @@ Site debugger_site(const Debugger *debugger)
     return debugger_main_hit(debugger) ? debugger_main_hit(debugger)->site : debugger->stop.site;
 }
 
-/* With nobody named, the selection stays if it still exists, and otherwise goes to a context that is mid-way.
- */
+/* With nobody named, the selection stays if it still exists, or else goes to a context that is mid-way. */
 static void select_context(Debugger *debugger, int named)
 {
     ContextList contexts = machine_contexts(debugger->machine);
@@ -164,7 +163,7 @@ void debugger_match(Debugger *debugger, const Event *event, HitList *hits)
     if (!silent || event->kind == EVENT_LAYOUT) points_match(&debugger->points, event, hits);
 }
 
-void debugger_count_hits(Debugger *debugger, size_t first)
+bool debugger_count_hits(Debugger *debugger, size_t first)
 {
     for (size_t i = debugger->hits.count; i-- > first;) {
         Point *point = points_find(&debugger->points, debugger->hits.items[i].id);
@@ -173,6 +172,7 @@ void debugger_count_hits(Debugger *debugger, size_t first)
         point->ignore--;
         array_remove(&debugger->hits, i);
     }
+    return debugger->hits.count > first;
 }
 
 static void report_call(const Debugger *debugger, const Call *call)
@@ -187,8 +187,8 @@ static void observe(void *data, const Event *event)
     if (event->kind == EVENT_CALL) report_call(debugger, event->call);
     size_t before = debugger->hits.count;
     debugger_match(debugger, event, &debugger->hits);
-    if (debugger->hits.count > before) debugger_count_hits(debugger, before);
-    if (debugger->hits.count > before) machine_halt(debugger->machine);
+    if (debugger->hits.count > before && debugger_count_hits(debugger, before))
+        machine_halt(debugger->machine);
     bool before_alarm =
         event->kind == EVENT_ARRIVE && debugger->machine->clock.step < debugger->machine->step_alarm;
     if (!before_alarm) follow_goal(debugger, event);

@@ -7,8 +7,8 @@
 
 typedef struct Debugger Debugger;
 
-/* What makes a machine move: its own VM, or an emulator that the machine mirrors. Either way the debugger
- * sees the machine's bytes, and hears of what happens through the machine's observer. */
+/* What makes a machine move: its own interpreter, or an emulator that the machine mirrors. Either way the
+ * debugger sees the machine's bytes, and hears of what happens through the machine's observer. */
 typedef struct {
     bool has_history;
 
@@ -80,8 +80,8 @@ bool debugger_follow(Debugger *debugger, Goal goal, Error *error);
 /* As points_match, but for the user's own acts, which set off nothing. */
 void debugger_match(Debugger *debugger, const Event *event, HitList *hits);
 
-/* Counts the hits from `first` on, and drops those that are being ignored. */
-void debugger_count_hits(Debugger *debugger, size_t first);
+/* Counts the hits from `first` on, and drops those that are being ignored. True if any is left. */
+bool debugger_count_hits(Debugger *debugger, size_t first);
 
 /* Runs for at most `budget` units. True while there is more to do. */
 bool debugger_resume(Debugger *debugger, uint64_t budget);

@@ -25,8 +25,7 @@ typedef struct {
 /* Covers the units that end in moments `floor` to `ceiling`. False if the user cancelled it. */
 bool recall_search(Debugger *debugger, Search *search, uint64_t floor, uint64_t ceiling, Error *error);
 
-/* Visits engine calls `first` to `last`, by their ordinals, whether or not the log's window still holds them.
- */
+/* Visits engine calls `first` to `last`, by their ordinals, even those that have left the log's window. */
 void recall_calls(Debugger *debugger, uint64_t first, uint64_t last,
                   void (*visit)(void *data, const Call *call), void *data);
 
@@ -44,7 +43,6 @@ typedef struct {
     Write change;        /* the last write that changed a value; the others then all came after it */
 } Writes;
 
-/* Lists the last `limit` writes to a span. With `to_change`, it goes back only to the last that changed it.
- */
+/* Lists the last `limit` writes to a span. With `to_change`, it goes back only to the last change. */
 bool recall_writes(Debugger *debugger, const Span *span, bool to_change, size_t limit,
                    const Progress *progress, Writes *writes, Error *error);

@@ -14,14 +14,12 @@ void debugger_add_hit(const Debugger *debugger, const Hit *hit, Text *text)
                                       : stop_reason_word(hit->reason),
                 hit->id);
     if (hit->reason != STOP_BREAKPOINT) text_add(text, ": ");
-    if (hit->has_change) {
+    if (hit->has_change && point && point->event == EVENT_READ) {
         span_add_name(machine, &hit->item, text);
-        text_add(text, point && point->event == EVENT_READ ? " is " : " ");
-        if (!point || point->event != EVENT_READ) {
-            span_add_value(machine, &hit->item, hit->old, text);
-            text_add(text, " -> ");
-        }
+        text_add(text, " is ");
         span_add_value(machine, &hit->item, hit->new, text);
+    } else if (hit->has_change) {
+        span_add_change(machine, &hit->item, hit->old, hit->new, text);
     } else if (call) {
         call_add_text(call, &machine->program->symbols, text);
     } else if (hit->target != NO_CONTEXT) {

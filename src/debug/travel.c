@@ -210,9 +210,7 @@ static bool find_hits(HitSearch *state, uint64_t *moment, const Progress *progre
     bool ok = true, ignored = true;
     while (ok && ignored && debugger->points.wanted) {
         ok = recall_search(debugger, &search, state->floor, state->ceiling, error);
-        ignored = ok && debugger->hits.count > 0;
-        if (ignored) debugger_count_hits(debugger, 0);
-        ignored &= debugger->hits.count == 0;
+        ignored = ok && debugger->hits.count > 0 && !debugger_count_hits(debugger, 0);
         state->ceiling = state->moment - 1;
         state->arrival_at_ceiling = true;
     }

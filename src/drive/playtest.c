@@ -24,7 +24,7 @@ static void add_finding(Tester *tester, const Steering *steering, StopReason rea
     const char *rule = stop_reason_word(reason),
                *excuse = analysis->excuse ? analysis->excuse(tester->machine, at) : NULL;
     if (excuse) {
-        findings_add(tester->findings, SEVERITY_NOTE, "not-examined", (Location){NOWHERE, NOWHERE, 0},
+        findings_add(tester->findings, SEVERITY_NOTE, "not-examined", NO_LOCATION,
                      "The run shows nothing: %s.", excuse);
         return;
     }

@@ -25,7 +25,6 @@ typedef struct {
 Recording recording_take(Debugger *debugger);
 void recording_relocate(Recording *recording, const Relocation *relocation);
 
-/* As record_play, on a machine with no history yet. A bookmark that lies beyond the replay goes to its end.
- */
+/* As record_play, on a machine with no history yet. A bookmark beyond the replay goes to its end. */
 size_t recording_play(Driver *driver, const Recording *recording, Error *why);
 void recording_free(Recording *recording);

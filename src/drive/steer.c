@@ -1,7 +1,6 @@
 #include "drive/steer.h"
 
-/* Some scenes never come to rest, so a run goes in stretches, and ends after one that leaves the player free.
- */
+/* Some scenes never come to rest, so a run goes in stretches until one leaves the player free. */
 enum { STRETCH_FRAMES = 1200, STRETCH_LIMIT = 60, STOPS_LIMIT = 400, TURN_TICKS_LIMIT = 2000 };
 
 static const Machine *machine_of(const Steering *steering)

@@ -33,8 +33,7 @@ typedef struct {
 bool approach_applies(Approach approach, const Machine *machine, int scene);
 
 /* Runs the driver's machine up to a vertex. `steering` has only its driver set, and perhaps `last`, and is
- * freed by the caller.
- */
+ * freed by the caller. */
 bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach);
 
 /* Loads a scene. */

@@ -195,8 +195,10 @@ bool trials_run(Trials *trials, const Debugger *debugger, const Act *call, const
              fail(error, "there are more than %d outcomes; add `count EXPR` to say what matters",
                   TRIAL_OUTCOMES_LIMIT);
     }
-    if (ok) array_sort(&trials->outcomes, by_result);
-    if (ok) take_common_effects(trials);
+    if (ok) {
+        array_sort(&trials->outcomes, by_result);
+        take_common_effects(trials);
+    }
     map_free(&known);
     machine_free(start);
     machine_free(trial);

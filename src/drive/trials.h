@@ -20,7 +20,8 @@ typedef struct {
 
 typedef ARRAY(ValueChange) ValueChanges;
 
-/* Appends what differs between two machines of one program, by address, apart from the VM's own workings. */
+/* Appends what differs between two machines of one program, by address, apart from the interpreter's
+ * workings. */
 void subroutine_changes(const Machine *before, const Machine *after, ValueChanges *changes);
 
 typedef struct {

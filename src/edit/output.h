@@ -3,7 +3,7 @@
 
 #include "game/editing.h"
 
-/* Writes what `build` has made under temporary names, reads it back for the VM to verify, and only then gives
- * the files their own names. A failure leaves nothing behind, and any old files whole. */
+/* Writes what `build` has made under temporary names, reads it back for the game to verify, and only then
+ * gives the files their own names. A failure leaves nothing behind, and any old files whole. */
 bool output_write(const Program *program, const Patching *patching, Error *error);
 void output_free(Patching *patching);

@@ -164,7 +164,7 @@ bool expr_span(const Expr *expr, const Scope *scope, Span *span, Error *error)
 
 bool expr_value_of(const Scope *scope, Kind kind, const char *text, int64_t *value, Error *error)
 {
-    Expr *expr = expr_parse_as(scope->machine, kind, text, error);
+    Expr *expr = expr_parse_as(scope, kind, text, error);
     bool ok = expr && expr_evaluate(expr, scope, value, error);
     expr_free(expr);
     return ok;
@@ -172,7 +172,7 @@ bool expr_value_of(const Scope *scope, Kind kind, const char *text, int64_t *val
 
 bool span_parse(const Scope *scope, const char *text, Span *span, Error *error)
 {
-    Expr *expr = expr_parse(scope->machine, text, error);
+    Expr *expr = expr_parse_as(scope, KIND_NUMBER, text, error);
     bool ok = expr && expr_span(expr, scope, span, error);
     expr_free(expr);
     return ok;

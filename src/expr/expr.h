@@ -1,5 +1,5 @@
-/* Expressions: C's operators on 64-bit integers, over the variables that a VM describes. Text is parsed once
- * into a tree, which a condition then evaluates at every hit. */
+/* Expressions: C's operators on 64-bit integers, over the variables that a game describes. Text is parsed
+ * once into a tree, which a condition then evaluates at every hit. */
 #pragma once
 
 #include "game/game.h"
@@ -12,7 +12,8 @@ typedef struct Expr Expr;
 
 typedef struct {
     const Machine *machine;
-    int context; /* whose fields a bare `pc` or `lflag[N]` means */
+    int context;  /* whose fields a bare `pc` or `lflag[N]` means */
+    bool in_bulk; /* the text is one of many, so no time goes to guessing what an unknown name meant */
     bool has_change;
     int64_t old, new;
 } Scope;
@@ -21,7 +22,7 @@ typedef struct {
 Expr *expr_parse(const Machine *machine, const char *text, Error *error);
 
 /* The same, but a name of `kind` stands for its number, even where it could also be read as a variable. */
-Expr *expr_parse_as(const Machine *machine, Kind kind, const char *text, Error *error);
+Expr *expr_parse_as(const Scope *scope, Kind kind, const char *text, Error *error);
 void expr_free(Expr *expr);
 
 /* The text that it was parsed from. */

@@ -18,19 +18,22 @@ static bool refuse_native(const Symbol *routine, Error *error)
                 routine->name, routine->name);
 }
 
-static bool unknown_location(const Program *program, const Scene *scene, const char *name, Error *error)
+static bool unknown_location(const Scope *scope, const Scene *scene, const char *name, Error *error)
 {
+    const Program *program = scope->machine->program;
     const Symbol *routine = symbols_named(&program->symbols, KIND_NATIVE, name, scene->index);
     if (routine) return refuse_native(routine, error);
     Suggestion suggestion = {.typed = name};
+    if (scope->in_bulk) return fail_unknown(error, "location", &suggestion);
     symbols_suggest(&program->symbols, KIND_CONTEXT, scene->index, &suggestion);
     symbols_suggest(&program->symbols, KIND_CODE, scene->index, &suggestion);
     return fail_unknown(error, "location", &suggestion);
 }
 
 /* The label of a record, or a name. */
-static bool parse_name(const Program *program, Lexer *lexer, Anchor *anchor)
+static bool parse_name(const Scope *scope, Lexer *lexer, Anchor *anchor)
 {
+    const Program *program = scope->machine->program;
     const Scene *scene = program_scene(program, anchor->at.scene);
     Word word;
     if (!lexer_name(lexer, "a location", &word)) return false;
@@ -47,7 +50,7 @@ static bool parse_name(const Program *program, Lexer *lexer, Anchor *anchor)
 
     const Symbol *code = symbols_named(&program->symbols, KIND_CODE, name, scene->index);
     if (!code || !scene_locate(scene, code->id, &anchor->at))
-        return unknown_location(program, scene, name, lexer->error);
+        return unknown_location(scope, scene, name, lexer->error);
     *anchor = (Anchor){anchor->at, anchor->at.pc, false, lexer->token.start};
     return true;
 }
@@ -78,7 +81,7 @@ static bool parse_in_scene(const Scope *scope, Location here, const char *text, 
     bool is_number = own == ANCHOR_ABSENT && lexer.token.kind == TOKEN_NUMBER;
     bool is_relative = is_number || lexer_sees(&lexer, "+") || lexer_sees(&lexer, ".");
     if (own == ANCHOR_ABSENT &&
-        !(is_relative ? parse_relative(here, &lexer, anchor) : parse_name(program, &lexer, anchor)))
+        !(is_relative ? parse_relative(here, &lexer, anchor) : parse_name(scope, &lexer, anchor)))
         return false;
 
     lexer = lexer_open(anchor->rest, error);
@@ -138,7 +141,7 @@ bool location_parse(const Scope *scope, Location here, const char *text, Locatio
 
 bool location_require_held(const Code *code, int32_t pc, Error *error)
 {
-    const char *label = program_record_at(code->program, code->scene, code->record)->label;
+    const char *label = code_record(code)->label;
     return code_holds(code, pc) || (pc < code->origin ? fail(error, "that is before the start of %s", label)
                                                       : fail(error, "%s ends before 0x%x", label, pc));
 }
@@ -160,7 +163,7 @@ bool location_settle(const Machine *machine, Location *location, Error *error)
     InstructionList reached = flow_reach(&code, NULL, 0);
     int index = flow_index_at(&reached, location->pc);
     const Instruction *found = index == NOWHERE ? NULL : &reached.items[index];
-    bool inside = found && found->pc < location->pc && location->pc < found->pc + (int32_t)found->size;
+    bool inside = found && found->pc < location->pc && location->pc < instruction_end(found);
     const Symbol *routine =
         symbols_find(&machine->program->symbols, KIND_NATIVE, location->pc, location->scene);
     bool ok = true;

@@ -9,6 +9,7 @@ typedef struct {
     Expr *expr;
     int depth;
     Kind expected; /* names of this kind are numbers here */
+    bool in_bulk;
 } Parser;
 
 static int parse_conditional(Parser *parser);
@@ -39,7 +40,7 @@ static int add_span(Parser *parser, const Variable *variable, const StructType *
     node->variable = variable;
     node->owner = owner;
 
-    /* Plain memory may be banked, so only a VM's own variables keep their place. */
+    /* Plain memory may be banked, so only a game's own variables keep their place. */
     const ExprNode *item = first == NO_OPERAND ? NULL : &parser->expr->nodes.items[first];
     bool constant =
         item ? item->kind == EXPR_NUMBER && last == NO_OPERAND && (uint64_t)item->value < variable->count
@@ -183,7 +184,8 @@ static int unknown_name(Parser *parser, const char *name)
     offer_variables(&suggestion, machine->type->variables);
     for (const StructType *type = machine->type->structs; type->name; type++)
         suggestion_offer(&suggestion, type->name);
-    symbols_suggest(&machine->program->symbols, KIND_ANY, machine_scene(machine), &suggestion);
+    if (!parser->in_bulk)
+        symbols_suggest(&machine->program->symbols, KIND_ANY, machine_scene(machine), &suggestion);
     error_set_unknown(parser->lexer.error, "name", &suggestion);
     if (name[strspn(name, "0123456789abcdefABCDEF")] == '\0')
         error_set(parser->lexer.error,
@@ -320,11 +322,11 @@ static void pass_echoed_name(Parser *parser)
     }
 }
 
-Expr *expr_parse_as(const Machine *machine, Kind kind, const char *text, Error *error)
+Expr *expr_parse_as(const Scope *scope, Kind kind, const char *text, Error *error)
 {
     Expr *expr = allocate(1, sizeof *expr);
     expr->text = copy_string(text);
-    Parser parser = {lexer_open(expr->text, error), machine, expr, 0, kind};
+    Parser parser = {lexer_open(expr->text, error), scope->machine, expr, 0, kind, scope->in_bulk};
     expr->root = parse_conditional(&parser);
     if (expr->root != NO_OPERAND) {
         pass_echoed_name(&parser);
@@ -341,5 +343,5 @@ Expr *expr_parse_as(const Machine *machine, Kind kind, const char *text, Error *
 
 Expr *expr_parse(const Machine *machine, const char *text, Error *error)
 {
-    return expr_parse_as(machine, KIND_NUMBER, text, error);
+    return expr_parse_as(&(Scope){machine}, KIND_NUMBER, text, error);
 }

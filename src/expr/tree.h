@@ -1,4 +1,4 @@
-/* The tree that expr_parse.c builds and expr.c evaluates. */
+/* The tree that parse.c builds and expr.c evaluates. */
 #pragma once
 
 #include "expr/expr.h"

@@ -10,6 +10,5 @@ bool is_utf16(Bytes bytes);
 /* Fails for source with a stray control character, which would otherwise be taken for bytecode. */
 bool check_source_is_text(const File *file, Error *error);
 
-/* What kind of packed file this is, and how to unpack it; NULL if it is none that must be unpacked by hand.
- */
+/* What kind of packed file this is, and how to unpack it; NULL unless it must be unpacked by hand. */
 const char *packing_advice(Bytes bytes);

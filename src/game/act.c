@@ -3,12 +3,10 @@
 #include "game/usage.h"
 #include "machine/memory.h"
 
-static const Location nowhere = {NOWHERE, NOWHERE, 0};
-
 /* The instruction that a pc of this value would mean. */
 static Location place_of_pc(const Machine *machine, const Span *item, int32_t pc)
 {
-    Location at = nowhere;
+    Location at = NO_LOCATION;
     Context context;
     if (machine->program->type->shares_space)
         scene_locate(program_scene(machine->program, machine_scene(machine)), pc, &at);
@@ -20,17 +18,17 @@ static Location place_of_pc(const Machine *machine, const Span *item, int32_t pc
 Act act_set(const Machine *machine, Span item, int64_t value)
 {
     return (Act){ACT_SET, item, value,
-                 .args.at = item.variable->is_pc ? place_of_pc(machine, &item, (int32_t)value) : nowhere};
+                 .args.at = item.variable->is_pc ? place_of_pc(machine, &item, (int32_t)value) : NO_LOCATION};
 }
 
 Act act_verb(const Verb *verb, int64_t value)
 {
-    return (Act){ACT_VERB, .verb = verb, .args = {{value}, 1, .at = nowhere}};
+    return (Act){ACT_VERB, .verb = verb, .args = {{value}, 1, .at = NO_LOCATION}};
 }
 
 Act act_plain_verb(const Verb *verb)
 {
-    return (Act){ACT_VERB, .verb = verb, .args.at = nowhere};
+    return (Act){ACT_VERB, .verb = verb, .args.at = NO_LOCATION};
 }
 
 static bool perform_set(const Act *act, Machine *machine, Error *error)

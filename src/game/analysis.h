@@ -7,7 +7,7 @@
 typedef enum {
     CONDITION_RANGE,  /* `place` is within `low`..`high` */
     CONDITION_CHOICE, /* the player picks option `low`, counted from 1 */
-    CONDITION_WORLD,  /* something that the VM's `holds` and `remedy` understand */
+    CONDITION_WORLD,  /* something that the game's `holds` and `remedy` understand */
     CONDITION_OTHER,  /* only `words` can say */
 } ConditionType;
 
@@ -19,7 +19,7 @@ typedef struct {
     int64_t low, high;
     Reference subject; /* the flag or item, with the `value` that it must have; else of kind KIND_NUMBER */
     bool of_player;    /* it depends on where the player stands */
-    const void *form;  /* for the VM: what it needs to know again */
+    const void *form;  /* for the game: what it needs to know again */
     int32_t args[4];
     char words[160]; /* for the user, such as "gold is at least 500" */
 } Condition;
@@ -58,7 +58,7 @@ typedef enum {
     START_TALK,    /* the player goes up to its context, as `detail` says */
     START_TILE,    /* the player steps on a tile */
     START_ENGINE,  /* the game's own code enters it, as `detail` says */
-    START_UNKNOWN, /* what would start it is not at hand, as `detail` says */
+    START_UNKNOWN, /* what would start it is not loaded, as `detail` says */
 } StartKind;
 
 /* A way into a record from outside the scripts. Scripts start each other by references: USE_START of a
@@ -148,8 +148,7 @@ typedef struct Analysis {
     /* Optional. Appends the words that it shows to the player, if any. */
     void (*dialogue)(const Code *code, const Instruction *instruction, Text *text);
 
-    /* Optional. Appends the ways in which an instruction that uses this id, or for NOWHERE any id, is spelt.
-     */
+    /* Optional. Appends the spellings of an instruction that uses this id, or for NOWHERE any id. */
     void (*spellings)(const Program *program, Kind kind, int32_t id, PatternList *patterns);
 
     /* Records. */
@@ -192,9 +191,9 @@ typedef struct Analysis {
     /* What the machine lacks, in words, if that may be why a run from it went wrong at a place; else NULL. */
     const char *(*excuse)(const Machine *machine, Location at);
 
-    /* Checks that only this VM needs: of a record, given the instructions that can run, of a scene and of the
-     * whole. Where records share a space they include decoding and jumps, as only the game knows what lies
-     * between the scripts. */
+    /* Checks that only this game needs: of a record, given the instructions that can run, of a scene and of
+     * the whole. Where records share a space they include decoding and jumps, as only the game knows what
+     * lies between the scripts. */
     void (*check_record)(const Code *code, const InstructionList *reached, FindingList *findings);
     void (*check_scene)(const Program *program, int scene, FindingList *findings);
     void (*check_program)(Program *program, FindingList *findings);

@@ -1,5 +1,4 @@
-/* What a VM says about a game so that two copies of it can be compared. Members marked optional may be null.
- */
+/* What a game supplies so that two copies can be compared. Members marked optional may be null. */
 #pragma once
 
 #include "game/game.h"
@@ -21,9 +20,8 @@ typedef ARRAY(Property) PropertyList;
 PRINTF_LIKE(3, 4) Property *properties_add(PropertyList *list, const char *what, const char *format, ...);
 
 typedef struct Contents {
-    /* Hashes a row of a listing, leaving out its targets. For `code_only` it leaves out the wording too, and
-     * returns false if nothing remains. */
-    bool (*hash_row)(const Code *code, const Instruction *row, bool code_only, uint64_t *hash);
+    /* Whether a row of a listing counts. For `code_only`, it may give the row a key that ignores wording. */
+    bool (*row_counts)(const Code *code, const Instruction *row, bool code_only, uint64_t *key);
 
     /* All optional. They append a record's header; a scene's bytes outside its records; what the archive
      * holds for a scene besides; and the files of the game's medium. */

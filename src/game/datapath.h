@@ -1,5 +1,5 @@
-/* How a VM that is built around an accumulator describes it: for the Accumulator and Variables panes, and for
- * telling what a subroutine has changed. */
+/* How a game describes a VM that is built around an accumulator: for the Accumulator and Variables panes, and
+ * for telling what a subroutine has changed. */
 #pragma once
 
 #include "machine/context.h"

@@ -1,4 +1,4 @@
-/* What a VM supplies so that its scripts can be changed and written back.
+/* What a game supplies so that its scripts can be changed and written back.
  *
  * An edit goes: `extract` some source; the user changes it; `splice` makes a Revision of that; `install` puts
  * it in the program; `carry_over` mends a copy of the machine as it was opened; the inputs are replayed. */
@@ -26,7 +26,7 @@ typedef struct {
     int scene;
     Buffer bytes;
     Symbols names;  /* what the source defined; the scene of any that has one is taken to be this one */
-    Move move;      /* with flat addresses, the code that was rewritten */
+    Move move;      /* where records share a space, the code that was rewritten */
     Text remarks;   /* lines for the user, such as where it went */
     Program *draft; /* a scratch program, if `install` needs more than the bytes */
 } Revision;
@@ -91,11 +91,7 @@ typedef struct Editing {
     /* Checks that `written`, the first file as it reads back from the disk, gives the revisions' bytes. */
     bool (*verify)(const Program *program, const Patching *patching, Bytes written, Error *error);
 
-    /* Zeroes, in a copy of an instruction's bytes, those that change when its targets move. */
-    void (*blank_targets)(const Code *code, const Instruction *instruction, uint8_t *bytes);
-
-    /* Optional, for a game of one scene. Lists its routines by their starts. Without it, each record is one.
-     */
+    /* Optional, for a game of one scene. Lists its routines by start. Without it, each record is one. */
     void (*routines)(const Program *program, RoutineList *routines);
 
     /* Optional, for a game of one scene that can be opened with the user's code in it already. Whether these

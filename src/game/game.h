@@ -31,6 +31,7 @@ struct Game {
     const Verb *verbs;
 
     bool has_player; /* who is free to act whenever no script holds them */
+    const char *title;
 
     /* Reads the game's own way to name a place in the scene of `anchor->at`. Labels of records, and names,
      * are read without it. */
@@ -42,8 +43,7 @@ struct Game {
     /* Appends source text that assembles to the scene's bytes again. */
     void (*disassemble)(const Program *program, int scene, const ListingOptions *options, Text *text);
 
-    /* Whether the byte at an address can be a subroutine's result, rather than the workings of the machine.
-     */
+    /* Whether the byte at an address can be a subroutine's result, and not the machine's workings. */
     bool (*holds_results)(uint32_t address);
 
     /* Each is described in the header of its name. */

@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     void (*fetch)(void *data, Range range); /* into the mirror; the debugger deals with any failure */
     void *data;
-    uint64_t fingerprint; /* the VM's note of which scene the mirror holds */
+    uint64_t fingerprint; /* the game's note of which scene the mirror holds */
 } Fetcher;
 
 typedef enum { DISPATCH_DUE, DISPATCH_RUNNING, DISPATCH_RETURNED } DispatchStage;

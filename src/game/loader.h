@@ -38,8 +38,7 @@ typedef struct {
     bool (*is_misplaced)(const char *word, Error *error);
 } Loading;
 
-/* A loader reads the user's files with the first, or names them to the second, so that none is ever written.
- */
+/* A loader reads the user's files with the first, or names them to the second, so none is ever written. */
 bool loading_read(const Loading *loading, File *file, const char *path);
 void loading_note_input(const Loading *loading, const char *path);
 

@@ -1,4 +1,4 @@
-/* What a VM supplies so that the saves on the player's card can be listed, loaded and written back. */
+/* What a game supplies so that the saves on the player's card can be listed, loaded and written back. */
 #pragma once
 
 #include "game/game.h"

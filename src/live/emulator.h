@@ -38,7 +38,7 @@ static inline Emulator *emulator_of(const Debugger *debugger)
     return debugger->target_data;
 }
 
-/* live_memory.c */
+/* mirror.c */
 
 /* The game's address of an offset in the mirror; false if only the stub has such a thing. */
 bool mirror_address(const Emulator *emulator, uint32_t offset, uint32_t *address);
@@ -59,7 +59,7 @@ void mirror_stand(Emulator *emulator);
 /* Makes the user's change in the game. */
 bool mirror_write(Emulator *emulator, const Act *act, Error *error);
 
-/* live_watch.c */
+/* watch.c */
 
 /* Has the emulator watch what the points do. */
 void watches_arm(Emulator *emulator, const Points *points);
@@ -70,7 +70,7 @@ bool watches_need_tracking(const Emulator *emulator);
 /* Sends an event for each watched word whose trapped bits have changed. */
 void watches_report(Emulator *emulator);
 
-/* live_run.c */
+/* run.c */
 
 /* Stops the game and finds out where it is, with no events. It may have been resumed in the emulator. */
 void emulator_take_stock(Emulator *emulator);

@@ -189,7 +189,7 @@ Machine *live_fork(Debugger *debugger, const Progress *progress, Text *notes, Er
     Machine *copy = machine_clone(debugger->machine);
     const char *absence = emulator->live->absence(copy);
     if (absence)
-        text_printf(notes, "The game is %s, so the copy has its flags and party but no script to run.\n",
+        text_printf(notes, "The game is %s, so the copy has its flags and variables but no script to run.\n",
                     absence);
     emulator->live->take_over(copy, notes);
     return copy;

@@ -103,8 +103,7 @@ static bool enter_dispatch(Emulator *emulator)
         !emulator->live->enter(emulator->mirror, &emulator->game, emulator->server.registers, &call))
         return false;
 
-    /* A call that is no deeper on the stack is not inside the last one, which a loaded state has cut short.
-     */
+    /* A call no deeper on the stack is not inside the last one, which a loaded state cut short. */
     while (emulator->calls.count && innermost(emulator)->stack && innermost(emulator)->stack <= call.stack)
         emulator->calls.count--;
     array_push(&emulator->calls, call);

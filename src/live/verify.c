@@ -96,33 +96,30 @@ static void compare_place(LockStep *step, Span span, Place place, Disagreement *
     store_le(step->ours->bytes + place.offset, place.size, ours ^ differing);
 }
 
-static void compare_variables(LockStep *step, const Variable *table, const StructType *owner, int id,
-                              Disagreement *difference)
+static void compare_variable(LockStep *step, const Span *span, Disagreement *difference)
 {
-    const Machine *theirs = step->emulator->mirror;
-    uint32_t base = 0;
-    if (owner && !owner->locate(theirs, id, &base)) return;
-    Place place;
-    for (const Variable *variable = table; variable->name; variable++)
-        for (uint32_t i = 0; !variable->is_private && i < MAX(variable->count, 1); i++)
-            if (variable_place(theirs, variable, base, i, &place))
-                compare_place(step, (Span){variable, owner, id, i, 1}, place, difference);
+    PlaceList places = {0};
+    span_places(step->emulator->mirror, span, &places);
+    for (uint32_t i = 0; i < places.count; i++)
+        compare_place(step, span_item(span, i), places.items[i], difference);
+    array_free(&places);
 }
 
-/* Everything that has a name, and whatever else the VM wrote. The engine's own memory is no concern of ours.
- */
+/* Everything that has a name, and whatever else the VM wrote. The engine's own memory is left out. */
 static void compare_state(LockStep *step, Disagreement *difference)
 {
     const Machine *theirs = step->emulator->mirror;
     const MachineType *tables = theirs->type;
     ContextList contexts = machine_contexts(theirs);
+    SpanList spans = {0};
     array_each (context, &contexts)
-        compare_variables(step, tables->structs->fields, tables->structs, context->id, difference);
+        spans_of_table(tables->structs->fields, tables->structs, context->id, &spans);
+    spans_of_structs(theirs, &spans);
+    spans_of_table(tables->variables, NULL, 0, &spans);
+    array_each (span, &spans)
+        if (!span->variable->is_private) compare_variable(step, span, difference);
     array_free(&contexts);
-    for (const StructType *type = tables->structs + 1; type->name; type++)
-        for (int id = 0; id < (int)type->count; id++)
-            compare_variables(step, type->fields, type, id, difference);
-    compare_variables(step, tables->variables, NULL, 0, difference);
+    array_free(&spans);
 
     uint32_t address = 0;
     array_each (place, &step->writes) {

@@ -18,6 +18,9 @@ extern const Option open_options[];
 const Option *option_take(const Option *table, char *const *words, size_t count, size_t *index,
                           const char **value, bool *missing);
 
+/* Appends what an option takes, if anything, as a usage shows it. */
+void option_add_value(const Option *option, Text *text);
+
 void open_options_set(OpenOptions *options, const Option *option, const char *value);
 
 /* Takes a word that is no option: the file, and then the scene. */

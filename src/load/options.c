@@ -14,9 +14,9 @@ enum {
 };
 
 const Option open_options[] = {
-    [OPTION_VM] = {"--vm", NULL, "field|acc24", "Say which VM raw bytes or source are for."},
+    [OPTION_VM] = {"--vm", NULL, "NAME", "Say which VM raw bytes or source are for."},
     [OPTION_HEX] = {"--hex", NULL, "BYTES", "Open pasted bytes instead of a file."},
-    [OPTION_AT] = {"--at", NULL, "ADDR", "Say where acc24 code goes."},
+    [OPTION_AT] = {"--at", NULL, "ADDR", "Say where code goes, in a VM that lets you choose."},
     [OPTION_BARE] = {"--bare", NULL, NULL,
                      "Run the VM with no world around it, to test another engine against it."},
     [OPTION_REGION] = {"--region", NULL, "us|pal|japan",
@@ -49,6 +49,16 @@ const Option *option_take(const Option *table, char *const *words, size_t count,
         return option;
     }
     return NULL;
+}
+
+void option_add_value(const Option *option, Text *text)
+{
+    if (option != &open_options[OPTION_VM]) {
+        text_add(text, option->value ? option->value : "");
+        return;
+    }
+    for (const Loader *const *loader = loaders; *loader; loader++)
+        text_printf(text, "%s%s", loader > loaders ? "|" : "", (*loader)->game->name);
 }
 
 void open_options_set(OpenOptions *options, const Option *option, const char *value)

@@ -186,7 +186,8 @@ RecordMarks machine_marks(Machine *machine, Location location)
         marks->flags = memset(allocate(marks->size, 1), MARK_FRESH, marks->size);
         marks->first_run = allocate(marks->size, sizeof *marks->first_run);
     }
-    size_t zero = MARKS_MARGIN + (record ? record->offset - (size_t)record->origin : 0);
+    size_t zero =
+        MARKS_MARGIN + (size_t)(record ? location_offset(machine->program, location) - location.pc : 0);
     return (RecordMarks){marks->flags + zero, marks->first_run + zero};
 }
 

@@ -1,9 +1,9 @@
 /* A machine is a running program. All of its state is one block of bytes and a clock:
  *
- *     | the game's address space, packed | the VM's private state: scheduler, host stub |
+ *     | the game's address space, packed | the private state: scheduler, host stub |
  *
- * so a snapshot is a copy and a run is deterministic. An *offset* is an index into that block; the VM maps
- * the game's addresses to offsets. A VM embeds Machine at the start of its own struct. */
+ * so a snapshot is a copy and a run is deterministic. An *offset* is an index into that block; the game maps
+ * its addresses to offsets. A game embeds Machine at the start of its own struct. */
 #pragma once
 
 #include "machine/calls.h"
@@ -28,8 +28,7 @@ typedef enum {
     EVENT_CALL,    /* `call` */
     EVENT_TEXT,    /* dialogue is shown */
     EVENT_SPAWN,   /* the context `target` was started */
-    EVENT_FINISH,  /* the script at `site` has ended its turn; `target` is 1 if it will start again by itself
-                    */
+    EVENT_FINISH,  /* the script at `site` has ended its turn; `target` is 1 if it restarts by itself */
     EVENT_SCENE,   /* a scene was asked for */
     EVENT_LAYOUT,  /* contexts have come, gone or moved in memory */
     EVENT_TICK,    /* a pass of the game loop has ended */
@@ -113,8 +112,7 @@ typedef struct {
     /* The instruction that is due, if any. True if the next unit begins it, as a step. */
     bool (*next_site)(const Machine *machine, Site *site);
 
-    /* Optional. Whether an instruction of several units is partly done. `step` then starts by finishing it.
-     */
+    /* Optional. Whether an instruction of several units is partly done. `step` then finishes it first. */
     bool (*under_way)(const Machine *machine);
 
     /* Both optional. The calls in progress, innermost first; and the depth that `next` must not exceed. */
@@ -149,8 +147,8 @@ struct Machine {
     uint64_t step_alarm; /* from this step on, every arrival is an event */
     Site site;
     Observer observer;
-    bool halted;     /* by an observer, as opposed to stopped by the VM; whoever asks clears it */
-    bool open_ended; /* the VM is to stop as idle or stuck once nothing new can happen */
+    bool halted;     /* by an observer, as opposed to stopped by the game; whoever asks clears it */
+    bool open_ended; /* the game is to stop as idle or stuck once nothing new can happen */
 
     Program *program;
     const Game *game;
@@ -161,28 +159,28 @@ struct Machine {
     uint32_t unknown_offset, unknown_size; /* what the opened file did not hold */
     uint32_t
         learned_offset; /* of a mask, in the block, of the bits there that the user has set since; or 0 */
-    Stop stop;          /* why the VM itself ended the last run, if it did */
+    Stop stop;          /* why the game itself ended the last run, if it did */
     CallLog *log;
     CallHandler handler;
     ARRAY(Marks) marks; /* by scene + 1, so that code in no scene has some too */
     uint64_t newest_first_run;
 };
 
-/* For a VM: a zeroed machine of `struct_size` bytes whose block has `size`. It retains the program. */
+/* For a game: a zeroed machine of `struct_size` bytes whose block has `size`. It retains the program. */
 Machine *machine_new(Program *program, const MachineType *type, size_t struct_size, size_t size);
 void machine_free(Machine *machine);
 
-/* Gives `to` the state of `from`, a machine of the same VM. */
+/* Gives `to` the state of `from`, a machine of the same game. */
 void machine_copy_state(Machine *to, const Machine *from);
 
-/* For a VM: marks part of the block as unknown, with room for its mask. It clears `unknown_size` once it has
- * had to assume what is there. */
+/* For a game: marks part of the block as unknown, with room for its mask. It clears `unknown_size` once it
+ * has had to assume what is there. */
 void machine_set_unknown(Machine *machine, uint32_t offset, uint32_t size, uint32_t learned_offset);
 
 /* An independent machine in the same state, with an empty log. */
 Machine *machine_clone(const Machine *machine);
 
-/* Runs until the moment reaches `deadline`, an observer halts the run, or the VM stops it. */
+/* Runs until the moment reaches `deadline`, an observer halts the run, or the game stops it. */
 void machine_run(Machine *machine, uint64_t deadline);
 
 static inline int machine_scene(const Machine *machine)
@@ -246,7 +244,7 @@ static inline void machine_halt(Machine *machine)
     machine->halted = true;
 }
 
-/* For a VM: halts with a reason, blaming the present site. */
+/* For a game: halts with a reason, blaming the present site. */
 PRINTF_LIKE(3, 4) void machine_stop(Machine *machine, StopReason reason, const char *format, ...);
 
 static inline bool machine_wants(const Machine *machine, EventKind kind)
@@ -265,7 +263,7 @@ static inline Site site_of_nobody(Agent agent, int scene)
     return (Site){agent, NO_CONTEXT, {scene, NOWHERE, 0}, 0};
 }
 
-/* For a VM: logs an engine call in two parts, so that the arguments go straight into the log.
+/* For a game: logs an engine call in two parts, so that the arguments go straight into the log.
  * The second returns the stub's `answer`, or the one that an embedder gives instead. */
 Call *machine_begin_call(Machine *machine, const char *name, const char *signature);
 int32_t machine_end_call(Machine *machine, Call *call, int32_t answer);
@@ -278,7 +276,7 @@ typedef struct {
 
 RecordMarks machine_marks(Machine *machine, Location location);
 
-/* For a VM: notes that the instruction at `pc` runs in the present unit. */
+/* For a game: notes that the instruction at `pc` runs in the present unit. */
 static inline void machine_mark_run(Machine *machine, RecordMarks marks, int32_t pc)
 {
     if (!(marks.flags[pc] & MARK_FRESH)) return;

@@ -1,6 +1,5 @@
 /* The one path by which scripts, the host stub and the user reach a machine's bytes, and so the one place
- * where watchpoints live. An access names the bits that it means, and is an event if any of them is trapped.
- */
+ * where watchpoints live. An access names the bits that it means, and is an event if any is trapped. */
 #pragma once
 
 #include "machine/machine.h"

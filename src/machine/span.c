@@ -32,6 +32,19 @@ Span span_of_story_flags(const Machine *machine)
     return (Span){0};
 }
 
+void spans_of_table(const Variable *table, const StructType *owner, int64_t id, SpanList *spans)
+{
+    for (; table->name; table++)
+        array_push(spans, (Span){table, owner, id, 0, MAX(table->count, 1)});
+}
+
+void spans_of_structs(const Machine *machine, SpanList *spans)
+{
+    for (const StructType *type = machine->type->structs + 1; type->name; type++)
+        for (uint32_t id = 0; id < type->count; id++)
+            spans_of_table(type->fields, type, id, spans);
+}
+
 bool variable_place(const Machine *machine, const Variable *variable, uint32_t base, uint32_t index,
                     Place *place)
 {
@@ -124,8 +137,10 @@ void span_add_expression(const Span *span, Text *text)
         text_add_char(text, '*');
     } else {
         add_index(variable, span->first, text);
-        if (span->count > 1) text_add(text, "..");
-        if (span->count > 1) add_index(variable, span_item(span, span->count - 1).first, text);
+        if (span->count > 1) {
+            text_add(text, "..");
+            add_index(variable, span_item(span, span->count - 1).first, text);
+        }
     }
     text_add_char(text, ']');
 }
@@ -156,4 +171,13 @@ void span_add_name(const Machine *machine, const Span *span, Text *text)
 void span_add_value(const Machine *machine, const Span *span, int64_t value, Text *text)
 {
     symbols_add_both(&machine->program->symbols, text, span_value_kind(span), value, machine_scene(machine));
+}
+
+void span_add_change(const Machine *machine, const Span *span, int64_t old, int64_t new, Text *text)
+{
+    span_add_name(machine, span, text);
+    text_add_char(text, ' ');
+    span_add_value(machine, span, old, text);
+    text_add(text, " -> ");
+    span_add_value(machine, span, new, text);
 }

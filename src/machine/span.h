@@ -13,7 +13,12 @@ typedef struct {
     uint32_t first, count;   /* items; for plain memory, `first` is the address */
 } Span;
 
+typedef ARRAY(Span) SpanList;
 typedef ARRAY(Place) PlaceList;
+
+/* Each appends whole variables: those of a table; and the fields of the structs that are known in advance. */
+void spans_of_table(const Variable *table, const StructType *owner, int64_t id, SpanList *spans);
+void spans_of_structs(const Machine *machine, SpanList *spans);
 
 /* One number of 1 to 4 bytes in plain memory, in the form that suits the game. */
 Span span_of_memory(const Machine *machine, uint32_t address, uint32_t size);
@@ -34,8 +39,7 @@ bool variable_place(const Machine *machine, const Variable *variable, uint32_t b
 /* False if the first item cannot be found now, or is unknown. */
 bool span_peek(const Machine *machine, const Span *span, int64_t *value);
 
-/* The place of item `item`, from 0. It fails if the struct does not exist now, or the address is no memory.
- */
+/* The place of item `item`, from 0. It fails if the struct is absent now, or the address is no memory. */
 bool span_place(const Machine *machine, const Span *span, uint32_t item, Place *place, Error *error);
 
 /* The game's address of the first item. */
@@ -68,3 +72,6 @@ void span_add_name(const Machine *machine, const Span *span, Text *text);
 
 /* Appends a value of the span's kind, with its name if it has one. */
 void span_add_value(const Machine *machine, const Span *span, int64_t value, Text *text);
+
+/* Appends its name and two values, as in `flag[0x142] king_crowned 0 -> 1`. */
+void span_add_change(const Machine *machine, const Span *span, int64_t old, int64_t new, Text *text);

@@ -112,7 +112,7 @@ static const Instruction *row_holding(Finder *finder, Location at, const Routine
     array_each (routine, &finder->routines) {
         *home = routine;
         array_each (row, &routine->rows)
-            if (at.pc >= row->pc && at.pc < row->pc + (int32_t)row->size) return row;
+            if (at.pc >= row->pc && at.pc < instruction_end(row)) return row;
     }
     return NULL;
 }
@@ -127,9 +127,7 @@ const Instruction *finder_instruction(Finder *finder, Location at)
 /* A routine may run through several records. */
 static Location place_of(const Finder *finder, int32_t pc)
 {
-    Location at = {finder->listed.scene, finder->listed.record, pc};
-    if (finder->program->type->shares_space) scene_locate(program_scene(finder->program, at.scene), pc, &at);
-    return at;
+    return program_locate(finder->program, (Location){finder->listed.scene, finder->listed.record, pc});
 }
 
 static uint32_t hash(Bytes bytes)
@@ -142,10 +140,7 @@ static Mark mark_of(const Finder *finder, const Instruction *row)
     Location at = place_of(finder, row->pc);
     Code code = program_code(finder->program, at.scene, at.record);
     Buffer bytes = {0};
-    buffer_add(&bytes, code_bytes(&code, row->pc, row->size));
-    const Editing *editing = finder->program->game->editing;
-    if (editing && row->target_count && bytes.count == row->size)
-        editing->blank_targets(&code, row, bytes.items);
+    code_add_blanked(&code, row, true, &bytes);
     Mark mark = {hash(bytes_of_string(row->mnemonic ? row->mnemonic : "data")) % BASE};
     store_wide(mark.bytes, hash(buffer_bytes(&bytes)));
     array_free(&bytes);

@@ -39,9 +39,9 @@ static bool find_instruction(Note *note, const Debugger *debugger, Finder *finde
 {
     Bytes place = note_place(note);
     char *text = copy_chars((const char *)place.data, place.size);
-    Scope scope = debugger_scope(debugger);
+    Scope scope = {debugger->machine, debugger->context, .in_bulk = true};
     Location at;
-    bool ok = location_parse(&scope, (Location){NOWHERE, NOWHERE, 0}, text, &at, error);
+    bool ok = location_parse(&scope, NO_LOCATION, text, &at, error);
     free(text);
     if (!ok) return false;
     Found found = fingerprint_find(finder, &note->fingerprint, &at);
@@ -54,9 +54,9 @@ static bool find_instruction(Note *note, const Debugger *debugger, Finder *finde
 static bool find_topic(Note *note, const Debugger *debugger, Finder *finder, Error *error)
 {
     const Topic *topic = &note->topic;
-    if (!topic_parse(debugger, note->subject, &note->topic, error)) return false;
+    if (!topic_parse(debugger, true, note->subject, &note->topic, error)) return false;
     if (topic->scene != EVERY_SCENE && program_names_scenes(finder->program) && !strchr(note->subject, ':'))
-        return fail(error, "it does not say which scene, as in town01:P2[3]");
+        return fail(error, "it does not say which scene; write SCENE: before it");
     const Instruction *holder = topic->kind == KIND_CODE ? finder_instruction(finder, topic->at) : NULL;
     return !holder || holder->pc == topic->at.pc ||
            fail(error, "0x%x is inside the instruction at 0x%x", topic->at.pc, holder->pc);
@@ -245,8 +245,6 @@ void notes_inherit(Notes *notes, const Debugger *debugger, const Notes *other)
 /* A line that was known before keeps its meaning, which an edit may have moved. */
 static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
 {
-    Symbols *symbols = &debugger->machine->program->symbols;
-    symbols->suggests_nothing = true;
     Finder finder = {debugger->machine->program};
     Map known = {0};
     array_each (note, &notes->lines)
@@ -267,7 +265,6 @@ static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
     array_each (change, &notes->changes)
         make_change(&notes->lines, change);
     notes_apply(notes, debugger, NULL);
-    symbols->suggests_nothing = false;
 }
 
 static void remember(Notes *notes, Bytes text)

@@ -60,8 +60,10 @@ static void add_node(const Expr *expr, int index, int lowest, Text *text)
         add_node(expr, operands[0], MAX(spelling.precedence, 1), text);
         text_printf(text, " %s ", node->kind == EXPR_CONDITIONAL ? "?" : spelling.sign);
         add_node(expr, operands[1], spelling.precedence + 1, text);
-        if (node->kind == EXPR_CONDITIONAL) text_add(text, " : ");
-        if (node->kind == EXPR_CONDITIONAL) add_node(expr, operands[2], CONDITIONAL_PRECEDENCE, text);
+        if (node->kind == EXPR_CONDITIONAL) {
+            text_add(text, " : ");
+            add_node(expr, operands[2], CONDITIONAL_PRECEDENCE, text);
+        }
         if (spelling.precedence < lowest) text_add_char(text, ')');
     }
 }

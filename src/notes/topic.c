@@ -6,8 +6,6 @@
 
 #include <strings.h>
 
-static const Location nowhere = {NOWHERE, NOWHERE, 0};
-
 /* A lone scene is called after its file, which a note could not spell if that has spaces in it. */
 static Text scene_prefix(Program *program, int scene)
 {
@@ -63,7 +61,7 @@ static Topic topic_of_number(Program *program, const char *word, Kind kind, int6
     text_printf(&text, "%s[", word);
     kind_add_number(&text, kind, id);
     text_add_char(&text, ']');
-    return spelt((Topic){kind, id, scene, 0, nowhere}, &text);
+    return spelt((Topic){kind, id, scene, 0, NO_LOCATION}, &text);
 }
 
 static bool topic_of_span(const Machine *machine, Span span, int scene, Topic *topic, Error *error)
@@ -72,7 +70,7 @@ static bool topic_of_span(const Machine *machine, Span span, int scene, Topic *t
     if (span.count != 1) return fail(error, "a note is about one thing, not %u", span.count);
     if (variable_is_memory(span.variable) && !span_place(machine, &span, 0, &place, error)) return false;
 
-    *topic = (Topic){.scene = EVERY_SCENE, .size = span.variable->size, .at = nowhere};
+    *topic = (Topic){.scene = EVERY_SCENE, .size = span.variable->size, .at = NO_LOCATION};
     topic->kind = span_symbol_id(&span, &topic->id);
     if (topic->kind != KIND_PLACE) span.owner = NULL; /* a flag's name holds for every context */
     if (span.owner && span.id < 0) return fail(error, "no context is selected");
@@ -155,18 +153,17 @@ static Span variable_at(const Machine *machine, int32_t address)
 }
 
 /* `unscoped` is the text without its scene. */
-static bool parse_code(const Debugger *debugger, const char *text, const char *unscoped, Topic *topic,
-                       Error *error)
+static bool parse_code(const Debugger *debugger, const Scope *scope, const char *text, const char *unscoped,
+                       Topic *topic, Error *error)
 {
     Program *program = debugger->machine->program;
-    Scope scope = debugger_scope(debugger);
     Anchor anchor;
     bool is_relative = strchr(program->type->has_bare_addresses ? ".+" : ".+-$0123456789", *unscoped);
-    if (!anchor_parse(&scope, is_relative ? debugger_here(debugger) : nowhere, text, &anchor, error))
+    if (!anchor_parse(scope, is_relative ? debugger_here(debugger) : NO_LOCATION, text, &anchor, error))
         return false;
     Location at = anchor.at;
-    if (is_variable(scope.machine, at))
-        return topic_of_span(scope.machine, variable_at(scope.machine, at.pc), at.scene, topic, error);
+    if (is_variable(scope->machine, at))
+        return topic_of_span(scope->machine, variable_at(scope->machine, at.pc), at.scene, topic, error);
 
     Code code = program_code(program, at.scene, at.record);
     bool is_record = anchor.is_record && !program->type->shares_space;
@@ -175,21 +172,21 @@ static bool parse_code(const Debugger *debugger, const char *text, const char *u
     return true;
 }
 
-bool topic_parse(const Debugger *debugger, const char *text, Topic *topic, Error *error)
+bool topic_parse(const Debugger *debugger, bool in_bulk, const char *text, Topic *topic, Error *error)
 {
     const Machine *machine = debugger->machine;
     if (strlen(text) >= TOPIC_LIMIT) return fail(error, "a subject may have %d characters", TOPIC_LIMIT - 1);
     int scene = NOWHERE;
     const char *unscoped = text;
     if (!location_take_scene(machine, &unscoped, &scene, error)) return false;
-    Scope scope = debugger_scope(debugger);
+    Scope scope = {machine, debugger->context, in_bulk};
     Error other;
     if (location_is_spelt(machine->program, scene, unscoped))
-        return parse_code(debugger, text, unscoped, topic, error) ||
+        return parse_code(debugger, &scope, text, unscoped, topic, error) ||
                parse_data(&scope, unscoped, scene, topic, &other);
     return parse_data(&scope, unscoped, scene, topic, error) ||
            parse_named_number(machine, unscoped, scene, topic) ||
-           parse_code(debugger, text, unscoped, topic, &other);
+           parse_code(debugger, &scope, text, unscoped, topic, &other);
 }
 
 static bool is_reserved(const Machine *machine, const char *name)

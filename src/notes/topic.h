@@ -14,8 +14,8 @@ typedef struct {
     char text[TOPIC_LIMIT]; /* a spelling that uses no name, and means the same whatever scene is loaded */
 } Topic;
 
-/* Takes a topic as commands do. */
-bool topic_parse(const Debugger *debugger, const char *text, Topic *topic, Error *error);
+/* Takes a topic as commands do. `in_bulk` is as in a Scope. */
+bool topic_parse(const Debugger *debugger, bool in_bulk, const char *text, Topic *topic, Error *error);
 
 Topic topic_of_instruction(Program *program, Location at);
 Topic topic_of_record(Program *program, Location at);

@@ -1,7 +1,6 @@
 #include "program/dormant.h"
 
-/* Appends the runs of instructions from `pc` that stop by `end` or flow into it, and returns where they end.
- */
+/* Appends the runs of instructions from `pc` that stop by `end` or flow into it, and returns their end. */
 static int32_t add_runs(const Code *code, int32_t pc, int32_t end, InstructionList *rows)
 {
     size_t whole = rows->count;
@@ -18,11 +17,6 @@ static int32_t add_runs(const Code *code, int32_t pc, int32_t end, InstructionLi
     }
     rows->count = whole;
     return reached;
-}
-
-static Instruction data_row(int32_t pc, int32_t end)
-{
-    return (Instruction){.pc = pc, .size = (uint32_t)(end - pc), .prefix = NO_CONTEXT};
 }
 
 static bool jumps_astray(const InstructionList *rows, const Instruction *row)
@@ -46,13 +40,13 @@ InstructionList dormant_rows(const Code *code)
         int32_t pc = add_runs(code, listed.items[i].pc,
                               next < listed.count ? listed.items[next].pc : code_end(code), &rows);
         for (const Instruction *data = &listed.items[i]; data < listed.items + next; data++)
-            if (data->pc + (int32_t)data->size > pc)
-                array_push(&rows, data_row(MAX(pc, data->pc), data->pc + (int32_t)data->size));
+            if (instruction_end(data) > pc)
+                array_push(&rows, data_row(MAX(pc, data->pc), instruction_end(data)));
     }
     array_each (row, &rows) {
         const Instruction *reached = flow_find(&listed, row->pc);
         if (!(reached && reached->mnemonic) && jumps_astray(&rows, row))
-            *row = data_row(row->pc, row->pc + (int32_t)row->size);
+            *row = data_row(row->pc, instruction_end(row));
     }
     array_free(&listed);
     return rows;

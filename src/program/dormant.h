@@ -4,6 +4,5 @@
 
 #include "program/flow.h"
 
-/* As flow_rows, but unreached bytes are instructions as far as they make whole runs that jump only to rows.
- */
+/* As flow_rows, but unreached bytes are instructions where they make whole runs that jump only to rows. */
 InstructionList dormant_rows(const Code *code);

@@ -2,48 +2,70 @@
 
 enum { DATA_ROW_SIZE = 8 };
 
-static int32_t entry_of(const Code *code)
+/* Decodes from `pc` for as long as execution falls through, and queues the targets that it passes. `places`
+ * has, for each byte, the number in `found` of the instruction that starts there, from 1. */
+static void follow(const Code *code, int32_t pc, FlowTargets *more, uint32_t *places, IntList *queue,
+                   InstructionList *found)
 {
-    return program_scene(code->program, code->scene)->records.items[code->record].entry;
-}
-
-static int by_pc(const void *a, const void *b)
-{
-    return ORDER(((const Instruction *)a)->pc, ((const Instruction *)b)->pc);
-}
-
-/* Decodes from `pc` for as long as execution falls through, and queues the targets that it passes. */
-static void follow(const Code *code, int32_t pc, bool *seen, IntList *queue, InstructionList *found)
-{
-    for (uint8_t mode = 0; code_holds(code, pc) && !seen[pc - code->origin];) {
-        seen[pc - code->origin] = true;
-        Instruction instruction = code_decode(code, pc, mode);
-        array_push(found, instruction);
-        for (size_t i = 0; i < instruction.target_count; i++)
-            array_push(queue, instruction.targets[i]);
-        if (!instruction.falls_through) break;
-        pc += (int32_t)instruction.size;
-        mode = instruction.next_mode;
+    for (uint8_t mode = 0; code_holds(code, pc) && !places[pc - code->origin];) {
+        array_push(found, code_decode(code, pc, mode));
+        places[pc - code->origin] = (uint32_t)found->count;
+        const Instruction *instruction = array_last(found);
+        for (size_t i = 0; i < instruction->target_count; i++)
+            array_push(queue, instruction->targets[i]);
+        if (more && instruction->mnemonic) more(code->bytes.data, pc, queue);
+        if (!instruction->falls_through) break;
+        pc = instruction_end(instruction);
+        mode = instruction->next_mode;
     }
+}
+
+InstructionList flow_walk(const Code *code, const IntList *entries, FlowTargets *more)
+{
+    InstructionList found = {0}, sorted = {0};
+    IntList queue = {0};
+    uint32_t *places = allocate(code->bytes.size, sizeof *places);
+    array_each (entry, entries) {
+        size_t next = queue.count;
+        for (array_push(&queue, *entry); next < queue.count; next++)
+            follow(code, queue.items[next], more, places, &queue, &found);
+    }
+    array_reserve(&sorted, found.count);
+    for (const uint32_t *place = places; sorted.count < found.count; place++)
+        if (*place) sorted.items[sorted.count++] = found.items[*place - 1];
+    array_free(&found);
+    array_free(&queue);
+    free(places);
+    return sorted;
 }
 
 InstructionList flow_reach(const Code *code, const int32_t *extra_entries, size_t extra_count)
 {
-    InstructionList found = {0};
-    bool *seen = allocate(code->bytes.size, sizeof *seen);
-    IntList queue = {0};
+    IntList entries = {0};
     if (code->isa->entries)
-        code->isa->entries(code, &queue);
+        code->isa->entries(code, &entries);
     else
-        array_push(&queue, entry_of(code));
-
-    /* The extra entries come last, so that the flow from the real ones says how shared bytes decode. */
-    for (size_t next = 0, extra = 0; next < queue.count || extra < extra_count;)
-        follow(code, next < queue.count ? queue.items[next++] : extra_entries[extra++], seen, &queue, &found);
-    array_sort(&found, by_pc);
-    array_free(&queue);
-    free(seen);
+        array_push(&entries, code_record(code)->entry);
+    for (size_t i = 0; i < extra_count; i++)
+        array_push(&entries, extra_entries[i]);
+    InstructionList found = flow_walk(code, &entries, NULL);
+    array_free(&entries);
     return found;
+}
+
+uint8_t *flow_mark(const Code *code, const InstructionList *rows)
+{
+    uint8_t *marks = allocate(code->bytes.size + 1, 1);
+    array_each (row, rows) {
+        uint8_t *first = marks + (row->pc - code->origin);
+        *first |= ROW_STARTS;
+        for (uint32_t i = 1; row->mnemonic && i < row->size; i++)
+            first[i] |= ROW_INSIDE;
+        for (size_t i = 0; i < row->target_count && !row->may_skip; i++)
+            if (flow_landing(code, marks, row->targets[i]) != LANDS_OUTSIDE)
+                marks[row->targets[i] - code->origin] |= row->calls ? ROW_CALLED : ROW_JUMPED_TO;
+    }
+    return marks;
 }
 
 int flow_index_at(const InstructionList *list, int32_t pc)
@@ -70,9 +92,7 @@ static void add_gap(const Code *code, int32_t pc, int32_t end, InstructionList *
     bool loose = program_scene(code->program, code->scene)->loose;
     for (uint8_t mode = 0; pc < end;) {
         Instruction row = loose ? code_decode(code, pc, mode) : (Instruction){0};
-        if (!row.mnemonic || pc + (int32_t)row.size > end)
-            row =
-                (Instruction){.pc = pc, .size = (uint32_t)MIN(end - pc, DATA_ROW_SIZE), .prefix = NO_CONTEXT};
+        if (!row.mnemonic || pc + (int32_t)row.size > end) row = data_row(pc, MIN(end, pc + DATA_ROW_SIZE));
         array_push(rows, row);
         pc += (int32_t)row.size;
         mode = row.next_mode;
@@ -82,15 +102,14 @@ static void add_gap(const Code *code, int32_t pc, int32_t end, InstructionList *
 static bool covers_an_entry(const Instruction *instruction, const int32_t *entries, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (entries[i] > instruction->pc && entries[i] < instruction->pc + (int32_t)instruction->size)
-            return true;
+        if (entries[i] > instruction->pc && entries[i] < instruction_end(instruction)) return true;
     return false;
 }
 
 InstructionList flow_rows(const Code *code, const int32_t *extra_entries, size_t extra_count)
 {
     InstructionList reached = flow_reach(code, extra_entries, extra_count), rows = {0};
-    int32_t pc = code->isa->entries ? code->origin : entry_of(code);
+    int32_t pc = code->isa->entries ? code->origin : code_record(code)->entry;
     for (size_t i = 0; i < extra_count; i++)
         if (code_holds(code, extra_entries[i])) pc = MIN(pc, extra_entries[i]);
 
@@ -99,7 +118,7 @@ InstructionList flow_rows(const Code *code, const int32_t *extra_entries, size_t
         if (covers_an_entry(instruction, extra_entries, extra_count)) continue;
         add_gap(code, pc, instruction->pc, &rows);
         array_push(&rows, *instruction);
-        pc = instruction->pc + (int32_t)instruction->size;
+        pc = instruction_end(instruction);
     }
     add_gap(code, pc, code_end(code), &rows);
     array_free(&reached);

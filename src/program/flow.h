@@ -3,7 +3,14 @@
 
 #include "program/isa.h"
 
-/* The instructions that can be reached, by ascending pc. Two may overlap if a jump lands inside one. */
+/* Appends where the instruction at `pc` can go besides its targets. */
+typedef void FlowTargets(const uint8_t *bytes, int32_t pc, IntList *targets);
+
+/* The instructions that the entries lead to, by ascending pc. Two may overlap if a jump lands inside one. The
+ * flow from an earlier entry says how shared bytes decode. `more` may be null. */
+InstructionList flow_walk(const Code *code, const IntList *entries, FlowTargets *more);
+
+/* The same from a record's own ways in, and then from some others. */
 InstructionList flow_reach(const Code *code, const int32_t *extra_entries, size_t extra_count);
 
 /* The index of the last instruction of a sorted list that starts at or before `pc`, or NOWHERE. */
@@ -18,3 +25,16 @@ InstructionList flow_rows(const Code *code, const int32_t *extra_entries, size_t
 
 /* The same by a plain walk from `pc` that ignores flow, for at most `limit` rows. */
 InstructionList flow_linear(const Code *code, int32_t pc, size_t limit);
+
+/* What rows say of each byte of their code, and of its end. A skip is no jump. The caller frees the marks. */
+enum { ROW_STARTS = 1, ROW_INSIDE = 2, ROW_JUMPED_TO = 4, ROW_CALLED = 8, ROW_SPARE_MARK = 16 };
+uint8_t *flow_mark(const Code *code, const InstructionList *rows);
+
+typedef enum { LANDS_ON_ROW, LANDS_IN_ROW, LANDS_AT_END, LANDS_OUTSIDE } Landing;
+
+static inline Landing flow_landing(const Code *code, const uint8_t *marks, int32_t target)
+{
+    if (!code_holds(code, target)) return target == code_end(code) ? LANDS_AT_END : LANDS_OUTSIDE;
+    return (marks[target - code->origin] & (ROW_STARTS | ROW_INSIDE)) == ROW_STARTS ? LANDS_ON_ROW
+                                                                                    : LANDS_IN_ROW;
+}

@@ -10,6 +10,24 @@ Code program_code(const Program *program, int scene, int record)
     return (Code){program, scene, record, bytes, part->origin, part->isa};
 }
 
+void code_add_blanked(const Code *code, const Instruction *row, bool only_movable, Buffer *bytes)
+{
+    Bytes own = code_bytes(code, row->pc, row->size);
+    buffer_add(bytes, own);
+    if (row->target_count && own.size == row->size && code->isa->blank_targets)
+        code->isa->blank_targets(code, row, only_movable, bytes->items + bytes->count - own.size);
+}
+
+uint64_t code_row_key(const Code *code, const Instruction *row)
+{
+    if (!row->target_count) return bytes_hash(code_bytes(code, row->pc, row->size), 0);
+    Buffer bytes = {0};
+    code_add_blanked(code, row, false, &bytes);
+    uint64_t key = bytes_hash(buffer_bytes(&bytes), 0);
+    array_free(&bytes);
+    return key;
+}
+
 const char *code_label(const Code *code, int32_t pc)
 {
     if (!code_holds(code, pc) && !code->program->type->shares_space) return NULL;

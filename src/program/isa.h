@@ -15,6 +15,11 @@ typedef struct {
 
 Code program_code(const Program *program, int scene, int record);
 
+static inline const Record *code_record(const Code *code)
+{
+    return program_record_at(code->program, code->scene, code->record);
+}
+
 static inline int32_t code_end(const Code *code)
 {
     return code->origin + (int32_t)code->bytes.size;
@@ -53,6 +58,16 @@ typedef struct {
 
 typedef ARRAY(Instruction) InstructionList;
 
+static inline int32_t instruction_end(const Instruction *instruction)
+{
+    return instruction->pc + (int32_t)instruction->size;
+}
+
+static inline Instruction data_row(int32_t pc, int32_t end)
+{
+    return (Instruction){.pc = pc, .size = (uint32_t)(end - pc), .prefix = NO_CONTEXT};
+}
+
 /* How an instruction is written out. `label` may name a jump's target and return true; it may be null. */
 typedef struct {
     bool (*label)(const void *data, int32_t pc, Text *text);
@@ -69,12 +84,16 @@ typedef struct {
 /* Members marked optional may be null. */
 struct Isa {
     const char *name;
-    bool in_background; /* its programs run beside the scripts: they take no steps, and never hold the player
-                         */
+    bool in_background; /* it runs beside the scripts, takes no steps, and never holds the player */
 
     /* Decodes at `pc`, which `code` holds. `mode` is the `next_mode` of the instruction before, or 0. */
     Instruction (*decode)(const Code *code, int32_t pc, uint8_t mode);
     void (*format)(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text);
+
+    /* Optional. Zeroes, in a copy of an instruction's bytes, those that change when its targets move. With
+     * `only_movable`, it leaves a target that no edit can move. */
+    void (*blank_targets)(const Code *code, const Instruction *instruction, bool only_movable,
+                          uint8_t *bytes);
 
     /* Optional. Lists where flow can enter a record that has more than one way in. */
     void (*entries)(const Code *code, IntList *entries);
@@ -86,8 +105,7 @@ struct Isa {
     /* The reference for form `index`; false past the last. */
     bool (*form_info)(const Isa *isa, const Program *program, size_t index, FormInfo *info);
 
-    /* Optional. Whether `word` names a form other than by its mnemonic: by a community name, or by its bytes.
-     */
+    /* Optional. Whether `word` names a form other than by its mnemonic: by a community name, or by bytes. */
     bool (*form_matches)(const void *form, const char *word);
 };
 
@@ -101,6 +119,12 @@ static inline void code_references(const Code *code, const Instruction *instruct
 {
     if (instruction->mnemonic && code->isa->references) code->isa->references(code, instruction, references);
 }
+
+/* Appends a row's bytes less its targets, as `blank_targets` has it. */
+void code_add_blanked(const Code *code, const Instruction *row, bool only_movable, Buffer *bytes);
+
+/* A hash that is equal for rows that differ only in where they go. */
+uint64_t code_row_key(const Code *code, const Instruction *row);
 
 /* The name of the instruction at `pc`, or NULL. */
 const char *code_label(const Code *code, int32_t pc);

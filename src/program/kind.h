@@ -58,8 +58,7 @@ static inline bool kind_is_flag(Kind kind)
     return kind_class(kind) >= CLASS_STORY_FLAG && kind_class(kind) <= CLASS_ENGINE_FLAG;
 }
 
-/* The shared kind, or that of a game's list, that the first `length` characters of `word` name; or KIND_ANY.
- */
+/* The kind, shared or in a game's list, that the first `length` characters of `word` name; or KIND_ANY. */
 Kind kind_named(const Kind *kinds, const char *word, size_t length);
 
 /* Appends the number as its kind is written, such as 0x142 or 2016. */

@@ -84,6 +84,13 @@ bool scene_locate(const Scene *scene, int64_t offset, Location *location)
     return false;
 }
 
+Location program_locate(const Program *program, Location location)
+{
+    if (program->type->shares_space)
+        scene_locate(program_scene(program, location.scene), location.pc, &location);
+    return location;
+}
+
 static int by_entry(const void *a, const void *b)
 {
     const Scene *first = *(const Scene *const *)a, *second = *(const Scene *const *)b;

@@ -16,6 +16,8 @@ typedef struct {
     int32_t pc;
 } Location;
 
+#define NO_LOCATION ((Location){NOWHERE, NOWHERE, 0})
+
 static inline bool location_equal(Location a, Location b)
 {
     return a.scene == b.scene && a.record == b.record && a.pc == b.pc;
@@ -48,7 +50,7 @@ typedef struct {
     bool loose;          /* pasted bytes, with no structure to say which of them are code */
 } Scene;
 
-/* A file of the game that should be a scene, and cannot be read as one. The strings are the VM's. */
+/* A file of the game that should be a scene, and cannot be read as one. The strings are the game's. */
 typedef struct {
     const char *name;
     int entry; /* or NOWHERE */
@@ -61,9 +63,9 @@ typedef struct {
     const Kind *kinds;           /* those that take names, ending with KIND_ANY */
     const char *const *keywords; /* optional; words of its source that cannot be names, ending with NULL */
 
-    bool has_scenes; /* several, so that a location may say which it is in */
-    bool
-        shares_space; /* its records are parts of one address space: a pc is an offset in the scene's bytes */
+    bool has_scenes;         /* several, so that a location may say which it is in */
+    const char *main_record; /* with scenes, the label of the record that stands for one */
+    bool shares_space;       /* its records lie in one address space: a pc is an offset in the scene */
     int address_digits;
     bool has_bare_addresses; /* they are written in hex with no 0x */
 
@@ -94,7 +96,7 @@ void program_init(Program *program, const Game *game, const ProgramType *type, c
 Program *program_retain(Program *program);
 void program_release(Program *program);
 
-/* Appends an empty scene for the VM to fill. */
+/* Appends an empty scene for the game to fill. */
 Scene *program_add_scene(Program *program, const char *name, int entry);
 
 /* Empties a scene of its bytes and of all that was read from them, for an edit. */
@@ -147,6 +149,9 @@ int scene_record_of_context(const Scene *scene, int context);
 
 /* The place of an offset in a scene's bytes; false if no record holds it. */
 bool scene_locate(const Scene *scene, int64_t offset, Location *location);
+
+/* Where records share a space, gives a location the record that holds its pc, if any does. */
+Location program_locate(const Program *program, Location location);
 
 /* Appends the name that finds this scene again: `name`, or `name.entry` for a scene's second file. */
 void program_add_scene_name(Program *program, Text *text, int scene);

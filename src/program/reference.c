@@ -14,9 +14,10 @@ void reference_add_place(const Reference *reference, Text *text)
     text_add(text, kind_word(reference->kind));
     text_add_char(text, is_flag ? '[' : ' ');
     kind_add_number(text, reference->kind, reference_number(reference));
-    if (reference->more) text_add(text, "..");
-    if (reference->more)
+    if (reference->more) {
+        text_add(text, "..");
         kind_add_number(text, reference->kind, reference_number(reference) + reference->more);
+    }
     if (is_flag) text_add_char(text, ']');
 }
 

@@ -1,19 +1,7 @@
 #include "program/relocation.h"
 
+#include "base/align.h"
 #include "program/dormant.h"
-
-/* Rows that differ are paired by position instead once the table of their matches would pass this. */
-#define MATCH_TABLE_LIMIT (64 * MIB)
-
-typedef struct {
-    MovedRow *items;
-    size_t count;
-} Rows;
-
-static bool omit_target(const void *data, int32_t pc, Text *text)
-{
-    return true;
-}
 
 /* An edit may be of code that nothing is known to lead to. */
 static InstructionList rows_with(const Code *code, const CodeRanges *ranges)
@@ -32,15 +20,9 @@ static MovedRows list_rows(const Program *program, int scene, int record, const 
     Code code = program_code(program, scene, record);
     InstructionList listed = rows_with(&code, ranges);
     MovedRows rows = {0};
-    Text text = {0};
-    array_each (row, &listed) {
-        text_truncate(&text, 0);
-        if (row->target_count) code.isa->format(&code, row, &(Labeller){omit_target, NULL}, &text);
-        Bytes essence = row->target_count ? text_bytes(&text) : code_bytes(&code, row->pc, row->size);
+    array_each (row, &listed)
         array_push(&rows,
-                   (MovedRow){row->pc, row->size, bytes_hash(essence, 0), {scene, record, row->pc}, true});
-    }
-    array_free(&text);
+                   (MovedRow){row->pc, row->size, code_row_key(&code, row), {scene, record, row->pc}, true});
     array_free(&listed);
     return rows;
 }
@@ -59,62 +41,30 @@ Relocation relocation_begin(const Program *program, int scene, const CodeRanges 
     return relocation;
 }
 
-static Rows rows_from(Rows rows, size_t first, size_t end)
+static HashList keys_of(const MovedRows *rows)
 {
-    return (Rows){first < end ? rows.items + first : NULL, end - first};
+    HashList keys = {0};
+    array_each (row, rows)
+        array_push(&keys, row->key);
+    return keys;
 }
 
-static void keep(MovedRow *old, const MovedRow *new)
+/* Between two rows that stay, the old are paired with the new in order. `end` is what follows the new. */
+static void match(const MovedRows *old, const MovedRows *new, Location end)
 {
-    old->now = new->now;
-    old->kept = true;
-}
-
-/* For rows with nothing in common. `next` is what follows the new ones. */
-static void pair_in_order(Rows old, Rows new, Location next)
-{
-    for (size_t i = 0; i < old.count; i++) {
-        old.items[i].now = i < new.count ? new.items[i].now : next;
-        old.items[i].kept = false;
+    HashList before = keys_of(old), after = keys_of(new);
+    MatchList stays = align(&before, &after);
+    array_push(&stays, (Match){old->count, new->count});
+    const Match *next = stays.items;
+    for (size_t i = 0, j = 0; i < old->count; i++, j++) {
+        bool kept = i == next->before;
+        j = kept ? next++->after : MIN(j, next->after);
+        old->items[i].now = j < new->count ? new->items[j].now : end;
+        old->items[i].kept = kept;
     }
-}
-
-/* Keeps the longest subsequence that the two have in common. */
-static void match_middle(Rows old, Rows new, Location next)
-{
-    size_t width = new.count + 1, i = 0, j = 0, old_gap = 0, new_gap = 0;
-    bool affordable = (old.count + 1) * width <= MATCH_TABLE_LIMIT;
-    uint16_t *longest = allocate(affordable ? (old.count + 1) * width : 1, sizeof *longest);
-    for (size_t a = affordable ? old.count : 0; a--;)
-        for (size_t b = new.count, at = a * width + b - 1; b--; at--)
-            longest[at] = old.items[a].key == new.items[b].key ? longest[at + width + 1] + 1
-                                                               : MAX(longest[at + width], longest[at + 1]);
-    while (affordable && i < old.count && j < new.count) {
-        if (old.items[i].key == new.items[j].key) {
-            pair_in_order(rows_from(old, old_gap, i), rows_from(new, new_gap, j), new.items[j].now);
-            keep(&old.items[i], &new.items[j]);
-            old_gap = ++i;
-            new_gap = ++j;
-        } else if (longest[(i + 1) * width + j] >= longest[i * width + j + 1]) {
-            i++;
-        } else {
-            j++;
-        }
-    }
-    pair_in_order(rows_from(old, old_gap, old.count), rows_from(new, new_gap, new.count), next);
-    free(longest);
-}
-
-static void match(Rows old, Rows new, Location end)
-{
-    size_t first = 0;
-    for (; first < MIN(old.count, new.count) && old.items[first].key == new.items[first].key; first++)
-        keep(&old.items[first], &new.items[first]);
-    while (first < MIN(old.count, new.count) && array_last(&old)->key == array_last(&new)->key) {
-        keep(&old.items[--old.count], &new.items[--new.count]);
-        end = new.items[new.count].now;
-    }
-    match_middle(rows_from(old, first, old.count), rows_from(new, first, new.count), end);
+    array_free(&before);
+    array_free(&after);
+    array_free(&stays);
 }
 
 /* How many rows start before `pc`. */
@@ -128,18 +78,10 @@ static size_t rows_before(const MovedRows *rows, int64_t pc)
 
 static void match_record(MovedRecord *old, const Program *program, int scene)
 {
-    const Record *record = &program_scene(program, scene)->records.items[old->now];
+    const Record *record = program_record_at(program, scene, old->now);
     MovedRows new = list_rows(program, scene, old->now, NULL);
-    match((Rows){old->rows.items, old->rows.count}, (Rows){new.items, new.count},
-          (Location){scene, old->now, record->origin + (int32_t)record->size});
+    match(&old->rows, &new, (Location){scene, old->now, record->origin + (int32_t)record->size});
     array_free(&new);
-}
-
-static Location locate_flat(const Scene *scene, int32_t pc)
-{
-    Location location = {scene->index, NOWHERE, pc};
-    scene_locate(scene, pc, &location);
-    return location;
 }
 
 typedef ARRAY(MovedRow *) RowPointers;
@@ -161,22 +103,22 @@ static RowPointers gather_rows(const Relocation *listed, const CodeRanges *range
 
 static void match_ranges(Relocation *relocation, const Program *program, const Move *move)
 {
-    const Scene *scene = program_scene(program, relocation->scene);
+    int scene = relocation->scene;
     array_each (record, &relocation->records)
         array_each (row, &record->rows)
-            row->now = locate_flat(scene, row->pc);
+            row->now = program_locate(program, (Location){scene, NOWHERE, row->pc});
     array_each (before, &move->before)
         array_each (after, &move->after)
             if (before->is_entry && after->is_entry && before->start == after->start)
-                array_push(&relocation->entries, locate_flat(scene, after->start));
+                array_push(&relocation->entries,
+                           program_locate(program, (Location){scene, NOWHERE, after->start}));
     if (!move->after.count) return;
 
     Relocation listed = relocation_begin(program, relocation->scene, &move->after);
     MovedRows old = {0}, new = {0};
     RowPointers homes = gather_rows(relocation, &move->before, &old),
                 unused = gather_rows(&listed, &move->after, &new);
-    match((Rows){old.items, old.count}, (Rows){new.items, new.count},
-          locate_flat(scene, array_last(&move->after)->end));
+    match(&old, &new, program_locate(program, (Location){scene, NOWHERE, array_last(&move->after)->end}));
     for (size_t i = 0; i < old.count; i++)
         *homes.items[i] = old.items[i];
     array_free(&homes);
@@ -246,6 +188,5 @@ uint32_t relocate_offset(const Relocation *relocation, const Program *program, u
         return offset - (was->offset + was->size) + now->offset + now->size;
     Location at = relocate(relocation, (Location){relocation->scene, (int)(last - relocation->records.items),
                                                   was->origin + (int32_t)(offset - was->offset)});
-    now = program_record(program, at);
-    return now->offset + (uint32_t)(at.pc - now->origin);
+    return (uint32_t)location_offset(program, at);
 }

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef ARRAY(CodeRange) CodeRanges;
 
-/* With flat addresses, code stays where it is unless it is listed here, in the order of its source. */
+/* Where records share a space, code stays in place unless it is listed here, in the order of its source. */
 typedef struct {
     CodeRanges before, after;
 } Move;

@@ -37,6 +37,36 @@ void symbols_add_copy(Symbols *symbols, Symbol symbol)
     added->noted = symbol.noted;
 }
 
+Symbol *symbols_add_built_in(Symbols *symbols, Kind kind, int64_t id, const char *name, const char *meaning)
+{
+    Symbol *added = symbols_add(symbols, kind, id, EVERY_SCENE, name, meaning);
+    added->built_in = true;
+    return added;
+}
+
+static void add_table_row(Symbols *symbols, Kind kind, const char *columns)
+{
+    char *rest = NULL;
+    long id = strtol(columns, &rest, 0);
+    char *name = copy_chars(rest + 1, strcspn(rest + 1, "\n")), *meaning = strchr(name, '\t');
+    *meaning++ = '\0';
+    char *size = strchr(meaning, '\t');
+    if (size) *size++ = '\0';
+    char *sized = size ? copy_formatted("(%s bytes) %s", size, meaning) : NULL;
+    if (!symbols_find(symbols, kind, id, EVERY_SCENE) && !symbols_named(symbols, kind, name, EVERY_SCENE))
+        symbols_add_built_in(symbols, kind, id, name, size ? sized : meaning)->size =
+            size ? (int)strtol(size, NULL, 10) : kind == KIND_VARIABLE;
+    free(sized);
+    free(name);
+}
+
+void symbols_add_table(Symbols *symbols, const char *table, const Kind *kinds)
+{
+    for (const char *row = table; *row; row = strchr(row, '\n') + 1)
+        kinds_each (kind, kinds)
+            if (starts_with(row, (*kind)->word)) add_table_row(symbols, *kind, strchr(row, '\t'));
+}
+
 void symbols_reindex(Symbols *symbols)
 {
     map_free(&symbols->by_id);
@@ -67,7 +97,6 @@ const Symbol *symbols_find(const Symbols *symbols, Kind kind, int64_t id, int sc
 
 void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion)
 {
-    if (symbols->suggests_nothing) return;
     array_each (symbol, &symbols->all) {
         bool applies = symbol->scene == scene || symbol->scene == EVERY_SCENE;
         if (applies && (kind == KIND_ANY || symbol->kind == kind)) suggestion_offer(suggestion, symbol->name);

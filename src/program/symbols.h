@@ -24,10 +24,9 @@ typedef struct {
 typedef struct {
     ARRAY(Symbol) all;
     Map by_id, by_name;
-    const Kind *kinds; /* the game's, ending with KIND_ANY; null in a table of no program */
-    uint64_t kinds_named,
-        kinds_by_scene;    /* the kind_bit of each that has had a name; one for a single scene */
-    bool suggests_nothing; /* while a file is read, since each of its lines would search every name */
+    const Kind *kinds;       /* the game's, ending with KIND_ANY; null in a table of no program */
+    uint64_t kinds_named;    /* the kind_bit of each that has had a name */
+    uint64_t kinds_by_scene; /* and of each that has had one for a single scene */
     StringList comments;
     Map comments_by_id;
 } Symbols;
@@ -39,6 +38,13 @@ Symbol *symbols_add(Symbols *symbols, Kind kind, int64_t id, int scene, const ch
 
 /* The same with all that is known of a name, but not its place. */
 void symbols_add_copy(Symbols *symbols, Symbol symbol);
+
+/* A name that comes with scenedbg. */
+Symbol *symbols_add_built_in(Symbols *symbols, Kind kind, int64_t id, const char *name, const char *meaning);
+
+/* Adds the rows of some kinds from a table in data/, unless their names or numbers are taken. The columns are
+ * kind, id, name, meaning and, for a variable of several bytes, size. */
+void symbols_add_table(Symbols *symbols, const char *table, const Kind *kinds);
 
 /* Call it after changing the ids of symbols in place. */
 void symbols_reindex(Symbols *symbols);
@@ -68,8 +74,7 @@ void symbols_add_name(const Symbols *symbols, Text *text, Kind kind, int64_t id,
 /* Appends the number and then any name: what replies use. */
 void symbols_add_both(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene);
 
-/* The user's comment on a number, which need not have a name. It is copied; the lookup gives NULL for none.
- */
+/* The user's comment on a number, named or not. It is copied; the lookup gives NULL for none. */
 void symbols_set_comment(Symbols *symbols, Kind kind, int64_t id, int scene, const char *comment);
 const char *symbols_comment(const Symbols *symbols, Kind kind, int64_t id, int scene);
 

@@ -93,52 +93,61 @@ void add_quoted_word(Text *text, const char *word)
     if (!plain) text_add_char(text, '"');
 }
 
-bool evaluate_number(const Debugger *debugger, Kind kind, const char *text, int64_t *value, Error *error)
+/* Where addresses are written in plain hex, so is an argument that is one. */
+static bool evaluate_in(const Scope *scope, Kind kind, const char *text, int64_t *value, Error *error)
 {
+    const Program *program = scope->machine->program;
+    bool is_bare = kind == KIND_VARIABLE && program->type->has_bare_addresses;
     Lexer lexer = lexer_open(text, error);
-    if (!debugger)
-        return lexer_number(&lexer, "a number", -INT64_MAX, INT64_MAX, value) && lexer_expect_end(&lexer);
-
-    /* Where addresses are written in plain hex, so is an argument that is one. */
-    const Machine *machine = debugger->machine;
-    bool is_address = kind == KIND_VARIABLE && machine->program->type->has_bare_addresses &&
-                      strlen(text) == (size_t)machine->program->type->address_digits;
-    if (is_address && !symbols_named(&machine->program->symbols, kind, text, EVERY_SCENE) &&
-        lexer_accept_hex(&lexer, value) && lexer.token.kind == TOKEN_END)
+    if (is_bare && strlen(text) == (size_t)program->type->address_digits &&
+        !symbols_named(&program->symbols, kind, text, EVERY_SCENE) && lexer_accept_hex(&lexer, value) &&
+        lexer.token.kind == TOKEN_END)
         return true;
+    if (!is_bare || !strchr(text, ':') || strchr(text, '?'))
+        return expr_value_of(scope, kind, text, value, error);
 
-    Scope scope = debugger_scope(debugger);
-    if (kind == KIND_VARIABLE && machine->program->type->has_bare_addresses && strchr(text, ':') &&
-        !strchr(text, '?')) {
-        Location location = {0};
-        bool found = location_parse(&scope, debugger_here(debugger), text, &location, error);
-        *value = location.pc;
-        return found;
-    }
-    return expr_value_of(&scope, kind, text, value, error);
+    Location location = {0};
+    bool found = location_parse(scope, NO_LOCATION, text, &location, error);
+    *value = location.pc;
+    return found;
 }
 
-static bool convert(Arg *given, const Debugger *debugger, Error *error)
+bool evaluate_number(const Debugger *debugger, Kind kind, const char *text, int64_t *value, Error *error)
+{
+    if (debugger)
+        return evaluate_in(&(Scope){debugger->machine, debugger->context}, kind, text, value, error);
+    Lexer lexer = lexer_open(text, error);
+    return lexer_number(&lexer, "a number", -INT64_MAX, INT64_MAX, value) && lexer_expect_end(&lexer);
+}
+
+bool evaluate_location(const Debugger *debugger, const char *text, Location *at, Error *error)
+{
+    return location_parse(&(Scope){debugger->machine, debugger->context}, debugger_here(debugger), text, at,
+                          error);
+}
+
+static bool convert(Arg *given, const Debugger *debugger, bool in_bulk, Error *error)
 {
     const char *text = given->text;
-    if (given->is.type == ARG_NUMBER)
-        return evaluate_number(debugger, given->is.kind, text, &given->number, error);
     if (given->is.type == ARG_KEYWORD)
         return given->is.is_option || (given->number = keyword_index(&given->is, text)) >= 0 ||
                fail(error, "expected %s, not `%s`", given->is.name, text);
-    if (!debugger) return true;
+    if (!debugger)
+        return given->is.type != ARG_NUMBER ||
+               evaluate_number(NULL, KIND_NUMBER, text, &given->number, error);
 
-    Scope scope = debugger_scope(debugger);
+    Scope scope = {debugger->machine, debugger->context, in_bulk};
     int scene = 0;
     switch (given->is.type) {
+    case ARG_NUMBER: return evaluate_in(&scope, given->is.kind, text, &given->number, error);
     case ARG_LOCATION: return location_parse(&scope, debugger_here(debugger), text, &given->location, error);
     case ARG_SCENE:
         if (!program_require_scene(debugger->machine->program, text, &scene, error)) return false;
         given->number = scene;
         return true;
-    case ARG_EXPR: return (given->expr = expr_parse(debugger->machine, text, error));
+    case ARG_EXPR: return (given->expr = expr_parse_as(&scope, KIND_NUMBER, text, error));
     case ARG_SPAN:
-        return (given->expr = expr_parse(debugger->machine, text, error)) &&
+        return (given->expr = expr_parse_as(&scope, KIND_NUMBER, text, error)) &&
                expr_span(given->expr, &scope, &given->span, error);
     default: return true;
     }
@@ -243,7 +252,7 @@ bool args_parse(Args *args, const Debugger *debugger, const char *text, Error *e
 {
     if (!args_match(args, text, error)) return false;
     for (Arg *each = args->items; each < args->items + args->count; each++)
-        if (each->given && !convert(each, debugger, error)) return false;
+        if (each->given && !convert(each, debugger, args->in_bulk, error)) return false;
     return true;
 }
 

@@ -22,3 +22,4 @@ void add_quoted_word(Text *text, const char *word);
 
 /* Parses and evaluates in the debugger's present scope. Names of `kind` stand for their numbers. */
 bool evaluate_number(const Debugger *debugger, Kind kind, const char *text, int64_t *value, Error *error);
+bool evaluate_location(const Debugger *debugger, const char *text, Location *at, Error *error);

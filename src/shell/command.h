@@ -27,6 +27,7 @@ typedef struct {
     const char *line; /* the whole command, as typed */
     Arg items[ARGS_LIMIT];
     size_t count;
+    bool in_bulk;    /* as in a Scope */
     const Arg *last; /* the one that took the last word */
 } Args;
 
@@ -103,9 +104,13 @@ struct Command {
     void (*show)(const json_t *data, Text *text); /* optional */
     unsigned traits;
     const char *summary, *details; /* `details` is optional */
-    EventKind event;               /* for SETS_POINT: what its point is on */
-    const Game *game;              /* set for a game's verb */
-    char group[32];                /* its heading in help; the session fills it in */
+    struct {
+        const char *key, *columns;
+    } table; /* in place of `show`: the reply's array of rows, and the columns as show_table takes them */
+    GoalKind goal;    /* for one that runs the machine, either way */
+    EventKind event;  /* for SETS_POINT: what its point is on */
+    const Game *game; /* set for a game's verb */
+    char group[32];   /* its heading in help; the session fills it in */
 };
 
 /* The rows of one file, which end with a null name. Neighbours may share a title. */

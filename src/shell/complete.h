@@ -1,4 +1,4 @@
-/* Completion of a half-typed command, from the command table and the VM's own tables. */
+/* Completion of a half-typed command, from the command table and the game's own tables. */
 #pragma once
 
 #include "shell/session.h"

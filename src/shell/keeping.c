@@ -49,15 +49,12 @@ static void restore_point(Session *session, Note *note)
 {
     Tab *tab = session_tab(session);
     bool disabled = false, trace = false;
-    Symbols *symbols = &tab->debugger->machine->program->symbols;
-    symbols->suggests_nothing = true;
     Text line = {0};
     note_add_subject(note, &line);
     Error error;
     Point *point =
-        point_set_by_line(session, point_line_modifiers(text_string(&line), &disabled, &trace), &error);
+        point_set_by_line(session, point_line_modifiers(text_string(&line), &disabled, &trace), true, &error);
     array_free(&line);
-    symbols->suggests_nothing = false;
     if (point) {
         point->trace = trace;
         point->enabled = !disabled;
@@ -133,8 +130,8 @@ bool keeping_save(Session *session, Reply *reply)
     Error error;
     if (!tab->notes->keeps || notes_save(tab->notes, tab->debugger, &error)) return true;
     error_set(&reply->error,
-              "%s. The change holds, but is not saved: `notes save` tries again, and "
-              "`notes save OUT` writes a copy",
+              "%s. The change holds, but is not saved: `notes save` tries again, and `notes save OUT` writes "
+              "a copy",
               error.message);
     if (session->interactive) reply_say(reply, "%s.", reply->error.message);
     return session->interactive;

@@ -5,8 +5,7 @@
 #include "shell/session.h"
 
 /* The notes of a program that has just been loaded, with its names applied. `file` is the one that the user
- * named, or NULL. Only such a file makes it an error that the notes cannot be read; then the result is NULL.
- */
+ * named, or NULL. Only such a file makes it an error that the notes cannot be read; then it gives NULL. */
 Notes *keeping_open(const Session *session, const Debugger *debugger, const char *file, Reply *reply);
 
 /* Sets the saved points on the selected machine, and says what does not apply. */

@@ -4,10 +4,10 @@
 #include "expr/location.h"
 #include "shell/args.h"
 
-bool point_parse_condition(const Machine *machine, const char *text, EventKind event, Expr **condition,
+bool point_parse_condition(const Scope *scope, const char *text, EventKind event, Expr **condition,
                            Error *error)
 {
-    Expr *parsed = expr_parse(machine, text, error);
+    Expr *parsed = expr_parse_as(scope, KIND_NUMBER, text, error);
     if (!parsed) return false;
     if (event != EVENT_WRITE && event != EVENT_READ && expr_uses_change(parsed)) {
         expr_free(parsed);
@@ -63,17 +63,17 @@ Point *point_set(Session *session, const Args *args, Error *error)
     point.temporary = args->command->traits & IS_TEMPORARY;
     if (aim(debugger, args, &point, error) && points_have_room(&debugger->points, &point, error) &&
         (!debugger->target->admits || debugger->target->admits(debugger, &point, error)) &&
-        (!condition ||
-         point_parse_condition(debugger->machine, condition, point.event, &point.condition, error)))
+        (!condition || point_parse_condition(&(Scope){debugger->machine, .in_bulk = args->in_bulk}, condition,
+                                             point.event, &point.condition, error)))
         return points_add(&debugger->points, point);
     point_free(&point);
     return NULL;
 }
 
-Point *point_set_by_line(Session *session, const char *line, Error *error)
+Point *point_set_by_line(Session *session, const char *line, bool in_bulk, Error *error)
 {
     const char *rest = NULL;
-    Args args = {session_find_command(session, line, &rest, error), line};
+    Args args = {session_find_command(session, line, &rest, error), line, .in_bulk = in_bulk};
     bool ok = args.command &&
               (args.command->traits & SETS_POINT || fail(error, "`%s` sets no point", args.command->name)) &&
               args_parse(&args, session_debugger(session), rest, error);

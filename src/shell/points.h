@@ -6,9 +6,9 @@
 /* Each sets a point on the selected machine: from the arguments of a command that SETS_POINT, or from a whole
  * line of one. NULL on an error. */
 Point *point_set(Session *session, const Args *args, Error *error);
-Point *point_set_by_line(Session *session, const char *line, Error *error);
+Point *point_set_by_line(Session *session, const char *line, bool in_bulk, Error *error);
 
-bool point_parse_condition(const Machine *machine, const char *text, EventKind event, Expr **condition,
+bool point_parse_condition(const Scope *scope, const char *text, EventKind event, Expr **condition,
                            Error *error);
 
 /* Adds a line to a point's command list. The second takes one for the list that is being typed. */

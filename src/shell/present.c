@@ -31,19 +31,6 @@ void json_put(json_t *object, const char *key, json_t *value)
     json_object_set_new_nocheck(object, key, value);
 }
 
-bool json_has_item(const json_t *array, const json_t *item)
-{
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_equal(json_array_get(array, i), item)) return true;
-    return false;
-}
-
-void json_add_once(json_t *array, json_t *item)
-{
-    if (!json_has_item(array, item)) json_array_append(array, item);
-    json_decref(item);
-}
-
 void json_put_location(json_t *object, const Machine *machine, Location location)
 {
     const Record *record = program_record(machine->program, location);
@@ -139,14 +126,12 @@ void show_joined(const char *heading, const json_t *strings, Text *text)
 
 static void add_cell(const json_t *value, Kind kind, Text *text)
 {
-    size_t index = 0;
-    const json_t *item = NULL;
     if (json_is_integer(value)) kind_add_number(text, kind, json_integer_value(value));
     if (json_is_true(value)) text_add(text, "yes");
     for (const char *c = json_string_value(value); c && *c; c++)
         text_add_char(text, (char)(*c == '\n' ? ' ' : *c));
-    json_array_foreach (value, index, item) {
-        text_add(text, index ? " " : "");
+    json_each (item, value) {
+        text_add(text, item_index ? " " : "");
         add_cell(item, kind, text);
     }
 }
@@ -176,15 +161,14 @@ static void add_row(const json_t *row, const Column *columns, size_t count, Text
 void show_table(const json_t *rows, const char *keys, Text *text)
 {
     Column columns[16];
-    size_t count = 0, index = 0;
-    const json_t *row = NULL;
+    size_t count = 0;
     Text cell = {0};
     for (const char *at = keys; *at && count < COUNT(columns); at += strspn(at, " ")) {
         size_t length = strcspn(at, " "), key_length = strcspn(at, ": ");
         Column *column = &columns[count++];
         *column = (Column){.notation.hex_digits = key_length < length ? at[key_length + 1] - '0' : 0};
         FORMAT(column->key, "%.*s", (int)key_length, at);
-        json_array_foreach (rows, index, row) {
+        json_each (row, rows) {
             text_truncate(&cell, 0);
             add_cell(json_object_get(row, column->key), &column->notation, &cell);
             if (cell.count)
@@ -194,7 +178,7 @@ void show_table(const json_t *rows, const char *keys, Text *text)
     }
     array_free(&cell);
     if (json_array_size(rows)) add_row(NULL, columns, count, text);
-    json_array_foreach (rows, index, row)
+    json_each (row, rows)
         add_row(row, columns, count, text);
 }
 
@@ -216,9 +200,7 @@ void reply_say(Reply *reply, const char *format, ...)
 
 static void add_output(const Reply *reply, Text *text)
 {
-    size_t index = 0;
-    const json_t *line = NULL;
-    json_array_foreach (json_object_get(reply->data, "output"), index, line) {
+    json_each (line, json_object_get(reply->data, "output")) {
         utf8_add_printable(text, json_string_value(line));
         text_add_char(text, '\n');
     }
@@ -235,7 +217,10 @@ void reply_show(const Reply *reply, Text *text)
     add_output(reply, text);
     Text raw = {0};
     bool has_data = reply->ok || json_object_size(reply->data) > 0;
-    if (has_data && reply->command && reply->command->show) reply->command->show(reply->data, &raw);
+    const Command *command = has_data ? reply->command : NULL;
+    if (command && command->show) command->show(reply->data, &raw);
+    if (command && command->table.key)
+        show_table(json_object_get(reply->data, command->table.key), command->table.columns, &raw);
     const char *message = json_get_text(reply->data, "message"),
                *warning = json_get_text(reply->data, "warning");
     if (*message) text_printf(&raw, "%s\n", message);

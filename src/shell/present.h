@@ -6,6 +6,11 @@
 
 enum { PRINT_LIMIT = 4096 }; /* items of one span */
 
+/* Declares `item`, each element of an array in turn, and `item_index`. A null array has none. */
+#define json_each(item, array)                                                                               \
+    for (size_t item##_index = 0; item##_index < json_array_size(array); item##_index++)                     \
+        for (const json_t *(item) = json_array_get(array, item##_index); item; (item) = NULL)
+
 /* A JSON string of any bytes; those that are not UTF-8 are replaced. Null for NULL. */
 json_t *json_text(const char *string);
 
@@ -13,11 +18,6 @@ json_t *json_text(const char *string);
 json_t *json_take_text(Text *text);
 json_t *json_context(int id);
 void json_put(json_t *object, const char *key, json_t *value);
-
-bool json_has_item(const json_t *array, const json_t *item);
-
-/* Takes over the item, and appends it unless the array has its equal. */
-void json_add_once(json_t *array, json_t *item);
 
 /* Adds `scene`, `record`, `pc` and, as users type it, `location`. They are null for nowhere. */
 void json_put_location(json_t *object, const Machine *machine, Location location);

@@ -23,11 +23,10 @@ static bool parse_pattern(const char *text, PatternList *patterns, Error *error)
             pattern.mask[i] = 0xFF;
         }
         at += length;
-        if (*at && ok) ok = at[1] == '?' || fail(error, "write ?? for a byte that may be anything");
-        if (*at && ok) {
-            array_push(&bytes, 0);
-            at += 2;
-        }
+        if (!*at || !ok) break;
+        if (at[1] != '?') ok = fail(error, "write ?? for a byte that may be anything");
+        array_push(&bytes, 0);
+        at += 2;
     }
     pattern.size = bytes.count;
     array_free(&bytes);
@@ -67,12 +66,13 @@ static bool parse_id(const Debugger *debugger, const Query *query, const char *t
     const Machine *machine = debugger->machine;
     const Symbol *symbol = symbols_named(&machine->program->symbols, query->kind, text,
                                          query->scene == NOWHERE ? machine_scene(machine) : query->scene);
-    if (symbol) *id = symbol->id;
-    if (symbol) return true;
+    if (symbol) {
+        *id = symbol->id;
+        return true;
+    }
     if (query->kind == KIND_CODE) {
-        Scope scope = debugger_scope(debugger);
         Location at;
-        if (!location_parse(&scope, debugger_here(debugger), text, &at, error)) return false;
+        if (!evaluate_location(debugger, text, &at, error)) return false;
         *id = location_offset(machine->program, at);
         return true;
     }
@@ -131,11 +131,8 @@ static bool parse_which(const Debugger *debugger, const char *which, Query *quer
 static bool parse_instruction(const Debugger *debugger, const char *text, Query *query, Error *error)
 {
     const Machine *machine = debugger->machine;
-    Scope scope = debugger_scope(debugger);
     Location at;
-    if (!location_parse(&scope, debugger_here(debugger), text, &at, error) ||
-        !location_settle(machine, &at, error))
-        return false;
+    if (!evaluate_location(debugger, text, &at, error) || !location_settle(machine, &at, error)) return false;
     Code code = machine_code(machine, at.scene, at.record);
     InstructionList rows = flow_rows(&code, NULL, 0);
     const Instruction *instruction = flow_find(&rows, at.pc);

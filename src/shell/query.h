@@ -1,5 +1,4 @@
-/* Reads what `xref` is asked: a kind and perhaps an id, as in `flag 0x142`, or a place as a pane prints it.
- */
+/* What `xref` is asked: a kind and perhaps an id, as in `flag 0x142`, or a place as a pane prints it. */
 #pragma once
 
 #include "analysis/xref.h"

@@ -45,8 +45,12 @@ static json_t *json_stop(const Debugger *debugger)
     if (main && main->target != NO_CONTEXT) json_put(stop, "target", json_integer(main->target));
 
     json_t *ids = json_array();
-    array_each (hit, &debugger->hits)
-        json_add_once(ids, json_integer(hit->id));
+    array_each (hit, &debugger->hits) {
+        const Hit *first = debugger->hits.items;
+        while (first->id != hit->id)
+            first++;
+        if (first == hit) json_array_append_new(ids, json_integer(hit->id));
+    }
     if (json_array_size(ids) > 1) json_put(stop, "ids", json_incref(ids));
     json_decref(ids);
 
@@ -81,7 +85,7 @@ void show_stubbed(const json_t *data, Text *text)
 
 void show_stop(const json_t *data, Text *text)
 {
-    const json_t *stop = json_object_get(data, "stop"), *display = NULL;
+    const json_t *stop = json_object_get(data, "stop");
     if (!stop) return;
     const char *message = json_get_text(stop, "message");
     show_stubbed(data, text);
@@ -97,9 +101,8 @@ void show_stop(const json_t *data, Text *text)
     if (json_object_get(stop, "term"))
         text_printf(text, "  accumulator %06llx (%lld); next: %s\n", accumulator, accumulator,
                     json_get_text(stop, "term"));
-    size_t index = 0;
-    json_array_foreach (json_object_get(data, "displays"), index, display)
-        text_printf(text, "%zu: %s\n", index + 1, json_get_text(display, "text"));
+    json_each (display, json_object_get(data, "displays"))
+        text_printf(text, "%zu: %s\n", display_index + 1, json_get_text(display, "text"));
 }
 
 static void add_output(Reply *reply, Text *line)
@@ -167,9 +170,10 @@ bool reply_act(Reply *reply, const Act *act)
 {
     Driver driver = reply_driver(reply);
     bool ok = drive(&driver, act, &reply->error);
-    if (driver.branched) reply_set(reply, "new_future", json_true());
-    if (driver.branched)
+    if (driver.branched) {
+        reply_set(reply, "new_future", json_true());
         reply_say(reply, "This is the past: a new future starts here, and the old one is forgotten.");
+    }
     return ok;
 }
 

@@ -34,7 +34,7 @@ struct Session {
     ARRAY(Tab *) tabs;
     size_t selected;
     uint64_t last_serial;
-    ARRAY(Command) commands; /* every group's rows, and every VM's verbs */
+    ARRAY(Command) commands; /* every group's rows, and every game's verbs */
 
     /* The front end sets these. */
     Progress progress;
@@ -65,8 +65,7 @@ static inline Machine *session_machine(const Session *session)
     return session_debugger(session)->machine;
 }
 
-/* Opens what the options name in place of the selected machine, or beside it. With no file, opens the demo.
- */
+/* Opens what the options name, or else the demo, in place of the selected machine or beside it. */
 bool session_open(Session *session, const OpenOptions *options, bool add, Reply *reply);
 
 /* Tells `on_call` of the engine calls that the machines have made, and of all later ones. */

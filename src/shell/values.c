@@ -61,11 +61,7 @@ json_t *json_write(const Debugger *debugger, const Write *write)
         json_put(object, "instruction", json_act(machine->program, &input->act));
 
     Text text = {0};
-    span_add_name(machine, &write->item, &text);
-    text_add_char(&text, ' ');
-    span_add_value(machine, &write->item, write->old, &text);
-    text_add(&text, " -> ");
-    span_add_value(machine, &write->item, write->new, &text);
+    span_add_change(machine, &write->item, write->old, write->new, &text);
     json_put(object, "change", json_take_text(&text));
     return object;
 }

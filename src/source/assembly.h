@@ -29,8 +29,7 @@ typedef struct {
 /* Calls `statement` for each line that is not blank, and checks that it took the whole line. */
 bool assembly_pass(Assembly *assembly, bool final, bool (*statement)(void *data), void *data);
 
-/* If the line goes on with `name:`, takes that and defines the label. Labels of different scopes never clash.
- */
+/* If the line goes on with `name:`, takes that and defines the label. Each scope has its own labels. */
 bool assembly_take_labels(Assembly *assembly, int scope, int64_t value);
 
 /* NULL if there is none yet. */

@@ -178,8 +178,10 @@ static void show_reply(Screen *screen, const Reply *reply)
     array_free(&text);
     if (!reply->ok) screen_say(screen, STYLE_ALERT, reply->error.message);
 
-    if (reply->stopped) set_status(screen, "");
-    if (reply->stopped) debugger_add_stop(session_debugger(screen->session), &screen->status);
+    if (reply->stopped) {
+        set_status(screen, "");
+        debugger_add_stop(session_debugger(screen->session), &screen->status);
+    }
     screen_reveal_output(screen, !reply->stopped);
 }
 
@@ -213,8 +215,10 @@ static void serve(Screen *screen, Reply *reply)
 {
     if (reply->want == WANT_CONSENT) serve_consent(screen, reply);
     serve_editor(screen->session, reply, terminal_leave, terminal_return);
-    if (reply->want == WANT_RESUME) set_status(screen, reply->paced ? "playing" : "running");
-    if (reply->want == WANT_RESUME) (reply->paced ? run_at_game_speed : run_at_full_speed)(screen, reply);
+    if (reply->want == WANT_RESUME) {
+        set_status(screen, reply->paced ? "playing" : "running");
+        (reply->paced ? run_at_game_speed : run_at_full_speed)(screen, reply);
+    }
     if (reply->want == WANT_SCREEN) reply->ok = serve_screen_request(screen, reply);
     screen->quitting |= reply->want == WANT_QUIT;
 }

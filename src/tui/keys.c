@@ -1,5 +1,4 @@
-/* Keys and the mouse. Apart from moving a cursor, each runs a command, which the Transcript pane then shows.
- */
+/* Keys and the mouse. Apart from moving a cursor, each runs a command, which the Output pane shows. */
 #include "base/utf8.h"
 #include "tui/panes/panes.h"
 #include "tui/screen.h"
@@ -26,7 +25,8 @@ static const struct {
     {SPECIAL(KEY_BTAB), "Shift-Tab", NULL, "pane previous"},
 };
 
-/* In a template, each % is the subject. One that ends in a space is put on the prompt to be finished. */
+/* In a template, each % is the subject and $ a scene's main record. One that ends in a space is put on the
+ * prompt to be finished. */
 static const struct SubjectKey {
     About about;
     Key key;
@@ -62,7 +62,7 @@ static const struct SubjectKey {
     {ABOUT_POINT, ' ', "disable", "disable %"},
     {ABOUT_POINT, 'd', "delete", "delete %"},
     {ABOUT_SCENE, ENTER, "load", "scene %"},
-    {ABOUT_SCENE, CONTROL('v'), "view", "view %:P1[0]"},
+    {ABOUT_SCENE, CONTROL('v'), "view", "view %:$"},
     {ABOUT_SAVE, ENTER, "load", "load save %"},
     {ABOUT_TILE, ENTER, "move here", "move %"},
     {ABOUT_MOMENT, ENTER, "go there", "seek %"},
@@ -118,8 +118,12 @@ static bool act_on_subject(Screen *screen, Pane *pane, Key key)
         if (screen->session->tabs.items[i]->debugger == screen_debugger_for(screen, pane->type))
             screen->session->selected = i;
     Text command = {0};
+    const char *main_record = session_machine(screen->session)->program->type->main_record;
     for (const char *c = row->template; *c; c++)
-        text_add_chars(&command, *c == '%' ? subject.text : c, *c == '%' ? strlen(subject.text) : 1);
+        text_add(&command, *c == '%'     ? subject.text
+                           : *c != '$'   ? (char[]){*c, '\0'}
+                           : main_record ? main_record
+                                         : "");
     if (row->template[strlen(row->template) - 1] == ' ') {
         bool browsing = pane->browsing; /* what is being named stays in view */
         screen_focus(screen, NULL);

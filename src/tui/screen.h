@@ -25,7 +25,7 @@ typedef struct {
 
     Transcript output;
     size_t reply_start; /* the first line of the last command's output */
-    bool reply_shown;   /* the Transcript pane has grown to hold it */
+    bool reply_shown;   /* the Output pane has grown to hold it */
     Text status;        /* what is being done, or why the last run stopped */
     char *repeat;       /* what an empty line runs */
     Baseline baseline;
@@ -46,18 +46,16 @@ Debugger *screen_debugger_for(const Screen *screen, const PaneType *type);
 View screen_view(Screen *screen, const Pane *pane);
 void view_free(View *view);
 
-/* The list that fills the screen until the user picks from it: a card's saves, or a disc's scenes. Or NULL.
- */
+/* The list that fills the screen until the user picks: a card's saves, or a disc's scenes. Or NULL. */
 const PaneType *screen_offer(const Screen *screen);
 bool screen_picks_scene(const Screen *screen);
 void screen_focus(Screen *screen, Pane *pane);
 void screen_focus_next(Screen *screen, int direction);
 
-/* Appends lines to the Transcript pane. */
+/* Appends lines to the Output pane. */
 void screen_say(Screen *screen, Style style, const char *text);
 
-/* Grows the Transcript pane if the last reply needs it, and shows that reply from its start or else its end.
- */
+/* Grows the Output pane if the last reply needs it, and shows that from its start or its end. */
 void screen_reveal_output(Screen *screen, bool from_start);
 
 /* layout.c */

@@ -18,7 +18,7 @@ TEST(every_command_says_that_the_text_ends_the_script)
     assert_contains(run_text("why"), format("`gflag.clear 5` at P2[1]+0x2b %s", words));
     assert_contains(run_text("reach P2[1]+0x2b"), words);
     assert_contains(run_text("reach P2[1]+0x16"), words);
-    assert_contains(run_text("reach P2[1]+0x16"), "No script sees to it that gflag[5] is clear.");
+    assert_contains(run_text("reach P2[1]+0x16"), "No script makes sure that gflag[5] is clear.");
     assert_contains(run_program("disasm \"%s\" harbor", data_path("legaia/disc/disc.cue")).out,
                     format("+0x2b %s", words));
 }

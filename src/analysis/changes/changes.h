@@ -32,8 +32,8 @@ typedef struct {
 } Comparison;
 
 /* Fills `changes`. A lone scene is compared with the scene of its name, or with any other lone scene.
- * The programs are of one VM. It fails for a lone scene that the other lacks, for a ROM and code without one,
- * and if the user cancels. */
+ * The programs are of one game. It fails for a lone scene that the other lacks, for a ROM and code without
+ * one, and if the user cancels. */
 bool compare_programs(Comparison *comparison, Error *error);
 void changes_free(ChangeList *changes);
 

@@ -32,8 +32,8 @@ static HashedRows listing_new(const Code *code, bool code_only)
     InstructionList all = rows_with_whole_data(code);
     array_reserve(&listing.rows, all.count);
     array_each (row, &all) {
-        uint64_t hash = 0;
-        if (!code->program->game->contents->hash_row(code, row, code_only, &hash)) continue;
+        uint64_t hash = code_row_key(code, row) + !row->mnemonic;
+        if (!code->program->game->contents->row_counts(code, row, code_only, &hash)) continue;
         array_push(&listing.rows, *row);
         array_push(&listing.hashes, hash);
     }
@@ -58,16 +58,16 @@ static void count_matches(HashedRows *listing, Side side, const MatchList *match
 typedef struct {
     int matches_before; /* NOWHERE outside the record */
     int32_t offset;     /* into a row, or the pc outside the record */
-} Landing;
+} JumpEnd;
 
-static Landing landing_of(const HashedRows *listing, int32_t target)
+static JumpEnd jump_end(const HashedRows *listing, int32_t target)
 {
-    if (!code_holds(listing->code, target)) return (Landing){NOWHERE, target};
+    if (!code_holds(listing->code, target)) return (JumpEnd){NOWHERE, target};
     int index = flow_index_at(&listing->rows, target);
     int32_t offset = index == NOWHERE ? 0 : target - listing->rows.items[index].pc;
     bool in_row = index != NOWHERE && offset < (int32_t)listing->rows.items[index].size;
-    return in_row ? (Landing){listing->matches_before.items[index], offset}
-                  : (Landing){listing->matches_before.items[index + 1], 0};
+    return in_row ? (JumpEnd){listing->matches_before.items[index], offset}
+                  : (JumpEnd){listing->matches_before.items[index + 1], 0};
 }
 
 static bool same_targets(const HashedRows listings[SIDES], const Match *match)
@@ -76,8 +76,8 @@ static bool same_targets(const HashedRows listings[SIDES], const Match *match)
     const Instruction *after = &listings[AFTER].rows.items[match->after];
     if (before->may_skip) return true; /* its target is whatever follows the next row */
     for (size_t i = 0; i < MIN(before->target_count, after->target_count); i++) {
-        Landing old = landing_of(&listings[BEFORE], before->targets[i]);
-        Landing new = landing_of(&listings[AFTER], after->targets[i]);
+        JumpEnd old = jump_end(&listings[BEFORE], before->targets[i]);
+        JumpEnd new = jump_end(&listings[AFTER], after->targets[i]);
         if (old.matches_before != new.matches_before || old.offset != new.offset) return false;
     }
     return true;
@@ -132,7 +132,7 @@ static void report_part(const Hunk hunks[SIDES], int32_t head, int32_t tail, Cha
     for (Side side = BEFORE; side < SIDES; side++) {
         const Hunk *hunk = &hunks[side];
         for (const Instruction *row = hunk->rows; row != hunk->end; row++) {
-            int32_t end = MIN(row->pc + (int32_t)row->size, hunk->start + hunk->size - tail);
+            int32_t end = MIN(instruction_end(row), hunk->start + hunk->size - tail);
             Instruction part = *row;
             part.pc = MAX(row->pc, hunk->start + head);
             part.size = (uint32_t)(end - part.pc);

@@ -3,8 +3,6 @@
 
 #include <strings.h>
 
-static const Location nowhere = {NOWHERE, NOWHERE, 0};
-
 const Scene *scene_counterpart(const Program *program, const Scene *scene)
 {
     if (!program->has_archive && program->scenes.count == 1) return program->scenes.items[0];
@@ -121,10 +119,11 @@ static bool compare_assets(Report *report, const Program *original, const Progre
         text_truncate(&name, 0);
         asset_add_name(original, named->entry, &name);
         if (!(exists && asset.holds_script) && !bytes_equal(buffer_bytes(&bytes), buffer_bytes(&old_bytes)))
-            findings_add(
-                &report->findings, SEVERITY_WARNING, "changed-entry", nowhere, "%s%s%s%s has changed, and %s",
-                text_string(&name), *named->group ? ", in " : "", named->group, *named->group ? "," : "",
-                lost_script ? "no longer holds a script or a map" : "holds no script that can be checked");
+            findings_add(&report->findings, SEVERITY_WARNING, "changed-entry", NO_LOCATION,
+                         "%s%s%s%s has changed, and %s", text_string(&name), *named->group ? ", in " : "",
+                         named->group, *named->group ? "," : "",
+                         lost_script ? "no longer holds a script or a map"
+                                     : "holds no script that can be checked");
         going = progress_report(progress, "comparing entries", i, named->total, error);
     }
     array_free(&bytes);
@@ -137,14 +136,14 @@ bool report_compare(Report *report, const Report *original, const Progress *prog
 {
     size_t inherited = drop_inherited(report, original);
     if (inherited)
-        findings_add(&report->findings, SEVERITY_NOTE, "inherited", nowhere,
+        findings_add(&report->findings, SEVERITY_NOTE, "inherited", NO_LOCATION,
                      "Left out: %zu finding%s that the original has too.", inherited,
                      plural((int64_t)inherited));
     array_each (exit, &report->exits) {
         check_way_back(report, original, exit);
         check_still_started(report, original, exit);
     }
-    findings_add(&report->findings, SEVERITY_NOTE, "not-examined", nowhere, "Not examined: %s.",
+    findings_add(&report->findings, SEVERITY_NOTE, "not-examined", NO_LOCATION, "Not examined: %s.",
                  report->program->has_archive
                      ? "the game's machine code, files outside its archive, whatever shares an entry with a "
                        "script, and whether the story can be finished"

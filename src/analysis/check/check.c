@@ -116,8 +116,7 @@ static void check_decoding(const Code *code, const Instruction *instruction, boo
                            FindingList *findings)
 {
     Location at = {code->scene, code->record, instruction->pc};
-    bool runs_off = instruction->falls_through &&
-                    !code_holds(code, instruction->pc + (int32_t)instruction->size) &&
+    bool runs_off = instruction->falls_through && !code_holds(code, instruction_end(instruction)) &&
                     !program_scene(code->program, code->scene)->loose;
     if (!instruction->mnemonic)
         findings_add(findings, SEVERITY_ERROR, "undecodable", at,
@@ -132,34 +131,27 @@ static void check_decoding(const Code *code, const Instruction *instruction, boo
                      "the script's next turn would start past the end of its record");
 }
 
-/* Marks each byte of an instruction but its first. */
-static bool *mark_insides(const Code *code, const InstructionList *live)
+static const char *jump_fault(const Code *code, const uint8_t *marks, int32_t target)
 {
-    bool *inside = allocate(code->bytes.size + 1, sizeof *inside);
-    array_each (instruction, live)
-        if (instruction->mnemonic)
-            memset(inside + (instruction->pc - code->origin) + 1, true, instruction->size - 1);
-    return inside;
+    Landing landing = flow_landing(code, marks, target);
+    if (landing == LANDS_AT_END && program_scene(code->program, code->scene)->loose) return NULL;
+    if (landing >= LANDS_AT_END) return "outside its record";
+    if (target < code_record(code)->entry) return "into its record's header";
+    return landing == LANDS_IN_ROW ? "into the middle of an instruction" : NULL;
 }
 
 static void check_jumps(const Code *code, const InstructionList *live, FindingList *findings)
 {
-    const Record *record = program_record(code->program, (Location){code->scene, code->record, 0});
-    bool *inside = mark_insides(code, live), loose = program_scene(code->program, code->scene)->loose;
+    uint8_t *marks = flow_mark(code, live);
     array_each (instruction, live) {
         for (size_t i = 0; i < instruction->target_count; i++) {
-            int32_t target = instruction->targets[i];
-            const char *where = !code_holds(code, target)
-                                    ? (loose && target == code_end(code) ? NULL : "outside its record")
-                                : target < record->entry        ? "into its record's header"
-                                : inside[target - code->origin] ? "into the middle of an instruction"
-                                                                : NULL;
+            const char *where = jump_fault(code, marks, instruction->targets[i]);
             if (where)
                 findings_add(findings, SEVERITY_ERROR, "bad-jump",
                              (Location){code->scene, code->record, instruction->pc}, "it jumps %s", where);
         }
     }
-    free(inside);
+    free(marks);
 }
 
 typedef struct {
@@ -169,14 +161,13 @@ typedef struct {
 /* Where records share a space, each is a region of memory, whose scripts lie between its first and last. */
 static Bounds script_bounds(const Code *code, const InstructionList *reached)
 {
-    Bounds bounds = {program_record(code->program, (Location){code->scene, code->record, 0})->entry,
-                     code_end(code)};
+    Bounds bounds = {code_record(code)->entry, code_end(code)};
     if (!code->program->type->shares_space) return bounds;
     bounds = (Bounds){bounds.end, bounds.start};
     array_each (instruction, reached)
         if (instruction->mnemonic)
-            bounds = (Bounds){MIN(bounds.start, instruction->pc),
-                              MAX(bounds.end, instruction->pc + (int32_t)instruction->size)};
+            bounds =
+                (Bounds){MIN(bounds.start, instruction->pc), MAX(bounds.end, instruction_end(instruction))};
     return bounds;
 }
 
@@ -187,7 +178,7 @@ static void measure(Report *report, const Code *code, const InstructionList *rea
     report->records += script.start < script.end || !code->program->type->shares_space;
     report->script_bytes += (size_t)MAX(script.end - script.start, 0);
     array_each (instruction, reached) {
-        int32_t after = instruction->pc + (int32_t)instruction->size;
+        int32_t after = instruction_end(instruction);
         if (!instruction->mnemonic || instruction->invalid || after <= end) continue;
         report->decoded_bytes += (size_t)(after - MAX(end, instruction->pc));
         end = after;
@@ -275,7 +266,7 @@ static void check_exits(Report *report)
                          (int)exit->reference.name.size, (const char *)exit->reference.name.data);
     }
     if (report->exits.count && !program->has_archive)
-        findings_add(&report->findings, SEVERITY_NOTE, "not-examined", (Location){NOWHERE, NOWHERE, 0},
+        findings_add(&report->findings, SEVERITY_NOTE, "not-examined", NO_LOCATION,
                      "Not examined: whether the scenes that it leaves for exist.");
     map_free(&by_number);
 }
@@ -285,8 +276,7 @@ static void report_damaged_scenes(Report *report)
     array_each (damage, &report->program->damaged) {
         Text text = {0};
         damage_add_text(damage, &text);
-        findings_add(&report->findings, SEVERITY_ERROR, "damaged", (Location){NOWHERE, NOWHERE, 0}, "%s",
-                     text_string(&text));
+        findings_add(&report->findings, SEVERITY_ERROR, "damaged", NO_LOCATION, "%s", text_string(&text));
         array_free(&text);
     }
 }

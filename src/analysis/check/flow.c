@@ -144,8 +144,7 @@ static Release release_of(const Flowchart *chart, const Edge *way_on, const Refe
     if (effect.here & MADE_RIGHT) return RELEASE_POSSIBLE;
     if (!(effect.here & LEFT_ALONE)) return RELEASE_NEVER;
 
-    /* It is as it began, or as an earlier run left it.
-     */
+    /* It is as it began, or as an earlier run left it. */
     bool may_begin_right = !flag->value || kind_class(flag->kind) == CLASS_ENGINE_FLAG;
     if (may_begin_right || effect.anywhere & MADE_RIGHT) return RELEASE_POSSIBLE;
     return reference_is_story_flag(flag) ? RELEASE_FROM_AFAR : RELEASE_NEVER;

@@ -49,8 +49,7 @@ static uint64_t arrow_key(int from, int to)
     return (uint64_t)from << 32 | (uint32_t)to;
 }
 
-/* One arrow stands for every exit from one place to another. It is dashed while none of them can be started.
- */
+/* One arrow stands for every exit from one place to another. It is dashed while none can be started. */
 static void add_exit(Atlas *atlas, int from, int to, bool usable)
 {
     const uint64_t *known = map_find(&atlas->arrows, arrow_key(from, to));

@@ -129,8 +129,10 @@ static void draw_tests(Lineage *lineage, Pending place, const Flowchart *chart)
         else if (step->kind == STEP_BRANCH)
             graph_say(lineage->graph, place.node, "if %s", step->condition.words);
     }
-    if (!arrives) graph_say(lineage->graph, place.node, "it never runs");
-    if (!arrives) lineage->graph->nodes.items[place.node].style = NODE_FAULT;
+    if (!arrives) {
+        graph_say(lineage->graph, place.node, "it never runs");
+        lineage->graph->nodes.items[place.node].style = NODE_FAULT;
+    }
     array_free(&route);
 }
 

@@ -169,8 +169,7 @@ static void draw_block(FlowDrawing *flow, int vertex)
     const Instruction *last = instruction_at(flow, vertex);
     edges_each (edge, &flow->chart.out, vertex)
         if (is_shown(flow, edge)) draw_edge(flow, node, edge);
-    if (last->falls_through && !last->ends_turn)
-        draw_if_astray(flow, node, vertex, last->pc + (int32_t)last->size);
+    if (last->falls_through && !last->ends_turn) draw_if_astray(flow, node, vertex, instruction_end(last));
     for (size_t i = 0; i < last->target_count && !last->calls; i++)
         draw_if_astray(flow, node, vertex, last->targets[i]);
 }

@@ -46,8 +46,7 @@ void graph_free(Graph *graph);
 /* Appends the first few lines and a count of the rest, and frees them. */
 void graph_say_some(Graph *graph, int node, StringList *lines);
 
-/* A line for each way into a record from outside the scripts: all, or those with the kind and pc of `like`.
- */
+/* A line for each way into a record from outside the scripts: all, or those of the kind and pc of `like`. */
 StringList graph_list_starts(const SceneIndex *indexed, int record, const Start *like);
 
 /* The blocks of code that flow reaches from `from`. Subroutines that it calls or jumps to are only named. */

@@ -1,6 +1,6 @@
 /* Tests of what a route cannot keep track of: a position, a flag that the engine writes, any expression of
- * acc24. They are tried on the present state, which says nothing once the route may have changed what they
- * read. */
+ * some games. They are tried on the present state, which says nothing once the route may have changed what
+ * they read. */
 #include "analysis/route/route.h"
 
 static bool is_disturbed(const Flowchart *chart, const bool *has_run, const Condition *condition)

@@ -382,8 +382,7 @@ static void survey(RouteSearch *search)
     free(on_route);
 }
 
-/* Moves a start to where its context stands. A script that is under way needs no start, like one at the load.
- */
+/* Moves a start to where its context stands. A script under way needs none, like one at the load. */
 static void take_present(const SceneIndex *indexed, const ContextList *contexts, Start *start)
 {
     array_each (context, contexts) {

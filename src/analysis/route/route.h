@@ -1,5 +1,4 @@
-/* Routes: how a run can get from the start of some record to an instruction, and what must hold on the way.
- */
+/* Routes: how a run can get from a record's start to an instruction, and what must hold on the way. */
 #pragma once
 
 #include "analysis/flowchart.h"

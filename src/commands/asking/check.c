@@ -40,7 +40,7 @@ static bool play(const Machine *machine, int only, const Program *other, Report 
     }
     Text missed = {0};
     add_missed(machine, &played, &missed);
-    findings_add(&report->findings, SEVERITY_NOTE, "played", (Location){NOWHERE, NOWHERE, 0},
+    findings_add(&report->findings, SEVERITY_NOTE, "played", NO_LOCATION,
                  "Played %zu%s scene%s in %zu run%s.%s", count, other ? " changed" : "",
                  plural((int64_t)count), played.runs, plural((int64_t)played.runs), text_string(&missed));
     array_free(&missed);
@@ -154,8 +154,8 @@ static void show_finding(const json_t *row, Text *text)
     if (*json_get_text(row, "instruction")) text_printf(text, "    %s\n", json_get_text(row, "instruction"));
     const json_t *commands = json_object_get(row, "commands");
     if (commands) text_add(text, "    to see it:\n");
-    for (size_t i = 0; i < json_array_size(commands); i++)
-        text_printf(text, "        %s\n", json_string_value(json_array_get(commands, i)));
+    json_each (command, commands)
+        text_printf(text, "        %s\n", json_string_value(command));
 }
 
 static void add_count(const json_t *data, const char *key, const char *after, Text *text)
@@ -171,10 +171,10 @@ static void show_check(const json_t *data, Text *text)
         show_csv(data, "findings",
                  "scene entry record pc severity rule message location instruction commands", text))
         return;
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        show_finding(json_array_get(findings, i), text);
-    for (size_t i = 0; i < json_array_size(notes); i++)
-        text_printf(text, "%s\n", json_string_value(json_array_get(notes, i)));
+    json_each (finding, findings)
+        show_finding(finding, text);
+    json_each (note, notes)
+        text_printf(text, "%s\n", json_string_value(note));
     add_count(data, "errors", " and ", text);
     add_count(data, "warnings", " in ", text);
     add_count(data, "records", " of ", text);
@@ -189,8 +189,7 @@ const Command check_commands[] = {
     {"check", NULL, "[SCENE] [--against FILE] [--run] [--csv]", check, show_check, IN_SHELL,
      "Look for faults in the scripts of the whole game, or of one scene.",
      "It fails if it finds errors, but not for warnings. --against reports only what is new since that "
-     "original. --run also plays "
-     "every scene, talk, choice and cutscene on a copy of the machine, and reports those that stick or "
-     "fault."},
+     "original. --run also plays every scene, record and choice on a copy of the machine, and reports those "
+     "that stick or fault."},
     {0},
 };

@@ -134,9 +134,7 @@ const Command diff_commands[] = {
     {"diff", NULL, "SIDES... [--code-only] [--csv]", diff, show_diff, NO_MACHINE | IN_SHELL,
      "Compare two moments, machines, saves or games.",
      "A side is anything that `seek` takes, `machine N`, a save as FILE[:BLOCK], a state, a disc or a ROM. "
-     "With one side, the "
-     "other is now. Of games it lists the changed scripts, and --code-only ignores wording; of the rest, the "
-     "flags, party, bag, "
-     "variables and contexts."},
+     "With one side, the other is now. Of games it lists the changed scripts, and --code-only ignores "
+     "wording; of the rest, the flags, variables and contexts."},
     {0},
 };

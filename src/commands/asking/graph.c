@@ -40,11 +40,10 @@ static bool draw_flow(Session *session, const char *first, const char *second, R
 {
     const Debugger *debugger = session_debugger(session);
     Program *program = debugger->machine->program;
-    Scope scope = debugger_scope(debugger);
     Location from;
     Text place = {0};
     text_printf(&place, "%s%s%s", first ? first : ".", second ? ":" : "", second ? second : "");
-    bool parsed = location_parse(&scope, debugger_here(debugger), text_string(&place), &from, &reply->error);
+    bool parsed = evaluate_location(debugger, text_string(&place), &from, &reply->error);
     array_free(&place);
     if (!parsed) return false;
     if (!first && !program->type->shares_space) from.pc = program_record(program, from)->entry;
@@ -111,8 +110,10 @@ static bool graph(Session *session, const Args *args, Reply *reply)
     bool ok = require_analysis(session_machine(session), reply) && draw(session, args, reply, &drawn);
     if (ok) graph_add_dot(&drawn, &dot);
     ok = ok && (!path || write_graph(session, args, &dot, reply));
-    if (ok) reply_set_graph(reply, &drawn);
-    if (ok) reply_warn_of_damage(reply, session_machine(session)->program);
+    if (ok) {
+        reply_set_graph(reply, &drawn);
+        reply_warn_of_damage(reply, session_machine(session)->program);
+    }
     if (ok && !path) reply_set(reply, "dot", json_text(text_string(&dot)));
     array_free(&dot);
     graph_free(&drawn);

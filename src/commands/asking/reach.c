@@ -53,8 +53,10 @@ static json_t *json_step(const Inquiry *inquiry, const RouteStep *step)
                                        : states[step->truth]));
     json_put(row, "always", json_boolean(step->always));
     json_put(row, "needed", json_text(step->always ? "always" : "on this route"));
-    if (condition->place.variable) span_add_expression(&condition->place, &text);
-    if (condition->place.variable) json_put(row, "place", json_take_text(&text));
+    if (condition->place.variable) {
+        span_add_expression(&condition->place, &text);
+        json_put(row, "place", json_take_text(&text));
+    }
     if (is_choice) json_put(row, "option", json_integer(condition->low));
     if (reference_is_switch(&condition->subject)) {
         json_put(row, kind_word(condition->subject.kind), json_integer(condition->subject.id));
@@ -152,9 +154,10 @@ static json_t *json_barrier(Inquiry *inquiry, const Barrier *barrier)
     Text instruction = {0}, start = {0}, needs = {0};
     location_add_instruction(inquiry->machine, barrier->at, &instruction);
     array_each (step, &route) {
-        if (step->kind == STEP_START) text_truncate(&start, 0);
-        if (step->kind == STEP_START)
+        if (step->kind == STEP_START) {
+            text_truncate(&start, 0);
             add_start_text(inquiry->machine->program, barrier->at.scene, &step->start, &start);
+        }
         if (!step_has_condition(step) || step->given || !(step->always || barrier->opens)) continue;
         text_printf(&needs, "%s%s", needs.count ? " and " : "", step->condition.words);
         add_key(inquiry, barrier, step, keys);
@@ -270,6 +273,14 @@ static const char *why_no_route(const Inquiry *inquiry)
     return ending ? ending_words(ending) : "no flow leads there";
 }
 
+static void say_never_runs(const Machine *machine, Location at, const char *why, Reply *reply)
+{
+    Text place = {0};
+    location_add_text(machine, at, &place);
+    reply_say(reply, "%s never runs: %s.", text_string(&place), why);
+    array_free(&place);
+}
+
 static bool reach(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
@@ -296,7 +307,7 @@ static bool reach(Session *session, const Args *args, Reply *reply)
     else if (arg(args, "--go"))
         ok = reply_fail(reply, "it does not arrive: %s", why_not);
     else
-        reply_say(reply, "%s never runs: %s.", json_get_text(reply->data, "location"), why_not);
+        say_never_runs(machine, at, why_not, reply);
     array_free(&inquiry.route);
     array_free(&inquiry.lacks);
     flowchart_free(&inquiry.chart);
@@ -321,10 +332,9 @@ static void show_suppliers(const json_t *step, Text *text)
     const json_t *writers = json_object_get(step, "writers");
     if (!writers) return;
     bool any_runs = false;
-    for (size_t i = 0; i < json_array_size(writers); i++)
-        any_runs |= !json_object_get(json_array_get(writers, i), "dead") &&
-                    !json_object_get(json_array_get(writers, i), "developer_menu");
-    text_printf(text, "\n%s that %s%s\n", any_runs ? "These see to it" : "No script sees to it",
+    json_each (writer, writers)
+        any_runs |= !json_object_get(writer, "dead") && !json_object_get(writer, "developer_menu");
+    text_printf(text, "\n%s that %s%s\n", any_runs ? "These make sure" : "No script makes sure",
                 json_get_text(step, "what"),
                 any_runs                   ? ":"
                 : json_array_size(writers) ? ". These would:"
@@ -335,11 +345,9 @@ static void show_suppliers(const json_t *step, Text *text)
 static void show_barriers(const json_t *barriers, Text *text)
 {
     show_table(barriers, "location effect instruction after if", text);
-    for (size_t i = 0; i < json_array_size(barriers); i++) {
-        const json_t *keys = json_object_get(json_array_get(barriers, i), "keys");
-        for (size_t key = 0; key < json_array_size(keys); key++)
-            show_suppliers(json_array_get(keys, key), text);
-    }
+    json_each (barrier, barriers)
+        json_each (key, json_object_get(barrier, "keys"))
+            show_suppliers(key, text);
 }
 
 /* Entrances that the same barriers shut off share one list of them. */
@@ -361,25 +369,24 @@ static void show_reach(const json_t *data, Text *text)
                  *forced = json_object_get(data, "forced");
     if (json_object_get(data, "starts")) show_starts(data, text);
     show_table(route, "location kind what now needed", text);
-    for (size_t i = 0; i < json_array_size(route); i++)
-        show_suppliers(json_array_get(route, i), text);
+    json_each (step, route)
+        show_suppliers(step, text);
     if (json_array_size(walks)) text_add_char(text, '\n');
     for (size_t i = 0; i < json_array_size(walks); i++)
         show_walk(json_array_get(walks, i), json_array_get(walks, i + 1), text);
 
     if (!forced) return;
     text_add(text, json_array_size(forced) ? "Forced:\n" : "Nothing had to be forced.\n");
-    for (size_t i = 0; i < json_array_size(forced); i++)
-        text_printf(text, "    %s\n", json_string_value(json_array_get(forced, i)));
+    json_each (act, forced)
+        text_printf(text, "    %s\n", json_string_value(act));
     show_stop(data, text);
 }
 
 const Command reach_commands[] = {
     {"reach", NULL, "LOC [--go]", reach, show_reach, IN_SHELL | MOVES,
      "Say what must be true for an instruction to run.",
-     "It shows how the record starts, the flags, choices, gold and items on the way, which of them fail now, "
-     "who could mend that, "
-     "and for a tile whether the player can walk there. --go forces what fails, runs there, and lists what "
-     "it forced."},
+     "It shows how the record starts, the flags, choices, values and items on the way, which of them fail "
+     "now, who could change that, and for a tile whether the player can walk there. --go forces what fails, "
+     "runs there, and lists what it forced."},
     {0},
 };

@@ -1,5 +1,6 @@
 #include "commands/asking/rows.h"
 
+#include "expr/location.h"
 #include "shell/args.h"
 #include "shell/present.h"
 
@@ -10,14 +11,12 @@ void reply_set_format(Reply *reply, const Args *args)
 
 static void add_csv_value(const json_t *value, Text *text)
 {
-    size_t index = 0;
-    const json_t *item = NULL;
     if (json_is_integer(value)) text_add_decimal(text, json_integer_value(value));
     if (json_is_boolean(value)) text_add(text, json_is_true(value) ? "true" : "false");
     for (const char *c = json_string_value(value); c && *c; c++)
         text_add_chars(text, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
-    json_array_foreach (value, index, item) {
-        if (index) text_add(text, json_is_string(item) ? "; " : " ");
+    json_each (item, value) {
+        if (item_index) text_add(text, json_is_string(item) ? "; " : " ");
         add_csv_value(item, text);
     }
 }
@@ -110,10 +109,10 @@ json_t *json_usage(const Machine *machine, const Usage *usage, const Instruction
     json_put(row, "startable",
              startable == STARTABLE_UNKNOWN ? json_null() : json_boolean(startable == STARTABLE_YES));
     if (usage->in_menu) json_put(row, "developer_menu", json_true());
-    if (usage->dead) json_put(row, "dead", json_true());
-    if (usage->dead)
+    if (usage->dead) {
+        json_put(row, "dead", json_true());
         json_put(row, "can_start", json_sprintf("never runs: %s", ending_words(usage->dead)));
-    else if (usage->in_menu)
+    } else if (usage->in_menu)
         json_put(row, "can_start", json_text("developers' menu"));
     else if (!usage->writer)
         json_put(row, "can_start", json_text(startable_word(startable)));
@@ -129,11 +128,13 @@ json_t *json_starts(const Machine *machine, const SceneIndex *indexed, int recor
             continue;
         json_t *row = json_spot(machine, usage->at);
         json_put(row, "kind", json_text("script"));
-        json_put(row, "text",
-                 json_sprintf("the script at %s%s", json_get_text(row, "location"),
-                              !index_can_happen(indexed, usage) ? ", which never runs"
-                              : usage->in_menu                  ? ", in a developers' menu"
-                                                                : ""));
+        Text text = {0};
+        text_add(&text, "the script at ");
+        location_add_text(machine, usage->at, &text);
+        text_add(&text, !index_can_happen(indexed, usage) ? ", which never runs"
+                        : usage->in_menu                  ? ", in a developers' menu"
+                                                          : "");
+        json_put(row, "text", json_take_text(&text));
         json_array_append_new(rows, row);
     }
     bool by_script = json_array_size(rows);

@@ -131,10 +131,10 @@ static void show_records(const json_t *data, Text *text)
 
 const Command scene_commands[] = {
     {"info scenes", NULL, "[--csv]", info_scenes, show_scenes, 0,
-     "List every scene file, with its counts of objects, actors and cutscenes.",
+     "List every scene file, with its count of each sort of record.",
      "`gated` counts the records whose header tests flags, and `triggers` the tiles that start a record."},
     {"info records", NULL, "[SCENE] [--csv]", info_records, show_records, 0,
      "List a scene's records, with their gates and what starts them.",
-     "Rows of idle motion and effect programs follow the scripts, as IDLE[N] and FX[N]."},
+     "Programs that run in the background follow the scripts."},
     {0},
 };

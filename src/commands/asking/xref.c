@@ -7,8 +7,10 @@ static json_t *json_raw_hit(const Machine *machine, const XrefSite *site)
 {
     json_t *row = json_spot(machine, site->usage.at);
     Text text = {0};
-    text_printf(&text, "raw bytes at 0x%zx of %s", site->offset, json_get_text(row, "scene"));
-    if (site->usage.at.scene == NOWHERE) {
+    int scene = site->usage.at.scene;
+    text_printf(&text, "raw bytes at 0x%zx of %s", site->offset,
+                scene == NOWHERE ? "" : program_scene(machine->program, scene)->name);
+    if (scene == NOWHERE) {
         asset_add_name(machine->program, site->entry, &text);
         if (*site->group) text_printf(&text, ", in %s", site->group);
     }
@@ -108,6 +110,7 @@ static bool list_unused(Session *session, const Query *query, Reply *reply)
         }
         reply_set(reply, "unused", ids);
         reply_set(reply, "runs", runs);
+        reply_set(reply, "in_hex", json_boolean(query->kind->hex_digits));
     }
     free(used);
     return ok;
@@ -121,8 +124,10 @@ static bool xref(Session *session, const Args *args, Reply *reply)
               query_parse(session_debugger(session), arg_text(args, "KIND"), arg_text(args, "WHICH"), &query,
                           &title, &reply->error) &&
               (arg(args, "--unused") ? list_unused : list_sites)(session, &query, reply);
-    if (ok) reply_set(reply, "subject", json_text(text_string(&title)));
-    if (ok) reply_set_format(reply, args);
+    if (ok) {
+        reply_set(reply, "subject", json_text(text_string(&title)));
+        reply_set_format(reply, args);
+    }
     if (ok && query.scene == NOWHERE) reply_warn_of_damage(reply, session_machine(session)->program);
     array_free(&title);
     query_free(&query);
@@ -136,21 +141,18 @@ static void show_xref(const json_t *data, Text *text)
     const json_t *sites = json_object_get(data, "sites"), *runs = json_object_get(data, "runs");
     size_t count = json_array_size(sites ? sites : json_object_get(data, "unused"));
     if (runs && !show_csv(data, "runs", "first last count", text)) {
-        show_table(runs,
-                   starts_with(json_get_text(data, "subject"), "flag") ? "first:3 last:3 count"
-                                                                       : "first last count",
-                   text);
+        show_table(
+            runs, json_is_true(json_object_get(data, "in_hex")) ? "first:3 last:3 count" : "first last count",
+            text);
         text_printf(text, "%s: %zu that nothing is known to use.\n", json_get_text(data, "subject"), count);
     }
     bool has_menus = json_object_get(json_array_get(sites, count - 1), "developer_menu");
     if (sites && !show_csv(data, "sites", has_menus ? SITE_COLUMNS " developer_menu" : SITE_COLUMNS, text)) {
         show_table(sites, "location kind place can_start instruction", text);
         text_printf(text, "%s: %zu site%s.\n", json_get_text(data, "subject"), count, plural((int64_t)count));
-        const json_t *reads = json_object_get(data, "engine_reads");
-        for (size_t i = 0; i < json_array_size(reads); i++) {
-            const char *place = json_get_text(json_array_get(reads, i), "place");
-            text_printf(text, "%s is also %s.\n", *place ? place : "It",
-                        json_get_text(json_array_get(reads, i), "instruction"));
+        json_each (read, json_object_get(data, "engine_reads")) {
+            const char *place = json_get_text(read, "place");
+            text_printf(text, "%s is also %s.\n", *place ? place : "It", json_get_text(read, "instruction"));
         }
     }
 }
@@ -158,13 +160,10 @@ static void show_xref(const json_t *data, Text *text)
 const Command xref_commands[] = {
     {"xref", NULL, "KIND [WHICH...] [--in SCENE] [--bytewise] [--unused] [--csv]", xref, show_xref, IN_SHELL,
      "List every use of something, in the whole game.",
-     "KIND is flag, gflag, lflag, cflag, item, scene, bgm, fmv, battle, character, context, variable, "
-     "subroutine or native, "
-     "and WHICH an id, a name or a range such as 0x140..0x14f; with no WHICH, every use of that kind is "
-     "listed. KIND may also be "
-     "`op` with a mnemonic, `bytes` with a pattern such as 4c e2 ?? 00, `text` with words of dialogue, `at` "
-     "with the location of an instruction that names something, or a place such as "
-     "flag[0x142]. --bytewise adds raw hits anywhere in the archive, and --unused lists the flags that "
-     "nothing uses."},
+     "KIND is one of the game's kinds of id, such as flag or variable, and WHICH an id, a name or a range "
+     "such as 0x140..0x14f; with no WHICH, every use of that kind is listed. KIND may also be `op` with a "
+     "mnemonic, `bytes` with a pattern such as 4c e2 ?? 00, `text` with words of dialogue, `at` with the "
+     "location of an instruction that names something, or a place such as flag[0x142]. --bytewise adds raw "
+     "hits anywhere in the archive, and --unused lists the flags that nothing uses."},
     {0},
 };

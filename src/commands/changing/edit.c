@@ -262,21 +262,16 @@ static bool list_free(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static void show_free(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "free"), "kind where size", text);
-}
-
 const Command edit_commands[] = {
     {"edit", NULL, "[LOC] [INSTRUCTION...] [--from FILE]", edit, show_edit, SWITCHES,
      "Change a script, and replay your inputs on the new code.",
      "It opens the record or subroutine at LOC in $VISUAL or $EDITOR, or takes its new source from FILE. An "
      "INSTRUCTION replaces only the one at LOC. Breakpoints and names follow their instructions. No file "
-     "changes "
-     "until `patch` writes one."},
+     "changes until `patch` writes one."},
     {"reload", NULL, "[--force]", reload, show_edit, SWITCHES,
      "Assemble the open source file again, and replay your inputs on it.",
      "Breakpoints follow their instructions."},
-    {"info free", NULL, "", list_free, show_free, 0, "List the ROM and the variables that nothing uses."},
+    {"info free", NULL, "", list_free, NULL, 0, "List the ROM and the variables that nothing uses.",
+     .table = {"free", "kind where size"}},
     {0},
 };

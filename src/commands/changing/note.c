@@ -9,7 +9,7 @@
 
 static bool take_topic(const Debugger *debugger, const Args *args, bool removing, Topic *topic, Reply *reply)
 {
-    if (!topic_parse(debugger, arg_text(args, "SUBJECT"), topic, &reply->error)) return false;
+    if (!topic_parse(debugger, false, arg_text(args, "SUBJECT"), topic, &reply->error)) return false;
     Location settled = topic->at;
     return removing || topic->kind != KIND_CODE ||
            location_settle(debugger->machine, &settled, &reply->error);
@@ -80,10 +80,14 @@ static json_t *json_note(const Note *note)
                      json_take_text(&subject), "text", json_text(note->value), "problem", json_text(problem));
 }
 
-static bool mentions(const json_t *row, const char *word)
+static bool mentions(const Note *note, const char *word)
 {
-    return strcasestr(json_get_text(row, "kind"), word) || strcasestr(json_get_text(row, "subject"), word) ||
-           strcasestr(json_get_text(row, "text"), word);
+    Text subject = {0};
+    note_add_subject(note, &subject);
+    bool found = strcasestr(note_kind_word(note->kind), word) || strcasestr(text_string(&subject), word) ||
+                 (note->value && strcasestr(note->value, word));
+    array_free(&subject);
+    return found;
 }
 
 static bool info_notes(Session *session, const Args *args, Reply *reply)
@@ -95,12 +99,9 @@ static bool info_notes(Session *session, const Args *args, Reply *reply)
 
     json_t *rows = json_array();
     const char *wanted = arg_text(args, "WORD");
-    array_each (note, &notes->lines) {
-        if (note->kind == NOTE_NONE) continue;
-        json_t *row = json_note(note);
-        if (!wanted || mentions(row, wanted)) json_array_append(rows, row);
-        json_decref(row);
-    }
+    array_each (note, &notes->lines)
+        if (note->kind != NOTE_NONE && (!wanted || mentions(note, wanted)))
+            json_array_append_new(rows, json_note(note));
     reply_set(reply, "notes", rows);
     reply_set(reply, "file", json_text(notes->path));
     reply_set(reply, "unsaved", json_integer((json_int_t)notes->changes.count));
@@ -111,11 +112,6 @@ static bool info_notes(Session *session, const Args *args, Reply *reply)
     else if (notes->changes.count)
         reply_say(reply, "Changes are not being saved; `notes save` keeps them.");
     return true;
-}
-
-static void show_notes(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "notes"), "kind subject text problem", text);
 }
 
 static bool write_copy(const Notes *notes, const char *path, Reply *reply)
@@ -148,13 +144,13 @@ static bool save_notes(Session *session, const Args *args, Reply *reply)
 
 const Command note_commands[] = {
     {"name", NULL, "SUBJECT [NAME]", name, NULL, 0, "Name something, or remove your name for it.",
-     "SUBJECT is a flag, a record such as P2[0], an instruction such as P2[0]+0x17 or 0c:5dcf, ctx[ID], "
-     "memory, a variable, a field, or a number such as item[0x77]. Listings show the name, and commands take "
-     "it."},
+     "SUBJECT is a flag, a record or an instruction as `help locations` shows them, ctx[ID], memory, a "
+     "variable, a field, or a number such as item[0x77]. Listings show the name, and commands take it."},
     {"comment", NULL, "SUBJECT [REMARK...]", comment, NULL, 0, "Comment on something, or remove the comment.",
      "SUBJECT is as for `name`. The comment is the rest of the line."},
-    {"info notes", NULL, "[WORD]", info_notes, show_notes, 0,
-     "List your names, comments and saved points, or those with WORD in them."},
+    {"info notes", NULL, "[WORD]", info_notes, NULL, 0,
+     "List your names, comments and saved points, or those with WORD in them.",
+     .table = {"notes", "kind subject text problem"}},
     {"notes save", NULL, "[OUT] [--force]", save_notes, NULL, 0,
      "Save the notes now, or write a copy of them.",
      "The screen saves each change by itself. A batch run does so only with --notes or --keep-notes."},

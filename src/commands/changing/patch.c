@@ -157,9 +157,7 @@ const Command patch_commands[] = {
     {"patch", NULL, "[SCENE SOURCE [MORE...]] -o OUT [--force]", patch, NULL, IN_SHELL,
      "Write the edits as a patch, or as a new copy of the game.",
      "Each SCENE is replaced by a SOURCE such as `disasm` writes; MORE is further such pairs. The extension "
-     "of OUT "
-     "says the format: .ppf, .bin, .cue, .iso or .man for a disc, and .ips, .bps or .gb for a ROM. An "
-     "existing OUT "
-     "is replaced only with --force, and a file that is open never is."},
+     "of OUT says the format: .ppf, .bin, .cue, .iso or .man for a disc, and .ips, .bps or .gb for a ROM. An "
+     "existing OUT is replaced only with --force, and a file that is open never is."},
     {0},
 };

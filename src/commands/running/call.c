@@ -12,11 +12,7 @@ static json_t *json_change(const Machine *machine, const ValueChange *change)
 {
     Text place = {0}, text = {0};
     span_add_expression(&change->span, &place);
-    span_add_name(machine, &change->span, &text);
-    text_add_char(&text, ' ');
-    span_add_value(machine, &change->span, change->old, &text);
-    text_add(&text, " -> ");
-    span_add_value(machine, &change->span, change->new, &text);
+    span_add_change(machine, &change->span, change->old, change->new, &text);
     if (change->span.variable->kind == KIND_HEX && change->new > 9)
         text_printf(&text, " (%lld)", (long long)change->new);
     return json_pack("{s:o,s:I,s:I,s:o}", "place", json_take_text(&place), "old", (json_int_t)change->old,
@@ -41,8 +37,10 @@ static bool call_once(Session *session, const Act *call, Reply *reply)
 {
     Machine *machine = session_machine(session), *before = machine_clone(machine);
     bool ok = reply_act(reply, call);
-    if (ok) reply_end_run(reply);
-    if (ok) report_changes(before, machine, reply);
+    if (ok) {
+        reply_end_run(reply);
+        report_changes(before, machine, reply);
+    }
     machine_free(before);
     return ok;
 }
@@ -148,12 +146,10 @@ static void add_values(const json_t *values, Text *text)
 
 static void show_outcomes(const json_t *data, Text *text)
 {
-    const json_t *outcomes = json_object_get(data, "outcomes"), *always = json_object_get(data, "always"),
-                 *outcome = NULL;
+    const json_t *outcomes = json_object_get(data, "outcomes"), *always = json_object_get(data, "always");
     int64_t runs = json_get_number(data, "runs");
     json_t *rows = json_array();
-    size_t index = 0;
-    json_array_foreach (outcomes, index, outcome) {
+    json_each (outcome, outcomes) {
         Text odds = {0}, values = {0}, effects = {0};
         int64_t count = json_get_number(outcome, "count");
         text_printf(&odds, "%lld/%lld %.1f%%", (long long)count, (long long)runs,
@@ -177,7 +173,7 @@ static void show_call(const json_t *data, Text *text)
 {
     if (!json_is_false(json_object_get(data, "returned"))) show_stubbed(data, text);
     if (json_object_get(data, "outcomes")) show_outcomes(data, text);
-    const json_t *changes = json_object_get(data, "changes"), *change = NULL;
+    const json_t *changes = json_object_get(data, "changes");
     if (!changes) return;
     bool returned = json_is_true(json_object_get(data, "returned"));
     int64_t commands = json_get_number(data, "commands");
@@ -185,8 +181,7 @@ static void show_call(const json_t *data, Text *text)
     text_printf(text, "%s %lld command%s, and changed%s\n",
                 returned ? "It returned after" : "It has not returned after", (long long)commands,
                 plural(commands), json_array_size(changes) ? ":" : " nothing.");
-    size_t index = 0;
-    json_array_foreach (changes, index, change)
+    json_each (change, changes)
         text_printf(text, "  %s\n", json_get_text(change, "text"));
 }
 
@@ -194,9 +189,7 @@ const Command call_commands[] = {
     {"call", NULL, "LOC [for RANGE...]", call, show_call, MOVES,
      "Run one subroutine from the present state, and say what it changed.",
      "Its changes stay, as part of history, and points can stop it. With `for PLACE in FIRST..LAST`, it is "
-     "tried on "
-     "a copy of the machine for each value, and the outcomes are counted. An outcome is everything that "
-     "changed, "
-     "or the value of EXPR if `count EXPR` follows the range."},
+     "tried on a copy of the machine for each value, and the outcomes are counted. An outcome is everything "
+     "that changed, or the value of EXPR if `count EXPR` follows the range."},
     {0},
 };

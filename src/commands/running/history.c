@@ -10,10 +10,10 @@
 #include "shell/running.h"
 #include "source/lexer.h"
 
-static bool reverse(Session *session, const Args *args, GoalKind kind, Reply *reply)
+static bool reverse(Session *session, const Args *args, Reply *reply)
 {
     Debugger *debugger = session_debugger(session);
-    Goal goal = {kind};
+    Goal goal = {args->command->goal};
     if (!require_history(debugger, &reply->error) ||
         !arg_count(args, "N", 1, INT64_MAX, &goal.count, &reply->error) ||
         !travel_back(debugger, goal, &session->progress, &reply->error))
@@ -24,26 +24,6 @@ static bool reverse(Session *session, const Args *args, GoalKind kind, Reply *re
     }
     reply_set_stop(reply);
     return true;
-}
-
-static bool reverse_step(Session *session, const Args *args, Reply *reply)
-{
-    return reverse(session, args, GOAL_STEP, reply);
-}
-
-static bool reverse_next(Session *session, const Args *args, Reply *reply)
-{
-    return reverse(session, args, GOAL_NEXT, reply);
-}
-
-static bool reverse_finish(Session *session, const Args *args, Reply *reply)
-{
-    return reverse(session, args, GOAL_FINISH, reply);
-}
-
-static bool reverse_continue(Session *session, const Args *args, Reply *reply)
-{
-    return reverse(session, args, GOAL_CONTINUE, reply);
 }
 
 static bool seek(Session *session, const Args *args, Reply *reply)
@@ -105,11 +85,6 @@ static bool info_bookmarks(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static void show_bookmarks(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "bookmarks"), "name step frame", text);
-}
-
 static bool info_inputs(Session *session, const Args *args, Reply *reply)
 {
     json_t *rows = json_array();
@@ -120,11 +95,6 @@ static bool info_inputs(Session *session, const Args *args, Reply *reply)
     reply_set(reply, "inputs", rows);
     if (json_array_size(rows) == 0) reply_say(reply, "You have not acted on this machine.");
     return true;
-}
-
-static void show_inputs(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "inputs"), "step frame command", text);
 }
 
 static bool record_save(Session *session, const Args *args, Reply *reply)
@@ -152,24 +122,25 @@ static bool record_save(Session *session, const Args *args, Reply *reply)
 }
 
 const Command history_commands[] = {
-    {"reverse-step", "rs", "[N]", reverse_step, show_stop, MOVES | REPEATS, "Go back N instructions.",
+    {"reverse-step", "rs", "[N]", reverse, show_stop, MOVES | REPEATS, "Go back N instructions.",
      "Points stop a run backwards at the same places as forwards. Going forward again replays what you did; "
-     "a new act "
-     "in the past starts a new future."},
-    {"reverse-next", "rn", "[N]", reverse_next, show_stop, MOVES | REPEATS,
-     "Go back to the selected context's last instruction, over calls."},
-    {"reverse-finish", "rf", "", reverse_finish, show_stop, MOVES,
-     "Go back to the start of its turn, or to the call of its subroutine."},
-    {"reverse-continue", "rc", "", reverse_continue, show_stop, MOVES | REPEATS,
-     "Go back until a point stops the run, or to the start."},
+     "a new act in the past starts a new future.",
+     .goal = GOAL_STEP},
+    {"reverse-next", "rn", "[N]", reverse, show_stop, MOVES | REPEATS,
+     "Go back to the selected context's last instruction, over calls.", .goal = GOAL_NEXT},
+    {"reverse-finish", "rf", "", reverse, show_stop, MOVES,
+     "Go back to the start of its turn, or to the call of its subroutine.", .goal = GOAL_FINISH},
+    {"reverse-continue", "rc", "", reverse, show_stop, MOVES | REPEATS,
+     "Go back until a point stops the run, or to the start.", .goal = GOAL_CONTINUE},
     {"seek", NULL, "WHEN...", seek, show_stop, MOVES,
      "Go to a step, to `frame N`, to a bookmark, or to start or end.",
      "It passes over points. Beyond the end of history, the machine runs on to get there."},
     {"bookmark", NULL, "NAME [--delete]", bookmark, NULL, 0,
      "Name the present moment, for `seek` and `diff`."},
-    {"info bookmarks", NULL, "", info_bookmarks, show_bookmarks, 0,
-     "List the bookmarks, and the two ends of history."},
-    {"info inputs", NULL, "", info_inputs, show_inputs, 0, "List what you have done to the machine."},
+    {"info bookmarks", NULL, "", info_bookmarks, NULL, 0, "List the bookmarks, and the two ends of history.",
+     .table = {"bookmarks", "name step frame"}},
+    {"info inputs", NULL, "", info_inputs, NULL, 0, "List what you have done to the machine.",
+     .table = {"inputs", "step frame command"}},
     {"record save", NULL, "FILE [--force]", record_save, NULL, 0,
      "Write the inputs that lead here as a file of commands.",
      "It holds no game data. Each input is anchored to the stop that it answered, so it still replays after "

@@ -73,7 +73,7 @@ static bool find_live(const Session *session, size_t *index)
     return debugger_is_live(session->tabs.items[*index]->debugger);
 }
 
-/* Its neighbour could be anything, so the newest machine of the same VM takes over the selection. */
+/* Its neighbour could be anything, so the newest machine of the same game takes over the selection. */
 static void close_live(Session *session, size_t index)
 {
     const Game *game = session->tabs.items[index]->debugger->machine->game;
@@ -166,9 +166,7 @@ static bool verify(Session *session, const Args *args, Reply *reply)
 
 static void show_verdict(const json_t *data, Text *text)
 {
-    size_t index = 0;
-    const json_t *difference = NULL;
-    json_array_foreach (json_object_get(data, "differences"), index, difference) {
+    json_each (difference, json_object_get(data, "differences")) {
         long long times = json_get_number(difference, "times");
         text_printf(text, "In %s, ", json_get_text(difference, "scene"));
         show_site(difference, text);
@@ -187,9 +185,9 @@ static void show_verdict(const json_t *data, Text *text)
 const Command live_commands[] = {
     {"attach", NULL, "ADDRESS [--timeout N]", attach, NULL, NO_MACHINE | SWITCHES,
      "Connect to an emulator's GDB server at [HOST:]PORT, and pause the game.",
-     "The host is this computer unless one is named. PCSX-Redux uses port 3333 and DuckStation 2345. "
-     "The game becomes a new machine, which shares the selected one's disc and names. An answer may take "
-     "N seconds, by default 5."},
+     "The host is this computer unless one is named. PCSX-Redux uses port 3333 and DuckStation 2345. The "
+     "game becomes a new machine, which shares the selected one's disc and names. An answer may take N "
+     "seconds, by default 5."},
     {"detach", NULL, "", detach, NULL, SWITCHES,
      "Remove our breakpoints, let the game run, and close its machine.",
      "Any other way of leaving does the same."},

@@ -64,7 +64,7 @@ static bool trace(Session *session, const Args *args, Reply *reply)
         is_command |= command->traits & SETS_POINT && what[length] && strcspn(command->name, " ") == length &&
                       strncmp(command->name, what, length) == 0;
     char *line = copy_formatted("%s%s", is_command ? "" : "break ", what);
-    Point *point = point_set_by_line(session, line, &reply->error);
+    Point *point = point_set_by_line(session, line, false, &reply->error);
     free(line);
     if (point) point->trace = true;
     return announce(session, point, reply);
@@ -82,9 +82,9 @@ static bool condition(Session *session, const Args *args, Reply *reply)
 {
     Point *point = find_point(session, arg_number(args, "POINT", 0), reply);
     Expr *parsed = NULL;
-    if (!point ||
-        (arg(args, "EXPR") && !point_parse_condition(session_machine(session), arg_text(args, "EXPR"),
-                                                     point->event, &parsed, &reply->error)))
+    if (!point || (arg(args, "EXPR") &&
+                   !point_parse_condition(&(Scope){session_machine(session)}, arg_text(args, "EXPR"),
+                                          point->event, &parsed, &reply->error)))
         return false;
     expr_free(point->condition);
     point->condition = parsed;
@@ -195,12 +195,6 @@ static bool info_breakpoints(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static void show_breakpoints(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "breakpoints"), "id kind what enabled hits ignore condition commands",
-               text);
-}
-
 const Command point_commands[] = {
     {"break", "b", "[LOC] [if EXPR]", set_point, NULL, SETS_POINT, "Stop before an instruction.",
      "It stops once for each arrival, and not on every tick of a wait. `help locations` lists the forms of "
@@ -211,23 +205,22 @@ const Command point_commands[] = {
     {"watch", "w", "PLACE [if EXPR]", set_point, NULL, SETS_POINT,
      "Stop after any write, even of the same value.",
      "PLACE is a flag, a range such as flag[0x140..0x14f] or flag[*], a field or memory. The condition may "
-     "use old "
-     "and new, as in `watch gold if new < old`. Writes by the host stub count too.",
+     "use old and new, as in `watch PLACE if new < old`. Writes by the host stub count too.",
      .event = EVENT_WRITE},
     {"rwatch", "rw", "PLACE [if EXPR]", set_point, NULL, SETS_POINT, "Stop after any read.",
      .event = EVENT_READ},
     {"catch cross", NULL, "[ID] [if EXPR]", set_point, NULL, SETS_POINT,
      "Stop after an instruction acts on another context, or on that one.", .event = EVENT_CROSS},
     {"catch call", NULL, "[GLOB] [if EXPR]", set_point, NULL, SETS_POINT,
-     "Stop after an engine call, such as bgm_*.", .event = EVENT_CALL},
+     "Stop after any engine call, or one whose name matches.", .event = EVENT_CALL},
     {"catch op", NULL, "MNEMONIC... [if EXPR]", set_point, NULL, SETS_POINT,
      "Stop after an instruction of some form begins.",
-     "A glob such as flag.*, a community name such as JMP_REL, or bytes such as 4c 51 work too.",
+     "A glob with *, a community name, or the instruction's first bytes in hex work too.",
      .event = EVENT_EXECUTE},
     {"catch text", NULL, "[if EXPR]", set_point, NULL, SETS_POINT, "Stop when text is shown.",
      .event = EVENT_TEXT},
     {"catch spawn", NULL, "[ID] [if EXPR]", set_point, NULL, SETS_POINT,
-     "Stop when a cutscene or an actor is spawned.", .event = EVENT_SPAWN},
+     "Stop when a script starts any context, or that one.", .event = EVENT_SPAWN},
     {"catch scene", NULL, "[if EXPR]", set_point, NULL, SETS_POINT,
      "Stop when a script asks for another scene.", .event = EVENT_SCENE},
     {"trace", NULL, "WHAT...", trace, NULL, 0, "Report each hit and run on.",
@@ -242,7 +235,7 @@ const Command point_commands[] = {
     {"disable", "dis", "[POINTS...]", change_points, NULL, 0, "Disable points, or all."},
     {"delete", "d", "[POINTS...]", change_points, NULL, 0, "Delete points, or all.",
      "On the screen, it asks before deleting all of several."},
-    {"info breakpoints", NULL, "", info_breakpoints, show_breakpoints, 0,
-     "List the points, with their hit counts."},
+    {"info breakpoints", NULL, "", info_breakpoints, NULL, 0, "List the points, with their hit counts.",
+     .table = {"breakpoints", "id kind what enabled hits ignore condition commands"}},
     {0},
 };

@@ -8,24 +8,9 @@ static bool start(const Args *args, Goal goal, Reply *reply)
     return arg_count(args, "N", 1, INT64_MAX, &goal.count, &reply->error) && reply_start(reply, goal);
 }
 
-static bool step(Session *session, const Args *args, Reply *reply)
+static bool run(Session *session, const Args *args, Reply *reply)
 {
-    return start(args, (Goal){GOAL_STEP}, reply);
-}
-
-static bool stepi(Session *session, const Args *args, Reply *reply)
-{
-    return start(args, (Goal){GOAL_UNIT}, reply);
-}
-
-static bool next(Session *session, const Args *args, Reply *reply)
-{
-    return start(args, (Goal){GOAL_NEXT}, reply);
-}
-
-static bool finish(Session *session, const Args *args, Reply *reply)
-{
-    return start(args, (Goal){GOAL_FINISH}, reply);
+    return start(args, (Goal){args->command->goal}, reply);
 }
 
 static bool until(Session *session, const Args *args, Reply *reply)
@@ -69,24 +54,24 @@ static bool set_limit(Session *session, const Args *args, Reply *reply)
 }
 
 const Command run_commands[] = {
-    {"step", "s", "[N]", step, show_stop, MOVES | REPEATS,
+    {"step", "s", "[N]", run, show_stop, MOVES | REPEATS,
      "Run N instructions, of whichever context runs next.",
-     "Retrying a wait is not a step, so a step over a wait lets time pass."},
-    {"stepi", "si", "[N]", stepi, show_stop, MOVES | REPEATS,
-     "Run N of the machine's smallest units of work.",
+     "Retrying a wait is not a step, so a step over a wait lets time pass.", .goal = GOAL_STEP},
+    {"stepi", "si", "[N]", run, show_stop, MOVES | REPEATS, "Run N of the machine's smallest units of work.",
      "A unit is an instruction, a retry of a wait, a phase of the game loop, or one operator of an "
-     "expression."},
-    {"next", "n", "[N]", next, show_stop, MOVES | REPEATS, "Run to the selected context's next instruction.",
+     "expression.",
+     .goal = GOAL_UNIT},
+    {"next", "n", "[N]", run, show_stop, MOVES | REPEATS, "Run to the selected context's next instruction.",
      "Other contexts, waits and calls run meanwhile. If its script ends, the run stops at whatever comes "
-     "next."},
-    {"finish", "fin", "", finish, show_stop, MOVES,
-     "Run to the end of the selected context's turn, or of its subroutine."},
+     "next.",
+     .goal = GOAL_NEXT},
+    {"finish", "fin", "", run, show_stop, MOVES,
+     "Run to the end of the selected context's turn, or of its subroutine.", .goal = GOAL_FINISH},
     {"until", "u", "LOC", until, show_stop, MOVES, "Run until a script arrives at a location."},
     {"continue", "c cont", "[--expect REASON]", resume, show_stop, MOVES | REPEATS | RESUMES,
      "Run until something stops the run.",
      "It stops as idle when nothing more will happen until the player acts, and as stuck when a script waits "
-     "for "
-     "something that nothing will do. With --expect, a stop for another reason is a failure."},
+     "for something that nothing will do. With --expect, a stop for another reason is a failure."},
     {"tick", "t", "[N]", tick, show_stop, MOVES | REPEATS, "Run N passes of the game loop."},
     {"play", NULL, "", play, show_stop, MOVES, "Continue at the game's speed, with the panes moving.",
      "Any key stops it. With no screen, it is the same as `continue`."},

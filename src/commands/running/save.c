@@ -48,11 +48,6 @@ static bool info_saves(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static void show_saves(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "saves"), "block file scene place time gold party loaded note", text);
-}
-
 static bool load_save(Session *session, const Args *args, Reply *reply)
 {
     const Saves *saves = require_card(session, reply);
@@ -77,19 +72,20 @@ static bool export_save(Session *session, const Args *args, Reply *reply)
     bool ok = saves->write_back(machine, path, &card, &reply->error) &&
               write_if_allowed(session, &(Output){path, buffer_bytes(&card)}, args, reply);
     if (ok)
-        reply_say(reply, "Wrote %s, a copy of %s with the present flags, party, bag and gold.", path,
+        reply_say(reply, "Wrote %s, a copy of %s with the present progress.", path,
                   path_name(saves->card_path(machine->program)));
     array_free(&card);
     return ok;
 }
 
 const Command save_commands[] = {
-    {"info saves", NULL, "", info_saves, show_saves, 0, "List the saves on the memory card."},
+    {"info saves", NULL, "", info_saves, NULL, 0, "List the saves on the memory card.",
+     .table = {"saves", "block file scene place time gold party loaded note"}},
     {"load save", NULL, "N", load_save, NULL, 0, "Start from the save in block N of the card.",
-     "It brings its flags, party, bag and gold, and its scene loads if the disc is open."},
+     "It brings its flags and the player's progress, and its scene loads if the disc is open."},
     {"export save", NULL, "FILE [--force]", export_save, NULL, 0,
      "Write the present flags into a copy of the card.",
-     "The loaded save also gets the present party, bag and gold, and a right checksum. It keeps its own "
+     "The loaded save also gets the rest of the present progress, and a right checksum. It keeps its own "
      "scene and position. The extension of FILE says the format: .mcr, .mcd, .srm, .gme, or .mcs for that "
      "save alone."},
     {0},

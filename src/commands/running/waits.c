@@ -73,11 +73,9 @@ bool explain_waits(Session *session, Reply *reply)
 
 static void show_releasers(const json_t *releasers, Text *text)
 {
-    size_t index = 0;
-    const json_t *row = NULL;
     if (releasers && json_array_size(releasers) == 0)
         text_add(text, "  No script of this scene could release it.\n");
-    json_array_foreach (releasers, index, row) {
+    json_each (row, releasers) {
         bool dead = json_object_get(row, "dead");
         if (json_object_get(row, "writer"))
             text_printf(text, "  The engine could release it, in %s", json_get_text(row, "writer"));
@@ -102,12 +100,10 @@ static void show_flag(const json_t *row, Text *text)
 
 static void show_loop(const json_t *wait, Text *text)
 {
-    size_t index = 0;
-    const json_t *exit = NULL;
     if (json_is_true(json_object_get(wait, "endless")))
         text_add(text, "  It is in a loop that has no way out.\n");
-    json_array_foreach (json_object_get(wait, "exits"), index, exit) {
-        text_printf(text, "  %s until %s, by `%s` at %s.\n", index ? "Or" : "It goes round a loop",
+    json_each (exit, json_object_get(wait, "exits")) {
+        text_printf(text, "  %s until %s, by `%s` at %s.\n", exit_index ? "Or" : "It goes round a loop",
                     json_get_text(exit, "until"), json_get_text(exit, "instruction"),
                     json_get_text(exit, "location"));
         show_flag(exit, text);
@@ -116,9 +112,7 @@ static void show_loop(const json_t *wait, Text *text)
 
 void show_waits(const json_t *data, Text *text)
 {
-    size_t index = 0;
-    const json_t *wait = NULL;
-    json_array_foreach (json_object_get(data, "waits"), index, wait) {
+    json_each (wait, json_object_get(data, "waits")) {
         show_site(wait, text);
         text_printf(text, "\n  It waits for %s.\n", json_get_text(wait, "waits_for"));
         show_flag(wait, text);

@@ -72,8 +72,7 @@ static bool why(Session *session, const Args *args, Reply *reply)
 static void show_why(const json_t *data, Text *text)
 {
     show_waits(data, text);
-    const json_t *write = json_object_get(data, "write"), *later = json_object_get(data, "later"),
-                 *each = NULL;
+    const json_t *write = json_object_get(data, "write"), *later = json_object_get(data, "later");
     if (json_is_object(write)) {
         text_add(text, json_get_text(write, "change"));
         show_write(write, "\n", text);
@@ -84,8 +83,7 @@ static void show_why(const json_t *data, Text *text)
     if (count)
         text_printf(text, "%lld later write%s of the same value%s:\n", (long long)count, plural(count),
                     count > LATER_LISTED ? ", ending with" : "");
-    size_t index = 0;
-    json_array_foreach (later, index, each)
+    json_each (each, later)
         show_write(each, "  ", text);
 }
 
@@ -108,16 +106,11 @@ static bool history(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static void show_history(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "writes"), "step frame change by context:2 location instruction", text);
-}
-
 const Command why_commands[] = {
     {"why", NULL, "[PLACE]", why, show_why, 0, "Find the last write that changed a flag, a field or memory.",
      "Later writes of the same value follow. With no PLACE, it explains a stuck run: who waits for what, who "
-     "could "
-     "release them, and why they will not."},
-    {"history", NULL, "PLACE [--last COUNT]", history, show_history, 0, "List every write to it so far."},
+     "could release them, and why they will not."},
+    {"history", NULL, "PLACE [--last COUNT]", history, NULL, 0, "List every write to it so far.",
+     .table = {"writes", "step frame change by context:2 location instruction"}},
     {0},
 };

@@ -9,10 +9,18 @@ extern const struct Contents acc24_contents;
 extern const struct Datapath acc24_datapath;
 extern const struct Editing acc24_editing;
 
+/* A ROM's subroutines never move. */
+static void blank_targets(const Code *code, const Instruction *command, bool only_movable, uint8_t *bytes)
+{
+    bool is_fixed = only_movable && command->calls && acc24_program(code->program)->rom.count;
+    if (spells_target(command) && !is_fixed) store_le(bytes + 1, 2, 0);
+}
+
 const Isa acc24_isa = {
     .name = "acc24",
     .decode = acc24_decode,
     .format = acc24_format,
+    .blank_targets = blank_targets,
     .entries = acc24_entries,
     .references = acc24_references,
     .form_info = acc24_form_info,
@@ -37,14 +45,11 @@ const ProgramType ffl3_programs = {
 
 static bool locate(const Scene *scene, int64_t bank, int64_t address, Anchor *anchor)
 {
-    array_each (record, &scene->records) {
-        if (address < record->origin || address >= (int64_t)record->origin + record->size) continue;
-        if (bank != NOWHERE && strtol(record->label, NULL, 16) != bank) continue;
-        anchor->at = (Location){scene->index, (int)(record - scene->records.items), (int32_t)address};
-        anchor->origin = anchor->at.pc;
-        return true;
-    }
-    return false;
+    Location at;
+    if (!scene_locate(scene, address, &at)) return false;
+    if (bank != NOWHERE && strtol(scene->records.items[at.record].label, NULL, 16) != bank) return false;
+    *anchor = (Anchor){at, at.pc, false, ""};
+    return true;
 }
 
 /* 5dcf or 0c:5dcf; or a name from a symbol file, which may have dots. */
@@ -52,7 +57,6 @@ static AnchorResult parse_anchor(const Program *program, const char *text, Ancho
 {
     const Scene *scene = program_scene(program, anchor->at.scene);
     const Symbol *name = symbols_named(&program->symbols, KIND_CODE, text, scene->index);
-    anchor->rest = "";
     if (name && locate(scene, NOWHERE, name->id, anchor)) return ANCHOR_FOUND;
 
     Lexer lexer = lexer_open(text, error), ahead = lexer;
@@ -72,6 +76,7 @@ static AnchorResult parse_anchor(const Program *program, const char *text, Ancho
 
 const Game ffl3_game = {
     .name = "acc24",
+    .title = "Final Fantasy Legend III",
     .machines = &acc24_machines,
     .verbs = acc24_verbs,
     .parse_anchor = parse_anchor,

@@ -20,7 +20,7 @@ static bool form_matches(const void *shape, const char *word)
 /* Each is read from its own table of forms. */
 #define FROM_TABLE                                                                                           \
     .decode = field_decode, .format = field_format, .references = field_references,                          \
-    .form_info = field_form_info, .form_matches = form_matches
+    .form_info = field_form_info, .form_matches = form_matches, .blank_targets = field_blank_targets
 
 const Isa legaia_isas[SET_COUNT] = {
     [SET_FIELD] = {"field", FROM_TABLE},
@@ -34,6 +34,7 @@ const ProgramType legaia_programs = {
     .kinds = legaia_kinds,
     .keywords = (const char *const[]){"pad", "no_header", "same_as_previous", NULL},
     .has_scenes = true,
+    .main_record = "P1[0]",
     .address_digits = 8,
     .discover = field_discover,
     .free = field_program_free,
@@ -98,6 +99,7 @@ static const Analysis analysis = {
 
 const Game legaia_game = {
     .name = "field",
+    .title = "Legend of Legaia",
     .machines = &stub_machines,
     .verbs = field_verbs,
     .has_player = true,

@@ -141,10 +141,5 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
         add_term(view, &shown->terms.items[shown->first_term + row - stack_row - 1], line);
 }
 
-static void close_terms(Pane *pane)
-{
-    array_free(&((Shown *)pane->state)->terms);
-}
-
-const PaneType accumulator_pane = {"accumulator", "Accumulator", "",          sizeof(Shown), suits,
-                                   prepare,       fill_row,      close_terms, .visits = true};
+const PaneType accumulator_pane = {"accumulator", "Accumulator", "", sizeof(Shown), suits, prepare, fill_row,
+                                   array_release, .visits = true};

@@ -80,7 +80,7 @@ static void look_ahead(Listing *listing, const View *view)
         due && due->mnemonic && !due->calls &&
         (due->target_count ? due->falls_through : due->waits || due->prefix != NO_CONTEXT || due->may_skip);
     if (!uncertain || view->debugger->running || !debugger_foresee(view->debugger, &after)) return;
-    bool stays = after.pc == due->pc, goes_on = after.pc == due->pc + (int32_t)due->size;
+    bool stays = after.pc == due->pc, goes_on = after.pc == instruction_end(due);
     if (stays) FORMAT(listing->outlook, "will wait");
     if (!stays && (due->target_count || due->may_skip))
         FORMAT(listing->outlook, "will %s%s", goes_on ? "not " : "", due->may_skip ? "skip" : "jump");
@@ -91,9 +91,8 @@ static void prepare(Pane *pane, const View *view)
     Listing *listing = pane->state;
     const Hit *hit = debugger_main_hit(view->debugger);
     listing->here = debugger_here(view->debugger);
-    listing->culprit = hit && hit->reason != STOP_BREAKPOINT && hit->site.agent != BY_HOST
-                           ? hit->site.at
-                           : (Location){NOWHERE, NOWHERE, 0};
+    listing->culprit =
+        hit && hit->reason != STOP_BREAKPOINT && hit->site.agent != BY_HOST ? hit->site.at : NO_LOCATION;
     Location shown = pane->pinned ? pane->location : listing->here;
     const Record *record = program_record(view->machine->program, shown);
     array_free(&listing->rows);
@@ -178,9 +177,9 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
     if (comment) line_printf(line, STYLE_QUIET, "  ; %s", comment);
 }
 
-static void close_listing(Pane *pane)
+static void close_listing(void *state)
 {
-    Listing *listing = pane->state;
+    Listing *listing = state;
     array_free(&listing->rows);
     free(listing->arrows);
 }

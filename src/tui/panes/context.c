@@ -3,9 +3,7 @@
 
 enum { VALUE_COLUMN = 16 };
 
-typedef struct {
-    ARRAY(const Variable *) fields;
-} Fields;
+typedef ARRAY(const Variable *) Fields;
 
 static void add_title(Pane *pane, const View *view, int id)
 {
@@ -16,12 +14,12 @@ static void add_title(Pane *pane, const View *view, int id)
 
 static void prepare(Pane *pane, const View *view)
 {
-    Fields *state = pane->state;
-    state->fields.count = 0;
+    Fields *fields = pane->state;
+    fields->count = 0;
     for (const Variable *field = view->machine->type->structs->fields;
          field->name && view->debugger->context != NO_CONTEXT; field++)
-        if (!field->count) array_push(&state->fields, field);
-    pane->row_count = (int)state->fields.count;
+        if (!field->count) array_push(fields, field);
+    pane->row_count = (int)fields->count;
     add_title(pane, view, view->debugger->context);
     if (view->target == NO_CONTEXT) return;
     text_printf(&pane->subtitle, " %s ", glyph(GLYPH_TARGET));
@@ -66,7 +64,7 @@ static void add_value(const View *view, const Variable *field, int id, int end, 
 
 static void fill_row(Pane *pane, const View *view, int row, Line *line)
 {
-    const Variable *field = ((const Fields *)pane->state)->fields.items[row];
+    const Variable *field = ((const Fields *)pane->state)->items[row];
     if (!field->is_private)
         line_printf(line, STYLE_QUIET, field->address > UINT8_MAX ? "%04x" : "+%02x", field->address);
     line_pad(line, 4);
@@ -79,10 +77,5 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     add_value(view, field, view->target, INT16_MAX, line);
 }
 
-static void close_fields(Pane *pane)
-{
-    array_free(&((Fields *)pane->state)->fields);
-}
-
 const PaneType context_pane = {
-    "context", "Context", "no context is selected", sizeof(Fields), NULL, prepare, fill_row, close_fields};
+    "context", "Context", "no context is selected", sizeof(Fields), NULL, prepare, fill_row, array_release};

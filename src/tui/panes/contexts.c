@@ -60,10 +60,5 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     if (context->doing[0]) line_printf(line, STYLE_CROSS, "%s%s", idle ? "" : "; ", context->doing);
 }
 
-static void close_roster(Pane *pane)
-{
-    array_free(&((Roster *)pane->state)->order);
-}
-
-const PaneType contexts_pane = {
-    "contexts", "Contexts", "no script is running", sizeof(Roster), NULL, prepare, fill_row, close_roster};
+const PaneType contexts_pane = {"contexts", "Contexts", "no script is running", sizeof(Roster), NULL,
+                                prepare,    fill_row,   array_release};

@@ -9,9 +9,7 @@ typedef struct {
     Interest interest;
 } FlagRow;
 
-typedef struct {
-    ARRAY(FlagRow) rows;
-} Grid;
+typedef ARRAY(FlagRow) Grid;
 
 static bool has_banks(const Debugger *debugger)
 {
@@ -47,7 +45,7 @@ static void add_bank(Grid *grid, const View *view, Span bank, uint32_t per_row)
             Interest interest = flag_interest(view, &flag, places.items[first + i]);
             row.interest = MAX(row.interest, interest);
         }
-        array_push(&grid->rows, row);
+        array_push(grid, row);
     }
     array_free(&places);
 }
@@ -61,14 +59,12 @@ static void add_banks(Grid *grid, const View *view, const Variable *table, const
             add_bank(grid, view, (Span){table, owner, id, 0, table->count}, per_row);
 }
 
-/* Drops the least interesting rows, from the end, until the rest fit. One row of the long bank always stays.
- */
+/* Drops the least interesting rows, from the end, until the rest fit. One row of the long bank stays. */
 static void keep_best(Grid *grid, size_t room, size_t fewest)
 {
     for (Interest level = EMPTY; level < ALWAYS; level++)
-        for (size_t i = grid->rows.count;
-             i-- && grid->rows.count > (level == EMPTY ? fewest : MAX(room, fewest));)
-            if (grid->rows.items[i].interest == level) array_remove(&grid->rows, i);
+        for (size_t i = grid->count; i-- && grid->count > (level == EMPTY ? fewest : MAX(room, fewest));)
+            if (grid->items[i].interest == level) array_remove(grid, i);
 }
 
 static void prepare(Pane *pane, const View *view)
@@ -76,22 +72,21 @@ static void prepare(Pane *pane, const View *view)
     Grid *grid = pane->state;
     const MachineType *tables = view->machine->type;
     uint32_t per_row = pane->area.width >= GRID_COLUMN + 39 + 10 ? 32 : 16;
-    grid->rows.count = 0;
+    grid->count = 0;
     add_banks(grid, view, tables->variables, NULL, per_row, false);
     add_banks(grid, view, tables->structs->fields, tables->structs, per_row, false);
-    size_t short_rows = grid->rows.count;
+    size_t short_rows = grid->count;
     add_banks(grid, view, tables->variables, NULL, per_row, true);
     if (!pane->focused && !pane->filter.count) keep_best(grid, (size_t)pane->area.height, short_rows + 1);
 
-    pane->row_count = (int)grid->rows.count;
+    pane->row_count = (int)grid->count;
     Interest best = EMPTY;
-    for (size_t i = short_rows; i < grid->rows.count; i++) {
-        if (grid->rows.items[i].interest > best) pane->anchor = (int)i;
-        best = MAX(best, grid->rows.items[i].interest);
+    for (size_t i = short_rows; i < grid->count; i++) {
+        if (grid->items[i].interest > best) pane->anchor = (int)i;
+        best = MAX(best, grid->items[i].interest);
     }
-    if (short_rows > 1 && grid->rows.items[short_rows - 1].flags.owner)
-        text_printf(&pane->subtitle, "with those of 0x%02x",
-                    (unsigned)grid->rows.items[short_rows - 1].flags.id);
+    if (short_rows > 1 && grid->items[short_rows - 1].flags.owner)
+        text_printf(&pane->subtitle, "with those of 0x%02x", (unsigned)grid->items[short_rows - 1].flags.id);
 }
 
 static void add_names(const View *view, const Span *flags, const PlaceList *places, Line *line)
@@ -114,7 +109,7 @@ static void add_names(const View *view, const Span *flags, const PlaceList *plac
 
 static void fill_row(Pane *pane, const View *view, int row, Line *line)
 {
-    const Span *flags = &((const Grid *)pane->state)->rows.items[row].flags;
+    const Span *flags = &((const Grid *)pane->state)->items[row].flags;
     Text first = {0};
     kind_add_number(&first, flags->variable->kind, flags->first);
     line_printf(line, STYLE_PLAIN, "%-5s ", flags->variable->name);
@@ -140,9 +135,4 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     array_free(&places);
 }
 
-static void close_grid(Pane *pane)
-{
-    array_free(&((Grid *)pane->state)->rows);
-}
-
-const PaneType flags_pane = {"flags", "Flags", "", sizeof(Grid), has_banks, prepare, fill_row, close_grid};
+const PaneType flags_pane = {"flags", "Flags", "", sizeof(Grid), has_banks, prepare, fill_row, array_release};

@@ -17,9 +17,7 @@ static void find_location(const View *view, const char *text, Line *line)
         FORMAT(word, "%.*s", (int)length - (strchr(":,.;", text[length - 1]) != NULL), text);
         Location location;
         Error ignored;
-        if (!strpbrk(word, "[:") ||
-            !location_parse(&scope, (Location){NOWHERE, NOWHERE, 0}, word, &location, &ignored))
-            continue;
+        if (!strpbrk(word, "[:") || !location_parse(&scope, NO_LOCATION, word, &location, &ignored)) continue;
         line_about_location(line, view, location);
         return;
     }

@@ -40,9 +40,4 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     line_add(line, STYLE_NAME, save->party);
 }
 
-static void close_list(Pane *pane)
-{
-    array_free((SaveList *)pane->state);
-}
-
-const PaneType saves_pane = {"saves", "Saves", "", sizeof(SaveList), suits, prepare, fill_row, close_list};
+const PaneType saves_pane = {"saves", "Saves", "", sizeof(SaveList), suits, prepare, fill_row, array_release};

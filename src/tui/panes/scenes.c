@@ -1,26 +1,24 @@
 /* The game's scenes, and the records of the one that is loaded or being viewed. */
 #include "tui/panes/panes.h"
 
-typedef struct {
-    ARRAY(Location) rows; /* a scene's own row has no record */
-} SceneRows;
+typedef ARRAY(Location) SceneRows; /* a scene's own row has no record */
 
 static void prepare(Pane *pane, const View *view)
 {
-    SceneRows *contents = pane->state;
+    SceneRows *rows = pane->state;
     Program *program = view->machine->program;
     int loaded = machine_scene(view->machine), open = pane->pinned ? pane->location.scene : loaded;
     IntList scenes = program_all_scenes(program);
-    contents->rows.count = 0;
+    rows->count = 0;
     array_each (scene, &scenes) {
-        if (*scene == open) pane->anchor = (int)contents->rows.count;
-        array_push(&contents->rows, (Location){*scene, NOWHERE, 0});
+        if (*scene == open) pane->anchor = (int)rows->count;
+        array_push(rows, (Location){*scene, NOWHERE, 0});
         if (*scene != open) continue;
         const Scene *listed = program_scene(program, open);
         for (int i = 0; i < (int)listed->records.count; i++)
-            array_push(&contents->rows, (Location){open, i, listed->records.items[i].entry});
+            array_push(rows, (Location){open, i, listed->records.items[i].entry});
     }
-    pane->row_count = (int)contents->rows.count;
+    pane->row_count = (int)rows->count;
     text_printf(&pane->subtitle, "%zu", scenes.count);
     array_each (damage, &program->damaged)
         text_printf(&pane->subtitle, "%s%s", damage == program->damaged.items ? ", and damaged " : ", ",
@@ -50,7 +48,7 @@ static void fill_scene(const View *view, const Scene *scene, Line *line)
 static void fill_row(Pane *pane, const View *view, int row, Line *line)
 {
     const Program *program = view->machine->program;
-    Location at = ((const SceneRows *)pane->state)->rows.items[row];
+    Location at = ((const SceneRows *)pane->state)->items[row];
     const Record *record = program_record(program, at);
     if (!record) {
         fill_scene(view, program_scene(program, at.scene), line);
@@ -66,11 +64,6 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
         line_add(line, STYLE_NAME, name ? name : record->title ? record->title : "");
 }
 
-static void close_contents(Pane *pane)
-{
-    array_free(&((SceneRows *)pane->state)->rows);
-}
-
-const PaneType scenes_pane = {"scenes",          "Scenes",      "this file holds no scene",
-                              sizeof(SceneRows), NULL,          prepare,
-                              fill_row,          close_contents};
+const PaneType scenes_pane = {"scenes",          "Scenes",     "this file holds no scene",
+                              sizeof(SceneRows), NULL,         prepare,
+                              fill_row,          array_release};

@@ -52,8 +52,10 @@ static void prepare(Pane *pane, const View *view)
     stage->left = CLAMP(x - across / 2 + pane->pan, 0, STAGE_TILES - across);
     pane->row_count = STAGE_TILES;
     pane->anchor = STAGE_TILES - 1 - z;
-    if (!pane->browsing) pane->top = pane->anchor - pane->area.height / 2;
-    if (!pane->browsing) pane->item = x - stage->left;
+    if (!pane->browsing) {
+        pane->top = pane->anchor - pane->area.height / 2;
+        pane->item = x - stage->left;
+    }
     text_printf(&pane->subtitle, "x %d-%d", stage->left, stage->left + across - 1);
 }
 

@@ -129,9 +129,9 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     }
 }
 
-static void close_chart(Pane *pane)
+static void close_chart(void *state)
 {
-    Chart *chart = pane->state;
+    Chart *chart = state;
     timeline_free(&chart->timeline);
     array_free(&chart->lanes);
 }

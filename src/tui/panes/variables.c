@@ -103,10 +103,5 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
     if (view_changed(view, place, &old)) line_printf(line, STYLE_QUIET, " (was %lld)", (long long)old);
 }
 
-static void close_page(Pane *pane)
-{
-    array_free(&((Page *)pane->state)->rows);
-}
-
 const PaneType variables_pane = {"variables", "Variables", "",       sizeof(Page),
-                                 suits,       prepare,     fill_row, close_page};
+                                 suits,       prepare,     fill_row, array_release};

@@ -14,7 +14,7 @@ void pane_open(Pane *pane, const PaneType *type)
 
 void pane_close(Pane *pane)
 {
-    if (pane->type->close) pane->type->close(pane);
+    if (pane->type->close) pane->type->close(pane->state);
     free(pane->state);
     array_free(&pane->subtitle);
     array_free(&pane->filter);
@@ -26,19 +26,33 @@ static int shown_count(const Pane *pane)
     return pane->filter.count ? (int)pane->matches.count : pane->row_count;
 }
 
-/* A flag that a row merely mentions is a subject too. */
-static void add_mentioned_flags(Line *line)
+/* Whether the word that ends at `bracket` is the name of a bank of flags. */
+static bool follows_bank(const MachineType *tables, const char *text, const char *bracket)
 {
-    static const char bank[] = "flag[";
+    const char *start = bracket;
+    while (start > text && isalpha((uint8_t)start[-1]))
+        start--;
+    char name[32];
+    FORMAT(name, "%.*s", (int)(bracket - start), start);
+    const Variable *bank = variable_named(tables->variables, name);
+    if (!bank) bank = variable_named(tables->structs->fields, name);
+    return bank && variable_is_bank(bank);
+}
+
+/* A flag that a row merely mentions is a subject too. */
+static void add_mentioned_flags(const MachineType *tables, Line *line)
+{
     array_each (subject, &line->subjects)
         if (subject->about == ABOUT_FLAG) return;
     const char *text = text_string(&line->text);
-    for (const char *at = text, *end; (at = strstr(at, bank)) && (end = strchr(at, ']')); at = end) {
+    for (const char *at = text, *end; (at = strchr(at, '[')) && (end = strchr(at, ']')); at++) {
+        if (!follows_bank(tables, text, at)) continue;
         while (at > text && (isalnum((uint8_t)at[-1]) || strchr("_[].", at[-1])))
             at--;
         Subject *flag = line_subject(line, ABOUT_FLAG, "%.*s", (int)(end + 1 - at), at);
         flag->first_column = line->width - utf8_width(at);
         flag->end_column = line->width - utf8_width(end + 1);
+        at = end;
     }
 }
 
@@ -47,11 +61,10 @@ static void fill(Pane *pane, const View *view, int shown, Line *line)
     line_clear(line);
     if (shown >= 0 && shown < shown_count(pane))
         pane->type->fill_row(pane, view, pane->filter.count ? pane->matches.items[shown] : shown, line);
-    if (pane->focused && shown == pane->row) add_mentioned_flags(line);
+    if (pane->focused && shown == pane->row) add_mentioned_flags(view->machine->type, line);
 }
 
-/* The first subject that is called so, in a row that does not spell it out, as a grid does not; or NOWHERE.
- */
+/* The first subject that is called so, in a row such as a grid, which does not spell it; or NOWHERE. */
 static int find_subject(const Line *line, const char *words)
 {
     array_each (subject, &line->subjects)

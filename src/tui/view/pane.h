@@ -31,17 +31,17 @@ typedef struct {
     const char *when_empty;
     size_t state_size;
 
-    /* Optional. If the selected machine has nothing for the pane, it shows the first that has, or gives way.
-     */
+    /* Optional. If the selected machine has nothing for the pane, it shows one that has, or gives way. */
     bool (*suits)(const Debugger *debugger);
 
     /* Sets `row_count`, and may set `anchor` and `subtitle`. */
     void (*prepare)(Pane *pane, const View *view);
     void (*fill_row)(Pane *pane, const View *view, int row, Line *line);
-    void (*close)(Pane *pane); /* optional; frees what the state holds */
-    bool follows_end;          /* it shows its last rows, as a log does */
-    bool visits;               /* it keeps its slot even to show a machine that is not selected */
-    bool pans_itself;          /* it reads `pan`, instead of having its rows scrolled sideways */
+    void (*close)(
+        void *state); /* optional; frees what it holds: array_release, if that is one list at its start */
+    bool follows_end; /* it shows its last rows, as a log does */
+    bool visits;      /* it keeps its slot even to show a machine that is not selected */
+    bool pans_itself; /* it reads `pan`, instead of having its rows scrolled sideways */
 } PaneType;
 
 typedef struct {

@@ -17,8 +17,7 @@ bool terminal_open(Error *error);
 void terminal_close(void);
 void terminal_use_mouse(bool on);
 
-/* The next key, waiting at most `milliseconds` and using no processor time meanwhile. A signal ends the wait.
- */
+/* The next key, waiting at most `milliseconds` without using the processor. A signal ends the wait. */
 Key terminal_key(int milliseconds);
 
 /* The signal that has asked the program to end, or 0. Losing the terminal counts as SIGHUP. */

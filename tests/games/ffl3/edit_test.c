@@ -184,7 +184,7 @@ static const char *random_program(Random *random)
 static int32_t random_filler_pc(Random *random)
 {
     const Program *program = the_machine()->program;
-    Code space = acc24_whole_space(program);
+    Code space = acc24_whole_space(program, acc24_space(program));
     InstructionList commands = acc24_walk(space.bytes.data, &acc24_program(program)->entries, true);
     for (;;) {
         Instruction command = commands.items[random_below(random, (uint32_t)commands.count)];

@@ -61,12 +61,12 @@ TEST(xref_lists_a_menu_last_but_not_what_comes_before_it)
 TEST(reach_offers_the_story_first)
 {
     open_town("flag.set 0x700");
-    assert_contains(run_text("reach sequel"), "These see to it that flag[0x700] is set:\n"
+    assert_contains(run_text("reach sequel"), "These make sure that flag[0x700] is set:\n"
                                               "location    can start         instruction\n"
                                               "P1[2]+0x05  yes               flag.set 0x700\n"
                                               "P1[1]+0x1e  developers' menu  flag.set 0x700\n");
     open_town("");
-    assert_contains(run_text("reach sequel"), "No script sees to it that flag[0x700] is set. These would:");
+    assert_contains(run_text("reach sequel"), "No script makes sure that flag[0x700] is set. These would:");
 }
 
 TEST(a_route_goes_through_a_menu_only_if_it_must)

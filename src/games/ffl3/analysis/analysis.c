@@ -9,7 +9,7 @@ static const char *entered_by(const Acc24Program *program, int32_t pc)
     return program->own_code.end && pc == program->own_code.start ? "running your code" : NULL;
 }
 
-/* Every part of the user's code is an entry, since a hook that is not at hand may lead to it. */
+/* Every part of the user's code is an entry, since a hook that is not loaded may lead to it. */
 static void starts(const Program *program, int scene, StartList *starts)
 {
     const Acc24Program *own = acc24_program(program);
@@ -49,8 +49,10 @@ static void spellings(const Program *program, Kind kind, int32_t id, PatternList
     if (kind == KIND_VARIABLE && id != NOWHERE)
         array_push(patterns, (Pattern){{(uint8_t)id, (uint8_t)(id >> 8)}, {UINT8_MAX, UINT8_MAX}, 2});
     if (kind == KIND_NATIVE) add_spelling(patterns, CMD_NATIVE, id);
-    if (kind == KIND_CODE) add_spelling(patterns, CMD_CALL, id);
-    if (kind == KIND_CODE) add_spelling(patterns, CMD_GOTO, id);
+    if (kind == KIND_CODE) {
+        add_spelling(patterns, CMD_CALL, id);
+        add_spelling(patterns, CMD_GOTO, id);
+    }
 }
 
 static bool bank(const Program *program, size_t index, Asset *asset, Buffer *bytes)

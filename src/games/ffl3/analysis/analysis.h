@@ -9,7 +9,7 @@ extern const Analysis acc24_analysis;
 extern const Contents acc24_contents;
 
 /* Whether the ROM or the user's own code says what is at an address. The rest of the space is blank. */
-static inline bool acc24_is_at_hand(const Program *program, int32_t address)
+static inline bool acc24_is_loaded(const Program *program, int32_t address)
 {
     const Acc24Program *own = acc24_program(program);
     return (address < ROM_END && own->rom.count) ||

@@ -39,8 +39,10 @@ static void describe_vector(const Code *code, const Instruction *command, int32_
 bool acc24_condition(const Code *code, const Instruction *command, int edge, Condition *condition)
 {
     CommandKind kind = instruction_kind(command);
-    if (kind == CMD_IF) describe_test(code, command, edge == NOWHERE, condition);
-    if (kind == CMD_IF) return true;
+    if (kind == CMD_IF) {
+        describe_test(code, command, edge == NOWHERE, condition);
+        return true;
+    }
     if ((kind != CMD_CALLI && kind != CMD_GOTOI) || edge == NOWHERE) return false;
     IntList destinations = acc24_destinations(code->program, command);
     describe_vector(code, command, destinations.items[edge], condition);

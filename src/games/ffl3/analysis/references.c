@@ -168,7 +168,7 @@ static bool reads_through_pointer(Bytes command)
     return found;
 }
 
-/* A pointer may point anywhere, and not all is known of what a native routine, or code that is not at hand,
+/* A pointer may point anywhere, and not all is known of what a native routine, or code that is not loaded,
  * writes. */
 static bool may_write_anywhere(const Code *code, const Instruction *command)
 {
@@ -177,7 +177,7 @@ static bool may_write_anywhere(const Code *code, const Instruction *command)
         return target_access(code_bytes(code, command->pc, command->size)).indirect;
     return kind == CMD_NATIVE || kind == CMD_CALLI ||
            (command->calls &&
-            !(command->target_count && acc24_is_at_hand(code->program, command->targets[0])));
+            !(command->target_count && acc24_is_loaded(code->program, command->targets[0])));
 }
 
 bool acc24_disturbs(const Code *code, const Instruction *command, const Condition *condition)

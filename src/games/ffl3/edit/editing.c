@@ -47,7 +47,7 @@ static bool add_label(const void *data, int32_t pc, Text *text)
 
 static bool is_jumped_to(const RoutineListing *listing, int32_t pc)
 {
-    return listing->survey.marks[pc] ||
+    return listing->survey.marks[pc] & (ROW_JUMPED_TO | MARK_FIXED) ||
            symbols_find(&listing->survey.program->base.symbols, KIND_CODE, pc, 0);
 }
 
@@ -73,7 +73,7 @@ static bool extract(const Program *program, Location at, const char *instead, Ex
 {
     RoutineListing listing;
     bool ok = list_around(program, at, &listing, error);
-    Code space = acc24_whole_space(program);
+    Code space = acc24_whole_space(program, acc24_space(program));
     int line = 0;
     array_each (command, &listing.commands) {
         if (instead || command == listing.commands.items || is_jumped_to(&listing, command->pc)) {
@@ -271,8 +271,7 @@ void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks)
             if (frame->at.pc > subroutine->room.start && frame->at.pc < subroutine->room.end)
                 text_printf(remarks,
                             "warning: the state is at %04x, in a subroutine that the source has resized, so "
-                            "it may be on "
-                            "another command; `edit` and `reload` would move it.\n",
+                            "it may be on another command; `edit` and `reload` would move it.\n",
                             frame->at.pc);
     array_free(&frames);
 }
@@ -285,7 +284,6 @@ const Editing acc24_editing = {
     .carry_over = carry_over,
     .build = acc24_build_patch,
     .verify = acc24_verify_patch,
-    .blank_targets = acc24_blank_targets,
     .routines = acc24_routines,
     .changes_game = acc24_changes_game,
     .free_space = acc24_list_free,

@@ -31,8 +31,7 @@ void acc24_follow_renames(Acc24Program *program, const Assembled *listing);
 /* For a state that has been loaded over source, and knows nothing of what that moved. */
 void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks);
 
-/* The parts of `acc24_editing` that have files of their own. machine/editing.h says what they do. */
-void acc24_blank_targets(const Code *code, const Instruction *command, uint8_t *bytes);
+/* The parts of `acc24_editing` that have files of their own. game/editing.h says what they do. */
 void acc24_routines(const Program *program, RoutineList *routines);
 bool acc24_changes_game(const Program *program, Bytes space);
 bool acc24_build_patch(const Program *program, Patching *patching, Error *error);

@@ -25,8 +25,7 @@ static Stretch usual_place(const Acc24Program *program)
     return (Stretch){program->origin, SPACE_SIZE};
 }
 
-/* Code that went where scenedbg chose must fit there. Code that the user has placed may replace the game's.
- */
+/* Code that went where scenedbg chose must fit there. Code that the user placed may replace the game's. */
 static bool check_place(const Acc24Program *program, int32_t start, size_t size, Text *remarks, Error *error)
 {
     size_t end = (size_t)start + size;
@@ -158,8 +157,7 @@ static bool check_drift(const char *path, const SourcePieces *pieces, const Asse
     return true;
 }
 
-/* The listing stands for the ROM, and is not code of the user's own. But padding that it fills is not free.
- */
+/* The listing stands for the ROM, and is not the user's own code. But padding that it fills is not free. */
 static void keep_only_used_padding(Acc24Program *program)
 {
     const uint8_t *space = acc24_space(&program->base);

@@ -20,11 +20,9 @@ typedef struct {
 static HashList keys_of(const uint8_t *space, const InstructionList *commands)
 {
     HashList keys = {0};
-    array_each (command, commands) {
-        CommandKind kind = instruction_kind(command);
-        size_t size = kind == CMD_GOTO || kind == CMD_CALL ? 1 : command->size;
-        array_push(&keys, bytes_hash((Bytes){space + command->pc, size}, 0));
-    }
+    Code code = acc24_whole_space(NULL, space);
+    array_each (command, commands)
+        array_push(&keys, code_row_key(&code, command));
     return keys;
 }
 

@@ -23,11 +23,6 @@ typedef struct {
     Error *error;
 } Rewriting;
 
-static bool is_jump(const Instruction *command)
-{
-    return instruction_kind(command) == CMD_GOTO || instruction_kind(command) == CMD_CALL;
-}
-
 /* Whether flow can pass the last command, which a false `if` before it does too. */
 static bool runs_on(const InstructionList *commands)
 {
@@ -52,7 +47,7 @@ static bool is_within(const Rewriting *rewriting, int32_t address)
 
 static bool refuse_command(const Rewriting *rewriting, const Instruction *command, const char *problem)
 {
-    Code code = {&rewriting->program->base, 0, NOWHERE, buffer_bytes(&rewriting->code), 0, &acc24_isa};
+    Code code = acc24_whole_space(&rewriting->program->base, rewriting->code.items);
     Text text = {0};
     acc24_format(&code, command, NULL, &text);
     error_set(rewriting->error, "`%s` %s", text_string(&text), problem);
@@ -74,7 +69,7 @@ static bool check_command(const Rewriting *rewriting, const Instruction *command
                               instruction_kind(command) == CMD_SET
                                   ? "cannot follow an `if`, which skips only its first byte; write = for :="
                                   : "cannot follow an `if`, which would not skip it whole");
-    if (!is_jump(command))
+    if (!spells_target(command))
         return !uses_label(rewriting, command) ||
                fail(rewriting->error, "a label here can move, so only `goto` and `call` may name it");
     if (uses_label(rewriting, command))
@@ -98,12 +93,10 @@ static bool decode(Rewriting *rewriting)
     rewriting->size = (int32_t)rewriting->code.count;
     buffer_extend(&rewriting->code, SPACE_SIZE - rewriting->code.count);
 
-    for (int32_t offset = 0; offset < rewriting->size;
-         offset += (int32_t)array_last(&rewriting->commands)->size) {
-        array_push(&rewriting->commands, acc24_decode_in(rewriting->code.items, offset, rewriting->size));
-        if (!array_last(&rewriting->commands)->mnemonic)
-            return fail(rewriting->error, "the bytes from +0x%02x do not decode as a command", offset);
-    }
+    acc24_decode_all(rewriting->code.items, (Stretch){0, rewriting->size}, &rewriting->commands);
+    array_each (command, &rewriting->commands)
+        if (!command->mnemonic)
+            return fail(rewriting->error, "the bytes from +0x%02x do not decode as a command", command->pc);
     array_each (command, &rewriting->commands)
         if (!check_command(rewriting, command)) return false;
     return true;
@@ -137,7 +130,7 @@ static int32_t head_size(const Rewriting *rewriting)
 {
     int32_t size = 0;
     array_each (command, &rewriting->commands) {
-        int32_t end = command->pc + (int32_t)command->size;
+        int32_t end = instruction_end(command);
         if (end + JUMP_SIZE <= stretch_size(rewriting->old.room) && can_part_after(rewriting, command))
             size = end;
     }
@@ -209,7 +202,7 @@ static void write_code(const Rewriting *rewriting)
     const Subroutine *new = &rewriting->new;
     uint8_t *space = rewriting->space, *code = rewriting->code.items;
     array_each (command, &rewriting->commands)
-        if (is_jump(command) && uses_label(rewriting, command))
+        if (spells_target(command) && uses_label(rewriting, command))
             store_le(code + command->pc + 1, 2, (uint32_t)address_of(rewriting, command->targets[0]));
     memcpy(space + new->head.start, code, (size_t)stretch_size(new->head));
     memcpy(space + new->tail.start, code + stretch_size(new->head), (size_t)stretch_size(new->tail));
@@ -250,7 +243,7 @@ static bool redirect(const Rewriting *rewriting, const Instruction *outsider)
                fail(rewriting->error, "the `if` at %04x skips the first command, which must keep its size",
                     outsider->pc);
     const Symbol *label = label_for(rewriting, target);
-    if (is_jump(outsider) && label && label->id < rewriting->size) {
+    if (spells_target(outsider) && label && label->id < rewriting->size) {
         store_le(rewriting->space + outsider->pc + 1, 2, (uint32_t)address_of(rewriting, (int32_t)label->id));
         rewriting->survey.marks[target] |= MARK_REDIRECTED;
         return true;

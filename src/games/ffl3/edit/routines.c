@@ -15,12 +15,7 @@ static bool is_fixed(const Survey *survey, int32_t pc)
 static void fill_gap(const uint8_t *space, Stretch gap, InstructionList *commands)
 {
     size_t before = commands->count;
-    for (int32_t pc = gap.start; pc < gap.end; pc += (int32_t)array_last(commands)->size) {
-        array_push(commands, acc24_decode_in(space, pc, gap.end));
-        if (array_last(commands)->mnemonic) continue;
-        commands->count = before;
-        return;
-    }
+    if (!acc24_decode_all(space, gap, commands)) commands->count = before;
 }
 
 /* Commands that an edit has cut off, and that a subroutine jumps over, are still part of it. */
@@ -33,7 +28,7 @@ static void add_skipped_commands(Survey *survey)
         if (command->pc <= furthest && command->pc - end <= LONGEST_SKIP)
             fill_gap(acc24_space(&survey->program->base), (Stretch){end, command->pc}, &commands);
         array_push(&commands, *command);
-        end = command->pc + (int32_t)command->size;
+        end = instruction_end(command);
         if (command->target_count && !command->calls) furthest = MAX(furthest, command->targets[0]);
     }
     array_free(&survey->commands);
@@ -65,7 +60,7 @@ static const Instruction *far_end(const Survey *survey, int32_t pc)
 static const Instruction *bridge_from(const Survey *survey, const Instruction *last)
 {
     if (survey->marks[last->pc] & MARK_APART) return NULL;
-    int32_t next = last->pc + (int32_t)last->size;
+    int32_t next = instruction_end(last);
     const Instruction *rest = flow_find(&survey->commands, next) ? NULL : far_end(survey, next);
     return rest ? rest : far_end(survey, last->pc);
 }
@@ -107,12 +102,4 @@ void acc24_routines(const Program *program, RoutineList *routines)
         array_push(routines, routine);
     }
     survey_free(&survey);
-}
-
-/* A ROM's subroutines never move, so a `call` is told by where it goes. */
-void acc24_blank_targets(const Code *code, const Instruction *command, uint8_t *bytes)
-{
-    CommandKind kind = instruction_kind(command);
-    if (kind == CMD_GOTO || (kind == CMD_CALL && !acc24_program(code->program)->rom.count))
-        store_le(bytes + 1, 2, 0);
 }

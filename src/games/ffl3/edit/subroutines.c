@@ -25,7 +25,7 @@ bool survey_is_in_command(const Survey *survey, int32_t pc)
 Survey survey_new(const Acc24Program *program, int32_t extra)
 {
     const uint8_t *space = acc24_space(&program->base);
-    Survey survey = {program, acc24_walk(space, &program->entries, true), allocate(SPACE_SIZE, 1)};
+    Survey survey = {program, acc24_walk(space, &program->entries, true)};
     IntList fixed = {0};
     array_each (entry, &program->entries)
         array_push(&fixed, *entry);
@@ -34,11 +34,10 @@ Survey survey_new(const Acc24Program *program, int32_t extra)
         array_free(&survey.commands);
         survey.commands = acc24_walk(space, &fixed, true);
     }
+    survey.marks = acc24_mark(space, &survey.commands);
     for (int32_t slot = 0; slot < SHORT_TABLES_SIZE; slot += 2)
         array_push(&fixed, (int)load_le(space + ROM_CALL_TABLE + slot, 2));
     array_each (command, &survey.commands) {
-        if (command->target_count && !command->may_skip)
-            survey.marks[command->targets[0]] |= command->calls ? MARK_FIXED : MARK_JUMPED_TO;
         acc24_indirect_targets(space, command->pc, &fixed);
         mark_literals(&survey, (Bytes){space + command->pc, command->size});
     }
@@ -65,7 +64,7 @@ static const Subroutine *rewritten_at(const Acc24Program *program, int32_t pc)
 static bool goes_on(const Survey *survey, const Instruction *command)
 {
     const Instruction *next = command + 1;
-    return command < array_last(&survey->commands) && next->pc == command->pc + (int32_t)command->size &&
+    return command < array_last(&survey->commands) && next->pc == instruction_end(command) &&
            !(survey->marks[next->pc] & MARK_FIXED) && !rewritten_at(survey->program, command->pc) &&
            !rewritten_at(survey->program, next->pc);
 }
@@ -80,7 +79,7 @@ bool survey_subroutine(const Survey *survey, int32_t pc, Subroutine *found)
         first--;
     while (goes_on(survey, last))
         last++;
-    Stretch room = {first->pc, last->pc + (int32_t)last->size};
+    Stretch room = {first->pc, instruction_end(last)};
     *found = (Subroutine){room, room};
     return true;
 }
@@ -88,10 +87,8 @@ bool survey_subroutine(const Survey *survey, int32_t pc, Subroutine *found)
 InstructionList subroutine_commands(const Acc24Program *program, const Subroutine *subroutine)
 {
     InstructionList commands = {0};
-    const Stretch parts[] = {subroutine->head, subroutine->tail};
-    for (const Stretch *part = parts; part < parts + COUNT(parts); part++)
-        for (int32_t pc = part->start; pc < part->end; pc += (int32_t)array_last(&commands)->size)
-            array_push(&commands, acc24_decode_in(acc24_space(&program->base), pc, part->end));
+    acc24_decode_all(acc24_space(&program->base), subroutine->head, &commands);
+    acc24_decode_all(acc24_space(&program->base), subroutine->tail, &commands);
     return commands;
 }
 

@@ -12,11 +12,6 @@ static inline int32_t stretch_size(Stretch stretch)
     return stretch.end - stretch.start;
 }
 
-static inline Code acc24_whole_space(const Program *program)
-{
-    return (Code){program, 0, NOWHERE, {acc24_space(program), SPACE_SIZE}, 0, &acc24_isa};
-}
-
 typedef struct {
     const Acc24Program *program;
     InstructionList commands; /* all that the entries lead to */
@@ -24,9 +19,8 @@ typedef struct {
 } Survey;
 
 enum {
-    MARK_JUMPED_TO = 1,
-    MARK_FIXED = 2,      /* it is called, or a table or a number points at it, so it starts a subroutine */
-    MARK_REDIRECTED = 4, /* an edit has changed a jump to it from another subroutine */
+    MARK_FIXED = ROW_CALLED, /* a call, a table or a number points at it, so it starts a subroutine */
+    MARK_REDIRECTED = ROW_SPARE_MARK, /* an edit has changed a jump to it from another subroutine */
 };
 
 /* `extra` is one more entry, or NOWHERE. It counts only if the others lead to no command that holds it. */

@@ -14,7 +14,7 @@ static void mark(PageUse *page, int64_t address, int size, PageUse usage)
 
 static void mark_scripts(const Acc24Program *program, PageUse *page)
 {
-    Code space = acc24_whole_space(&program->base);
+    Code space = acc24_whole_space(&program->base, acc24_space(&program->base));
     InstructionList commands = acc24_walk(space.bytes.data, &program->entries, true);
     ReferenceList references = {0};
     array_each (command, &commands)

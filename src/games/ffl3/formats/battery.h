@@ -8,6 +8,5 @@ enum { BATTERY_SIZE = 0x2000, BATTERY_SLOTS = 4, BATTERY_PLAYER_SLOTS = 3 };
 /* Whether any slot is marked as used, sound or not. */
 bool battery_recognise(Bytes file);
 
-/* The image of the party's memory in slot `index`, from 0, or in its spare copy. Empty if neither is sound.
- */
+/* The image of the party's memory in slot `index`, from 0, or its spare copy. Empty if neither is sound. */
 Bytes battery_slot(Bytes file, size_t index);

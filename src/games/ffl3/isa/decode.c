@@ -30,7 +30,7 @@ static int32_t target_of(const uint8_t *space, int32_t pc, int32_t next)
 
 Instruction acc24_decode_in(const uint8_t *space, int32_t pc, int32_t end)
 {
-    Instruction instruction = {.pc = pc, .size = 1, .prefix = NO_CONTEXT};
+    Instruction instruction = data_row(pc, pc + 1);
     size_t size = command_size((Bytes){space + pc, (size_t)(end - pc)});
     if (!size) return instruction;
 
@@ -45,6 +45,16 @@ Instruction acc24_decode_in(const uint8_t *space, int32_t pc, int32_t end)
     instruction.targets[0] = target_of(space, pc, pc + (int32_t)size);
     instruction.target_count = instruction.targets[0] != NOWHERE;
     return instruction;
+}
+
+bool acc24_decode_all(const uint8_t *space, Stretch stretch, InstructionList *commands)
+{
+    bool all = true;
+    for (int32_t pc = stretch.start; pc < stretch.end; pc = instruction_end(array_last(commands))) {
+        array_push(commands, acc24_decode_in(space, pc, stretch.end));
+        all &= array_last(commands)->mnemonic != NULL;
+    }
+    return all;
 }
 
 /* A record's bytes, the program's or a machine's, lie at their address within a whole space. */
@@ -90,45 +100,33 @@ void acc24_indirect_targets(const uint8_t *space, int32_t pc, IntList *targets)
 
 InstructionList acc24_walk(const uint8_t *space, const IntList *entries, bool follow_indirect)
 {
-    bool *seen = allocate(SPACE_SIZE, sizeof *seen);
-    IntList queue = {0};
-    array_each (entry, entries)
-        array_push(&queue, *entry);
-    while (queue.count) {
-        int32_t pc = queue.items[--queue.count];
-        if (pc >= SPACE_SIZE || seen[pc]) continue;
-        Instruction command = acc24_decode_in(space, pc, SPACE_SIZE);
-        seen[pc] = command.mnemonic;
-        if (command.target_count) array_push(&queue, command.targets[0]);
-        if (command.falls_through) array_push(&queue, pc + (int32_t)command.size);
-        if (follow_indirect) acc24_indirect_targets(space, pc, &queue);
-    }
-
-    InstructionList found = {0};
-    for (int32_t pc = 0; pc < SPACE_SIZE; pc++)
-        if (seen[pc]) array_push(&found, acc24_decode_in(space, pc, SPACE_SIZE));
-    array_free(&queue);
-    free(seen);
+    Code code = acc24_whole_space(NULL, space);
+    InstructionList found = flow_walk(&code, entries, follow_indirect ? acc24_indirect_targets : NULL);
+    array_keep(command, &found, command->mnemonic);
     return found;
 }
 
-/* The ways in are the program's entries, and whatever a walk of the record alone would miss. */
+uint8_t *acc24_mark(const uint8_t *space, const InstructionList *commands)
+{
+    Code code = acc24_whole_space(NULL, space);
+    uint8_t *marks = flow_mark(&code, commands);
+    IntList targets = {0};
+    array_each (command, commands) {
+        acc24_indirect_targets(space, command->pc, &targets);
+        while (targets.count)
+            marks[targets.items[--targets.count]] |= command->calls ? ROW_CALLED : ROW_JUMPED_TO;
+    }
+    array_free(&targets);
+    return marks;
+}
+
+/* Flow may come from any record, so every command that a walk of them all finds is a way in. */
 void acc24_entries(const Code *code, IntList *entries)
 {
-    const IntList *roots = &acc24_program(code->program)->entries;
-    IntList candidates = {0};
-    array_each (root, roots)
-        array_push(&candidates, *root);
-    InstructionList all = acc24_walk(space_around(code), roots, true);
-    array_each (command, &all) {
-        acc24_indirect_targets(space_around(code), command->pc, &candidates);
-        if (code_holds(code, command->pc)) continue;
-        if (command->target_count) array_push(&candidates, command->targets[0]);
-        if (command->falls_through) array_push(&candidates, command->pc + (int32_t)command->size);
-    }
-    array_each (pc, &candidates)
-        if (code_holds(code, *pc)) array_push(entries, *pc);
-    array_free(&candidates);
+    Code space = acc24_whole_space(NULL, space_around(code));
+    InstructionList all = flow_walk(&space, &acc24_program(code->program)->entries, acc24_indirect_targets);
+    array_each (command, &all)
+        if (code_holds(code, command->pc)) array_push(entries, command->pc);
     array_free(&all);
 }
 

@@ -93,11 +93,7 @@ void acc24_program_finish(Acc24Program *program)
 
 Location acc24_locate(const Program *program, uint16_t address)
 {
-    const Record *records = program_scene(program, 0)->records.items;
-    int index = 0;
-    while (address >= records[index].offset + records[index].size)
-        index++;
-    return (Location){0, index, address};
+    return program_locate(program, (Location){0, 0, address});
 }
 
 /* Padding ends a bank, or is longer than any table of the game's. Its first byte may close real code. */

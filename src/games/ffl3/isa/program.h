@@ -21,7 +21,7 @@ static inline bool stretch_holds(Stretch stretch, int32_t address)
     return address >= stretch.start && address < stretch.end;
 }
 
-/* Where a subroutine's commands are. acc24/editing.h draws it. Until it is edited, its head is its room. */
+/* Where a subroutine's commands are. edit/editing.h draws it. Until it is edited, its head is its room. */
 typedef struct {
     Stretch room, head;
     Stretch spill, tail; /* in free space; all zero if the room holds it all */

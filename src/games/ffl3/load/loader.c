@@ -190,9 +190,8 @@ static bool open_game(Loading *loading)
     if (ok && program->own_code.end && !acc24_is_placed(program, acc24_host(loading->opened->machine)->pc))
         ffl3_note(loading, "The machine stands where the state does; `call` runs your code.");
     if (ok && !state && !options->only_reads && (save || (rom && !program->own_code.end)))
-        ffl3_note(loading,
-                  "A whole battle needs a save state (--state); a battery save gives only the party. "
-                  "Every subroutine can still be listed, and run with `call`.");
+        ffl3_note(loading, "A whole battle needs a save state (--state); a battery save gives only the "
+                           "party. Every subroutine can still be listed, and run with `call`.");
     program_release(&program->base);
     return ok;
 }

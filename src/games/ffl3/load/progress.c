@@ -7,8 +7,7 @@
 
 #include <sys/stat.h>
 
-/* Splits FILE:SLOT, unless a file has that very name. The slot is -1 if none is named. The caller frees it.
- */
+/* Splits FILE:SLOT, unless a file has that very name. With none, the slot is -1. The caller frees it. */
 static char *without_slot(const char *path, long *slot)
 {
     const char *colon = strrchr(path, ':');

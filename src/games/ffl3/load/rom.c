@@ -24,17 +24,15 @@ static void judge(const Loading *loading, const Acc24Program *program)
                         : cartridge->japanese ? "it is a Japanese release"
                                               : NULL;
     if (doubt)
-        ffl3_note(
-            loading,
-            "warning: %s is not the USA ROM or a hack of it: %s. The names, tables and stubs are the USA "
-            "ROM's, so their addresses cannot be trusted here.",
-            path, doubt);
+        ffl3_note(loading,
+                  "warning: %s is not the USA ROM or a hack of it: %s. The names, tables and stubs are the "
+                  "USA ROM's, so their addresses cannot be trusted here.",
+                  path, doubt);
     else if (crc32_z(0, interpreter.data, interpreter.size) != usa_interpreter_crc)
-        ffl3_note(
-            loading,
-            "warning: %s has changed the interpreter or its tables, 0c:4000-445e. The tables are read from "
-            "the ROM, but scripts run as the original interpreter would run them.",
-            path);
+        ffl3_note(loading,
+                  "warning: %s has changed the interpreter or its tables, 0c:4000-445e. The tables are read "
+                  "from the ROM, but scripts run as the original interpreter would run them.",
+                  path);
     if (cartridge->mapper == MAPPER_OTHER)
         ffl3_note(loading,
                   "warning: cartridge type 0x%02x is neither MBC1 nor MBC5; its banks switch as MBC1's do.",

@@ -8,48 +8,13 @@
 
 #include "embedded.h"
 
-/* A meaning gives a variable's size as "(2 bytes)", unless that is 1. */
-static int size_in(const char *meaning)
-{
-    const char *bracket = strchr(meaning, '(');
-    char *rest = NULL;
-    long size = bracket ? strtol(bracket + 1, &rest, 10) : 0;
-    return size && starts_with(rest, " bytes)") ? (int)size : 1;
-}
-
-static void add_built_in(Symbols *symbols, Kind kind, int64_t address, const char *name, const char *meaning,
-                         int size)
-{
-    Symbol *symbol = symbols_add(symbols, kind, address, EVERY_SCENE, name, meaning);
-    symbol->built_in = true;
-    symbol->size = kind == KIND_VARIABLE ? size : 0;
-}
-
-/* A row is kind, address, name and meaning. */
-static void add_row(Symbols *symbols, const char *row)
-{
-    Kind kind = starts_with(row, "native")                             ? KIND_NATIVE
-                : starts_with(row, "sub") || starts_with(row, "entry") ? KIND_CODE
-                                                                       : KIND_VARIABLE;
-    char *rest = NULL;
-    long address = strtol(strchr(row, '\t'), &rest, 16);
-    if (*rest == ':') address = strtol(rest + 1, &rest, 16);
-    char *name = copy_string(rest + 1), *meaning = strchr(name, '\t');
-    *meaning++ = '\0';
-    add_built_in(symbols, kind, address, name, meaning, size_in(meaning));
-    free(name);
-}
-
 void acc24_add_names(Symbols *symbols)
 {
     for (const Variable *reg = acc24_registers; reg->name; reg++)
-        add_built_in(symbols, KIND_VARIABLE, reg->address, reg->name, reg->meaning, reg->size);
+        symbols_add_built_in(symbols, KIND_VARIABLE, reg->address, reg->name, reg->meaning)->size = reg->size;
     for (const RoutineStub *stub = acc24_stubs; stub < acc24_stubs + STUB_COUNT; stub++)
-        add_built_in(symbols, KIND_NATIVE, stub->address, stub->name, stub->meaning, 0);
-    Lines lines = lines_open(bytes_of_string(embedded_acc24_names_tsv));
-    for (const char *row; (row = lines_next(&lines));)
-        if (*row != '#' && !starts_with(row, "kind")) add_row(symbols, row);
-    lines_close(&lines);
+        symbols_add_built_in(symbols, KIND_NATIVE, stub->address, stub->name, stub->meaning);
+    symbols_add_table(symbols, embedded_acc24_names_tsv, ffl3_programs.kinds);
 }
 
 /* A name that only spells its address, as a disassembler's wC9D6 does, works but does not hide a built-in
@@ -62,7 +27,7 @@ static void add_alias(Symbols *symbols, Kind kind, uint16_t address, const char 
     char digits[8];
     FORMAT(digits, "%04x", address);
     if (known.built_in && strcasestr(name, digits))
-        add_built_in(symbols, kind, address, known.name, known.meaning, known.size);
+        symbols_add_built_in(symbols, kind, address, known.name, known.meaning)->size = known.size;
 }
 
 /* The file does not say what a name is of, so one in ROM serves for a script and for a native routine. */

@@ -54,8 +54,7 @@ static ALWAYS_INLINE uint32_t magnitude(uint32_t value)
     return value & SIGN_24 ? (0 - value) & WORD_24 : value;
 }
 
-/* Both use 16 bits of each magnitude. A negative product always ends in 80, and -0 as a quotient is FF0000.
- */
+/* Both use 16 bits of each magnitude. A negative product ends in 80, and a quotient of -0 is FF0000. */
 static ALWAYS_INLINE uint32_t multiply_or_divide(Core core, bool divides, uint32_t acc, uint32_t arg)
 {
     bool negative = (acc ^ arg) & SIGN_24;

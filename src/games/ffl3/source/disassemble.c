@@ -3,7 +3,6 @@
 #include "games/ffl3/isa/listing.h"
 
 enum { DATA_ROW_SIZE = 16, COMMENT_COLUMN = 64 };
-enum { STARTS_ROW = 1, JUMPED_TO = 2, CALLED = 4 };
 
 typedef struct {
     Code code;
@@ -37,8 +36,9 @@ static bool add_label(const void *data, int32_t pc, Text *text)
     const SourceWriter *source = data;
     const Symbols *symbols = &source->code.program->symbols;
     uint8_t marks = source->marks[pc];
-    bool has_label = (marks & STARTS_ROW && marks != STARTS_ROW) || symbols_find(symbols, KIND_CODE, pc, 0);
-    if (has_label) acc24_add_label(symbols, pc, marks & CALLED, text);
+    bool has_label = (marks & ROW_STARTS && marks & (ROW_JUMPED_TO | ROW_CALLED)) ||
+                     symbols_find(symbols, KIND_CODE, pc, 0);
+    if (has_label) acc24_add_label(symbols, pc, marks & ROW_CALLED, text);
     return has_label;
 }
 
@@ -53,38 +53,24 @@ static Stretch listed_stretch(const Acc24Program *program, const InstructionList
     return (Stretch){reached->count ? MIN(reached->items[0].pc, BANKED_ROM) : BANKED_ROM, ROM_END};
 }
 
-static void mark_targets(SourceWriter *source, const Instruction *command)
-{
-    IntList targets = {0};
-    if (command->target_count && !command->may_skip) array_push(&targets, command->targets[0]);
-    acc24_indirect_targets(acc24_space(source->code.program), command->pc, &targets);
-    array_each (target, &targets)
-        source->marks[*target] |= command->calls ? CALLED : JUMPED_TO;
-    array_free(&targets);
-}
-
 static SourceWriter read_source(const Program *program, bool linear)
 {
     const uint8_t *space = acc24_space(program);
     InstructionList found = acc24_walk(space, &acc24_program(program)->entries, true);
     Stretch stretch = listed_stretch(acc24_program(program), &found);
     Bytes bytes = {space + stretch.start, (size_t)(stretch.end - stretch.start)};
-    SourceWriter source = {{program, 0, NOWHERE, bytes, stretch.start, &acc24_isa},
-                           .marks = allocate(SPACE_SIZE, 1)};
+    SourceWriter source = {{program, 0, NOWHERE, bytes, stretch.start, &acc24_isa}};
     if (linear) {
         array_free(&found);
         found = flow_linear(&source.code, stretch.start, SIZE_MAX);
     }
     int32_t free_from = stretch.start;
     array_each (command, &found) {
-        if (!command->mnemonic || command->pc < free_from ||
-            command->pc + (int32_t)command->size > stretch.end)
-            continue;
+        if (!command->mnemonic || command->pc < free_from || instruction_end(command) > stretch.end) continue;
         array_push(&source.commands, *command);
-        source.marks[command->pc] |= STARTS_ROW;
-        mark_targets(&source, command);
-        free_from = command->pc + (int32_t)command->size;
+        free_from = instruction_end(command);
     }
+    source.marks = acc24_mark(space, &source.commands);
     array_free(&found);
     return source;
 }
@@ -96,7 +82,7 @@ static void add_definitions(const SourceWriter *source, Text *text)
     array_each (symbol, &symbols->all) {
         if (kind_class(symbol->kind) != CLASS_ADDRESS || symbol->kind == KIND_PLACE || symbol->built_in ||
             symbols_find(symbols, symbol->kind, symbol->id, 0) != symbol ||
-            (symbol->kind == KIND_CODE && source->marks[(uint16_t)symbol->id] & STARTS_ROW))
+            (symbol->kind == KIND_CODE && source->marks[(uint16_t)symbol->id] & ROW_STARTS))
             continue;
         text_printf(text, ".%s %s 0x%04x", kind_word(symbol->kind), symbol->name, (unsigned)symbol->id);
         text_printf(text, symbol->size > 1 ? " %d\n" : "\n", symbol->size);
@@ -132,7 +118,7 @@ void acc24_add_line(const Code *code, const Instruction *command, const Labeller
 
 static void add_command(const SourceWriter *source, const Instruction *command, Text *text)
 {
-    if (source->marks[command->pc] & CALLED) text_add_char(text, '\n');
+    if (source->marks[command->pc] & ROW_CALLED) text_add_char(text, '\n');
     if (add_label(source, command->pc, text)) text_add(text, ":\n");
     acc24_add_line(&source->code, command, &(Labeller){add_label, source}, text);
 }
@@ -146,7 +132,7 @@ void acc24_disassemble(const Program *program, int scene, const ListingOptions *
     array_each (command, &source.commands) {
         add_data(&source, pc, command->pc, text);
         add_command(&source, command, text);
-        pc = command->pc + (int32_t)command->size;
+        pc = instruction_end(command);
     }
     add_data(&source, pc, code_end(&source.code), text);
     array_free(&source.commands);

@@ -5,8 +5,7 @@
 /* Idle motion acts on the actors of its row; of several, on no one in particular. */
 static int own_target(const Code *code)
 {
-    if (code_set(code) != SET_IDLE)
-        return program_record_at(code->program, code->scene, code->record)->context;
+    if (code_set(code) != SET_IDLE) return code_record(code)->context;
     return code->bytes.data[0] == 1 ? code->bytes.data[IDLE_ROW_ACTORS] : NO_CONTEXT;
 }
 

@@ -189,8 +189,6 @@ bool field_condition(const Code *code, const Instruction *instruction, int edge,
 
 /* The rest serves the conditions that are no single place: items, positions and the pad. */
 
-typedef ARRAY(Span) SpanList;
-
 /* The slots of the bag and of the party's equipment that hold the item. */
 static SpanList find_copies(const Field *f, int32_t item, bool worn_only)
 {

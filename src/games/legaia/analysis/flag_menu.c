@@ -89,7 +89,7 @@ bool *field_mark_flag_menus(const Code *code, const InstructionList *reached)
 
     bool *marks = memset(allocate(reached->count, sizeof *marks), true, reached->count);
     IntList queue = {0};
-    array_push(&queue, program_record(code->program, (Location){code->scene, code->record, 0})->entry);
+    array_push(&queue, code_record(code)->entry);
     while (queue.count) {
         const Instruction *instruction = flow_find(reached, queue.items[--queue.count]);
         if (!instruction || !marks[instruction - reached->items]) continue;
@@ -97,7 +97,7 @@ bool *field_mark_flag_menus(const Code *code, const InstructionList *reached)
         if (field_is_flag_menu(code, instruction)) continue;
         for (size_t i = 0; i < instruction->target_count; i++)
             array_push(&queue, instruction->targets[i]);
-        if (instruction->falls_through) array_push(&queue, instruction->pc + (int32_t)instruction->size);
+        if (instruction->falls_through) array_push(&queue, instruction_end(instruction));
     }
     array_free(&queue);
     return marks;

@@ -144,7 +144,7 @@ void field_starts(const Program *program, int scene, StartList *starts)
             add_resident(&finder, START_TALK, record, NOWHERE, NOWHERE);
         if (partition == PARTITION_CUTSCENES && !details->block && !has_map)
             add_start(&finder, START_UNKNOWN, record, NOWHERE, NOWHERE,
-                      "perhaps a tile; the map is not at hand");
+                      "perhaps a tile; the map is not loaded");
     }
     add_objects(&finder, buffer_bytes(&map));
     add_rows(&finder, buffer_bytes(&map));

@@ -85,7 +85,7 @@ bool find_on_way(const Code *code, int32_t pc, ReadingTest *sought, ReadingTest 
 static void check_last_page(const Code *code, const Instruction *page, FindingList *findings)
 {
     Instruction lost;
-    if (!find_on_way(code, page->pc + (int32_t)page->size, has_effect, NULL, NO_CONTEXT, &lost)) return;
+    if (!find_on_way(code, instruction_end(page), has_effect, NULL, NO_CONTEXT, &lost)) return;
     Text row = {0};
     code_add_row(code, &lost, &row);
     findings_add(
@@ -166,10 +166,9 @@ void field_check_triggers(const Program *program, int scene, FindingList *findin
     const FieldScene *details = field_scene(program, scene);
     int cutscenes = 0, records = 0;
     if (details->first_effect > MAX(details->man.total, 1) && !details->man.sections[0].size)
-        findings_add(
-            findings, SEVERITY_WARNING, "no-section", (Location){scene, NOWHERE, 0},
-            "section 0 is empty, so the game never finds the idle motion after it; for no random battles, "
-            "give it `.byte 8, 4, 12, 0, 0, 0`");
+        findings_add(findings, SEVERITY_WARNING, "no-section", (Location){scene, NOWHERE, 0},
+                     "section 0 is empty, so the game never finds the idle motion after it; for no random "
+                     "battles, give it `.byte 8, 4, 12, 0, 0, 0`");
     array_each (file, &field_program(program)->scenes) {
         if (file != details && (!file->block || file->block != details->block)) continue;
         if (file < details) return;

@@ -85,8 +85,7 @@ static bool leads_to(const Reading *reading, ReadingTest *sought, ReadingTest *b
                      Instruction *found)
 {
     const Instruction *instruction = reading->instruction;
-    return find_on_way(reading->code, instruction->pc + (int32_t)instruction->size, sought, barrier, target,
-                       found);
+    return find_on_way(reading->code, instruction_end(instruction), sought, barrier, target, found);
 }
 
 /* The script that starts a walk of the player steps it, in its own tick. */
@@ -140,7 +139,7 @@ static void check_instruction(const Reading *reading, int own, FindingList *find
 
 void check_hangs(const Code *code, const InstructionList *live, FindingList *findings)
 {
-    const Record *record = program_record_at(code->program, code->scene, code->record);
+    const Record *record = code_record(code);
     array_each (instruction, live) {
         if (!instruction->mnemonic) continue;
         Reading reading = reading_of(code, instruction);

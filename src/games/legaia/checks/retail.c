@@ -6,7 +6,7 @@ static void compare(RetailTally *tally, const char *found, const char *retail, T
     if (same(found, retail))
         tally->agreed++;
     else
-        findings_add(tally->findings, SEVERITY_WARNING, "retail", (Location){NOWHERE, NOWHERE, 0},
+        findings_add(tally->findings, SEVERITY_WARNING, "retail", NO_LOCATION,
                      "%s: %.200s%s, where the retail disc has %s", text_string(what), *found ? found : "none",
                      strlen(found) > 200 ? "..." : "", *retail ? retail : "none");
     array_free(what);

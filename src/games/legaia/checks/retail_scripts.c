@@ -1,5 +1,4 @@
-/* The retail figures of the scripts: instructions counted, the uses of some flags, and bytes at known places.
- */
+/* The retail figures of the scripts: instructions counted, some flags' uses, and bytes at known places. */
 #include "games/legaia/checks/retail.h"
 
 #include "games/legaia/analysis/analysis.h"
@@ -115,8 +114,7 @@ static void count_instructions(const Code *code, Tally *found)
 {
     bool after_error = false;
     uint8_t mode = 0;
-    for (int32_t pc = program_record(code->program, (Location){code->scene, code->record, 0})->entry;
-         code_holds(code, pc);) {
+    for (int32_t pc = code_record(code)->entry; code_holds(code, pc);) {
         Instruction row = field_decode(code, pc, mode);
         bool failed = is_error(&row);
         if (!failed) count_instruction(code, &row, after_error, found);

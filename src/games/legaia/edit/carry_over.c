@@ -108,8 +108,7 @@ static bool overlaps(uint32_t start, uint32_t size, uint32_t other, uint32_t oth
     return start - other < other_size || other - start < size;
 }
 
-/* Whether the stub and the scripts use nothing there. The rest of the game's heap is only graphics and sound.
- */
+/* Whether the stub and the scripts use nothing there. The rest of the heap is only graphics and sound. */
 static bool is_unused(const Field *f, uint32_t start, uint32_t size)
 {
     bool used = overlaps(start, size, peek32(f, RAM_MAP), MAP_SIZE) ||

@@ -13,23 +13,18 @@ static bool is_dialogue(const Code *code, const Instruction *row)
     return controls_box || (shape->form->flow == FLOW_TEXT && !row->ends_turn);
 }
 
-static bool hash_row(const Code *code, const Instruction *row, bool code_only, uint64_t *hash)
+/* Nothing runs a row of data, and it is mostly lines that were cut. */
+static bool row_counts(const Code *code, const Instruction *row, bool code_only, uint64_t *key)
 {
-    if (!row->mnemonic) {
-        *hash = bytes_hash(code_bytes(code, row->pc, row->size), 0);
-        return !code_only; /* nothing runs it, and it is mostly lines that were cut */
-    }
-    if (code_only && is_dialogue(code, row)) return false;
-
+    if (!code_only) return true;
+    if (!row->mnemonic || is_dialogue(code, row)) return false;
     Decoded decoded = field_operands(code, row);
-    *hash = bytes_hash(bytes_of_string(decoded.shape->form->flow == FLOW_TEXT ? "" : row->mnemonic),
-                       (uint64_t)row->prefix);
-    for (size_t i = 0; i < decoded.shape->operand_count; i++) {
+    bool is_text = decoded.shape->form->flow == FLOW_TEXT;
+    *key = bytes_hash(bytes_of_string(is_text ? "" : row->mnemonic), (uint64_t)row->prefix);
+    for (size_t i = 0; !is_text && i < decoded.shape->operand_count; i++) {
         const Operand *operand = &decoded.shape->operands[i];
-        bool wording =
-            decoded.shape->form->flow == FLOW_TEXT || operand->type == TYPE_TEXT || operand->counts;
-        if (operand->type != TYPE_TARGET && !(code_only && wording))
-            *hash = bytes_hash(decoded_bytes(&decoded, i), *hash);
+        if (operand->type != TYPE_TARGET && operand->type != TYPE_TEXT && !operand->counts)
+            *key = bytes_hash(decoded_bytes(&decoded, i), *key);
     }
     return true;
 }
@@ -43,7 +38,7 @@ static void add_gates(PropertyList *list, const char *condition, Bytes flags)
 static void of_record(const Code *code, PropertyList *list)
 {
     RecordHeader header = {0};
-    const Record *record = program_record(code->program, (Location){code->scene, code->record, 0});
+    const Record *record = code_record(code);
     if (!field_record_header(code->program, code->scene, code->record, &header)) {
         bool is_idle = code_set(code) == SET_IDLE;
         Bytes unread =
@@ -194,4 +189,4 @@ static bool of_game(const Program *program, PropertyList *list, const Progress *
     return going;
 }
 
-const Contents field_contents = {hash_row, of_record, of_scene, around_scene, of_game};
+const Contents field_contents = {row_counts, of_record, of_scene, around_scene, of_game};

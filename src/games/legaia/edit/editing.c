@@ -71,8 +71,10 @@ static bool extract(const Program *program, Location at, const char *instead, Ex
         if (instead) add_former_labels(&code, mark->pc, source, &excerpt->text);
         if (mark->pc != at.pc) continue;
         excerpt->line = last_line_number(&excerpt->text);
-        if (instead) text_add(&excerpt->text, instead);
-        if (instead) copied += strcspn(source + copied, "\n");
+        if (instead) {
+            text_add(&excerpt->text, instead);
+            copied += strcspn(source + copied, "\n");
+        }
     }
     text_add_chars(&excerpt->text, source + copied, listing.end - copied);
     listing_free(&listing);
@@ -81,14 +83,13 @@ static bool extract(const Program *program, Location at, const char *instead, Ex
 
 /* Checking the result by decoding it. */
 
-static const char *fault_of(const Code *code, const InstructionList *rows, const Instruction *instruction)
+static const char *fault_of(const Code *code, const uint8_t *marks, const Instruction *instruction)
 {
     if (!instruction->mnemonic || instruction->invalid) return "does not decode";
     for (size_t i = 0; i < instruction->target_count; i++) {
-        int32_t target = instruction->targets[i];
-        if (target != code_end(code) && !flow_find(rows, target))
-            return code_holds(code, target) ? "jumps into the middle of something"
-                                            : "jumps out of its record";
+        Landing landing = flow_landing(code, marks, instruction->targets[i]);
+        if (landing == LANDS_IN_ROW) return "jumps into the middle of something";
+        if (landing == LANDS_OUTSIDE) return "jumps out of its record";
     }
     return NULL;
 }
@@ -97,13 +98,15 @@ static bool decodes(const Program *new, int record, Error *error)
 {
     Code code = program_code(new, 0, record);
     InstructionList reached = flow_reach(&code, NULL, 0), rows = flow_rows(&code, NULL, 0);
+    uint8_t *marks = flow_mark(&code, &rows);
     bool ok = true;
     array_each (instruction, &reached) {
-        const char *fault = ok ? fault_of(&code, &rows, instruction) : NULL;
+        const char *fault = ok ? fault_of(&code, marks, instruction) : NULL;
         if (fault) ok = fail(error, "the instruction that would be at +0x%02x %s", instruction->pc, fault);
     }
     array_free(&reached);
     array_free(&rows);
+    free(marks);
     return ok;
 }
 
@@ -231,9 +234,8 @@ static bool check_scene(const Program *old, const Program *new, bool whole, Revi
                     after->name, before->name);
     if (!renumbers(before, after)) return check_records(old, new, revision, error);
     if (!whole)
-        return fail(error,
-                    "the `.record` line must stay, and only a cutscene can be added, after the last: any "
-                    "other change would give records new ids");
+        return fail(error, "the `.record` line must stay, and only a cutscene can be added, after the last: "
+                           "any other change would give records new ids");
     text_printf(&revision->remarks,
                 "%s: records have new ids, but the map's triggers and section 1 keep the old ones.\n",
                 before->name);
@@ -279,14 +281,6 @@ static void install(Program *program, const Revision *revision)
     field_program_replace(program, revision->scene, buffer_bytes(&revision->bytes));
 }
 
-static void blank_targets(const Code *code, const Instruction *instruction, uint8_t *bytes)
-{
-    Decoded decoded = field_operands(code, instruction);
-    size_t first = decoded.shape->first_target;
-    uint32_t start = decoded_offset(&decoded, first);
-    memset(bytes + start, 0, decoded_offset(&decoded, first + decoded.shape->target_count) - start);
-}
-
 const Editing field_editing = {
     .extract = extract,
     .splice = splice,
@@ -295,5 +289,4 @@ const Editing field_editing = {
     .carry_over = field_carry_over,
     .build = field_build_patch,
     .verify = field_verify_patch,
-    .blank_targets = blank_targets,
 };

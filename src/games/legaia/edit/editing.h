@@ -1,4 +1,4 @@
-/* The parts of `field_editing` that have files of their own. machine/editing.h says what they do. */
+/* The parts of `field_editing` that have files of their own. game/editing.h says what they do. */
 #pragma once
 
 #include "game/editing.h"

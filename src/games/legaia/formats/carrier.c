@@ -320,8 +320,7 @@ static size_t aligned(size_t size)
     return (size + 3) & ~(size_t)3;
 }
 
-/* Replaces `old_size` bytes at `offset`. What lies past `used` may be lost; what is given up becomes zeros.
- */
+/* Replaces `old_size` bytes at `offset`. What is past `used` may be lost; what is given up becomes zeros. */
 static void splice(Buffer *entry, size_t offset, size_t old_size, Bytes new, size_t used)
 {
     size_t tail = used - offset - old_size, end = offset + new.size + tail;

@@ -52,8 +52,7 @@ typedef ARRAY(LostMan) LostManList;
 CarriedManList block_find_mans(const Archive *archive, const Block *block, LostManList *lost);
 void carried_mans_free(CarriedManList *list);
 
-/* Each appends a bank of clips, as formats/clips.h describes it; or nothing, and is false, if none is sound.
- */
+/* Each appends a bank of clips, as in formats/clips.h; or nothing, and is false, if none is sound. */
 bool block_read_clips(const Archive *archive, const Block *block, Buffer *bank);
 bool archive_read_party_clips(const Archive *archive, Buffer *bank);
 

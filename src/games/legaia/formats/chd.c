@@ -103,10 +103,11 @@ static bool run_chdman(const char *const *words, const Progress *progress, Error
     while (started && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
     /* Ctrl-C reaches chdman too, and it may end before we notice. */
-    if (ok && status != 0) ok = progress_report(progress, "unpacking the CHD", 0, 0, error);
-    if (ok && status != 0)
-        ok = fail(error, "chdman could not unpack it: %s",
+    if (ok && status != 0) {
+        ok = progress_report(progress, "unpacking the CHD", 0, 0, error) &&
+             fail(error, "chdman could not unpack it: %s",
                   complaint.count ? complaint.items : "it gave no reason");
+    }
     close(ends[0]);
     array_free(&complaint);
     return ok;

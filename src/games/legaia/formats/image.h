@@ -43,8 +43,7 @@ typedef ARRAY(DiscFile) DiscFileList;
 
 enum { DISC_FILE_LIMIT = 4096 };
 
-/* The files and folders of a disc, up to the limit; none if the image is a plain file. The caller frees it.
- */
+/* The files and folders of a disc, up to the limit; none for a plain file. The caller frees it. */
 DiscFileList image_list_files(const Image *image);
 
 /* Finds a file in the disc's root, ignoring case. */

@@ -107,8 +107,10 @@ bool record_header_parse(Bytes record, Partition partition, RecordHeader *header
         bool placed = partition == PARTITION_PLACEMENTS;
         if (placed) header->model = (uint8_t)read_le(&reader, 1);
         header->clip = (uint8_t)read_le(&reader, 1);
-        if (placed) header->x = (uint8_t)read_le(&reader, 1);
-        if (placed) header->z = (uint8_t)read_le(&reader, 1);
+        if (placed) {
+            header->x = (uint8_t)read_le(&reader, 1);
+            header->z = (uint8_t)read_le(&reader, 1);
+        }
     }
     header->size = reader.at;
     return !reader.overrun;

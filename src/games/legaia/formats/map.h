@@ -68,8 +68,7 @@ typedef struct {
 /* The placed objects in the order that the game spawns them. `cursor` starts at 0. */
 bool map_next_object(Bytes map, int *cursor, MapObject *object);
 
-/* The centre of the box that blocks the player, for an object of this descriptor that stands at `position`.
- */
+/* The centre of the box that blocks the player, for an object of this descriptor at `position`. */
 MapPoint map_object_box(Bytes map, int descriptor, MapPoint position);
 
 /* Which quarters of a tile are wall, as four bits. */
@@ -78,8 +77,7 @@ static inline unsigned map_walls(Bytes map, int x, int z)
     return bytes_le(map, MAP_WALLS + (size_t)(z * MAP_TILES + x), 1) >> 4;
 }
 
-/* Whether a cell of half a tile is wall. Collision reads the row after the one that is stood on, and wraps.
- */
+/* Whether a cell of half a tile is wall. Collision reads the row after the one stood on, and wraps. */
 static inline bool map_cell_is_wall(Bytes map, int x, int z)
 {
     return map_walls(map, x >> 1 & (MAP_TILES - 1), ((z >> 1) + 1) & (MAP_TILES - 1)) >>

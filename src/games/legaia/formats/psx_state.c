@@ -223,9 +223,8 @@ bool psx_state_parse(Bytes file, PsxState *state, Error *error)
     const Format *format = format_of(file);
     *state = format ? (PsxState){.kind = format->kind} : (PsxState){.kind = "a RAM dump", .ram = file};
     if (!format && !psx_dump_recognise(file))
-        return fail(error,
-                    "not a state of DuckStation, SwanStation, ePSXe, PCSX-Redux, PCSX ReARMed, Mednafen or "
-                    "Beetle PSX, nor a RAM dump of 2 or 8 MiB");
+        return fail(error, "not a state of DuckStation, SwanStation, ePSXe, PCSX-Redux, PCSX ReARMed, "
+                           "Mednafen or Beetle PSX, nor a RAM dump of 2 or 8 MiB");
     if (format && !format->read(file, state, error)) return false;
     state->ram = bytes_slice(state->ram, 0, PSX_RAM_SIZE);
     state->scratchpad = bytes_slice(state->scratchpad, 0, PSX_SCRATCHPAD_SIZE);

@@ -83,8 +83,6 @@ static void parse_operand(const char *word, unsigned offset, Shape *shape, Opera
 static void parse_shape(const Form *form, Shape *shape)
 {
     shape->form = form;
-    assert(strlen(form->mnemonic) < sizeof shape->mnemonic);
-    shape->mnemonic_length = (uint8_t)(stpcpy(shape->mnemonic, form->mnemonic) - shape->mnemonic);
     unsigned offset = 0;
     for (const char *word = form->encoding; word; word = strchr(word, ' ') ? strchr(word, ' ') + 1 : NULL) {
         assert(shape->operand_count < OPERANDS_LIMIT);

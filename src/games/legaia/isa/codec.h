@@ -49,8 +49,6 @@ typedef struct Codec Codec;
 typedef struct {
     const Form *form;
     const Codec *codec;
-    char mnemonic[32]; /* the form's, in a size that copies at once */
-    uint8_t mnemonic_length;
     uint8_t operand_count, selector_count;
     uint8_t first_target, target_count;   /* among the operands, where targets are adjacent */
     uint16_t listed;                      /* a bit for each operand that a listing shows */

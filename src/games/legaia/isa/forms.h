@@ -19,8 +19,7 @@
 typedef struct Field Field;
 typedef struct Op Op;
 
-/* What an instruction does to the pc. All but the first two leave it where it is, or involve the scheduler.
- */
+/* What an instruction does to the pc. All but the first two leave it alone, or involve the scheduler. */
 typedef enum {
     OUTCOME_NEXT,
     OUTCOME_JUMP,

@@ -33,6 +33,14 @@ Decoded field_operands(const Code *code, const Instruction *instruction)
     return decoded;
 }
 
+void field_blank_targets(const Code *code, const Instruction *instruction, bool only_movable, uint8_t *bytes)
+{
+    Decoded decoded = field_operands(code, instruction);
+    size_t first = decoded.shape->first_target;
+    uint32_t start = decoded_offset(&decoded, first);
+    memset(bytes + start, 0, decoded_offset(&decoded, first + decoded.shape->target_count) - start);
+}
+
 /* Labels and the control before them are never executed, and nothing falls out of the last. */
 static bool follow_choice(Instruction *instruction, FormFlow flow, Bytes bytes)
 {
@@ -101,15 +109,10 @@ static Instruction cut_off(const Code *code, int32_t pc, uint8_t mode)
         .pc = pc, .size = (uint32_t)(code_end(code) - pc), .mode = mode, .prefix = NO_CONTEXT};
 }
 
-static int32_t entry_of(const Code *code)
-{
-    return program_record_at(code->program, code->scene, code->record)->entry;
-}
-
 /* The start of the variant of idle motion that holds `pc`. */
 static int32_t variant_around(const Code *code, int32_t pc)
 {
-    for (int32_t variant = entry_of(code);;) {
+    for (int32_t variant = code_record(code)->entry;;) {
         int32_t next = variant + sign_extend(bytes_le(code->bytes, (size_t)variant + 2, 2), 2);
         if (bytes_le(code->bytes, (size_t)variant, 2) == LAST_VARIANT || next <= variant || next > pc)
             return variant;
@@ -129,7 +132,7 @@ static void find_loop_start(const Code *code, const Codec *codec, Instruction *e
     const Form *closer = form_of(end);
     int32_t start = NOWHERE;
     Decoded row;
-    for (int32_t pc = entry_of(code);
+    for (int32_t pc = code_record(code)->entry;
          pc < end->pc && codec_decode(codec, code_bytes(code, pc, SIZE_MAX), (Setting){0}, &row);) {
         const Form *form = row.shape->form;
         pc += (int32_t)row.size;
@@ -137,7 +140,7 @@ static void find_loop_start(const Code *code, const Codec *codec, Instruction *e
             continue;
         start = pc;
         end->falls_through = !(decoded_value(&row, row.shape->operand_count - 1U, 0) & LOOP_FOR_EVER) ||
-                             code_holds(code, end->pc + (int32_t)end->size);
+                             code_holds(code, instruction_end(end));
     }
     if (start != NOWHERE) add_unspoken_target(end, start);
 }
@@ -276,8 +279,7 @@ void field_format(const Code *code, const Instruction *instruction, const Labell
         symbols_add_name(&code->program->symbols, text, KIND_CONTEXT, instruction->prefix, code->scene);
         text_add_char(text, ' ');
     }
-    char *mnemonic = memcpy(text_room(text, sizeof shape->mnemonic), shape->mnemonic, sizeof shape->mnemonic);
-    text_end_at(text, mnemonic + shape->mnemonic_length);
+    text_add(text, shape->form->mnemonic);
 
     for (unsigned left = shape->listed; left; left &= left - 1) {
         if (left == shape->listed)

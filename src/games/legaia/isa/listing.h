@@ -13,6 +13,7 @@ static inline const Form *form_of(const Instruction *instruction)
 /* The operands of an instruction that field_decode has accepted. */
 Decoded field_operands(const Code *code, const Instruction *instruction);
 void field_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text);
+void field_blank_targets(const Code *code, const Instruction *instruction, bool only_movable, uint8_t *bytes);
 
 /* How an operand of text is framed. */
 Framing operand_framing(const Operand *operand, bool japanese);

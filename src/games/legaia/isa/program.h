@@ -84,10 +84,10 @@ static inline Bytes field_scripts_of(const Scene *scene)
     return bytes_slice(buffer_bytes(&scene->bytes), 0, scene->size);
 }
 
-/* Appends MAP_SIZE bytes, or is false if the scene's map is not at hand. */
+/* Appends MAP_SIZE bytes, or is false if the scene's map is not loaded. */
 bool field_read_map(const FieldProgram *program, const FieldScene *scene, Buffer *map);
 
-/* Appends those of the two banks that are at hand. */
+/* Appends those of the two banks that are loaded. */
 void field_read_clips(const FieldProgram *program, const FieldScene *scene, Buffer *own, Buffer *party);
 
 /* Which table of forms a record is written in. */

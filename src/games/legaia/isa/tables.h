@@ -11,5 +11,5 @@ typedef enum { TABLE_HEROES, TABLE_ITEMS, TABLE_SPELLS, TABLE_ARTS, TABLE_STRING
 /* Takes the tables from a file of the disc, if it is an executable. */
 void tables_read_executable(FieldProgram *program, const Extent *file);
 
-/* A name in the game's characters, with no terminator; empty if it is not at hand. */
+/* A name in the game's characters, with no terminator; empty if it is not loaded. */
 Bytes table_string(const FieldProgram *program, NameTable table, uint32_t index);

@@ -11,7 +11,7 @@
 /* Sets `*scene` to the one that the options name, if they name any. */
 bool legaia_named_scene(const Loading *loading, Program *program, int *scene);
 
-/* legaia_scripts.c */
+/* scripts.c */
 
 /* The scripts that the options name: a disc, an archive, a scene, source or bytecode. NULL on an error.
  * If they name none, the program is empty and has this title. */
@@ -23,16 +23,15 @@ FieldProgram *legaia_assemble(const Loading *loading);
 /* Opens the loading's file as a disc image whose first track starts `start_sectors` into it. */
 FieldProgram *legaia_open_image(Loading *loading, size_t start_sectors, Region region);
 
-/* Takes over a disc's archive and the file that holds it. The serial tells the region, unless --region does.
- */
+/* Takes over a disc's archive and its file. The serial tells the region, unless --region does. */
 FieldProgram *legaia_disc_program(const Loading *loading, File *file, Archive *archive, const char *serial,
                                   Region region);
 
-/* legaia_chd.c */
+/* chd.c */
 
 FieldProgram *legaia_open_chd(Loading *loading, Region region);
 
-/* legaia_player.c */
+/* player.c */
 
 /* A card or a state. If the options name neither, `file` is closed. */
 typedef struct {

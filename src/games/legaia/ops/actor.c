@@ -205,10 +205,10 @@ Outcome op_light_attach(Field *f, const Op *op, Node c)
 Outcome op_effect_spawn(Field *f, const Op *op, Node c)
 {
     int32_t record = op->args[0] + op->form->does.value;
-    bool at_hand = !f->machine.bare && peek16(f, peek32(f, RAM_PRESCRIPT));
+    bool is_loaded = !f->machine.bare && peek16(f, peek32(f, RAM_PRESCRIPT));
     HOST_CALL(f, "effect_spawn", "index actor:context", {record, node_id(f, c)},
               .assumption =
-                  at_hand ? NULL : "it does nothing, as the scene's effect programs are not at hand");
-    f->host->lacks_effects = !at_hand;
-    return at_hand ? effect_start(f, record, c) : OUTCOME_NEXT;
+                  is_loaded ? NULL : "it does nothing, as the scene's effect programs are not loaded");
+    f->host->lacks_effects = !is_loaded;
+    return is_loaded ? effect_start(f, record, c) : OUTCOME_NEXT;
 }

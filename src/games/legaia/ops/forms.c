@@ -1,5 +1,4 @@
-/* Every instruction form of the field VM. See forms.h for the notation, and docs/field-vm.md for the sources.
- */
+/* Every instruction form of the field VM. forms.h has the notation, and docs/field-vm.md the sources. */
 #include "games/legaia/ops/ops.h"
 #include "games/legaia/turn/dispatch.h"
 

@@ -38,23 +38,23 @@ bool acquire(Field *f, Node c);
 #define CFLAG(use, name) {KIND_CFLAG, use, BIT_OF(CFLAG_##name), 1}
 /* clang-format on */
 
-/* ops_basic.c: flow, and forms that only log or store their operands */
+/* basic.c: flow, and forms that only log or store their operands */
 Semantics op_nop, op_yield, op_jump, op_wait, op_text, op_choice, op_debug_print, op_call, op_store,
     op_store_value, op_store_field, op_ramp_field, op_ramp_word, op_show, op_retire;
 
-/* ops_flags.c */
+/* flags.c */
 Semantics op_flag_set, op_flag_clear, op_flag_jump_if_set, op_flag_wait_set, op_flag_wait_clear,
     op_flag_clear_all, op_lflag_set, op_lflag_clear, op_lflag_wait_set, op_lflag_jump_if_set, op_gflag_set,
     op_gflag_clear, op_gflag_wait_clear, op_gflag_jump_if_set, op_cflag_set, op_cflag_clear,
     op_cflag_wait_clear, op_cflag_jump_if_set, op_var_set, op_var_add, op_timer_start, op_compare,
     op_compare_wide, op_compare_random, op_compare_nothing;
 
-/* ops_motion.c */
+/* motion.c */
 Semantics op_teleport, op_teleport_to_player, op_teleport_to_actor, op_seat, op_place, op_face, op_move,
     op_hop, op_player_face_arrival, op_height_set, op_height_lock, op_height_unlock, op_box_jump_if_outside,
     op_box_jump_if_outside_fine, op_region_jump_if_in;
 
-/* ops_actor.c */
+/* actor.c */
 Semantics op_clip_play, op_clip_hold_first, op_clip_hold_last, op_clip_speed, op_clip_jump_if_at_start,
     op_clip_random_phase, op_morph_start, op_morph_spawn, op_twist_start, op_twist_reset, op_look,
     op_model_set, op_tint, op_draw_toggle_bit28, op_draw_blend, op_actor_afterimage, op_mirror_add,
@@ -62,33 +62,33 @@ Semantics op_clip_play, op_clip_hold_first, op_clip_hold_last, op_clip_speed, op
 void actor_play_clip(Field *f, Node c, int32_t clip);
 void actor_set_model(Field *f, Node c, int32_t model);
 
-/* ops_sound.c */
+/* sound.c */
 Semantics op_bgm_start, op_bgm_sound_set, op_bgm_silence, op_bgm_replay, op_bgm_set_bit2, op_bgm_swap,
     op_bgm_commit, op_bgm_invalidate, op_bgm_wait_loaded, op_bgm_duck, op_sound_wait_drive, op_xa_wait,
     op_xa_play, op_sfx_when_ready, op_sfx_bank_request, op_sfx_call;
 
-/* ops_camera.c */
+/* camera.c */
 Semantics op_camera_shot, op_camera_load, op_camera_follow, op_camera_snap, op_camera_zone_snap,
     op_camera_zone_load_at, op_camera_zone_load, op_region_refresh, op_camera_offset_y, op_camera_focus,
     op_camera_wait, op_camera_jump_if_moving, op_view_window, op_view_size;
 
-/* ops_scenery.c */
+/* scenery.c */
 Semantics op_screen_fade, op_screen_tint, op_screen_backdrop, op_screen_shutter, op_floor_wave,
     op_floor_fill_step, op_clut_fade, op_light_set, op_fog_refresh, op_floor_heights, op_wall_clear,
     op_wall_set, op_vram_grab, op_vram_copy, op_vram_stp, op_clut_set;
 
-/* ops_party.c */
+/* party.c */
 Semantics op_party_add, op_party_remove, op_party_leader, op_party_refresh, op_party_heal, op_item_give,
     op_item_take, op_item_jump_if_held, op_item_jump_if_worn, op_equip_set, op_gold_add, op_coins_add,
     op_spell_jump_if_known, op_art_jump_if_known, op_art_teach, op_compare_share, op_compare_level;
 Outcome jump_if_compared(const Op *op, int32_t subject, int32_t limit);
 
-/* ops_player.c: text, menus and the pad */
+/* player.c: text, menus and the pad */
 Semantics op_caption, op_dialog_format, op_crawl_start, op_crawl_control, op_party_split, op_menu,
     op_menu_save, op_menu_reopen, op_menu_invalid, op_pad_jump_if_dir, op_pad_jump_if_held, op_pad_wait_press,
     op_pad_rotate, op_rumble;
 
-/* ops_story.c: contexts, scenes and game modes */
+/* story.c: contexts, scenes and game modes */
 Semantics op_script_spawn, op_actor_spawn, op_respawn, op_actor_jump_if_absent, op_scene_change,
     op_battle_start, op_minigame_start, op_fmv_play, op_game_over, op_mode_switch, op_encounter_reroll,
     op_warp_return_point, op_clock_snapshot, op_scene_byte61, op_scene_set_triple;

@@ -268,7 +268,7 @@ static bool dispatches(const Machine *mirror, Location location)
     int index = flow_index_at(&reached, location.pc - 1);
     const Instruction *before = index == NOWHERE ? NULL : &reached.items[index];
     bool follows_page = before && before->next_mode && before->falls_through && !before->ends_turn &&
-                        before->pc + (int32_t)before->size == location.pc;
+                        instruction_end(before) == location.pc;
     array_free(&reached);
     return !follows_page && !starts_text((uint8_t)bytes_le(bytes, 0, 1));
 }

@@ -102,8 +102,7 @@ static bool has_scripts(const Program *program, int scene, const Man *man)
     return true;
 }
 
-/* Memory does not say where the last record ends, so that is taken to be at a halt that nothing jumps past.
- */
+/* Memory does not say where the last record ends, so it is taken to be a halt that nothing jumps past. */
 static Bytes resident_prescript(const Field *f)
 {
     Bytes bytes = bytes_slice(ram_bytes(f, peek32(f, RAM_PRESCRIPT)), 0, PRESCRIPT_SIZE_LIMIT);

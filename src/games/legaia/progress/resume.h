@@ -6,8 +6,7 @@
 
 /* resume.c */
 
-/* Whether main RAM is Legend of Legaia's, with things at the USA build's addresses. The error says why not.
- */
+/* Whether main RAM is Legend of Legaia's, laid out as in the USA build. The error says why not. */
 bool resume_check(Bytes ram, Error *error);
 
 /* Modes come in pairs, of which one sets a thing up and the next runs it. This is the first of the pair. */
@@ -31,8 +30,7 @@ void resume_take_tables(const Field *f);
 
 /* Points the Host at the resident MAN, between two ticks, and returns its scene or NOWHERE. The MAN becomes a
  * new scene of the program unless one has the same scripts. Away from the field no context is listed.
- * It writes no game memory and costs one comparison of the MAN, so it may follow every refresh of the bytes.
- */
+ * It writes no game memory and costs one comparison of the MAN, so it may follow every refresh. */
 int resume_locate(Field *f);
 
 /* resume_stub.c */

@@ -163,8 +163,7 @@ static void describe(const Machine *machine, Text *notes)
         text_printf(notes, "It starts in %s instead.\n", program_scene(machine->program, scene)->name);
 }
 
-/* The place and the position stay the save's own: where the stub leaves the player may be nowhere to stand.
- */
+/* The place and position stay the save's own: where the stub leaves the player may be nowhere to stand. */
 static bool write_back(const Machine *machine, const char *path, Buffer *card, Error *error)
 {
     static const uint32_t progress[][2] = {

@@ -31,8 +31,7 @@ static void add_place(const Field *f, Location at, Text *text)
     program_add_location(f->machine.program, text, at, at.scene);
 }
 
-/* A walk or a turn of the player is stepped by the script that began it, which the system script cannot do.
- */
+/* The player's walk or turn is stepped by the script that began it, which the system script cannot do. */
 static bool is_stranded(const Field *f, Node node)
 {
     Op op;
@@ -342,7 +341,7 @@ void describe_stuck(Field *f, Text *text)
         text_add(text, "the player is locked, and no script is left to free them.");
     }
     if (blamed && f->host->lacks_effects)
-        text_add(text, " An effect program that was started might, but the scene's are not at hand.");
+        text_add(text, " An effect program that was started might, but the scene's are not loaded.");
     array_free(&contexts);
 }
 

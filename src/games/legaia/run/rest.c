@@ -3,8 +3,7 @@
  * The *story* is all that scripts can see, but for clocks and for people who are walking about. Beside it run
  * *parts* that could change it later: effects and idle motion that write flags, and any actor whose position
  * or clip a script has tested. The run is at rest when the story and its parts repeat together, exactly. With
- * chance among them they never do, so it is also at rest when none of them has done anything new for a while.
- */
+ * chance among them they never do, so it is also at rest when none has done anything new for a while. */
 #include "games/legaia/analysis/analysis.h"
 #include "games/legaia/run/describe.h"
 #include "games/legaia/state/host.h"

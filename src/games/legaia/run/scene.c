@@ -260,7 +260,7 @@ static void change_scene(Field *f)
     if (scene == NOWHERE) {
         f->machine.site = f->host->request_site;
         machine_stop(&f->machine, STOP_SCENE, "the script leaves for \"%s\", which is %s", name,
-                     program_find_damage(f->machine.program, name) ? "damaged" : "not at hand");
+                     program_find_damage(f->machine.program, name) ? "damaged" : "not in the open files");
         return;
     }
     if (scene == f->host->world.scene)

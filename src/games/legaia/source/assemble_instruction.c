@@ -214,8 +214,10 @@ static bool parse_operands(Encoder *encoder, int64_t prefix)
     for (size_t i = 0; i < encoder->shape->operand_count; i++) {
         const Operand *operand = &encoder->shape->operands[i];
         encoder->offsets[i] = encoder->bytes.count;
-        if (operand->counts) encoder->count_offset = encoder->bytes.count;
-        if (operand->counts) encoder->count_size = operand->size;
+        if (operand->counts) {
+            encoder->count_offset = encoder->bytes.count;
+            encoder->count_size = operand->size;
+        }
         if (operand->type == TYPE_FIXED || operand->counts || operand->unread) {
             *buffer_extend(&encoder->bytes, MAX(unread_size(operand), operand->size)) = operand->fixed;
         } else {

@@ -12,21 +12,19 @@ typedef struct {
     int scene;
     const ListingOptions *options;
     Text *text;
-    const Code *code; /* the present record */
-    uint8_t *marks;   /* for each byte of the present record, and its end */
-    size_t mark_count;
+    const Code *code;     /* the present record */
+    uint8_t *marks;       /* for each byte of the present record, and its end */
     Landmarks *landmarks; /* may be null */
 } Writer;
-
-enum { STARTS_ROW = 1, IS_TARGET = 2 };
 
 static bool add_label(const void *data, int32_t pc, Text *text)
 {
     const Writer *writer = data;
-    if ((size_t)pc >= writer->mark_count || !(writer->marks[pc] & STARTS_ROW)) return false;
+    Landing landing = flow_landing(writer->code, writer->marks, pc);
+    if (landing != LANDS_ON_ROW && landing != LANDS_AT_END) return false;
     const char *name = code_label(writer->code, pc);
     if (name) text_add(text, name);
-    if (name || !(writer->marks[pc] & IS_TARGET)) return name;
+    if (name || !(writer->marks[pc] & ROW_JUMPED_TO)) return name;
     text_add(text, "at_");
     text_add_hex(text, (uint64_t)pc, 2);
     return true;
@@ -54,8 +52,9 @@ static void write_bytes(Text *text, Bytes bytes)
 static const char *row_remark(const Writer *writer, const Instruction *row)
 {
     for (size_t i = 0; i < row->target_count; i++) {
-        if ((size_t)row->targets[i] >= writer->mark_count) return " jumps out of the record";
-        if (!(writer->marks[row->targets[i]] & STARTS_ROW)) return " jumps into the middle of something";
+        Landing landing = flow_landing(writer->code, writer->marks, row->targets[i]);
+        if (landing == LANDS_OUTSIDE) return " jumps out of the record";
+        if (landing == LANDS_IN_ROW) return " jumps into the middle of something";
     }
     return row->mnemonic || writer->options->linear ? "" : " never reached";
 }
@@ -69,7 +68,7 @@ static void write_remark(const Writer *writer, const Instruction *row, Ending be
         text_add(writer->text, " the next turn starts here");
     else
         text_printf(writer->text, " %s: %s",
-                    writer->marks[row->pc] & IS_TARGET ? "only by a jump" : "never runs",
+                    writer->marks[row->pc] & ROW_JUMPED_TO ? "only by a jump" : "never runs",
                     ending_words(before));
 }
 
@@ -79,14 +78,7 @@ static void write_code(Writer *writer, const Code *code, int32_t entry)
                            : writer->landmarks     ? dormant_rows(code)
                                                    : flow_rows(code, NULL, 0);
     writer->code = code;
-    writer->mark_count = code->bytes.size + 1;
-    writer->marks = allocate(writer->mark_count, 1);
-    writer->marks[code->bytes.size] = STARTS_ROW;
-    array_each (row, &rows) {
-        writer->marks[row->pc] |= STARTS_ROW;
-        for (size_t i = 0; i < row->target_count; i++)
-            if ((size_t)row->targets[i] < writer->mark_count) writer->marks[row->targets[i]] |= IS_TARGET;
-    }
+    writer->marks = flow_mark(code, &rows);
 
     Text *text = writer->text;
     const Labeller labeller = {add_label, writer};

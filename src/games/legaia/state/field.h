@@ -127,8 +127,7 @@ typedef struct {
 #define HOST_OFFSET (RAM_SIZE + 4096U)
 #define HOST_FIELD(member) (HOST_OFFSET + (uint32_t)offsetof(Host, member))
 
-/* How an open-ended run notices that nothing new can happen. Times are frames plus one, so that 0 is never.
- */
+/* How an open-ended run notices that nothing new can happen. Times are frames plus one; 0 is never. */
 typedef struct {
     Map seen;
     uint64_t last_news, last_free, last_at_ease, last_pad_read, last_cutscene, last_draw;

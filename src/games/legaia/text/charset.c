@@ -171,8 +171,7 @@ static void part_ambiguous_pieces(const Tbl *table, TablePieces *pieces)
     array_free(&all);
 }
 
-/* `terminator` is the byte that ends the line, if that must be shown. False if the table has no token for it.
- */
+/* `terminator` is the byte that ends the line, if that must be shown. False if the table lacks its token. */
 static bool add_by_table(const Charset *charset, Bytes body, Bytes terminator, Framing framing, bool quoted,
                          Text *text)
 {

@@ -151,8 +151,7 @@ static bool is_cut_off(const Field *f, const Slice *slice, int32_t pc)
 
 typedef enum { GO_ON, UNIT_DONE, RUN_OVER } Clearance;
 
-/* Everything that can come before an instruction, other than in the plain case that the loop handles itself.
- */
+/* Everything that can come before an instruction, but for the plain case that the loop handles. */
 static Clearance clear_to_execute(Field *f, Slice *slice, RecordMarks marks, uint64_t began)
 {
     Machine *machine = &f->machine;

@@ -131,8 +131,7 @@ bool box_may_go_on(Field *f)
     return false;
 }
 
-/* The user's answer, or else the next option in turn, since the first alone would loop in a menu of topics.
- */
+/* The user's answer, or else the next option in turn, as the first alone would loop in a menu of topics. */
 static int take_answer(Field *f, uint32_t address, int options)
 {
     int answer = f->host->world.answer;

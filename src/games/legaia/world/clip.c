@@ -21,7 +21,7 @@ int32_t clip_poses(const Field *f, Node c)
                                : ASSUMED_POSES;
 }
 
-/* 0 if the bank is not at hand, or has no such clip. */
+/* 0 if the bank is not loaded, or has no such clip. */
 static uint32_t clip_address(const Field *f, Node c, int32_t clip)
 {
     bool of_party =

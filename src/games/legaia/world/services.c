@@ -168,8 +168,10 @@ Node light_attach(Field *f, Node actor)
 {
     enum { ID_LIGHT = 999 };
     Node light = node_create(f, RAM_ACTOR_LIST, TICK_LIGHT);
-    if (light) write16(f, light + NODE_ID, ID_LIGHT);
-    if (light) write32(f, light + SERVICE_SUBJECT, actor);
+    if (light) {
+        write16(f, light + NODE_ID, ID_LIGHT);
+        write32(f, light + SERVICE_SUBJECT, actor);
+    }
     return light;
 }
 

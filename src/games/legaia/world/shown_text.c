@@ -1,4 +1,4 @@
-/* A line as the text box draws it. An escape whose words are not at hand stays an escape. */
+/* A line as the text box draws it. An escape whose words are not loaded stays an escape. */
 #include "games/legaia/isa/tables.h"
 #include "games/legaia/state/host.h"
 

@@ -1,5 +1,4 @@
-/* The walk kernel. A busy context's tick reads the instruction that made it busy again, and moves its actor.
- */
+/* The walk kernel. A busy context's tick rereads the instruction that made it busy, and moves its actor. */
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/dispatch.h"
