@@ -22,7 +22,8 @@ screen_dependencies = [core_dependency, dependency('ncursesw'), dependency('libe
 scenedbg = executable('scenedbg', 'src/cli/main.c', 'src/cli/invocation.c', 'src/cli/batch.c', 'src/cli/log.c',
   screen_sources, dependencies: screen_dependencies, install: true)
 
-libscenedbg = shared_library('scenedbg', 'src/library/library.c', dependencies: core_dependency,
+libscenedbg = shared_library('scenedbg', 'src/library/library.c', 'src/library/run.c', 'src/library/values.c',
+  'src/library/code.c', dependencies: core_dependency,
   gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true)
 install_headers('include/scenedbg/scenedbg.h', subdir: 'scenedbg')
 import('pkgconfig').generate(name: 'scenedbg', description: 'Decode, assemble, run and watch game scripts',

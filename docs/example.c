@@ -1,10 +1,14 @@
-/* Runs a scene to its rest with an engine of our own, which prints each call and lets the stub answer it.
+/* Runs a scene to its rest with an engine of our own, which prints each call and wins each battle that the
+ * party has the gold for. The player takes the first option of every choice.
  *
  *     cc example.c $(pkg-config --cflags --libs scenedbg) -o example && ./example [FILE [SCENE]] */
 #include <scenedbg/scenedbg.h>
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
+
+enum { BATTLE_PRICE = 100, MOST_CHOICES = 100 };
 
 static int32_t engine(void *count, const scenedbg_call *call)
 {
@@ -18,7 +22,11 @@ static int32_t engine(void *count, const scenedbg_call *call)
             printf(" %s=%" PRId64, argument->name, argument->value);
     }
     putchar('\n');
-    return call->stub_answer;
+    if (strcmp(call->name, "battle_end") != 0) return call->stub_answer;
+
+    int64_t gold = 0;
+    return scenedbg_evaluate(call->debugger, "gold", &gold) && gold >= BATTLE_PRICE &&
+           scenedbg_set(call->debugger, "gold", gold - BATTLE_PRICE);
 }
 
 int main(int argc, char **argv)
@@ -29,7 +37,9 @@ int main(int argc, char **argv)
     scenedbg_on_call(debugger, engine, &calls);
 
     bool ok = scenedbg_open(debugger, argc > 1 ? argv[1] : NULL, argc > 2 ? argv[2] : NULL) &&
-              scenedbg_command(debugger, "set choices auto") && scenedbg_continue(debugger, &stop);
+              scenedbg_continue(debugger, &stop);
+    for (int i = 0; ok && i < MOST_CHOICES && scenedbg_stop_reason(debugger) == SCENEDBG_STOP_CHOICE; i++)
+        ok = scenedbg_choose(debugger, 1) && scenedbg_continue(debugger, &stop);
     if (ok)
         printf("%s after %d engine calls\n", stop.reason, calls);
     else

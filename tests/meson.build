@@ -71,7 +71,6 @@ foreach name : [
   'games/legaia/vectors',
   'games/legaia/waits',
   'games/legaia/world',
-  'library/library',
   'live/dialects',
   'live/qemu',
   'notes/fingerprint',
@@ -81,8 +80,7 @@ foreach name : [
   'tui/questions',
   'tui/screen',
 ]
-  test(name, executable(name.underscorify() + '_test', name + '_test.c', dependencies: support_dependency,
-      link_with: name.startswith('library/') ? libscenedbg : []),
+  test(name, executable(name.underscorify() + '_test', name + '_test.c', dependencies: support_dependency),
     env: test_environment, depends: scenedbg, timeout: 900)
 endforeach
 
@@ -112,3 +110,4 @@ if get_option('b_sanitize') == 'none'
 endif
 
 subdir('fuzz')
+subdir('library')

@@ -52,9 +52,8 @@ bool file_open(File *file, const char *path, Error *error)
     return ok;
 }
 
-bool file_open_text(File *file, const char *path, Error *error)
+static bool require_text(File *file, const char *path, Error *error)
 {
-    if (!file_open(file, path, error)) return false;
     if (file->size > TEXT_FILE_LIMIT)
         error_set(error, "%s: a text file may have at most %zu MiB", path, TEXT_FILE_LIMIT / MIB);
     else if (!looks_like_text(file_bytes(file)))
@@ -63,6 +62,17 @@ bool file_open_text(File *file, const char *path, Error *error)
         return true;
     file_close(file);
     return false;
+}
+
+bool file_open_text(File *file, const char *path, Error *error)
+{
+    return file_open(file, path, error) && require_text(file, path, error);
+}
+
+bool file_of_text(File *file, const char *path, const char *text, Error *error)
+{
+    *file = (File){copy_string(path), (uint8_t *)copy_string(text), strlen(text)};
+    return require_text(file, path, error);
 }
 
 void file_close(File *file)

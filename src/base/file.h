@@ -19,6 +19,9 @@ bool file_open(File *file, const char *path, Error *error);
 
 /* The same, for a file that people write: it must be UTF-8 and within TEXT_FILE_LIMIT. */
 bool file_open_text(File *file, const char *path, Error *error);
+
+/* The same, for text that is in memory already. It is copied. */
+bool file_of_text(File *file, const char *path, const char *text, Error *error);
 void file_close(File *file);
 
 static inline Bytes file_bytes(const File *file)

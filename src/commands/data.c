@@ -73,22 +73,12 @@ static bool assign(Session *session, const Expr *target, const char *value_text,
     Debugger *debugger = session_debugger(session);
     Scope scope = debugger_scope(debugger);
     Span span;
-    Place place;
     int64_t value = 0;
-    if (!expr_span(target, &scope, &span, &reply->error) ||
-        !span_place(debugger->machine, &span, span.count - 1, &place, &reply->error))
+    if (!expr_span(target, &scope, &span, &reply->error)) return false;
+    Kind kind = kind_class(span_value_kind(&span)) == CLASS_NOTATION ? KIND_NUMBER : span_value_kind(&span);
+    if (!evaluate_number(debugger, kind, value_text, &value, &reply->error) ||
+        !act_can_set(debugger->machine, &span, expr_text(target), value, &reply->error))
         return false;
-    bool is_flag = variable_is_bank(span.variable);
-    Kind kind =
-        is_flag || kind_class(span.variable->kind) == CLASS_NOTATION ? KIND_NUMBER : span.variable->kind;
-    if (!evaluate_number(debugger, kind, value_text, &value, &reply->error)) return false;
-
-    int64_t high = is_flag ? 1 : place.mask, low = is_flag ? 0 : -(high + 1) / 2;
-    if (value < low || value > high)
-        return reply_fail(reply, "`%s` holds %lld to %lld, not %lld", expr_text(target), (long long)low,
-                          (long long)high, (long long)value);
-    if (span.count > PRINT_LIMIT)
-        return reply_fail(reply, "at most %d items can be set at once", PRINT_LIMIT);
     for (uint32_t i = 0; i < span.count; i++) {
         Act act = act_set(debugger->machine, span_item(&span, i), value);
         if (!reply_act(reply, &act)) return false;

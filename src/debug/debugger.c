@@ -241,6 +241,8 @@ bool debugger_follow(Debugger *debugger, Goal goal, Error *error)
 bool debugger_start(Debugger *debugger, Goal goal, Error *error)
 {
     Machine *machine = debugger->machine;
+    if (goal.kind == GOAL_TICK && machine->bare)
+        return fail(error, "a bare machine has no game loop; use `step`");
     if (!debugger_follow(debugger, goal, error)) return false;
 
     goal.count = MAX(goal.count, 1);

@@ -24,6 +24,12 @@ void history_open(History *history, Machine *machine, bool in_place)
     history->start = machine->clock;
 }
 
+static void drop_responses(History *history, uint64_t first_call)
+{
+    while (history->responses.count && array_last(&history->responses)->call >= first_call)
+        acts_free(&history->responses.items[--history->responses.count].writes);
+}
+
 void history_close(History *history)
 {
     array_each (checkpoint, &history->checkpoints)
@@ -33,6 +39,9 @@ void history_close(History *history)
         act_free(&input->act);
     array_free(&history->inputs);
     array_free(&history->rests);
+    drop_responses(history, 0);
+    array_free(&history->responses);
+    array_free(&history->branches);
     array_each (mark, &history->bookmarks)
         free(mark->name);
     array_free(&history->bookmarks);
@@ -116,6 +125,50 @@ const Input *history_next_input(const History *history, uint64_t moment)
     return low < history->inputs.count ? &history->inputs.items[low] : NULL;
 }
 
+static int by_call(const void *a, const void *b)
+{
+    return ORDER(((const Response *)a)->call, ((const Response *)b)->call);
+}
+
+static int32_t replay_response(const History *history, const Call *call, int32_t stub_answer)
+{
+    if (!history->responses.count) return stub_answer;
+    const Response *response = bsearch(&(Response){call->ordinal}, history->responses.items,
+                                       history->responses.count, sizeof *response, by_call);
+    if (!response) return stub_answer;
+    Error ignored; /* they succeeded the first time */
+    array_each (write, &response->writes)
+        act_store(write, history->machine, &ignored);
+    return response->answer;
+}
+
+static int32_t respond(void *data, const Call *call, Answering answering)
+{
+    History *history = data;
+    if (call->ordinal <= history->end.calls) return replay_response(history, call, answering.stub);
+    drop_responses(history, call->ordinal);
+    array_push(&history->responses, (Response){call->ordinal});
+    Response *response = array_last(&history->responses);
+    response->answer = history->embedder.answer(history->embedder.data, history, call, answering);
+    if (response->answer != answering.stub || response->writes.count) return response->answer;
+    history->responses.count--;
+    return answering.stub;
+}
+
+void history_attach(History *history, Embedder embedder)
+{
+    history->embedder = embedder;
+    if (embedder.answer) history->machine->handler = (CallHandler){respond, history};
+}
+
+bool history_store(History *history, const Act *act, Error *error)
+{
+    if (!act_store(act, history->machine, error)) return false;
+    ActList *writes = &array_last(&history->responses)->writes;
+    array_push(writes, act_copy(act));
+    return true;
+}
+
 /* An act can bring the machine to an instruction, as loading a scene does. No run announces that one. */
 static void replay_input(Machine *machine, const Input *input)
 {
@@ -151,8 +204,9 @@ bool history_run(History *history, uint64_t deadline)
     return true;
 }
 
-static void drop_future(History *history, uint64_t moment)
+static void drop_future(History *history, Clock from)
 {
+    uint64_t moment = from.moment;
     while (history->inputs.count && array_last(&history->inputs)->clock.moment >= moment)
         act_free(&history->inputs.items[--history->inputs.count].act);
     while ((*array_last(&history->checkpoints))->clock.moment > moment)
@@ -164,22 +218,38 @@ static void drop_future(History *history, uint64_t moment)
         free(history->bookmarks.items[i].name);
         array_remove(&history->bookmarks, i);
     }
-    history->branches += moment < history->end.moment;
+    if (moment < history->end.moment) array_push(&history->branches, moment);
+    history->end = from;
     machine_forget_future(history->machine);
+}
+
+void history_branch(History *history)
+{
+    drop_future(history, history->machine->clock);
+}
+
+bool history_holds(const History *history, uint64_t moment, size_t branches)
+{
+    for (size_t i = branches; i < history->branches.count; i++)
+        if (history->branches.items[i] < moment) return false;
+    return moment >= history->start.moment && moment <= history->end.moment;
 }
 
 bool history_act(History *history, const Act *act, bool *branched, Error *error)
 {
     Machine *machine = history->machine;
-    Clock before = machine->clock;
-    if (!act_perform(act, machine, error)) return false;
+    Clock before = machine->clock, end = history->end;
     const Input *recorded = history_next_input(history, before.moment);
     bool repeated = recorded && recorded->clock.moment == before.moment && act_equal(&recorded->act, act);
-    *branched = !repeated && before.moment < history->end.moment;
+    if (!repeated) history->end = before; /* so that any engine calls that it makes are new ones */
+    bool ok = act_perform(act, machine, error);
+    history->end = end;
+    if (!ok) return false;
+
+    *branched = !repeated && before.moment < end.moment;
     if (!repeated) {
-        drop_future(history, before.moment);
+        drop_future(history, before);
         array_push(&history->inputs, (Input){before, act_copy(act)});
-        history->end = before;
     }
     machine->clock.moment++;
     note_progress(history);

@@ -23,16 +23,33 @@ typedef struct {
 
 typedef ARRAY(Bookmark) BookmarkList;
 
+typedef struct History History;
+
+/* An embedder, who is asked about each engine call when it is first made, and may call history_store. */
 typedef struct {
+    int32_t (*answer)(void *data, History *history, const Call *call, Answering answering);
+    void *data;
+} Embedder;
+
+/* What they did about one, where that was not just to agree with the stub. */
+typedef struct {
+    uint64_t call; /* its ordinal */
+    int32_t answer;
+    ActList writes;
+} Response;
+
+struct History {
     Machine *machine;
+    Embedder embedder;
     ARRAY(Snapshot *) checkpoints; /* by ascending moment; the first is the machine as it was opened */
     ARRAY(Input) inputs;           /* likewise */
     ARRAY(Rest) rests;             /* likewise */
+    ARRAY(Response) responses;     /* likewise; any after the end are stale */
     BookmarkList bookmarks;
-    uint64_t branches; /* how many futures have been dropped */
-    Clock start;       /* the earliest that the user can go back to: the first instruction */
-    Clock end;         /* the furthest that the machine has been */
-} History;
+    ARRAY(uint64_t) branches; /* each moment from which a future has been dropped */
+    Clock start;              /* the earliest that the user can go back to: the first instruction */
+    Clock end;                /* the furthest that the machine has been */
+};
 
 /* Takes the first checkpoint, then unless `in_place` runs the machine up to its first instruction. */
 void history_open(History *history, Machine *machine, bool in_place);
@@ -44,6 +61,18 @@ bool history_run(History *history, uint64_t deadline);
 /* Performs an act that does not run. In the past, any act but the one recorded there drops the old future
  * and sets `branched`. */
 bool history_act(History *history, const Act *act, bool *branched, Error *error);
+
+/* Drops the future, as an act in the past does. */
+void history_branch(History *history);
+
+/* Whether a moment is still the one that it was when there had been `branches` of them. */
+bool history_holds(const History *history, uint64_t moment, size_t branches);
+
+/* The history must not be moved afterwards. A zeroed embedder is none. */
+void history_attach(History *history, Embedder embedder);
+
+/* For the embedder, while they are being asked: does a set or a write as part of that call. */
+bool history_store(History *history, const Act *act, Error *error);
 
 /* Notes that the VM has stopped the run here, unless the machine has been further. */
 void history_note_rest(History *history, StopReason reason);

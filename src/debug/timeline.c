@@ -86,7 +86,7 @@ static void start_afresh(Timeline *timeline, History *history, Clock now)
 {
     Machine *machine = history->machine;
     timeline_free(timeline);
-    timeline->branches = history->branches;
+    timeline->branches = history->branches.count;
     history_seek(history, MAX(now.moment - MIN(now.moment, MOMENTS_AROUND), history->start.moment));
     Observation skip = {.machine = machine, .last_frame = now.frame - MIN(now.frame, FRAMES_BEHIND)};
     if (machine->clock.frame < skip.last_frame)
@@ -97,7 +97,7 @@ static void start_afresh(Timeline *timeline, History *history, Clock now)
 
 static bool can_extend(const Timeline *timeline, const History *history, Clock now)
 {
-    return timeline->tail && timeline->branches == history->branches &&
+    return timeline->tail && timeline->branches == history->branches.count &&
            timeline->ticks.items[0].start.moment <= now.moment &&
            now.moment <= timeline->tail->clock.moment + MOMENTS_AROUND &&
            now.frame <= timeline->tail->clock.frame + FRAMES_BEHIND;

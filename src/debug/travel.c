@@ -244,5 +244,9 @@ bool travel_back(Debugger *debugger, Goal goal, const Progress *progress, Error 
                      : debugger->hits.count ? STOP_NONE
                      : sighting.found       ? STOP_STEP
                                             : STOP_START);
+    array_each (hit, &debugger->hits) {
+        const Point *point = points_find(&debugger->points, hit->id);
+        if (point && point->temporary) points_remove(&debugger->points, hit->id);
+    }
     return true;
 }

@@ -52,7 +52,6 @@ static Machine *machine_as_opened(const Debugger *debugger)
     const Machine *old = debugger->machine;
     Machine *machine = machine_clone(old);
     snapshot_restore(debugger->history.checkpoints.items[0], machine);
-    machine->handler = (CallHandler){old->handler.answer, old->handler.data};
 
     /* No replay makes the calls of the opening again. */
     for (uint64_t ordinal = 1; ordinal <= MIN(machine->clock.calls, CALL_LOG_WINDOW - 1); ordinal++) {
@@ -120,6 +119,7 @@ bool edits_apply(Edits *edits, Debugger **debugger, const Revision *revision, Re
     edits_add_names(program, revision);
     *debugger = debugger_new(machine, old->history.start.moment == machine->clock.moment);
     (*debugger)->limits = old->limits;
+    history_attach(&(*debugger)->history, old->history.embedder);
     move_points(old, *debugger, relocation);
     debugger_free(old);
     return true;

@@ -185,12 +185,6 @@ void location_add_instruction(const Machine *machine, Location location, Text *t
     if (!program_record(machine->program, location)) return;
     Code code = machine_code(machine, location.scene, location.record);
     if (!code_holds(&code, location.pc)) return;
-    Instruction instruction = code_decode(&code, location.pc, 0);
-    if (instruction.invalid) { /* it may be valid where it stands */
-        InstructionList reached = flow_reach(&code, &location.pc, 1);
-        instruction = *flow_find(&reached, location.pc);
-        array_free(&reached);
-    }
-    if (!instruction.mnemonic) instruction.size = MIN(instruction.size, 8);
+    Instruction instruction = flow_row_at(&code, location.pc);
     code_add_row(&code, &instruction, text);
 }

@@ -15,6 +15,19 @@ static Location place_of_pc(const Machine *machine, const Span *item, int32_t pc
     return at;
 }
 
+bool act_can_set(const Machine *machine, const Span *span, const char *typed, int64_t value, Error *error)
+{
+    Place place;
+    if (!span_place(machine, span, span->count - 1, &place, error)) return false;
+    bool is_flag = variable_is_bank(span->variable);
+    int64_t high = is_flag ? 1 : place.mask, low = is_flag ? 0 : -(high + 1) / 2;
+    if (value < low || value > high)
+        return fail(error, "`%s` holds %lld to %lld, not %lld", typed, (long long)low, (long long)high,
+                    (long long)value);
+    return span->count <= SET_ITEMS_LIMIT ||
+           fail(error, "at most %d items can be set at once", SET_ITEMS_LIMIT);
+}
+
 Act act_set(const Machine *machine, Span item, int64_t value)
 {
     return (Act){ACT_SET, item, value,
@@ -60,12 +73,15 @@ static bool perform_write(const Act *act, Machine *machine, Error *error)
     return true;
 }
 
+bool act_store(const Act *act, Machine *machine, Error *error)
+{
+    return (act->kind == ACT_SET ? perform_set : perform_write)(act, machine, error);
+}
+
 bool act_perform(const Act *act, Machine *machine, Error *error)
 {
     machine->site = site_of_nobody(BY_USER, machine_scene(machine));
-    if (act->kind == ACT_SET) return perform_set(act, machine, error);
-    if (act->kind == ACT_WRITE) return perform_write(act, machine, error);
-    return act->verb->perform(machine, &act->args, error);
+    return act->verb ? act->verb->perform(machine, &act->args, error) : act_store(act, machine, error);
 }
 
 bool act_equal(const Act *a, const Act *b)

@@ -5,7 +5,7 @@
 #include "machine/machine.h"
 #include "program/relocation.h"
 
-enum { VERB_ARGS_LIMIT = 4 };
+enum { VERB_ARGS_LIMIT = 4, SET_ITEMS_LIMIT = 4096 };
 
 /* The arguments of a verb, in the order of its usage: a number, or the index of a keyword or a scene. */
 typedef struct {
@@ -75,6 +75,8 @@ typedef struct {
 
 typedef ARRAY(Act) ActList;
 
+/* Whether every item of a span can be set to the value. `typed` is what the user called the span. */
+bool act_can_set(const Machine *machine, const Span *span, const char *typed, int64_t value, Error *error);
 Act act_set(const Machine *machine, Span item, int64_t value);
 
 /* A verb with one argument, and one with none. */
@@ -98,6 +100,9 @@ static inline bool act_has_role(const Act *act, VerbRole role)
 
 /* For an act that does not run. A failure changes nothing. */
 bool act_perform(const Act *act, Machine *machine, Error *error);
+
+/* The same for a set or a write, as part of whatever the machine is doing. */
+bool act_store(const Act *act, Machine *machine, Error *error);
 bool act_equal(const Act *a, const Act *b);
 
 /* Appends the command that does it. */

@@ -10,6 +10,7 @@ typedef struct {
     const char *vm, *hex, *at, *region;
     const char *save, *state;
     const char *table, *notes;
+    const char *source; /* for assembling: text that stands in for the contents of `file` */
     const char *output; /* the file that assembled bytes are for */
     ARRAY(const char *) patches;
     bool bare;
@@ -65,6 +66,9 @@ typedef struct {
     /* Appends to a file name what tells one release from another, which a patch leaves alone. False for bytes
      * that belong to none, such as pasted ones. */
     bool (*add_release)(const Program *program, Text *name);
+
+    /* A program whose first record stands for any plain bytes that are to be decoded. */
+    Program *(*new_blank)(void);
 
     bool pastes_into_files; /* --hex may come with a file, and not only in place of one */
 } Loader;

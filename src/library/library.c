@@ -1,181 +1,185 @@
-/* The public interface, over the same session and commands that the program uses. */
-#include "scenedbg/scenedbg.h"
+/* The public handle: opening, commands, and the embedder's handler. */
+#include "library/library.h"
 
 #include "commands/table.h"
+#include "expr/location.h"
 #include "shell/present.h"
-#include "shell/session.h"
 
-struct scenedbg {
-    Session *session;
-    Reply reply; /* the last one, which owns the strings that are lent */
-    char *json;
-    scenedbg_handler *handler;
-    void *handler_data;
-};
-
-scenedbg *scenedbg_new(void)
+void *lend_block(Loans *loans, void *block)
 {
-    scenedbg *debugger = allocate(1, sizeof *debugger);
-    debugger->session = session_new(command_groups);
-    return debugger;
+    array_push(loans, block);
+    return block;
 }
 
-void scenedbg_free(scenedbg *debugger)
+const char *lend_location(Loans *loans, const Machine *machine, Location location)
 {
-    if (!debugger) return;
-    reply_free(&debugger->reply);
-    session_free(debugger->session);
-    free(debugger->json);
-    free(debugger);
+    Text text = {0};
+    if (program_record(machine->program, location)) location_add_text(machine, location, &text);
+    return lend_block(loans, text_take(&text));
 }
 
-const char *scenedbg_error(const scenedbg *debugger)
+static void loans_free(Loans *loans)
 {
-    return debugger->reply.error.message;
+    array_each (block, loans)
+        free(*block);
+    array_free(loans);
 }
 
-static int32_t ask_embedder(void *data, const Call *call, int32_t stub_answer)
+Loans *library_lend(scenedbg *handle, Lender lender)
 {
-    const scenedbg *debugger = data;
-    if (!debugger->handler) return stub_answer;
+    loans_free(&handle->loans[lender]);
+    return &handle->loans[lender];
+}
+
+bool library_begin(scenedbg *handle)
+{
+    handle->error.message[0] = '\0';
+    return !handle->asking ||
+           fail(&handle->error, "a handler may only read, write, evaluate, set and cancel");
+}
+
+Debugger *library_debugger(scenedbg *handle)
+{
+    bool ok = library_begin(handle) &&
+              (session_debugger(handle->session) || fail(&handle->error, "nothing is open"));
+    return ok ? session_debugger(handle->session) : NULL;
+}
+
+bool library_may_move(scenedbg *handle)
+{
+    return !handle->session->collecting ||
+           fail(&handle->error, "a command list is still open; close it with the command `end`");
+}
+
+bool library_finish(scenedbg *handle, bool ok)
+{
+    handle->cancelled = false;
+    if (!handle->bad_answer.message[0]) return ok;
+    handle->error = handle->bad_answer;
+    handle->bad_answer.message[0] = '\0';
+    return false;
+}
+
+static bool is_wanted(void *handle, const char *task, uint64_t done, uint64_t total)
+{
+    return !((scenedbg *)handle)->cancelled;
+}
+
+static int32_t ask_handler(void *data, History *history, const Call *call, Answering answering)
+{
+    scenedbg *handle = data;
+    if (!handle->handler) return answering.stub;
     CallArg args[CALL_ARGS_LIMIT];
     scenedbg_argument arguments[CALL_ARGS_LIMIT];
-    StringList texts = {0};
-    size_t count = call_args(call, &session_machine(debugger->session)->program->symbols, args);
+    Loans texts = {0};
+    size_t count = call_args(call, &history->machine->program->symbols, args);
     for (size_t i = 0; i < count; i++) {
-        array_push(&texts, args[i].kind == KIND_TEXT
-                               ? copy_chars((const char *)args[i].text.data, args[i].text.size)
-                               : NULL);
-        arguments[i] = (scenedbg_argument){args[i].name, args[i].value, texts.items[i]};
+        arguments[i] = (scenedbg_argument){args[i].name, args[i].value, NULL};
+        if (args[i].kind == KIND_TEXT)
+            arguments[i].text =
+                lend_block(&texts, copy_chars((const char *)args[i].text.data, args[i].text.size));
     }
-    int32_t answer = debugger->handler(
-        debugger->handler_data,
-        &(scenedbg_call){call->name, call->frame, call->site.context, arguments, count, stub_answer});
-    strings_free(&texts);
+    handle->asking = history;
+    handle->call = call;
+    int32_t answer = handle->handler(
+        handle->handler_data, &(scenedbg_call){call->name, call->frame, call->site.context, arguments, count,
+                                               answering.stub, answering.least, answering.most, handle});
+    handle->asking = NULL;
+    handle->error.message[0] = '\0'; /* any failure was the handler's own to see */
+    loans_free(&texts);
+
+    if (answer < answering.least || answer > answering.most) {
+        error_set(&handle->bad_answer, "the handler answered %d to %s, which takes %d to %d", answer,
+                  call->name, answering.least, answering.most);
+        handle->cancelled = true;
+        answer = answering.stub;
+    }
+    if (handle->cancelled) machine_halt(history->machine);
     return answer;
 }
 
-/* Any command may have opened a machine. */
-static void install_handler(scenedbg *debugger)
+void scenedbg_on_call(scenedbg *handle, scenedbg_handler *handler, void *data)
 {
-    array_each (tab, &debugger->session->tabs) {
-        Machine *machine = (*tab)->debugger->machine;
-        if (machine->handler.answer || !debugger->handler) continue;
-        machine->handler = (CallHandler){ask_embedder, debugger,
-                                         MAX(machine->clock.calls, (*tab)->debugger->history.end.calls)};
-    }
+    handle->handler = handler;
+    handle->handler_data = data;
 }
 
-void scenedbg_on_call(scenedbg *debugger, scenedbg_handler *handler, void *data)
+scenedbg *scenedbg_new(void)
 {
-    debugger->handler = handler;
-    debugger->handler_data = data;
-    install_handler(debugger);
+    scenedbg *handle = allocate(1, sizeof *handle);
+    handle->session = session_new(command_groups);
+    handle->session->progress = (Progress){is_wanted, handle};
+    handle->session->embedder = (Embedder){ask_handler, handle};
+    return handle;
 }
 
-PRINTF_LIKE(2, 3) static bool execute(scenedbg *debugger, const char *format, ...)
+void scenedbg_free(scenedbg *handle)
 {
-    Text line = {0};
-    text_add_formatted(&line, format);
-    reply_free(&debugger->reply);
-    debugger->reply = session_execute_whole(debugger->session, text_string(&line));
-    array_free(&line);
-    install_handler(debugger);
-    return debugger->reply.ok;
+    if (!handle) return;
+    session_free(handle->session);
+    for (Lender lender = 0; lender < LENT_COUNT; lender++)
+        loans_free(&handle->loans[lender]);
+    array_each (blank, &handle->blanks)
+        if (*blank) program_release(*blank);
+    array_free(&handle->blanks);
+    free(handle);
 }
 
-static bool open_with(scenedbg *debugger, const OpenOptions *options)
+const char *scenedbg_error(const scenedbg *handle)
 {
-    Reply reply = reply_new(debugger->session);
-    reply.ok = session_open(debugger->session, options, false, &reply);
-    reply_free(&debugger->reply);
-    debugger->reply = reply;
-    install_handler(debugger);
-    return reply.ok;
+    return handle->error.message;
 }
 
-bool scenedbg_open(scenedbg *debugger, const char *file, const char *scene)
+void scenedbg_cancel(scenedbg *handle)
 {
-    return open_with(debugger, &(OpenOptions){.file = file, .scene = scene});
+    handle->cancelled = true;
 }
 
-bool scenedbg_open_bytes(scenedbg *debugger, const char *vm, const uint8_t *bytes, size_t size, bool bare)
+const char *scenedbg_command(scenedbg *handle, const char *command)
 {
-    Text hex = {0};
-    text_add_bytes(&hex, (Bytes){bytes, size}, "");
-    bool ok = open_with(debugger, &(OpenOptions){.vm = vm, .hex = text_string(&hex), .bare = bare});
-    array_free(&hex);
+    bool may_run = library_begin(handle);
+    Reply reply = may_run ? session_execute_whole(handle->session, command) : reply_new(handle->session);
+    if (may_run && !reply.ok) handle->error = reply.error;
+    reply.ok = may_run && library_finish(handle, reply.ok);
+    reply.error = handle->error;
+    char *json = lend_block(library_lend(handle, LENT_REPLY), reply_json(&reply));
+    reply_free(&reply);
+    return json;
+}
+
+static bool open_with(scenedbg *handle, const OpenOptions *options)
+{
+    if (!library_begin(handle) || !library_may_move(handle)) return false;
+    if (options->scene && open_options_empty(options))
+        return fail(&handle->error, "name the file that has the scene `%s`", options->scene);
+    Reply reply = reply_new(handle->session);
+    bool ok = session_open(handle->session, options, false, &reply);
+    if (!ok) handle->error = reply.error;
+    reply_free(&reply);
+    return library_finish(handle, ok);
+}
+
+bool scenedbg_open(scenedbg *handle, const char *file, const char *scene)
+{
+    return open_with(handle, &(OpenOptions){.file = file, .scene = scene});
+}
+
+bool scenedbg_open_files(scenedbg *handle, const scenedbg_files *files)
+{
+    OpenOptions options = {files->file, files->scene, files->vm, .save = files->save, .state = files->state};
+    for (const char *const *patch = files->patches; patch && *patch; patch++)
+        array_push(&options.patches, *patch);
+    bool ok = open_with(handle, &options);
+    array_free(&options.patches);
     return ok;
 }
 
-uint8_t *scenedbg_assemble(scenedbg *debugger, const char *source_file, size_t *size)
+bool scenedbg_open_bytes(scenedbg *handle, const char *vm, const uint8_t *bytes, size_t size, bool bare)
 {
-    Buffer bytes = {0};
-    if (!load_assemble(&(OpenOptions){.file = source_file}, &bytes, NULL, NULL, &debugger->reply.error))
-        array_free(&bytes);
-    *size = bytes.count;
-    return bytes.items;
-}
-
-bool scenedbg_decode(scenedbg *debugger, const char *location, scenedbg_instruction *instruction)
-{
-    if (!execute(debugger, "list %s 1", location)) return false;
-    const json_t *row = json_array_get(json_object_get(debugger->reply.data, "instructions"), 0);
-    *instruction =
-        (scenedbg_instruction){(int32_t)json_get_number(row, "pc"), (size_t)json_get_number(row, "size"),
-                               json_get_text(row, "mnemonic"), json_get_text(row, "text")};
-    return true;
-}
-
-int scenedbg_break(scenedbg *debugger, const char *location)
-{
-    return execute(debugger, "break %s", location) ? (int)json_get_number(debugger->reply.data, "id") : 0;
-}
-
-int scenedbg_watch(scenedbg *debugger, const char *place)
-{
-    return execute(debugger, "watch %s", place) ? (int)json_get_number(debugger->reply.data, "id") : 0;
-}
-
-static bool take_stop(const scenedbg *debugger, scenedbg_stop *stop)
-{
-    const json_t *data = json_object_get(debugger->reply.data, "stop");
-    *stop = (scenedbg_stop){json_get_text(data, "reason"),
-                            json_get_text(data, "message"),
-                            json_get_text(data, "location"),
-                            (uint64_t)json_get_number(data, "step"),
-                            (uint64_t)json_get_number(data, "frame"),
-                            (int)json_get_number(data, "id"),
-                            json_get_number(data, "old"),
-                            json_get_number(data, "new")};
-    return true;
-}
-
-bool scenedbg_step(scenedbg *debugger, uint64_t count, scenedbg_stop *stop)
-{
-    return execute(debugger, "step %llu", (unsigned long long)count) && take_stop(debugger, stop);
-}
-
-bool scenedbg_continue(scenedbg *debugger, scenedbg_stop *stop)
-{
-    return execute(debugger, "continue") && take_stop(debugger, stop);
-}
-
-bool scenedbg_evaluate(scenedbg *debugger, const char *expression, int64_t *value)
-{
-    if (!execute(debugger, "print +(%s) + 0", expression)) return false; /* so that it is one known number */
-    *value = json_get_number(debugger->reply.data, "value");
-    return true;
-}
-
-bool scenedbg_set(scenedbg *debugger, const char *place, int64_t value)
-{
-    return execute(debugger, "set %s = %lld", place, (long long)value);
-}
-
-const char *scenedbg_command(scenedbg *debugger, const char *command)
-{
-    execute(debugger, "%s", command);
-    free(debugger->json);
-    return debugger->json = reply_json(&debugger->reply);
+    if (!size) return fail(&handle->error, "there are no bytes to open");
+    Text hex = {0};
+    text_add_bytes(&hex, (Bytes){bytes, size}, "");
+    bool ok = open_with(handle, &(OpenOptions){.vm = vm, .hex = text_string(&hex), .bare = bare});
+    array_free(&hex);
+    return ok;
 }

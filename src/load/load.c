@@ -104,8 +104,9 @@ bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs
     Opened opened = {0};
     Loading loading = {options, .opened = &opened, .inputs = inputs, .error = error};
     loading_note_input(&loading, options->file);
-    const Loader *loader =
-        file_open_text(&loading.file, options->file, error) ? choose_loader(&loading) : NULL;
+    bool is_read = options->source ? file_of_text(&loading.file, options->file, options->source, error)
+                                   : file_open_text(&loading.file, options->file, error);
+    const Loader *loader = is_read ? choose_loader(&loading) : NULL;
     bool ok = loader && (loader->assemble ? loader->assemble(&loading, bytes)
                                           : fail(error, "the %s VM has no assembler", loader->game->name));
     if (remarks) text_add(remarks, text_string(&opened.notes));

@@ -37,6 +37,16 @@ typedef struct {
     const char *assumption; /* what the stub had to assume, or NULL */
 } Call;
 
+/* What the stub answers to a call, and what an embedder may answer instead. */
+typedef struct {
+    int32_t stub, least, most;
+} Answering;
+
+static inline Answering any_answer(int32_t stub)
+{
+    return (Answering){stub, INT32_MIN, INT32_MAX};
+}
+
 typedef struct {
     char name[24];
     Kind kind;

@@ -38,7 +38,6 @@ void machine_free(Machine *machine)
     }
     array_free(&machine->marks);
     call_log_free(machine->log);
-    map_free(&machine->handler.answers);
     free(machine->bytes);
     free(machine->write_traps);
     free(machine->read_traps);
@@ -155,21 +154,25 @@ Call *machine_begin_call(Machine *machine, const char *name, const char *signatu
     return call;
 }
 
-static int32_t ask_handler(CallHandler *handler, const Call *call, int32_t stub_answer)
+int32_t machine_ask(Machine *machine, Call *call, Answering answering)
 {
-    const uint64_t *recorded = map_find(&handler->answers, call->ordinal);
-    if (call->ordinal <= handler->asked) return recorded ? (int32_t)*recorded : stub_answer;
-    handler->asked = call->ordinal;
-    int32_t answer = handler->answer(handler->data, call, stub_answer);
-    if (recorded || answer != stub_answer) map_put(&handler->answers, call->ordinal, (uint32_t)answer);
+    if (!UNLIKELY(machine->handler.answer)) return answering.stub;
+    int32_t answer = machine->handler.answer(machine->handler.data, call, answering);
+    if (answer != answering.stub) call->assumption = NULL;
     return answer;
+}
+
+void machine_announce_call(Machine *machine, const Call *call)
+{
+    if (machine_wants(machine, EVENT_CALL))
+        machine->observer.notify(machine->observer.data, &(Event){.kind = EVENT_CALL, .call = call});
 }
 
 int32_t machine_end_call(Machine *machine, Call *call, int32_t answer)
 {
-    if (machine_wants(machine, EVENT_CALL))
-        machine->observer.notify(machine->observer.data, &(Event){.kind = EVENT_CALL, .call = call});
-    return UNLIKELY(machine->handler.answer) ? ask_handler(&machine->handler, call, answer) : answer;
+    answer = machine_ask(machine, call, any_answer(answer));
+    machine_announce_call(machine, call);
+    return answer;
 }
 
 RecordMarks machine_marks(Machine *machine, Location location)
@@ -199,7 +202,6 @@ bool machine_has_run(Machine *machine, Location location)
 
 void machine_forget_future(Machine *machine)
 {
-    machine->handler.asked = machine->clock.calls;
     if (machine->newest_first_run < machine->clock.moment) return;
     array_each (marks, &machine->marks)
         for (size_t i = 0; i < marks->size; i++)

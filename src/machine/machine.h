@@ -86,12 +86,10 @@ typedef struct {
     size_t size;         /* with a margin at both ends, for a pc that leaves its record */
 } Marks;
 
-/* An embedder's answers to engine calls. It is asked once for each call; a replay reuses what it said. */
+/* Answers engine calls in place of the stub. It may write to memory. */
 typedef struct {
-    int32_t (*answer)(void *data, const Call *call, int32_t stub_answer);
+    int32_t (*answer)(void *data, const Call *call, Answering answering);
     void *data;
-    uint64_t asked; /* the ordinal of the last call that it saw */
-    Map answers;    /* those that differ from the stub's, by ordinal */
 } CallHandler;
 
 typedef ARRAY(Site) SiteList;
@@ -268,6 +266,10 @@ static inline Site site_of_nobody(Agent agent, int scene)
 Call *machine_begin_call(Machine *machine, const char *name, const char *signature);
 int32_t machine_end_call(Machine *machine, Call *call, int32_t answer);
 
+/* The two halves of machine_end_call, for a call whose arguments say what was answered. */
+int32_t machine_ask(Machine *machine, Call *call, Answering answering);
+void machine_announce_call(Machine *machine, const Call *call);
+
 /* The marks of a record, indexed by pc. Any pc of 16 bits, signed or not, is within them. */
 typedef struct {
     uint8_t *flags;
@@ -287,5 +289,5 @@ static inline void machine_mark_run(Machine *machine, RecordMarks marks, int32_t
 /* Whether the instruction had run by the present moment. */
 bool machine_has_run(Machine *machine, Location location);
 
-/* Forgets what ran and what was answered from the present moment on, when the future changes. */
+/* Forgets what ran from the present moment on, when the future changes. */
 void machine_forget_future(Machine *machine);

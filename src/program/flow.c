@@ -87,6 +87,18 @@ const Instruction *flow_find(const InstructionList *list, int32_t pc)
     return index != NOWHERE && list->items[index].pc == pc ? &list->items[index] : NULL;
 }
 
+Instruction flow_row_at(const Code *code, int32_t pc)
+{
+    Instruction row = code_decode(code, pc, 0);
+    if (row.invalid) { /* it may be valid where it stands */
+        InstructionList reached = flow_reach(code, &pc, 1);
+        row = *flow_find(&reached, pc);
+        array_free(&reached);
+    }
+    if (!row.mnemonic) row.size = MIN(row.size, DATA_ROW_SIZE);
+    return row;
+}
+
 static void add_gap(const Code *code, int32_t pc, int32_t end, InstructionList *rows)
 {
     bool loose = program_scene(code->program, code->scene)->loose;

@@ -19,6 +19,9 @@ int flow_index_at(const InstructionList *list, int32_t pc);
 /* The instruction that starts exactly at `pc`, or NULL. */
 const Instruction *flow_find(const InstructionList *list, int32_t pc);
 
+/* The one row at `pc`, which `code` holds. It walks the record only if it must. */
+Instruction flow_row_at(const Code *code, int32_t pc);
+
 /* Rows that cover every byte from the record's entry to its end exactly once: the reachable instructions,
  * and data between them. Pasted bytes are decoded throughout. */
 InstructionList flow_rows(const Code *code, const int32_t *extra_entries, size_t extra_count);

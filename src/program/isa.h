@@ -74,6 +74,15 @@ typedef struct {
     const void *data;
 } Labeller;
 
+/* An operand of an instruction, or one item of a list of them. */
+typedef struct {
+    const char *name, *kind;
+    int64_t value;
+    char *text; /* as the listing has it; whoever has the list frees it */
+} OperandValue;
+
+typedef ARRAY(OperandValue) OperandList;
+
 /* One page of the instruction reference. */
 typedef struct {
     const void *form; /* as in an Instruction */
@@ -94,6 +103,9 @@ struct Isa {
      * `only_movable`, it leaves a target that no edit can move. */
     void (*blank_targets)(const Code *code, const Instruction *instruction, bool only_movable,
                           uint8_t *bytes);
+
+    /* Optional. Appends the operands of an instruction that has decoded. */
+    void (*operands)(const Code *code, const Instruction *instruction, OperandList *operands);
 
     /* Optional. Lists where flow can enter a record that has more than one way in. */
     void (*entries)(const Code *code, IntList *entries);

@@ -17,21 +17,26 @@ bool point_parse_condition(const Scope *scope, const char *text, EventKind event
     return true;
 }
 
-static bool aim_break(const Debugger *debugger, const Args *args, Point *point, Error *error)
+static bool check_place(const Machine *machine, Point *point, Error *error)
 {
-    point->at = arg(args, "LOC") ? arg(args, "LOC")->location : debugger_here(debugger);
-    if (point->at.record == NOWHERE) return fail(error, "there is no current instruction; name a location");
-    return location_settle(debugger->machine, &point->at, error);
+    if (point->event == EVENT_ARRIVE)
+        return point->at.record == NOWHERE ? fail(error, "there is no current instruction; name a location")
+                                           : location_settle(machine, &point->at, error);
+    const Span *span = &point->span;
+    Place place;
+    bool may_come_later = span->owner && !span->owner->count && span->id >= 0;
+    return !span->variable || may_come_later ||
+           (span_place(machine, span, 0, &place, error) &&
+            span_place(machine, span, span->count - 1, &place, error));
 }
 
-static bool aim_watch(const Machine *machine, const Args *args, Point *point, Error *error)
+Point *point_add(Debugger *debugger, Point point, Error *error)
 {
-    const Span *span = &arg(args, "PLACE")->span;
-    Place place;
-    point->span = *span;
-    bool may_come_later = span->owner && !span->owner->count && span->id >= 0;
-    return may_come_later || (span_place(machine, span, 0, &place, error) &&
-                              span_place(machine, span, span->count - 1, &place, error));
+    if (check_place(debugger->machine, &point, error) && points_have_room(&debugger->points, &point, error) &&
+        (!debugger->target->admits || debugger->target->admits(debugger, &point, error)))
+        return points_add(&debugger->points, point);
+    point_free(&point);
+    return NULL;
 }
 
 static bool aim_catch(const Machine *machine, const Args *args, Point *point, Error *error)
@@ -48,24 +53,22 @@ static bool aim_catch(const Machine *machine, const Args *args, Point *point, Er
     return !mnemonic || program_match_forms(machine->program, mnemonic, &point->forms, error);
 }
 
-static bool aim(const Debugger *debugger, const Args *args, Point *point, Error *error)
-{
-    if (point->event == EVENT_ARRIVE) return aim_break(debugger, args, point, error);
-    bool is_watch = point->event == EVENT_WRITE || point->event == EVENT_READ;
-    return (is_watch ? aim_watch : aim_catch)(debugger->machine, args, point, error);
-}
-
 Point *point_set(Session *session, const Args *args, Error *error)
 {
     Debugger *debugger = session_debugger(session);
-    const char *condition = arg_text(args, "if");
     Point point = point_on(args->command->event);
     point.temporary = args->command->traits & IS_TEMPORARY;
-    if (aim(debugger, args, &point, error) && points_have_room(&debugger->points, &point, error) &&
-        (!debugger->target->admits || debugger->target->admits(debugger, &point, error)) &&
-        (!condition || point_parse_condition(&(Scope){debugger->machine, .in_bulk = args->in_bulk}, condition,
-                                             point.event, &point.condition, error)))
-        return points_add(&debugger->points, point);
+    const char *condition = arg_text(args, "if");
+    bool ok = true;
+    if (point.event == EVENT_ARRIVE)
+        point.at = arg(args, "LOC") ? arg(args, "LOC")->location : debugger_here(debugger);
+    else if (point.event == EVENT_WRITE || point.event == EVENT_READ)
+        point.span = arg(args, "PLACE")->span;
+    else
+        ok = aim_catch(debugger->machine, args, &point, error);
+    if (ok && (!condition || point_parse_condition(&(Scope){debugger->machine, .in_bulk = args->in_bulk},
+                                                   condition, point.event, &point.condition, error)))
+        return point_add(debugger, point, error);
     point_free(&point);
     return NULL;
 }

@@ -3,6 +3,9 @@
 
 #include "shell/session.h"
 
+/* Checks a point, and takes it over whatever the result. NULL on an error. */
+Point *point_add(Debugger *debugger, Point point, Error *error);
+
 /* Each sets a point on the selected machine: from the arguments of a command that SETS_POINT, or from a whole
  * line of one. NULL on an error. */
 Point *point_set(Session *session, const Args *args, Error *error);

@@ -97,6 +97,7 @@ static Tab *add_tab(Session *session, Debugger *debugger, Notes *notes, bool rep
         array_push(&session->tabs, tab);
     }
     attach_listener(session, debugger);
+    if (debugger->target->has_history) history_attach(&debugger->history, session->embedder);
     return tab;
 }
 

@@ -44,6 +44,7 @@ struct Session {
     const char *log_path;   /* or NULL */
     CallListener *on_call;
     void *on_call_data;
+    Embedder embedder; /* for each machine that is opened */
 
     /* The files being read, beside the machines' own: the front end's, then those of the commands under way.
      * What a command adds is dropped when it ends. */

@@ -18,10 +18,6 @@ static bool reverse(Session *session, const Args *args, Reply *reply)
         !arg_count(args, "N", 1, INT64_MAX, &goal.count, &reply->error) ||
         !travel_back(debugger, goal, &session->progress, &reply->error))
         return false;
-    array_each (hit, &debugger->hits) {
-        const Point *point = points_find(&debugger->points, hit->id);
-        if (point && point->temporary) points_remove(&debugger->points, hit->id);
-    }
     reply_set_stop(reply);
     return true;
 }

@@ -33,8 +33,6 @@ static bool resume(Session *session, const Args *args, Reply *reply)
 
 static bool tick(Session *session, const Args *args, Reply *reply)
 {
-    if (session_machine(session)->bare)
-        return reply_fail(reply, "a bare machine has no game loop; use `step`");
     return start(args, (Goal){GOAL_TICK}, reply);
 }
 

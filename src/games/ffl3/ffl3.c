@@ -21,6 +21,7 @@ const Isa acc24_isa = {
     .decode = acc24_decode,
     .format = acc24_format,
     .blank_targets = blank_targets,
+    .operands = acc24_list_operands,
     .entries = acc24_entries,
     .references = acc24_references,
     .form_info = acc24_form_info,

@@ -19,8 +19,9 @@ static bool form_matches(const void *shape, const char *word)
 
 /* Each is read from its own table of forms. */
 #define FROM_TABLE                                                                                           \
-    .decode = field_decode, .format = field_format, .references = field_references,                          \
-    .form_info = field_form_info, .form_matches = form_matches, .blank_targets = field_blank_targets
+    .decode = field_decode, .format = field_format, .operands = field_list_operands,                         \
+    .references = field_references, .form_info = field_form_info, .form_matches = form_matches,              \
+    .blank_targets = field_blank_targets
 
 const Isa legaia_isas[SET_COUNT] = {
     [SET_FIELD] = {"field", FROM_TABLE},

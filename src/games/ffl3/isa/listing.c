@@ -26,12 +26,42 @@ typedef struct {
     uint32_t operand;
 } Mention;
 
+static uint32_t mentioned_address(Mention reference)
+{
+    return reference.operand + (reference.absolute ? 0 : DIRECT_PAGE);
+}
+
+/* For a type below ARG_RANDOM. */
+static Mention mention_of_type(unsigned type, uint32_t operand)
+{
+    return (Mention){type_width(type), type >= ARG_BYTE_AT, false, operand};
+}
+
+static Mention mention_of_abs(const Term *term)
+{
+    unsigned type = opcode_type(term->opcode);
+    return (Mention){absolute_width(type), type >= ARG_BYTE_AT, true, term->operand};
+}
+
+/* Of a `let` or a `set`. */
+static Mention mention_of_target(Bytes command)
+{
+    unsigned type = opcode_type(command.data[0]);
+    return type >= ARG_ABSOLUTE ? (Mention){type_width(type), false, true, bytes_le(command, 1, 2)}
+                                : mention_of_type(type, command.data[1]);
+}
+
+static uint32_t first_operand_of_if(Bytes command)
+{
+    return bytes_le(command, 1, command_head_size(command.data[0]) - 1);
+}
+
 static void add_reference(const Symbols *symbols, Mention reference, Text *text)
 {
     text_add(text, width_words[reference.width - 1]);
     text_add(text, reference.indirect ? "[[" : "[");
     if (reference.absolute && reference.operand - DIRECT_PAGE < DIRECT_PAGE_SIZE) text_add_char(text, '!');
-    add_address(symbols, KIND_VARIABLE, reference.operand + (reference.absolute ? 0 : DIRECT_PAGE), text);
+    add_address(symbols, KIND_VARIABLE, mentioned_address(reference), text);
     text_add(text, reference.indirect ? "]]" : "]");
 }
 
@@ -43,7 +73,7 @@ static void add_byte(uint32_t value, Text *text)
 static void add_typed(const Symbols *symbols, unsigned type, uint32_t operand, Text *text)
 {
     if (type < ARG_RANDOM) {
-        add_reference(symbols, (Mention){type_width(type), type >= ARG_BYTE_AT, false, operand}, text);
+        add_reference(symbols, mention_of_type(type, operand), text);
     } else if (type == ARG_RANDOM) {
         text_add(text, "rand(");
         text_add_decimal(text, operand);
@@ -59,8 +89,7 @@ void acc24_add_operand(const Symbols *symbols, const Term *term, Text *text)
 {
     unsigned type = opcode_type(term->opcode);
     if (term->action == TERM_ABS) {
-        add_reference(symbols, (Mention){absolute_width(type), type >= ARG_BYTE_AT, true, term->operand},
-                      text);
+        add_reference(symbols, mention_of_abs(term), text);
     } else if (term->action == TERM_RAND) {
         text_add(text, "rand(");
         add_typed(symbols, ARG_BYTE_VAR, term->operand, text);
@@ -73,14 +102,10 @@ void acc24_add_operand(const Symbols *symbols, const Term *term, Text *text)
 
 void acc24_add_subject(const Symbols *symbols, Bytes command, Text *text)
 {
-    unsigned type = opcode_type(command.data[0]);
-    bool is_operand = command_kind(command.data[0]) == CMD_IF;
-    bool wide = is_operand ? type == ARG_LARGE : type >= ARG_ABSOLUTE;
-    uint32_t operand = bytes_le(command, 1, wide ? 2 : 1);
-    if (is_operand || !wide)
-        add_typed(symbols, type, operand, text);
+    if (command_kind(command.data[0]) == CMD_IF)
+        add_typed(symbols, opcode_type(command.data[0]), first_operand_of_if(command), text);
     else
-        add_reference(symbols, (Mention){type_width(type), false, true, operand}, text);
+        add_reference(symbols, mention_of_target(command), text);
 }
 
 static void add_braced(const char *before, uint8_t opcode, const char *after, Text *text)
@@ -218,6 +243,81 @@ void acc24_format(const Code *code, const Instruction *instruction, const Labell
         break;
     default: add_plain(symbols, command, labeller, text);
     }
+}
+
+static OperandValue value_of_mention(const Symbols *symbols, const char *name, Mention reference)
+{
+    static const char *const pointers[] = {"byte pointer", "word pointer", "long pointer"};
+    Text text = {0};
+    add_reference(symbols, reference, &text);
+    return (OperandValue){name, (reference.indirect ? pointers : width_words)[reference.width - 1],
+                          mentioned_address(reference), text_take(&text)};
+}
+
+static OperandValue value_of_type(const Symbols *symbols, const char *name, unsigned type, uint32_t operand)
+{
+    if (type < ARG_RANDOM) return value_of_mention(symbols, name, mention_of_type(type, operand));
+    Text text = {0};
+    add_typed(symbols, type, operand, &text);
+    return (OperandValue){name, type == ARG_RANDOM ? "rand" : kind_word(KIND_NUMBER), operand,
+                          text_take(&text)};
+}
+
+/* It is named by what its operator does in this command. */
+static OperandValue value_of_term(const Symbols *symbols, const Term *term, bool assigns)
+{
+    Operator action = term->action == TERM_ABS ? TERM_EQ : term->action;
+    if (action == TERM_RAND || (assigns && operator_compares(action))) action = TERM_LOAD;
+    const char *name = operator_forms[action].mnemonic;
+    if (term->action == TERM_ABS) return value_of_mention(symbols, name, mention_of_abs(term));
+    if (term->action != TERM_RAND)
+        return value_of_type(symbols, name, opcode_type(term->opcode), term->operand);
+    Text text = {0};
+    acc24_add_operand(symbols, term, &text);
+    return (OperandValue){name, "rand of byte", DIRECT_PAGE + term->operand, text_take(&text)};
+}
+
+static OperandValue value_of_address(const Symbols *symbols, Kind kind, uint32_t address)
+{
+    Text text = {0};
+    add_address(symbols, kind, address, &text);
+    return (OperandValue){"address", kind_word(kind), address, text_take(&text)};
+}
+
+/* What comes before any expression. Its name is NULL if there is nothing. */
+static OperandValue value_of_head(const Symbols *symbols, Bytes command)
+{
+    unsigned type = opcode_type(command.data[0]);
+    switch (command_kind(command.data[0])) {
+    case CMD_LET:
+    case CMD_SET: return value_of_mention(symbols, "target", mention_of_target(command));
+    case CMD_IF: return value_of_type(symbols, "load", type, first_operand_of_if(command));
+    case CMD_INC:
+    case CMD_DEC: return value_of_mention(symbols, "target", (Mention){type + 1, .operand = command.data[1]});
+    case CMD_CALLI:
+    case CMD_GOTOI: return value_of_type(symbols, "address", ARG_WORD_VAR, command.data[1]);
+    case CMD_CALLT:
+    case CMD_GOTOT: return value_of_type(symbols, "index", ARG_SMALL, type);
+    case CMD_CALL:
+    case CMD_GOTO: return value_of_address(symbols, KIND_CODE, bytes_le(command, 1, 2));
+    case CMD_NATIVE: return value_of_address(symbols, KIND_NATIVE, bytes_le(command, 1, 2));
+    default: return (OperandValue){0};
+    }
+}
+
+void acc24_list_operands(const Code *code, const Instruction *instruction, OperandList *operands)
+{
+    const Symbols *symbols = &code->program->symbols;
+    Bytes command = code_bytes(code, instruction->pc, instruction->size);
+    CommandKind kind = instruction_kind(instruction);
+    OperandValue head = value_of_head(symbols, command);
+    if (head.name) array_push(operands, head);
+    if (kind == CMD_SET || kind == CMD_NOP)
+        array_push(operands, value_of_type(symbols, "value", ARG_SMALL, command.data[command.size - 1]));
+    if (!command_has_expression(kind)) return;
+    for (Term term = term_at(command, command_head_size(command.data[0])); term.size > 1;
+         term = term_at(command, term.offset + term.size))
+        array_push(operands, value_of_term(symbols, &term, kind == CMD_LET));
 }
 
 bool acc24_form_info(const Isa *isa, const Program *program, size_t index, FormInfo *info)

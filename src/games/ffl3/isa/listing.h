@@ -4,6 +4,7 @@
 #include "games/ffl3/isa/program.h"
 
 void acc24_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text);
+void acc24_list_operands(const Code *code, const Instruction *instruction, OperandList *operands);
 
 /* Appends the target of the `let` or `set`, or the first operand of the `if`, that `command` starts with. */
 void acc24_add_subject(const Symbols *symbols, Bytes command, Text *text);

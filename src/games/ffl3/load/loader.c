@@ -244,8 +244,16 @@ static bool add_release(const Program *base, Text *text)
     return true;
 }
 
+static Program *new_blank(void)
+{
+    Acc24Program *program = new_program("", true);
+    acc24_program_finish(program);
+    return &program->base;
+}
+
 const Loader ffl3_loader = {.classify = classify,
                             .add_release = add_release,
+                            .new_blank = new_blank,
                             .game = &ffl3_game,
                             .pastes_into_files = true,
                             .recognises = recognises,

@@ -8,12 +8,13 @@ const char *native_name(const Machine *machine, uint16_t routine)
     return symbol ? symbol->name : "native";
 }
 
-static void log_routine(Machine *machine, uint16_t routine, const char *assumption)
+/* True if an embedder has done the routine's work. */
+static bool log_routine(Machine *machine, uint16_t routine, const char *assumption)
 {
     Call *call = machine_begin_call(machine, native_name(machine, routine), "address:code");
     call->args[0] = routine;
     call->assumption = assumption;
-    machine_end_call(machine, call, 0);
+    return machine_end_call(machine, call, 0);
 }
 
 /* As the interpreter leaves the processor: the script's next address on the stack, under the way back. */
@@ -39,8 +40,8 @@ CommandPhase native_begin(Machine *machine, uint16_t routine, uint16_t next)
     acc24_host(machine)->routine = routine;
     if (!machine->bare && stub_at(routine)) return PHASE_STUB;
     bool absent = !machine->bare && acc24_lacks_code(machine, routine);
-    log_routine(machine, routine, absent ? "it does nothing, as no ROM is open" : NULL);
-    if (machine->bare || absent) return PHASE_COMMAND;
+    bool done = log_routine(machine, routine, absent ? "it does nothing, as no ROM is open" : NULL);
+    if (machine->bare || absent || done) return PHASE_COMMAND;
     enter_routine(machine, routine, next);
     return PHASE_NATIVE;
 }

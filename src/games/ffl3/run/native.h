@@ -23,7 +23,7 @@ typedef struct {
     uint16_t argument; /* the address of the byte that it logs, or 0 */
     const char *name, *meaning;
     const char *signature, *assumption;           /* of its engine call */
-    void (*answer)(Machine *machine, Call *call); /* optional */
+    void (*answer)(Machine *machine, Call *call); /* optional; it calls machine_ask */
 } RoutineStub;
 
 extern const RoutineStub acc24_stubs[STUB_COUNT];

@@ -3,20 +3,36 @@
 
 enum { COMMAND_MENU = 0x1D69, NOBODY = 0xFF };
 
+static void log_choices(const Machine *machine, Call *call)
+{
+    for (size_t member = 0; member < MEMBER_COUNT; member++)
+        call->args[member] = (int32_t)__builtin_bswap32(
+            load_le(machine->bytes + RAM_MENU_CHOICES + member * CHOICE_SIZE, CHOICE_SIZE));
+}
+
+/* An embedder answers by writing over the choices. */
 static void answer_menu(Machine *machine, Call *call)
 {
     Answers *answers = &acc24_host(machine)->answers;
-    const uint8_t *choices = (const uint8_t *)answers->choices;
-    for (size_t member = 0; member < MEMBER_COUNT; member++)
-        call->args[member] = (int32_t)__builtin_bswap32(load_le(answers->choices[member], CHOICE_SIZE));
-    memory_copy(machine, RAM_MENU_CHOICES, (Bytes){choices, sizeof answers->choices});
+    memory_copy(machine, RAM_MENU_CHOICES,
+                (Bytes){(const uint8_t *)answers->choices, sizeof answers->choices});
     answers->answered = false;
+    log_choices(machine, call);
+    machine_ask(machine, call, any_answer(0));
+    log_choices(machine, call);
+    if (memcmp(machine->bytes + RAM_MENU_CHOICES, answers->choices, sizeof answers->choices) != 0)
+        call->assumption = NULL;
 }
 
 static void answer_eater(Machine *machine, Call *call)
 {
-    call->args[0] = acc24_host(machine)->answers.eater;
-    memory_write(machine, RAM_MEMBER, 1, UINT8_MAX, (uint32_t)call->args[0]);
+    uint8_t usual = acc24_host(machine)->answers.eater;
+    call->args[0] = usual;
+    memory_write(machine, RAM_MEMBER, 1, UINT8_MAX, usual);
+    int32_t eater = machine_ask(machine, call, (Answering){usual, 0, NOBODY});
+    if (eater != usual)
+        memory_write(machine, RAM_MEMBER, 1, UINT8_MAX, eater < MEMBER_COUNT ? (uint32_t)eater : NOBODY);
+    call->args[0] = machine->bytes[RAM_MEMBER];
 }
 
 /* clang-format off */
@@ -65,8 +81,11 @@ bool stub_run(Machine *machine, const RoutineStub *stub)
     Call *call = machine_begin_call(machine, stub->name, stub->signature);
     call->args[0] = machine->bytes[stub->argument];
     call->assumption = stub->assumption;
-    if (stub->answer) stub->answer(machine, call);
-    machine_end_call(machine, call, 0);
+    if (stub->answer)
+        stub->answer(machine, call);
+    else
+        machine_ask(machine, call, any_answer(0));
+    machine_announce_call(machine, call);
     acc24_host(machine)->stubbed_at[stub - acc24_stubs] = machine->clock.moment + 1;
     return true;
 }

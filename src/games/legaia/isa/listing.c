@@ -191,48 +191,67 @@ typedef struct {
     Text *text;
 } Printer;
 
+/* A target's is the pc that it leads to. */
+static ALWAYS_INLINE int64_t number_of(const Printer *printer, size_t index, size_t item)
+{
+    OperandType type = printer->decoded->shape->operands[index].type;
+    int32_t value = decoded_value(printer->decoded, index, item);
+    return type == TYPE_TARGET   ? (printer->pc + value) & 0xFFFF
+           : type == TYPE_SIGNED ? value
+                                 : (int64_t)(uint32_t)value;
+}
+
 static ALWAYS_INLINE void add_number(const Printer *printer, size_t index, size_t item)
 {
     const Operand *operand = &printer->decoded->shape->operands[index];
     const Symbols *symbols = &printer->code->program->symbols;
     const Labeller *labeller = printer->labeller;
     Text *text = printer->text;
-    int32_t value = decoded_value(printer->decoded, index, item), target = (printer->pc + value) & 0xFFFF;
-    int64_t wide = operand->type == TYPE_SIGNED ? value : (int64_t)(uint32_t)value;
+    int64_t value = number_of(printer, index, item);
     if (operand->type == TYPE_TARGET) {
-        if (!labeller || !labeller->label(labeller->data, target, text))
-            kind_add_number(text, KIND_HEX, target);
+        if (!labeller || !labeller->label(labeller->data, (int32_t)value, text))
+            kind_add_number(text, KIND_HEX, value);
     } else if (operand->type == TYPE_TILE) {
         kind_add_number(text, KIND_NUMBER, value & 0x7F);
         if (value & 0x80) text_add(text, ".5");
     } else if (symbols_may_name(symbols, operand->kind)) {
-        symbols_add_name(symbols, text, operand->kind, wide, printer->code->scene);
+        symbols_add_name(symbols, text, operand->kind, value, printer->code->scene);
     } else {
-        kind_add_number(text, operand->kind, wide);
+        kind_add_number(text, operand->kind, value);
     }
+}
+
+static bool is_list(const Operand *operand)
+{
+    return operand->repeats && operand->type != TYPE_NAME;
+}
+
+/* Appends an operand, or an item of a list, from the start of `bytes`. Returns the rest of them. */
+static Bytes add_item(const Printer *printer, size_t index, size_t item, Bytes bytes)
+{
+    const Operand *operand = &printer->decoded->shape->operands[index];
+    if (operand->kind != KIND_TEXT && operand->type != TYPE_NAME) {
+        add_number(printer, index, item);
+        return bytes_from(bytes, is_list(operand) ? operand->size : bytes.size);
+    }
+    const Charset *charset = &field_program(printer->code->program)->charset;
+    Framing framing = operand_framing(operand, charset->region == REGION_JAPAN);
+    size_t size = is_list(operand) ? line_size(bytes, framing == FRAMING_COUNTED, false) : bytes.size;
+    charset_quote(charset, bytes_slice(bytes, 0, size), framing, printer->text);
+    return bytes_from(bytes, size);
 }
 
 static NEVER_INLINE void add_text_or_list(const Printer *printer, size_t index)
 {
-    const Operand *operand = &printer->decoded->shape->operands[index];
-    const Charset *charset = &field_program(printer->code->program)->charset;
-    Framing framing = operand_framing(operand, charset->region == REGION_JAPAN);
     Bytes bytes = decoded_bytes(printer->decoded, index);
-    bool is_text = operand->kind == KIND_TEXT;
-
-    if (!operand->repeats || operand->type == TYPE_NAME) {
-        charset_quote(charset, bytes, framing, printer->text);
+    if (!is_list(&printer->decoded->shape->operands[index])) {
+        add_item(printer, index, 0, bytes);
         return;
     }
     text_add_char(printer->text, '[');
     for (size_t item = 0; bytes.size; item++) {
-        size_t size = is_text ? line_size(bytes, framing == FRAMING_COUNTED, false) : operand->size;
         if (item) text_add(printer->text, ", ");
-        if (is_text)
-            charset_quote(charset, bytes_slice(bytes, 0, size), framing, printer->text);
-        else
-            add_number(printer, index, item);
-        bytes = bytes_from(bytes, size);
+        bytes = add_item(printer, index, item, bytes);
     }
     text_add_char(printer->text, ']');
 }
@@ -295,6 +314,33 @@ void field_format(const Code *code, const Instruction *instruction, const Labell
     if (shape->padded) add_padding(&printer, shape->listed ? ", " : " ");
 }
 
+static const char *operand_kind_word(const Operand *operand)
+{
+    if (operand->type == TYPE_TARGET) return kind_word(KIND_CODE);
+    if (operand->type == TYPE_NAME) return kind_word(KIND_TEXT);
+    return operand->type == TYPE_TILE ? "tile"
+                                      : kind_word(operand->kind == KIND_HEX ? KIND_NUMBER : operand->kind);
+}
+
+void field_list_operands(const Code *code, const Instruction *instruction, OperandList *operands)
+{
+    Decoded decoded = field_operands(code, instruction);
+    Text text = {0};
+    Printer printer = {code, NULL, instruction->pc, &decoded, &text};
+    for (unsigned left = decoded.shape->listed; left; left &= left - 1) {
+        size_t index = (size_t)__builtin_ctz(left);
+        const Operand *operand = &decoded.shape->operands[index];
+        bool is_text = operand->kind == KIND_TEXT || operand->type == TYPE_NAME;
+        Bytes bytes = decoded_bytes(&decoded, index);
+        for (size_t item = 0; bytes.size || (!item && !is_list(operand)); item++) {
+            bytes = add_item(&printer, index, item, bytes);
+            array_push(operands,
+                       (OperandValue){operand->name, operand_kind_word(operand),
+                                      is_text ? 0 : number_of(&printer, index, item), text_take(&text)});
+        }
+    }
+}
+
 void shape_add_syntax(const Shape *shape, Text *text)
 {
     text_add(text, shape->form->mnemonic);
@@ -302,7 +348,7 @@ void shape_add_syntax(const Shape *shape, Text *text)
     for (size_t i = 0; i < shape->operand_count; i++) {
         const Operand *operand = &shape->operands[i];
         if (!(shape->listed >> i & 1)) continue;
-        bool list = operand->repeats && operand->type != TYPE_NAME;
+        bool list = is_list(operand);
         const char *quote = operand->kind == KIND_TEXT ? "\"" : "";
         text_printf(text, "%s%s%s%s%s%s", separator, list ? "[" : "", quote, operand->name, quote,
                     list ? ", ...]" : "");

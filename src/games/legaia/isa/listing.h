@@ -15,6 +15,8 @@ Decoded field_operands(const Code *code, const Instruction *instruction);
 void field_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text);
 void field_blank_targets(const Code *code, const Instruction *instruction, bool only_movable, uint8_t *bytes);
 
+void field_list_operands(const Code *code, const Instruction *instruction, OperandList *operands);
+
 /* How an operand of text is framed. */
 Framing operand_framing(const Operand *operand, bool japanese);
 

@@ -150,4 +150,12 @@ static bool add_release(const Program *program, Text *name)
     return true;
 }
 
-const Loader legaia_loader = {&legaia_game, NULL, open_game, assemble, open_demo, classify, add_release};
+static Program *new_blank(void)
+{
+    FieldProgram *program = field_program_new("", REGION_US);
+    field_program_add_code(program, "code", bytes_of_string(""));
+    return &program->base;
+}
+
+const Loader legaia_loader = {&legaia_game, NULL,     open_game,   assemble,
+                              open_demo,    classify, add_release, new_blank};

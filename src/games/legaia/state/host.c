@@ -4,6 +4,17 @@
 
 enum { FIRST_MUSIC_ID = 2000, FALLBACK_MUSIC_ID = 2002 };
 
+int32_t host_decide(Field *f, const char *name, const char *signature, Answering answering,
+                    const char *assumption)
+{
+    Call *call = machine_begin_call(&f->machine, name, signature);
+    call->assumption = assumption;
+    call->args[0] = answering.stub;
+    call->args[0] = machine_ask(&f->machine, call, answering);
+    machine_announce_call(&f->machine, call);
+    return call->args[0];
+}
+
 int32_t host_draw(Field *f)
 {
     f->host->random = f->host->random * 0x41C64E6D + 0x3039;

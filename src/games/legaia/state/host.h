@@ -27,6 +27,10 @@ enum { MODEL_LOOK_ANGLES = 0x94, MODEL_LOOK_PART = 0x9A };
 
 /* host.c */
 
+/* Logs a call whose one argument is its answer, and gives that. */
+int32_t host_decide(Field *f, const char *name, const char *signature, Answering answering,
+                    const char *assumption);
+
 /* The console's generator. The second is logged, for a script that draws. */
 int32_t host_draw(Field *f);
 int32_t host_random(Field *f);

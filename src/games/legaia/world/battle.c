@@ -31,10 +31,9 @@ bool battle_tick(Field *f, Node system)
 
 static void fight(Field *f)
 {
-    bool won =
-        HOST_CALL(f, "battle_end", "won", {!f->host->world.policy.lose_battles},
-                  .answer = !f->host->world.policy.lose_battles,
-                  .assumption = f->host->world.policy.lose_battles ? "the party loses" : "the party wins");
+    bool loses = f->host->world.policy.lose_battles;
+    bool won = host_decide(f, "battle_end", "won", (Answering){!loses, 0, 1},
+                           loses ? "the party loses" : "the party wins");
     if (won) flag_put(f, FLAG_BATTLE_WON, true);
     flag_put(f, FLAG_SCRIPTED_BATTLE, false);
     if (flag_test(f, FLAG_RATES_EXPIRE)) {
@@ -68,10 +67,9 @@ bool battle_transition(Field *f)
 
 void minigame_play(Field *f)
 {
-    bool won = HOST_CALL(f, "minigame_end", "won", {!f->host->world.policy.lose_minigames},
-                         .answer = !f->host->world.policy.lose_minigames,
-                         .assumption =
-                             f->host->world.policy.lose_minigames ? "the player loses" : "the player wins");
+    bool loses = f->host->world.policy.lose_minigames;
+    bool won = host_decide(f, "minigame_end", "won", (Answering){!loses, 0, 1},
+                           loses ? "the player loses" : "the player wins");
     flag_put(f, FLAG_MINIGAME_WON, won);
     flag_put(f, FLAG_SCRIPTED_BATTLE, false);
     scene_return(f, true);

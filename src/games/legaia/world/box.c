@@ -146,8 +146,8 @@ static int take_answer(Field *f, uint32_t address, int options)
         answer = (int)f->host->world.choices[slot].turn % options + 1;
         f->host->world.choices[slot].turn = (uint32_t)(answer % options);
     }
-    HOST_CALL(f, "choice_answer", "option", {answer},
-              .assumption = automatic ? "the next option in turn" : NULL);
+    answer = host_decide(f, "choice_answer", "option", (Answering){answer, 1, options},
+                         automatic ? "the next option in turn" : NULL);
     return answer - 1;
 }
 
