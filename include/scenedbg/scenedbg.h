@@ -219,19 +219,20 @@ typedef struct {
 /* Returns the call's result; `call->stub_answer` leaves it to the stub. Only these calls use it:
  *
  *     field  battle_end, minigame_end  1 if the player wins, and 0 if not
- *            choice_answer             the option, from 1; a run that stops at choices asks after
- * scenedbg_choose rand                      a random number, from 0 to 0x7fff encounter_roll            the
- * distance to the next random battle floor_y                   the height of the floor under the actor, in a
- * scene with no map bag_take                  0x100 if the item is not in the bag mode_switch not 0 to make
- * the script wait a tick and ask again acc24  choose_eater              the member who takes the meat or
- * parts, from 0; above 3 is nobody a routine with no stub    not 0 if the handler has done its work, so that
- * it does not run; its call has the one argument `address`
+ *            choice_answer             the option, from 1; with `set choices ask`, the run stops first
+ *            rand                      a random number, from 0 to 0x7fff
+ *            encounter_roll            the distance to the next random battle
+ *            floor_y                   the floor's height under the actor, where memory holds no map
+ *            bag_take                  0x100 if the item is not in the bag
+ *            mode_switch               not 0 to make the script wait a tick and ask again
+ *     acc24  choose_eater              the member who takes the meat or parts, from 0; above 3 is nobody
+ *            a routine with no stub    not 0 if the handler has done its work, so that it does not run;
+ *                                      such a call has the one argument `address`
  *
  * acc24's command_menu is answered by writing to menu_choices, where the stub has just put its own answers.
  *
- * A handler may call scenedbg_read, _write, _evaluate, _set, _error, _cancel and _on_call; anything else
- * fails, and it must not free the debugger. Its writes are the engine's: they set off watches. It cannot set
- * a pc, or the registers of acc24's processor. */
+ * A handler may call only scenedbg_read, _write, _evaluate, _set, _error, _cancel and _on_call. Its writes
+ * are the engine's: they set off watches. It cannot set a pc, or the registers of acc24's processor. */
 typedef int32_t scenedbg_handler(void *data, const scenedbg_call *call);
 
 /* Has `handler`, which may be null, answer the engine calls that the open machine, and those opened later,
