@@ -82,7 +82,7 @@ static bool is_barred(const Flowchart *chart, const Barred *barred, const Edge *
 
 void flowchart_flood(const Flowchart *chart, bool backwards, const Barred *barred, bool *marks)
 {
-    IntList queue = {0};
+    SCOPED IntList queue = {0};
     for (int vertex = 0; vertex < (int)chart->vertices.count; vertex++)
         if (marks[vertex]) array_push(&queue, vertex);
     while (queue.count) {
@@ -94,20 +94,18 @@ void flowchart_flood(const Flowchart *chart, bool backwards, const Barred *barre
             array_push(&queue, next);
         }
     }
-    array_free(&queue);
 }
 
 Flowchart flowchart_new(const SceneIndex *indexed)
 {
     Flowchart chart = {.indexed = indexed};
     add_vertices(&chart);
-    EdgeList edges = {0};
+    SCOPED EdgeList edges = {0};
     for (int vertex = 0; vertex < (int)chart.vertices.count; vertex++)
         add_edges(&chart, vertex, &edges);
     chart.out = group_edges(&edges, chart.vertices.count, false);
     chart.in = group_edges(&edges, chart.vertices.count, true);
     chart.edge_count = edges.count;
-    array_free(&edges);
     return chart;
 }
 

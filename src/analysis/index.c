@@ -32,12 +32,10 @@ static void mark_dead(RecordIndex *record, int32_t entry)
     if (!record->runs_once) return;
     for (size_t i = 0; i < record->reached.count; i++)
         record->dead[i] = ENDED_BY_YIELD;
-    IntList queue = {0}, after_text = {0};
+    SCOPED IntList queue = {0}, after_text = {0};
     array_push(&queue, entry);
     mark_turn(record, &queue, NOT_ENDED, &after_text);
     mark_turn(record, &after_text, ENDED_BY_TEXT, &after_text);
-    array_free(&queue);
-    array_free(&after_text);
 }
 
 static void read_record(SceneIndex *indexed, int index, Location also, ReferenceList *scratch)
@@ -99,27 +97,28 @@ static void spread_starts(SceneIndex *indexed)
     }
 }
 
-void engine_usages(const Program *program, int scene, UsageList *usages)
+UsageList engine_usages(const Program *program, int scene)
 {
-    EngineWriteList writes = {0};
+    UsageList usages = {0};
+    SCOPED EngineWriteList writes = {0};
     if (program->game->analysis->engine_writes)
         program->game->analysis->engine_writes(program, scene, &writes);
     array_each (write, &writes)
-        array_push(usages, (Usage){{scene, NOWHERE, 0}, write->reference, write->writer});
-    array_free(&writes);
+        array_push(&usages, (Usage){{scene, NOWHERE, 0}, write->reference, write->writer});
+    return usages;
 }
 
 SceneIndex scene_index_take_with(const Program *program, Location also)
 {
     int scene = also.scene;
     SceneIndex indexed = {.program = program, .scene = scene};
-    ReferenceList scratch = {0};
+    SCOPED ReferenceList scratch = {0};
     for (int record = 0; record < (int)program_scene(program, scene)->records.count; record++)
         read_record(&indexed, record, also, &scratch);
-    array_free(&scratch);
     program->game->analysis->starts(program, scene, &indexed.starts);
     spread_starts(&indexed);
-    engine_usages(program, scene, &indexed.usages);
+    SCOPED UsageList engine = engine_usages(program, scene);
+    array_push_all(&indexed.usages, &engine);
     return indexed;
 }
 
@@ -183,31 +182,20 @@ const Start *index_start(const SceneIndex *indexed, int record, StartKind kind)
 
 void index_find_writers(const SceneIndex *indexed, const Reference *flag, UsageList *writers)
 {
-    UsageList anywhere = {0};
-    engine_usages(indexed->program, NOWHERE, &anywhere);
+    SCOPED UsageList anywhere = engine_usages(indexed->program, NOWHERE);
     keep_writers(&indexed->usages, flag, writers);
     keep_writers(&anywhere, flag, writers);
-    array_free(&anywhere);
 }
 
 bool index_visit(Program *program, int scene, IndexVisitor *visit, void *data, const Progress *progress,
                  Error *error)
 {
-    IntList scenes = scene == NOWHERE ? program_all_scenes(program) : (IntList){0};
+    SCOPED IntList scenes = scene == NOWHERE ? program_all_scenes(program) : (IntList){0};
     if (scene != NOWHERE) array_push(&scenes, scene);
-    bool going = true;
     for (size_t i = 0; i < scenes.count; i++) {
-        going = progress_report(progress, "reading scenes", i, scenes.count, error);
-        if (!going) break;
-        SceneIndex indexed = scene_index_take(program, scenes.items[i]);
+        if (!progress_report(progress, "reading scenes", i, scenes.count, error)) return false;
+        SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take(program, scenes.items[i]);
         visit(data, &indexed);
-        scene_index_free(&indexed);
     }
-    array_free(&scenes);
-    return going;
-}
-
-bool index_each(Program *program, IndexVisitor *visit, void *data, const Progress *progress, Error *error)
-{
-    return index_visit(program, NOWHERE, visit, data, progress, error);
+    return true;
 }

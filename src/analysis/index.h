@@ -5,8 +5,6 @@
 
 #include "base/progress.h"
 #include "game/analysis.h"
-#include "game/game.h"
-#include "program/flow.h"
 
 /* A reference and where it is. A gate's pc is 0. The engine's writes have no record, and name a `writer`. */
 typedef struct {
@@ -72,8 +70,8 @@ int index_started_record(const SceneIndex *indexed, const Reference *reference);
 /* The record's first start of this kind, or NULL. */
 const Start *index_start(const SceneIndex *indexed, int record, StartKind kind);
 
-/* Appends the engine's writes in one scene, or for NOWHERE those that can happen in any. */
-void engine_usages(const Program *program, int scene, UsageList *usages);
+/* The engine's writes in one scene, or for NOWHERE those that can happen in any. */
+UsageList engine_usages(const Program *program, int scene);
 
 /* Appends whatever could give a flag of any bank the `value` of `flag` while this scene is loaded: its own
  * instructions, and the engine. `flag.owner` says whose flag it is, where each context has its own. */
@@ -92,9 +90,6 @@ static inline bool index_can_happen(const SceneIndex *indexed, const Usage *usag
 
 typedef void IndexVisitor(void *data, const SceneIndex *indexed);
 
-/* Shows `visit` the index of every scene, in the game's order. False if the user cancels. */
-bool index_each(Program *program, IndexVisitor *visit, void *data, const Progress *progress, Error *error);
-
-/* The same for one scene, or for every scene if that is NOWHERE. */
+/* Shows `visit` the index of a scene, or for NOWHERE of each in the game's order. False if cancelled. */
 bool index_visit(Program *program, int scene, IndexVisitor *visit, void *data, const Progress *progress,
                  Error *error);

@@ -10,7 +10,8 @@ bool edge_keeps_turn(const Flowchart *chart, const Edge *edge)
 static IntList finishing_order(const Flowchart *chart, EdgeTest *follows)
 {
     IntList order = {0}, stack = {0};
-    int *taken = allocate(chart->vertices.count + 1, sizeof *taken); /* 0 if unseen, else 1 + edges taken */
+    SCOPED int *taken =
+        allocate(chart->vertices.count + 1, sizeof *taken); /* 0 if unseen, else 1 + edges taken */
     for (int root = 0; root < (int)chart->vertices.count; root++) {
         if (taken[root]) continue;
         taken[root] = 1;
@@ -27,7 +28,6 @@ static IntList finishing_order(const Flowchart *chart, EdgeTest *follows)
         }
     }
     array_free(&stack);
-    free(taken);
     return order;
 }
 
@@ -49,8 +49,8 @@ static Loop loop_of_part(const Flowchart *chart, EdgeTest *follows, const IntLis
 LoopList loops_find(const Flowchart *chart, EdgeTest *follows)
 {
     LoopList loops = {0};
-    IntList order = finishing_order(chart, follows), part = {0};
-    int *part_of = allocate(chart->vertices.count + 1, sizeof *part_of);
+    SCOPED IntList order = finishing_order(chart, follows), part = {0};
+    SCOPED int *part_of = allocate(chart->vertices.count + 1, sizeof *part_of);
     for (size_t i = order.count; i--;) {
         int root = order.items[i];
         if (part_of[root]) continue;
@@ -68,9 +68,6 @@ LoopList loops_find(const Flowchart *chart, EdgeTest *follows)
         }
         if (returns) array_push(&loops, loop_of_part(chart, follows, &part, part_of));
     }
-    free(part_of);
-    array_free(&part);
-    array_free(&order);
     return loops;
 }
 

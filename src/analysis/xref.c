@@ -1,7 +1,5 @@
 #include "analysis/xref.h"
 
-#include <strings.h>
-
 typedef struct {
     const Query *query;
     XrefSiteList *sites;
@@ -84,8 +82,8 @@ static void search_dialogue(const SiteSearch *search, const SceneIndex *indexed,
 {
     const InstructionList *reached = &indexed->records.items[code->record].reached;
     const char *words = search->query->words ? search->query->words : "";
-    Text page = {0};
-    IntList ends = {0};
+    SCOPED Text page = {0};
+    SCOPED IntList ends = {0};
     for (size_t first = 0; first < reached->count; first += ends.count) {
         text_truncate(&page, 0);
         ends.count = 0;
@@ -104,15 +102,13 @@ static void search_dialogue(const SiteSearch *search, const SceneIndex *indexed,
             add_instruction(search, indexed, code->record, &reached->items[first + line]);
         }
     }
-    array_free(&page);
-    array_free(&ends);
 }
 
 /* Adds the raw hits in a scene, but for those inside its sites from `first_site` on. */
 static void search_scene_bytes(const SiteSearch *search, const SceneIndex *indexed, size_t first_site)
 {
     const Scene *scene = program_scene(indexed->program, indexed->scene);
-    bool *listed = allocate(scene->bytes.count + 1, sizeof *listed);
+    SCOPED bool *listed = allocate(scene->bytes.count + 1, sizeof *listed);
     for (size_t i = first_site; i < search->sites->count; i++) {
         const XrefSite *site = &search->sites->items[i];
         if (site->instruction.mnemonic)
@@ -127,7 +123,6 @@ static void search_scene_bytes(const SiteSearch *search, const SceneIndex *index
         scene_locate(scene, (int64_t)offset, &site.usage.at);
         add_site(search, site);
     }
-    free(listed);
 }
 
 static void search_scene(void *data, const SceneIndex *indexed)
@@ -150,22 +145,19 @@ static void search_scene(void *data, const SceneIndex *indexed)
 
 static void search_engine(const SiteSearch *search, const Program *program)
 {
-    UsageList usages = {0};
-    engine_usages(program, NOWHERE, &usages);
+    SCOPED UsageList usages = engine_usages(program, NOWHERE);
     array_each (usage, &usages)
         if (query_wants(search->query, &usage->reference))
             add_site(search, (XrefSite){*usage, .startable = STARTABLE_YES, .entry = NOWHERE});
-    array_free(&usages);
 }
 
 static bool search_assets(const SiteSearch *search, const Program *program, const Progress *progress,
                           Error *error)
 {
     const Analysis *analysis = program->game->analysis;
-    Buffer bytes = {0};
+    SCOPED Buffer bytes = {0};
     Asset asset;
-    bool going = true;
-    for (size_t i = 0; going && analysis->asset && analysis->asset(program, i, &asset, &bytes); i++) {
+    for (size_t i = 0; analysis->asset && analysis->asset(program, i, &asset, &bytes); i++) {
         for (size_t offset = 0; offset < bytes.count; offset++)
             if (offset - asset.scene_offset >= asset.scene_size &&
                 patterns_match(search, buffer_bytes(&bytes), offset))
@@ -175,24 +167,18 @@ static bool search_assets(const SiteSearch *search, const Program *program, cons
                                             .group = asset.group,
                                             .offset = offset});
         bytes.count = 0;
-        going = progress_report(progress, "searching the archive", i, asset.total, error);
+        if (!progress_report(progress, "searching the archive", i, asset.total, error)) return false;
     }
-    array_free(&bytes);
-    return going;
+    return true;
 }
 
 static void put_menus_last(XrefSiteList *sites)
 {
-    XrefSiteList menus = {0};
-    size_t kept = 0;
+    SCOPED XrefSiteList menus = {0};
     array_each (site, sites)
-        if (site->usage.in_menu)
-            array_push(&menus, *site);
-        else
-            sites->items[kept++] = *site;
-    array_each (site, &menus)
-        sites->items[kept++] = *site;
-    array_free(&menus);
+        if (site->usage.in_menu) array_push(&menus, *site);
+    array_keep(site, sites, !site->usage.in_menu);
+    array_push_all(sites, &menus);
 }
 
 bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress,
@@ -235,9 +221,7 @@ bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const
                     Error *error)
 {
     Marking marking = {kind, memset(used, 0, count * sizeof *used), count};
-    UsageList engine = {0};
-    engine_usages(program, NOWHERE, &engine);
+    SCOPED UsageList engine = engine_usages(program, NOWHERE);
     mark_usages(&marking, &engine);
-    array_free(&engine);
-    return index_each(program, mark_scene, &marking, progress, error);
+    return index_visit(program, NOWHERE, mark_scene, &marking, progress, error);
 }

@@ -23,6 +23,11 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
 #define array_push(array, ...)                                                                               \
     (array_reserve(array, 1), (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
+/* Appends each element of another array. */
+#define array_push_all(array, other)                                                                         \
+    array_each (pushed, other)                                                                               \
+    array_push(array, *pushed)
+
 #define array_last(array) (&(array)->items[(array)->count - 1])
 
 #define array_remove(array, index)                                                                           \
@@ -44,14 +49,6 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
 
 #define array_free(array)                                                                                    \
     (free((void *)(array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
-
-/* Frees the items of the array, of any type, that `array` points to. */
-static inline void array_release(void *array)
-{
-    void *items;
-    memcpy((void *)&items, array, sizeof items);
-    free(items);
-}
 
 /* Declares `item`, a pointer to each element in turn. The body must not grow the array. */
 #define array_each(item, array)                                                                              \

@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -24,6 +25,19 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size); /* z
 __attribute__((returns_nonnull)) void *reallocate(void *block, size_t count, size_t size);
 __attribute__((returns_nonnull)) char *copy_chars(const char *chars, size_t length);
 __attribute__((returns_nonnull)) char *copy_string(const char *string);
+
+/* Frees the block that a pointer holds, or the items of an ARRAY, given the address of either. */
+static inline void release_block(void *holder)
+{
+    void *block;
+    memcpy((void *)&block, holder, sizeof block);
+    free(block);
+}
+
+/* Before a local variable, which must have a first value: frees it at the end of its scope. The first is for
+ * a pointer or an ARRAY, and the second for anything that has its own function. */
+#define SCOPED SCOPED_BY(release_block)
+#define SCOPED_BY(release) __attribute__((cleanup(release)))
 
 /* Formats into a fixed buffer, cutting what does not fit. */
 PRINTF_LIKE(3, 4) void format_into(char *buffer, size_t size, const char *format, ...);

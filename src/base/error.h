@@ -17,6 +17,9 @@ typedef struct {
     size_t cause; /* where the message goes on after the file and line in front of it */
 } Error;
 
+/* For a caller that does not need to know why. */
+#define IGNORED (&(Error){0})
+
 PRINTF_LIKE(2, 3) void error_set(Error *error, const char *format, ...);
 
 /* Puts a place in front of the message, as "place: message". */
@@ -30,6 +33,9 @@ void error_locate_line(Error *error, const char *path, int line, int column);
 #define fail_at_line(...) (error_locate_line(__VA_ARGS__), false)
 #define fail_in_file(error, path) fail_at_line(error, path, 0, 0)
 #define fail_at(...) (error_locate(__VA_ARGS__), false)
+
+/* The same as `fail` where a failure is another value, such as NULL. */
+#define fail_with(value, ...) (error_set(__VA_ARGS__), (value))
 
 /* The same as `fail`, with a code for callers that must tell failures apart. */
 #define fail_as(error, as, ...) (error_set(error, __VA_ARGS__), (error)->code = (as), false)

@@ -6,7 +6,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -127,9 +126,8 @@ bool draft_write(FileDraft *draft, const char *path, Bytes bytes, const Progress
     char *linked = realpath(path, NULL);
     *draft = (FileDraft){linked ? linked : copy_string(path)};
     if (path_is_special(path)) return fail(error, "%s: cannot write: it is not a plain file", path);
-    Text name = {0};
-    text_printf(&name, "%s.%ld.part", draft->target, (long)getpid());
-    draft->path = text_take(&name);
+    char *name = copy_formatted("%s.%ld.part", draft->target, (long)getpid());
+    draft->path = name;
     return write_and_close(draft_open(draft), path, bytes, progress, error);
 }
 
@@ -229,8 +227,7 @@ char *path_in_home(const char *variable, const char *fallback, const char *name)
 void path_make_folders(const char *path)
 {
     for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        char *folder = copy_chars(path, (size_t)(slash - path));
+        SCOPED char *folder = copy_chars(path, (size_t)(slash - path));
         mkdir(folder, 0700); /* a failure shows when the file is written */
-        free(folder);
     }
 }

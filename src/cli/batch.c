@@ -1,17 +1,15 @@
 /* The front end with no screen: results go to standard output, as text or JSON, and messages to standard
  * error. */
-#include "cli/cli.h"
-
 #include "base/clock.h"
 #include "base/lines.h"
 #include "base/utf8.h"
+#include "cli/cli.h"
 #include "shell/present.h"
 #include "tui/editor.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
 
 #include <unistd.h>
 
@@ -35,10 +33,9 @@ static void clear_progress(void)
 void complain(const char *message)
 {
     clear_progress();
-    Text text = {0};
+    SCOPED Text text = {0};
     utf8_add_printable(&text, message);
     fprintf(stderr, "scenedbg: %s\n", text_string(&text));
-    array_free(&text);
 }
 
 static void on_interrupt(int number)
@@ -105,15 +102,14 @@ static void finish_run(Batch *batch, Reply *reply)
 static void run_line(Batch *batch, const char *line, const char *file, int number)
 {
     if (line_is_blank(line)) return;
-    Reply reply = session_execute(batch->session, line);
+    SCOPED_BY(reply_free) Reply reply = session_execute(batch->session, line);
     serve_editor(batch->session, &reply, NULL, NULL);
     finish_run(batch, &reply);
 
     Text text = {0}, warning = {0};
     if (batch->invocation->json) {
-        char *json = reply_json(&reply);
+        SCOPED char *json = reply_json(&reply);
         text_printf(&text, "%s\n", json);
-        free(json);
     } else {
         text_add(&warning, json_get_text(reply.data, "warning"));
         json_object_del(reply.data, "warning"); /* standard output may be CSV or a graph */
@@ -129,21 +125,19 @@ static void run_line(Batch *batch, const char *line, const char *file, int numbe
     batch->failed |= !reply.ok;
     interrupted = 0;
     batch->done |= ending_signal || reply.want == WANT_QUIT || (!reply.ok && !batch->invocation->keep_going);
-    reply_free(&reply);
 }
 
 static void run_text(Batch *batch, Bytes text, const char *file, int lines_before)
 {
-    Lines lines = lines_open(text);
+    SCOPED_BY(lines_close) Lines lines = lines_open(text);
     for (const char *line; !batch->done && (line = lines_next(&lines));)
         run_line(batch, line, file, lines_before + lines.number);
-    lines_close(&lines);
 }
 
 /* Each line is answered before the next is read, so that another program can hold a conversation. */
 static void run_standard_input(Batch *batch)
 {
-    Text line = {0};
+    SCOPED Text line = {0};
     for (int number = 0, c = 0; !batch->done && c != EOF; number++) {
         text_truncate(&line, 0);
         while ((c = getchar()) != EOF && c != '\n')
@@ -152,7 +146,6 @@ static void run_standard_input(Batch *batch)
         run_text(batch, text_bytes(&line), "standard input", number);
     }
     batch->failed |= interrupted;
-    array_free(&line);
 }
 
 static void run_file(Batch *batch, const char *path)

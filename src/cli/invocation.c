@@ -1,55 +1,31 @@
 #include "cli/cli.h"
-
-#include "base/lines.h"
-#include "debug/recall.h"
 #include "shell/args.h"
 
-enum {
-    OPTION_EVAL,
-    OPTION_FILE,
-    OPTION_BATCH,
-    OPTION_JSON,
-    OPTION_KEEP_GOING,
-    OPTION_LOG,
-    OPTION_KEEP_NOTES,
-    OPTION_NO_NOTES,
-    OPTION_NO_MOUSE,
-    OPTION_HELP,
-    OPTION_VERSION
-};
+#define SETS(member) offsetof(Invocation, member)
 
 const Option program_options[] = {
-    [OPTION_EVAL] = {"--eval", "-e", "CMD", "Run a command. May be repeated."},
-    [OPTION_FILE] = {"--commands", "-x", "FILE",
-                     "Run a file of commands; - reads standard input a line at a time."},
-    [OPTION_BATCH] = {"--batch", "-b", NULL, "Use no screen, and stop at the first failed command."},
-    [OPTION_JSON] = {"--json", NULL, NULL, "Batch, with one JSON object on one line for each command."},
-    [OPTION_KEEP_GOING] = {"--keep-going", NULL, NULL, "Go on after a failed command."},
-    [OPTION_LOG] = {"--log", NULL, "FILE", "Write every engine call as JSON Lines."},
-    [OPTION_KEEP_NOTES] = {"--keep-notes", NULL, NULL,
-                           "Restore breakpoints and save notes in a batch run too."},
-    [OPTION_NO_NOTES] = {"--no-notes", NULL, NULL, "Neither read the game's notes nor save them."},
-    [OPTION_NO_MOUSE] = {"--no-mouse", NULL, NULL, "Leave the mouse to the terminal."},
-    [OPTION_HELP] = {"--help", "-h", NULL, "Show the options."},
-    [OPTION_VERSION] = {"--version", NULL, NULL, "Show the version."},
+    {"--eval", "-e", "CMD", "Run a command. May be repeated.", SETS(scripts)},
+    {"--commands", "-x", "FILE", "Run a file of commands; - reads standard input a line at a time.",
+     SETS(scripts)},
+    {"--batch", "-b", NULL, "Use no screen, and stop at the first failed command.", SETS(batch)},
+    {"--json", NULL, NULL, "Batch, with one JSON object on one line for each command.", SETS(json)},
+    {"--keep-going", NULL, NULL, "Go on after a failed command.", SETS(keep_going)},
+    {"--log", NULL, "FILE", "Write every engine call as JSON Lines.", SETS(log)},
+    {"--keep-notes", NULL, NULL, "Restore breakpoints and save notes in a batch run too.", SETS(keep_notes)},
+    {"--no-notes", NULL, NULL, "Neither read the game's notes nor save them.", SETS(no_notes)},
+    {"--no-mouse", NULL, NULL, "Leave the mouse to the terminal.", SETS(no_mouse)},
+    {"--help", "-h", NULL, "Show the options.", SETS(help)},
+    {"--version", NULL, NULL, "Show the version.", SETS(version)},
     {0},
 };
 
 static void set_option(Invocation *invocation, const Option *option, const char *value)
 {
-    switch (option - program_options) {
-    case OPTION_EVAL: array_push(&invocation->scripts, (Script){false, value}); break;
-    case OPTION_FILE: array_push(&invocation->scripts, (Script){true, value}); break;
-    case OPTION_BATCH: invocation->batch = true; break;
-    case OPTION_JSON: invocation->batch = invocation->json = true; break;
-    case OPTION_KEEP_GOING: invocation->keep_going = true; break;
-    case OPTION_LOG: invocation->log = value; break;
-    case OPTION_KEEP_NOTES: invocation->keep_notes = true; break;
-    case OPTION_NO_NOTES: invocation->no_notes = true; break;
-    case OPTION_NO_MOUSE: invocation->no_mouse = true; break;
-    case OPTION_HELP: invocation->help = true; break;
-    default: invocation->version = true;
-    }
+    if (option->member == SETS(scripts))
+        array_push(&invocation->scripts, (Script){same(option->value, "FILE"), value});
+    else
+        option_set(option, value, invocation);
+    invocation->batch |= invocation->json;
 }
 
 static const Command *shell_command(const Session *session, const char *word)
@@ -108,10 +84,8 @@ static bool check_shell_command(const Invocation *invocation, const Command *com
         return fail(error, "usage: scenedbg %s FILE %s", command->name, command->usage);
     if (invocation->opens_nothing && invocation->open.patches.count)
         return fail(error, "`%s` does not take --patch; run it with -e on the patched game", command->name);
-    Args args = {.command = command};
-    bool ok = args_match(&args, text_string(&invocation->shell_command) + strlen(command->name), error);
-    args_free(&args);
-    return ok;
+    SCOPED_BY(args_free) Args args = {.command = command};
+    return args_match(&args, text_string(&invocation->shell_command) + strlen(command->name), error);
 }
 
 bool invocation_parse(Invocation *invocation, const Session *session, char *const *words, size_t count,

@@ -1,7 +1,5 @@
 /* --log: every engine call, as JSON Lines. */
 #include "cli/cli.h"
-
-#include "base/lines.h"
 #include "shell/consent.h"
 #include "shell/present.h"
 

@@ -1,6 +1,4 @@
 #include "cli/cli.h"
-
-#include "commands/changing/edit.h"
 #include "commands/table.h"
 #include "shell/args.h"
 #include "shell/present.h"
@@ -8,12 +6,11 @@
 
 #include <locale.h>
 #include <signal.h>
-#include <stdio.h>
 
 static int run_screen(Session *session, const Invocation *invocation, const char *notes)
 {
     int ending_signal = 0;
-    StringList commands = {0};
+    SCOPED_BY(strings_free) StringList commands = {0};
     array_each (script, &invocation->scripts) {
         Text line = {0};
         text_add(&line, script->is_file ? "source " : script->text);
@@ -24,11 +21,9 @@ static int run_screen(Session *session, const Invocation *invocation, const char
     bool ok =
         tui_run(session, &(TuiOptions){&commands, notes, !invocation->no_mouse, &ending_signal}, &error);
     if (!ok) complain(error.message);
-    strings_free(&commands);
-    StringList reports = ending_signal ? session_rescue(session) : (StringList){0};
+    SCOPED_BY(strings_free) StringList reports = ending_signal ? session_rescue(session) : (StringList){0};
     array_each (report, &reports)
         complain(*report);
-    strings_free(&reports);
     return ending_signal ? EXIT_SIGNAL + ending_signal : ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
@@ -37,7 +32,7 @@ static int open_and_run(Session *session, const Invocation *invocation)
     array_each (script, &invocation->scripts)
         if (script->is_file)
             array_push(&session->inputs, copy_string(same(script->text, "-") ? "/dev/stdin" : script->text));
-    Reply opened = reply_new(session);
+    SCOPED_BY(reply_free) Reply opened = reply_new(session);
     FILE *log = NULL;
     int status = EXIT_FAILURE;
     if ((!invocation->opens_nothing && !session_open(session, &invocation->open, false, &opened)) ||
@@ -56,7 +51,6 @@ static int open_and_run(Session *session, const Invocation *invocation)
         complain(opened.error.message);
         status = MAX(status, EXIT_FAILURE);
     }
-    reply_free(&opened);
     return status;
 }
 
@@ -71,7 +65,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN); /* a closed pipe is an error like any other, after which we clean up */
     signal(SIGXFSZ, SIG_IGN); /* and so is a quota */
     Session *session = session_new(command_groups);
-    Invocation invocation = {0};
+    SCOPED_BY(invocation_free) Invocation invocation = {0};
     Error error;
     int status = EXIT_SUCCESS;
     if (!invocation_parse(&invocation, session, argv + 1, (size_t)argc - 1, &error)) {
@@ -80,10 +74,9 @@ int main(int argc, char **argv)
     } else if (invocation.version) {
         status = print("scenedbg " SCENEDBG_VERSION "\n");
     } else if (invocation.help) {
-        Text usage = {0};
+        SCOPED Text usage = {0};
         add_usage(session, &usage);
         status = print(text_string(&usage));
-        array_free(&usage);
     } else {
         session->interactive = !invocation.batch;
         session->notes_use = invocation.no_notes                          ? NOTES_UNUSED
@@ -94,6 +87,5 @@ int main(int argc, char **argv)
         status = open_and_run(session, &invocation);
     }
     session_free(session);
-    invocation_free(&invocation);
     return status;
 }

@@ -4,11 +4,8 @@
  *        reference --check PAGE...
  *        reference --man TEMPLATE      Prints it, with each line `.\" generated: PART` filled in. */
 #include "cli/cli.h"
-
 #include "commands/table.h"
 #include "shell/present.h"
-
-#include <stdio.h>
 
 enum { MAN_WIDTH = 72 };
 
@@ -59,7 +56,7 @@ static void add_command_tables(const Session *session, Text *page)
 static void add_instruction_table(const Program *program, Text *page)
 {
     text_add(page, "\n| Instruction | Bytes | Does | Evidence | Also known as |\n|---|---|---|---|---|\n");
-    FormList forms = program_forms(program);
+    SCOPED FormList forms = program_forms(program);
     array_each (form, &forms) {
         const char *cells[] = {form->syntax, form->pattern, form->summary, form->certainty, form->aliases};
         for (size_t column = 0; column < COUNT(cells); column++) {
@@ -68,7 +65,6 @@ static void add_instruction_table(const Program *program, Text *page)
         }
         text_add(page, " |\n");
     }
-    array_free(&forms);
 }
 
 /* PART is `commands`, or the name of a VM. */
@@ -85,11 +81,11 @@ static bool add_page_part(const Session *session, const char *part, Text *page)
 static bool update_page(const Session *session, const char *path, bool only_check, Error *error)
 {
     static const char marker[] = "<!-- generated: ";
-    File file;
+    SCOPED_BY(file_close) File file = {0};
     if (!file_open_text(&file, path, error)) return false;
-    char *old = copy_chars((const char *)file.data, file.size);
+    SCOPED char *old = copy_chars((const char *)file.data, file.size);
     const char *line = strstr(old, marker);
-    Text page = {0};
+    SCOPED Text page = {0};
     if (line) text_printf(&page, "%.*s\n", (int)(line + strcspn(line, "\n") - old), old);
 
     bool ok = (line && add_page_part(session, line + strlen(marker), &page)) ||
@@ -97,9 +93,6 @@ static bool update_page(const Session *session, const char *path, bool only_chec
     if (ok && !same(old, text_string(&page)))
         ok = only_check ? fail(error, "%s is out of date; run `ninja -C build update-reference`", path)
                         : file_write(path, text_bytes(&page), error);
-    array_free(&page);
-    free(old);
-    file_close(&file);
     return ok;
 }
 
@@ -129,10 +122,9 @@ static void print_options(const Option *option)
     for (; option->name; option++) {
         printf(".It ");
         if (option->letter) printf("Fl %s , ", option->letter + 1);
-        Text value = {0};
+        SCOPED Text value = {0};
         option_add_value(option, &value);
         printf("Fl %s%s%s\n", option->name + 1, value.count ? " Ar " : "", text_string(&value));
-        array_free(&value);
         print_sentences(option->summary);
     }
 }
@@ -183,7 +175,7 @@ static bool print_man_page(const Session *session, const char *path, Error *erro
 int main(int argc, char **argv)
 {
     Session *session = session_new(command_groups);
-    Reply demo = reply_new(session);
+    SCOPED_BY(reply_free) Reply demo = reply_new(session);
     bool ok = session_open(session, &(OpenOptions){0}, false, &demo); /* which has a machine of each VM */
     bool only_check = argc > 1 && same(argv[1], "--check");
     if (argc == 3 && same(argv[1], "--man"))
@@ -192,7 +184,6 @@ int main(int argc, char **argv)
         for (int i = 1 + only_check; ok && i < argc; i++)
             ok = update_page(session, argv[i], only_check, &demo.error);
     if (!ok) fprintf(stderr, "%s\n", demo.error.message);
-    reply_free(&demo);
     session_free(session);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

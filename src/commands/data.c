@@ -95,11 +95,10 @@ static bool set(Session *session, const Args *args, Reply *reply)
     if (!equals)
         return reply_fail(reply,
                           "write `set PLACE = EXPR`; `help set` lists the other things that can be set");
-    char *left = copy_chars(text, (size_t)(equals - text));
+    SCOPED char *left = copy_chars(text, (size_t)(equals - text));
     Expr *target = expr_parse(session_machine(session), left, &reply->error);
     bool ok = target && assign(session, target, equals + 1, reply);
     expr_free(target);
-    free(left);
     return ok;
 }
 
@@ -112,12 +111,9 @@ static bool read_memory(Session *session, const Args *args, Reply *reply)
     if (!arg_count(args, "LEN", HEX_ROW, READ_LIMIT, &length, &reply->error) ||
         !machine_require_byte(machine, address, &offset, &reply->error))
         return false;
-    Text hex = {0};
+    SCOPED Text hex = {0};
     for (uint64_t i = 0; i < length; i++) {
-        if (!machine_require_byte(machine, address + (int64_t)i, &offset, &reply->error)) {
-            array_free(&hex);
-            return false;
-        }
+        if (!machine_require_byte(machine, address + (int64_t)i, &offset, &reply->error)) return false;
         if (memory_known(machine, offset, 1))
             text_add_hex(&hex, machine->bytes[offset], 2);
         else
@@ -142,20 +138,17 @@ static bool write_memory(Session *session, const Args *args, Reply *reply)
 {
     int64_t address = arg_number(args, "ADDR", 0);
     uint32_t offset = 0;
-    Act act = {ACT_WRITE, .address = (uint32_t)address};
-    StringList words = split_words(arg_text(args, "HEX"));
-    bool ok = true;
+    SCOPED_BY(act_free) Act act = {ACT_WRITE, .address = (uint32_t)address};
+    SCOPED_BY(strings_free) StringList words = split_words(arg_text(args, "HEX"));
     array_each (word, &words)
-        ok = ok && parse_hex_bytes(*word, &act.bytes, &reply->error);
-    ok = ok && machine_require_byte(session_machine(session), address, &offset, &reply->error) &&
-         reply_act(reply, &act);
-    Text hex = {0};
+        if (!parse_hex_bytes(*word, &act.bytes, &reply->error)) return false;
+    if (!machine_require_byte(session_machine(session), address, &offset, &reply->error) ||
+        !reply_act(reply, &act))
+        return false;
+    SCOPED Text hex = {0};
     text_add_bytes(&hex, buffer_bytes(&act.bytes), "");
-    if (ok) reply_set(reply, "hex", json_text(text_string(&hex)));
-    array_free(&hex);
-    strings_free(&words);
-    act_free(&act);
-    return ok;
+    reply_set(reply, "hex", json_take_text(&hex));
+    return true;
 }
 
 const Command data_commands[] = {

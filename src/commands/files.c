@@ -4,7 +4,6 @@
 #include "shell/args.h"
 #include "shell/consent.h"
 #include "shell/present.h"
-#include "shell/session.h"
 
 static bool parse_open(const StringList *words, OpenOptions *options, Error *error)
 {
@@ -35,7 +34,7 @@ static bool take_switch(StringList *words, const char *name)
 
 static bool open_file(Session *session, const Args *args, Reply *reply)
 {
-    StringList words = split_words(arg(args, "ARGS") ? arg_text(args, "ARGS") : "");
+    SCOPED_BY(strings_free) StringList words = split_words(arg(args, "ARGS") ? arg_text(args, "ARGS") : "");
     bool add = take_switch(&words, "--add"), force = take_switch(&words, "--force");
     OpenOptions options = {0};
     bool ok = parse_open(&words, &options, &reply->error) &&
@@ -44,7 +43,6 @@ static bool open_file(Session *session, const Args *args, Reply *reply)
               session_open(session, &options, add, reply);
     if (ok) reply_set(reply, "machine", json_integer((json_int_t)session->selected + 1));
     array_free(&options.patches);
-    strings_free(&words);
     return ok;
 }
 
@@ -63,7 +61,7 @@ static bool select_machine(Session *session, const Args *args, Reply *reply)
     if (!machine_index(session, args, &index, reply)) return false;
     if (arg(args, "--next")) index = (index + 1) % session->tabs.count;
     session->selected = index;
-    json_t *rows = json_array();
+    json_t *rows = json_put_array(reply->data, "machines");
     for (size_t i = 0; i < session->tabs.count; i++) {
         const Machine *machine = session->tabs.items[i]->debugger->machine;
         int scene = machine_scene(machine);
@@ -73,7 +71,6 @@ static bool select_machine(Session *session, const Args *args, Reply *reply)
                             json_text(scene == NOWHERE ? NULL : program_scene(machine->program, scene)->name),
                             "selected", i == index));
     }
-    reply_set(reply, "machines", rows);
     return true;
 }
 
@@ -95,13 +92,12 @@ static bool disassemble(Session *session, const Args *args, Reply *reply)
     if (!machine->game->disassemble)
         return reply_fail(reply, "the %s VM has no source text; `list` shows its code", machine->game->name);
     const char *out = arg_text(args, "-o");
-    Text source = {0};
+    SCOPED Text source = {0};
     machine->game->disassemble(machine->program, scene, &(ListingOptions){.linear = arg(args, "--linear")},
                                &source);
     bool ok = !out || write_if_allowed(session, &(Output){out, text_bytes(&source)}, args, reply);
     if (ok && out) edits_mark_saved(session_tab(session)->edits, scene);
     if (!out) reply_set(reply, "source", json_text(text_string(&source)));
-    array_free(&source);
     return ok;
 }
 
@@ -128,39 +124,33 @@ static bool assemble(Session *session, const Args *args, Reply *reply)
     if (path_has_any_extension(out, of_patch) && !arg(args, "--force"))
         return reply_fail(
             reply, "%s: `asm` writes only the script's bytes; `patch` writes a patch or a new game", out);
-    Buffer bytes = {0};
-    Text remarks = {0};
+    SCOPED Buffer bytes = {0};
+    SCOPED Text remarks = {0};
     bool ok =
         load_assemble(&options, &bytes, &session->inputs, &remarks, &reply->error) &&
         write_if_allowed(session, &(Output){out, buffer_bytes(&bytes), is_earlier_assembly, "assembled code"},
                          args, reply);
     if (ok && remarks.count) reply_say(reply, "%.*s", (int)remarks.count - 1, remarks.items);
-    array_free(&remarks);
-    array_free(&bytes);
     return ok;
 }
 
 static bool source(Session *session, const Args *args, Reply *reply)
 {
-    File file;
+    SCOPED_BY(file_close) File file = {0};
     if (!file_open_text(&file, arg_text(args, "FILE"), &reply->error)) return false;
     array_push(&session->inputs, copy_string(file.path));
-    Lines lines = lines_open(file_bytes(&file));
-    Text output = {0};
+    SCOPED_BY(lines_close) Lines lines = lines_open(file_bytes(&file));
+    SCOPED Text output = {0};
     bool ok = true;
     for (const char *line; ok && reply->want != WANT_QUIT && (line = lines_next(&lines));) {
         if (line_is_blank(line)) continue;
-        Reply inner = session_execute_whole(session, line);
+        SCOPED_BY(reply_free) Reply inner = session_execute_whole(session, line);
         reply_show(&inner, &output);
         if (!(ok = inner.ok))
             error_set(&reply->error, "%s:%d: %s", file.path, lines.number, inner.error.message);
         if (inner.want == WANT_QUIT) reply->want = WANT_QUIT;
-        reply_free(&inner);
     }
     if (output.count) reply_say(reply, "%s", text_string(&output));
-    array_free(&output);
-    lines_close(&lines);
-    file_close(&file);
     return ok;
 }
 

@@ -69,14 +69,12 @@ static void add_command(Text *text, const Command *command)
 
 static void add_kinds(const Program *program, Text *text)
 {
-    Text kinds = {0};
-    QueryWords words = query_words(program);
+    SCOPED Text kinds = {0};
+    SCOPED QueryWords words = query_words(program);
     text_printf(&kinds, "In the %s VM, KIND is one of", program->game->name);
     array_each (each, &words)
         text_printf(&kinds, " %s%c", each->word, each == array_last(&words) ? '.' : ',');
     add_wrapped(text, text_string(&kinds));
-    array_free(&words);
-    array_free(&kinds);
 }
 
 /* The command of that name, and those that it is the first word of. */
@@ -98,7 +96,7 @@ static void add_commands(const Session *session, const char *topic, Text *text)
 
 static void add_instructions(const Program *program, const char *topic, Text *text, Error *error)
 {
-    FormList forms = {0};
+    SCOPED FormList forms = {0};
     program_match_forms(program, topic, &forms, error);
     array_each (form, &forms) {
         text_printf(text, "%s\n", form->syntax);
@@ -107,13 +105,12 @@ static void add_instructions(const Program *program, const char *topic, Text *te
         text_printf(text, "  Bytes: %s\n  Evidence: %s\n", form->pattern, form->certainty);
         if (form->aliases[0]) text_printf(text, "  Also known as: %s\n", form->aliases);
     }
-    array_free(&forms);
 }
 
 static bool help(Session *session, const Args *args, Reply *reply)
 {
     const char *topic = arg_text(args, "TOPIC");
-    Text text = {0};
+    SCOPED Text text = {0};
     if (topic) {
         add_notation(topic, &text);
         add_commands(session, topic, &text);
@@ -138,7 +135,6 @@ static bool help(Session *session, const Args *args, Reply *reply)
         reply->error = as_command;
     bool found = text.count > 0;
     if (found) reply_say(reply, "%s", text_string(&text));
-    array_free(&text);
     return found;
 }
 

@@ -1,8 +1,5 @@
 /* Commands that show the machine and its program. */
-#include "debug/recall.h"
 #include "expr/location.h"
-#include "program/comments.h"
-#include "program/flow.h"
 #include "shell/present.h"
 #include "shell/session.h"
 
@@ -45,15 +42,14 @@ static bool list(Session *session, const Args *args, Reply *reply)
     Code code = machine_code(debugger->machine, at.scene, at.record);
     if (!location_require_held(&code, at.pc, &reply->error)) return false;
 
-    InstructionList rows = program_scene(code.program, at.scene)->loose ? flow_linear(&code, at.pc, count)
-                                                                        : flow_rows(&code, &at.pc, 1);
-    json_t *instructions = json_array();
+    SCOPED InstructionList rows = program_scene(code.program, at.scene)->loose
+                                      ? flow_linear(&code, at.pc, count)
+                                      : flow_rows(&code, &at.pc, 1);
+    json_t *instructions = json_put_array(reply->data, "instructions");
     for (size_t i = (size_t)MAX(flow_index_at(&rows, at.pc), 0); i < rows.count && count--; i++)
         json_array_append_new(instructions, json_instruction(debugger, &code, &rows.items[i], here));
-    reply_set(reply, "instructions", instructions);
     const char *comment = record_comment(code.program, at);
     if (comment) reply_set(reply, "comment", json_text(comment));
-    array_free(&rows);
     return true;
 }
 
@@ -93,20 +89,12 @@ static json_t *json_context_row(const Debugger *debugger, const Context *context
 static bool info_contexts(Session *session, const Args *args, Reply *reply)
 {
     const Debugger *debugger = session_debugger(session);
-    ContextList contexts = machine_contexts(debugger->machine);
-    json_t *rows = json_array();
+    SCOPED ContextList contexts = machine_contexts(debugger->machine);
+    json_t *rows = json_put_array(reply->data, "contexts");
     array_each (context, &contexts)
         json_array_append_new(rows, json_context_row(debugger, context));
-    reply_set(reply, "contexts", rows);
     if (contexts.count == 0) reply_say(reply, "No script is running.");
-    array_free(&contexts);
     return true;
-}
-
-static void show_contexts(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "contexts"), "id:2 name location state tile waits_for doing comment",
-               text);
 }
 
 static bool select_context(Session *session, const Args *args, Reply *reply)
@@ -128,7 +116,7 @@ static json_t *json_variable(const Machine *machine, Span span)
     enum { SHORT_ARRAY = 4 };
     Text value = {0};
     const Variable *variable = span.variable;
-    PlaceList places = {0};
+    SCOPED PlaceList places = {0};
     span_places(machine, &span, &places);
     array_each (place, &places) {
         int64_t index = place - places.items, number = memory_peek(machine, *place);
@@ -140,7 +128,6 @@ static json_t *json_variable(const Machine *machine, Span span)
         if (!variable_is_bank(variable) && variable->count) text_printf(&value, "[%lld] ", (long long)index);
         if (!variable_is_bank(variable)) span_add_value(machine, &span, number, &value);
     }
-    array_free(&places);
     int64_t id = 0;
     Kind kind = span_symbol_id(&span, &id);
     const char *comment =
@@ -153,12 +140,11 @@ static bool list_variables(const Machine *machine, const Variable *table, const 
                            Reply *reply)
 {
     enum { LONGEST_LISTED = 256 };
-    json_t *rows = json_array();
+    json_t *rows = json_put_array(reply->data, "variables");
     for (; table->name; table++)
         if (table->count <= LONGEST_LISTED)
             json_array_append_new(rows,
                                   json_variable(machine, (Span){table, owner, id, 0, MAX(table->count, 1)}));
-    reply_set(reply, "variables", rows);
     return true;
 }
 
@@ -193,11 +179,6 @@ static bool info_struct(Session *session, const Args *args, Reply *reply)
     return list_variables(machine, type->fields, type, id, reply);
 }
 
-static void show_variables(const json_t *data, Text *text)
-{
-    show_table(json_object_get(data, "variables"), "name value meaning", text);
-}
-
 static bool info_flags(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
@@ -206,7 +187,7 @@ static bool info_flags(Session *session, const Args *args, Reply *reply)
     Place place;
     if (variable_place(machine, bank, 0, 0, &place) && !place_is_known(machine, place))
         return reply_fail(reply, "the flags are unknown until a save is picked; `info saves` lists them");
-    json_t *flags = json_array(), *named = json_array();
+    json_t *flags = json_put_array(reply->data, "flags"), *named = json_put_array(reply->data, "names");
     for (uint32_t flag = 0; flag < bank->count && variable_place(machine, bank, 0, flag, &place); flag++) {
         if (!memory_peek(machine, place)) continue;
         const Symbol *symbol = symbols_find(&machine->program->symbols, bank->kind, flag, EVERY_SCENE);
@@ -217,25 +198,18 @@ static bool info_flags(Session *session, const Args *args, Reply *reply)
                                                json_text(comment || !symbol ? comment : symbol->meaning)));
     }
     if (json_array_size(flags) == 0) reply_say(reply, "No story flag is set.");
-    reply_set(reply, "flags", flags);
-    reply_set(reply, "names", named);
     return true;
 }
 
 static bool backtrace(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
-    SiteList frames = {0};
+    SCOPED SiteList frames = {0};
     if (machine->type->backtrace) machine->type->backtrace(machine, &frames);
-    json_t *rows = json_array();
-    array_each (frame, &frames) {
-        json_t *row = json_object();
-        json_put_site(row, machine, frame);
-        json_array_append_new(rows, row);
-    }
-    reply_set(reply, "frames", rows);
+    json_t *rows = json_put_array(reply->data, "frames");
+    array_each (frame, &frames)
+        json_array_append_new(rows, json_site(machine, frame));
     if (frames.count == 0) reply_say(reply, "No script is in the middle of its turn.");
-    array_free(&frames);
     return true;
 }
 
@@ -270,8 +244,7 @@ static bool calls(Session *session, const Args *args, Reply *reply)
     uint64_t last = (uint64_t)CLAMP(arg_number(args, "--to", INT64_MAX), 0, (int64_t)total),
              first = last - MIN(count, last) + 1;
 
-    CallFilter filter = {debugger->machine, arg_text(args, "GLOB"), json_array()};
-    reply_set(reply, "calls", filter.rows);
+    CallFilter filter = {debugger->machine, arg_text(args, "GLOB"), json_put_array(reply->data, "calls")};
     reply_set(reply, "total", json_integer((json_int_t)total));
     recall_calls(debugger, first, last, keep_call, &filter);
     if (first > 1 && !arg(args, "--last"))
@@ -280,17 +253,21 @@ static bool calls(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
+static const char context_columns[] = "id:2 name location state tile waits_for doing comment";
+
 const Command info_commands[] = {
     {"list", "l disas disassemble", "[LOC [COUNT]]", list, show_list, 0,
      "Decode instructions from a location, or from the current one."},
-    {"context", NULL, "[ID]", select_context, show_contexts, 0,
-     "Select a context, for `next`, `pc` and the panes."},
-    {"info contexts", NULL, "", info_contexts, show_contexts, 0,
-     "List the contexts, and say what each waits for."},
-    {"info fields", NULL, "[ID]", info_fields, show_variables, 0, "Show the fields of a context."},
-    {"info struct", NULL, "NAME N", info_struct, show_variables, 0,
-     "Show the fields of item N of any array of structs."},
-    {"info variables", NULL, "", info_variables, show_variables, 0, "Show the game's variables."},
+    {"context", NULL, "[ID]", select_context, NULL, 0, "Select a context, for `next`, `pc` and the panes.",
+     .table = {"contexts", context_columns}},
+    {"info contexts", NULL, "", info_contexts, NULL, 0, "List the contexts, and say what each waits for.",
+     .table = {"contexts", context_columns}},
+    {"info fields", NULL, "[ID]", info_fields, NULL, 0, "Show the fields of a context.",
+     .table = {"variables", "name value meaning"}},
+    {"info struct", NULL, "NAME N", info_struct, NULL, 0,
+     "Show the fields of item N of any array of structs.", .table = {"variables", "name value meaning"}},
+    {"info variables", NULL, "", info_variables, NULL, 0, "Show the game's variables.",
+     .table = {"variables", "name value meaning"}},
     {"info flags", NULL, "", info_flags, NULL, 0, "List the story flags that are set.",
      .table = {"names", "flag:3 name meaning"}},
     {"backtrace", "bt where", "", backtrace, show_backtrace, 0,

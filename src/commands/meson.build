@@ -7,7 +7,6 @@ core_sources += files(
   'table.c',
   'asking/check.c',
   'asking/diff.c',
-  'asking/diff_games.c',
   'asking/graph.c',
   'asking/reach.c',
   'asking/rows.c',
@@ -23,6 +22,5 @@ core_sources += files(
   'running/points.c',
   'running/run.c',
   'running/save.c',
-  'running/waits.c',
   'running/why.c',
 )

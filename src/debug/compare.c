@@ -11,41 +11,28 @@ typedef struct {
     DifferenceList list;
 } StateComparison;
 
-/* Takes the three texts, and lists them if the last two differ. */
-static void add(StateComparison *comparison, Text *what, Text *values)
+/* Lists two values if they differ. */
+static void add(StateComparison *comparison, const char *what, const char *before, const char *after)
 {
-    if (!same(text_string(&values[0]), text_string(&values[1])))
+    if (!same(before, after))
         array_push(&comparison->list,
-                   (Difference){text_take(what), text_take(&values[0]), text_take(&values[1])});
-    array_free(what);
-    array_free(&values[0]);
-    array_free(&values[1]);
+                   (Difference){copy_string(what), copy_string(before), copy_string(after)});
 }
 
 static void add_item(StateComparison *comparison, Span item, const Place *places)
 {
-    Text what = {0}, values[2] = {{0}};
-    span_add_name(comparison->machines[1], &item, &what);
-    for (int side = 0; side < 2; side++)
-        span_add_value(comparison->machines[1], &item, memory_peek(comparison->machines[side], places[side]),
-                       &values[side]);
-    add(comparison, &what, values);
-}
-
-/* What only one side knows can be called neither the same nor different. */
-static void add_unknown(StateComparison *comparison, Span span, const bool *unknown)
-{
-    Text what = {0}, values[2] = {{0}};
-    text_add(&what, span.variable->name);
-    for (int side = 0; side < 2; side++)
-        text_add(&values[side], unknown[side] ? "unknown" : "known");
-    add(comparison, &what, values);
+    const Machine *a = comparison->machines[0], *b = comparison->machines[1];
+    SCOPED Text what = {0}, before = {0}, after = {0};
+    span_add_name(b, &item, &what);
+    span_add_value(b, &item, memory_peek(a, places[0]), &before);
+    span_add_value(b, &item, memory_peek(b, places[1]), &after);
+    add(comparison, text_string(&what), text_string(&before), text_string(&after));
 }
 
 static void compare_span(StateComparison *comparison, Span span)
 {
     const Machine *a = comparison->machines[0], *b = comparison->machines[1];
-    PlaceList before = {0}, after = {0};
+    SCOPED PlaceList before = {0}, after = {0};
     span_places(a, &span, &before);
     span_places(b, &span, &after);
     size_t differing = 0;
@@ -59,15 +46,11 @@ static void compare_span(StateComparison *comparison, Span span)
         if (span.count <= LONGEST_LISTED) add_item(comparison, span_item(&span, i), places);
         differing++;
     }
-    add_unknown(comparison, span, unknown);
-    if (differing && span.count > LONGEST_LISTED) {
-        Text what = {0}, values[2] = {{0}};
-        text_add(&what, span.variable->name);
-        text_printf(&values[1], "%zu items differ", differing);
-        add(comparison, &what, values);
-    }
-    array_free(&before);
-    array_free(&after);
+    /* What only one side knows can be called neither the same nor different. */
+    add(comparison, span.variable->name, unknown[0] ? "unknown" : "known", unknown[1] ? "unknown" : "known");
+    if (!differing || span.count <= LONGEST_LISTED) return;
+    SCOPED char *count = copy_formatted("%zu items differ", differing);
+    add(comparison, span.variable->name, "", count);
 }
 
 /* A word that is only a bank of flags by another name is compared as those flags. */
@@ -121,57 +104,46 @@ static void add_standing(const Machine *machine, int id, Text *what, Text *text)
 
 static void compare_contexts(StateComparison *comparison)
 {
-    ContextList contexts = {0};
-    Map seen = {0};
+    SCOPED ContextList contexts = {0};
+    SCOPED_BY(map_free) Map seen = {0};
     for (int side = 0; side < 2; side++)
         comparison->machines[side]->type->contexts(comparison->machines[side], &contexts);
     array_each (context, &contexts) {
         if (map_find(&seen, (uint64_t)context->id)) continue;
         map_put(&seen, (uint64_t)context->id, true);
-        Text what = {0}, values[2] = {{0}};
-        for (int side = 0; side < 2; side++)
-            add_standing(comparison->machines[side], context->id, &what, &values[side]);
-        add(comparison, &what, values);
+        SCOPED Text what = {0}, before = {0}, after = {0};
+        add_standing(comparison->machines[0], context->id, &what, &before);
+        add_standing(comparison->machines[1], context->id, &what, &after);
+        add(comparison, text_string(&what), text_string(&before), text_string(&after));
         const StructType *type = comparison->machines[0]->type->structs;
         SpanList fields = {0};
         spans_of_table(type->fields, type, context->id, &fields);
         compare_spans(comparison, &fields);
     }
-    map_free(&seen);
-    array_free(&contexts);
 }
 
-static void add_saved_scene(const Machine *machine, Text *name)
+/* The loaded scene, or else that of the loaded save. */
+static void add_scene(const Machine *machine, Text *name)
 {
-    SaveList saves = {0};
-    if (machine_has_card(machine)) machine->game->saves->list(machine, &saves);
+    SCOPED SaveList saves = {0};
+    if (machine_scene(machine) != NOWHERE)
+        text_add(name, program_scene(machine->program, machine_scene(machine))->name);
+    else if (machine_has_card(machine))
+        machine->game->saves->list(machine, &saves);
     array_each (save, &saves)
         if (save->loaded) text_add(name, save->scene);
-    array_free(&saves);
-}
-
-/* False unless both are running the same scene, since otherwise their contexts have nothing in common. */
-static bool compare_scenes(StateComparison *comparison)
-{
-    Text what = {0}, names[2] = {{0}};
-    bool running = true;
-    text_add(&what, "scene");
-    for (int side = 0; side < 2; side++) {
-        const Machine *machine = comparison->machines[side];
-        int scene = machine_scene(machine);
-        if (scene != NOWHERE) text_add(&names[side], program_scene(machine->program, scene)->name);
-        if (scene == NOWHERE) add_saved_scene(machine, &names[side]);
-        running &= scene != NOWHERE;
-    }
-    size_t before = comparison->list.count;
-    add(comparison, &what, names);
-    return running && comparison->list.count == before;
 }
 
 DifferenceList compare_machines(const Machine *a, const Machine *b)
 {
     StateComparison comparison = {{a, b}};
-    bool same_scene = compare_scenes(&comparison);
+    SCOPED Text before = {0}, after = {0};
+    add_scene(a, &before);
+    add_scene(b, &after);
+    add(&comparison, "scene", text_string(&before), text_string(&after));
+
+    /* Contexts have nothing in common unless both are running the same scene. */
+    bool same_scene = !comparison.list.count && machine_scene(a) != NOWHERE && machine_scene(b) != NOWHERE;
     SpanList spans = {0};
     spans_of_table(a->type->variables, NULL, 0, &spans);
     spans_of_names(b, &spans);

@@ -69,7 +69,7 @@ Site debugger_site(const Debugger *debugger)
 /* With nobody named, the selection stays if it still exists, or else goes to a context that is mid-way. */
 static void select_context(Debugger *debugger, int named)
 {
-    ContextList contexts = machine_contexts(debugger->machine);
+    SCOPED ContextList contexts = machine_contexts(debugger->machine);
     const Context *best = NULL;
     int best_rank = -1;
     array_each (context, &contexts) {
@@ -82,7 +82,6 @@ static void select_context(Debugger *debugger, int named)
         best_rank = MAX(rank, best_rank);
     }
     debugger->context = best ? best->id : NO_CONTEXT;
-    array_free(&contexts);
 }
 
 static void set_stop(Debugger *debugger, StopReason reason, const char *message)

@@ -34,7 +34,7 @@ static int by_offset(const void *a, const void *b)
  * them. */
 static void locate(Points *points, Point *point)
 {
-    PlaceList places = {0};
+    SCOPED PlaceList places = {0};
     if (is_watch(point)) span_places(points->machine, &point->span, &places);
     point->places.count = 0;
     bool ascends = true;
@@ -42,7 +42,6 @@ static void locate(Points *points, Point *point)
         array_push(&point->places, (WatchedPlace){places.items[i], i});
         ascends &= i == 0 || places.items[i].offset >= places.items[i - 1].offset;
     }
-    array_free(&places);
     if (ascends) return;
 
     array_sort(&point->places, by_offset);
@@ -140,12 +139,6 @@ void points_remove(Points *points, int id)
     set_traps(points->machine, point, false);
     point_free(point);
     array_remove(&points->all, (size_t)(point - points->all.items));
-    points_rearm(points);
-}
-
-void points_enable(Points *points, Point *point, bool enabled)
-{
-    point->enabled = enabled;
     points_rearm(points);
 }
 

@@ -66,7 +66,6 @@ bool points_have_room(const Points *points, const Point *point, Error *error);
 Point *points_add(Points *points, Point point);
 Point *points_find(const Points *points, int id);
 void points_remove(Points *points, int id);
-void points_enable(Points *points, Point *point, bool enabled);
 void points_free(Points *points);
 void point_free(Point *point);
 

@@ -122,8 +122,7 @@ static bool join_writes(void *data)
 {
     WriteSearch *search = data;
     Writes *stretch = &search->stretch;
-    array_each (write, &search->all->newest)
-        array_push(&stretch->newest, *write);
+    array_push_all(&stretch->newest, &search->all->newest);
     keep_newest(stretch, search->limit);
     stretch->count += search->all->count;
     array_free(&search->all->newest);

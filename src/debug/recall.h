@@ -1,7 +1,6 @@
 /* Looks into the past by replay, and comes back to the present. */
 #pragma once
 
-#include "base/progress.h"
 #include "debug/debugger.h"
 
 /* Between these two, the points are lifted and the machine may be anywhere in its history. The second frees

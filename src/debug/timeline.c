@@ -37,13 +37,12 @@ static void note(Observation *survey, int context, Doing doing)
 
 static void note_states(Observation *survey)
 {
-    ContextList contexts = machine_contexts(survey->machine);
+    SCOPED ContextList contexts = machine_contexts(survey->machine);
     array_each (context, &contexts) {
         if (context->state == CONTEXT_WAITING || context->state == CONTEXT_TEXT)
             note(survey, context->id, DID_WAIT);
         if (context->doing[0]) note(survey, context->id, DID_MOVE);
     }
-    array_free(&contexts);
 }
 
 static void begin_tick(Timeline *timeline, const Machine *machine, uint64_t moment)

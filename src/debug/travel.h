@@ -1,7 +1,6 @@
 /* Running backwards, and going straight to a moment. Each leaves its stop in the debugger, as a run does. */
 #pragma once
 
-#include "base/progress.h"
 #include "debug/debugger.h"
 
 /* GOAL_STEP, GOAL_NEXT, GOAL_FINISH or GOAL_CONTINUE, backwards. Points stop it exactly where they would stop

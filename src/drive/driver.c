@@ -5,39 +5,34 @@ Driver driver_rehearsal(const Machine *machine, const Progress *progress)
     return (Driver){debugger_new(machine_clone(machine), true), progress};
 }
 
-/* Leaves in the debugger only the hits that stop the run. */
-static void serve_hits(const Driver *driver)
+/* Returns whether the hit stops the run. */
+static bool serve_hit(const Driver *driver, const Hit *hit)
 {
-    Debugger *debugger = driver->debugger;
-    HitList hits = debugger->hits; /* an act by whoever hears of them clears the debugger's own */
-    debugger->hits = (HitList){0};
-    size_t kept = 0;
-    array_each (hit, &hits) {
-        const Point *point = points_find(&debugger->points, hit->id);
-        bool passes = point && point_passes(point) && !hit->condition_failed,
-             temporary = point && point->temporary;
-        if (point && driver->on_hit && !hit->condition_failed) passes &= driver->on_hit(driver->data, hit);
-        if (temporary) points_remove(&debugger->points, hit->id);
-        if (!passes) hits.items[kept++] = *hit;
-    }
-    hits.count = kept;
-    array_free(&debugger->hits);
-    debugger->hits = hits;
+    Points *points = &driver->debugger->points;
+    const Point *point = points_find(points, hit->id);
+    if (!point) return true;
+    bool passes = point_passes(point) && !hit->condition_failed, temporary = point->temporary;
+    if (driver->on_hit && !hit->condition_failed) passes &= driver->on_hit(driver->data, hit);
+    if (temporary) points_remove(points, hit->id);
+    return !passes;
 }
 
 DriveState drive_resume(Driver *driver, uint64_t budget, Error *error)
 {
     Debugger *debugger = driver->debugger;
     if (debugger_resume(debugger, budget)) return DRIVE_GOES_ON;
-    serve_hits(driver);
+    HitList hits = debugger->hits; /* an act by whoever hears of them clears the debugger's own */
+    debugger->hits = (HitList){0};
+    array_keep(hit, &hits, serve_hit(driver, hit));
+    array_free(&debugger->hits);
+    debugger->hits = hits;
     if (debugger->hits.count == 0 && debugger->stop.reason == STOP_NONE)
         return debugger_carry_on(debugger, error) ? DRIVE_GOES_ON : DRIVE_FAILED;
 
     StopReason expected = debugger->goal.expected, reason = debugger_reason(debugger);
     if (expected == STOP_NONE || reason == expected) return DRIVE_STOPPED;
-    error_set(error, "the run stopped as %s, not as %s", stop_reason_word(reason),
-              stop_reason_word(expected));
-    return DRIVE_FAILED;
+    return fail_with(DRIVE_FAILED, error, "the run stopped as %s, not as %s", stop_reason_word(reason),
+                     stop_reason_word(expected));
 }
 
 static bool run(Driver *driver, Goal goal, Error *error)
@@ -96,12 +91,10 @@ static bool answer(Driver *driver, const Act *act, Error *error)
     if (change(driver, act, error)) return true;
     if (!earlier || earlier->clock.step == now.step) return false;
 
-    Text command = {0};
+    SCOPED Text command = {0};
     act_add_command(debugger->machine->program, &earlier->act, &command);
-    error_set(error, "%s; to change `%s`, first `seek %llu`", error->message, text_string(&command),
-              (unsigned long long)earlier->clock.step);
-    array_free(&command);
-    return false;
+    return fail(error, "%s; to change `%s`, first `seek %llu`", error->message, text_string(&command),
+                (unsigned long long)earlier->clock.step);
 }
 
 bool drive(Driver *driver, const Act *act, Error *error)

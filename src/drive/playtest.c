@@ -129,7 +129,7 @@ static void play_twice(Tester *tester, const Start *talk)
 bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Played *played,
                     const Progress *progress, Error *error)
 {
-    SceneIndex indexed = scene_index_take(machine->program, scene);
+    SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take(machine->program, scene);
     Tester tester = {machine,         progress, flowchart_new(&indexed), NULL, findings,
                      findings->count, played,   {scene, NOWHERE, 0}};
     tester.has_run = allocate(tester.chart.vertices.count + 1, sizeof *tester.has_run);
@@ -149,6 +149,5 @@ bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Pl
         if (can_steer && !tester.cancelled && start->kind == START_TALK) play_twice(&tester, start);
     free(tester.has_run);
     flowchart_free(&tester.chart);
-    scene_index_free(&indexed);
     return !tester.cancelled || fail_as(error, ERROR_INTERRUPTED, "interrupted");
 }

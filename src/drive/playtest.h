@@ -2,8 +2,6 @@
 #pragma once
 
 #include "analysis/check/check.h"
-#include "base/progress.h"
-#include "game/analysis.h"
 
 typedef struct {
     size_t runs;

@@ -116,7 +116,7 @@ static bool play(Driver *driver, const Act *act, Error *why)
            fail(why, "the run stopped early, as %s", stop_reason_word(reason));
 }
 
-size_t record_play(Driver *driver, const ActList *acts, Error *why)
+static size_t record_play(Driver *driver, const ActList *acts, Error *why)
 {
     size_t played = 0;
     while (played < acts->count && play(driver, &acts->items[played], why))
@@ -146,9 +146,8 @@ void recording_relocate(Recording *recording, const Relocation *relocation)
 /* Each is found on a copy, so that one which no longer fits does not spoil the run. */
 static Clock find_mark(const Driver *driver, const RecordedMark *mark)
 {
-    Error ignored;
     Driver trial = driver_rehearsal(driver->debugger->machine, driver->progress);
-    record_play(&trial, &mark->acts, &ignored);
+    record_play(&trial, &mark->acts, IGNORED);
     Clock clock = trial.debugger->machine->clock;
     debugger_free(trial.debugger);
     return clock;

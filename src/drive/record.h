@@ -7,10 +7,6 @@
 /* The acts that lead from the machine as it was opened to a moment of its history. The caller frees them. */
 ActList record_acts(Debugger *debugger, Clock to);
 
-/* Does such acts, with the points silent. It stops at the first that no longer fits, and returns its index
- * with the reason in `why`; or their count if all did. */
-size_t record_play(Driver *driver, const ActList *acts, Error *why);
-
 /* A run and its bookmarks, to be carried over an edit. */
 typedef struct {
     char *name;
@@ -25,6 +21,7 @@ typedef struct {
 Recording recording_take(Debugger *debugger);
 void recording_relocate(Recording *recording, const Relocation *relocation);
 
-/* As record_play, on a machine with no history yet. A bookmark beyond the replay goes to its end. */
+/* Does its acts, with the points silent, on a machine with no history yet. It returns how many still fit,
+ * with the reason in `why` if not all do. A bookmark beyond the replay goes to its end. */
 size_t recording_play(Driver *driver, const Recording *recording, Error *why);
 void recording_free(Recording *recording);

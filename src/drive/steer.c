@@ -32,11 +32,9 @@ static bool perform(Steering *steering, Act act)
         array_push(&steering->acts, act_copy(&act));
         return true;
     }
-    Text command = {0};
+    SCOPED Text command = {0};
     act_add_command(debugger->machine->program, &act, &command);
-    error_set(&steering->failure, "`%s` failed: %s", text_string(&command), error.message);
-    array_free(&command);
-    return false;
+    return fail(&steering->failure, "`%s` failed: %s", text_string(&command), error.message);
 }
 
 static bool choose(Steering *steering, int64_t option)
@@ -58,12 +56,10 @@ static void choose_next_in_turn(Steering *steering)
 
 static bool some_context_is(const Machine *machine, int record, ContextState state)
 {
-    ContextList contexts = machine_contexts(machine);
-    bool found = false;
+    SCOPED ContextList contexts = machine_contexts(machine);
     array_each (context, &contexts)
-        found |= context->at.record == record && context->state == state;
-    array_free(&contexts);
-    return found;
+        if (context->at.record == record && context->state == state) return true;
+    return false;
 }
 
 /* Runs to a goal, again after each choice and each stretch. With `own_choice`, the route's record's choice
@@ -108,14 +104,13 @@ static bool fall_short(Steering *steering, StopReason reason, Location wanted)
     if (reason == STOP_NONE) return false;
     const Debugger *debugger = steering->driver.debugger;
     const char *message = debugger_main_hit(debugger) ? "" : debugger->stop.message;
-    Text place = {0};
+    SCOPED Text place = {0};
     program_add_location(debugger->machine->program, &place, wanted, wanted.scene);
     if (in_scene(steering))
         error_set(&steering->failure, "the run stopped as %s before %s%s%s", stop_reason_word(reason),
                   text_string(&place), *message ? ": " : "", message);
     else
         error_set(&steering->failure, "the game left the scene before %s", text_string(&place));
-    array_free(&place);
     return false;
 }
 
@@ -190,14 +185,12 @@ static bool arrive(Steering *steering, Location at)
 static bool force(Steering *steering, const Condition *condition)
 {
     const Machine *machine = machine_of(steering);
-    ActList remedy = {0};
+    SCOPED_BY(acts_free) ActList remedy = {0};
     if (condition_truth(machine, steering->chart->indexed->scene, condition) == TRUTH_NO)
         condition_remedy(machine, condition, &remedy);
-    bool ok = true;
     array_each (act, &remedy)
-        ok = ok && perform(steering, *act);
-    acts_free(&remedy);
-    return ok;
+        if (!perform(steering, *act)) return false;
+    return true;
 }
 
 /* What cannot be made to hold, such as a roll of the dice, is overruled. */
@@ -277,9 +270,9 @@ bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach a
     if (reloads && !steer_into_scene(steering, chart->indexed->scene)) return false;
 
     const Machine *machine = machine_of(steering);
-    Route route = steering->last
-                      ? route_find_along(chart, machine, steering->last, approach == APPROACH_PRESENT)
-                      : route_find(chart, machine, target, approach == APPROACH_PRESENT);
+    SCOPED Route route = steering->last
+                             ? route_find_along(chart, machine, steering->last, approach == APPROACH_PRESENT)
+                             : route_find(chart, machine, target, approach == APPROACH_PRESENT);
     if (approach == APPROACH_INSIDE) start_at_last_call(chart, &route);
     bool ok = route.count > 0 || fail(&steering->failure, "no flow leads there");
     const Verb *ask = verb_for(steering, VERB_ASK);
@@ -287,7 +280,6 @@ bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach a
         ok = perform(steering, act_verb(ask, 0));
     array_each (step, &route)
         ok = ok && take_step(steering, step);
-    array_free(&route);
     return ok;
 }
 

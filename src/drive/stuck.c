@@ -42,7 +42,7 @@ static int vertex_at(const Inquest *inquest, Location at)
 static const Context *find_owner(const Inquest *inquest, const Context *waiter, const Edge *way_on,
                                  const Usage *writer)
 {
-    bool *leads_there = allocate(inquest->chart.vertices.count, sizeof *leads_there);
+    SCOPED bool *leads_there = allocate(inquest->chart.vertices.count, sizeof *leads_there);
     leads_there[vertex_at(inquest, writer->at)] = true;
     flowchart_flood(&inquest->chart, true, &(Barred){way_on}, leads_there);
     const Context *owner = NULL;
@@ -52,7 +52,6 @@ static const Context *find_owner(const Inquest *inquest, const Context *waiter, 
             (vertex == NOWHERE || leads_there[vertex]))
             owner = context;
     }
-    free(leads_there);
     return owner;
 }
 
@@ -106,7 +105,7 @@ static void add_obstacle(Inquest *inquest, const Context *waiter, const Edge *wa
 static void find_releasers(Inquest *inquest, const Context *waiter, const Edge *way_on,
                            const Reference *wanted, Awaiting *flag)
 {
-    UsageList writers = {0};
+    SCOPED UsageList writers = {0};
     index_find_writers(&inquest->indexed, wanted, &writers);
     array_each (writer, &writers) {
         Text obstacle = {0};
@@ -118,19 +117,17 @@ static void find_releasers(Inquest *inquest, const Context *waiter, const Edge *
             add_obstacle(inquest, waiter, way_on, writer, &obstacle);
         array_push(&flag->releasers, (Releaser){*writer, text_take(&obstacle)});
     }
-    array_free(&writers);
 }
 
 static Awaiting explain_flag(Inquest *inquest, const Context *waiter, const Edge *way_on, const Span *span)
 {
     Debugger *debugger = inquest->debugger;
-    Error ignored;
     Place place;
-    if (!span->variable || !span_place(debugger->machine, span, 0, &place, &ignored)) return (Awaiting){0};
+    if (!span->variable || !span_place(debugger->machine, span, 0, &place, IGNORED)) return (Awaiting){0};
 
     Writes writes = {0};
     bool recalled = debugger->target->has_history &&
-                    recall_writes(debugger, span, true, 0, inquest->progress, &writes, &ignored);
+                    recall_writes(debugger, span, true, 0, inquest->progress, &writes, IGNORED);
     Awaiting flag = {recalled && writes.changed, writes.change, inquest->indexed.program};
     array_free(&writes.newest);
 
@@ -164,7 +161,7 @@ static Waiter explain_wait(Inquest *inquest, const Context *context)
     int vertex = inquest->indexed.program ? vertex_at(inquest, context->at) : NOWHERE;
     Waiter waiter = {*context,
                      explain_flag(inquest, context, &(Edge){vertex, NOWHERE, NOWHERE}, &context->awaited)};
-    const Loop *loop = loops_around(&inquest->loops, vertex);
+    const Loop *loop = vertex == NOWHERE ? NULL : loops_around(&inquest->loops, vertex);
     if (loop) explain_loop(inquest, context, loop, &waiter);
     return waiter;
 }
@@ -176,9 +173,10 @@ static void mark_deadlock(Inquest *inquest, Standstill *standstill)
             if (*need(inquest, context, through))
                 array_each (other, &inquest->contexts)
                     *need(inquest, context, other) |= *need(inquest, through, other);
-    Waiter *waiter = standstill->waiters.items;
+    size_t next = 0;
     array_each (context, &inquest->contexts)
-        if (is_held(context)) waiter++->is_deadlocked = *need(inquest, context, context);
+        if (next < standstill->waiters.count && is_held(context))
+            standstill->waiters.items[next++].is_deadlocked = *need(inquest, context, context);
 }
 
 Standstill standstill_explain(Debugger *debugger, const Progress *progress)

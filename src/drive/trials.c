@@ -89,8 +89,7 @@ void subroutine_changes(const Machine *before, const Machine *after, ValueChange
                 continue;
             Span span = span_holding(after, start + i);
             Place place;
-            Error ignored;
-            if (!span_place(after, &span, 0, &place, &ignored)) continue;
+            if (!span_place(after, &span, 0, &place, IGNORED)) continue;
             array_push(changes, (ValueChange){span, memory_peek(before, place), memory_peek(after, place)});
             reported_to = place.offset + place.size;
         }
@@ -99,7 +98,7 @@ void subroutine_changes(const Machine *before, const Machine *after, ValueChange
 
 static void list_effects(const Machine *before, const Machine *after, StringList *effects)
 {
-    ValueChanges changes = {0};
+    SCOPED ValueChanges changes = {0};
     subroutine_changes(before, after, &changes);
     array_each (change, &changes) {
         Text text = {0};
@@ -107,7 +106,6 @@ static void list_effects(const Machine *before, const Machine *after, StringList
         text_printf(&text, " = %lld", (long long)change->new);
         array_push(effects, text_take(&text));
     }
-    array_free(&changes);
     for (uint64_t ordinal = 1; ordinal <= after->clock.calls; ordinal++) {
         const Call *call = call_log_find(after->log, ordinal);
         if (call) strings_add_once(effects, copy_formatted("%s()", call->name));
@@ -177,7 +175,7 @@ bool trials_run(Trials *trials, const Debugger *debugger, const Act *call, const
                 Error *error)
 {
     Machine *start = machine_clone(debugger->machine), *trial = machine_clone(start);
-    Map known = {0};
+    SCOPED_BY(map_free) Map known = {0};
     bool ok = true;
     for (int64_t value = trials->first; ok && value <= trials->last; value++) {
         Act set = act_set(start, trials->variable, value);
@@ -199,7 +197,6 @@ bool trials_run(Trials *trials, const Debugger *debugger, const Act *call, const
         array_sort(&trials->outcomes, by_result);
         take_common_effects(trials);
     }
-    map_free(&known);
     machine_free(start);
     machine_free(trial);
     return ok;

@@ -87,7 +87,7 @@ static void move_points(Debugger *from, Debugger *to, const Relocation *relocati
     *points = from->points;
     from->points = (Points){0};
     points->machine = to->machine;
-    IntList homeless = {0};
+    SCOPED IntList homeless = {0};
     array_each (point, &points->all) {
         if (point->event != EVENT_ARRIVE) continue;
         point->at = relocate(relocation, point->at);
@@ -95,7 +95,6 @@ static void move_points(Debugger *from, Debugger *to, const Relocation *relocati
     }
     array_each (id, &homeless)
         points_remove(points, *id);
-    array_free(&homeless);
     points_rearm(points);
 }
 

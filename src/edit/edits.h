@@ -36,3 +36,8 @@ void edits_mark_saved(Edits *edits, int scene);
 
 /* A scene that has changes that no file holds, or NOWHERE. */
 int edits_unsaved(const Edits *edits, const Program *program);
+
+/* Writes what `build` has made under temporary names, reads it back for the game to verify, and only then
+ * gives the files their own names. A failure leaves nothing behind, and any old files whole. */
+bool output_write(const Program *program, const Patching *patching, Error *error);
+void output_free(Patching *patching);

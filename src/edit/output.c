@@ -1,6 +1,6 @@
-#include "edit/output.h"
-
+/* Puts a patch's files on the disk. */
 #include "base/file.h"
+#include "edit/edits.h"
 
 #include <signal.h>
 
@@ -18,10 +18,9 @@ static sigset_t hold_fatal_signals(void)
 
 static bool verify(const Program *program, const Patching *patching, const FileDraft *draft, Error *error)
 {
-    File written;
+    SCOPED_BY(file_close) File written = {0};
     bool ok = file_open(&written, draft->path, error) &&
               program->game->editing->verify(program, patching, file_bytes(&written), error);
-    file_close(&written);
     return ok || fail_at(error, "%s was not written", patching->path);
 }
 
@@ -29,7 +28,7 @@ bool output_write(const Program *program, const Patching *patching, Error *error
 {
     const OutputFile *files = patching->files.items;
     size_t count = patching->files.count;
-    FileDraft *drafts = allocate(count, sizeof *drafts);
+    SCOPED FileDraft *drafts = allocate(count, sizeof *drafts);
     sigset_t usual = hold_fatal_signals();
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
@@ -40,7 +39,6 @@ bool output_write(const Program *program, const Patching *patching, Error *error
         draft_close(&drafts[i]);
     }
     sigprocmask(SIG_SETMASK, &usual, NULL);
-    free(drafts);
     return ok;
 }
 

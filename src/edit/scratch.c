@@ -38,16 +38,11 @@ bool scratch_open(Scratch *scratch, Location at, const Text *excerpt, Error *err
 
     scratch_close(scratch);
     const char *folder = getenv("TMPDIR");
-    Text path = {0};
-    text_printf(&path, "%s/scenedbg-XXXXXX" EXTENSION, folder && *folder ? folder : "/tmp");
-    int descriptor = mkstemps(path.items, (int)strlen(EXTENSION));
-    if (descriptor < 0) {
-        error_set(error, "%s: cannot write: %s", path.items, strerror(errno));
-        array_free(&path);
-        return false;
-    }
+    SCOPED char *path = copy_formatted("%s/scenedbg-XXXXXX" EXTENSION, folder && *folder ? folder : "/tmp");
+    int descriptor = mkstemps(path, (int)strlen(EXTENSION));
+    if (descriptor < 0) return fail(error, "%s: cannot write: %s", path, strerror(errno));
     close(descriptor);
-    Scratch fresh = {text_take(&path), at};
+    Scratch fresh = {copy_string(path), at};
     text_add(&fresh.excerpt, text_string(excerpt));
     text_add(&fresh.text, text_string(excerpt));
     *scratch = fresh;
@@ -56,23 +51,19 @@ bool scratch_open(Scratch *scratch, Location at, const Text *excerpt, Error *err
 
 bool scratch_write(const Scratch *scratch, const char *remark, Error *error)
 {
-    Text whole = {0};
+    SCOPED Text whole = {0};
     text_printf(&whole, REMARK_START "%s\n%s", remark, text_string(&scratch->text));
-    bool ok = file_write(scratch->path, text_bytes(&whole), error);
-    array_free(&whole);
-    return ok;
+    return file_write(scratch->path, text_bytes(&whole), error);
 }
 
 bool scratch_read(Scratch *scratch, bool *changed, Error *error)
 {
-    File file;
+    SCOPED_BY(file_close) File file = {0};
     if (!file_open_text(&file, scratch->path, error)) return false;
     Text text = {0};
-    Lines lines = lines_open(file_bytes(&file));
+    SCOPED_BY(lines_close) Lines lines = lines_open(file_bytes(&file));
     for (const char *line; (line = lines_next(&lines));)
         if (!starts_with(line, REMARK_START)) text_printf(&text, "%s\n", line);
-    lines_close(&lines);
-    file_close(&file);
     *changed = !same(text_string(&text), text_string(&scratch->text));
     array_free(&scratch->text);
     scratch->text = text;

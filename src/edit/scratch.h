@@ -2,7 +2,6 @@
  * scenedbg. It stays on the disk for as long as it holds work that has not assembled. */
 #pragma once
 
-#include "base/error.h"
 #include "program/program.h"
 
 /* A zeroed Scratch has no file. */

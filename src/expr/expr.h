@@ -4,7 +4,6 @@
 
 #include "game/game.h"
 #include "machine/memory.h"
-#include "machine/span.h"
 
 enum { EXPR_DEPTH_LIMIT = 64, EXPR_NODE_LIMIT = 1024 };
 

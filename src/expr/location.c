@@ -1,10 +1,7 @@
 #include "expr/location.h"
 
 #include "base/lines.h"
-#include "program/flow.h"
 #include "source/lexer.h"
-
-#include <strings.h>
 
 static bool locate_address(const Machine *machine, int64_t address, Location *location, Error *error)
 {
@@ -102,19 +99,16 @@ bool location_take_scene(const Machine *machine, const char **text, int *scene, 
     const char *colon = machine->program->type->has_scenes ? strchr(*text, ':') : NULL;
     *scene = machine_scene(machine);
     if (!colon) return true;
-    char *name = copy_chars(*text, (size_t)(colon - *text));
-    bool found = program_require_scene(machine->program, name, scene, error);
-    free(name);
+    SCOPED char *name = copy_chars(*text, (size_t)(colon - *text));
     *text = colon + 1;
-    return found;
+    return program_require_scene(machine->program, name, scene, error);
 }
 
 bool location_is_spelt(const Program *program, int scene, const char *text)
 {
-    Error ignored;
     Anchor anchor = {{scene}};
-    return strchr(".+*0123456789", text[0]) || (!is_name(text) && scene != NOWHERE &&
-                                                ask_game(program, text, &anchor, &ignored) != ANCHOR_ABSENT);
+    return strchr(".+*0123456789", text[0]) ||
+           (!is_name(text) && scene != NOWHERE && ask_game(program, text, &anchor, IGNORED) != ANCHOR_ABSENT);
 }
 
 bool anchor_parse(const Scope *scope, Location here, const char *text, Anchor *anchor, Error *error)
@@ -160,24 +154,19 @@ bool location_settle(const Machine *machine, Location *location, Error *error)
         return fail(error, "0x%x is outside the script of %s, which runs from 0x%x to 0x%x", location->pc,
                     record->label, record->entry, code_end(&code) - 1);
 
-    InstructionList reached = flow_reach(&code, NULL, 0);
+    SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
     int index = flow_index_at(&reached, location->pc);
     const Instruction *found = index == NOWHERE ? NULL : &reached.items[index];
     bool inside = found && found->pc < location->pc && location->pc < instruction_end(found);
     const Symbol *routine =
         symbols_find(&machine->program->symbols, KIND_NATIVE, location->pc, location->scene);
-    bool ok = true;
-    if (inside) {
-        ok = fail(error, "0x%x is inside the instruction at 0x%x", location->pc, found->pc);
-    } else if (found && found->pc == location->pc) {
-        while (found->passive && found > reached.items)
-            found--;
-        location->pc = found->pc;
-    } else if (routine && !code_label(&code, location->pc)) {
-        ok = refuse_native(routine, error);
-    }
-    array_free(&reached);
-    return ok;
+    if (inside) return fail(error, "0x%x is inside the instruction at 0x%x", location->pc, found->pc);
+    if (!found || found->pc != location->pc)
+        return !routine || code_label(&code, location->pc) || refuse_native(routine, error);
+    while (found->passive && found > reached.items)
+        found--;
+    location->pc = found->pc;
+    return true;
 }
 
 void location_add_instruction(const Machine *machine, Location location, Text *text)

@@ -1,6 +1,5 @@
 /* Each function returns the index of the node that it has built, or NO_OPERAND with the error set. */
 #include "expr/tree.h"
-
 #include "source/lexer.h"
 
 typedef struct {
@@ -16,10 +15,8 @@ static int parse_conditional(Parser *parser);
 
 static int add_node(Parser *parser, ExprKind kind, int first, int second, int third)
 {
-    if (parser->expr->nodes.count >= EXPR_NODE_LIMIT) {
-        error_set(parser->lexer.error, "an expression may have %d parts", EXPR_NODE_LIMIT);
-        return NO_OPERAND;
-    }
+    if (parser->expr->nodes.count >= EXPR_NODE_LIMIT)
+        return fail_with(NO_OPERAND, parser->lexer.error, "an expression may have %d parts", EXPR_NODE_LIMIT);
     array_push(&parser->expr->nodes, (ExprNode){.kind = kind, .operands = {first, second, third}});
     return (int)parser->expr->nodes.count - 1;
 }
@@ -244,8 +241,7 @@ static int parse_prefixed(Parser *parser, ExprKind kind)
         return add_span(parser, memory_of_size(parser, 1), NULL, NO_OPERAND, operand, NO_OPERAND);
     if (kind != EXPR_ADDRESS_OF || parser->expr->nodes.items[operand].kind == EXPR_SPAN)
         return add_node(parser, kind, operand, NO_OPERAND, NO_OPERAND);
-    error_set(parser->lexer.error, "only a variable, a flag or a field has an address");
-    return NO_OPERAND;
+    return fail_with(NO_OPERAND, parser->lexer.error, "only a variable, a flag or a field has an address");
 }
 
 static int parse_unary(Parser *parser)
@@ -258,10 +254,8 @@ static int parse_unary(Parser *parser)
                     {"~", EXPR_COMPLEMENT},
                     {"&", EXPR_ADDRESS_OF},
                     {"*", EXPR_SPAN}};
-    if (parser->depth >= EXPR_DEPTH_LIMIT) {
-        error_set(parser->lexer.error, "an expression may nest %d deep", EXPR_DEPTH_LIMIT);
-        return NO_OPERAND;
-    }
+    if (parser->depth >= EXPR_DEPTH_LIMIT)
+        return fail_with(NO_OPERAND, parser->lexer.error, "an expression may nest %d deep", EXPR_DEPTH_LIMIT);
     int depth = parser->depth++;
     lexer_accept(&parser->lexer, "+");
     size_t i = 0;

@@ -98,14 +98,13 @@ static bool parse_line(Tbl *table, const char *at, Error *error)
     if (!parse_bytes(&at, &entry, error)) return false;
     if (*at) at += strchr(" \t", at[-1]) && strchr(" \t", at[1]) && at[1] && at[2] ? 2 : 1; /* as in 41 = A */
 
-    Text text = {0};
+    SCOPED Text text = {0};
     bool ok = parse_text(at, &entry, &text, error) && (!is_control || take_arguments(&text, &entry, error));
     if (text.count == 0) text_add(&text, entry.ends ? "<end>" : entry.breaks_line ? "|" : "");
     if (ok && text.count) {
         entry.text = text_take(&text);
         tbl_add(table, entry);
     }
-    array_free(&text);
     return ok;
 }
 
@@ -115,10 +114,9 @@ Tbl *tbl_parse(const char *path, Bytes text, Error *error)
     *table = (Tbl){1, copy_string(path)};
     bool ok = text.size <= TBL_SIZE_LIMIT ||
               fail(error, "%s: a table may have %zu MiB", path, TBL_SIZE_LIMIT / MIB);
-    Lines lines = lines_open(text);
+    SCOPED_BY(lines_close) Lines lines = lines_open(text);
     for (const char *line; ok && (line = lines_next(&lines));)
         ok = parse_line(table, skip_spaces(line), error) || fail_at_line(error, path, lines.number, 0);
-    lines_close(&lines);
     if (ok && (table->entries.count || fail(error, "%s: the table has no entries", path))) return table;
     tbl_release(table);
     return NULL;
@@ -126,11 +124,9 @@ Tbl *tbl_parse(const char *path, Bytes text, Error *error)
 
 Tbl *tbl_open(const char *path, Error *error)
 {
-    File file;
+    SCOPED_BY(file_close) File file = {0};
     if (!file_open_text(&file, path, error)) return NULL;
-    Tbl *table = tbl_parse(path, file_bytes(&file), error);
-    file_close(&file);
-    return table;
+    return tbl_parse(path, file_bytes(&file), error);
 }
 
 Tbl *tbl_retain(Tbl *table)

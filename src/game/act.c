@@ -113,8 +113,9 @@ static void add_verb(Program *program, const Act *act, const char *name, Text *t
         case ARG_KEYWORD: keyword_add(&parameters[i], value, text); break;
         case ARG_SCENE: program_add_scene_name(program, text, (int)value); break;
         case ARG_LOCATION:
-            text_add(text,
-                     act->args.at.record == NOWHERE ? "?" : program_record(program, act->args.at)->label);
+            text_add(text, program_record(program, act->args.at)
+                               ? program_record(program, act->args.at)->label
+                               : "?");
             break;
         default: kind_add_number(text, parameters[i].kind, value);
         }

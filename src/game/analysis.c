@@ -11,10 +11,9 @@ Span span_of_flag(const Program *program, const Reference *flag)
 Condition condition_of_flag(const Program *program, int scene, const Reference *flag)
 {
     Condition condition = {CONDITION_RANGE, span_of_flag(program, flag), flag->value, flag->value, *flag};
-    Text name = {0};
+    SCOPED Text name = {0};
     reference_add_name(program, scene, flag, &name);
     FORMAT(condition.words, "%s is %s", text_string(&name), flag_state(flag->value));
-    array_free(&name);
     return condition;
 }
 

@@ -1,9 +1,8 @@
 /* What a game supplies so that two copies can be compared. Members marked optional may be null. */
 #pragma once
 
-#include "game/game.h"
-
 #include "base/progress.h"
+#include "game/game.h"
 
 /* Something that can differ and is no instruction. Nothing in it depends on where it lies. */
 typedef struct {

@@ -6,8 +6,6 @@
 
 #include "base/progress.h"
 #include "game/game.h"
-#include "machine/machine.h"
-#include "program/relocation.h"
 
 /* The record or subroutine around a place, as source. */
 typedef struct {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "game/act.h"
-#include "machine/machine.h"
 
 typedef struct {
     bool linear; /* walk byte by byte instead of following flow */

@@ -1,7 +1,5 @@
 #include "game/usage.h"
 
-#include <strings.h>
-
 /* clang-format off */
 static const struct {
     const char *word;

@@ -1,7 +1,6 @@
 /* What the parts of the live target share. */
 #pragma once
 
-#include "game/live.h"
 #include "live/gdb.h"
 #include "live/live.h"
 

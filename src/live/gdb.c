@@ -72,10 +72,9 @@ static bool await_stop(GdbServer *server, int milliseconds)
 PRINTF_LIKE(2, 3) static bool ask(GdbServer *server, const char *format, ...)
 {
     if (server->link.broken) return false;
-    Text request = {0};
+    SCOPED Text request = {0};
     text_add_formatted(&request, format);
     link_send(&server->link, text_string(&request));
-    array_free(&request);
     return await_reply(server);
 }
 
@@ -95,7 +94,7 @@ bool gdb_read(GdbServer *server, uint32_t address, uint8_t *bytes, size_t size)
 
 bool gdb_write(GdbServer *server, uint32_t address, Bytes bytes)
 {
-    Text digits = {0};
+    SCOPED Text digits = {0};
     bool ok = true;
     for (uint32_t done = 0; ok && done < bytes.size; done += WRITE_SIZE) {
         Bytes part = bytes_slice(bytes, done, WRITE_SIZE);
@@ -106,7 +105,6 @@ bool gdb_write(GdbServer *server, uint32_t address, Bytes bytes)
              gdb_read(server, address + done, stored, part.size) &&
              bytes_equal(part, (Bytes){stored, part.size});
     }
-    array_free(&digits);
     return ok;
 }
 

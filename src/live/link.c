@@ -16,11 +16,9 @@ bool link_break(Link *link, const char *format, ...)
 {
     if (link->broken) return false;
     link->broken = true;
-    Text reason = {0};
+    SCOPED Text reason = {0};
     text_add_formatted(&reason, format);
-    error_set(&link->error, "%s: %s", link->name, text_string(&reason));
-    array_free(&reason);
-    return false;
+    return fail(&link->error, "%s: %s", link->name, text_string(&reason));
 }
 
 bool link_parse_address(const char *address, char *name, size_t size, Error *error)
@@ -130,10 +128,9 @@ static uint8_t checksum(const char *chars, size_t size)
 
 void link_send(Link *link, const char *payload)
 {
-    Text packet = {0};
+    SCOPED Text packet = {0};
     text_printf(&packet, "$%s#%02x", payload, checksum(payload, strlen(payload)));
     transmit(link, packet.items, packet.count);
-    array_free(&packet);
 }
 
 void link_interrupt(Link *link)

@@ -59,11 +59,10 @@ static bool begin(Debugger *debugger, Error *error)
 static void end(Debugger *debugger)
 {
     Emulator *emulator = emulator_of(debugger);
-    Error ignored;
     emulator_halt(debugger);
     mirror_refresh(emulator);
-    if (!emulator->server.dialect->slow) mirror_fetch_ram(emulator, NULL, &ignored);
-    emulator_check(emulator, &ignored);
+    if (!emulator->server.dialect->slow) mirror_fetch_ram(emulator, NULL, IGNORED);
+    emulator_check(emulator, IGNORED);
     points_relocate(&debugger->points);
     debugger->machine->clock.moment++; /* the game has moved, even if no script has */
 }

@@ -1,7 +1,6 @@
 /* A game in an emulator, as a debugger's target. The game is paused whenever no run is under way. */
 #pragma once
 
-#include "base/progress.h"
 #include "debug/debugger.h"
 
 typedef struct {

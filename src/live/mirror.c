@@ -27,13 +27,12 @@ void mirror_fetch(void *data, Range range)
     Emulator *emulator = data;
     uint32_t offset = offset_of(emulator, range);
     if (!memory_known(emulator->mirror, offset, 1)) return;
-    uint8_t *bytes = allocate(range.size, 1);
+    SCOPED uint8_t *bytes = allocate(range.size, 1);
     if (gdb_read(&emulator->server, range.address, bytes, range.size))
         memcpy(emulator->mirror->bytes + offset, bytes, range.size);
     else
         link_break(&emulator->server.link,
                    "the emulator cannot read 0x%08x; is it running a PlayStation game?", range.address);
-    free(bytes);
 }
 
 bool mirror_fetch_ram(Emulator *emulator, const Progress *progress, Error *error)
@@ -109,10 +108,9 @@ bool mirror_write(Emulator *emulator, const Act *act, Error *error)
     mirror_fetch(emulator, range); /* the bits around it must be the game's present ones */
     if (emulator->server.link.broken) return false;
     act_perform(act, emulator->mirror, error);
-    Buffer wanted = {0};
+    SCOPED Buffer wanted = {0};
     buffer_add(&wanted, (Bytes){in_mirror, range.size});
     bool ok = store(emulator, range.address, buffer_bytes(&wanted), in_mirror, error);
-    array_free(&wanted);
     mirror_fetch(emulator, range);
     emulator->fresh = false;
     mirror_refresh(emulator);

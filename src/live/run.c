@@ -55,7 +55,7 @@ static bool distrusts_traps(const Emulator *emulator)
 static void set_breaks(Debugger *debugger)
 {
     Emulator *emulator = emulator_of(debugger);
-    AddressList addresses = {0};
+    SCOPED AddressList addresses = {0};
     emulator->tracking = needs_tracking(debugger);
     if (emulator->tracking)
         array_push(&addresses, emulator->live->dispatcher);
@@ -67,7 +67,6 @@ static void set_breaks(Debugger *debugger)
         (distrusts_traps(emulator) && (addresses.count || emulator->words.count)))
         array_push(&addresses, emulator->live->game_loop);
     gdb_set_breaks(&emulator->server, &addresses);
-    array_free(&addresses);
 }
 
 static void begin_dispatch(Debugger *debugger, Dispatch *call)
@@ -181,13 +180,12 @@ static bool is_engaged(const Debugger *debugger, int id)
 static void follow_the_action(Debugger *debugger)
 {
     if (debugger->goal.kind != GOAL_CONTINUE || is_engaged(debugger, debugger->context)) return;
-    ContextList contexts = machine_contexts(debugger->machine);
+    SCOPED ContextList contexts = machine_contexts(debugger->machine);
     array_each (context, &contexts) {
         if (!is_under_way(context)) continue;
         debugger->context = context->id;
         break;
     }
-    array_free(&contexts);
 }
 
 static void look(Debugger *debugger)

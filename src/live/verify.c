@@ -26,20 +26,17 @@ static void observe(void *data, const Event *event)
 
 static size_t script_depth(const Machine *machine)
 {
-    SiteList frames = {0};
+    SCOPED SiteList frames = {0};
     machine->type->backtrace(machine, &frames);
-    size_t depth = frames.count;
-    array_free(&frames);
-    return depth;
+    return frames.count;
 }
 
 static void run_ours(LockStep *step)
 {
     Machine *ours = step->ours;
-    Text ignored = {0};
+    SCOPED Text ignored = {0};
     machine_copy_state(ours, step->emulator->mirror);
     step->emulator->live->take_over(ours, &ignored);
-    array_free(&ignored);
     step->reads.count = step->writes.count = 0;
     step->guessed = false;
     ours->observer =
@@ -98,11 +95,10 @@ static void compare_place(LockStep *step, Span span, Place place, Disagreement *
 
 static void compare_variable(LockStep *step, const Span *span, Disagreement *difference)
 {
-    PlaceList places = {0};
+    SCOPED PlaceList places = {0};
     span_places(step->emulator->mirror, span, &places);
     for (uint32_t i = 0; i < places.count; i++)
         compare_place(step, span_item(span, i), places.items[i], difference);
-    array_free(&places);
 }
 
 /* Everything that has a name, and whatever else the VM wrote. The engine's own memory is left out. */
@@ -110,16 +106,14 @@ static void compare_state(LockStep *step, Disagreement *difference)
 {
     const Machine *theirs = step->emulator->mirror;
     const MachineType *tables = theirs->type;
-    ContextList contexts = machine_contexts(theirs);
-    SpanList spans = {0};
+    SCOPED ContextList contexts = machine_contexts(theirs);
+    SCOPED SpanList spans = {0};
     array_each (context, &contexts)
         spans_of_table(tables->structs->fields, tables->structs, context->id, &spans);
     spans_of_structs(theirs, &spans);
     spans_of_table(tables->variables, NULL, 0, &spans);
     array_each (span, &spans)
         if (!span->variable->is_private) compare_variable(step, span, difference);
-    array_free(&contexts);
-    array_free(&spans);
 
     uint32_t address = 0;
     array_each (place, &step->writes) {
@@ -195,10 +189,9 @@ bool live_verify(Debugger *debugger, uint64_t count, const Progress *progress, V
     memset(step.ours->write_traps, UINT8_MAX, mirror->size);
     emulator->inspect = inspect;
     emulator->inspect_data = &step;
-    Error ignored;
     while (debugger_resume(debugger, RUN_BUDGET))
         if (!progress_report(progress, "verifying", mirror->clock.moment - debugger->began.moment, count,
-                             &ignored))
+                             IGNORED))
             debugger_interrupt(debugger);
     emulator->inspect = NULL;
     emulator->inspect_data = NULL;

@@ -48,7 +48,7 @@ void watches_arm(Emulator *emulator, const Points *points)
                 add_words(emulator, watched->place);
     array_sort(&emulator->words, by_offset);
 
-    AddressList addresses = {0};
+    SCOPED AddressList addresses = {0};
     array_each (word, &emulator->words) {
         if (addresses.count && *array_last(&addresses) == word->address) continue;
         emulator->words.items[addresses.count] = *word;
@@ -56,7 +56,6 @@ void watches_arm(Emulator *emulator, const Points *points)
     }
     emulator->words.count = addresses.count;
     gdb_set_watches(&emulator->server, &addresses);
-    array_free(&addresses);
 
     fetch_words(emulator);
     array_each (word, &emulator->words)
@@ -87,7 +86,7 @@ static Site find_writer(Emulator *emulator)
 void watches_report(Emulator *emulator)
 {
     Machine *mirror = emulator->mirror;
-    ARRAY(Event) writes = {0};
+    SCOPED ARRAY(Event) writes = {0};
     fetch_words(emulator);
     array_each (word, &emulator->words) {
         uint32_t now = present_value(emulator, word),
@@ -104,5 +103,4 @@ void watches_report(Emulator *emulator)
         array_each (write, &writes)
             mirror->observer.notify(mirror->observer.data, write);
     }
-    array_free(&writes);
 }

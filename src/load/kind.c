@@ -27,14 +27,11 @@ bool load_is_misplaced(const char *word, Error *error)
                   [FILE_STATE] = {"a save state", "--state"},
                   [FILE_PATCH] = {"a patch", "--patch"}};
     int block = NOWHERE;
-    char *path = split_block(word, &block);
-    File file = {0};
-    Error ignored;
-    FileKind kind = !path_is_special(path) && file_open(&file, path, &ignored)
+    SCOPED char *path = split_block(word, &block);
+    SCOPED_BY(file_close) File file = {0};
+    FileKind kind = !path_is_special(path) && file_open(&file, path, IGNORED)
                         ? load_classify(file_bytes(&file))
                         : FILE_OTHER;
-    file_close(&file);
-    free(path);
     if (kind == FILE_GAME)
         error_set(error, "%s is a game; name it first, and a save or a state with --save or --state", word);
     else if (places[kind].option)

@@ -4,8 +4,6 @@
 #include "formats/wrapper.h"
 #include "source/lexer.h"
 
-#include <strings.h>
-
 static const Loader *choose_loader(const Loading *loading)
 {
     const char *name = loading->options->vm;
@@ -69,11 +67,10 @@ bool load_check_usage(const OpenOptions *options, Error *error)
     OpenOptions named = move_block_to_save(*options);
     bool has_both = named.hex && named.file;
     if (!has_both && !named.vm) return true;
-    Loading loading = {&named, .error = error};
+    SCOPED_BY(loading_close) Loading loading = {&named, .error = error};
     Error ignored; /* opening it will say */
     if (has_both && !path_is_special(named.file)) file_open(&loading.file, named.file, &ignored);
     const Loader *loader = choose_loader(&loading);
-    loading_close(&loading);
     return loader && (!has_both || (loader->pastes_into_files && path_exists(named.file)) ||
                       fail(error, "--hex stands in for a file; put the bytes in quotes, as one word"));
 }
@@ -83,12 +80,12 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
     *opened = (Opened){0};
     OpenOptions named = move_block_to_save(*options);
     StringList inputs = {0};
+    SCOPED_BY(loading_close)
     Loading loading = {&named,         progress,         .opened = opened, .inputs = &inputs,
                        .error = error, load_is_misplaced};
     const Loader *loader =
         load_check_usage(options, error) && read_input(&loading) ? choose_loader(&loading) : NULL;
     bool ok = loader && loader->open(&loading);
-    loading_close(&loading);
     if (ok) {
         opened->machine->program->inputs = inputs;
         return true;
@@ -102,7 +99,7 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
 bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Text *remarks, Error *error)
 {
     Opened opened = {0};
-    Loading loading = {options, .opened = &opened, .inputs = inputs, .error = error};
+    SCOPED_BY(loading_close) Loading loading = {options, .opened = &opened, .inputs = inputs, .error = error};
     loading_note_input(&loading, options->file);
     bool is_read = options->source ? file_of_text(&loading.file, options->file, options->source, error)
                                    : file_open_text(&loading.file, options->file, error);
@@ -111,7 +108,6 @@ bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs
                                           : fail(error, "the %s VM has no assembler", loader->game->name));
     if (remarks) text_add(remarks, text_string(&opened.notes));
     array_free(&opened.notes);
-    loading_close(&loading);
     return ok;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     const char *name, *letter; /* such as "--batch" and "-b"; `letter` may be null */
     const char *value;         /* what it takes, or NULL */
     const char *summary;
+    size_t member; /* the offset of what it sets: a string if it takes a value, or else a bool */
 } Option;
 
 /* The options that say what to open, which `open` takes too. The table ends with a null name. */
@@ -21,6 +22,7 @@ const Option *option_take(const Option *table, char *const *words, size_t count,
 /* Appends what an option takes, if anything, as a usage shows it. */
 void option_add_value(const Option *option, Text *text);
 
+void option_set(const Option *option, const char *value, void *settings);
 void open_options_set(OpenOptions *options, const Option *option, const char *value);
 
 /* Takes a word that is no option: the file, and then the scene. */

@@ -1,31 +1,21 @@
 #include "load/load.h"
 
-enum {
-    OPTION_VM,
-    OPTION_HEX,
-    OPTION_AT,
-    OPTION_BARE,
-    OPTION_REGION,
-    OPTION_SAVE,
-    OPTION_STATE,
-    OPTION_PATCH,
-    OPTION_TABLE,
-    OPTION_NOTES
-};
+#define SETS(member) offsetof(OpenOptions, member)
 
+/* --vm is the first. */
 const Option open_options[] = {
-    [OPTION_VM] = {"--vm", NULL, "NAME", "Say which VM raw bytes or source are for."},
-    [OPTION_HEX] = {"--hex", NULL, "BYTES", "Open pasted bytes instead of a file."},
-    [OPTION_AT] = {"--at", NULL, "ADDR", "Say where code goes, in a VM that lets you choose."},
-    [OPTION_BARE] = {"--bare", NULL, NULL,
-                     "Run the VM with no world around it, to test another engine against it."},
-    [OPTION_REGION] = {"--region", NULL, "us|pal|japan",
-                       "Say how a scene's text is encoded, where no disc serial tells."},
-    [OPTION_SAVE] = {"--save", NULL, "FILE[:BLOCK]", "Start from a memory card or a battery save."},
-    [OPTION_STATE] = {"--state", NULL, "FILE", "Start from an emulator's save state."},
-    [OPTION_PATCH] = {"--patch", NULL, "FILE", "Apply a PPF, IPS or BPS patch in memory. May be repeated."},
-    [OPTION_TABLE] = {"--table", NULL, "FILE", "Read and write dialogue by a .tbl character table."},
-    [OPTION_NOTES] = {"--notes", NULL, "FILE", "Keep names, comments and breakpoints in this file."},
+    {"--vm", NULL, "NAME", "Say which VM raw bytes or source are for.", SETS(vm)},
+    {"--hex", NULL, "BYTES", "Open pasted bytes instead of a file.", SETS(hex)},
+    {"--at", NULL, "ADDR", "Say where code goes, in a VM that lets you choose.", SETS(at)},
+    {"--bare", NULL, NULL, "Run the VM with no world around it, to test another engine against it.",
+     SETS(bare)},
+    {"--region", NULL, "us|pal|japan", "Say how a scene's text is encoded, where no disc serial tells.",
+     SETS(region)},
+    {"--save", NULL, "FILE[:BLOCK]", "Start from a memory card or a battery save.", SETS(save)},
+    {"--state", NULL, "FILE", "Start from an emulator's save state.", SETS(state)},
+    {"--patch", NULL, "FILE", "Apply a PPF, IPS or BPS patch in memory. May be repeated.", SETS(patches)},
+    {"--table", NULL, "FILE", "Read and write dialogue by a .tbl character table.", SETS(table)},
+    {"--notes", NULL, "FILE", "Keep names, comments and breakpoints in this file.", SETS(notes)},
     {0},
 };
 
@@ -53,7 +43,7 @@ const Option *option_take(const Option *table, char *const *words, size_t count,
 
 void option_add_value(const Option *option, Text *text)
 {
-    if (option != &open_options[OPTION_VM]) {
+    if (option != open_options) {
         text_add(text, option->value ? option->value : "");
         return;
     }
@@ -61,20 +51,21 @@ void option_add_value(const Option *option, Text *text)
         text_printf(text, "%s%s", loader > loaders ? "|" : "", (*loader)->game->name);
 }
 
+void option_set(const Option *option, const char *value, void *settings)
+{
+    void *member = (char *)settings + option->member;
+    if (option->value)
+        *(const char **)member = value;
+    else
+        *(bool *)member = true;
+}
+
 void open_options_set(OpenOptions *options, const Option *option, const char *value)
 {
-    const char **strings[] = {
-        [OPTION_VM] = &options->vm,       [OPTION_HEX] = &options->hex,
-        [OPTION_AT] = &options->at,       [OPTION_REGION] = &options->region,
-        [OPTION_SAVE] = &options->save,   [OPTION_STATE] = &options->state,
-        [OPTION_TABLE] = &options->table, [OPTION_NOTES] = &options->notes,
-    };
-    if (option == &open_options[OPTION_BARE])
-        options->bare = true;
-    else if (option == &open_options[OPTION_PATCH])
+    if (option->member == SETS(patches))
         array_push(&options->patches, value);
     else
-        *strings[option - open_options] = value;
+        option_set(option, value, options);
 }
 
 bool open_options_add_word(OpenOptions *options, const char *word, Error *error)

@@ -18,13 +18,12 @@ ContextList machine_contexts(const Machine *machine)
 
 bool machine_context(const Machine *machine, int id, Context *context)
 {
-    ContextList contexts = machine_contexts(machine);
+    SCOPED ContextList contexts = machine_contexts(machine);
     size_t i = 0;
     while (i < contexts.count && contexts.items[i].id != id)
         i++;
     bool found = i < contexts.count;
     if (found) *context = contexts.items[i];
-    array_free(&contexts);
     return found;
 }
 

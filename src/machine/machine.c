@@ -98,11 +98,10 @@ bool machine_locate(const Machine *machine, uint32_t address, Location *location
 
 void machine_add_stubbed(const Machine *machine, uint64_t since, StringList *names)
 {
-    StringList found = {0};
+    SCOPED StringList found = {0};
     if (machine->type->stubbed) machine->type->stubbed(machine, since, &found);
     array_each (name, &found)
         strings_add_once(names, *name);
-    array_free(&found);
 }
 
 RunMode machine_swap_mode(Machine *machine, RunMode mode)

@@ -151,10 +151,9 @@ Kind span_symbol_id(const Span *span, int64_t *id)
     *id = span->first;
     if (variable_is_memory(variable)) return KIND_VARIABLE;
     if (variable_is_bank(variable) && kind_class(variable->kind) != CLASS_NOTATION) return variable->kind;
-    Text text = {0};
+    SCOPED Text text = {0};
     span_add_expression(span, &text);
     *id = (uint32_t)bytes_hash(text_bytes(&text), 0);
-    array_free(&text);
     return KIND_PLACE;
 }
 

@@ -5,8 +5,6 @@
  * Every member of these structs is a digit of base 64, and they are the file's format. */
 #include "notes/fingerprint.h"
 
-#include "program/dormant.h"
-
 #include <zlib.h>
 
 static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_";
@@ -139,11 +137,10 @@ static Mark mark_of(const Finder *finder, const Instruction *row)
 {
     Location at = place_of(finder, row->pc);
     Code code = program_code(finder->program, at.scene, at.record);
-    Buffer bytes = {0};
+    SCOPED Buffer bytes = {0};
     code_add_blanked(&code, row, true, &bytes);
     Mark mark = {hash(bytes_of_string(row->mnemonic ? row->mnemonic : "data")) % BASE};
     store_wide(mark.bytes, hash(buffer_bytes(&bytes)));
-    array_free(&bytes);
     return mark;
 }
 
@@ -215,7 +212,7 @@ static PeerList peers_of(const Print *print, const MarkList *marks, bool equal)
 
 static Standing standing_of(const Print *print, const MarkList *marks, size_t row, bool equal)
 {
-    PeerList peers = peers_of(print, marks, equal);
+    SCOPED PeerList peers = peers_of(print, marks, equal);
     Standing standing = {.count = peers.count % BASE};
     array_each (peer, &peers) {
         if (peer->row == row)
@@ -223,7 +220,6 @@ static Standing standing_of(const Print *print, const MarkList *marks, size_t ro
         else
             standing.rival = (uint8_t)MAX(standing.rival, peer->score);
     }
-    array_free(&peers);
     return standing;
 }
 
@@ -233,13 +229,12 @@ Fingerprint fingerprint_take(Finder *finder, Location at)
     const Instruction *row = row_holding(finder, at, &routine);
     if (!row || at.pc - row->pc >= BASE || (routine->is_fixed && at.pc == routine->start))
         return (Fingerprint){0};
-    MarkList marks = marks_of(finder, routine);
+    SCOPED MarkList marks = marks_of(finder, routine);
     size_t index = (size_t)(row - routine->rows.items);
     Print print = {mark_of(finder, row), surroundings_of(&marks, index), .depth = (uint8_t)(at.pc - row->pc)};
     print.among_equals = standing_of(&print, &marks, index, true);
     print.among_namesakes = standing_of(&print, &marks, index, false);
     store_wide(print.routine, (uint32_t)routine->start);
-    array_free(&marks);
     return spell(&print);
 }
 
@@ -261,7 +256,7 @@ static const Instruction *choose(const Print *print, const Routine *routine, con
                                  int32_t pc, bool equal)
 {
     Standing then = equal ? print->among_equals : print->among_namesakes;
-    PeerList peers = peers_of(print, marks, equal), ranked = {0};
+    SCOPED PeerList peers = peers_of(print, marks, equal), ranked = {0};
     size_t gained = (peers.count - then.count) % BASE;
     int enough = equal && peers.count == 1 ? FAINT_SCORE : FAIR_SCORE;
     array_each (peer, &peers) {
@@ -275,19 +270,15 @@ static const Instruction *choose(const Print *print, const Routine *routine, con
     if (!peer || peer->score <= then.rival || peer->score < FAIR_SCORE ||
         (gained > BASE / 2 && !peer->is_snug))
         peer = best_of(&ranked);
-    const Instruction *row = peer ? &routine->rows.items[peer->row] : NULL;
-    array_free(&peers);
-    array_free(&ranked);
-    return row;
+    return peer ? &routine->rows.items[peer->row] : NULL;
 }
 
 static bool find_in(const Finder *finder, const Routine *routine, const Print *print, bool equal,
                     Location *at)
 {
     if (!routine) return false;
-    MarkList marks = marks_of(finder, routine);
+    SCOPED MarkList marks = marks_of(finder, routine);
     const Instruction *row = choose(print, routine, &marks, at->pc - print->depth, equal);
-    array_free(&marks);
     if (!row || print->depth >= row->size) return false;
     *at = place_of(finder, row->pc + print->depth);
     return true;

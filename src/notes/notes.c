@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "expr/location.h"
-#include "notes/point_line.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,12 +37,10 @@ static bool is_annotation(const Note *note)
 static bool find_instruction(Note *note, const Debugger *debugger, Finder *finder, Error *error)
 {
     Bytes place = note_place(note);
-    char *text = copy_chars((const char *)place.data, place.size);
+    SCOPED char *text = copy_chars((const char *)place.data, place.size);
     Scope scope = {debugger->machine, debugger->context, .in_bulk = true};
     Location at;
-    bool ok = location_parse(&scope, NO_LOCATION, text, &at, error);
-    free(text);
-    if (!ok) return false;
+    if (!location_parse(&scope, NO_LOCATION, text, &at, error)) return false;
     Found found = fingerprint_find(finder, &note->fingerprint, &at);
     if (found == FOUND_NOTHING) return fail(error, "%s", NOT_FOUND);
     note->topic = topic_of_instruction(debugger->machine->program, at);
@@ -134,7 +131,7 @@ static void follow(Note *note, Program *program, const Relocation *relocation, F
 void notes_apply(Notes *notes, const Debugger *debugger, const Relocation *relocation)
 {
     Program *program = debugger->machine->program;
-    Finder finder = {program};
+    SCOPED_BY(finder_free) Finder finder = {program};
     symbols_drop_notes(&program->symbols);
     if (relocation)
         array_each (change, &notes->changes)
@@ -147,7 +144,6 @@ void notes_apply(Notes *notes, const Debugger *debugger, const Relocation *reloc
     }
     array_each (note, &notes->lines)
         if (note->is_displaced) apply_if_vacant(note, debugger->machine);
-    finder_free(&finder);
 }
 
 static bool replaces(const Note *change, const Note *note)
@@ -187,10 +183,9 @@ static bool record(Notes *notes, Note change, bool removal)
 static Note note_on(Program *program, NoteKind kind, const char *subject, const Topic *topic,
                     const char *value)
 {
-    Finder finder = {program};
+    SCOPED_BY(finder_free) Finder finder = {program};
     Fingerprint fingerprint =
         topic->kind == KIND_CODE ? fingerprint_take(&finder, topic->at) : (Fingerprint){0};
-    finder_free(&finder);
     Note note = note_new(kind, subject, &fingerprint, value);
     note.resolved = true;
     note.topic = *topic;
@@ -211,7 +206,7 @@ bool notes_annotate(Notes *notes, const Debugger *debugger, NoteKind kind, const
 
 Note note_of_point(const Machine *machine, const Point *point)
 {
-    Text line = {0};
+    SCOPED Text line = {0};
     point_add_line(machine, point, &line);
     Note note;
     if (point->event == EVENT_ARRIVE) {
@@ -220,7 +215,6 @@ Note note_of_point(const Machine *machine, const Point *point)
     } else {
         note = note_new(NOTE_POINT, text_string(&line), &(Fingerprint){0}, NULL);
     }
-    array_free(&line);
     return note;
 }
 
@@ -231,22 +225,21 @@ void notes_set_point(Notes *notes, const Note *point, bool present)
 
 void notes_inherit(Notes *notes, const Debugger *debugger, const Notes *other)
 {
-    Finder finder = {debugger->machine->program};
+    SCOPED_BY(finder_free) Finder finder = {debugger->machine->program};
     array_each (change, &other->changes) {
         Note copy = note_copy(change);
         copy.resolved = false;
         resolve(&copy, debugger, &finder);
         record(notes, copy, false);
     }
-    finder_free(&finder);
     notes_apply(notes, debugger, NULL);
 }
 
 /* A line that was known before keeps its meaning, which an edit may have moved. */
 static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
 {
-    Finder finder = {debugger->machine->program};
-    Map known = {0};
+    SCOPED_BY(finder_free) Finder finder = {debugger->machine->program};
+    SCOPED_BY(map_free) Map known = {0};
     array_each (note, &notes->lines)
         map_put(&known, bytes_hash(bytes_of_string(note->line), 0), (uint64_t)(note - notes->lines.items));
     array_each (note, fresh) {
@@ -258,8 +251,6 @@ static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
             resolve(note, debugger, &finder);
         }
     }
-    map_free(&known);
-    finder_free(&finder);
     note_list_free(&notes->lines);
     notes->lines = *fresh;
     array_each (change, &notes->changes)
@@ -275,34 +266,29 @@ static void remember(Notes *notes, Bytes text)
 
 bool notes_read(Notes *notes, const Debugger *debugger, Error *error)
 {
-    File file;
+    SCOPED_BY(file_close) File file = {0};
     if (!notes->path || !path_exists(notes->path)) return true;
     if (!file_open_text(&file, notes->path, error)) return false;
     NoteList fresh;
-    bool changed = file.size && !bytes_equal(file_bytes(&file), buffer_bytes(&notes->seen));
-    bool ok = !changed || notes_file_parse(notes->path, file_bytes(&file), &fresh, error);
-    if (ok && changed) {
-        remember(notes, file_bytes(&file));
-        adopt(notes, &fresh, debugger);
-    }
-    file_close(&file);
-    return ok;
+    if (!file.size || bytes_equal(file_bytes(&file), buffer_bytes(&notes->seen))) return true;
+    if (!notes_file_parse(notes->path, file_bytes(&file), &fresh, error)) return false;
+    remember(notes, file_bytes(&file));
+    adopt(notes, &fresh, debugger);
+    return true;
 }
 
 /* The lock is on the folder, because each save replaces the file. Closing the descriptor lets go of it. */
 static bool lock_folder(const char *path, int *descriptor, Error *error)
 {
-    char *target = realpath(path, NULL);
+    SCOPED char *target = realpath(path, NULL);
     const char *file = target ? target : path;
-    char *folder = copy_chars(file, (size_t)(path_name(file) - file));
+    SCOPED char *folder = copy_chars(file, (size_t)(path_name(file) - file));
     *descriptor = open(folder[0] ? folder : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     int cause = *descriptor < 0 ? errno : EWOULDBLOCK;
     for (int tries = 0; cause == EWOULDBLOCK && tries < LOCK_TRIES; tries++) {
         if (tries) usleep(LOCK_PAUSE_MICROSECONDS);
         cause = flock(*descriptor, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
     }
-    free(folder);
-    free(target);
     return cause == 0 ||
            fail(error, "%s: cannot write: %s", path,
                 cause == EWOULDBLOCK ? "another program has locked its folder" : strerror(cause));
@@ -314,11 +300,10 @@ static bool write_lines(Notes *notes, Error *error)
         return fail(error, "%s: notes may have %d lines", notes->path, NOTES_LIMIT);
     if (path_exists(notes->path) && access(notes->path, W_OK) != 0)
         return fail(error, "%s: cannot write: %s", notes->path, strerror(errno));
-    Text text = {0};
+    SCOPED Text text = {0};
     notes_file_add_text(&notes->lines, &text);
     bool ok = file_write(notes->path, text_bytes(&text), error);
     if (ok) remember(notes, text_bytes(&text));
-    array_free(&text);
     return ok;
 }
 

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "notes/notes_file.h"
-#include "program/relocation.h"
 
 typedef struct Notes {
     int references;

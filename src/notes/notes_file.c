@@ -4,8 +4,6 @@
 #include "base/utf8.h"
 #include "source/lexer.h"
 
-#include <strings.h>
-
 const char *note_kind_word(NoteKind kind)
 {
     return (const char *[]){"", "name", "comment", "point"}[kind];
@@ -104,9 +102,8 @@ void note_list_free(NoteList *list)
 NoteList notes_file_new(void)
 {
     NoteList list = {0};
-    Text heading = {0};
-    text_printf(&heading, "scenedbg notes %d", NOTES_VERSION);
-    array_push(&list, (Note){.line = text_take(&heading)});
+    char *heading = copy_formatted("scenedbg notes %d", NOTES_VERSION);
+    array_push(&list, (Note){.line = heading});
     return list;
 }
 
@@ -199,24 +196,21 @@ static bool parse_line(const char *at, Note *note, bool *has_heading, Error *err
 bool notes_file_parse(const char *path, Bytes text, NoteList *list, Error *error)
 {
     *list = (NoteList){0};
-    Lines lines = lines_open(text);
+    SCOPED_BY(lines_close) Lines lines = lines_open(text);
     bool ok = true, has_heading = false;
     size_t points = 0;
     for (const char *line; ok && (line = lines_next(&lines));) {
         array_push(list, (Note){.line = copy_string(line)});
-        char *plain = with_plain_spaces(line);
+        SCOPED char *plain = with_plain_spaces(line);
         ok = (list->count <= NOTES_LIMIT || fail(error, "notes may have %d lines", NOTES_LIMIT)) &&
              parse_line(skip_spaces(plain), array_last(list), &has_heading, error);
         points += array_last(list)->kind == NOTE_POINT;
         ok = ok && (points <= POINTS_LIMIT || fail(error, "notes may have %d points", POINTS_LIMIT));
-        free(plain);
     }
     if (!ok) error_locate_line(error, path, lines.number, 0);
-    lines_close(&lines);
     if (ok && !has_heading) {
-        NoteList heading = notes_file_new();
+        SCOPED NoteList heading = notes_file_new();
         array_push(list, heading.items[0]);
-        array_free(&heading);
     }
     if (!ok) note_list_free(list);
     return ok;

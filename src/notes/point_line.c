@@ -1,4 +1,3 @@
-#include "notes/point_line.h"
 
 #include "expr/tree.h"
 #include "notes/topic.h"
@@ -70,9 +69,8 @@ static void add_node(const Expr *expr, int index, int lowest, Text *text)
 
 static size_t count_words(const char *text, const Token *word)
 {
-    Error ignored;
     size_t count = 0;
-    for (Lexer lexer = lexer_open(text, &ignored); lexer.token.kind != TOKEN_END; lexer_advance(&lexer))
+    for (Lexer lexer = lexer_open(text, IGNORED); lexer.token.kind != TOKEN_END; lexer_advance(&lexer))
         count +=
             lexer.token.length == word->length && memcmp(lexer.token.start, word->start, word->length) == 0;
     return count;
@@ -81,15 +79,13 @@ static size_t count_words(const char *text, const Token *word)
 /* The user's own spelling is kept unless it has a word that the plain one lacks, which must be a name. */
 static void add_condition(const Expr *condition, Text *text)
 {
-    Text plain = {0};
+    SCOPED Text plain = {0};
     add_node(condition, condition->root, CONDITIONAL_PRECEDENCE, &plain);
-    Error ignored;
-    Lexer lexer = lexer_open(condition->text, &ignored);
+    Lexer lexer = lexer_open(condition->text, IGNORED);
     while (lexer.token.kind != TOKEN_END &&
            (lexer.token.kind != TOKEN_NAME || count_words(text_string(&plain), &lexer.token)))
         lexer_advance(&lexer);
     text_printf(text, " if %s", lexer.token.kind == TOKEN_END ? condition->text : text_string(&plain));
-    array_free(&plain);
 }
 
 void point_add_line(const Machine *machine, const Point *point, Text *text)

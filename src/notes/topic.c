@@ -4,8 +4,6 @@
 #include "notes/fingerprint.h"
 #include "source/lexer.h"
 
-#include <strings.h>
-
 /* A lone scene is called after its file, which a note could not spell if that has spaces in it. */
 static Text scene_prefix(Program *program, int scene)
 {
@@ -35,7 +33,7 @@ Topic topic_of_instruction(Program *program, Location at)
 
 Topic topic_of_record(Program *program, Location at)
 {
-    const Record *record = program_record(program, at);
+    const Record *record = program_record_at(program, at.scene, at.record);
     Text text = scene_prefix(program, at.scene);
     text_add(&text, record->label);
     return spelt((Topic){KIND_CONTEXT, record->context, at.scene, 0, at}, &text);
@@ -138,9 +136,8 @@ static bool parse_named_number(const Machine *machine, const char *name, int sce
 static bool is_variable(const Machine *machine, Location at)
 {
     if (!program_record(machine->program, at)->is_ram) return false;
-    Finder finder = {machine->program};
+    SCOPED_BY(finder_free) Finder finder = {machine->program};
     bool is_script = finder_instruction(&finder, at);
-    finder_free(&finder);
     return !is_script;
 }
 
@@ -204,16 +201,14 @@ static bool is_reserved(const Machine *machine, const char *name)
 
 static bool refuse_taken(const Symbol *owner, Error *error)
 {
-    Text text = {0};
+    SCOPED Text text = {0};
     if (owner->place || owner->kind == KIND_CODE) {
         text_add(&text, owner->place ? owner->place : "an instruction");
     } else {
         text_printf(&text, "%s ", kind_word(owner->kind));
         kind_add_number(&text, owner->kind, owner->id);
     }
-    error_set(error, "`%s` already names %s", owner->name, text_string(&text));
-    array_free(&text);
-    return false;
+    return fail(error, "`%s` already names %s", owner->name, text_string(&text));
 }
 
 bool topic_can_be_named(const Machine *machine, const Topic *topic, const char *name, Error *error)

@@ -1,4 +1,4 @@
-#include "program/dormant.h"
+#include "program/flow.h"
 
 /* Appends the runs of instructions from `pc` that stop by `end` or flow into it, and returns their end. */
 static int32_t add_runs(const Code *code, int32_t pc, int32_t end, InstructionList *rows)

@@ -22,26 +22,24 @@ static void follow(const Code *code, int32_t pc, FlowTargets *more, uint32_t *pl
 
 InstructionList flow_walk(const Code *code, const IntList *entries, FlowTargets *more)
 {
-    InstructionList found = {0}, sorted = {0};
-    IntList queue = {0};
-    uint32_t *places = allocate(code->bytes.size, sizeof *places);
+    SCOPED InstructionList found = {0};
+    SCOPED IntList queue = {0};
+    SCOPED uint32_t *places = allocate(code->bytes.size, sizeof *places);
     array_each (entry, entries) {
         size_t next = queue.count;
         for (array_push(&queue, *entry); next < queue.count; next++)
             follow(code, queue.items[next], more, places, &queue, &found);
     }
+    InstructionList sorted = {0};
     array_reserve(&sorted, found.count);
     for (const uint32_t *place = places; sorted.count < found.count; place++)
         if (*place) sorted.items[sorted.count++] = found.items[*place - 1];
-    array_free(&found);
-    array_free(&queue);
-    free(places);
     return sorted;
 }
 
 InstructionList flow_reach(const Code *code, const int32_t *extra_entries, size_t extra_count)
 {
-    IntList entries = {0};
+    SCOPED IntList entries = {0};
     if (code->isa->entries)
         code->isa->entries(code, &entries);
     else
@@ -49,7 +47,6 @@ InstructionList flow_reach(const Code *code, const int32_t *extra_entries, size_
     for (size_t i = 0; i < extra_count; i++)
         array_push(&entries, extra_entries[i]);
     InstructionList found = flow_walk(code, &entries, NULL);
-    array_free(&entries);
     return found;
 }
 

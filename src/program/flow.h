@@ -41,3 +41,8 @@ static inline Landing flow_landing(const Code *code, const uint8_t *marks, int32
     return (marks[target - code->origin] & (ROW_STARTS | ROW_INSIDE)) == ROW_STARTS ? LANDS_ON_ROW
                                                                                     : LANDS_IN_ROW;
 }
+
+/* Code that nothing reaches. One edit can cut code off and the next can bring it back, and a context may
+ * stand in it meanwhile, so editing must still see its instructions and move its jumps.
+ * As flow_rows, but unreached bytes are instructions where they make whole runs that jump only to rows. */
+InstructionList dormant_rows(const Code *code);

@@ -21,10 +21,9 @@ void code_add_blanked(const Code *code, const Instruction *row, bool only_movabl
 uint64_t code_row_key(const Code *code, const Instruction *row)
 {
     if (!row->target_count) return bytes_hash(code_bytes(code, row->pc, row->size), 0);
-    Buffer bytes = {0};
+    SCOPED Buffer bytes = {0};
     code_add_blanked(code, row, false, &bytes);
     uint64_t key = bytes_hash(buffer_bytes(&bytes), 0);
-    array_free(&bytes);
     return key;
 }
 
@@ -78,4 +77,19 @@ bool program_match_forms(const Program *program, const char *word, FormList *for
     Suggestion suggestion = {.typed = word};
     add_forms(program, word, forms, &suggestion);
     return forms->count || fail_unknown(error, "instruction", &suggestion);
+}
+
+const char *code_comment(const Code *code, const Instruction *row)
+{
+    int64_t offset = location_offset(code->program, (Location){code->scene, code->record, row->pc});
+    const char *comment = NULL;
+    for (uint32_t i = 0; !comment && i < (row->mnemonic ? 1 : row->size); i++)
+        comment = symbols_comment(&code->program->symbols, KIND_CODE, offset + i, code->scene);
+    return !comment && row->terse && row->target_count ? code_label(code, row->targets[0]) : comment;
+}
+
+const char *record_comment(const Program *program, Location location)
+{
+    return symbols_comment(&program->symbols, KIND_CONTEXT, program_record(program, location)->context,
+                           location.scene);
 }

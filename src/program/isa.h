@@ -1,7 +1,6 @@
 /* An instruction set decodes and lists the code of a record, and says what each instruction refers to. */
 #pragma once
 
-#include "base/map.h"
 #include "program/reference.h"
 
 /* A record's bytes: the program's own, or the copy in a machine's memory. */
@@ -158,3 +157,8 @@ static inline bool forms_have(const FormList *forms, const Instruction *instruct
         if (each->form == instruction->form) return true;
     return false;
 }
+
+/* The user's comments on code, for listings. Each gives NULL if there is none.
+ * A row of data shows the first comment on any of its bytes. A terse jump with none shows its target. */
+const char *code_comment(const Code *code, const Instruction *row);
+const char *record_comment(const Program *program, Location location);

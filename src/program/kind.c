@@ -1,7 +1,5 @@
 #include "program/kind.h"
 
-#include <strings.h>
-
 /* In the order of their names in the header. */
 const KindInfo shared_kinds[] = {
     {"any"},

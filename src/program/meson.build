@@ -1,5 +1,4 @@
 core_sources += files(
-  'comments.c',
   'dormant.c',
   'flow.c',
   'isa.c',

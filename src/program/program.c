@@ -1,7 +1,5 @@
 #include "program/program.h"
 
-#include <strings.h>
-
 void program_init(Program *program, const Game *game, const ProgramType *type, const char *title)
 {
     *program =
@@ -101,14 +99,12 @@ static int by_entry(const void *a, const void *b)
 IntList program_all_scenes(Program *program)
 {
     if (program->type->discover) program->type->discover(program, NULL);
-    ARRAY(const Scene *) sorted = {0};
-    array_each (scene, &program->scenes)
-        array_push(&sorted, *scene);
+    SCOPED ARRAY(const Scene *) sorted = {0};
+    array_push_all(&sorted, &program->scenes);
     array_sort(&sorted, by_entry);
     IntList indexes = {0};
     array_each (scene, &sorted)
         array_push(&indexes, (*scene)->index);
-    array_free(&sorted);
     return indexes;
 }
 
@@ -135,19 +131,16 @@ void damage_add_text(const DamagedScene *damage, Text *text)
 
 static bool refuse_damaged(const DamagedScene *damage, Error *error)
 {
-    Text text = {0};
+    SCOPED Text text = {0};
     damage_add_text(damage, &text);
-    error_set(error, "%s", text_string(&text));
-    array_free(&text);
-    return false;
+    return fail(error, "%s", text_string(&text));
 }
 
 int program_find_scene(Program *program, const char *name)
 {
     size_t length = strcspn(name, ".");
-    char *stem = copy_chars(name, length);
+    SCOPED char *stem = copy_chars(name, length);
     if (program->type->discover) program->type->discover(program, stem);
-    free(stem);
 
     array_each (each, &program->scenes)
         if (is_called(name, (*each)->name, (*each)->entry)) return (*each)->index;
@@ -167,10 +160,9 @@ bool program_require_scene(Program *program, const char *name, int *scene, Error
                        program_scene(program, 0)->name);
 
     Suggestion suggestion = {.typed = name};
-    IntList all = program_all_scenes(program);
+    SCOPED IntList all = program_all_scenes(program);
     array_each (index, &all)
         suggestion_offer(&suggestion, program_scene(program, *index)->name);
-    array_free(&all);
     error_set_unknown(error, "scene", &suggestion);
     error->code = ERROR_NO_SCENE;
     return false;

@@ -1,29 +1,25 @@
 #include "program/relocation.h"
 
 #include "base/align.h"
-#include "program/dormant.h"
 
 /* An edit may be of code that nothing is known to lead to. */
 static InstructionList rows_with(const Code *code, const CodeRanges *ranges)
 {
     if (!ranges) return dormant_rows(code);
-    IntList starts = {0};
+    SCOPED IntList starts = {0};
     array_each (range, ranges)
         array_push(&starts, range->start);
-    InstructionList rows = flow_rows(code, starts.items, starts.count);
-    array_free(&starts);
-    return rows;
+    return flow_rows(code, starts.items, starts.count);
 }
 
 static MovedRows list_rows(const Program *program, int scene, int record, const CodeRanges *ranges)
 {
     Code code = program_code(program, scene, record);
-    InstructionList listed = rows_with(&code, ranges);
+    SCOPED InstructionList listed = rows_with(&code, ranges);
     MovedRows rows = {0};
     array_each (row, &listed)
         array_push(&rows,
                    (MovedRow){row->pc, row->size, code_row_key(&code, row), {scene, record, row->pc}, true});
-    array_free(&listed);
     return rows;
 }
 
@@ -52,8 +48,8 @@ static HashList keys_of(const MovedRows *rows)
 /* Between two rows that stay, the old are paired with the new in order. `end` is what follows the new. */
 static void match(const MovedRows *old, const MovedRows *new, Location end)
 {
-    HashList before = keys_of(old), after = keys_of(new);
-    MatchList stays = align(&before, &after);
+    SCOPED HashList before = keys_of(old), after = keys_of(new);
+    SCOPED MatchList stays = align(&before, &after);
     array_push(&stays, (Match){old->count, new->count});
     const Match *next = stays.items;
     for (size_t i = 0, j = 0; i < old->count; i++, j++) {
@@ -62,9 +58,6 @@ static void match(const MovedRows *old, const MovedRows *new, Location end)
         old->items[i].now = j < new->count ? new->items[j].now : end;
         old->items[i].kept = kept;
     }
-    array_free(&before);
-    array_free(&after);
-    array_free(&stays);
 }
 
 /* How many rows start before `pc`. */
@@ -79,9 +72,8 @@ static size_t rows_before(const MovedRows *rows, int64_t pc)
 static void match_record(MovedRecord *old, const Program *program, int scene)
 {
     const Record *record = program_record_at(program, scene, old->now);
-    MovedRows new = list_rows(program, scene, old->now, NULL);
+    SCOPED MovedRows new = list_rows(program, scene, old->now, NULL);
     match(&old->rows, &new, (Location){scene, old->now, record->origin + (int32_t)record->size});
-    array_free(&new);
 }
 
 typedef ARRAY(MovedRow *) RowPointers;
@@ -115,16 +107,12 @@ static void match_ranges(Relocation *relocation, const Program *program, const M
     if (!move->after.count) return;
 
     Relocation listed = relocation_begin(program, relocation->scene, &move->after);
-    MovedRows old = {0}, new = {0};
-    RowPointers homes = gather_rows(relocation, &move->before, &old),
-                unused = gather_rows(&listed, &move->after, &new);
+    SCOPED MovedRows old = {0}, new = {0};
+    SCOPED RowPointers homes = gather_rows(relocation, &move->before, &old);
+    free((void *)gather_rows(&listed, &move->after, &new).items);
     match(&old, &new, program_locate(program, (Location){scene, NOWHERE, array_last(&move->after)->end}));
     for (size_t i = 0; i < old.count; i++)
         *homes.items[i] = old.items[i];
-    array_free(&homes);
-    array_free(&unused);
-    array_free(&old);
-    array_free(&new);
     relocation_free(&listed);
 }
 

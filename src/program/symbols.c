@@ -1,7 +1,5 @@
 #include "program/symbols.h"
 
-#include <strings.h>
-
 static uint64_t id_key(Kind kind, int64_t id, int scene)
 {
     return (uintptr_t)kind * UINT64_C(0x9E3779B97F4A7C15) + ((uint64_t)(scene + 1) << 32 | (uint32_t)id);
@@ -52,11 +50,10 @@ static void add_table_row(Symbols *symbols, Kind kind, const char *columns)
     *meaning++ = '\0';
     char *size = strchr(meaning, '\t');
     if (size) *size++ = '\0';
-    char *sized = size ? copy_formatted("(%s bytes) %s", size, meaning) : NULL;
+    SCOPED char *sized = size ? copy_formatted("(%s bytes) %s", size, meaning) : NULL;
     if (!symbols_find(symbols, kind, id, EVERY_SCENE) && !symbols_named(symbols, kind, name, EVERY_SCENE))
         symbols_add_built_in(symbols, kind, id, name, size ? sized : meaning)->size =
             size ? (int)strtol(size, NULL, 10) : kind == KIND_VARIABLE;
-    free(sized);
     free(name);
 }
 
@@ -142,14 +139,9 @@ static void symbol_free(Symbol *symbol)
 
 void symbols_drop_notes(Symbols *symbols)
 {
-    size_t kept = 0;
-    array_each (symbol, &symbols->all) {
-        if (symbol->noted)
-            symbol_free(symbol);
-        else
-            symbols->all.items[kept++] = *symbol;
-    }
-    symbols->all.count = kept;
+    array_each (symbol, &symbols->all)
+        if (symbol->noted) symbol_free(symbol);
+    array_keep(symbol, &symbols->all, !symbol->noted);
     symbols_reindex(symbols);
     strings_free(&symbols->comments);
     map_free(&symbols->comments_by_id);

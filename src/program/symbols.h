@@ -3,7 +3,6 @@
 
 #include "base/map.h"
 #include "base/suggest.h"
-#include "base/text.h"
 #include "program/kind.h"
 
 enum { EVERY_SCENE = -1, SYMBOL_NAME_LIMIT = 63, SYMBOLS_LIMIT = 200000 /* from one file */ };

@@ -4,8 +4,6 @@
 #include "expr/location.h"
 #include "source/lexer.h"
 
-#include <strings.h>
-
 const Arg *arg(const Args *args, const char *name)
 {
     for (size_t i = 0; i < args->count; i++) {
@@ -169,10 +167,9 @@ static Arg *next_positional(Args *args, size_t *cursor, const char *word, size_t
     while (*cursor < args->count) {
         Arg *each = &args->items[(*cursor)++];
         if (each->is.is_option) continue;
-        char *typed = copy_chars(word, length);
+        SCOPED char *typed = copy_chars(word, length);
         bool passed_over =
             each->is.type == ARG_KEYWORD && each->is.optional && keyword_index(&each->is, typed) < 0;
-        free(typed);
         size_t later = *cursor;
         while (later < args->count && args->items[later].is.is_option)
             later++;

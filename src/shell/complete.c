@@ -6,7 +6,6 @@
 
 #include <ctype.h>
 #include <dirent.h>
-#include <strings.h>
 
 typedef struct {
     const Session *session;
@@ -19,9 +18,8 @@ static void offer_part(Completer *completer, const char *word, size_t length, co
 {
     size_t typed = strlen(completer->word);
     if (length < typed || strncasecmp(word, completer->word, typed) != 0) return;
-    Text text = {0};
-    text_printf(&text, "%.*s%s", (int)length, word, ending);
-    array_push(&completer->found, text_take(&text));
+    char *text = copy_formatted("%.*s%s", (int)length, word, ending);
+    array_push(&completer->found, text);
 }
 
 static void offer(Completer *completer, const char *word, const char *ending)
@@ -125,14 +123,12 @@ static void complete_expression(Completer *completer)
 static void offer_scenes(Completer *completer, const char *ending)
 {
     Program *program = completer->machine->program;
-    IntList all = program_all_scenes(program);
+    SCOPED IntList all = program_all_scenes(program);
     array_each (scene, &all) {
-        Text name = {0};
+        SCOPED Text name = {0};
         program_add_scene_name(program, &name, *scene);
         offer(completer, text_string(&name), ending);
-        array_free(&name);
     }
-    array_free(&all);
 }
 
 static void complete_location(Completer *completer)
@@ -141,9 +137,8 @@ static void complete_location(Completer *completer)
     int scene = loaded_scene(completer);
     const char *colon = strchr(completer->word, ':');
     if (colon) {
-        char *name = copy_chars(completer->word, (size_t)(colon - completer->word));
+        SCOPED char *name = copy_chars(completer->word, (size_t)(colon - completer->word));
         scene = program_find_scene(program, name);
-        free(name);
         completer->word = colon + 1;
     } else if (program->scenes.count > 1 ? completer->word[0] != '\0' : scene == NOWHERE) {
         offer_scenes(completer, ":");
@@ -159,29 +154,25 @@ static void complete_location(Completer *completer)
 
 static void complete_file(Completer *completer)
 {
-    char *path = copy_chars(completer->word, (size_t)(path_name(completer->word) - completer->word));
+    SCOPED char *path = copy_chars(completer->word, (size_t)(path_name(completer->word) - completer->word));
     completer->word = path_name(completer->word);
-    StringList unquoted = split_words(path);
+    SCOPED_BY(strings_free) StringList unquoted = split_words(path);
     DIR *folder = opendir(unquoted.count ? unquoted.items[0] : ".");
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
         if (entry->d_name[0] == '.' && completer->word[0] != '.') continue;
-        Text name = {0};
+        SCOPED Text name = {0};
         for (const char *c = entry->d_name; *c; c++)
             text_printf(&name, "%s%c", strchr(" \"'\\", *c) ? "\\" : "", *c);
         offer(completer, text_string(&name), entry->d_type == DT_DIR ? "/" : " ");
-        array_free(&name);
     }
     if (folder) closedir(folder);
-    strings_free(&unquoted);
-    free(path);
 }
 
 static void offer_mnemonics(Completer *completer)
 {
-    FormList forms = program_forms(completer->machine->program);
+    SCOPED FormList forms = program_forms(completer->machine->program);
     array_each (form, &forms)
         offer(completer, form->mnemonic, " ");
-    array_free(&forms);
 }
 
 /* With `first`, the second words that can follow it; without, every first word. */
@@ -203,13 +194,12 @@ static void complete_query(Completer *completer, bool after_kind)
 {
     char before[64];
     name_before(completer, completer->word - 1, before, sizeof before);
-    QueryWords words = query_words(completer->machine->program);
+    SCOPED QueryWords words = query_words(completer->machine->program);
     array_each (each, &words) {
         if (!after_kind) offer(completer, each->word, " ");
         if (after_kind && same(each->word, before) && each->kind != KIND_SCENE)
             offer_symbols(completer, each->kind, loaded_scene(completer), " ");
     }
-    array_free(&words);
     if (same(before, "scene")) offer_scenes(completer, " ");
     if (same(before, "op")) offer_mnemonics(completer);
     if (same(before, "at")) complete_location(completer);
@@ -235,15 +225,13 @@ static void complete_argument(Completer *completer, const Parameter *wanted)
 /* The word is for whichever argument would take it once it is longer. */
 static void complete_arguments(Completer *completer, const Command *command, const char *rest)
 {
-    Args args = {command};
+    SCOPED_BY(args_free) Args args = {command};
     Error incomplete;
-    char *longer = copy_formatted("%s_", rest);
+    SCOPED char *longer = copy_formatted("%s_", rest);
     args_match(&args, longer, &incomplete);
     for (size_t i = 0; completer->word[0] == '-' && i < args.count; i++)
         if (args.items[i].is.is_option) offer(completer, args.items[i].is.name, " ");
     if (args.last && completer->word[0] != '-') complete_argument(completer, &args.last->is);
-    args_free(&args);
-    free(longer);
 }
 
 static int alphabetical(const void *a, const void *b)
@@ -260,8 +248,7 @@ Completion session_complete(const Session *session, const char *line)
     const Debugger *debugger = session_debugger(session);
     Completer completer = {session, debugger ? debugger->machine : NULL, line, word};
 
-    Error ignored;
-    const Command *command = position ? session_find_command(session, line, &rest, &ignored) : NULL;
+    const Command *command = position ? session_find_command(session, line, &rest, IGNORED) : NULL;
     bool is_one_word = command && !strchr(command->name, ' ');
     if (position == 0) offer_commands(&completer, NULL, 0);
     if (position == 1 && !strpbrk(word, "[."))

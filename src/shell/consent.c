@@ -2,7 +2,6 @@
 
 #include "edit/edits.h"
 #include "notes/notes.h"
-#include "shell/present.h"
 
 /* The reply's error has the reason so far. */
 static bool want_consent(const Args *args, const char *question, const char *effect, Reply *reply)
@@ -46,12 +45,9 @@ static bool is_input(const Session *session, const char *path)
 
 static bool loses_nothing(const Output *output)
 {
-    File old;
-    Error ignored;
-    if (!file_open(&old, output->path, &ignored)) return false;
-    bool spare = old.size == 0 || (output->is_earlier && output->is_earlier(output, file_bytes(&old)));
-    file_close(&old);
-    return spare;
+    SCOPED_BY(file_close) File old = {0};
+    if (!file_open(&old, output->path, IGNORED)) return false;
+    return old.size == 0 || (output->is_earlier && output->is_earlier(output, file_bytes(&old)));
 }
 
 bool may_write(const Session *session, const Output *output, const Args *args, Reply *reply)

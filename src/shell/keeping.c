@@ -4,22 +4,19 @@
 
 static char *default_path(const Program *program)
 {
-    Text name = {0};
+    SCOPED Text name = {0};
     text_add(&name, "notes/");
     bool has_name = load_add_game_name(program, &name);
     text_add(&name, ".notes");
-    char *path = has_name ? path_in_home("XDG_DATA_HOME", ".local/share", text_string(&name)) : NULL;
-    array_free(&name);
-    return path;
+    return has_name ? path_in_home("XDG_DATA_HOME", ".local/share", text_string(&name)) : NULL;
 }
 
 Notes *keeping_open(const Session *session, const Debugger *debugger, const char *file, Reply *reply)
 {
-    char *usual =
+    SCOPED char *usual =
         file || session->notes_use == NOTES_UNUSED ? NULL : default_path(debugger->machine->program);
     Notes *notes = notes_new(file ? file : usual, file || session->notes_use == NOTES_KEPT);
     notes->makes_folder = usual;
-    free(usual);
 
     Error error;
     if (!notes_read(notes, debugger, &error)) {
@@ -49,12 +46,11 @@ static void restore_point(Session *session, Note *note)
 {
     Tab *tab = session_tab(session);
     bool disabled = false, trace = false;
-    Text line = {0};
+    SCOPED Text line = {0};
     note_add_subject(note, &line);
     Error error;
     Point *point =
         point_set_by_line(session, point_line_modifiers(text_string(&line), &disabled, &trace), true, &error);
-    array_free(&line);
     if (point) {
         point->trace = trace;
         point->enabled = !disabled;
@@ -135,11 +131,6 @@ bool keeping_save(Session *session, Reply *reply)
               error.message);
     if (session->interactive) reply_say(reply, "%s.", reply->error.message);
     return session->interactive;
-}
-
-void session_apply_notes(Tab *tab, const Relocation *relocation)
-{
-    notes_apply(tab->notes, tab->debugger, relocation);
 }
 
 bool session_save_notes(Session *session, Error *error)

@@ -2,8 +2,6 @@
 #include "base/lines.h"
 #include "shell/session.h"
 
-#include <strings.h>
-
 typedef struct {
     const char *start;
     size_t length;
@@ -49,7 +47,7 @@ static bool explain_family(const Session *session, const char *line, Error *erro
     char typed[64];
     FORMAT(typed, "%.*s %.*s", (int)first.length, first.start, (int)second.length, second.start);
     Suggestion suggestion = {.typed = typed};
-    Text members = {0};
+    SCOPED Text members = {0};
     array_each (command, &session->commands) {
         if (!strchr(command->name, ' ') || match_word(first, command->name) != EXACTLY) continue;
         suggestion_offer(&suggestion, command->name);
@@ -60,7 +58,6 @@ static bool explain_family(const Session *session, const char *line, Error *erro
         error_set_unknown(error, "command", &suggestion);
     else if (is_family)
         error_set(error, "`%.*s` takes one of: %s", (int)first.length, first.start, text_string(&members));
-    array_free(&members);
     return is_family;
 }
 

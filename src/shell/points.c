@@ -76,13 +76,12 @@ Point *point_set(Session *session, const Args *args, Error *error)
 Point *point_set_by_line(Session *session, const char *line, bool in_bulk, Error *error)
 {
     const char *rest = NULL;
+    SCOPED_BY(args_free)
     Args args = {session_find_command(session, line, &rest, error), line, .in_bulk = in_bulk};
     bool ok = args.command &&
               (args.command->traits & SETS_POINT || fail(error, "`%s` sets no point", args.command->name)) &&
               args_parse(&args, session_debugger(session), rest, error);
-    Point *point = ok ? point_set(session, &args, error) : NULL;
-    args_free(&args);
-    return point;
+    return ok ? point_set(session, &args, error) : NULL;
 }
 
 bool point_add_command(const Session *session, Point *point, const char *line, Error *error)

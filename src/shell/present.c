@@ -6,12 +6,10 @@
 json_t *json_text(const char *string)
 {
     if (!string) return json_null();
-    Text valid = {0};
+    SCOPED Text valid = {0};
     while (*string)
         utf8_add(&valid, utf8_next(&string));
-    json_t *value = json_stringn_nocheck(text_string(&valid), valid.count);
-    array_free(&valid);
-    return value;
+    return json_stringn_nocheck(text_string(&valid), valid.count);
 }
 
 json_t *json_take_text(Text *text)
@@ -29,6 +27,12 @@ json_t *json_context(int id)
 void json_put(json_t *object, const char *key, json_t *value)
 {
     json_object_set_new_nocheck(object, key, value);
+}
+
+json_t *json_put_array(json_t *object, const char *key)
+{
+    json_put(object, key, json_array());
+    return json_object_get(object, key);
 }
 
 void json_put_location(json_t *object, const Machine *machine, Location location)
@@ -62,6 +66,13 @@ void json_put_site(json_t *object, const Machine *machine, const Site *site)
     Text text = {0};
     if (site->agent != BY_HOST) location_add_instruction(machine, site->at, &text);
     if (text.count) json_put(object, "instruction", json_take_text(&text));
+}
+
+json_t *json_site(const Machine *machine, const Site *site)
+{
+    json_t *object = json_object();
+    json_put_site(object, machine, site);
+    return object;
 }
 
 json_t *json_call(const Machine *machine, const Call *call)
@@ -162,7 +173,7 @@ void show_table(const json_t *rows, const char *keys, Text *text)
 {
     Column columns[16];
     size_t count = 0;
-    Text cell = {0};
+    SCOPED Text cell = {0};
     for (const char *at = keys; *at && count < COUNT(columns); at += strspn(at, " ")) {
         size_t length = strcspn(at, " "), key_length = strcspn(at, ": ");
         Column *column = &columns[count++];
@@ -176,7 +187,6 @@ void show_table(const json_t *rows, const char *keys, Text *text)
         }
         at += length;
     }
-    array_free(&cell);
     if (json_array_size(rows)) add_row(NULL, columns, count, text);
     json_each (row, rows)
         add_row(row, columns, count, text);
@@ -215,7 +225,7 @@ void reply_drain_output(Reply *reply, Text *text)
 void reply_show(const Reply *reply, Text *text)
 {
     add_output(reply, text);
-    Text raw = {0};
+    SCOPED Text raw = {0};
     bool has_data = reply->ok || json_object_size(reply->data) > 0;
     const Command *command = has_data ? reply->command : NULL;
     if (command && command->show) command->show(reply->data, &raw);
@@ -226,19 +236,16 @@ void reply_show(const Reply *reply, Text *text)
     if (*message) text_printf(&raw, "%s\n", message);
     if (*warning) text_printf(&raw, "%s\n", warning);
     utf8_add_printable(text, text_string(&raw));
-    array_free(&raw);
 }
 
 char *reply_json(const Reply *reply)
 {
-    json_t *object = json_object();
+    json_auto_t *object = json_object();
     json_put(object, "ok", json_boolean(reply->ok));
     if (!reply->ok) json_put(object, "error", json_text(reply->error.message));
     if (reply->question) json_put(object, "question", json_text(reply->question));
     json_object_update(object, reply->data);
-    char *line = json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII); /* ASCII holds no terminal controls */
-    json_decref(object);
-    return line;
+    return json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII); /* ASCII holds no terminal controls */
 }
 
 void reply_free(Reply *reply)

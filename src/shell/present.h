@@ -18,12 +18,14 @@ json_t *json_text(const char *string);
 json_t *json_take_text(Text *text);
 json_t *json_context(int id);
 void json_put(json_t *object, const char *key, json_t *value);
+json_t *json_put_array(json_t *object, const char *key); /* an empty one, for the caller to fill */
 
 /* Adds `scene`, `record`, `pc` and, as users type it, `location`. They are null for nowhere. */
 void json_put_location(json_t *object, const Machine *machine, Location location);
 
 /* Adds `context`, `context_name` and `by`, the location, and the `instruction` if a script is acting. */
 void json_put_site(json_t *object, const Machine *machine, const Site *site);
+json_t *json_site(const Machine *machine, const Site *site);
 json_t *json_call(const Machine *machine, const Call *call);
 
 /* A write that history has found: when, by whom, and the change. */

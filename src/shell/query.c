@@ -5,35 +5,31 @@
 #include "source/lexer.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 /* Hex bytes, in which ?? stands for any. */
 static bool parse_pattern(const char *text, PatternList *patterns, Error *error)
 {
     Pattern pattern = {0};
-    Buffer bytes = {0};
-    bool ok = true;
-    for (const char *at = text; ok && *at && bytes.count <= sizeof pattern.bytes;) {
+    SCOPED Buffer bytes = {0};
+    for (const char *at = text; *at && bytes.count <= sizeof pattern.bytes;) {
         size_t length = strcspn(at, "?"), first = bytes.count;
-        char *run = copy_chars(at, length);
-        ok = strspn(run, " ,") == length || parse_hex_bytes(run, &bytes, error);
-        free(run);
+        SCOPED char *run = copy_chars(at, length);
+        if (strspn(run, " ,") != length && !parse_hex_bytes(run, &bytes, error)) return false;
         for (size_t i = first; i < MIN(bytes.count, sizeof pattern.bytes); i++) {
             pattern.bytes[i] = bytes.items[i];
             pattern.mask[i] = 0xFF;
         }
         at += length;
-        if (!*at || !ok) break;
-        if (at[1] != '?') ok = fail(error, "write ?? for a byte that may be anything");
+        if (!*at) break;
+        if (at[1] != '?') return fail(error, "write ?? for a byte that may be anything");
         array_push(&bytes, 0);
         at += 2;
     }
     pattern.size = bytes.count;
-    array_free(&bytes);
-    if (ok && (pattern.size == 0 || pattern.size > sizeof pattern.bytes))
-        ok = fail(error, "a pattern has from 1 to %zu bytes", sizeof pattern.bytes);
-    if (ok) array_push(patterns, pattern);
-    return ok;
+    if (pattern.size == 0 || pattern.size > sizeof pattern.bytes)
+        return fail(error, "a pattern has from 1 to %zu bytes", sizeof pattern.bytes);
+    array_push(patterns, pattern);
+    return true;
 }
 
 static bool parse_place(const Debugger *debugger, const char *text, Query *query, Error *error)
@@ -87,10 +83,9 @@ static bool parse_id(const Debugger *debugger, const Query *query, const char *t
 static bool parse_range(const Debugger *debugger, const char *text, Query *query, Error *error)
 {
     const char *dots = strstr(text, "..");
-    char *first = copy_chars(text, dots ? (size_t)(dots - text) : strlen(text));
+    SCOPED char *first = copy_chars(text, dots ? (size_t)(dots - text) : strlen(text));
     bool ok = parse_id(debugger, query, first, &query->first, error) &&
               parse_id(debugger, query, dots ? dots + 2 : first, &query->last, error);
-    free(first);
     const Symbol *variable =
         symbols_named(&debugger->machine->program->symbols, KIND_VARIABLE, text, EVERY_SCENE);
     if (variable && query->kind == KIND_VARIABLE) query->last += MAX(variable->size, 1) - 1;
@@ -134,24 +129,20 @@ static bool parse_instruction(const Debugger *debugger, const char *text, Query 
     Location at;
     if (!evaluate_location(debugger, text, &at, error) || !location_settle(machine, &at, error)) return false;
     Code code = machine_code(machine, at.scene, at.record);
-    InstructionList rows = flow_rows(&code, NULL, 0);
+    SCOPED InstructionList rows = flow_rows(&code, NULL, 0);
     const Instruction *instruction = flow_find(&rows, at.pc);
-    ReferenceList references = {0};
+    SCOPED ReferenceList references = {0};
     if (instruction) code_references(&code, instruction, &references);
-    bool found = references.count > 0;
-    if (found) {
-        const Reference *named =
-            &references.items[references.count > 1 && references.items[0].use == USE_ACT];
-        query->kind = named->kind;
-        query->first = reference_number(named);
-        query->last = query->first + named->more;
-        query->owner = named->owner;
-        if (named->name.size) query->words = copy_chars((const char *)named->name.data, named->name.size);
-        if (named->owner != NO_CONTEXT || named->kind == KIND_CONTEXT) query->scene = at.scene;
-    }
-    array_free(&references);
-    array_free(&rows);
-    return found || fail(error, "the instruction at %s names no flag, item or the like", text);
+    if (!references.count) return fail(error, "the instruction at %s names no flag, item or the like", text);
+
+    const Reference *named = &references.items[references.count > 1 && references.items[0].use == USE_ACT];
+    query->kind = named->kind;
+    query->first = reference_number(named);
+    query->last = query->first + named->more;
+    query->owner = named->owner;
+    if (named->name.size) query->words = copy_chars((const char *)named->name.data, named->name.size);
+    if (named->owner != NO_CONTEXT || named->kind == KIND_CONTEXT) query->scene = at.scene;
+    return true;
 }
 
 QueryWords query_words(const Program *program)
@@ -175,17 +166,15 @@ QueryWords query_words(const Program *program)
 
 static bool find_word(const Program *program, Suggestion *suggestion, Query *query)
 {
-    QueryWords words = query_words(program);
-    bool found = false;
+    SCOPED QueryWords words = query_words(program);
     array_each (each, &words) {
         suggestion_offer(suggestion, each->word);
         if (strcasecmp(suggestion->typed, each->word) != 0) continue;
         query->type = each->type;
         query->kind = each->kind;
-        found = true;
+        return true;
     }
-    array_free(&words);
-    return found;
+    return false;
 }
 
 static bool parse_subject(const Debugger *debugger, const char *what, const char *which, Query *query,
@@ -263,11 +252,10 @@ bool query_parse(const Debugger *debugger, const char *what, const char *which, 
                  Error *error)
 {
     const Machine *machine = debugger->machine;
-    StringList words = split_words(which ? which : "");
-    Text joined = {0};
+    SCOPED_BY(strings_free) StringList words = split_words(which ? which : "");
+    SCOPED Text joined = {0};
     array_each (word, &words)
         text_printf(&joined, "%s%s", joined.count ? " " : "", *word);
-    strings_free(&words);
 
     query->first = INT64_MIN;
     query->last = INT64_MAX;
@@ -280,6 +268,5 @@ bool query_parse(const Debugger *debugger, const char *what, const char *which, 
         query->owner != NO_CONTEXT || (query->kind == KIND_CONTEXT && query->first != INT64_MIN);
     if (query->scene == NOWHERE && names_context) query->scene = machine_scene(machine);
     if (ok) add_title(machine, query, what, joined.items, title);
-    array_free(&joined);
     return ok;
 }

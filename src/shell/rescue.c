@@ -1,5 +1,4 @@
 /* Edits that no file holds, when the screen ends without a chance to ask about them. */
-#include "base/file.h"
 #include "edit/edits.h"
 #include "shell/session.h"
 
@@ -12,16 +11,14 @@ static bool rescue_scene(const Tab *tab, int scene, Text *report, Error *error)
     char date[32], name[96];
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", localtime(&(time_t){time(NULL)}));
     FORMAT(name, "unsaved/%s-%d-%llu-%d.s", date, (int)getpid(), (unsigned long long)tab->serial, scene);
-    char *path = path_in_home("XDG_STATE_HOME", ".local/state", name);
+    SCOPED char *path = path_in_home("XDG_STATE_HOME", ".local/state", name);
     if (!path) return fail(error, "there is no home folder");
 
-    Text source = {0};
+    SCOPED Text source = {0};
     program->game->disassemble(program, scene, &(ListingOptions){0}, &source);
     path_make_folders(path);
     bool ok = file_write(path, text_bytes(&source), error);
     if (ok) text_printf(report, "the edited %s is kept as %s", program_scene(program, scene)->name, path);
-    array_free(&source);
-    free(path);
     return ok;
 }
 

@@ -9,7 +9,7 @@ enum { OUTPUT_LIMIT = 100000, OPENING_CALLS = 64 };
 static void put_term(json_t *stop, const Machine *machine)
 {
     const Datapath *datapath = machine->game->datapath;
-    DatapathTerms terms = {0};
+    SCOPED DatapathTerms terms = {0};
     Place place;
     datapath->terms(machine, &terms);
     variable_place(machine, variable_named(machine->type->variables, datapath->accumulator), 0, 0, &place);
@@ -20,7 +20,6 @@ static void put_term(json_t *stop, const Machine *machine)
                  json_sprintf("%s%s%s", term->mnemonic, *term->argument ? " " : "", term->argument));
         json_put(stop, "accumulator", json_integer(memory_peek(machine, place)));
     }
-    array_free(&terms);
 }
 
 static json_t *json_stop(const Debugger *debugger)
@@ -44,7 +43,7 @@ static json_t *json_stop(const Debugger *debugger)
     }
     if (main && main->target != NO_CONTEXT) json_put(stop, "target", json_integer(main->target));
 
-    json_t *ids = json_array();
+    json_auto_t *ids = json_array();
     array_each (hit, &debugger->hits) {
         const Hit *first = debugger->hits.items;
         while (first->id != hit->id)
@@ -52,7 +51,6 @@ static json_t *json_stop(const Debugger *debugger)
         if (first == hit) json_array_append_new(ids, json_integer(hit->id));
     }
     if (json_array_size(ids) > 1) json_put(stop, "ids", json_incref(ids));
-    json_decref(ids);
 
     Text message = {0};
     debugger_add_stop(debugger, &message);
@@ -65,17 +63,14 @@ void reply_set_stop(Reply *reply)
     const Tab *tab = session_tab(reply->session);
     reply->stopped = true;
     reply_set(reply, "stop", json_stop(tab->debugger));
-    json_t *displays = json_array();
+    json_auto_t *displays = json_array();
     array_each (display, &tab->displays) {
         Error error;
         json_t *value = json_value(tab->debugger, *display, &error);
         json_array_append_new(
             displays, value ? value : json_pack("{s:n,s:o}", "value", "text", json_text(error.message)));
     }
-    if (tab->displays.count)
-        reply_set(reply, "displays", displays);
-    else
-        json_decref(displays);
+    if (tab->displays.count) reply_set(reply, "displays", json_incref(displays));
 }
 
 void show_stubbed(const json_t *data, Text *text)
@@ -121,33 +116,28 @@ static void add_output(Reply *reply, Text *line)
 static void log_trace(const Debugger *debugger, const Hit *hit, Reply *reply)
 {
     Text line = {0};
-    json_t *site = json_object();
-    json_put_site(site, debugger->machine, &hit->site);
+    json_auto_t *site = json_site(debugger->machine, &hit->site);
     debugger_add_hit(debugger, hit, &line);
     text_printf(&line, " [step %llu, frame %llu] ", (unsigned long long)debugger->machine->clock.step,
                 (unsigned long long)debugger->machine->clock.frame);
     show_site(site, &line);
-    json_decref(site);
     add_output(reply, &line);
 }
 
 static bool run_command_list(const StringList *commands, Reply *reply)
 {
-    StringList lines = {0}; /* a command may delete the point */
+    SCOPED_BY(strings_free) StringList lines = {0}; /* a command may delete the point */
     array_each (line, commands)
         array_push(&lines, copy_string(*line));
-    bool ok = true;
-    for (size_t i = 0; i < lines.count && ok; i++) {
-        Reply inner = session_execute(reply->session, lines.items[i]);
+    array_each (line, &lines) {
+        SCOPED_BY(reply_free) Reply inner = session_execute(reply->session, *line);
         Text text = {0};
         reply_show(&inner, &text);
-        if (!(ok = inner.ok)) text_printf(&text, "%s: %s", lines.items[i], inner.error.message);
-        if (!ok) reply->error = inner.error;
+        if (!inner.ok) text_printf(&text, "%s: %s", *line, inner.error.message);
         add_output(reply, &text);
-        reply_free(&inner);
+        if (!inner.ok) return reply_fail(reply, "%s", inner.error.message);
     }
-    strings_free(&lines);
-    return ok;
+    return true;
 }
 
 static bool serve_hit(void *data, const Hit *hit)
@@ -214,11 +204,10 @@ static void add_assumptions(const Debugger *debugger, Reply *reply)
 void reply_end_run(Reply *reply)
 {
     const Debugger *debugger = session_debugger(reply->session);
-    StringList stubbed = {0};
+    SCOPED_BY(strings_free) StringList stubbed = {0};
     add_assumptions(debugger, reply);
     machine_add_stubbed(debugger->machine, debugger->began.moment, &stubbed);
     if (stubbed.count) reply_set(reply, "stubbed", json_strings(&stubbed));
-    strings_free(&stubbed);
     reply->want = WANT_NOTHING;
     reply_set_stop(reply);
 }

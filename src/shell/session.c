@@ -108,9 +108,8 @@ Tab *session_add(Session *session, Debugger *debugger, bool replace)
         (*tab)->notes->references++;
         return add_tab(session, debugger, (*tab)->notes, replace);
     }
-    Reply unheard = reply_new(session);
+    SCOPED_BY(reply_free) Reply unheard = reply_new(session);
     Notes *notes = keeping_open(session, debugger, NULL, &unheard);
-    reply_free(&unheard);
     return add_tab(session, debugger, notes, replace);
 }
 
@@ -214,12 +213,10 @@ static bool dispatch(Session *session, const char *line, const char *typed, Repl
                           command->game->name, debugger->machine->game->name);
 
     if (takes_remark(command)) rest = skip_spaces(typed) + (rest - line);
-    Args args = {.command = command, .line = line};
+    SCOPED_BY(args_free) Args args = {.command = command, .line = line};
     reply->command = command;
-    bool ok = args_parse(&args, command->traits & NO_MACHINE ? NULL : debugger, rest, &reply->error) &&
-              command->run(session, &args, reply);
-    args_free(&args);
-    return ok;
+    return args_parse(&args, command->traits & NO_MACHINE ? NULL : debugger, rest, &reply->error) &&
+           command->run(session, &args, reply);
 }
 
 Reply session_execute(Session *session, const char *line)
@@ -230,15 +227,13 @@ Reply session_execute(Session *session, const char *line)
     } else if (session->nesting >= NESTING_LIMIT) {
         error_set(&reply.error, "commands may run commands %d deep", NESTING_LIMIT);
     } else {
-        char *typed = with_plain_spaces(line), *command = without_comment(typed);
+        SCOPED char *typed = with_plain_spaces(line), *command = without_comment(typed);
         size_t inputs = session->inputs.count;
         session->nesting++;
         reply.ok = dispatch(session, command, typed, &reply);
         session->nesting--;
         while (session->inputs.count > inputs)
             free(session->inputs.items[--session->inputs.count]);
-        free(command);
-        free(typed);
     }
     return reply;
 }

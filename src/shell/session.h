@@ -4,7 +4,6 @@
 
 #include "load/load.h"
 #include "notes/notes_file.h"
-#include "program/relocation.h"
 #include "shell/command.h"
 
 enum { LINE_LIMIT = 1 << 20 };
@@ -75,10 +74,6 @@ void session_listen(Session *session, CallListener *on_call, void *data);
 /* Takes the debugger over and selects it. */
 Tab *session_add(Session *session, Debugger *debugger, bool replace);
 void session_close(Session *session, size_t index);
-
-/* Gives the user's names and comments to a tab's program again, after an edit. They follow their instructions
- * by `relocation`, which may be null. */
-void session_apply_notes(Tab *tab, const Relocation *relocation);
 
 /* Tries once more to save any notes that could not be saved when they were made. */
 bool session_save_notes(Session *session, Error *error);

@@ -3,21 +3,15 @@
 
 json_t *json_span(const Machine *machine, const Span *span, Error *error)
 {
-    if (span->count > PRINT_LIMIT) {
-        error_set(error, "at most %d items can be printed at once", PRINT_LIMIT);
-        return NULL;
-    }
-    json_t *values = json_array();
-    Text text = {0};
+    if (span->count > PRINT_LIMIT)
+        return fail_with(NULL, error, "at most %d items can be printed at once", PRINT_LIMIT);
+    json_auto_t *values = json_array();
+    SCOPED Text text = {0};
     span_add_name(machine, span, &text);
     text_add(&text, " =");
     for (uint32_t i = 0; i < span->count; i++) {
         Place place;
-        if (!span_place(machine, span, i, &place, error)) {
-            array_free(&text);
-            json_decref(values);
-            return NULL;
-        }
+        if (!span_place(machine, span, i, &place, error)) return NULL;
         bool known = place_is_known(machine, place);
         int64_t value = memory_peek(machine, place);
         json_array_append_new(values, known ? json_integer(value) : json_null());
@@ -26,10 +20,8 @@ json_t *json_span(const Machine *machine, const Span *span, Error *error)
         if (known && span->count == 1 && span->variable->kind == KIND_HEX && value > 9)
             text_printf(&text, " (%lld)", (long long)value);
     }
-    json_t *result = json_pack("{s:O,s:o}", "value", span->count == 1 ? json_array_get(values, 0) : values,
-                               "text", json_take_text(&text));
-    json_decref(values);
-    return result;
+    return json_pack("{s:O,s:o}", "value", span->count == 1 ? json_array_get(values, 0) : values, "text",
+                     json_take_text(&text));
 }
 
 json_t *json_value(const Debugger *debugger, const Expr *expr, Error *error)

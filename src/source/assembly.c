@@ -1,25 +1,22 @@
 #include "source/assembly.h"
 
 #include "base/lines.h"
-#include "base/suggest.h"
 #include "program/symbols.h"
 
 bool assembly_pass(Assembly *assembly, bool final, bool (*statement)(void *data), void *data)
 {
     assembly->final = final;
     Lexer *lexer = &assembly->lexer;
-    Lines lines = lines_open(assembly->text);
-    bool ok = true;
-    for (const char *line; ok && (line = lines_next(&lines));) {
+    SCOPED_BY(lines_close) Lines lines = lines_open(assembly->text);
+    for (const char *line; (line = lines_next(&lines));) {
         assembly->line_number = lines.number;
         *lexer = lexer_open(line, assembly->error);
         if (lexer->token.kind == TOKEN_END || lexer_sees(lexer, "\x1A")) continue; /* DOS ends files so */
-        ok =
-            (statement(data) && lexer_expect_end(lexer)) ||
-            fail_at_line(assembly->error, assembly->path, lines.number, lexer_column(lexer, lexer->error_at));
+        if (!statement(data) || !lexer_expect_end(lexer))
+            return fail_at_line(assembly->error, assembly->path, lines.number,
+                                lexer_column(lexer, lexer->error_at));
     }
-    lines_close(&lines);
-    return ok;
+    return true;
 }
 
 static uint64_t label_key(const Word *name, int scope)

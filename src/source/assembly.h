@@ -2,9 +2,8 @@
  * and report the first error as file:line:column. */
 #pragma once
 
-#include "source/lexer.h"
-
 #include "base/map.h"
+#include "source/lexer.h"
 
 #define CODE_SIZE_LIMIT (16 * MIB) /* of plain bytecode, assembled or read */
 

@@ -2,9 +2,6 @@
 
 #include "base/utf8.h"
 
-#include <stdio.h>
-#include <strings.h>
-
 static int digit_value(char c)
 {
     if (c >= '0' && c <= '9') return c - '0';
@@ -165,10 +162,9 @@ bool lexer_accept_hex(Lexer *lexer, int64_t *value)
 
 void lexer_set_error(Lexer *lexer, const char *at, const char *format, ...)
 {
-    Text message = {0};
+    SCOPED Text message = {0};
     text_add_formatted(&message, format);
     error_set(lexer->error, "%s", text_string(&message));
-    array_free(&message);
     lexer->error_at = at;
 }
 

@@ -1,6 +1,4 @@
 /* The whole screen: the title bar, the panes in their frames, the prompt and the hints. */
-#include "base/utf8.h"
-#include "tui/panes/panes.h"
 #include "tui/screen.h"
 
 static void draw_title(const Screen *screen, Line *line)
@@ -38,7 +36,7 @@ static void draw_title(const Screen *screen, Line *line)
 /* Each pane has a rule above it and one on its left. Where they meet is worked out on a grid of edges. */
 static void draw_rules(const Screen *screen, Line *line)
 {
-    uint8_t *edges = allocate((size_t)LINES + 1, (size_t)COLS + 1);
+    SCOPED uint8_t *edges = allocate((size_t)LINES + 1, (size_t)COLS + 1);
     size_t pitch = (size_t)COLS + 1;
     array_each (pane, &screen->panes) {
         const Rectangle *area = &pane->area;
@@ -62,7 +60,6 @@ static void draw_rules(const Screen *screen, Line *line)
             line_draw(line, (Placement){y, start, x - start});
         }
     }
-    free(edges);
 }
 
 static void draw_heading(const Screen *screen, const Pane *pane, const View *view, Line *line)
@@ -100,7 +97,7 @@ static void draw_panes(Screen *screen, Line *line)
 /* Returns the cursor's column. */
 static int draw_prompt(const Screen *screen, int y, Line *line)
 {
-    PromptLine typed = prompt_line(screen->prompt);
+    SCOPED_BY(prompt_line_free) PromptLine typed = prompt_line(screen->prompt);
     line_clear(line);
     if (typed.search.count)
         line_printf(line, STYLE_WATCHED, "(%s) ", text_string(&typed.search));
@@ -116,13 +113,12 @@ static int draw_prompt(const Screen *screen, int y, Line *line)
         line_printf(line, STYLE_QUIET, "keys go to the %s pane; Esc or : to type a command",
                     screen->focus->type->title);
     line_draw(line, (Placement){y, 0, COLS, COLS > 1 ? scroll : cursor});
-    prompt_line_free(&typed);
     return cursor - scroll;
 }
 
 void screen_draw(Screen *screen)
 {
-    Line line = {0};
+    SCOPED_BY(line_free) Line line = {0};
     attr_set(A_NORMAL, 0, NULL);
     erase();
     screen_lay_out(screen);
@@ -137,6 +133,5 @@ void screen_draw(Screen *screen)
     move(prompt_row, MIN(draw_prompt(screen, prompt_row, &line), COLS - 1));
     curs_set(!screen->focus || screen_picks_scene(screen));
     refresh();
-    line_free(&line);
     screen->drawn_at = milliseconds_now();
 }

@@ -32,7 +32,7 @@ static bool run_editor(const Reply *reply, bool owns_output, Error *error)
     const char *editor = users_editor();
     if (!editor)
         return fail(error, "there is no terminal for an editor; give an instruction, or --from FILE");
-    Text script = {0};
+    SCOPED Text script = {0};
     text_add(&script, editor);
     if (takes_line(editor)) text_printf(&script, " +%d", reply->line);
     text_add(&script, owns_output ? " \"$1\"" : " \"$1\" >&2");
@@ -40,7 +40,6 @@ static bool run_editor(const Reply *reply, bool owns_output, Error *error)
     char *words[] = {shell, option, script.items, shell, reply->subject, NULL};
     pid_t child = 0;
     int status = 0, cause = posix_spawn(&child, shell, NULL, NULL, words, environ);
-    array_free(&script);
     if (cause) return fail(error, "cannot start the editor: %s", strerror(cause));
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;

@@ -1,7 +1,5 @@
 /* Runs a command with the screen alive, and serves what its reply asks for. */
-#include "base/lines.h"
 #include "shell/present.h"
-#include "shell/running.h"
 #include "tui/editor.h"
 #include "tui/panes/panes.h"
 #include "tui/screen.h"
@@ -35,12 +33,11 @@ bool screen_report_progress(void *data, const char *task, uint64_t done, uint64_
 {
     Screen *screen = data;
     if (milliseconds_now() - screen->drawn_at < REDRAW_INTERVAL) return !screen->cancelled;
-    Line line = {0};
+    SCOPED_BY(line_free) Line line = {0};
     line_printf(&line, STYLE_BAR, " %s", task);
     if (total) line_printf(&line, STYLE_BAR, ": %d%%", (int)(100.0 * (double)done / (double)total));
     line_add(&line, STYLE_BAR, "  (Ctrl-C interrupts)");
     line_draw(&line, (Placement){0, 0, COLS, .fill = STYLE_BAR});
-    line_free(&line);
     refresh();
     screen->drawn_at = milliseconds_now();
     screen->cancelled |= user_interrupts(screen, 0, false);
@@ -49,10 +46,9 @@ bool screen_report_progress(void *data, const char *task, uint64_t done, uint64_
 
 static void show_output(Screen *screen, Reply *reply)
 {
-    Text text = {0};
+    SCOPED Text text = {0};
     reply_drain_output(reply, &text);
     screen_say(screen, STYLE_PLAIN, text_string(&text));
-    array_free(&text);
 }
 
 static void run_at_full_speed(Screen *screen, Reply *reply)
@@ -107,7 +103,7 @@ static void run_at_game_speed(Screen *screen, Reply *reply)
 
 static Pane *pane_named(Screen *screen, const char *name, Error *error)
 {
-    Text names = {0};
+    SCOPED Text names = {0};
     Pane *found = NULL;
     array_each (pane, &screen->panes) {
         if (!screen_debugger_for(screen, pane->type)) continue;
@@ -115,7 +111,6 @@ static Pane *pane_named(Screen *screen, const char *name, Error *error)
         text_printf(&names, "%s%s", names.count ? ", " : "", pane->type->name);
     }
     if (!found) error_set(error, "there is no pane `%s`; there are %s", name, text_string(&names));
-    array_free(&names);
     return found;
 }
 
@@ -172,10 +167,9 @@ static void follow_machine(Screen *screen, bool other_machine, bool moved)
 
 static void show_reply(Screen *screen, const Reply *reply)
 {
-    Text text = {0};
+    SCOPED Text text = {0};
     reply_show(reply, &text);
     screen_say(screen, STYLE_PLAIN, text_string(&text));
-    array_free(&text);
     if (!reply->ok) screen_say(screen, STYLE_ALERT, reply->error.message);
 
     if (reply->stopped) {
@@ -204,11 +198,10 @@ static bool user_agrees(Screen *screen, const char *question)
 /* The answer's reply takes the place of the question's. */
 static void serve_consent(Screen *screen, Reply *reply)
 {
-    Reply question = *reply;
+    SCOPED_BY(reply_free) Reply question = *reply;
     bool agreed = user_agrees(screen, question.question);
     *reply = agreed ? session_execute(screen->session, question.subject) : reply_new(screen->session);
     if (!agreed) error_set(&reply->error, "Not confirmed.");
-    reply_free(&question);
 }
 
 static void serve(Screen *screen, Reply *reply)
@@ -236,15 +229,13 @@ bool screen_execute(Screen *screen, const char *line)
     screen->busy = true;
     screen->cancelled = false;
     screen->drawn_at = milliseconds_now();
-    Reply reply = session_execute(session, line);
+    SCOPED_BY(reply_free) Reply reply = session_execute(session, line);
     bool quiet = reply.want == WANT_SCREEN;
     if (!quiet) {
         screen->reply_start = screen->output.count;
         screen->reply_shown = false;
-        Text echo = {0};
-        text_printf(&echo, "%s%s", collecting ? "> " : PROMPT_TEXT, line);
-        screen_say(screen, STYLE_QUIET, text_string(&echo));
-        array_free(&echo);
+        SCOPED char *echo = copy_formatted("%s%s", collecting ? "> " : PROMPT_TEXT, line);
+        screen_say(screen, STYLE_QUIET, echo);
     }
     serve(screen, &reply);
     screen->busy = false;
@@ -259,10 +250,8 @@ bool screen_execute(Screen *screen, const char *line)
     if (changed) screen->baseline = before;
     if (!quiet || !reply.ok) show_reply(screen, &reply);
 
-    bool ok = reply.ok;
     char *repeat = reply.command && reply.command->traits & REPEATS ? copy_string(line) : NULL;
     free(screen->repeat);
     screen->repeat = repeat;
-    reply_free(&reply);
-    return ok;
+    return reply.ok;
 }

@@ -81,11 +81,9 @@ static bool command_exists(const Screen *screen, const char *line)
 
 static bool subject_under_cursor(Screen *screen, Pane *pane, Subject *subject)
 {
-    View view = screen_view(screen, pane);
+    SCOPED_BY(view_free) View view = screen_view(screen, pane);
     pane_prepare(pane, &view);
-    bool found = pane_subject(pane, &view, subject);
-    view_free(&view);
-    return found;
+    return pane_subject(pane, &view, subject);
 }
 
 /* `break` or `watch` on what already has one takes it away. */
@@ -94,12 +92,11 @@ static void run_or_undo(Screen *screen, const char *command)
     const Debugger *debugger = session_debugger(screen->session);
     char undo[32] = "";
     array_each (point, &debugger->points.all) {
-        Text text = {0};
+        SCOPED Text text = {0};
         text_add(&text, point->event == EVENT_ARRIVE ? "break " : "watch ");
         point_add_subject(debugger->machine, point, &text);
         if (starts_with(text.items, command) && strchr(" ", text.items[strlen(command)]))
             FORMAT(undo, "delete %d", point->id);
-        array_free(&text);
     }
     screen_execute(screen, undo[0] ? undo : command);
 }
@@ -117,7 +114,7 @@ static bool act_on_subject(Screen *screen, Pane *pane, Key key)
     for (size_t i = 0; i < screen->session->tabs.count; i++)
         if (screen->session->tabs.items[i]->debugger == screen_debugger_for(screen, pane->type))
             screen->session->selected = i;
-    Text command = {0};
+    SCOPED Text command = {0};
     const char *main_record = session_machine(screen->session)->program->type->main_record;
     for (const char *c = row->template; *c; c++)
         text_add(&command, *c == '%'     ? subject.text
@@ -133,7 +130,6 @@ static bool act_on_subject(Screen *screen, Pane *pane, Key key)
     } else {
         run_or_undo(screen, text_string(&command));
     }
-    array_free(&command);
     return true;
 }
 
@@ -178,12 +174,11 @@ static bool take_motion_key(Screen *screen, Pane *pane, Key key)
     int pages = code == KEY_PPAGE ? -1 : code == KEY_NPAGE,
         sideways = code == KEY_LEFT ? -1 : code == KEY_RIGHT;
     if (!rows && !pages && !sideways) return false;
-    View view = screen_view(screen, pane);
+    SCOPED_BY(view_free) View view = screen_view(screen, pane);
     pane_prepare(pane, &view);
     if (pages) pane_scroll(pane, pages * page);
     if (rows) pane_move(pane, rows);
     if (sideways) pane_move_sideways(pane, &view, sideways);
-    view_free(&view);
     return true;
 }
 
@@ -221,13 +216,12 @@ static void take_mouse(Screen *screen)
         if (!area.height || event.y < area.y - 1 || event.y >= area.y + area.height || event.x < area.x ||
             event.x >= area.x + area.width)
             continue;
-        View view = screen_view(screen, pane);
+        SCOPED_BY(view_free) View view = screen_view(screen, pane);
         pane_prepare(pane, &view);
         if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
             pane_scroll(pane, event.bstate & BUTTON4_PRESSED ? -WHEEL_ROWS : WHEEL_ROWS);
         bool clicked = event.bstate & BUTTON1_PRESSED,
              again = clicked && pane_point(pane, &view, event.y, event.x);
-        view_free(&view);
         if (clicked) screen_focus(screen, pane);
         if (clicked && pane->type == &bytecode_pane && event.x < 2 && event.y >= area.y)
             act_on_subject(screen, pane, 'b');
@@ -304,10 +298,8 @@ static void add_subject_hints(Screen *screen, const Subject *subject, Line *line
 
 static bool is_cut_off(Screen *screen, Pane *pane)
 {
-    View view = screen_view(screen, pane);
-    bool cut = pane_overhang(pane, &view) > 0;
-    view_free(&view);
-    return cut;
+    SCOPED_BY(view_free) View view = screen_view(screen, pane);
+    return pane_overhang(pane, &view) > 0;
 }
 
 void screen_add_hints(Screen *screen, Line *line)

@@ -1,5 +1,4 @@
 /* Where the panes go. A layout is a list of slots, in hundredths of the space above the Output pane. */
-#include "shell/running.h"
 #include "tui/panes/panes.h"
 #include "tui/screen.h"
 

@@ -57,9 +57,8 @@ static int read_character(EditLine *editor, wchar_t *character)
 static unsigned char complete(EditLine *editor, wint_t key)
 {
     Prompt *prompt = prompt_of(editor);
-    PromptLine line = prompt_line(prompt);
+    SCOPED_BY(prompt_line_free) PromptLine line = prompt_line(prompt);
     prompt->hooks.complete(prompt->hooks.data, text_string(&line.before));
-    prompt_line_free(&line);
     return CC_REFRESH;
 }
 
@@ -174,12 +173,9 @@ static void remember(Prompt *prompt, const wchar_t *line)
     history_w(saved, &event, H_LOAD, prompt->history_path);
     history_w(saved, &event, H_ENTER, line);
 
-    Text draft = {0};
-    text_printf(&draft, "%s.%ld", prompt->history_path, (long)getpid());
-    path_make_folders(draft.items);
-    if (!save_history(saved, draft.items) || rename(draft.items, prompt->history_path) != 0)
-        unlink(draft.items);
-    array_free(&draft);
+    SCOPED char *draft = copy_formatted("%s.%ld", prompt->history_path, (long)getpid());
+    path_make_folders(draft);
+    if (!save_history(saved, draft) || rename(draft, prompt->history_path) != 0) unlink(draft);
     history_wend(saved);
 }
 
@@ -192,31 +188,28 @@ char *prompt_read(Prompt *prompt)
     if (!line) return NULL;
 
     size_t length = wcscspn(line, L"\r\n");
-    wchar_t *bare = wmemcpy(allocate(length + 1, sizeof *bare), line, length);
+    SCOPED wchar_t *bare = wmemcpy(allocate(length + 1, sizeof *bare), line, length);
     if (bare[wcsspn(bare, L" \t")]) remember(prompt, bare);
     Text text = {0};
     add_wide(&text, bare, bare + length);
-    free(bare);
     return text_take(&text);
 }
 
 void prompt_insert(Prompt *prompt, size_t count, const char *text)
 {
-    ARRAY(wchar_t) wide = {0};
+    SCOPED ARRAY(wchar_t) wide = {0};
     const LineInfoW *line = el_wline(prompt->editor);
     int characters = 0;
     for (const wchar_t *at = line->cursor; at > line->buffer && count > 0; characters++) {
-        Text one = {0};
+        SCOPED Text one = {0};
         utf8_add(&one, (uint32_t) * --at);
         count -= MIN(count, one.count);
-        array_free(&one);
     }
     el_wdeletestr(prompt->editor, characters);
     while (*text)
         array_push(&wide, (wchar_t)utf8_next(&text));
     array_push(&wide, L'\0');
     el_winsertstr(prompt->editor, wide.items);
-    array_free(&wide);
 }
 
 void prompt_replace(Prompt *prompt, const char *text)

@@ -1,9 +1,7 @@
 #include "tui/screen.h"
 
-#include "base/utf8.h"
 #include "game/saves.h"
 #include "live/live.h"
-#include "shell/running.h"
 #include "tui/panes/panes.h"
 
 enum { OUTPUT_LINE_LIMIT = 20000 };
@@ -123,9 +121,8 @@ void screen_say(Screen *screen, Style style, const char *text)
         int hanging = (int)MIN(strspn(text, " "), 4), indent = 0;
         do {
             size_t length = fold_length(text, (size_t)(end - text), indent);
-            Text row = {0};
-            text_printf(&row, "%*s%.*s", indent, "", (int)length, text);
-            array_push(output, (OutputLine){style, text_take(&row)});
+            char *row = copy_formatted("%*s%.*s", indent, "", (int)length, text);
+            array_push(output, (OutputLine){style, row});
             text += length + (text[length] != '\0');
             indent = hanging;
         } while (text < end);

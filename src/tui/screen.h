@@ -3,7 +3,6 @@
 
 #include "tui/prompt.h"
 #include "tui/view/pane.h"
-#include "tui/view/terminal.h"
 
 #define PROMPT_TEXT "(scenedbg) "
 

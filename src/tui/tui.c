@@ -4,7 +4,6 @@
 #include "base/utf8.h"
 #include "shell/args.h"
 #include "shell/complete.h"
-#include "shell/running.h"
 #include "tui/panes/panes.h"
 #include "tui/screen.h"
 
@@ -12,11 +11,10 @@ static void search_scenes_as_typed(Screen *screen)
 {
     Pane *scenes = screen_pane(screen, &scenes_pane);
     if (!screen_picks_scene(screen) || screen->searching || !scenes->focused) return;
-    PromptLine typed = prompt_line(screen->prompt);
+    SCOPED_BY(prompt_line_free) PromptLine typed = prompt_line(screen->prompt);
     if (!same(text_string(&typed.before), text_string(&scenes->filter))) scenes->browsing = false;
     text_truncate(&scenes->filter, 0);
     text_add(&scenes->filter, text_string(&typed.before));
-    prompt_line_free(&typed);
 }
 
 static Key wait_for_key(Screen *screen)
@@ -58,7 +56,7 @@ static void list_candidates(Screen *screen, const StringList *candidates)
     array_each (candidate, candidates)
         width = MAX(width, utf8_width(*candidate) + 2);
     size_t across = (size_t)MAX(COLS / width, 1);
-    Text text = {0};
+    SCOPED Text text = {0};
     for (size_t i = 0; i < MIN(candidates->count, LISTED); i++) {
         text_add(&text, candidates->items[i]);
         text_add_spaces(&text, i % across == across - 1 ? 0 : width - utf8_width(candidates->items[i]));
@@ -68,7 +66,6 @@ static void list_candidates(Screen *screen, const StringList *candidates)
     screen->reply_start = screen->output.count;
     screen_say(screen, STYLE_NAME, text_string(&text));
     screen_reveal_output(screen, true);
-    array_free(&text);
 }
 
 static void offer_panes(const Screen *screen, const char *before, Completion *completion)
@@ -93,9 +90,8 @@ static void complete(void *data, const char *before)
             common--;
 
     if (candidates->count && common >= typed) {
-        char *shared = copy_chars(candidates->items[0], common);
+        SCOPED char *shared = copy_chars(candidates->items[0], common);
         prompt_insert(screen->prompt, typed, shared);
-        free(shared);
     }
     if (candidates->count > 1 && common <= typed) list_candidates(screen, candidates);
     strings_free(&completion.candidates);
@@ -123,9 +119,8 @@ static void take_line(Screen *screen, const char *line)
     } else if (screen->reply_shown) {
         screen->reply_shown = screen_pane(screen, &output_pane)->browsing = false;
     } else if (screen->repeat) {
-        char *again = copy_string(screen->repeat);
+        SCOPED char *again = copy_string(screen->repeat);
         screen_execute(screen, again);
-        free(again);
     }
 }
 
@@ -180,13 +175,12 @@ bool tui_run(Session *session, const TuiOptions *options, Error *error)
          i++)
         continue;
     while (!screen.quitting && !terminal_ending_signal()) {
-        char *line = prompt_read(screen.prompt);
+        SCOPED char *line = prompt_read(screen.prompt);
         Pane *lender = screen.lender;
         screen.lender = NULL;
         if (line) take_line(&screen, line);
         if (lender && !screen.focus && screen_debugger_for(&screen, lender->type))
             screen_focus(&screen, lender);
-        free(line);
     }
     session->progress = outer;
     terminal_close();

@@ -45,9 +45,9 @@ typedef ARRAY(Pair) PairList;
 static PairList pair_up(HashList keys[SIDES])
 {
     PairList pairs = {0};
-    Map pair_of = {0};
+    SCOPED_BY(map_free) Map pair_of = {0};
     for (Side side = BEFORE; side < SIDES; side++) {
-        Map repeats = {0};
+        SCOPED_BY(map_free) Map repeats = {0};
         for (int i = 0; i < (int)keys[side].count; i++) {
             const uint64_t *earlier = map_find(&repeats, keys[side].items[i]);
             uint64_t ordinal = earlier ? *earlier + 1 : 0, key = keys[side].items[i] + ordinal;
@@ -58,10 +58,8 @@ static PairList pair_up(HashList keys[SIDES])
             pairs.items[pair].index[side] = i;
             map_put(&pair_of, key, pair);
         }
-        map_free(&repeats);
         array_free(&keys[side]);
     }
-    map_free(&pair_of);
     return pairs;
 }
 
@@ -99,7 +97,7 @@ static const Property *paired_property(const PropertyList lists[SIDES], const Pa
 /* Leaves in the lists only what counts and has no equal on the other side. */
 static void drop_equal_properties(PropertyList lists[SIDES], bool code_only)
 {
-    PairList pairs = pair_properties(lists, true);
+    SCOPED PairList pairs = pair_properties(lists, true);
     for (Side side = BEFORE; side < SIDES; side++) {
         PropertyList rest = {0};
         array_each (pair, &pairs) {
@@ -110,14 +108,13 @@ static void drop_equal_properties(PropertyList lists[SIDES], bool code_only)
         array_free(&lists[side]);
         lists[side] = rest;
     }
-    array_free(&pairs);
 }
 
 /* Frees the lists. */
 static void compare_properties(Comparison *comparison, PropertyList lists[SIDES], const Location at[SIDES])
 {
     drop_equal_properties(lists, comparison->code_only);
-    PairList pairs = pair_properties(lists, false);
+    SCOPED PairList pairs = pair_properties(lists, false);
     array_each (pair, &pairs) {
         const Property *old = paired_property(lists, pair, BEFORE),
                        *new = paired_property(lists, pair, AFTER);
@@ -129,7 +126,6 @@ static void compare_properties(Comparison *comparison, PropertyList lists[SIDES]
             changes_add(&comparison->changes, kind, property->what, at[side], property->name, property->text);
         }
     }
-    array_free(&pairs);
     array_free(&lists[BEFORE]);
     array_free(&lists[AFTER]);
 }
@@ -192,10 +188,9 @@ static void compare_scenes(Comparison *comparison, const Pair *scenes)
     }
     compare_properties(comparison, properties, at);
 
-    PairList records = pair_up(labels);
+    SCOPED PairList records = pair_up(labels);
     array_each (pair, &records)
         compare_records(comparison, scenes, pair);
-    array_free(&records);
 }
 
 static void report_lone_scene(Comparison *comparison, const Pair *pair)
@@ -288,25 +283,22 @@ static bool compare_asset(Comparison *comparison, size_t index, Buffer bytes[SID
     if (records_say_all && assets[BEFORE].holds_script && assets[AFTER].holds_script) return true;
     if (bytes_equal(buffer_bytes(&bytes[BEFORE]), buffer_bytes(&bytes[AFTER]))) return true;
 
-    Text text = {0};
+    SCOPED Text text = {0};
     describe_bytes(buffer_bytes(&bytes[BEFORE]), buffer_bytes(&bytes[AFTER]), &text);
     const Asset *asset = &assets[kind_of(&pair) == CHANGE_REMOVED ? BEFORE : AFTER];
     changes_add(&comparison->changes, kind_of(&pair),
                 comparison->programs[BEFORE]->game->analysis->asset_noun, no_place, asset->group,
                 text_string(&text))
         ->entry = asset->entry;
-    array_free(&text);
     return true;
 }
 
 static bool has_assets(const Program *program)
 {
     Asset asset;
-    Buffer bytes = {0};
+    SCOPED Buffer bytes = {0};
     const Analysis *analysis = program->game->analysis;
-    bool has = analysis && analysis->asset && analysis->asset(program, 0, &asset, &bytes);
-    array_free(&bytes);
-    return has;
+    return analysis && analysis->asset && analysis->asset(program, 0, &asset, &bytes);
 }
 
 static bool compare_media(Comparison *comparison, Error *error)
@@ -339,7 +331,7 @@ bool compare_programs(Comparison *comparison, Error *error)
         return fail(error,
                     "only one side has a ROM; to see what code changes in one, open both and `diff ROM`");
 
-    PairList scenes = {0};
+    SCOPED PairList scenes = {0};
     /* An asset is known to hold a script only once the scenes have been found. */
     bool going = pair_scenes(comparison, &scenes, error) && compare_media(comparison, error);
     for (size_t i = 0; going && i < scenes.count; i++) {
@@ -347,6 +339,5 @@ bool compare_programs(Comparison *comparison, Error *error)
                                                                                            &scenes.items[i]);
         going = progress_report(comparison->progress, "comparing scenes", i, scenes.count, error);
     }
-    array_free(&scenes);
     return going;
 }

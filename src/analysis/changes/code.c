@@ -29,7 +29,7 @@ static InstructionList rows_with_whole_data(const Code *code)
 static HashedRows listing_new(const Code *code, bool code_only)
 {
     HashedRows listing = {code};
-    InstructionList all = rows_with_whole_data(code);
+    SCOPED InstructionList all = rows_with_whole_data(code);
     array_reserve(&listing.rows, all.count);
     array_each (row, &all) {
         uint64_t hash = code_row_key(code, row) + !row->mnemonic;
@@ -37,7 +37,6 @@ static HashedRows listing_new(const Code *code, bool code_only)
         array_push(&listing.rows, *row);
         array_push(&listing.hashes, hash);
     }
-    array_free(&all);
     return listing;
 }
 
@@ -85,7 +84,7 @@ static bool same_targets(const HashedRows listings[SIDES], const Match *match)
 
 static void report_row(const Code *code, Instruction row, Side side, ChangeList *changes)
 {
-    Text text = {0};
+    SCOPED Text text = {0};
     uint32_t size = row.size;
     if (!row.mnemonic) row.size = MIN(size, DATA_SHOWN);
     code_add_row(code, &row, &text);
@@ -93,7 +92,6 @@ static void report_row(const Code *code, Instruction row, Side side, ChangeList 
     changes_add(changes, side == BEFORE ? CHANGE_REMOVED : CHANGE_ADDED,
                 row.mnemonic ? "instruction" : "data", (Location){code->scene, code->record, row.pc}, "",
                 text_string(&text));
-    array_free(&text);
 }
 
 /* Rows of one side that have no match, and the bytes that they span. */
@@ -177,7 +175,7 @@ void compare_code(const Code codes[SIDES], bool code_only, ChangeList *changes)
 {
     HashedRows listings[SIDES] = {listing_new(&codes[BEFORE], code_only),
                                   listing_new(&codes[AFTER], code_only)};
-    MatchList matches = align(&listings[BEFORE].hashes, &listings[AFTER].hashes);
+    SCOPED MatchList matches = align(&listings[BEFORE].hashes, &listings[AFTER].hashes);
     for (Side side = BEFORE; side < SIDES; side++)
         count_matches(&listings[side], side, &matches);
 
@@ -189,7 +187,6 @@ void compare_code(const Code codes[SIDES], bool code_only, ChangeList *changes)
     }
     report_hunk(listings, from, (Match){listings[BEFORE].rows.count, listings[AFTER].rows.count}, changes);
 
-    array_free(&matches);
     for (Side side = BEFORE; side < SIDES; side++) {
         array_free(&listings[side].rows);
         array_free(&listings[side].hashes);

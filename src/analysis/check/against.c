@@ -1,8 +1,6 @@
 /* What a mod has introduced, as opposed to what its original had already. */
 #include "analysis/check/check.h"
 
-#include <strings.h>
-
 const Scene *scene_counterpart(const Program *program, const Scene *scene)
 {
     if (!program->has_archive && program->scenes.count == 1) return program->scenes.items[0];
@@ -23,7 +21,7 @@ static uint64_t fingerprint(const Program *program, const Finding *finding)
 
 static size_t drop_inherited(Report *report, const Report *original)
 {
-    Map counts = {0};
+    SCOPED_BY(map_free) Map counts = {0};
     array_each (finding, &original->findings) {
         uint64_t key = fingerprint(original->program, finding);
         const uint64_t *count = map_find(&counts, key);
@@ -40,7 +38,6 @@ static size_t drop_inherited(Report *report, const Report *original)
     array_free(&report->findings);
     report->findings = kept;
     findings_free(&dropped);
-    map_free(&counts);
     return count;
 }
 
@@ -61,7 +58,7 @@ static bool has_exit(const Report *report, int from, int to)
 
 static bool leads_to(const Report *report, int from, int to)
 {
-    Map seen = {0};
+    SCOPED_BY(map_free) Map seen = {0};
     map_put(&seen, (uint32_t)from, true);
     for (size_t count = 0; count < seen.count && !map_find(&seen, (uint32_t)to);) {
         count = seen.count;
@@ -70,9 +67,7 @@ static bool leads_to(const Report *report, int from, int to)
                 map_find(&seen, (uint32_t)number_of(report, exit->at.scene)))
                 map_put(&seen, (uint32_t)exit->reference.id, true);
     }
-    bool found = map_find(&seen, (uint32_t)to);
-    map_free(&seen);
-    return found;
+    return map_find(&seen, (uint32_t)to);
 }
 
 static void check_way_back(Report *report, const Report *original, const Exit *exit)
@@ -105,10 +100,9 @@ static void check_still_started(Report *report, const Report *original, const Ex
 static bool compare_assets(Report *report, const Program *original, const Progress *progress, Error *error)
 {
     const Analysis *analysis = report->program->game->analysis;
-    Buffer bytes = {0}, old_bytes = {0};
-    Text name = {0};
-    bool going = true;
-    for (size_t i = 0; going && analysis->asset; i++) {
+    SCOPED Buffer bytes = {0}, old_bytes = {0};
+    SCOPED Text name = {0};
+    for (size_t i = 0; analysis->asset; i++) {
         Asset asset, old;
         bytes.count = old_bytes.count = 0;
         bool exists = analysis->asset(report->program, i, &asset, &bytes),
@@ -124,12 +118,9 @@ static bool compare_assets(Report *report, const Program *original, const Progre
                          named->group, *named->group ? "," : "",
                          lost_script ? "no longer holds a script or a map"
                                      : "holds no script that can be checked");
-        going = progress_report(progress, "comparing entries", i, named->total, error);
+        if (!progress_report(progress, "comparing entries", i, named->total, error)) return false;
     }
-    array_free(&bytes);
-    array_free(&old_bytes);
-    array_free(&name);
-    return going;
+    return true;
 }
 
 bool report_compare(Report *report, const Report *original, const Progress *progress, Error *error)

@@ -42,7 +42,7 @@ static bool is_ended_from_afar(const Checker *checker, const Stall *stall)
 
 static void report_stall(Report *report, const Stall *stall)
 {
-    Text flags = {0};
+    SCOPED Text flags = {0};
     array_each (awaited, &stall->awaited)
         text_printf(&flags, "%s%s", flags.count ? " or " : "",
                     condition_of_flag(report->program, stall->at.scene, &awaited->flag).words);
@@ -51,25 +51,23 @@ static void report_stall(Report *report, const Stall *stall)
                  "it waits until %s, and nothing can %s %s meanwhile", text_string(&flags),
                  several ? "change" : flag_state(stall->awaited.items[0].flag.value),
                  several ? "them" : "it");
-    array_free(&flags);
 }
 
 static void report_never_set(Report *report, const Usage *test)
 {
     bool is_gate = test->reference.use == USE_GATE;
-    Text name = {0};
+    SCOPED Text name = {0};
     reference_add_name(report->program, test->at.scene, &test->reference, &name);
     findings_add(&report->findings, SEVERITY_WARNING, "never-set", test->at, "%s %s, but %s",
                  text_string(&name), is_gate ? "is a gate of this record" : "is tested",
                  report->program->has_archive ? "no script sets it" : "no script in this file sets it");
     array_last(&report->findings)->of_header = is_gate;
-    array_free(&name);
 }
 
 /* A test that is part of an endless wait needs no warning of its own. */
 static void check_flags(const Checker *checker)
 {
-    Map stalled = {0};
+    SCOPED_BY(map_free) Map stalled = {0};
     array_each (stall, &checker->stalls) {
         if (is_ended_from_afar(checker, stall)) continue;
         report_stall(checker->report, stall);
@@ -83,7 +81,6 @@ static void check_flags(const Checker *checker)
             !(waiter && *waiter == record_key(test->at)))
             report_never_set(checker->report, test);
     }
-    map_free(&stalled);
 }
 
 static bool can_address(const Flowchart *chart, int vertex, int context)
@@ -142,7 +139,7 @@ static const char *jump_fault(const Code *code, const uint8_t *marks, int32_t ta
 
 static void check_jumps(const Code *code, const InstructionList *live, FindingList *findings)
 {
-    uint8_t *marks = flow_mark(code, live);
+    SCOPED uint8_t *marks = flow_mark(code, live);
     array_each (instruction, live) {
         for (size_t i = 0; i < instruction->target_count; i++) {
             const char *where = jump_fault(code, marks, instruction->targets[i]);
@@ -151,7 +148,6 @@ static void check_jumps(const Code *code, const InstructionList *live, FindingLi
                              (Location){code->scene, code->record, instruction->pc}, "it jumps %s", where);
         }
     }
-    free(marks);
 }
 
 typedef struct {
@@ -201,7 +197,7 @@ static void check_record(Checker *checker, const Flowchart *chart, int record)
         array_last(findings)->of_header = true;
     }
 
-    InstructionList live = {0};
+    SCOPED InstructionList live = {0};
     bool shares_space = indexed->program->type->shares_space;
     bool resumes = !indexed->records.items[record].runs_once;
     for (int index = chart->first_vertex.items[record]; index < chart->first_vertex.items[record + 1];
@@ -216,7 +212,6 @@ static void check_record(Checker *checker, const Flowchart *chart, int record)
     if (analysis->check_record) analysis->check_record(&code, &live, findings);
     if (!program_record(indexed->program, at)->isa->in_background)
         measure(checker->report, &code, &indexed->records.items[record].reached);
-    array_free(&live);
 }
 
 static void check_scene(void *data, const SceneIndex *indexed)
@@ -224,11 +219,10 @@ static void check_scene(void *data, const SceneIndex *indexed)
     Checker *checker = data;
     note_setters(checker, &indexed->usages);
     if (checker->scene != NOWHERE && checker->scene != indexed->scene) return;
-    Flowchart chart = flowchart_new(indexed);
+    SCOPED_BY(flowchart_free) Flowchart chart = flowchart_new(indexed);
     for (int record = 0; record < (int)indexed->records.count; record++)
         check_record(checker, &chart, record);
     check_flow(&chart, &checker->report->findings, &checker->stalls);
-    flowchart_free(&chart);
     array_each (usage, &indexed->usages) {
         if (usage->reference.use != USE_GATE) continue;
         array_push(&checker->tests, *usage);
@@ -243,16 +237,14 @@ static void check_scene(void *data, const SceneIndex *indexed)
 /* That scene has a finding of its own. */
 static bool leads_to_damage(const Program *program, const Exit *exit)
 {
-    char *name = copy_chars((const char *)exit->reference.name.data, exit->reference.name.size);
-    bool is_damaged = program_find_damage(program, name);
-    free(name);
-    return is_damaged;
+    SCOPED char *name = copy_chars((const char *)exit->reference.name.data, exit->reference.name.size);
+    return program_find_damage(program, name);
 }
 
 static void check_exits(Report *report)
 {
     const Program *program = report->program;
-    Map by_number = {0};
+    SCOPED_BY(map_free) Map by_number = {0};
     array_each (scene, &program->scenes)
         if (!map_find(&by_number, (uint32_t)(*scene)->number))
             map_put(&by_number, (uint32_t)(*scene)->number, (uint64_t)(*scene)->index);
@@ -268,16 +260,14 @@ static void check_exits(Report *report)
     if (report->exits.count && !program->has_archive)
         findings_add(&report->findings, SEVERITY_NOTE, "not-examined", NO_LOCATION,
                      "Not examined: whether the scenes that it leaves for exist.");
-    map_free(&by_number);
 }
 
 static void report_damaged_scenes(Report *report)
 {
     array_each (damage, &report->program->damaged) {
-        Text text = {0};
+        SCOPED Text text = {0};
         damage_add_text(damage, &text);
         findings_add(&report->findings, SEVERITY_ERROR, "damaged", NO_LOCATION, "%s", text_string(&text));
-        array_free(&text);
     }
 }
 
@@ -285,10 +275,9 @@ bool check_program(Program *program, int scene, Report *report, const Progress *
 {
     Checker checker = {report, scene};
     report->program = program;
-    UsageList engine = {0};
-    engine_usages(program, NOWHERE, &engine);
+    SCOPED UsageList engine = engine_usages(program, NOWHERE);
     note_setters(&checker, &engine);
-    bool ok = index_each(program, check_scene, &checker, progress, error);
+    bool ok = index_visit(program, NOWHERE, check_scene, &checker, progress, error);
     if (ok) {
         check_flags(&checker);
         check_exits(report);
@@ -296,7 +285,6 @@ bool check_program(Program *program, int scene, Report *report, const Progress *
         if (program->game->analysis->check_program && scene == NOWHERE)
             program->game->analysis->check_program(program, &report->findings);
     }
-    array_free(&engine);
     array_free(&checker.tests);
     array_each (stall, &checker.stalls)
         array_free(&stall->awaited);

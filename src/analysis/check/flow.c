@@ -99,9 +99,10 @@ typedef struct {
 static OwnEffect own_effect(const Flowchart *chart, const Edge *way_on, const Reference *flag)
 {
     int record = chart->vertices.items[way_on->from].record, first = chart->first_vertex.items[record];
-    uint8_t *before = allocate((size_t)(chart->first_vertex.items[record + 1] - first), sizeof *before);
+    SCOPED uint8_t *before =
+        allocate((size_t)(chart->first_vertex.items[record + 1] - first), sizeof *before);
     OwnEffect effect = {0};
-    IntList queue = {0};
+    SCOPED IntList queue = {0};
     if (flowchart_entry(chart, record) != NOWHERE) array_push(&queue, flowchart_entry(chart, record));
     array_each (entry, &queue)
         before[*entry - first] = LEFT_ALONE;
@@ -120,8 +121,6 @@ static OwnEffect own_effect(const Flowchart *chart, const Edge *way_on, const Re
         }
     }
     effect.here = before[way_on->from - first];
-    array_free(&queue);
-    free(before);
     return effect;
 }
 
@@ -130,14 +129,13 @@ typedef enum { RELEASE_POSSIBLE, RELEASE_NEVER, RELEASE_FROM_AFAR } Release;
 /* Whether `flag` can ever have the value that opens the way on. */
 static Release release_of(const Flowchart *chart, const Edge *way_on, const Reference *flag)
 {
-    UsageList writers = {0};
+    SCOPED UsageList writers = {0};
     index_find_writers(chart->indexed, flag, &writers);
     bool by_others = false;
     array_each (writer, &writers)
         by_others |=
             (writer->at.record != chart->vertices.items[way_on->from].record || writer->reference.maybe) &&
             index_can_happen(chart->indexed, writer);
-    array_free(&writers);
     if (by_others) return RELEASE_POSSIBLE;
 
     OwnEffect effect = own_effect(chart, way_on, flag);
@@ -232,7 +230,7 @@ static void judge_closed_loop(const Flowchart *chart, const Loop *loop, FindingL
 static void check_held_loops(const Flowchart *chart, const bool *faulted, FindingList *findings,
                              StallList *stalls)
 {
-    LoopList loops = loops_find(chart, edge_keeps_turn);
+    SCOPED_BY(loops_free) LoopList loops = loops_find(chart, edge_keeps_turn);
     array_each (loop, &loops) {
         bool reported = is_background(chart, loop->closing); /* it holds no one */
         array_each (member, &loop->members)
@@ -243,7 +241,6 @@ static void check_held_loops(const Flowchart *chart, const bool *faulted, Findin
         else
             judge_closed_loop(chart, loop, findings);
     }
-    loops_free(&loops);
 }
 
 /* Replays. */
@@ -271,8 +268,8 @@ static bool stays_open(const Flowchart *chart, const Edge *edge, int started)
 
 static bool comes_round_again(const Flowchart *chart, int vertex, int started)
 {
-    bool *seen = allocate(chart->vertices.count, sizeof *seen);
-    IntList queue = {0};
+    SCOPED bool *seen = allocate(chart->vertices.count, sizeof *seen);
+    SCOPED IntList queue = {0};
     for (array_push(&queue, vertex); queue.count && !seen[vertex];) {
         int from = queue.items[--queue.count];
         edges_each (edge, &chart->out, from) {
@@ -281,10 +278,7 @@ static bool comes_round_again(const Flowchart *chart, int vertex, int started)
             array_push(&queue, edge->to);
         }
     }
-    bool again = seen[vertex];
-    array_free(&queue);
-    free(seen);
-    return again;
+    return seen[vertex];
 }
 
 /* A script that runs whenever the player is free starts a record, which does nothing to stop that. */
@@ -309,15 +303,13 @@ static void judge_replay(const Flowchart *chart, const Edge *start, FindingList 
 
 void check_flow(const Flowchart *chart, FindingList *findings, StallList *stalls)
 {
-    bool *faulted = allocate(chart->vertices.count + 1, sizeof *faulted);
-    LoopList runaways = loops_find(chart, spins);
+    SCOPED bool *faulted = allocate(chart->vertices.count + 1, sizeof *faulted);
+    SCOPED_BY(loops_free) LoopList runaways = loops_find(chart, spins);
     array_each (loop, &runaways)
         if (!is_background(chart, loop->closing) ||
             chart->indexed->records.items[chart->vertices.items[loop->closing].record].startable)
             faulted[loop->closing] = judge_runaway(chart, loop, findings);
-    loops_free(&runaways);
     if (chart->indexed->program->game->has_player) check_held_loops(chart, faulted, findings, stalls);
-    free(faulted);
 
     for (const Edge *edge = chart->out.edges; edge < chart->out.edges + chart->edge_count; edge++)
         if (edge->way == WAY_SPAWN) judge_replay(chart, edge, findings);

@@ -68,12 +68,11 @@ static void add_exits(void *data, const SceneIndex *indexed)
     array_each (usage, &indexed->usages) {
         const Reference *exit = &usage->reference;
         if (exit->kind != KIND_SCENE || exit->use != USE_EXIT || !exit->name.size) continue;
-        char *there = copy_chars((const char *)exit->name.data, exit->name.size);
+        SCOPED char *there = copy_chars((const char *)exit->name.data, exit->name.size);
         if (wants_all || is_subject(atlas, there)) {
             int from = place_node(atlas, here);
             add_exit(atlas, from, place_node(atlas, there), index_can_happen(indexed, usage));
         }
-        free(there);
     }
 }
 
@@ -103,7 +102,7 @@ bool graph_of_exits(Program *program, int scene, const Progress *progress, Graph
     graph->left_to_right = true;
     text_printf(&graph->title, "The exits of %s",
                 scene == NOWHERE ? program->title : program_scene(program, scene)->name);
-    bool finished = index_each(program, add_exits, &atlas, progress, error);
+    bool finished = index_visit(program, NOWHERE, add_exits, &atlas, progress, error);
     join_returns(&atlas);
     map_free(&atlas.arrows);
     return finished;

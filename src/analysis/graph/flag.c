@@ -41,12 +41,11 @@ static int flag_node(Lineage *lineage, int flag, bool follow, int generation)
 {
     int node = graph_find(lineage->graph, (uint32_t)flag);
     if (node == NOWHERE) {
-        Text name = {0};
+        SCOPED Text name = {0};
         symbols_add_both(&lineage->program->symbols, &name,
                          span_of_story_flags(lineage->machine).variable->kind, flag, EVERY_SCENE);
         node = graph_add(lineage->graph, (uint32_t)flag, generation ? NODE_THING : NODE_SUBJECT);
         graph_say(lineage->graph, node, "flag %s", text_string(&name));
-        array_free(&name);
     }
     array_each (earlier, &lineage->pending)
         follow &= earlier->node != node;
@@ -59,13 +58,12 @@ static int place_node(Lineage *lineage, Location place, int generation)
     uint64_t key = bytes_hash((Bytes){(const uint8_t *)&place, sizeof place}, 0);
     int node = graph_find(lineage->graph, key);
     if (node != NOWHERE) return node;
-    Text text = {0};
+    SCOPED Text text = {0};
     const char *name = program_record_name(lineage->program, place);
     program_add_location(lineage->program, &text, place, NOWHERE);
     node = graph_add(lineage->graph, key, NODE_CODE);
     graph_say(lineage->graph, node, "%s%s%s", text_string(&text), name ? " " : "", name ? name : "");
     array_push(&lineage->pending, (Pending){node, generation, place});
-    array_free(&text);
     return node;
 }
 
@@ -115,7 +113,7 @@ static void say_starts(Lineage *lineage, Pending place, const Route *route)
 static void draw_tests(Lineage *lineage, Pending place, const Flowchart *chart)
 {
     int target = flowchart_find(chart, place.place.record, place.place.pc);
-    Route route = route_find(chart, lineage->machine, target, false);
+    SCOPED Route route = route_find(chart, lineage->machine, target, false);
     route_mark_needs(chart, target, &route);
     say_starts(lineage, place, &route);
     bool arrives = route.count && chart->indexed->records.items[place.place.record].startable != STARTABLE_NO;
@@ -133,7 +131,6 @@ static void draw_tests(Lineage *lineage, Pending place, const Flowchart *chart)
         graph_say(lineage->graph, place.node, "it never runs");
         lineage->graph->nodes.items[place.node].style = NODE_FAULT;
     }
-    array_free(&route);
 }
 
 static void draw_needs(Lineage *lineage, Pending place)
@@ -170,10 +167,9 @@ bool graph_of_flag(const Machine *machine, int flag, int depth, const Progress *
 {
     Program *program = machine->program;
     Lineage lineage = {machine, program, graph};
-    UsageList engine = {0};
-    engine_usages(program, NOWHERE, &engine);
+    SCOPED UsageList engine = engine_usages(program, NOWHERE);
     keep_setters(&lineage, &engine);
-    bool finished = index_each(program, collect_setters, &lineage, progress, error);
+    bool finished = index_visit(program, NOWHERE, collect_setters, &lineage, progress, error);
     if (finished) flag_node(&lineage, flag, true, 0);
     for (size_t next = 0; next < lineage.pending.count; next++) {
         Pending each = lineage.pending.items[next];
@@ -188,7 +184,6 @@ bool graph_of_flag(const Machine *machine, int flag, int depth, const Progress *
     symbols_add_both(&program->symbols, &graph->title, span_of_story_flags(machine).variable->kind, flag,
                      EVERY_SCENE);
     text_add(&graph->title, " depends on");
-    array_free(&engine);
     array_free(&lineage.setters);
     array_free(&lineage.pending);
     forget_scene(&lineage);

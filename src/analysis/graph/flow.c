@@ -51,7 +51,7 @@ static bool is_shown(const FlowDrawing *flow, const Edge *edge)
 
 static void mark_drawn(FlowDrawing *flow, int first)
 {
-    IntList queue = {0};
+    SCOPED IntList queue = {0};
     for (array_push(&queue, first); queue.count;) {
         int vertex = queue.items[--queue.count];
         if (flow->drawn[vertex] || is_elsewhere(flow, vertex)) continue;
@@ -59,7 +59,6 @@ static void mark_drawn(FlowDrawing *flow, int first)
         edges_each (edge, &flow->chart.out, vertex)
             if (is_shown(flow, edge)) array_push(&queue, edge->to);
     }
-    array_free(&queue);
 }
 
 /* The only edge that is shown to or from a vertex; NULL if it has none or several. */
@@ -110,14 +109,13 @@ static void say_row(FlowDrawing *flow, int node, int vertex)
     Code code = code_at(flow, vertex);
     const Instruction *row = instruction_at(flow, vertex);
     const char *label = code_label(&code, row->pc);
-    Text text = {0};
+    SCOPED Text text = {0};
     if (label) graph_say(&flow->graph, node, "%s:", label);
     code_add_row(&code, row, &text);
     const char *callee = row->calls && row->target_count ? code_label(&code, row->targets[0]) : NULL;
     if (callee && !strstr(text_string(&text), callee)) text_printf(&text, " ; %s", callee);
     say_at(flow, node, row->pc, row->mnemonic ? text_string(&text) : "no instruction");
     if (row->invalid || !row->mnemonic) flow->graph.nodes.items[node].style = NODE_FAULT;
-    array_free(&text);
 }
 
 /* Where an edge is drawn to. A jump that a skip guards is only the arrow's way there. */
@@ -207,7 +205,7 @@ static void draw_start(FlowDrawing *flow, int first)
 
 Graph graph_of_flow(Program *program, Location from)
 {
-    SceneIndex indexed = scene_index_take_with(program, from);
+    SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take_with(program, from);
     FlowDrawing flow = {program, from, flowchart_new(&indexed)};
     flow.drawn = allocate(flow.chart.vertices.count, sizeof *flow.drawn);
     int first = flowchart_find(&flow.chart, from.record, from.pc);
@@ -225,6 +223,5 @@ Graph graph_of_flow(Program *program, Location from)
     array_free(&flow.blocks);
     free(flow.drawn);
     flowchart_free(&flow.chart);
-    scene_index_free(&indexed);
     return flow.graph;
 }

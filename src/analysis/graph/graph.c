@@ -28,11 +28,10 @@ static void add_short_line(Text *text, const char *line)
 
 void graph_say(Graph *graph, int node, const char *format, ...)
 {
-    Text line = {0};
+    SCOPED Text line = {0};
     text_add_formatted(&line, format);
     add_short_line(&graph->nodes.items[node].label, text_string(&line));
     text_add_char(&graph->nodes.items[node].label, '\n');
-    array_free(&line);
 }
 
 void graph_say_some(Graph *graph, int node, StringList *lines)
@@ -68,7 +67,7 @@ void graph_link(Graph *graph, int from, int to, ArrowStyle style, const char *la
 /* In a label Graphviz reads backslashes as escapes and ampersands as the start of entities. */
 static void add_quoted(Text *text, const char *label, const char *line_end)
 {
-    Text printable = {0};
+    SCOPED Text printable = {0};
     utf8_add_printable(&printable, label);
     text_add_char(text, '"');
     array_each (c, &printable) {
@@ -80,7 +79,6 @@ static void add_quoted(Text *text, const char *label, const char *line_end)
         if (*c == '&') text_add(text, "amp;");
     }
     text_add_char(text, '"');
-    array_free(&printable);
 }
 
 void graph_add_dot(const Graph *graph, Text *text)

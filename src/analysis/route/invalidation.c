@@ -17,13 +17,12 @@ static bool is_disturbed(const Flowchart *chart, const bool *has_run, const Cond
 /* A call that the route passes over may run all that its subroutine leads to. */
 static void mark_callees(const Flowchart *chart, int call, bool *has_run)
 {
-    bool *inside = allocate(chart->vertices.count, sizeof *inside);
+    SCOPED bool *inside = allocate(chart->vertices.count, sizeof *inside);
     edges_each (edge, &chart->out, call)
         inside[edge->to] |= edge->way >= 0;
     flowchart_flood(chart, false, NULL, inside);
     for (size_t vertex = 0; vertex < chart->vertices.count; vertex++)
         has_run[vertex] |= inside[vertex];
-    free(inside);
 }
 
 void route_invalidate(const Flowchart *chart, const EdgeList *path, Route *route)

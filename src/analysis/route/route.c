@@ -141,8 +141,8 @@ static void apply_writes(RouteSearch *search, Trail *trail, int vertex, bool sur
 static void finish_turn(RouteSearch *search, Trail *trail, int spawn)
 {
     const Flowchart *chart = search->chart;
-    IntList queue = {0};
-    Map seen = {0};
+    SCOPED IntList queue = {0};
+    SCOPED_BY(map_free) Map seen = {0};
     bool surely = true;
     array_push(&queue, spawn);
     map_put(&seen, (uint32_t)spawn, true);
@@ -157,8 +157,6 @@ static void finish_turn(RouteSearch *search, Trail *trail, int spawn)
             array_push(&queue, edge->to);
         }
     }
-    array_free(&queue);
-    map_free(&seen);
 }
 
 static void add_step(const RouteSearch *search, RouteStep step)
@@ -222,7 +220,7 @@ static void pass_gates(RouteSearch *search, Trail *trail, int record)
 {
     const SceneIndex *indexed = search->chart->indexed;
     Code code = program_code(indexed->program, indexed->scene, record);
-    ReferenceList gates = {0};
+    SCOPED ReferenceList gates = {0};
     if (indexed->program->game->analysis->gates) indexed->program->game->analysis->gates(&code, &gates);
     array_each (gate, &gates) {
         RouteStep step = {STEP_GATE,
@@ -231,7 +229,6 @@ static void pass_gates(RouteSearch *search, Trail *trail, int record)
         step.truth = condition_truth(search->machine, indexed->scene, &step.condition);
         assume(search, trail, step);
     }
-    array_free(&gates);
 }
 
 /* Where the pc rests for a vertex: the first line of its page, if it is a later one. */
@@ -319,8 +316,8 @@ static int pop_trail(RouteSearch *search)
 static int explore(RouteSearch *search)
 {
     const Flowchart *chart = search->chart;
-    uint8_t *visits = allocate(chart->vertices.count, sizeof *visits);
-    Map seen = {0};
+    SCOPED uint8_t *visits = allocate(chart->vertices.count, sizeof *visits);
+    SCOPED_BY(map_free) Map seen = {0};
     int found = NOWHERE;
     while (search->heap.count && found == NOWHERE) {
         int index = pop_trail(search);
@@ -341,8 +338,6 @@ static int explore(RouteSearch *search)
                     (Trail){
                         edge->to, index, edge, {0}, trail.cost, trail.fact, trail.pauses, trail.knowledge});
     }
-    map_free(&seen);
-    free(visits);
     return found;
 }
 
@@ -363,7 +358,7 @@ static void survey_vertex(RouteSearch *search, int vertex)
 static void survey(RouteSearch *search)
 {
     const Flowchart *chart = search->chart;
-    bool *on_route = allocate(chart->indexed->records.count, sizeof *on_route); /* by record */
+    SCOPED bool *on_route = allocate(chart->indexed->records.count, sizeof *on_route); /* by record */
     for (int vertex = 0; vertex < (int)chart->vertices.count; vertex++) {
         if (!search->useful[vertex]) continue;
         survey_vertex(search, vertex);
@@ -379,7 +374,6 @@ static void survey(RouteSearch *search)
             map_find(&search->mentions, key) && on_route[usage->at.record])
             mention(search, key);
     }
-    free(on_route);
 }
 
 /* Moves a start to where its context stands. A script under way needs none, like one at the load. */
@@ -422,9 +416,9 @@ static void begin_at(RouteSearch *search, const Start *start)
 static void begin(RouteSearch *search, int record, bool from_present)
 {
     const SceneIndex *indexed = search->chart->indexed;
-    ContextList contexts = {0};
+    SCOPED ContextList contexts = {0};
     if (from_present) contexts = machine_contexts(search->machine);
-    StartList starts = beginnings(indexed, &contexts);
+    SCOPED StartList starts = beginnings(indexed, &contexts);
     array_each (start, &starts)
         begin_at(search, start);
 
@@ -439,27 +433,24 @@ static void begin(RouteSearch *search, int record, bool from_present)
     take_present(indexed, &contexts, &running);
     if (running.kind != START_UNKNOWN) begin_at(search, &running);
     if (search->heap.count == 0) begin_at(search, &own);
-    array_free(&starts);
-    array_free(&contexts);
 }
 
 /* One script runs at a time. It goes on from where it stands or from where its calls return, or else has to
  * be entered anew. */
 static void begin_lone_script(RouteSearch *search, bool from_present)
 {
-    SiteList frames = {0};
+    SCOPED SiteList frames = {0};
     if (from_present) search->machine->type->backtrace(search->machine, &frames);
     array_each (frame, &frames)
         begin_at(search, &(Start){START_LOAD, frame->at.record, frame->at.pc, NOWHERE, NOWHERE});
     for (StartKind kind = START_ENGINE; kind <= START_UNKNOWN && !search->heap.count; kind++)
         array_each (start, &search->chart->indexed->starts)
             if (start->kind == kind) begin_at(search, start);
-    array_free(&frames);
 }
 
 static void retrace(RouteSearch *search, int last)
 {
-    IntList path = {0};
+    SCOPED IntList path = {0};
     for (int index = last; index != NOWHERE; index = search->trails.items[index].parent)
         array_push(&path, index);
     for (size_t i = path.count; i--;) {
@@ -474,7 +465,6 @@ static void retrace(RouteSearch *search, int last)
     route_invalidate(search->chart, &search->path, search->route);
     add_step(search,
              (RouteStep){STEP_ARRIVE, resting_place(search->chart, search->trails.items[last].vertex)});
-    array_free(&path);
 }
 
 static Route find(const Flowchart *chart, const Machine *machine, int target, const Edge *last,
@@ -523,18 +513,15 @@ Route route_find_along(const Flowchart *chart, const Machine *machine, const Edg
 
 static bool can_do_without(const Flowchart *chart, int target, const Start *first, const Barred *barred)
 {
-    bool *marks = allocate(chart->vertices.count, sizeof *marks);
-    StartList starts = beginnings(chart->indexed, &(ContextList){0});
+    SCOPED bool *marks = allocate(chart->vertices.count, sizeof *marks);
+    SCOPED StartList starts = beginnings(chart->indexed, &(ContextList){0});
     array_push(&starts, *first);
     array_each (start, &starts) {
         int vertex = flowchart_find(chart, start->record, start->pc);
         if (vertex != NOWHERE && (barred->edge || start->record != barred->record)) marks[vertex] = true;
     }
     flowchart_flood(chart, false, barred, marks);
-    bool arrives = marks[target];
-    array_free(&starts);
-    free(marks);
-    return arrives;
+    return marks[target];
 }
 
 void route_mark_needs(const Flowchart *chart, int target, Route *route)

@@ -1,4 +1,4 @@
-#include "analysis/route/walks.h"
+#include "analysis/route/route.h"
 
 typedef struct {
     WalkQuestion question;
@@ -32,7 +32,7 @@ bool walks_find(const Machine *machine, const SceneIndex *indexed, int record, W
 {
     Asking asking = {{record, &indexed->starts}, program_scene(machine->program, indexed->scene)->number};
     list_runnable(indexed, &asking.question.runnable);
-    bool ok = index_each(machine->program, add_entrances, &asking, progress, error);
+    bool ok = index_visit(machine->program, NOWHERE, add_entrances, &asking, progress, error);
     if (ok) machine->game->stage->find_walks(machine, &asking.question, walks);
     array_free(&asking.question.runnable);
     array_free(&asking.question.entrances);

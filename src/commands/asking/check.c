@@ -26,7 +26,7 @@ static void add_missed(const Machine *machine, const Played *played, Text *text)
 static bool play(const Machine *machine, int only, const Program *other, Report *report,
                  const Progress *progress, Error *error)
 {
-    IntList scenes = program_all_scenes(machine->program);
+    SCOPED IntList scenes = program_all_scenes(machine->program);
     Played played = {0};
     size_t count = 0;
     bool ok = true;
@@ -38,14 +38,12 @@ static bool play(const Machine *machine, int only, const Program *other, Report 
              playtest_scene(machine, scene, &report->findings, &played, progress, error);
         count++;
     }
-    Text missed = {0};
+    SCOPED Text missed = {0};
     add_missed(machine, &played, &missed);
     findings_add(&report->findings, SEVERITY_NOTE, "played", NO_LOCATION,
                  "Played %zu%s scene%s in %zu run%s.%s", count, other ? " changed" : "",
                  plural((int64_t)count), played.runs, plural((int64_t)played.runs), text_string(&missed));
-    array_free(&missed);
     array_free(&played.missed);
-    array_free(&scenes);
     return ok;
 }
 
@@ -75,16 +73,14 @@ static bool examine_against(Session *session, const Args *args, Report *report, 
     Opened opened = {0};
     if (!load(&(OpenOptions){.file = path}, &session->progress, &opened, error)) return false;
     const Machine *original = opened.machine;
-    Report before = {0};
-    IntList discovered = program_all_scenes(original->program);
+    SCOPED_BY(report_free) Report before = {0};
+    free(program_all_scenes(original->program).items); /* so that it knows them all */
     bool ok = (original->game == machine->game &&
                original->program->has_archive == machine->program->has_archive) ||
               refuse_original(machine, original, error);
     ok = ok && examine(session, args, machine, NOWHERE, original->program, report, error) &&
          examine(session, args, original, NOWHERE, machine->program, &before, error) &&
          report_compare(report, &before, &session->progress, error);
-    array_free(&discovered);
-    report_free(&before);
     machine_free(opened.machine);
     array_free(&opened.notes);
     return ok;
@@ -129,20 +125,19 @@ static bool check(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
     if (!require_analysis(machine, reply)) return false;
-    Report report = {0};
+    SCOPED_BY(report_free) Report report = {0};
     bool ok = arg(args, "--against")
                   ? examine_against(session, args, &report, &reply->error)
                   : examine(session, args, machine, (int)arg_number(args, "SCENE", NOWHERE), NULL, &report,
                             &reply->error);
-    if (ok) {
-        report_sort(&report);
-        reply_set_format(reply, args);
-        size_t errors = reply_set_report(reply, machine, &report);
-        ok = errors == 0 || reply_fail(reply, "the check found %zu error%s", errors, plural((int64_t)errors));
-        if (ok) reply_warn_of_damage(reply, machine->program);
-    }
-    report_free(&report);
-    return ok;
+    if (!ok) return false;
+
+    report_sort(&report);
+    reply_set_format(reply, args);
+    size_t errors = reply_set_report(reply, machine, &report);
+    if (errors) return reply_fail(reply, "the check found %zu error%s", errors, plural((int64_t)errors));
+    reply_warn_of_damage(reply, machine->program);
+    return true;
 }
 
 static void show_finding(const json_t *row, Text *text)

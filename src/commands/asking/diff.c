@@ -1,12 +1,11 @@
 /* `diff`: works out what its two sides are, and compares their states or, for two games, their scripts. */
-#include "commands/asking/diff_games.h"
+#include "analysis/changes/changes.h"
 #include "commands/asking/rows.h"
 #include "debug/compare.h"
 #include "game/saves.h"
 #include "shell/args.h"
 #include "shell/moments.h"
 #include "shell/present.h"
-#include "shell/session.h"
 
 /* A machine that is the command's own, to be freed. */
 typedef struct {
@@ -40,10 +39,8 @@ static bool side_of_moment(Debugger *debugger, const char *text, Compared *side,
 static bool names_a_file(const char *text)
 {
     int block = NOWHERE;
-    char *path = split_block(text, &block);
-    bool exists = path_exists(path);
-    free(path);
-    return exists || strpbrk(text, "./");
+    SCOPED char *path = split_block(text, &block);
+    return path_exists(path) || strpbrk(text, "./");
 }
 
 static bool side_named(Session *session, const char *text, Compared *side, Error *error)
@@ -68,11 +65,10 @@ static StringList split_sides(const char *text)
         if (!same(words.items[i], "machine") && !same(words.items[i], "frame") &&
             !same(words.items[i], "step"))
             continue;
-        Text joined = {0};
-        text_printf(&joined, "%s %s", words.items[i], words.items[i + 1]);
+        char *joined = copy_formatted("%s %s", words.items[i], words.items[i + 1]);
         free(words.items[i]);
         free(words.items[i + 1]);
-        words.items[i] = text_take(&joined);
+        words.items[i] = joined;
         array_remove(&words, i + 1);
     }
     return words;
@@ -80,15 +76,84 @@ static StringList split_sides(const char *text)
 
 static void diff_states(const Machine *before, const Machine *after, Reply *reply)
 {
-    DifferenceList list = compare_machines(before, after);
+    SCOPED_BY(differences_free) DifferenceList list = compare_machines(before, after);
     json_t *rows = json_array();
     array_each (each, &list)
         json_array_append_new(rows, json_pack("{s:o,s:o,s:o}", "what", json_text(each->what), "before",
                                               json_text(each->before), "after", json_text(each->after)));
     reply_set(reply, "same", json_boolean(list.count == 0));
     reply_set(reply, "differences", rows);
+}
 
-    differences_free(&list);
+static void add_place(Program *program, const Change *change, bool names_scenes, Text *text)
+{
+    const Record *record = program_record(program, change->at);
+    if (change->at.pc != NOWHERE) {
+        program_add_location(program, text, change->at, names_scenes ? NOWHERE : change->at.scene);
+        return;
+    }
+    if (change->at.scene != NOWHERE && names_scenes) program_add_scene_name(program, text, change->at.scene);
+    if (record) text_printf(text, "%s%s", text->count ? ":" : "", record->label);
+    if (change->entry != NOWHERE) asset_add_number(program, change->entry, text);
+    if (*change->name) text_printf(text, "%s%s", text->count ? " " : "", change->name);
+}
+
+static json_t *json_change(Program *const programs[SIDES], const Change *change)
+{
+    Program *program = programs[change_side(change)];
+    static const char *const words[] = {"removed", "added", "changed"};
+    const Scene *scene = change->at.scene == NOWHERE ? NULL : program_scene(program, change->at.scene);
+    const Record *record = program_record(program, change->at);
+    int entry = scene ? scene->entry : change->entry;
+    Text place = {0};
+    add_place(program, change, programs[BEFORE]->has_archive || programs[AFTER]->has_archive, &place);
+
+    json_t *row = json_object();
+    json_put(row, "change", json_text(words[change->kind]));
+    json_put(row, "what", json_text(change->what));
+    json_put(row, "where", json_take_text(&place));
+    json_put(row, "text", json_text(change->text));
+    if (*change->name) json_put(row, "name", json_text(change->name));
+    if (scene) json_put(row, "scene", json_text(scene->name));
+    if (entry != NOWHERE) json_put(row, "entry", json_integer(entry));
+    if (record) json_put(row, "record", json_text(record->label));
+    if (change->at.pc != NOWHERE) json_put(row, "pc", json_integer(change->at.pc));
+    return row;
+}
+
+/* Sets `same`, and `changes`: `change` (removed, added or changed), `what`, `where`, `text`, and where they
+ * apply `name`, `scene`, `entry`, `record` and `pc`. What is removed is placed in `before`, the rest in
+ * `after`. */
+static bool diff_games(Session *session, Program *before, Program *after, bool code_only, Reply *reply)
+{
+    enum { ROWS_A_REPORT = 4096 };
+    Comparison comparison = {{before, after}, code_only, &session->progress};
+    const ChangeList *changes = &comparison.changes;
+    json_auto_t *rows = json_array();
+    bool ok = compare_programs(&comparison, &reply->error);
+    for (size_t i = 0; ok && i < changes->count; i++) {
+        json_array_append_new(rows, json_change(comparison.programs, &changes->items[i]));
+        if (i % ROWS_A_REPORT == 0)
+            ok = progress_report(&session->progress, "listing", i, changes->count, &reply->error);
+    }
+    if (ok) {
+        reply_set(reply, "same", json_boolean(changes->count == 0));
+        reply_set(reply, "code_only", json_boolean(code_only));
+        reply_set(reply, "changes", json_incref(rows));
+        reply_warn_of_damage(reply, before);
+        reply_warn_of_damage(reply, after);
+    }
+    changes_free(&comparison.changes);
+    return ok;
+}
+
+static void show_game_diff(const json_t *data, Text *text)
+{
+    if (show_csv(data, "changes", "change what where text name scene entry record pc", text)) return;
+    show_table(json_object_get(data, "changes"), "change what where text", text);
+    if (json_is_true(json_object_get(data, "same")))
+        text_printf(text, "No difference%s.\n",
+                    json_is_true(json_object_get(data, "code_only")) ? " in the code" : "");
 }
 
 static bool diff_sides(Session *session, const Args *args, const Compared *sides, Reply *reply)
@@ -105,7 +170,7 @@ static bool diff_sides(Session *session, const Args *args, const Compared *sides
 
 static bool diff(Session *session, const Args *args, Reply *reply)
 {
-    StringList names = split_sides(arg_text(args, "SIDES"));
+    SCOPED_BY(strings_free) StringList names = split_sides(arg_text(args, "SIDES"));
     if (names.count == 1 && session_debugger(session)) array_push(&names, copy_string("now"));
     Compared sides[2] = {{0}};
     bool ok = names.count == COUNT(sides) || reply_fail(reply, "name two things to compare");
@@ -115,7 +180,6 @@ static bool diff(Session *session, const Args *args, Reply *reply)
     if (ok) reply_set_format(reply, args);
     for (size_t i = 0; i < COUNT(sides); i++)
         machine_free(sides[i].machine);
-    strings_free(&names);
     return ok;
 }
 

@@ -41,11 +41,9 @@ static bool draw_flow(Session *session, const char *first, const char *second, R
     const Debugger *debugger = session_debugger(session);
     Program *program = debugger->machine->program;
     Location from;
-    Text place = {0};
-    text_printf(&place, "%s%s%s", first ? first : ".", second ? ":" : "", second ? second : "");
-    bool parsed = evaluate_location(debugger, text_string(&place), &from, &reply->error);
-    array_free(&place);
-    if (!parsed) return false;
+    SCOPED char *place =
+        copy_formatted("%s%s%s", first ? first : ".", second ? ":" : "", second ? second : "");
+    if (!evaluate_location(debugger, place, &from, &reply->error)) return false;
     if (!first && !program->type->shares_space) from.pc = program_record(program, from)->entry;
     if (!location_settle(debugger->machine, &from, &reply->error)) return false;
     *graph = graph_of_flow(program, from);
@@ -89,7 +87,7 @@ static bool write_graph(const Session *session, const Args *args, const Text *do
 
 static void reply_set_graph(Reply *reply, Graph *graph)
 {
-    json_t *nodes = json_array(), *edges = json_array();
+    json_t *nodes = json_put_array(reply->data, "nodes"), *edges = json_put_array(reply->data, "edges");
     array_each (node, &graph->nodes) {
         text_truncate(&node->label, node->label.count - 1);
         json_array_append_new(nodes, json_text(text_string(&node->label)));
@@ -98,26 +96,21 @@ static void reply_set_graph(Reply *reply, Graph *graph)
         json_array_append_new(edges, json_pack("{s:i,s:i,s:o,s:b}", "from", arrow->from, "to", arrow->to,
                                                "label", json_text(arrow->label), "both_ways",
                                                arrow->style == ARROW_BOTH_WAYS));
-    reply_set(reply, "nodes", nodes);
-    reply_set(reply, "edges", edges);
 }
 
 static bool graph(Session *session, const Args *args, Reply *reply)
 {
-    Graph drawn = {0};
-    Text dot = {0};
+    SCOPED_BY(graph_free) Graph drawn = {0};
+    SCOPED Text dot = {0};
     const char *path = arg_text(args, "-o");
-    bool ok = require_analysis(session_machine(session), reply) && draw(session, args, reply, &drawn);
-    if (ok) graph_add_dot(&drawn, &dot);
-    ok = ok && (!path || write_graph(session, args, &dot, reply));
-    if (ok) {
-        reply_set_graph(reply, &drawn);
-        reply_warn_of_damage(reply, session_machine(session)->program);
-    }
-    if (ok && !path) reply_set(reply, "dot", json_text(text_string(&dot)));
-    array_free(&dot);
-    graph_free(&drawn);
-    return ok;
+    if (!require_analysis(session_machine(session), reply) || !draw(session, args, reply, &drawn))
+        return false;
+    graph_add_dot(&drawn, &dot);
+    if (path && !write_graph(session, args, &dot, reply)) return false;
+    reply_set_graph(reply, &drawn);
+    reply_warn_of_damage(reply, session_machine(session)->program);
+    if (!path) reply_set(reply, "dot", json_take_text(&dot));
+    return true;
 }
 
 static void show_graph(const json_t *data, Text *text)

@@ -1,6 +1,4 @@
 /* `reach`: what must be true for an instruction to run, and with --go, making it so. */
-
-#include "analysis/route/walks.h"
 #include "commands/asking/rows.h"
 #include "drive/steer.h"
 #include "expr/location.h"
@@ -105,15 +103,13 @@ static bool find_suppliers(Inquiry *inquiry)
 {
     Program *program = inquiry->machine->program;
     if (inquiry->lacks.count == 0) return true;
-    if (!index_each(program, add_suppliers_in_scene, inquiry, &inquiry->session->progress,
-                    &inquiry->reply->error))
+    if (!index_visit(program, NOWHERE, add_suppliers_in_scene, inquiry, &inquiry->session->progress,
+                     &inquiry->reply->error))
         return false;
     reply_warn_of_damage(inquiry->reply, program);
-    UsageList engine = {0};
-    engine_usages(program, NOWHERE, &engine);
+    SCOPED UsageList engine = engine_usages(program, NOWHERE);
     array_each (usage, &engine)
         add_supplier(inquiry, usage, NULL, STARTABLE_YES);
-    array_free(&engine);
     return true;
 }
 
@@ -149,7 +145,7 @@ static json_t *json_barrier(Inquiry *inquiry, const Barrier *barrier)
 {
     json_t *row = json_spot(inquiry->machine, barrier->at), *keys = json_array();
     int vertex = flowchart_find(&inquiry->chart, barrier->at.record, barrier->at.pc);
-    Route route = route_find(&inquiry->chart, inquiry->machine, vertex, false);
+    SCOPED Route route = route_find(&inquiry->chart, inquiry->machine, vertex, false);
     route_mark_needs(&inquiry->chart, vertex, &route);
     Text instruction = {0}, start = {0}, needs = {0};
     location_add_instruction(inquiry->machine, barrier->at, &instruction);
@@ -167,7 +163,6 @@ static json_t *json_barrier(Inquiry *inquiry, const Barrier *barrier)
     json_put(row, "after", json_take_text(&start));
     json_put(row, "if", json_take_text(&needs));
     json_put(row, "keys", keys);
-    array_free(&route);
     return row;
 }
 
@@ -191,23 +186,20 @@ static bool add_walks(Inquiry *inquiry)
     int scene = inquiry->indexed.scene;
     if (start->kind != START_TILE || !machine->game->stage || machine->bare) return true;
 
-    Steering steering = {driver_rehearsal(machine, &inquiry->session->progress)};
+    SCOPED_BY(steering_free) Steering steering = {driver_rehearsal(machine, &inquiry->session->progress)};
     const Machine *copy = steering.driver.debugger->machine;
     bool is_loaded = machine_scene(machine) == scene;
     if (!is_loaded) steer_into_scene(&steering, scene);
     Act tick = act_run((Goal){GOAL_TICK});
     drive(&steering.driver, &tick, &steering.failure);
-    WalkList walks = {0};
+    SCOPED_BY(walks_free) WalkList walks = {0};
     bool ok = machine_scene(copy) != scene || walks_find(copy, &inquiry->indexed, start->record, &walks,
                                                          &inquiry->session->progress, &inquiry->reply->error);
-    json_t *rows = json_array();
+    json_t *rows = json_put_array(inquiry->reply->data, "walks");
     array_each (walk, &walks)
         if (is_loaded || walk->entrance.record != NOWHERE || walks.count == 1)
             json_array_append_new(rows, json_walk(inquiry, walk));
-    reply_set(inquiry->reply, "walks", rows);
-    walks_free(&walks);
     debugger_free(steering.driver.debugger);
-    steering_free(&steering);
     return ok;
 }
 
@@ -233,12 +225,12 @@ static bool rehearse(const Inquiry *inquiry, Approach *approach, Error *error)
     error_set(error, "its scene cannot be loaded");
     for (Approach next = 0; next < APPROACH_COUNT && !arrived && !cancelled; next++) {
         if (!approach_applies(next, inquiry->machine, inquiry->indexed.scene)) continue;
+        SCOPED_BY(steering_free)
         Steering steering = {driver_rehearsal(inquiry->machine, &inquiry->session->progress)};
         arrived = steer_to(&steering, &inquiry->chart, inquiry->target, *approach = next);
         cancelled = debugger_reason(steering.driver.debugger) == STOP_INTERRUPT;
         *error = steering.failure;
         debugger_free(steering.driver.debugger);
-        steering_free(&steering);
     }
     return arrived || fail(error, "it does not arrive, so nothing was changed: %s", error->message);
 }
@@ -251,18 +243,16 @@ static bool go(const Inquiry *inquiry)
         return reply_fail(reply, "--go cannot steer a live game; `fork` makes a copy that it can");
     if (!rehearse(inquiry, &approach, &reply->error)) return false;
 
-    Steering steering = {reply_driver(reply)};
+    SCOPED_BY(steering_free) Steering steering = {reply_driver(reply)};
     bool arrived = steer_to(&steering, &inquiry->chart, inquiry->target, approach);
     if (arrived) debugger_stop_here(session_debugger(inquiry->session), STOP_STEP, "");
     reply_set(reply, "arrived", json_boolean(arrived));
-    json_t *forced = json_array();
+    json_t *forced = json_put_array(reply->data, "forced");
     array_each (act, &steering.acts)
         if (!act_runs(act)) json_array_append_new(forced, json_act(inquiry->machine->program, act));
-    reply_set(reply, "forced", forced);
     reply_set(reply, "commands", json_acts(inquiry->machine->program, &steering.acts));
     reply_set_stop(reply);
     if (!arrived) reply_say(reply, "It has not arrived: %s.", steering.failure.message);
-    steering_free(&steering);
     return true;
 }
 
@@ -275,10 +265,9 @@ static const char *why_no_route(const Inquiry *inquiry)
 
 static void say_never_runs(const Machine *machine, Location at, const char *why, Reply *reply)
 {
-    Text place = {0};
+    SCOPED Text place = {0};
     location_add_text(machine, at, &place);
     reply_say(reply, "%s never runs: %s.", text_string(&place), why);
-    array_free(&place);
 }
 
 static bool reach(Session *session, const Args *args, Reply *reply)

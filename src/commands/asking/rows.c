@@ -36,7 +36,7 @@ bool show_csv(const json_t *data, const char *key, const char *columns, Text *te
 {
     if (!json_is_true(json_object_get(data, "csv"))) return false;
     const json_t *rows = json_object_get(data, key);
-    StringList keys = split_words(columns);
+    SCOPED_BY(strings_free) StringList keys = split_words(columns);
     for (size_t line = 0; line <= json_array_size(rows); line++) {
         array_each (column, &keys) {
             if (line == 0)
@@ -46,7 +46,6 @@ bool show_csv(const json_t *data, const char *key, const char *columns, Text *te
             text_add_char(text, column == array_last(&keys) ? '\n' : ',');
         }
     }
-    strings_free(&keys);
     return true;
 }
 

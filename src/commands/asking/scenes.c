@@ -1,6 +1,5 @@
 /* Commands that list a game's scenes and records. */
 #include "commands/asking/rows.h"
-#include "expr/location.h"
 #include "shell/present.h"
 
 /* Adds how many of its records have gates, and how many tiles start one. */
@@ -9,48 +8,43 @@ static void count_conditions(const Program *program, const Scene *scene, json_t 
     const Analysis *analysis = program->game->analysis;
     if (!analysis || !analysis->gates) return;
     int gated = 0, triggers = 0;
-    ReferenceList gates = {0};
+    SCOPED ReferenceList gates = {0};
     for (int record = 0; record < (int)scene->records.count; record++) {
         Code code = program_code(program, scene->index, record);
         gates.count = 0;
         analysis->gates(&code, &gates);
         gated += gates.count > 0;
     }
-    StartList starts = {0};
+    SCOPED StartList starts = {0};
     analysis->starts(program, scene->index, &starts);
     array_each (start, &starts)
         triggers += start->kind == START_TILE;
     json_put(row, "gated", json_integer(gated));
     json_put(row, "triggers", json_integer(triggers));
-    array_free(&gates);
-    array_free(&starts);
 }
 
 static bool info_scenes(Session *session, const Args *args, Reply *reply)
 {
     Program *program = session_machine(session)->program;
-    IntList order = program_all_scenes(program);
-    json_t *rows = json_array();
+    SCOPED IntList order = program_all_scenes(program);
+    json_t *rows = json_put_array(reply->data, "scenes");
     array_each (index, &order) {
         const Scene *scene = program_scene(program, *index);
         const Symbol *known = symbols_named(&program->symbols, KIND_SCENE, scene->name, EVERY_SCENE);
         json_t *row = json_object();
         json_put(row, "name", json_text(scene->name));
         json_put(row, "entry", json_index(scene->entry));
-        json_t *counts = json_array();
+        json_t *counts = json_put_array(row, "records");
         array_each (count, &scene->group_sizes)
             json_array_append_new(counts, json_integer(*count));
-        json_put(row, "records", counts);
         json_put(row, "size", json_integer((json_int_t)scene->size));
         count_conditions(program, scene, row);
         json_put(row, "title", json_text(scene->title));
         if (known) json_put(row, "meaning", json_text(known->meaning));
         json_array_append_new(rows, row);
     }
-    reply_set(reply, "scenes", rows);
     reply_warn_of_damage(reply, program);
     reply_set_format(reply, args);
-    array_free(&order);
     return true;
 }
 
@@ -108,13 +102,11 @@ static bool info_records(Session *session, const Args *args, Reply *reply)
     int scene = (int)arg_number(args, "SCENE", machine_scene(machine));
     if (scene == NOWHERE) return reply_fail(reply, "name a scene; `info scenes` lists them");
     if (!require_analysis(machine, reply)) return false;
-    SceneIndex indexed = scene_index_take(machine->program, scene);
-    json_t *rows = json_array();
+    SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take(machine->program, scene);
+    json_t *rows = json_put_array(reply->data, "records");
     for (int record = 0; record < (int)indexed.records.count; record++)
         json_array_append_new(rows, json_record(machine, &indexed, record));
-    reply_set(reply, "records", rows);
     reply_set_format(reply, args);
-    scene_index_free(&indexed);
     return true;
 }
 

@@ -21,7 +21,7 @@ static json_t *json_raw_hit(const Machine *machine, const XrefSite *site)
     return row;
 }
 
-static json_t *json_site(const Machine *machine, const Query *query, const XrefSite *site)
+static json_t *json_xref_site(const Machine *machine, const Query *query, const XrefSite *site)
 {
     if (site->bytewise) return json_raw_hit(machine, site);
     json_t *row = json_usage(machine, &site->usage, &site->instruction, site->startable);
@@ -69,21 +69,18 @@ static bool explain_none(Program *program, const Query *query, Reply *reply)
 static bool list_sites(Session *session, const Query *query, Reply *reply)
 {
     const Machine *machine = session_machine(session);
-    XrefSiteList sites = {0};
-    json_t *rows = json_array(), *reads = json_array();
+    SCOPED XrefSiteList sites = {0};
+    json_auto_t *rows = json_array(), *reads = json_array();
     bool ok = xref_find(machine->program, query, &sites, &session->progress, &reply->error) &&
               (sites.count || explain_none(machine->program, query, reply));
     for (size_t i = 0; ok && i < sites.count; i++) {
         const XrefSite *site = &sites.items[i];
         bool engine_reads = site->usage.writer && site->usage.reference.use == USE_READ;
-        json_array_append_new(engine_reads ? reads : rows, json_site(machine, query, site));
+        json_array_append_new(engine_reads ? reads : rows, json_xref_site(machine, query, site));
         if (i % 4096 == 0) ok = progress_report(&session->progress, "listing", i, sites.count, &reply->error);
     }
     if (ok) reply_set(reply, "sites", json_incref(rows));
     if (ok && json_array_size(reads)) reply_set(reply, "engine_reads", json_incref(reads));
-    json_decref(rows);
-    json_decref(reads);
-    array_free(&sites);
     return ok;
 }
 
@@ -95,43 +92,38 @@ static bool list_unused(Session *session, const Query *query, Reply *reply)
         query->type == QUERY_ID ? variable_bank_of(program->game->machines->variables, query->kind) : NULL;
     if (!bank || query->scene != NOWHERE || query->bytewise)
         return reply_fail(reply, "--unused is for the flags of the whole game, as in `xref flag --unused`");
-    bool *used = allocate(bank->count, sizeof *used);
-    bool ok = xref_mark_used(program, query->kind, used, bank->count, &session->progress, &reply->error);
-    if (ok) {
-        json_t *ids = json_array(), *runs = json_array(), *run = NULL;
-        int64_t first = 0, last = 0;
-        for (int64_t id = MAX(query->first, 0); id <= MIN(query->last, bank->count - 1); id++) {
-            if (used[id] || symbols_find(&program->symbols, query->kind, id, EVERY_SCENE)) continue;
-            json_array_append_new(ids, json_integer(id));
-            if (!run || last != id - 1)
-                json_array_append_new(runs, run = json_pack("{s:I}", "first", (json_int_t)(first = id)));
-            json_put(run, "last", json_integer(last = id));
-            json_put(run, "count", json_integer(last - first + 1));
-        }
-        reply_set(reply, "unused", ids);
-        reply_set(reply, "runs", runs);
-        reply_set(reply, "in_hex", json_boolean(query->kind->hex_digits));
+    SCOPED bool *used = allocate(bank->count, sizeof *used);
+    if (!xref_mark_used(program, query->kind, used, bank->count, &session->progress, &reply->error))
+        return false;
+    json_t *ids = json_put_array(reply->data, "unused"), *runs = json_put_array(reply->data, "runs"),
+           *run = NULL;
+    int64_t first = 0, last = 0;
+    for (int64_t id = MAX(query->first, 0); id <= MIN(query->last, bank->count - 1); id++) {
+        if (used[id] || symbols_find(&program->symbols, query->kind, id, EVERY_SCENE)) continue;
+        json_array_append_new(ids, json_integer(id));
+        if (!run || last != id - 1)
+            json_array_append_new(runs, run = json_pack("{s:I}", "first", (json_int_t)(first = id)));
+        json_put(run, "last", json_integer(last = id));
+        json_put(run, "count", json_integer(last - first + 1));
     }
-    free(used);
-    return ok;
+    reply_set(reply, "in_hex", json_boolean(query->kind->hex_digits));
+    return true;
 }
 
 static bool xref(Session *session, const Args *args, Reply *reply)
 {
+    SCOPED_BY(query_free)
     Query query = {.scene = (int)arg_number(args, "--in", NOWHERE), .bytewise = arg(args, "--bytewise")};
-    Text title = {0};
+    SCOPED Text title = {0};
     bool ok = require_analysis(session_machine(session), reply) &&
               query_parse(session_debugger(session), arg_text(args, "KIND"), arg_text(args, "WHICH"), &query,
                           &title, &reply->error) &&
               (arg(args, "--unused") ? list_unused : list_sites)(session, &query, reply);
-    if (ok) {
-        reply_set(reply, "subject", json_text(text_string(&title)));
-        reply_set_format(reply, args);
-    }
-    if (ok && query.scene == NOWHERE) reply_warn_of_damage(reply, session_machine(session)->program);
-    array_free(&title);
-    query_free(&query);
-    return ok;
+    if (!ok) return false;
+    reply_set(reply, "subject", json_take_text(&title));
+    reply_set_format(reply, args);
+    if (query.scene == NOWHERE) reply_warn_of_damage(reply, session_machine(session)->program);
+    return true;
 }
 
 #define SITE_COLUMNS "scene entry record pc kind id name startable location instruction"

@@ -5,6 +5,7 @@
 #include "drive/record.h"
 #include "edit/edits.h"
 #include "expr/location.h"
+#include "notes/notes.h"
 #include "shell/present.h"
 #include "shell/running.h"
 
@@ -37,11 +38,10 @@ static void replay(Debugger *debugger, const Recording *recording, Reply *reply)
     reply_set(reply, "replayed", json_integer((json_int_t)played));
     reply_set(reply, "recorded", json_integer((json_int_t)acts->count));
     if (played < acts->count) {
-        Text command = {0};
+        SCOPED Text command = {0};
         act_add_command(debugger->machine->program, &acts->items[played], &command);
         reply_say(reply, "Replayed %zu of %zu commands. `%s` no longer fits: %s.", played, acts->count,
                   text_string(&command), why.message);
-        array_free(&command);
     } else if (played) {
         reply_say(reply, "Replayed %zu command%s.", played, plural((int64_t)played));
     }
@@ -72,12 +72,12 @@ static bool try_revision(Session *session, const Revision *revision, Reply *repl
         reply_say(reply, "The code is the same as before.");
         return true;
     }
-    Recording recording = recording_take(tab->debugger);
+    SCOPED_BY(recording_free) Recording recording = recording_take(tab->debugger);
     Relocation relocation;
     bool ok = edits_apply(tab->edits, &tab->debugger, revision, &relocation, &reply->error);
     if (ok) {
         tab->serial = ++session->last_serial; /* what was known of the old machine no longer holds */
-        session_apply_notes(tab, &relocation);
+        notes_apply(tab->notes, tab->debugger, &relocation);
         report_change(program, revision, relocation.bytes.count, reply);
         recording_relocate(&recording, &relocation);
         replay(tab->debugger, &recording, reply);
@@ -86,18 +86,15 @@ static bool try_revision(Session *session, const Revision *revision, Reply *repl
         reply_set_stop(reply);
     }
     relocation_free(&relocation);
-    recording_free(&recording);
     return ok;
 }
 
 static bool try_excerpt(Session *session, Location at, Source source, Reply *reply)
 {
-    Revision revision = {at.scene};
-    bool ok = editing_of(session)->splice(session_machine(session)->program, at, source, &revision,
-                                          &reply->error) &&
-              try_revision(session, &revision, reply);
-    revision_free(&revision);
-    return ok;
+    SCOPED_BY(revision_free) Revision revision = {at.scene};
+    return editing_of(session)->splice(session_machine(session)->program, at, source, &revision,
+                                       &reply->error) &&
+           try_revision(session, &revision, reply);
 }
 
 /* Takes the file and the line off a message, and returns the line or 0. */
@@ -122,11 +119,9 @@ static bool replace_instruction(Session *session, Location at, const char *instr
 
 static bool replace_from_file(Session *session, Location at, const char *path, Reply *reply)
 {
-    File file;
-    bool ok = file_open_text(&file, path, &reply->error) &&
-              try_excerpt(session, at, (Source){path, file_bytes(&file)}, reply);
-    file_close(&file);
-    return ok;
+    SCOPED_BY(file_close) File file = {0};
+    return file_open_text(&file, path, &reply->error) &&
+           try_excerpt(session, at, (Source){path, file_bytes(&file)}, reply);
 }
 
 /* `line` counts the excerpt's lines. The reply is a failure until a front end has served it. */
@@ -223,16 +218,14 @@ static bool reload(Session *session, const Args *args, Reply *reply)
 {
     Tab *tab = session_tab(session);
     const Program *program = tab->debugger->machine->program;
-    File file = {0};
-    Revision revision = {0};
+    SCOPED_BY(file_close) File file = {0};
+    SCOPED_BY(revision_free) Revision revision = {0};
     bool ok = can_edit(session, reply) && open_source(tab->edits, program, &file, &reply->error) &&
               edit_may_discard(session, tab, args, reply) &&
               editing_of(session)->assemble(program, (Source){file.path, file_bytes(&file)}, &revision,
                                             &reply->error) &&
               try_revision(session, &revision, reply);
     if (ok) edits_mark_saved(tab->edits, revision.scene);
-    revision_free(&revision);
-    file_close(&file);
     return ok;
 }
 
@@ -247,18 +240,15 @@ static bool list_free(Session *session, const Args *args, Reply *reply)
     if (!editing_of(session) || !editing_of(session)->free_space)
         return reply_fail(reply, "%s scripts grow where they are, so they need no free space",
                           machine->game->name);
-    FreeList spaces = {0};
-    Text remarks = {0};
+    SCOPED FreeList spaces = {0};
+    SCOPED Text remarks = {0};
     editing_of(session)->free_space(machine, &spaces, &remarks);
-    json_t *rows = json_array();
+    json_t *rows = json_put_array(reply->data, "free");
     array_each (space, &spaces)
         json_array_append_new(rows, json_pack("{s:s,s:s,s:I}", "kind", space->kind, "where", space->where,
                                               "size", (json_int_t)space->size));
-    reply_set(reply, "free", rows);
     if (!spaces.count) reply_say(reply, "Nothing is free.");
     if (remarks.count) reply_say(reply, "%s", text_string(&remarks));
-    array_free(&remarks);
-    array_free(&spaces);
     return true;
 }
 

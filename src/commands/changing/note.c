@@ -5,7 +5,6 @@
 #include "shell/consent.h"
 #include "shell/keeping.h"
 #include "shell/present.h"
-#include "shell/session.h"
 
 static bool take_topic(const Debugger *debugger, const Args *args, bool removing, Topic *topic, Reply *reply)
 {
@@ -51,23 +50,19 @@ static char *take_remark(const char *typed)
     if (!typed) return NULL;
     size_t length = word_length(typed);
     bool quoted = *typed == '"' && length > 1 && typed[length - 1] == '"' && line_is_blank(typed + length);
-    StringList words = split_words(quoted ? typed : "");
+    SCOPED_BY(strings_free) StringList words = split_words(quoted ? typed : "");
     const char *text = skip_spaces(quoted ? words.items[0] : typed);
-    char *remark = *text ? copy_string(text) : NULL;
-    strings_free(&words);
-    return remark;
+    return *text ? copy_string(text) : NULL;
 }
 
 static bool comment(Session *session, const Args *args, Reply *reply)
 {
-    char *value = take_remark(arg_text(args, "REMARK"));
+    SCOPED char *value = take_remark(arg_text(args, "REMARK"));
     Topic topic;
-    bool ok = (!value || strlen(value) <= COMMENT_LIMIT ||
-               reply_fail(reply, "a comment may have %d bytes", COMMENT_LIMIT)) &&
-              take_topic(session_debugger(session), args, !value, &topic, reply) &&
-              annotate(session, NOTE_COMMENT, &topic, value, reply);
-    free(value);
-    return ok;
+    return (!value || strlen(value) <= COMMENT_LIMIT ||
+            reply_fail(reply, "a comment may have %d bytes", COMMENT_LIMIT)) &&
+           take_topic(session_debugger(session), args, !value, &topic, reply) &&
+           annotate(session, NOTE_COMMENT, &topic, value, reply);
 }
 
 static json_t *json_note(const Note *note)
@@ -82,12 +77,10 @@ static json_t *json_note(const Note *note)
 
 static bool mentions(const Note *note, const char *word)
 {
-    Text subject = {0};
+    SCOPED Text subject = {0};
     note_add_subject(note, &subject);
-    bool found = strcasestr(note_kind_word(note->kind), word) || strcasestr(text_string(&subject), word) ||
-                 (note->value && strcasestr(note->value, word));
-    array_free(&subject);
-    return found;
+    return strcasestr(note_kind_word(note->kind), word) || strcasestr(text_string(&subject), word) ||
+           (note->value && strcasestr(note->value, word));
 }
 
 static bool info_notes(Session *session, const Args *args, Reply *reply)
@@ -97,12 +90,11 @@ static bool info_notes(Session *session, const Args *args, Reply *reply)
     Error error;
     if (!notes_read(notes, tab->debugger, &error)) reply_say(reply, "%s", error.message);
 
-    json_t *rows = json_array();
+    json_t *rows = json_put_array(reply->data, "notes");
     const char *wanted = arg_text(args, "WORD");
     array_each (note, &notes->lines)
         if (note->kind != NOTE_NONE && (!wanted || mentions(note, wanted)))
             json_array_append_new(rows, json_note(note));
-    reply_set(reply, "notes", rows);
     reply_set(reply, "file", json_text(notes->path));
     reply_set(reply, "unsaved", json_integer((json_int_t)notes->changes.count));
     if (json_array_size(rows) == 0) reply_say(reply, wanted ? "No note has that in it." : "No notes.");
@@ -116,17 +108,13 @@ static bool info_notes(Session *session, const Args *args, Reply *reply)
 
 static bool write_copy(const Notes *notes, const char *path, Reply *reply)
 {
-    File old = {0};
-    NoteList lines = {0};
-    Text text = {0};
+    SCOPED_BY(file_close) File old = {0};
+    SCOPED_BY(note_list_free) NoteList lines = {0};
+    SCOPED Text text = {0};
     notes_file_add_text(&notes->lines, &text);
-    bool ok = (!path_exists(path) || (file_open_text(&old, path, &reply->error) &&
-                                      notes_file_parse(path, file_bytes(&old), &lines, &reply->error))) &&
-              file_write(path, text_bytes(&text), &reply->error);
-    file_close(&old);
-    note_list_free(&lines);
-    array_free(&text);
-    return ok;
+    return (!path_exists(path) || (file_open_text(&old, path, &reply->error) &&
+                                   notes_file_parse(path, file_bytes(&old), &lines, &reply->error))) &&
+           file_write(path, text_bytes(&text), &reply->error);
 }
 
 static bool save_notes(Session *session, const Args *args, Reply *reply)

@@ -1,10 +1,8 @@
 /* `patch`: the edits, and any scenes given as source, as a patch or a new copy of the game. */
 #include "edit/edits.h"
-#include "edit/output.h"
 #include "shell/args.h"
 #include "shell/consent.h"
 #include "shell/present.h"
-#include "shell/session.h"
 
 typedef ARRAY(Revision) RevisionList;
 
@@ -20,7 +18,7 @@ static bool add_source(Session *session, const char *name, const char *path, Rev
 {
     Program *program = session_machine(session)->program;
     int scene = NOWHERE;
-    File file;
+    SCOPED_BY(file_close) File file = {0};
     if (!program_require_scene(program, name, &scene, &reply->error)) return false;
     if (has_scene(revisions, scene)) return reply_fail(reply, "%s is given twice", name);
     if (!file_open_text(&file, path, &reply->error)) return false;
@@ -30,20 +28,18 @@ static bool add_source(Session *session, const char *name, const char *path, Rev
     bool ok =
         program->game->editing->assemble(program, (Source){path, file_bytes(&file)}, revision, &reply->error);
     if (ok && revision->remarks.count) reply_say(reply, "%s", text_string(&revision->remarks));
-    file_close(&file);
     return ok;
 }
 
 static bool add_sources(Session *session, const Args *args, RevisionList *revisions, Reply *reply)
 {
     if (!arg(args, "SCENE")) return true;
-    StringList more = split_words(arg(args, "MORE") ? arg_text(args, "MORE") : "");
+    SCOPED_BY(strings_free) StringList more = split_words(arg(args, "MORE") ? arg_text(args, "MORE") : "");
     bool ok = (arg(args, "SOURCE") && more.count % 2 == 0) ||
               reply_fail(reply, "a source file must follow each scene");
     ok = ok && add_source(session, arg_text(args, "SCENE"), arg_text(args, "SOURCE"), revisions, reply);
     for (size_t i = 0; ok && i < more.count; i += 2)
         ok = add_source(session, more.items[i], more.items[i + 1], revisions, reply);
-    strings_free(&more);
     return ok;
 }
 
@@ -97,8 +93,8 @@ static bool has_changes(const Edits *edits, const Program *program)
 
 static void report(Program *program, const Patching *patching, Reply *reply)
 {
-    json_t *scenes = json_array(), *files = json_array();
-    Text names = {0};
+    json_t *scenes = json_put_array(reply->data, "scenes"), *files = json_put_array(reply->data, "files");
+    SCOPED Text names = {0};
     for (size_t i = 0; i < patching->count; i++) {
         text_add(&names, i ? ", " : "");
         size_t start = names.count;
@@ -112,21 +108,18 @@ static void report(Program *program, const Patching *patching, Reply *reply)
     const OutputFile *main = patching->files.items;
     reply_say(reply, "Wrote %s, %zu bytes, and read it back. Changed: %s.", main->path, main->bytes.count,
               names.count ? text_string(&names) : "no scene");
-    reply_set(reply, "scenes", scenes);
-    reply_set(reply, "files", files);
-    array_free(&names);
 }
 
 static bool write_patch(Session *session, const Args *args, const RevisionList *revisions, Reply *reply)
 {
     Program *program = session_machine(session)->program;
+    SCOPED_BY(output_free)
     Patching patching = {arg_text(args, "-o"), revisions->items, revisions->count, &session->progress};
     bool ok = program->game->editing->build(program, &patching, &reply->error);
     array_each (file, &patching.files)
         ok = ok && may_write(session, &(Output){file->path}, args, reply);
     ok = ok && output_write(program, &patching, &reply->error);
     if (ok) report(program, &patching, reply);
-    output_free(&patching);
     return ok;
 }
 
@@ -140,7 +133,7 @@ static bool patch(Session *session, const Args *args, Reply *reply)
         return reply_fail(reply,
                           "there is nothing to write; `edit` something, or name a scene and its source");
 
-    RevisionList revisions = {0};
+    SCOPED RevisionList revisions = {0};
     bool ok = may_write(session, &(Output){arg_text(args, "-o")}, args, reply) &&
               add_sources(session, args, &revisions, reply);
     bool saves_edits = ok && add_edits(edits, program, &revisions, reply);
@@ -149,7 +142,6 @@ static bool patch(Session *session, const Args *args, Reply *reply)
     if (ok && saves_edits) edits_mark_saved(edits, NOWHERE);
     array_each (revision, &revisions)
         revision_free(revision);
-    array_free(&revisions);
     return ok;
 }
 

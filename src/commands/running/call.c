@@ -21,15 +21,13 @@ static json_t *json_change(const Machine *machine, const ValueChange *change)
 
 static void report_changes(const Machine *before, const Machine *after, Reply *reply)
 {
-    ValueChanges changes = {0};
-    json_t *rows = json_array();
+    SCOPED ValueChanges changes = {0};
+    json_t *rows = json_put_array(reply->data, "changes");
     subroutine_changes(before, after, &changes);
     array_each (change, &changes)
         json_array_append_new(rows, json_change(after, change));
-    reply_set(reply, "changes", rows);
     reply_set(reply, "commands", json_integer((json_int_t)(after->clock.step - before->clock.step) + 1));
     reply_set(reply, "returned", json_boolean(machine_call_depth(after) <= machine_call_depth(before)));
-    array_free(&changes);
 }
 
 /* It is `enter` and then `finish`, so points stop it and history keeps it. */
@@ -70,18 +68,16 @@ static bool parse_variable(const Debugger *debugger, const char *text, Trials *r
 static bool parse_range(const Debugger *debugger, const char *typed, Trials *range, Expr **counts,
                         Error *error)
 {
-    char *text = copy_string(typed);
+    SCOPED char *text = copy_string(typed);
     for (char *tab; (tab = strchr(text, '\t'));)
         *tab = ' ';
     char *first = cut_at(text, " in "), *last = cut_at(first, ".."), *counted = cut_at(last, " count ");
-    bool ok =
-        (last || fail(error, "write `for PLACE in FIRST..LAST`, and then `count EXPR` if you wish")) &&
-        evaluate_number(debugger, KIND_NUMBER, first, &range->first, error) &&
-        evaluate_number(debugger, KIND_NUMBER, last, &range->last, error) &&
-        parse_variable(debugger, text, range, error) &&
-        (!counted || (range->counted = *counts = expr_parse(debugger->machine, skip_spaces(counted), error)));
-    free(text);
-    return ok;
+    return (last || fail(error, "write `for PLACE in FIRST..LAST`, and then `count EXPR` if you wish")) &&
+           evaluate_number(debugger, KIND_NUMBER, first, &range->first, error) &&
+           evaluate_number(debugger, KIND_NUMBER, last, &range->last, error) &&
+           parse_variable(debugger, text, range, error) &&
+           (!counted ||
+            (range->counted = *counts = expr_parse(debugger->machine, skip_spaces(counted), error)));
 }
 
 static void report_trials(const Trials *trials, Reply *reply)
@@ -112,14 +108,13 @@ static bool call(Session *session, const Args *args, Reply *reply)
         return false;
     if (!arg(args, "for") && !arg(args, "RANGE")) return call_once(session, &act, reply);
 
-    Trials trials = {0};
+    SCOPED_BY(trials_free) Trials trials = {0};
     Expr *counted = NULL;
     bool ok = parse_range(debugger, arg(args, "RANGE") ? arg_text(args, "RANGE") : "", &trials, &counted,
                           &reply->error) &&
               trials_run(&trials, debugger, &act, &session->progress, &reply->error);
     if (ok) report_trials(&trials, reply);
     expr_free(counted);
-    trials_free(&trials);
     return ok;
 }
 
@@ -148,7 +143,7 @@ static void show_outcomes(const json_t *data, Text *text)
 {
     const json_t *outcomes = json_object_get(data, "outcomes"), *always = json_object_get(data, "always");
     int64_t runs = json_get_number(data, "runs");
-    json_t *rows = json_array();
+    json_auto_t *rows = json_array();
     json_each (outcome, outcomes) {
         Text odds = {0}, values = {0}, effects = {0};
         int64_t count = json_get_number(outcome, "count");
@@ -166,7 +161,6 @@ static void show_outcomes(const json_t *data, Text *text)
         text_add_char(text, '\n');
     }
     show_table(rows, "odds when outcome", text);
-    json_decref(rows);
 }
 
 static void show_call(const json_t *data, Text *text)

@@ -1,6 +1,4 @@
 /* `info coverage`: which instructions have run. */
-#include "base/lines.h"
-#include "program/flow.h"
 #include "shell/present.h"
 #include "shell/session.h"
 
@@ -13,7 +11,7 @@ typedef struct {
 static void add_coverage(Machine *machine, int scene, int record, Coverage *all, json_t *missed)
 {
     Code code = machine_code(machine, scene, record);
-    InstructionList reached = flow_reach(&code, NULL, 0);
+    SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
     int run = 0, total = 0;
     array_each (instruction, &reached) {
         Location at = {scene, record, instruction->pc};
@@ -21,11 +19,8 @@ static void add_coverage(Machine *machine, int scene, int record, Coverage *all,
         total++;
         run += machine_has_run(machine, at);
         if (!missed || machine_has_run(machine, at)) continue;
-        json_t *row = json_object();
-        json_put_site(row, machine, &(Site){BY_SCRIPT, NO_CONTEXT, at, 0});
-        json_array_append_new(missed, row);
+        json_array_append_new(missed, json_site(machine, &(Site){BY_SCRIPT, NO_CONTEXT, at, 0}));
     }
-    array_free(&reached);
     all->run += run;
     all->total += total;
     Location start = {scene, record, 0};
@@ -42,8 +37,8 @@ static bool info_coverage(Session *session, const Args *args, Reply *reply)
 {
     Machine *machine = session_machine(session);
     const Arg *only = arg(args, "RECORD");
-    Coverage all = {json_array()};
-    json_t *missed = only ? json_array() : NULL;
+    Coverage all = {json_put_array(reply->data, "coverage")};
+    json_t *missed = only ? json_put_array(reply->data, "not_run") : NULL;
     if (only) add_coverage(machine, only->location.scene, only->location.record, &all, missed);
     array_each (scene, &machine->program->scenes) {
         int index = (*scene)->index;
@@ -52,8 +47,6 @@ static bool info_coverage(Session *session, const Args *args, Reply *reply)
         for (int record = 0; !only && visited && record < (int)(*scene)->records.count; record++)
             add_coverage(machine, index, record, &all, NULL);
     }
-    reply_set(reply, "coverage", all.rows);
-    if (missed) reply_set(reply, "not_run", missed);
     reply_say(reply, "%d of %d instructions have run.", all.run, all.total);
     return true;
 }

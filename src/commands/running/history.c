@@ -1,9 +1,5 @@
 /* Commands that go back in a machine's history, and move about in it. */
-#include "base/lines.h"
-#include "debug/travel.h"
 #include "drive/record.h"
-#include "expr/location.h"
-#include "shell/args.h"
 #include "shell/consent.h"
 #include "shell/moments.h"
 #include "shell/present.h"
@@ -83,12 +79,11 @@ static bool info_bookmarks(Session *session, const Args *args, Reply *reply)
 
 static bool info_inputs(Session *session, const Args *args, Reply *reply)
 {
-    json_t *rows = json_array();
+    json_t *rows = json_put_array(reply->data, "inputs");
     array_each (input, &session_debugger(session)->history.inputs)
         json_array_append_new(
             rows,
             json_clock("command", json_act(session_machine(session)->program, &input->act), input->clock));
-    reply_set(reply, "inputs", rows);
     if (json_array_size(rows) == 0) reply_say(reply, "You have not acted on this machine.");
     return true;
 }
@@ -99,12 +94,12 @@ static bool record_save(Session *session, const Args *args, Reply *reply)
     const char *path = arg_text(args, "FILE"), *title = debugger->machine->program->title;
     if (!require_history(debugger, &reply->error)) return false;
 
-    Text script = {0};
+    SCOPED Text script = {0};
     text_printf(&script, "# The inputs of a run of %.*s. Open the same files, and add -x with this one.\n",
                 (int)strcspn(path_name(title), "\r\n"), path_name(title));
     if (session->selected && same(title, session->tabs.items[0]->debugger->machine->program->title))
         text_printf(&script, "machine %zu\n", session->selected + 1); /* of several that open together */
-    ActList acts = record_acts(debugger, debugger->machine->clock);
+    SCOPED_BY(acts_free) ActList acts = record_acts(debugger, debugger->machine->clock);
     array_each (act, &acts) {
         act_add_command(debugger->machine->program, act, &script);
         if (act->reason) text_printf(&script, "  # %s %d", stop_reason_word(act->reason), (int)act->value);
@@ -112,8 +107,6 @@ static bool record_save(Session *session, const Args *args, Reply *reply)
     }
     bool ok = write_if_allowed(session, &(Output){path, text_bytes(&script)}, args, reply);
     if (ok) reply_say(reply, "Wrote %zu command%s to %s.", acts.count, plural((int64_t)acts.count), path);
-    acts_free(&acts);
-    array_free(&script);
     return ok;
 }
 

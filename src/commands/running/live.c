@@ -6,11 +6,10 @@
 
 enum { DEFAULT_TIMEOUT = 5, TIMEOUT_LIMIT = 600, DEFAULT_VERIFY_COUNT = 1000 };
 
-static void announce_machine(Session *session, Text *notes, Reply *reply)
+static void announce_machine(Session *session, const Text *notes, Reply *reply)
 {
     reply_set(reply, "machine", json_integer((json_int_t)session->selected + 1));
     reply_say(reply, "%s", text_string(notes));
-    array_free(notes);
 }
 
 static const Game *game_that_attaches(void)
@@ -37,7 +36,7 @@ static bool attach(Session *session, const Args *args, Reply *reply)
     const Debugger *selected = session_debugger(session);
     Attachment attachment = {name, (int)seconds * 1000, game_that_attaches(),
                              selected ? selected->machine->program : NULL};
-    Text notes = {0};
+    SCOPED Text notes = {0};
     Debugger *debugger = live_attach(&attachment, &session->progress, &notes, &reply->error);
     if (!debugger) return false;
     session_add(session, debugger, false);
@@ -48,16 +47,13 @@ static bool attach(Session *session, const Args *args, Reply *reply)
 static bool fork_machine(Session *session, const Args *args, Reply *reply)
 {
     Debugger *debugger = session_debugger(session);
-    Text notes = {0};
+    SCOPED Text notes = {0};
     text_printf(&notes, "Machine %zu is a copy of machine %zu, and nothing done to it reaches that one.\n",
                 session->tabs.count + 1, session->selected + 1);
     Machine *copy = debugger_is_live(debugger)
                         ? live_fork(debugger, &session->progress, &notes, &reply->error)
                         : machine_clone(debugger->machine);
-    if (!copy) {
-        array_free(&notes);
-        return false;
-    }
+    if (!copy) return false;
     text_truncate(&notes, notes.count - 1);
     session_add(session, debugger_new(copy, true), false);
     announce_machine(session, &notes, reply);
@@ -90,7 +86,7 @@ static bool detach(Session *session, const Args *args, Reply *reply)
     if (session->tabs.count == 1 && !fork_machine(session, args, reply)) return false;
     const char *connection = live_connection(session->tabs.items[index]->debugger);
     json_object_del(reply->data, "message");
-    Text notes = {0};
+    SCOPED Text notes = {0};
     if (connection)
         text_printf(&notes, "Detached from %s; the game runs on.", connection);
     else
@@ -142,7 +138,7 @@ static bool verify(Session *session, const Args *args, Reply *reply)
 {
     Debugger *debugger = session_debugger(session);
     uint64_t count = 0;
-    Verdict verdict = {0};
+    SCOPED_BY(verdict_free) Verdict verdict = {0};
     if (!require_live(session, args, reply) ||
         !arg_count(args, "N", DEFAULT_VERIFY_COUNT, INT32_MAX, &count, &reply->error) ||
         !live_verify(debugger, count, &session->progress, &verdict, &reply->error))
@@ -157,7 +153,6 @@ static bool verify(Session *session, const Args *args, Reply *reply)
     reply_set(reply, "skipped", json_integer((json_int_t)verdict.skipped));
     reply_set(reply, "differences", differences);
     reply_set_stop(reply);
-    verdict_free(&verdict);
     if (verdict.differed)
         return reply_fail(reply, "scenedbg and the game differ; please report the lines above");
     if (debugger->stop.reason == STOP_FAULT) return reply_fail(reply, "the check did not finish");

@@ -2,10 +2,8 @@
 #include "shell/points.h"
 #include "base/lines.h"
 #include "expr/location.h"
-#include "shell/args.h"
 #include "shell/keeping.h"
 #include "shell/present.h"
-#include "shell/session.h"
 
 static Points *points_of(const Session *session)
 {
@@ -32,7 +30,7 @@ static bool announce(Session *session, const Point *point, Reply *reply)
 {
     if (!point) return false;
     const Machine *machine = session_machine(session);
-    Text subject = {0};
+    SCOPED Text subject = {0};
     point_add_subject(machine, point, &subject);
     if (point->event == EVENT_ARRIVE) {
         text_add(&subject, ": ");
@@ -45,7 +43,6 @@ static bool announce(Session *session, const Point *point, Reply *reply)
               waits ? ", once that exists" : "");
     if (point->target != NO_CONTEXT && !scene_has_context(machine, point->target))
         reply_say(reply, "This scene has no such context; `info records` lists their ids.");
-    array_free(&subject);
     return keep_point(session, point->id, reply);
 }
 
@@ -63,9 +60,8 @@ static bool trace(Session *session, const Args *args, Reply *reply)
     array_each (command, &session->commands)
         is_command |= command->traits & SETS_POINT && what[length] && strcspn(command->name, " ") == length &&
                       strncmp(command->name, what, length) == 0;
-    char *line = copy_formatted("%s%s", is_command ? "" : "break ", what);
+    SCOPED char *line = copy_formatted("%s%s", is_command ? "" : "break ", what);
     Point *point = point_set_by_line(session, line, false, &reply->error);
-    free(line);
     if (point) point->trace = true;
     return announce(session, point, reply);
 }
@@ -115,12 +111,11 @@ static bool commands(Session *session, const Args *args, Reply *reply)
     bool ok = true;
     for (; ok && rest && *(rest = skip_spaces(rest)); rest += *rest == ';') {
         size_t length = strcspn(rest, ";");
-        char *line = copy_chars(rest, length);
+        SCOPED char *line = copy_chars(rest, length);
         for (size_t end = length; end && strchr(" \t", line[end - 1]);)
             line[--end] = '\0';
         ok = same(line, "end") || point_add_command(session, point, line, &reply->error);
         rest += length;
-        free(line);
     }
     if (!ok) strings_free(&point->commands);
     point->resumes &= ok;
@@ -155,23 +150,22 @@ static bool change_points(Session *session, const Args *args, Reply *reply)
         reply->want = WANT_CONSENT;
         return reply_fail(reply, "name the points to delete");
     }
-    IntList ids = {0};
-    bool ok = take_ids(session, args, &ids, reply);
-    for (size_t i = 0; ok && i < ids.count; i++) {
+    SCOPED IntList ids = {0};
+    if (!take_ids(session, args, &ids, reply)) return false;
+    array_each (id, &ids) {
         if (same(args->command->name, "delete"))
-            points_remove(points_of(session), ids.items[i]);
+            points_remove(points_of(session), *id);
         else
-            points_enable(points_of(session), points_find(points_of(session), ids.items[i]),
-                          same(args->command->name, "enable"));
-        keeping_update_point(session, ids.items[i]);
+            points_find(points_of(session), *id)->enabled = same(args->command->name, "enable");
+        keeping_update_point(session, *id);
     }
-    array_free(&ids);
-    return ok && keeping_save(session, reply);
+    points_rearm(points_of(session));
+    return keeping_save(session, reply);
 }
 
 static bool info_breakpoints(Session *session, const Args *args, Reply *reply)
 {
-    json_t *rows = json_array();
+    json_t *rows = json_put_array(reply->data, "breakpoints");
     array_each (point, &points_of(session)->all) {
         json_t *row = json_object(), *lines = json_strings(&point->commands);
         Text subject = {0};
@@ -190,7 +184,6 @@ static bool info_breakpoints(Session *session, const Args *args, Reply *reply)
         json_put(row, "commands", lines);
         json_array_append_new(rows, row);
     }
-    reply_set(reply, "breakpoints", rows);
     if (json_array_size(rows) == 0) reply_say(reply, "No breakpoints, watchpoints or catchpoints.");
     return true;
 }

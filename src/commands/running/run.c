@@ -1,6 +1,5 @@
 /* Commands that run the machine. */
 #include "expr/location.h"
-#include "shell/args.h"
 #include "shell/running.h"
 
 static bool start(const Args *args, Goal goal, Reply *reply)

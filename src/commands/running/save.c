@@ -9,8 +9,7 @@ static const Saves *require_card(const Session *session, Reply *reply)
 {
     const Machine *machine = session_machine(session);
     if (machine_has_card(machine)) return machine->game->saves;
-    error_set(&reply->error, "no memory card is open; `open` takes one with --save FILE");
-    return NULL;
+    return fail_with(NULL, &reply->error, "no memory card is open; `open` takes one with --save FILE");
 }
 
 static json_t *json_save(const SaveSummary *save)
@@ -38,13 +37,11 @@ static bool info_saves(Session *session, const Args *args, Reply *reply)
 {
     const Saves *saves = require_card(session, reply);
     if (!saves) return false;
-    SaveList list = {0};
+    SCOPED SaveList list = {0};
     saves->list(session_machine(session), &list);
-    json_t *rows = json_array();
+    json_t *rows = json_put_array(reply->data, "saves");
     array_each (save, &list)
         json_array_append_new(rows, json_save(save));
-    reply_set(reply, "saves", rows);
-    array_free(&list);
     return true;
 }
 
@@ -55,10 +52,9 @@ static bool load_save(Session *session, const Args *args, Reply *reply)
     Act act = act_verb(&saves->load, arg_number(args, "N", 0));
     if (!reply_act(reply, &act)) return false;
     debugger_stop_here(session_debugger(session), STOP_STEP, "");
-    Text notes = {0};
+    SCOPED Text notes = {0};
     saves->describe(session_machine(session), &notes);
     reply_say(reply, "%s", text_string(&notes));
-    array_free(&notes);
     return true;
 }
 
@@ -68,13 +64,12 @@ static bool export_save(Session *session, const Args *args, Reply *reply)
     if (!saves) return false;
     const Machine *machine = session_machine(session);
     const char *path = arg_text(args, "FILE");
-    Buffer card = {0};
+    SCOPED Buffer card = {0};
     bool ok = saves->write_back(machine, path, &card, &reply->error) &&
               write_if_allowed(session, &(Output){path, buffer_bytes(&card)}, args, reply);
     if (ok)
         reply_say(reply, "Wrote %s, a copy of %s with the present progress.", path,
                   path_name(saves->card_path(machine->program)));
-    array_free(&card);
     return ok;
 }
 

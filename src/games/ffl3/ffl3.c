@@ -4,9 +4,6 @@
 #include "games/ffl3/run/describe.h"
 #include "source/lexer.h"
 
-extern const Analysis acc24_analysis;
-extern const struct Contents acc24_contents;
-extern const struct Datapath acc24_datapath;
 extern const struct Editing acc24_editing;
 
 /* A ROM's subroutines never move. */
@@ -71,8 +68,7 @@ static AnchorResult parse_anchor(const Program *program, const char *text, Ancho
         locate(scene, bank, address, anchor))
         return ANCHOR_FOUND;
     if (!strchr(text, ':')) return ANCHOR_ABSENT;
-    error_set(error, "no script can be at %s", text);
-    return ANCHOR_WRONG;
+    return fail_with(ANCHOR_WRONG, error, "no script can be at %s", text);
 }
 
 const Game ffl3_game = {

@@ -1,12 +1,10 @@
 /* Legend of Legaia, as the rest of scenedbg sees it. */
 #include "games/legaia/analysis/analysis.h"
-#include "games/legaia/analysis/flag_menu.h"
 #include "games/legaia/analysis/ground.h"
 #include "games/legaia/checks/checks.h"
 #include "games/legaia/checks/retail.h"
 #include "games/legaia/progress/saves.h"
 #include "games/legaia/run/describe.h"
-#include "source/lexer.h"
 
 extern const struct Contents field_contents;
 extern const struct Editing field_editing;

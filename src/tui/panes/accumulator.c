@@ -98,7 +98,7 @@ static void add_registers(const Pane *pane, const View *view, int row, Line *lin
 
 static void add_stack(const View *view, Line *line)
 {
-    SiteList frames = {0};
+    SCOPED SiteList frames = {0};
     view->machine->type->backtrace(view->machine, &frames);
     line_add(line, STYLE_QUIET, frames.count > 1 ? "stack" : "stack empty");
     for (size_t i = 1; i < frames.count; i++) {
@@ -108,7 +108,6 @@ static void add_stack(const View *view, Line *line)
         line_printf(line, STYLE_PLAIN, "%04x", frames.items[i].at.pc);
         line_end_subject(line);
     }
-    array_free(&frames);
 }
 
 static void add_term(const View *view, const DatapathTerm *term, Line *line)
@@ -142,4 +141,4 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
 }
 
 const PaneType accumulator_pane = {"accumulator", "Accumulator", "", sizeof(Shown), suits, prepare, fill_row,
-                                   array_release, .visits = true};
+                                   release_block, .visits = true};

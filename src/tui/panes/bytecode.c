@@ -1,6 +1,4 @@
 /* The selected context's record, with its jumps drawn and what the instruction that is due will do. */
-#include "expr/location.h"
-#include "program/comments.h"
 #include "tui/panes/panes.h"
 
 enum { LANES = 3, LONGEST_ARROW = 48, ARROW_HEAD = 16 };
@@ -52,7 +50,7 @@ static void draw_arrows(Listing *listing)
 {
     free(listing->arrows);
     listing->arrows = allocate(listing->rows.count, sizeof *listing->arrows);
-    ARRAY(Arrow) arrows = {0};
+    SCOPED ARRAY(Arrow) arrows = {0};
     array_each (row, &listing->rows) {
         for (size_t i = 0; i < row->target_count && !row->calls; i++) {
             const Instruction *target = flow_find(&listing->rows, row->targets[i]);
@@ -64,7 +62,6 @@ static void draw_arrows(Listing *listing)
     array_sort(&arrows, shortest_first);
     array_each (arrow, &arrows)
         draw_arrow(listing, arrow->from, arrow->to);
-    array_free(&arrows);
 }
 
 static void look_ahead(Listing *listing, const View *view)
@@ -132,12 +129,11 @@ static void add_marks(const Listing *listing, const View *view, Location at, Lin
 
 static void add_bytes(const Listing *listing, const Instruction *row, size_t room, Line *line)
 {
-    Text hex = {0};
+    SCOPED Text hex = {0};
     int end = line->width + 3 * (int)room;
     text_add_bytes(&hex, code_bytes(&listing->code, row->pc, row->size > room ? room - 1 : row->size), " ");
     line_printf(line, STYLE_QUIET, "%s%s", text_string(&hex), row->size > room ? " .." : "");
     line_pad(line, end);
-    array_free(&hex);
 }
 
 static void fill_row(Pane *pane, const View *view, int index, Line *line)
@@ -148,13 +144,12 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
     bool current = location_equal(at, listing->here);
     line_about_location(line, view, at);
     add_marks(listing, view, at, line);
-    Text pc = {0};
+    SCOPED Text pc = {0};
     program_add_pc(view->machine->program, row->pc, true, &pc);
     line_add(line, current ? STYLE_STRONG : STYLE_QUIET, text_string(&pc));
     text_truncate(&pc, 0);
     program_add_pc(view->machine->program, code_end(&listing->code), true, &pc);
     line_pad(line, 3 + MAX((int)pc.count, 5));
-    array_free(&pc);
     if (pane->area.width >= 48)
         add_bytes(listing, row, pane->area.width >= 72 ? 7 : pane->area.width >= 56 ? 5 : 3, line);
     for (int lane = 0; lane <= LANES; lane++) {
@@ -164,14 +159,13 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
 
     const char *label = code_label(&listing->code, row->pc);
     if (label) line_printf(line, STYLE_NAME, "%s: ", label);
-    Text text = {0};
+    SCOPED Text text = {0};
     code_add_row(&listing->code, row, &text);
     line_add_code(line, text_string(&text),
                   row->invalid     ? STYLE_ALERT
                   : !row->mnemonic ? STYLE_QUIET
                   : current        ? STYLE_STRONG
                                    : STYLE_PLAIN);
-    array_free(&text);
     if (current && listing->outlook[0]) line_printf(line, STYLE_NAME, "  ; %s", listing->outlook);
     const char *comment = code_comment(&listing->code, row);
     if (comment) line_printf(line, STYLE_QUIET, "  ; %s", comment);

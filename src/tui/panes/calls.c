@@ -31,7 +31,7 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     line_printf(line, fresh ? STYLE_STRONG : STYLE_QUIET, "%s%5llu ", fresh ? "+" : " ",
                 (unsigned long long)call->frame);
 
-    Text text = {0};
+    SCOPED Text text = {0};
     if (call->site.context != NO_CONTEXT)
         symbols_add_name(&machine->program->symbols, &text, KIND_CONTEXT, call->site.context,
                          call->site.at.scene);
@@ -40,7 +40,6 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     text_truncate(&text, 0);
     call_add_text(call, &machine->program->symbols, &text);
     line_add_code(line, text_string(&text), STYLE_PLAIN);
-    array_free(&text);
 }
 
 const PaneType calls_pane = {"calls", "Engine calls", "none yet", 0,

@@ -27,8 +27,7 @@ static int digits_of(const Variable *field)
 static void add_item(const View *view, const Span *span, int width, Line *line)
 {
     Place place;
-    Error ignored;
-    if (!span_place(view->machine, span, 0, &place, &ignored)) return;
+    if (!span_place(view->machine, span, 0, &place, IGNORED)) return;
     long long value = memory_peek(view->machine, place);
     int digits = digits_of(span->variable);
     bool blank = value == 0 || value == place.mask;

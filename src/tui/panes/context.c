@@ -45,10 +45,9 @@ static void add_value(const View *view, const Variable *field, int id, int end, 
 {
     Span span = {field, view->machine->type->structs, id, 0, 1};
     Place place;
-    Error ignored;
-    if (!span_place(view->machine, &span, 0, &place, &ignored)) return;
+    if (!span_place(view->machine, &span, 0, &place, IGNORED)) return;
     int64_t value = memory_peek(view->machine, place), old = 0;
-    Text text = {0};
+    SCOPED Text text = {0};
     kind_add_number(&text, field->kind, value);
     line_about_span(line, view, &span);
     line_add(line, view_style(view, place, STYLE_PLAIN), text_string(&text));
@@ -59,7 +58,6 @@ static void add_value(const View *view, const Variable *field, int id, int end, 
     if (view_changed(view, place, &old)) kind_add_number(&text, field->kind, old);
     if (text.count && line->width + (int)text.count + 7 < end)
         line_printf(line, STYLE_QUIET, " (was %s)", text_string(&text));
-    array_free(&text);
 }
 
 static void fill_row(Pane *pane, const View *view, int row, Line *line)
@@ -78,4 +76,4 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
 }
 
 const PaneType context_pane = {
-    "context", "Context", "no context is selected", sizeof(Fields), NULL, prepare, fill_row, array_release};
+    "context", "Context", "no context is selected", sizeof(Fields), NULL, prepare, fill_row, release_block};

@@ -45,11 +45,10 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     line_add(line, targeted ? STYLE_CROSS : STYLE_NAME, context_name(view->machine, context));
     line_pad(line, 8 + MIN(roster->name_width, 16));
 
-    Text location = {0};
+    SCOPED Text location = {0};
     int state_column = line->width + 12;
     if (context->at.record != NOWHERE) location_add_text(view->machine, context->at, &location);
     line_add(line, STYLE_PLAIN, text_string(&location));
-    array_free(&location);
     line_pad(line, state_column);
 
     bool idle = context->state == CONTEXT_IDLE;
@@ -61,4 +60,4 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
 }
 
 const PaneType contexts_pane = {"contexts", "Contexts", "no script is running", sizeof(Roster), NULL,
-                                prepare,    fill_row,   array_release};
+                                prepare,    fill_row,   release_block};

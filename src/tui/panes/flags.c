@@ -34,7 +34,7 @@ static Interest flag_interest(const View *view, const Span *flag, Place place)
 
 static void add_bank(Grid *grid, const View *view, Span bank, uint32_t per_row)
 {
-    PlaceList places = {0};
+    SCOPED PlaceList places = {0};
     span_places(view->machine, &bank, &places);
     for (uint32_t first = 0; first < places.count; first += per_row) {
         FlagRow row = {
@@ -47,7 +47,6 @@ static void add_bank(Grid *grid, const View *view, Span bank, uint32_t per_row)
         }
         array_push(grid, row);
     }
-    array_free(&places);
 }
 
 static void add_banks(Grid *grid, const View *view, const Variable *table, const StructType *owner,
@@ -97,12 +96,11 @@ static void add_names(const View *view, const Span *flags, const PlaceList *plac
             Span flag = span_item(flags, i);
             const Symbol *name = flag_name(view, &flag);
             if (flag_interest(view, &flag, places->items[i]) != level || (!name && level == SET)) continue;
-            Text text = {0};
+            SCOPED Text text = {0};
             symbols_add_name(&view->machine->program->symbols, &text, flag.variable->kind, flag.first,
                              EVERY_SCENE);
             line_add(line, STYLE_PLAIN, " ");
             line_add(line, view_style(view, places->items[i], STYLE_NAME), text_string(&text));
-            array_free(&text);
         }
     }
 }
@@ -110,13 +108,12 @@ static void add_names(const View *view, const Span *flags, const PlaceList *plac
 static void fill_row(Pane *pane, const View *view, int row, Line *line)
 {
     const Span *flags = &((const Grid *)pane->state)->items[row].flags;
-    Text first = {0};
+    SCOPED Text first = {0};
     kind_add_number(&first, flags->variable->kind, flags->first);
     line_printf(line, STYLE_PLAIN, "%-5s ", flags->variable->name);
     line_printf(line, STYLE_QUIET, "%5s", text_string(&first));
-    array_free(&first);
 
-    PlaceList places = {0};
+    SCOPED PlaceList places = {0};
     span_places(view->machine, flags, &places);
     for (uint32_t i = 0; i < places.count; i++) {
         Place place = places.items[i];
@@ -132,7 +129,6 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
         line_end_subject(line);
     }
     add_names(view, flags, &places, line);
-    array_free(&places);
 }
 
-const PaneType flags_pane = {"flags", "Flags", "", sizeof(Grid), has_banks, prepare, fill_row, array_release};
+const PaneType flags_pane = {"flags", "Flags", "", sizeof(Grid), has_banks, prepare, fill_row, release_block};

@@ -1,6 +1,5 @@
 /* What commands have said. A line that names a location can be followed to it. */
 #include "expr/location.h"
-#include "shell/args.h"
 #include "tui/panes/panes.h"
 
 static void prepare(Pane *pane, const View *view)
@@ -16,8 +15,7 @@ static void find_location(const View *view, const char *text, Line *line)
         char word[64];
         FORMAT(word, "%.*s", (int)length - (strchr(":,.;", text[length - 1]) != NULL), text);
         Location location;
-        Error ignored;
-        if (!strpbrk(word, "[:") || !location_parse(&scope, NO_LOCATION, word, &location, &ignored)) continue;
+        if (!strpbrk(word, "[:") || !location_parse(&scope, NO_LOCATION, word, &location, IGNORED)) continue;
         line_about_location(line, view, location);
         return;
     }

@@ -16,11 +16,10 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     line_add(line, STYLE_ALERT, glyph(point->enabled ? GLYPH_BREAKPOINT : GLYPH_DISABLED));
     line_printf(line, STYLE_STRONG, "%s", was_hit ? glyph(GLYPH_CURRENT) : " ");
 
-    Text subject = {0};
+    SCOPED Text subject = {0};
     point_add_subject(view->machine, point, &subject);
     line_printf(line, point->enabled ? STYLE_PLAIN : STYLE_QUIET, "%d %s %s", point->id,
                 point->trace ? "trace" : point_kind_word(point), text_string(&subject));
-    array_free(&subject);
     if (point->condition) line_printf(line, STYLE_NAME, " if %s", expr_text(point->condition));
     line_printf(line, STYLE_QUIET, "  %llu hit%s", (unsigned long long)point->hits,
                 plural((int64_t)point->hits));

@@ -14,8 +14,7 @@ static void prepare(Pane *pane, const View *view)
     const Saves *card = view->machine->game->saves;
     saves->count = 0;
     card->list(view->machine, saves);
-    for (size_t i = saves->count; i--;)
-        if (!saves->items[i].of_this_game) array_remove(saves, i);
+    array_keep(save, saves, save->of_this_game);
     array_each (save, saves)
         if (save->loaded) pane->anchor = (int)(save - saves->items);
     pane->row_count = (int)saves->count;
@@ -40,4 +39,4 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     line_add(line, STYLE_NAME, save->party);
 }
 
-const PaneType saves_pane = {"saves", "Saves", "", sizeof(SaveList), suits, prepare, fill_row, array_release};
+const PaneType saves_pane = {"saves", "Saves", "", sizeof(SaveList), suits, prepare, fill_row, release_block};

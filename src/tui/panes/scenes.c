@@ -8,7 +8,7 @@ static void prepare(Pane *pane, const View *view)
     SceneRows *rows = pane->state;
     Program *program = view->machine->program;
     int loaded = machine_scene(view->machine), open = pane->pinned ? pane->location.scene : loaded;
-    IntList scenes = program_all_scenes(program);
+    SCOPED IntList scenes = program_all_scenes(program);
     rows->count = 0;
     array_each (scene, &scenes) {
         if (*scene == open) pane->anchor = (int)rows->count;
@@ -24,19 +24,17 @@ static void prepare(Pane *pane, const View *view)
         text_printf(&pane->subtitle, "%s%s", damage == program->damaged.items ? ", and damaged " : ", ",
                     damage->name);
     if (loaded == NOWHERE) text_add(&pane->subtitle, ": type to search, Enter to load");
-    array_free(&scenes);
 }
 
 static void fill_scene(const View *view, const Scene *scene, Line *line)
 {
     Program *program = view->machine->program;
-    Text name = {0};
+    SCOPED Text name = {0};
     program_add_scene_name(program, &name, scene->index);
     line_subject(line, ABOUT_SCENE, "%s", text_string(&name));
     line_printf(line, STYLE_STRONG, "%s %s",
                 scene->index == machine_scene(view->machine) ? glyph(GLYPH_CURRENT) : " ",
                 text_string(&name));
-    array_free(&name);
     line_pad(line, 15);
     line_printf(line, STYLE_QUIET, "%4zu record%s", scene->records.count,
                 plural((int64_t)scene->records.count));
@@ -66,4 +64,4 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
 
 const PaneType scenes_pane = {"scenes",          "Scenes",     "this file holds no scene",
                               sizeof(SceneRows), NULL,         prepare,
-                              fill_row,          array_release};
+                              fill_row,          release_block};

@@ -111,10 +111,9 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
         return;
     }
     Lane lane = chart->lanes.items[row - 1];
-    Text name = {0};
+    SCOPED Text name = {0};
     symbols_add_name(&view->machine->program->symbols, &name, KIND_CONTEXT, lane.context, lane.scene);
     line_printf(line, STYLE_NAME, "%-*.*s ", LABEL_WIDTH - 1, LABEL_WIDTH - 1, text_string(&name));
-    array_free(&name);
 
     for (int column = 0; column < chart->columns; column++) {
         Deed deed = main_deed(chart, column, lane.context);

@@ -104,4 +104,4 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
 }
 
 const PaneType variables_pane = {"variables", "Variables", "",       sizeof(Page),
-                                 suits,       prepare,     fill_row, array_release};
+                                 suits,       prepare,     fill_row, release_block};

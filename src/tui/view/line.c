@@ -73,10 +73,9 @@ void line_add(Line *line, Style style, const char *string)
 
 void line_printf(Line *line, Style style, const char *format, ...)
 {
-    Text text = {0};
+    SCOPED Text text = {0};
     text_add_formatted(&text, format);
     line_add(line, style, text_string(&text));
-    array_free(&text);
 }
 
 void line_pad(Line *line, int column)

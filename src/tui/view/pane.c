@@ -76,7 +76,7 @@ static int find_subject(const Line *line, const char *words)
 
 static void apply_filter(Pane *pane, const View *view)
 {
-    Line line = {0};
+    SCOPED_BY(line_free) Line line = {0};
     pane->matches.count = 0;
     for (int row = 0; row < MIN(pane->row_count, FILTER_ROW_LIMIT); row++) {
         line_clear(&line);
@@ -86,7 +86,6 @@ static void apply_filter(Pane *pane, const View *view)
         if (item != NOWHERE || strcasestr(text_string(&line.text), text_string(&pane->filter)))
             array_push(&pane->matches, row);
     }
-    line_free(&line);
     pane->anchor = 0;
 }
 
@@ -115,7 +114,7 @@ static const Subject *subject_at_cursor(Pane *pane, const Line *line)
 
 void pane_draw(Pane *pane, const View *view)
 {
-    Line line = {0};
+    SCOPED_BY(line_free) Line line = {0};
     const Rectangle *area = &pane->area;
     for (int i = 0; i < area->height; i++) {
         fill(pane, view, pane->top + i, &line);
@@ -130,16 +129,14 @@ void pane_draw(Pane *pane, const View *view)
         }
         line_draw(&line, placement);
     }
-    line_free(&line);
 }
 
 bool pane_subject(Pane *pane, const View *view, Subject *subject)
 {
-    Line line = {0};
+    SCOPED_BY(line_free) Line line = {0};
     fill(pane, view, pane->row, &line);
     const Subject *found = subject_at_cursor(pane, &line);
     if (found) *subject = *found;
-    line_free(&line);
     return found;
 }
 
@@ -158,19 +155,18 @@ void pane_scroll(Pane *pane, int rows)
 
 int pane_overhang(Pane *pane, const View *view)
 {
-    Line line = {0};
+    SCOPED_BY(line_free) Line line = {0};
     int widest = 0;
     for (int i = 0; i < pane->area.height; i++) {
         fill(pane, view, pane->top + i, &line);
         widest = MAX(widest, line.width);
     }
-    line_free(&line);
     return MAX(widest - pane->area.width - pane->pan, 0);
 }
 
 void pane_move_sideways(Pane *pane, const View *view, int direction)
 {
-    Line line = {0};
+    SCOPED_BY(line_free) Line line = {0};
     fill(pane, view, pane->row, &line);
     int count = (int)line.subjects.count, item = MIN(pane->item, count - 1) + direction;
     pane->browsing = true;
@@ -181,18 +177,16 @@ void pane_move_sideways(Pane *pane, const View *view, int direction)
     else
         pane->pan = CLAMP(pane->pan + direction * MAX(pane->area.width / 4, 1), 0,
                           pane->pan + pane_overhang(pane, view));
-    line_free(&line);
 }
 
 bool pane_point(Pane *pane, const View *view, int y, int x)
 {
     int row = pane->top + y - pane->area.y, item = 0;
     if (row < pane->top || row >= shown_count(pane)) return false;
-    Line line = {0};
+    SCOPED_BY(line_free) Line line = {0};
     fill(pane, view, row, &line);
     array_each (subject, &line.subjects)
         if (subject->first_column <= x - pane->area.x) item = (int)(subject - line.subjects.items);
-    line_free(&line);
     bool again = pane->focused && row == pane->row && item == pane->item;
     pane->browsing = true;
     pane->row = row;
@@ -218,10 +212,9 @@ void line_about_span(Line *line, const View *view, const Span *span)
 {
     const Variable *variable = span->variable;
     bool is_flag = variable_is_bank(variable);
-    Text text = {0};
+    SCOPED Text text = {0};
     span_add_expression(span, &text);
     Subject *subject = line_subject(line, is_flag ? ABOUT_FLAG : ABOUT_VALUE, "%s", text_string(&text));
-    array_free(&text);
 
     const Symbols *symbols = &view->machine->program->symbols;
     int64_t id = 0;
@@ -236,10 +229,9 @@ void line_about_span(Line *line, const View *view, const Span *span)
 void line_about_location(Line *line, const View *view, Location location)
 {
     if (location.record == NOWHERE) return;
-    Text text = {0};
+    SCOPED Text text = {0};
     location_add_text(view->machine, location, &text);
     line_subject(line, ABOUT_LOCATION, "%s", text_string(&text));
-    array_free(&text);
 }
 
 void line_add_code(Line *line, const char *code, Style style)

@@ -38,7 +38,7 @@ typedef struct {
     void (*prepare)(Pane *pane, const View *view);
     void (*fill_row)(Pane *pane, const View *view, int row, Line *line);
     void (*close)(
-        void *state); /* optional; frees what it holds: array_release, if that is one list at its start */
+        void *state); /* optional; frees what it holds: release_block, if that is one list at its start */
     bool follows_end; /* it shows its last rows, as a log does */
     bool visits;      /* it keeps its slot even to show a machine that is not selected */
     bool pans_itself; /* it reads `pan`, instead of having its rows scrolled sideways */

@@ -19,8 +19,7 @@ static const char *outcome(void)
     const Field *f = as_const_field(the_machine());
     Text text = {0};
     text_printf(&text, "%sgold %u\n", run_text("info flags"), peek32(f, RAM_GOLD));
-    NodeList list;
-    nodes_list_contexts(f, &list);
+    NodeList list = nodes_list_contexts(f);
     list.items[list.count++] = player(f);
     for (const Node *node = list.items; node < list.items + list.count; node++)
         text_printf(&text, "%#x at %#x, (%d, %d)\n", node_id(f, *node), peek16(f, *node + NODE_PC),
@@ -113,8 +112,7 @@ TEST(the_games_own_pager_and_glide_are_taken_over)
     run("set u32[%u] = 0x19", RAM_BOX);
     run("set u32[%u] = u32[%u] + 3", RAM_BOX_TEXT, RAM_BOX_TEXT);
     run("spawn P2[0] --force");
-    NodeList list;
-    nodes_list_contexts(as_field(the_machine()), &list);
+    NodeList list = nodes_list_contexts(as_field(the_machine()));
     run("set u32[%u] = %u", list.items[2] + NODE_TICK, TICK_CAMERA_GLIDE);
     run("write %u 0a006400", list.items[2] + 0x9C);
 

@@ -13,8 +13,8 @@ static const char *entered_by(const Acc24Program *program, int32_t pc)
 static void starts(const Program *program, int scene, StartList *starts)
 {
     const Acc24Program *own = acc24_program(program);
-    IntList roots = {0};
-    InstructionList reached = {0};
+    SCOPED IntList roots = {0};
+    SCOPED InstructionList reached = {0};
     for (StartKind kind = START_ENGINE; kind <= START_UNKNOWN; kind++) {
         array_each (entry, &own->entries) {
             const char *detail = entered_by(own, *entry);
@@ -26,8 +26,6 @@ static void starts(const Program *program, int scene, StartList *starts)
             reached = acc24_walk(acc24_space(program), &roots, true);
         }
     }
-    array_free(&roots);
-    array_free(&reached);
 }
 
 static bool act_for_start(const Program *program, int scene, const Start *start, bool force, Act *act)

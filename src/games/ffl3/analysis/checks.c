@@ -148,7 +148,7 @@ static void check_destinations(const Audit *audit, const Instruction *command)
                "it jumps by an entry that is past the end of the table");
         return;
     }
-    IntList destinations = acc24_destinations(audit->program, command);
+    SCOPED IntList destinations = acc24_destinations(audit->program, command);
     array_each (pc, &destinations) {
         if (audit->marks[*pc] & ROW_INSIDE)
             report(audit, SEVERITY_ERROR, "bad-jump", command->pc, "it jumps into the middle of a command");
@@ -156,7 +156,6 @@ static void check_destinations(const Audit *audit, const Instruction *command)
             report(audit, SEVERITY_ERROR, "bad-jump", command->pc,
                    "it jumps to RAM in which no code has been put");
     }
-    array_free(&destinations);
 }
 
 /* Without the ROM, code that lies in it may be meant to run on into the game's. */
@@ -187,10 +186,9 @@ static void check_command(const Audit *audit, const Instruction *command)
 
 void acc24_check_record(const Code *code, const InstructionList *reached, FindingList *findings)
 {
-    Audit audit = audit_new(code->program, findings);
+    SCOPED_BY(audit_free) Audit audit = audit_new(code->program, findings);
     array_each (command, reached)
         if (acc24_is_loaded(code->program, command->pc)) check_command(&audit, command);
-    audit_free(&audit);
 }
 
 /* Figures. */
@@ -213,18 +211,17 @@ static void note_unfollowed(FindingList *findings, size_t count, const char *whe
 
 void acc24_check_program(Program *program, FindingList *findings)
 {
-    Audit audit = audit_new(program, findings);
+    SCOPED_BY(audit_free) Audit audit = audit_new(program, findings);
     size_t commands = audit.commands.count, through_variables = 0, into_rom = 0;
     array_each (command, &audit.commands) {
         CommandKind kind = instruction_kind(command);
-        IntList destinations = acc24_destinations(program, command);
+        SCOPED IntList destinations = acc24_destinations(program, command);
         if (destinations.count)
             into_rom += is_in_absent_rom(&audit, destinations.items[0]);
         else if (kind == CMD_CALLT || kind == CMD_GOTOT)
             into_rom += !acc24_program(program)->rom.count;
         else
             through_variables += kind == CMD_CALLI || kind == CMD_GOTOI;
-        array_free(&destinations);
     }
     size_t subroutines = count_marked(&audit, ROW_CALLED), natives = count_marked(&audit, RUN_NATIVELY);
     findings_add(findings, SEVERITY_NOTE, "figures", NO_LOCATION,
@@ -233,5 +230,4 @@ void acc24_check_program(Program *program, FindingList *findings)
                  plural((int64_t)natives));
     note_unfollowed(findings, through_variables, "through a variable");
     note_unfollowed(findings, into_rom, "into the ROM, which is not open");
-    audit_free(&audit);
 }

@@ -10,14 +10,13 @@ static void describe_test(const Code *code, const Instruction *command, bool out
 {
     *condition = (Condition){CONDITION_WORLD, .subject = reference_to(KIND_VARIABLE, REG_ACC, USE_TEST),
                              .args = {command->pc, (int32_t)command->size, outcome}};
-    Text text = {0};
+    SCOPED Text text = {0};
     acc24_format(code, command, NULL, &text);
     const char *bracketed = strchr(text_string(&text), '(');
     if (outcome)
         FORMAT(condition->words, "%.*s", (int)strlen(bracketed) - 2, bracketed + 1);
     else
         FORMAT(condition->words, "not %s", bracketed);
-    array_free(&text);
 }
 
 /* It is no range of a place that a route could remember, as each call may change the variable. */
@@ -28,12 +27,11 @@ static void describe_vector(const Code *code, const Instruction *command, int32_
     *condition = (Condition){CONDITION_WORLD, .low = target, .high = target,
                              .subject = reference_to(KIND_VARIABLE, vector, USE_TEST),
                              .args = {command->pc, (int32_t)command->size}};
-    Text name = {0};
+    SCOPED Text name = {0};
     symbols_add_name(&code->program->symbols, &name, KIND_VARIABLE, vector, code->scene);
     condition->place =
         (Span){variable_named(acc24_machines.memory_words, "word"), .first = vector, .count = 1};
     FORMAT(condition->words, "word[%s] == 0x%04x", text_string(&name), target);
-    array_free(&name);
 }
 
 bool acc24_condition(const Code *code, const Instruction *command, int edge, Condition *condition)
@@ -44,9 +42,8 @@ bool acc24_condition(const Code *code, const Instruction *command, int edge, Con
         return true;
     }
     if ((kind != CMD_CALLI && kind != CMD_GOTOI) || edge == NOWHERE) return false;
-    IntList destinations = acc24_destinations(code->program, command);
+    SCOPED IntList destinations = acc24_destinations(code->program, command);
     describe_vector(code, command, destinations.items[edge], condition);
-    array_free(&destinations);
     return true;
 }
 

@@ -62,7 +62,8 @@ static MemoryAccess target_access(Bytes command)
 
 IntList acc24_destinations(const Program *program, const Instruction *command)
 {
-    IntList all = {0}, distinct = {0};
+    SCOPED IntList all = {0};
+    IntList distinct = {0};
     if (command->target_count && !command->may_skip) array_push(&all, command->targets[0]);
     acc24_indirect_targets(acc24_space(program), command->pc, &all);
     array_each (pc, &all) {
@@ -71,7 +72,6 @@ IntList acc24_destinations(const Program *program, const Instruction *command)
             first++;
         if (first == pc) array_push(&distinct, *pc);
     }
-    array_free(&all);
     return distinct;
 }
 
@@ -132,10 +132,9 @@ static void add_native(const Collector *collector, uint16_t routine, bool is_the
 void acc24_references(const Code *code, const Instruction *command, ReferenceList *references)
 {
     Collector collector = {&code->program->symbols, references, references->count};
-    IntList destinations = acc24_destinations(code->program, command);
+    SCOPED IntList destinations = acc24_destinations(code->program, command);
     array_each (pc, &destinations)
         add(&collector, KIND_CODE, *pc, 1, command->calls ? USE_CALL : USE_JUMP);
-    array_free(&destinations);
 
     Bytes bytes = code_bytes(code, command->pc, command->size);
     CommandKind kind = instruction_kind(command);
@@ -188,14 +187,12 @@ bool acc24_disturbs(const Code *code, const Instruction *command, const Conditio
         program_code(program, code->scene, acc24_locate(program, (uint16_t)condition->args[IF_PC]).record);
     Instruction test = acc24_decode_in(acc24_space(program), condition->args[IF_PC], SPACE_SIZE);
     bool reads_anywhere = reads_through_pointer(code_bytes(&test_code, test.pc, test.size)), found = false;
-    ReferenceList writes = {0}, reads = {0};
+    SCOPED ReferenceList writes = {0}, reads = {0};
     acc24_references(code, command, &writes);
     acc24_references(&test_code, &test, &reads);
     array_each (write, &writes)
         array_each (read, &reads)
             found |= write->use == USE_WRITE && read->kind == KIND_VARIABLE &&
                      (reads_anywhere || reference_covers(write, read->id, read->id + read->more));
-    array_free(&writes);
-    array_free(&reads);
     return found;
 }

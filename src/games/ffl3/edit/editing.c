@@ -1,8 +1,6 @@
 /* An edit is made on a copy of the program, which then takes the program's place. */
 #include "games/ffl3/edit/editing.h"
 
-#include "games/ffl3/gameboy/state.h"
-
 #include "games/ffl3/run/native.h"
 
 /* A subroutine as source. */
@@ -54,11 +52,10 @@ static bool is_jumped_to(const RoutineListing *listing, int32_t pc)
 /* Appends a line from the prompt. A jump in it goes where `list` shows its target now. */
 static void add_replacement(const RoutineListing *listing, const char *line, Text *text)
 {
-    Assembled assembled;
-    Error ignored;
+    SCOPED_BY(assembled_free) Assembled assembled = {0};
     size_t start = text->count;
     if (acc24_assemble_for(listing->survey.program, (Source){"", bytes_of_string(line)}, 0, &assembled,
-                           &ignored)) {
+                           IGNORED)) {
         Bytes bytes = buffer_bytes(&assembled.segments.items->bytes);
         bool jumps = bytes.size == JUMP_SIZE && (bytes.data[0] == CMD_GOTO || bytes.data[0] == CMD_CALL);
         if (jumps) text_printf(text, "%s ", command_forms[bytes.data[0]].mnemonic);
@@ -66,12 +63,11 @@ static void add_replacement(const RoutineListing *listing, const char *line, Tex
     }
     if (text->count == start) text_add(text, line);
     text_add_char(text, '\n');
-    assembled_free(&assembled);
 }
 
 static bool extract(const Program *program, Location at, const char *instead, Excerpt *excerpt, Error *error)
 {
-    RoutineListing listing;
+    SCOPED_BY(listing_free) RoutineListing listing = {0};
     bool ok = list_around(program, at, &listing, error);
     Code space = acc24_whole_space(program, acc24_space(program));
     int line = 0;
@@ -89,7 +85,6 @@ static bool extract(const Program *program, Location at, const char *instead, Ex
         else
             acc24_add_line(&space, command, &(Labeller){add_label, &listing}, &excerpt->text);
     }
-    listing_free(&listing);
     return ok && (excerpt->line || !instead ||
                   fail(error, "what is at %04x only joins the parts of an edited subroutine", at.pc));
 }
@@ -104,12 +99,9 @@ static void copy_scripts(Acc24Program *to, const Acc24Program *from)
     buffer_add(&scene->bytes, buffer_bytes(&program_scene(&from->base, 0)->bytes));
     to->own_code = from->own_code;
     to->placed.count = to->entries.count = to->rewritten.count = 0;
-    array_each (stretch, &from->placed)
-        array_push(&to->placed, *stretch);
-    array_each (entry, &from->entries)
-        array_push(&to->entries, *entry);
-    array_each (subroutine, &from->rewritten)
-        array_push(&to->rewritten, *subroutine);
+    array_push_all(&to->placed, &from->placed);
+    array_push_all(&to->entries, &from->entries);
+    array_push_all(&to->rewritten, &from->rewritten);
     acc24_program_finish(to);
 }
 
@@ -117,10 +109,9 @@ static void copy_scripts(Acc24Program *to, const Acc24Program *from)
 static Acc24Program *new_draft(const Acc24Program *program, Revision *revision)
 {
     Acc24Program *draft = acc24_program_new(program->base.title);
-    Buffer rom = {0};
+    SCOPED Buffer rom = {0};
     buffer_add(&rom, buffer_bytes(&program->rom));
     if (rom.count) acc24_program_use_rom(draft, &rom, program->cartridge);
-    array_free(&rom);
     draft->origin = program->origin;
     draft->bare = program->bare;
     revision->draft = &draft->base;
@@ -149,13 +140,12 @@ static bool splice(const Program *program, Location at, Source source, Revision 
     array_each (symbol, &program->symbols.all)
         symbols_add_copy(&draft->base.symbols, *symbol);
 
-    RoutineListing listing;
+    SCOPED_BY(listing_free) RoutineListing listing = {0};
     bool ok = list_around(program, at, &listing, error);
     add_parts(&revision->move.before, &listing.subroutine);
     ok = ok && acc24_rewrite(draft, &listing.subroutine, source, &revision->remarks, error);
     add_parts(&revision->move.after, &listing.subroutine);
     finish_revision(revision, program->symbols.all.count);
-    listing_free(&listing);
     return ok;
 }
 
@@ -190,10 +180,9 @@ static bool assemble(const Program *base, Source source, Revision *revision, Err
 {
     const Acc24Program *program = acc24_program(base);
     Acc24Program *draft = new_draft(program, revision);
-    Survey rom = survey_new(draft, NOWHERE);
+    SCOPED_BY(survey_free) Survey rom = survey_new(draft, NOWHERE);
     array_each (symbol, &base->symbols.all)
         if (!is_own_label(program, &rom, symbol)) symbols_add_copy(&draft->base.symbols, *symbol);
-    survey_free(&rom);
 
     size_t known = draft->base.symbols.all.count;
     bool ok = acc24_add_source(draft, source, &revision->remarks, error);
@@ -264,7 +253,7 @@ static bool carry_over(Machine *machine, const Relocation *relocation, Error *er
 void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks)
 {
     const Acc24Program *program = acc24_program(machine->program);
-    SiteList frames = {0};
+    SCOPED SiteList frames = {0};
     machine->type->backtrace(machine, &frames);
     array_each (frame, &frames)
         array_each (subroutine, &program->rewritten)
@@ -273,7 +262,6 @@ void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks)
                             "warning: the state is at %04x, in a subroutine that the source has resized, so "
                             "it may be on another command; `edit` and `reload` would move it.\n",
                             frame->at.pc);
-    array_free(&frames);
 }
 
 const Editing acc24_editing = {

@@ -1,7 +1,6 @@
 /* The edited scripts as an IPS or BPS patch, or as a new ROM. */
-#include "games/ffl3/edit/editing.h"
-
 #include "base/file.h"
+#include "games/ffl3/edit/editing.h"
 #include "games/ffl3/formats/rom_patch.h"
 
 static bool is_rom_name(const char *path)
@@ -51,7 +50,7 @@ bool acc24_build_patch(const Program *program, Patching *patching, Error *error)
                     "a patch needs the game's ROM to be open; without it, `disasm -o` writes the source");
     if (!is_patch && !is_rom_name(path))
         return fail(error, "%s: the name says the format, and must end in .ips, .bps, .gb or .gbc", path);
-    File original = {0};
+    SCOPED_BY(file_close) File original = {0};
     if (is_patch && !file_open(&original, program->title, error)) return false;
 
     Buffer rom = new_rom(program, patching), bytes = {0};
@@ -62,24 +61,19 @@ bool acc24_build_patch(const Program *program, Patching *patching, Error *error)
     array_push(&patching->files, (OutputFile){copy_string(path), bytes});
     warn_of_ram(program, patching);
     array_free(&rom);
-    file_close(&original);
     return true;
 }
 
 bool acc24_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error)
 {
     bool is_patch = !is_rom_name(patching->path);
-    File original = {0};
+    SCOPED_BY(file_close) File original = {0};
     if (is_patch && !file_open(&original, program->title, error)) return false;
-    Buffer found = {0}, expected = new_rom(program, patching);
+    SCOPED Buffer found = {0}, expected = new_rom(program, patching);
     buffer_add(&found, is_patch ? file_bytes(&original) : written);
     Cartridge cartridge;
-    bool ok = (!is_patch || rom_patch_apply(written, &found, error)) &&
-              gb_rom_parse(buffer_bytes(&found), &cartridge, error) &&
-              ((cartridge.checksum_holds && bytes_equal(buffer_bytes(&found), buffer_bytes(&expected))) ||
-               fail(error, "it does not read back as it should"));
-    array_free(&found);
-    array_free(&expected);
-    file_close(&original);
-    return ok;
+    return (!is_patch || rom_patch_apply(written, &found, error)) &&
+           gb_rom_parse(buffer_bytes(&found), &cartridge, error) &&
+           ((cartridge.checksum_holds && bytes_equal(buffer_bytes(&found), buffer_bytes(&expected))) ||
+            fail(error, "it does not read back as it should"));
 }

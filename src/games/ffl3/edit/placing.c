@@ -1,21 +1,19 @@
 /* Where the user's code goes: into memory, into a ROM's free space, or over its scripts. */
-#include "games/ffl3/edit/editing.h"
-
 #include "base/lines.h"
+#include "games/ffl3/edit/editing.h"
 
 bool acc24_assemble_for(const Acc24Program *program, Source source, int32_t address, Assembled *result,
                         Error *error)
 {
-    Symbols names = {0}; /* a bare machine shows no names, but its source may use them */
+    /* A bare machine shows no names, but its source may use them. */
+    SCOPED_BY(symbols_free) Symbols names = {0};
     if (program->bare) {
         acc24_add_names(&names);
         array_each (symbol, &program->base.symbols.all)
             symbols_add_copy(&names, *symbol);
     }
-    bool ok = acc24_assemble(program->bare ? &names : &program->base.symbols, source.path, source.text,
-                             (uint16_t)address, result, error);
-    symbols_free(&names);
-    return ok;
+    return acc24_assemble(program->bare ? &names : &program->base.symbols, source.path, source.text,
+                          (uint16_t)address, result, error);
 }
 
 /* Where code goes that does not say. */
@@ -96,7 +94,7 @@ static bool holds_whole_bank(const Acc24Program *program, const Assembled *assem
 static SourcePieces find_pieces(Acc24Program *program, const Assembled *assembled)
 {
     SourcePieces pieces = {0};
-    Survey survey = survey_new(program, NOWHERE);
+    SCOPED_BY(survey_free) Survey survey = survey_new(program, NOWHERE);
     array_each (label, &assembled->names.all) {
         int32_t home =
             label->kind == KIND_CODE ? acc24_label_address(&program->base.symbols, label->name) : NOWHERE;
@@ -109,15 +107,13 @@ static SourcePieces find_pieces(Acc24Program *program, const Assembled *assemble
         if (pieces.count) array_last(&pieces)->is_cut = array_last(&pieces)->drift != drift;
         array_push(&pieces, (SourcePiece){label->name, drift, subroutine, .is_cut = true});
     }
-    survey_free(&survey);
     return pieces;
 }
 
 /* The piece that the line belongs to, given that of the line before; NULL from any directive on. */
 static SourcePiece *piece_of_line(const SourcePieces *pieces, SourcePiece *current, const char *line)
 {
-    Error ignored;
-    Lexer lexer = lexer_open(line, &ignored);
+    Lexer lexer = lexer_open(line, IGNORED);
     if (lexer_sees(&lexer, ".")) return NULL;
     Word word = lexer_dotted(&lexer);
     if (lexer_sees(&lexer, ":"))
@@ -131,7 +127,7 @@ static Text cut_pieces(Bytes source, const SourcePieces *pieces)
 {
     Text rest = {0};
     SourcePiece *piece = NULL;
-    Lines lines = lines_open(source);
+    SCOPED_BY(lines_close) Lines lines = lines_open(source);
     for (const char *line; (line = lines_next(&lines));) {
         piece = piece_of_line(pieces, piece, line);
         bool is_cut = piece && piece->is_cut;
@@ -142,7 +138,6 @@ static Text cut_pieces(Bytes source, const SourcePieces *pieces)
         text_printf(is_cut ? &piece->source : &rest, "%s\n", line);
         if (is_cut) text_add_char(&rest, '\n');
     }
-    lines_close(&lines);
     return rest;
 }
 
@@ -163,7 +158,7 @@ static void keep_only_used_padding(Acc24Program *program)
     const uint8_t *space = acc24_space(&program->base);
     program->own_code = (Stretch){0};
     program->placed.count = 0;
-    StretchList padding = acc24_padding(program);
+    SCOPED StretchList padding = acc24_padding(program);
     array_each (run, &padding) {
         int32_t end = run->end;
         while (end > run->start &&
@@ -172,16 +167,15 @@ static void keep_only_used_padding(Acc24Program *program)
         if (end > run->start)
             array_push(&program->placed, (Stretch){run->start, MIN(end + JUMP_SIZE, run->end)});
     }
-    array_free(&padding);
 }
 
 static bool add_bank(Acc24Program *program, Source source, const Assembled *whole, Text *remarks,
                      Error *error)
 {
     acc24_follow_renames(program, whole);
-    SourcePieces pieces = find_pieces(program, whole);
-    Text text = cut_pieces(source.text, &pieces);
-    Assembled rest = {0};
+    SCOPED SourcePieces pieces = find_pieces(program, whole);
+    SCOPED Text text = cut_pieces(source.text, &pieces);
+    SCOPED_BY(assembled_free) Assembled rest = {0};
     int32_t usual = usual_place(program).start, origin = program->origin;
     program->origin = usual; /* a listing that starts in free space is meant to run on past it */
     bool ok = acc24_assemble_for(program, (Source){source.path, text_bytes(&text)}, usual, &rest, error) &&
@@ -195,19 +189,13 @@ static bool add_bank(Acc24Program *program, Source source, const Assembled *whol
         ok = ok && (!own.text.size || acc24_rewrite(program, &piece->subroutine, own, remarks, error));
         array_free(&piece->source);
     }
-    assembled_free(&rest);
-    array_free(&text);
-    array_free(&pieces);
     return ok;
 }
 
 bool acc24_add_source(Acc24Program *program, Source source, Text *remarks, Error *error)
 {
-    Assembled assembled;
-    bool ok =
-        acc24_assemble_for(program, source, usual_place(program).start, &assembled, error) &&
-        (holds_whole_bank(program, &assembled) ? add_bank(program, source, &assembled, remarks, error)
-                                               : place(program, source.path, &assembled, remarks, error));
-    assembled_free(&assembled);
-    return ok;
+    SCOPED_BY(assembled_free) Assembled assembled = {0};
+    if (!acc24_assemble_for(program, source, usual_place(program).start, &assembled, error)) return false;
+    if (holds_whole_bank(program, &assembled)) return add_bank(program, source, &assembled, remarks, error);
+    return place(program, source.path, &assembled, remarks, error);
 }

@@ -1,9 +1,8 @@
 /* The labels of a whole listing say which subroutine is which, but the user may have renamed them, even to
  * names that mean other addresses here. So its commands are lined up with the ROM's, and a label that is not
  * where its name says takes the address of the place where it stands. */
-#include "games/ffl3/edit/editing.h"
-
 #include "base/align.h"
+#include "games/ffl3/edit/editing.h"
 
 typedef struct {
     Survey survey;
@@ -28,7 +27,7 @@ static HashList keys_of(const uint8_t *space, const InstructionList *commands)
 
 static InstructionList commands_of(const uint8_t *space, const Assembled *listing)
 {
-    bool *is_due = allocate(SPACE_SIZE + 1, sizeof *is_due);
+    SCOPED bool *is_due = allocate(SPACE_SIZE + 1, sizeof *is_due);
     array_each (entry, &listing->entries)
         is_due[*entry] = true;
     InstructionList commands = {0};
@@ -38,22 +37,18 @@ static InstructionList commands_of(const uint8_t *space, const Assembled *listin
         if (command.mnemonic) array_push(&commands, command);
         is_due[pc + (int32_t)command.size] |= command.falls_through;
     }
-    free(is_due);
     return commands;
 }
 
 static LabelMatching compare(const Acc24Program *program, const Assembled *listing)
 {
-    uint8_t *space = allocate(SPACE_SIZE, 1);
+    SCOPED uint8_t *space = allocate(SPACE_SIZE, 1);
     array_each (segment, &listing->segments)
         memcpy(space + segment->address, segment->bytes.items, segment->bytes.count);
     LabelMatching comparison = {survey_new(program, NOWHERE), commands_of(space, listing)};
-    HashList before = keys_of(acc24_space(&program->base), &comparison.survey.commands),
-             after = keys_of(space, &comparison.commands);
+    SCOPED HashList before = keys_of(acc24_space(&program->base), &comparison.survey.commands),
+                    after = keys_of(space, &comparison.commands);
     comparison.matches = align(&before, &after);
-    array_free(&before);
-    array_free(&after);
-    free(space);
     return comparison;
 }
 
@@ -87,8 +82,8 @@ void acc24_follow_renames(Acc24Program *program, const Assembled *listing)
 {
     Symbols *known = &program->base.symbols;
     LabelMatching comparison = compare(program, listing);
-    bool *has_label = allocate(SPACE_SIZE, sizeof *has_label);
-    ARRAY(const Symbol *) strays = {0};
+    SCOPED bool *has_label = allocate(SPACE_SIZE, sizeof *has_label);
+    SCOPED ARRAY(const Symbol *) strays = {0};
     array_each (label, &listing->names.all) {
         if (label->kind != KIND_CODE || !flow_find(&comparison.commands, (int32_t)label->id)) continue;
         int32_t meaning = acc24_label_address(known, label->name);
@@ -106,8 +101,6 @@ void acc24_follow_renames(Acc24Program *program, const Assembled *listing)
         symbols_add(known, KIND_CODE, meaning, namesake ? namesake->scene : EVERY_SCENE, (*label)->name,
                     NULL);
     }
-    array_free(&strays);
-    free(has_label);
     survey_free(&comparison.survey);
     array_free(&comparison.commands);
     array_free(&comparison.matches);

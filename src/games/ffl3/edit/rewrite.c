@@ -48,11 +48,9 @@ static bool is_within(const Rewriting *rewriting, int32_t address)
 static bool refuse_command(const Rewriting *rewriting, const Instruction *command, const char *problem)
 {
     Code code = acc24_whole_space(&rewriting->program->base, rewriting->code.items);
-    Text text = {0};
+    SCOPED Text text = {0};
     acc24_format(&code, command, NULL, &text);
-    error_set(rewriting->error, "`%s` %s", text_string(&text), problem);
-    array_free(&text);
-    return false;
+    return fail(rewriting->error, "`%s` %s", text_string(&text), problem);
 }
 
 static bool uses_label(const Rewriting *rewriting, const Instruction *command)
@@ -141,7 +139,7 @@ static int32_t head_size(const Rewriting *rewriting)
 static bool find_spill(Rewriting *rewriting, int32_t size)
 {
     bool needs_rom = rewriting->program->rom.count && rewriting->old.room.start < ROM_END;
-    StretchList spaces = acc24_free_stretches(rewriting->program);
+    SCOPED StretchList spaces = acc24_free_stretches(rewriting->program);
     Stretch best = {0};
     int32_t largest = 0;
     array_each (space, &spaces) {
@@ -150,7 +148,6 @@ static bool find_spill(Rewriting *rewriting, int32_t size)
         if (stretch_size(*space) >= size && (!best.end || stretch_size(*space) < stretch_size(best)))
             best = *space;
     }
-    array_free(&spaces);
     rewriting->new.spill = (Stretch){best.start, best.start + size};
     return best.end ||
            fail(rewriting->error,
@@ -248,12 +245,10 @@ static bool redirect(const Rewriting *rewriting, const Instruction *outsider)
         rewriting->survey.marks[target] |= MARK_REDIRECTED;
         return true;
     }
-    Text name = {0};
+    SCOPED Text name = {0};
     survey_add_label(&rewriting->survey, target, &name);
-    error_set(rewriting->error, "the label `%s` must stay, since the `%s` at %04x goes there",
-              text_string(&name), outsider->mnemonic, outsider->pc);
-    array_free(&name);
-    return false;
+    return fail(rewriting->error, "the label `%s` must stay, since the `%s` at %04x goes there",
+                text_string(&name), outsider->mnemonic, outsider->pc);
 }
 
 static bool keep_ways_in(const Rewriting *rewriting)
@@ -300,14 +295,12 @@ static void keep_as_code(Acc24Program *program, InstructionList *reached, int32_
 static void update_entries(const Rewriting *rewriting)
 {
     Acc24Program *program = rewriting->program;
-    for (size_t i = program->entries.count; i--;)
-        if (is_within(rewriting, program->entries.items[i])) array_remove(&program->entries, i);
-    InstructionList reached = acc24_walk(rewriting->space, &program->entries, true);
+    array_keep(entry, &program->entries, !is_within(rewriting, *entry));
+    SCOPED InstructionList reached = acc24_walk(rewriting->space, &program->entries, true);
     array_each (command, &rewriting->survey.commands)
         if (!is_within(rewriting, command->pc)) keep_as_code(program, &reached, command->pc);
     array_each (command, &rewriting->commands)
         keep_as_code(program, &reached, address_of(rewriting, command->pc));
-    array_free(&reached);
 }
 
 /* Forgets the last rewriting of the subroutine, and makes its spill free space again. */
@@ -315,11 +308,8 @@ static void release(const Rewriting *rewriting)
 {
     Acc24Program *program = rewriting->program;
     Stretch spill = rewriting->old.spill;
-    for (size_t i = program->rewritten.count; i--;)
-        if (program->rewritten.items[i].room.start == rewriting->old.room.start)
-            array_remove(&program->rewritten, i);
-    for (size_t i = program->placed.count; spill.end && i--;)
-        if (program->placed.items[i].start == spill.start) array_remove(&program->placed, i);
+    array_keep(each, &program->rewritten, each->room.start != rewriting->old.room.start);
+    array_keep(placed, &program->placed, !spill.end || placed->start != spill.start);
     for (int32_t address = spill.start; address < spill.end; address++)
         rewriting->space[address] =
             address < ROM_END

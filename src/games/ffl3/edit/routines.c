@@ -90,7 +90,7 @@ static const Instruction *add_run(const Survey *survey, const Instruction *comma
 
 void acc24_routines(const Program *program, RoutineList *routines)
 {
-    Survey survey = survey_new(acc24_program(program), NOWHERE);
+    SCOPED_BY(survey_free) Survey survey = survey_new(acc24_program(program), NOWHERE);
     add_skipped_commands(&survey);
     mark_bridges(&survey);
     array_each (command, &survey.commands) {
@@ -101,5 +101,4 @@ void acc24_routines(const Program *program, RoutineList *routines)
         if (rest) add_run(&survey, rest, &routine.rows);
         array_push(routines, routine);
     }
-    survey_free(&survey);
 }

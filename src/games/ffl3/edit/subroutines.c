@@ -26,9 +26,8 @@ Survey survey_new(const Acc24Program *program, int32_t extra)
 {
     const uint8_t *space = acc24_space(&program->base);
     Survey survey = {program, acc24_walk(space, &program->entries, true)};
-    IntList fixed = {0};
-    array_each (entry, &program->entries)
-        array_push(&fixed, *entry);
+    SCOPED IntList fixed = {0};
+    array_push_all(&fixed, &program->entries);
     if (extra != NOWHERE && !survey_is_in_command(&survey, extra)) {
         array_push(&fixed, extra);
         array_free(&survey.commands);
@@ -43,7 +42,6 @@ Survey survey_new(const Acc24Program *program, int32_t extra)
     }
     array_each (address, &fixed)
         survey.marks[*address] |= MARK_FIXED;
-    array_free(&fixed);
     return survey;
 }
 
@@ -108,14 +106,13 @@ StretchList acc24_padding(const Acc24Program *program)
 {
     StretchList runs = {0};
     if (!program->rom.count) return runs;
-    uint8_t *banks = allocate(ROM_END, 1);
+    SCOPED uint8_t *banks = allocate(ROM_END, 1);
     memcpy(banks, program->rom.items, ROM_BANK_SIZE);
     memcpy(banks + BANKED_ROM, program->rom.items + acc24_rom_offset(BANKED_ROM), ROM_BANK_SIZE);
     for (Stretch run; stretch_size(run = acc24_free_space(banks));) {
         memset(banks + run.start, 1, (size_t)stretch_size(run));
         array_push(&runs, run);
     }
-    free(banks);
     array_sort(&runs, by_start);
     return runs;
 }
@@ -161,9 +158,8 @@ int32_t acc24_own_code_limit(const Acc24Program *program)
     int32_t end = program->own_code.end, limit = end;
     for (int32_t address = end; address < MIN(end + END_MARGIN, SPACE_SIZE); address++)
         if (acc24_is_placed(program, (uint16_t)address)) return end;
-    StretchList list = acc24_free_stretches(program);
+    SCOPED StretchList list = acc24_free_stretches(program);
     array_each (run, &list)
         if (run->start == end + END_MARGIN) limit = run->end - END_MARGIN;
-    array_free(&list);
     return limit;
 }

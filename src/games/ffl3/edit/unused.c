@@ -15,15 +15,13 @@ static void mark(PageUse *page, int64_t address, int size, PageUse usage)
 static void mark_scripts(const Acc24Program *program, PageUse *page)
 {
     Code space = acc24_whole_space(&program->base, acc24_space(&program->base));
-    InstructionList commands = acc24_walk(space.bytes.data, &program->entries, true);
-    ReferenceList references = {0};
+    SCOPED InstructionList commands = acc24_walk(space.bytes.data, &program->entries, true);
+    SCOPED ReferenceList references = {0};
     array_each (command, &commands)
         acc24_references(&space, command, &references);
     array_each (reference, &references)
         if (reference->kind == KIND_VARIABLE)
             mark(page, reference->id, reference->more + 1, reference->use == USE_ADDRESS ? POINTED_AT : USED);
-    array_free(&references);
-    array_free(&commands);
 }
 
 /* The processor's code is not told from data, so any bytes that would load such an address count. */
@@ -64,7 +62,7 @@ static void list_variables(const Acc24Program *program, FreeList *list)
 void acc24_list_free(const Machine *machine, FreeList *list, Text *remarks)
 {
     const Acc24Program *program = acc24_program(machine->program);
-    StretchList spaces = acc24_free_stretches(program);
+    SCOPED StretchList spaces = acc24_free_stretches(program);
     array_each (space, &spaces) {
         bool in_rom = program->rom.count && space->start < ROM_END;
         add_row(list, in_rom ? "rom" : "memory",
@@ -73,7 +71,6 @@ void acc24_list_free(const Machine *machine, FreeList *list, Text *remarks)
                                             : "0c:",
                 *space);
     }
-    array_free(&spaces);
     list_variables(program, list);
     text_add(
         remarks,

@@ -110,13 +110,12 @@ uint8_t *acc24_mark(const uint8_t *space, const InstructionList *commands)
 {
     Code code = acc24_whole_space(NULL, space);
     uint8_t *marks = flow_mark(&code, commands);
-    IntList targets = {0};
+    SCOPED IntList targets = {0};
     array_each (command, commands) {
         acc24_indirect_targets(space, command->pc, &targets);
         while (targets.count)
             marks[targets.items[--targets.count]] |= command->calls ? ROW_CALLED : ROW_JUMPED_TO;
     }
-    array_free(&targets);
     return marks;
 }
 
@@ -124,10 +123,10 @@ uint8_t *acc24_mark(const uint8_t *space, const InstructionList *commands)
 void acc24_entries(const Code *code, IntList *entries)
 {
     Code space = acc24_whole_space(NULL, space_around(code));
-    InstructionList all = flow_walk(&space, &acc24_program(code->program)->entries, acc24_indirect_targets);
+    SCOPED InstructionList all =
+        flow_walk(&space, &acc24_program(code->program)->entries, acc24_indirect_targets);
     array_each (command, &all)
         if (code_holds(code, command->pc)) array_push(entries, command->pc);
-    array_free(&all);
 }
 
 void acc24_enter_own_code(Acc24Program *program)
@@ -135,7 +134,7 @@ void acc24_enter_own_code(Acc24Program *program)
     const uint8_t *space = acc24_space(&program->base);
     Stretch own = *array_last(&program->placed);
     array_push(&program->entries, own.start);
-    InstructionList reached = acc24_walk(space, &program->entries, true);
+    SCOPED InstructionList reached = acc24_walk(space, &program->entries, true);
     bool led_to = true;
     size_t next = 0;
     for (int32_t pc = own.start; pc < own.end;) {
@@ -147,5 +146,4 @@ void acc24_enter_own_code(Acc24Program *program)
         led_to = row.falls_through;
         pc += (int32_t)row.size;
     }
-    array_free(&reached);
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "games/ffl3/isa/program.h"
-#include "program/flow.h"
 
 /* `program` may be null where no name is wanted. */
 static inline Code acc24_whole_space(const Program *program, const uint8_t *space)

@@ -332,10 +332,7 @@ bool acc24_form_info(const Isa *isa, const Program *program, size_t index, FormI
 
 bool acc24_form_matches(const void *form, const char *word)
 {
-    Buffer bytes = {0};
-    Error ignored;
-    bool by_opcode = parse_hex_bytes(word, &bytes, &ignored) && bytes.count == 1 &&
-                     &command_forms[command_kind(bytes.items[0])] == form;
-    array_free(&bytes);
-    return by_opcode;
+    SCOPED Buffer bytes = {0};
+    return parse_hex_bytes(word, &bytes, IGNORED) && bytes.count == 1 &&
+           &command_forms[command_kind(bytes.items[0])] == form;
 }

@@ -3,15 +3,12 @@
 #include "games/ffl3/load/loader.h"
 
 #include "base/lines.h"
+#include "embedded.h"
 #include "games/ffl3/edit/editing.h"
 #include "games/ffl3/formats/battery.h"
 #include "games/ffl3/formats/bess.h"
-#include "games/ffl3/formats/sym.h"
-
-#include "embedded.h"
 #include "games/ffl3/formats/rom_patch.h"
-
-#include <strings.h>
+#include "games/ffl3/formats/sym.h"
 
 /* With no ROM, code goes into RAM that the game's scripts leave alone. */
 enum { DEFAULT_ORIGIN = 0xC100, BARE_ORIGIN = 0xD000 };
@@ -22,27 +19,19 @@ void ffl3_note(const Loading *loading, const char *format, ...)
     text_add_char(&loading->opened->notes, '\n');
 }
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
-}
-
 static bool is_rom(const File *file)
 {
-    return file->path && (has_extension(file->path, ".gb") || has_extension(file->path, ".gbc") ||
+    return file->path && (path_has_extension(file->path, ".gb") || path_has_extension(file->path, ".gbc") ||
                           (!is_typed_text(file_bytes(file)) && !bess_recognise(file_bytes(file)) &&
                            gb_rom_recognise(file_bytes(file))));
 }
 
 static bool has_line(Bytes file, bool (*test)(const char *line))
 {
-    bool found = false;
-    Lines lines = lines_open(is_typed_text(file) ? file : bytes_of_string(""));
-    for (const char *line; !found && (line = lines_next(&lines));)
-        found = test(skip_spaces(line));
-    lines_close(&lines);
-    return found;
+    SCOPED_BY(lines_close) Lines lines = lines_open(is_typed_text(file) ? file : bytes_of_string(""));
+    for (const char *line; (line = lines_next(&lines));)
+        if (test(skip_spaces(line))) return true;
+    return false;
 }
 
 /* No line of a field script looks like these. */
@@ -69,7 +58,7 @@ static bool recognises(const Loading *loading)
         return (options->hex && options->at) || (options->state && ffl3_is_progress(options->state)) ||
                (options->save && ffl3_is_progress(options->save));
     return is_rom(&loading->file) || bess_recognise(bytes) || battery_recognise(bytes) ||
-           has_extension(options->file, ".acc24") || has_extension(options->file, ".sym") ||
+           path_has_extension(options->file, ".acc24") || path_has_extension(options->file, ".sym") ||
            has_line(bytes, is_source_line);
 }
 
@@ -110,16 +99,14 @@ static bool take_code(const Loading *loading, Acc24Program *program, const File 
 
 static bool take_second_file(const Loading *loading, Acc24Program *program, const char *path)
 {
-    File file;
+    SCOPED_BY(file_close) File file = {0};
     if (loading->is_misplaced(path, loading->error) || !loading_read(loading, &file, path)) return false;
     Bytes bytes = file_bytes(&file);
-    bool ok = true;
-    if (has_extension(path, ".sym") || (has_line(bytes, is_symbol_line) && !has_line(bytes, is_source_line)))
-        ffl3_take_symbols(loading, program, &file);
-    else
-        ok = take_code(loading, program, &file);
-    file_close(&file);
-    return ok;
+    if (!path_has_extension(path, ".sym") &&
+        (!has_line(bytes, is_symbol_line) || has_line(bytes, is_source_line)))
+        return take_code(loading, program, &file);
+    ffl3_take_symbols(loading, program, &file);
+    return true;
 }
 
 static bool take_scripts(Loading *loading, Acc24Program *program, bool file_is_code)
@@ -129,7 +116,7 @@ static bool take_scripts(Loading *loading, Acc24Program *program, bool file_is_c
     if (options->patches.count && !has_rom)
         return fail(loading->error, "--patch needs the ROM to apply it to");
     if (options->hex && file_is_code) return fail(loading->error, "--hex stands in for a file of code");
-    if (file_is_code && has_extension(options->file, ".sym"))
+    if (file_is_code && path_has_extension(options->file, ".sym"))
         return fail(loading->error, "%s: a symbol file goes after the name of its ROM", options->file);
     if (has_rom && !ffl3_take_rom(loading, program)) return false;
     if (!choose_origin(loading, program)) return false;

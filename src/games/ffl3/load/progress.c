@@ -1,7 +1,6 @@
 /* A game in progress: an emulator's state, or a battery save. */
-#include "games/ffl3/load/loader.h"
-
 #include "games/ffl3/formats/battery.h"
+#include "games/ffl3/load/loader.h"
 #include "games/ffl3/run/native.h"
 #include "games/ffl3/run/resume.h"
 
@@ -20,15 +19,11 @@ static char *without_slot(const char *path, long *slot)
 bool ffl3_is_progress(const char *path)
 {
     long slot = 0;
-    char *name = without_slot(path, &slot);
+    SCOPED char *name = without_slot(path, &slot);
     struct stat status; /* a pipe can be read only once */
-    File file = {0};
-    Error ignored;
-    bool is = stat(name, &status) == 0 && S_ISREG(status.st_mode) && file_open(&file, name, &ignored) &&
-              (bess_recognise(file_bytes(&file)) || battery_recognise(file_bytes(&file)));
-    file_close(&file);
-    free(name);
-    return is;
+    SCOPED_BY(file_close) File file = {0};
+    return stat(name, &status) == 0 && S_ISREG(status.st_mode) && file_open(&file, name, IGNORED) &&
+           (bess_recognise(file_bytes(&file)) || battery_recognise(file_bytes(&file)));
 }
 
 static bool match_rom(const Loading *loading, const char *path, const Bess *state,
@@ -65,13 +60,12 @@ static void tell_resumption(const Loading *loading, const Machine *machine, Resu
 
 bool ffl3_take_state(Loading *loading, const char *path, Machine *machine)
 {
-    File file;
+    SCOPED_BY(file_close) File file = {0};
     Bess state;
     if (!loading_read(loading, &file, path)) return false;
     bool ok = bess_parse(file_bytes(&file), &state, loading->error) &&
               match_rom(loading, path, &state, acc24_program(machine->program));
     if (ok) tell_resumption(loading, machine, acc24_resume(machine, &state));
-    file_close(&file);
     return ok || fail_at(loading->error, "%s", path);
 }
 
@@ -102,15 +96,11 @@ static bool choose_slot(const Loading *loading, Bytes file, long *slot)
 bool ffl3_take_save(Loading *loading, const char *path, Machine *machine)
 {
     long slot = 0;
-    char *name = without_slot(path, &slot);
-    File file = {0};
-    bool ok = loading_read(loading, &file, name) &&
-              (choose_slot(loading, file_bytes(&file), &slot) || fail_at(loading->error, "%s", name));
-    if (ok) {
-        memory_copy(machine, CARTRIDGE_RAM, bytes_slice(file_bytes(&file), 0, BATTERY_SIZE));
-        memory_copy(machine, RAM_PARTY, battery_slot(file_bytes(&file), (size_t)slot - 1));
-    }
-    file_close(&file);
-    free(name);
-    return ok;
+    SCOPED char *name = without_slot(path, &slot);
+    SCOPED_BY(file_close) File file = {0};
+    if (!loading_read(loading, &file, name)) return false;
+    if (!choose_slot(loading, file_bytes(&file), &slot)) return fail_at(loading->error, "%s", name);
+    memory_copy(machine, CARTRIDGE_RAM, bytes_slice(file_bytes(&file), 0, BATTERY_SIZE));
+    memory_copy(machine, RAM_PARTY, battery_slot(file_bytes(&file), (size_t)slot - 1));
+    return true;
 }

@@ -1,7 +1,6 @@
 /* Opening a Game Boy ROM, and judging how far the USA release's addresses hold for it. */
-#include "games/ffl3/load/loader.h"
-
 #include "games/ffl3/formats/rom_patch.h"
+#include "games/ffl3/load/loader.h"
 
 #include <zlib.h>
 
@@ -44,11 +43,10 @@ static void judge(const Loading *loading, const Acc24Program *program)
 static bool apply_patches(const Loading *loading, Buffer *rom)
 {
     array_each (path, &loading->options->patches) {
-        File patch;
+        SCOPED_BY(file_close) File patch = {0};
         if (!loading_read(loading, &patch, *path)) return false;
-        bool ok = rom_patch_apply(file_bytes(&patch), rom, loading->error);
-        file_close(&patch);
-        if (!ok) return fail_at(loading->error, "%s", *path);
+        if (!rom_patch_apply(file_bytes(&patch), rom, loading->error))
+            return fail_at(loading->error, "%s", *path);
     }
     return true;
 }
@@ -65,19 +63,15 @@ void ffl3_take_symbols(const Loading *loading, Acc24Program *program, const File
 static void take_symbols_beside(const Loading *loading, Acc24Program *program)
 {
     const char *name = path_name(loading->options->file), *dot = strrchr(name, '.');
-    Text wanted = {0};
-    text_printf(&wanted, "%.*s.sym", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
-    char *path = path_beside(loading->options->file, text_string(&wanted));
-    File file = {0};
+    SCOPED char *wanted = copy_formatted("%.*s.sym", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);
+    SCOPED char *path = path_beside(loading->options->file, wanted);
+    SCOPED_BY(file_close) File file = {0};
     Error error;
     if (path) loading_note_input(loading, path);
     if (path && file_open_text(&file, path, &error))
         ffl3_take_symbols(loading, program, &file);
     else if (path)
         ffl3_note(loading, "warning: %s", error.message);
-    file_close(&file);
-    free(path);
-    array_free(&wanted);
 }
 
 static bool parse(const Loading *loading, Bytes rom, const char *when, Cartridge *cartridge)
@@ -89,19 +83,16 @@ static bool parse(const Loading *loading, Bytes rom, const char *when, Cartridge
 bool ffl3_take_rom(Loading *loading, Acc24Program *program)
 {
     Cartridge cartridge;
-    Buffer rom = {0};
+    SCOPED Buffer rom = {0};
     if (!parse(loading, file_bytes(&loading->file), "", &cartridge)) return false;
     buffer_add(&rom, file_bytes(&loading->file));
-    bool ok =
-        apply_patches(loading, &rom) && parse(loading, buffer_bytes(&rom), ", once patched", &cartridge);
-    if (ok && rom.count < acc24_rom_offset(BANKED_ROM) + ROM_BANK_SIZE)
-        ok = fail(loading->error, "%s: \"%s\" is another game: it has no bank 0c, where the scripts are",
-                  loading->options->file, cartridge.title);
-    if (ok) {
-        acc24_program_use_rom(program, &rom, cartridge);
-        judge(loading, program);
-        take_symbols_beside(loading, program);
-    }
-    array_free(&rom);
-    return ok;
+    if (!apply_patches(loading, &rom) || !parse(loading, buffer_bytes(&rom), ", once patched", &cartridge))
+        return false;
+    if (rom.count < acc24_rom_offset(BANKED_ROM) + ROM_BANK_SIZE)
+        return fail(loading->error, "%s: \"%s\" is another game: it has no bank 0c, where the scripts are",
+                    loading->options->file, cartridge.title);
+    acc24_program_use_rom(program, &rom, cartridge);
+    judge(loading, program);
+    take_symbols_beside(loading, program);
+    return true;
 }

@@ -1,6 +1,5 @@
 #include "games/ffl3/run/describe.h"
 
-#include "games/ffl3/gameboy/bus.h"
 #include "games/ffl3/isa/listing.h"
 #include "games/ffl3/run/native.h"
 
@@ -73,7 +72,7 @@ static void list_terms(const Machine *machine, DatapathTerms *terms)
     Bytes bytes = code_bytes(&code, host->pc, command.size);
     CommandKind kind = command_kind(bytes.data[0]);
     size_t due = acc24_phase(machine) == PHASE_TERM ? (size_t)(host->cursor - host->pc) : 0;
-    Text argument = {0};
+    SCOPED Text argument = {0};
     if (kind == CMD_LET || kind == CMD_IF)
         acc24_add_subject(symbols, bytes, &argument);
     else
@@ -92,7 +91,6 @@ static void list_terms(const Machine *machine, DatapathTerms *terms)
                  offset == due);
         offset += term.size;
     }
-    array_free(&argument);
 }
 
 static const char *explain_target(int64_t type)

@@ -1,6 +1,4 @@
 #include "games/ffl3/gameboy/bus.h"
-#include "games/ffl3/isa/decode.h"
-#include "games/ffl3/isa/listing.h"
 #include "games/ffl3/run/describe.h"
 #include "games/ffl3/run/native.h"
 

@@ -1,12 +1,10 @@
 /* Names for addresses: those that come with scenedbg, and those of a symbol file. */
+#include "base/lines.h"
+#include "embedded.h"
+#include "games/ffl3/formats/sym.h"
 #include "games/ffl3/run/describe.h"
 #include "games/ffl3/run/native.h"
-
-#include "base/lines.h"
-#include "games/ffl3/formats/sym.h"
 #include "source/lexer.h"
-
-#include "embedded.h"
 
 void acc24_add_names(Symbols *symbols)
 {
@@ -52,10 +50,9 @@ static bool add_symbol(Symbols *symbols, const SymLine *line)
 size_t acc24_add_symbol_file(Symbols *symbols, Bytes file)
 {
     size_t count = 0;
-    Lines lines = lines_open(file);
+    SCOPED_BY(lines_close) Lines lines = lines_open(file);
     SymLine symbol;
     for (const char *line; count < SYMBOLS_LIMIT && (line = lines_next(&lines));)
         count += sym_parse_line(line, &symbol) && add_symbol(symbols, &symbol);
-    lines_close(&lines);
     return count;
 }

@@ -1,8 +1,6 @@
 /* The lines of a source file: labels, directives and commands. */
 #include "games/ffl3/source/assemble.h"
 
-#include <strings.h>
-
 typedef struct {
     Assembly assembly;
     CommandSource source;
@@ -216,8 +214,7 @@ void acc24_program_add_assembled(Acc24Program *program, const Assembled *assembl
 {
     array_each (segment, &assembled->segments)
         acc24_program_place(program, (uint16_t)segment->address, buffer_bytes(&segment->bytes));
-    array_each (entry, &assembled->entries)
-        array_push(&program->entries, *entry);
+    array_push_all(&program->entries, &assembled->entries);
     array_each (name, &assembled->names.all)
         symbols_add(&program->base.symbols, name->kind, name->id, EVERY_SCENE, name->name, NULL)->size =
             name->size;

@@ -1,7 +1,6 @@
 /* One command, from its text to its bytes. */
-#include "games/ffl3/source/assemble.h"
-
 #include "base/lines.h"
+#include "games/ffl3/source/assemble.h"
 
 enum { NO_OVERRIDE = -1 };
 

@@ -56,7 +56,7 @@ static Stretch listed_stretch(const Acc24Program *program, const InstructionList
 static SourceWriter read_source(const Program *program, bool linear)
 {
     const uint8_t *space = acc24_space(program);
-    InstructionList found = acc24_walk(space, &acc24_program(program)->entries, true);
+    SCOPED InstructionList found = acc24_walk(space, &acc24_program(program)->entries, true);
     Stretch stretch = listed_stretch(acc24_program(program), &found);
     Bytes bytes = {space + stretch.start, (size_t)(stretch.end - stretch.start)};
     SourceWriter source = {{program, 0, NOWHERE, bytes, stretch.start, &acc24_isa}};
@@ -71,7 +71,6 @@ static SourceWriter read_source(const Program *program, bool linear)
         free_from = instruction_end(command);
     }
     source.marks = acc24_mark(space, &source.commands);
-    array_free(&found);
     return source;
 }
 

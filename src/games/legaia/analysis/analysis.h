@@ -1,7 +1,6 @@
 /* The parts of the field VM's Analysis. game/analysis.h has their contracts. */
 #pragma once
 
-#include "game/analysis.h"
 #include "games/legaia/isa/listing.h"
 
 /* A decoded instruction with its operands, and the context that it acts on. */
@@ -58,3 +57,7 @@ void field_engine_writes(const Program *program, int scene, EngineWriteList *wri
 
 /* assets.c */
 bool field_asset(const Program *program, size_t index, Asset *asset, Buffer *bytes);
+
+/* For each instruction of `reached`, whether flow gets there only through a developers' flag menu. NULL if
+ * the record has no menu; otherwise the caller frees it. */
+bool *field_mark_flag_menus(const Code *code, const InstructionList *reached);

@@ -1,6 +1,5 @@
 /* What each branch, choice and wait depends on, and how the user can make it so. */
 #include "games/legaia/analysis/analysis.h"
-#include "games/legaia/ops/ops.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/state/variables.h"
 
@@ -61,12 +60,11 @@ static void describe_switch(const Reading *reading, Condition *condition)
 /* Finds the flag or item that the instruction tests or awaits. */
 static bool find_subject(const Code *code, const Instruction *instruction, bool jumps, Reference *subject)
 {
-    ReferenceList references = {0};
+    SCOPED ReferenceList references = {0};
     field_references(code, instruction, &references);
     array_each (reference, &references)
         if (reference_is_switch(reference) && (reference->use == USE_TEST || reference->use == USE_WAIT))
             *subject = *reference;
-    array_free(&references);
     if (subject->use == USE_TEST)
         subject->value = jumps != (form_of(instruction)->effects.access == TESTS_CLEAR);
     return reference_is_switch(subject);
@@ -134,7 +132,7 @@ static void describe_pad(const Reading *reading, bool held, Condition *condition
 
 static void describe_choice(const Code *code, const Instruction *choice, int option, Condition *condition)
 {
-    Text words = {0};
+    SCOPED Text words = {0};
     Instruction label = *choice;
     for (int passed = 0;
          passed <= option && label.falls_through && code_holds(code, label.pc + (int32_t)label.size);) {
@@ -147,7 +145,6 @@ static void describe_choice(const Code *code, const Instruction *choice, int opt
     condition->low = condition->high = option + 1;
     FORMAT(condition->words, "the answer is %d, \"%.*s\"", option + 1,
            (int)MIN(strcspn(text_string(&words), "\n"), 96), text_string(&words));
-    array_free(&words);
 }
 
 static void describe_other(const Code *code, const Instruction *instruction, bool jumps, Condition *condition)
@@ -260,9 +257,8 @@ bool field_holds(const Machine *machine, const Condition *condition)
         return is_within(f, node_find(f, subject->owner), condition->args) == subject->value;
     if (subject->kind != KIND_ITEM) return ((peek32(f, RAM_PAD_HELD) & bits) == bits) == subject->value;
 
-    SpanList copies = find_copies(f, subject->id, test_of(condition) == CONCERN_WORN);
+    SCOPED SpanList copies = find_copies(f, subject->id, test_of(condition) == CONCERN_WORN);
     bool has = copies.count > 0;
-    array_free(&copies);
     return has == subject->value;
 }
 
@@ -284,9 +280,8 @@ void field_remedy(const Machine *machine, const Condition *condition, ActList *a
     } else if (subject->value) {
         supply_item(f, subject->id, worn, acts);
     } else {
-        SpanList copies = find_copies(f, subject->id, worn);
+        SCOPED SpanList copies = find_copies(f, subject->id, worn);
         array_each (copy, &copies)
             array_push(acts, act_set(machine, *copy, 0));
-        array_free(&copies);
     }
 }

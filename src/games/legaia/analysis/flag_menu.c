@@ -1,7 +1,5 @@
-#include "games/legaia/analysis/flag_menu.h"
 
 #include "games/legaia/analysis/analysis.h"
-#include "games/legaia/ops/ops.h"
 
 enum { OPTION_LENGTH_LIMIT = 512, QUESTION_LINE_LIMIT = 16 }; /* far more than a menu has */
 
@@ -71,7 +69,10 @@ static bool is_actor(const Code *code)
 }
 
 /* One such option beside a real one may be a refusal that the story does not accept. */
-bool field_is_flag_menu(const Code *code, const Instruction *choice)
+/* The developers left menus in the game for setting story flags. They work, but they are no part of the
+ * story, and are told from it by their shape: an actor's choice whose options write flags and ask again,
+ * saying nothing. */
+static bool is_flag_menu(const Code *code, const Instruction *choice)
 {
     if (!choice->mnemonic || form_of(choice)->flow != FLOW_CHOICE || !is_actor(code)) return false;
     int options[OPTION_OTHER + 1] = {0};
@@ -84,21 +85,20 @@ bool *field_mark_flag_menus(const Code *code, const InstructionList *reached)
 {
     bool any = false;
     array_each (instruction, reached)
-        any = any || (instruction->target_count > 1 && field_is_flag_menu(code, instruction));
+        any = any || (instruction->target_count > 1 && is_flag_menu(code, instruction));
     if (!any) return NULL;
 
     bool *marks = memset(allocate(reached->count, sizeof *marks), true, reached->count);
-    IntList queue = {0};
+    SCOPED IntList queue = {0};
     array_push(&queue, code_record(code)->entry);
     while (queue.count) {
         const Instruction *instruction = flow_find(reached, queue.items[--queue.count]);
         if (!instruction || !marks[instruction - reached->items]) continue;
         marks[instruction - reached->items] = false;
-        if (field_is_flag_menu(code, instruction)) continue;
+        if (is_flag_menu(code, instruction)) continue;
         for (size_t i = 0; i < instruction->target_count; i++)
             array_push(&queue, instruction->targets[i]);
         if (instruction->falls_through) array_push(&queue, instruction_end(instruction));
     }
-    array_free(&queue);
     return marks;
 }

@@ -3,12 +3,11 @@
 #include "games/legaia/analysis/analysis.h"
 #include "games/legaia/formats/map.h"
 #include "games/legaia/ops/ops.h"
-#include "games/legaia/state/host.h"
 
 void ground_read(const Machine *machine, Ground *ground)
 {
     Bytes map = resident_map(as_const_field(machine));
-    Buffer stored = {0};
+    SCOPED Buffer stored = {0};
     field_read_map(field_program(machine->program), field_scene(machine->program, machine_scene(machine)),
                    &stored);
     for (int z = 0; z < GROUND_CELLS; z++)
@@ -16,7 +15,6 @@ void ground_read(const Machine *machine, Ground *ground)
             ground->cells[z][x] = !map_cell_is_wall(map, x, z)                    ? CELL_FLOOR
                                   : map_cell_is_wall(buffer_bytes(&stored), x, z) ? CELL_WALL
                                                                                   : CELL_PAINTED;
-    array_free(&stored);
 
     Trigger row;
     for (size_t i = 0; map_trigger(map, TRIGGER_TELEPORT, i, &row); i++)

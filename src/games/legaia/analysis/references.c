@@ -204,7 +204,7 @@ static bool signals(const Program *program, int scene, int record, Map *seen)
     map_put(seen, (uint64_t)record, true);
     const FieldScene *details = field_scene(program, scene);
     Code code = program_code(program, scene, record);
-    InstructionList reached = flow_reach(&code, NULL, 0);
+    SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
     bool found = false;
     array_each (instruction, &reached) {
         if (found || !instruction->mnemonic) continue;
@@ -216,16 +216,13 @@ static bool signals(const Program *program, int scene, int record, Map *seen)
                 (child >= details->first_effect && child < details->record_count &&
                  signals(program, scene, child, seen));
     }
-    array_free(&reached);
     return found;
 }
 
 bool field_record_signals(const Program *program, int scene, int record)
 {
-    Map seen = {0};
-    bool found = signals(program, scene, record, &seen);
-    map_free(&seen);
-    return found;
+    SCOPED_BY(map_free) Map seen = {0};
+    return signals(program, scene, record, &seen);
 }
 
 void field_dialogue(const Code *code, const Instruction *instruction, Text *text)

@@ -136,7 +136,7 @@ void field_starts(const Program *program, int scene, StartList *starts)
     if (finder.scene->loose) add_start(&finder, START_LOOP, 0, NOWHERE, NOWHERE, NULL);
     add_placements(&finder);
 
-    Buffer map = {0};
+    SCOPED Buffer map = {0};
     bool has_map = field_read_map(field_program(program), details, &map);
     for (int record = 0; record < finder.man->total; record++) {
         Partition partition = partition_of(program, scene, record);
@@ -149,7 +149,6 @@ void field_starts(const Program *program, int scene, StartList *starts)
     add_objects(&finder, buffer_bytes(&map));
     add_rows(&finder, buffer_bytes(&map));
     add_idle_rows(&finder, details->first_effect);
-    array_free(&map);
 }
 
 bool field_act_for_start(const Program *program, int scene, const Start *start, bool force, Act *act)

@@ -147,7 +147,7 @@ static void add_walk(Walker *walker, Location entrance, Area from)
 
 void ground_find_walks(const Machine *machine, const WalkQuestion *question, WalkList *walks)
 {
-    Walker *walker = allocate(1, sizeof *walker);
+    SCOPED Walker *walker = allocate(1, sizeof *walker);
     walker->program = machine->program;
     walker->question = question;
     walker->walks = walks;
@@ -155,7 +155,7 @@ void ground_find_walks(const Machine *machine, const WalkQuestion *question, Wal
     read_scripts(walker);
     mark_cells(walker, question->record);
 
-    ContextList contexts = machine_contexts(machine);
+    SCOPED ContextList contexts = machine_contexts(machine);
     array_each (context, &contexts)
         if (context->at.record == NOWHERE && context->on_stage)
             add_walk(walker, (Location){machine_scene(machine), NOWHERE, 0},
@@ -165,10 +165,8 @@ void ground_find_walks(const Machine *machine, const WalkQuestion *question, Wal
         if (effect_of(walker, entrance, &effect)) add_walk(walker, entrance->at, effect.area);
     }
 
-    array_free(&contexts);
     array_free(&walker->ground.passages);
     array_free(&walker->paints);
     array_free(&walker->open);
     array_free(&walker->shut);
-    free(walker);
 }

@@ -1,9 +1,7 @@
 /* The faults that only field scripts can have. */
 #include "games/legaia/checks/checks.h"
-#include "games/legaia/analysis/analysis.h"
 #include "games/legaia/formats/map.h"
 #include "games/legaia/ops/ops.h"
-#include "games/legaia/state/host.h"
 
 static Location location_in(const Code *code, const Instruction *instruction)
 {
@@ -59,8 +57,8 @@ static bool has_effect(const Reading *reading, int target)
 bool find_on_way(const Code *code, int32_t pc, ReadingTest *sought, ReadingTest *barrier, int target,
                  Instruction *found)
 {
-    IntList queue = {0};
-    Map seen = {0};
+    SCOPED IntList queue = {0};
+    SCOPED_BY(map_free) Map seen = {0};
     bool is_found = false;
     array_push(&queue, pc);
     for (size_t next = 0; next < queue.count && !is_found; next++) {
@@ -77,8 +75,6 @@ bool find_on_way(const Code *code, int32_t pc, ReadingTest *sought, ReadingTest 
         for (size_t i = 0; i < found->target_count; i++)
             array_push(&queue, found->targets[i]);
     }
-    array_free(&queue);
-    map_free(&seen);
     return is_found;
 }
 
@@ -86,13 +82,12 @@ static void check_last_page(const Code *code, const Instruction *page, FindingLi
 {
     Instruction lost;
     if (!find_on_way(code, instruction_end(page), has_effect, NULL, NO_CONTEXT, &lost)) return;
-    Text row = {0};
+    SCOPED Text row = {0};
     code_add_row(code, &lost, &row);
     findings_add(
         findings, SEVERITY_WARNING, "ends-early", location_in(code, page),
         "this text ends the cutscene, which never gets to `%s`; a `nop.25` after the text would let it go on",
         text_string(&row));
-    array_free(&row);
 }
 
 /* A chest gives one item and names it. Records that give several are passed over, as their text cannot be
@@ -100,7 +95,7 @@ static void check_last_page(const Code *code, const Instruction *page, FindingLi
 static void check_chest(const Code *code, const InstructionList *live, FindingList *findings)
 {
     const Instruction *gift = NULL;
-    ReferenceList references = {0};
+    SCOPED ReferenceList references = {0};
     array_each (instruction, live)
         if (instruction->mnemonic && !gift && form_of(instruction)->effects.access == GIVES)
             gift = instruction;
@@ -112,7 +107,6 @@ static void check_chest(const Code *code, const InstructionList *live, FindingLi
     array_each (item, &references)
         if (item->kind == KIND_ITEM)
             items[item->id] |= item->use == USE_GIVE ? GIVEN : item->use == USE_SHOW ? NAMED : OTHERWISE_USED;
-    array_free(&references);
     int given = NOWHERE, named = NOWHERE, gifts = 0;
     for (int item = 0; item <= UINT8_MAX; item++) {
         gifts += items[item] & GIVEN;
@@ -121,13 +115,12 @@ static void check_chest(const Code *code, const InstructionList *live, FindingLi
     }
     if (!gift || gifts != 1 || given == NOWHERE || named == NOWHERE) return;
 
-    Text words = {0};
+    SCOPED Text words = {0};
     symbols_add_both(&code->program->symbols, &words, KIND_ITEM, given, code->scene);
     text_add(&words, ", but its text names item ");
     symbols_add_both(&code->program->symbols, &words, KIND_ITEM, named, code->scene);
     findings_add(findings, SEVERITY_WARNING, "chest", location_in(code, gift), "it gives item %s",
                  text_string(&words));
-    array_free(&words);
 }
 
 /* Once for each scene, as an untranslated one has nothing else. */
@@ -175,7 +168,7 @@ void field_check_triggers(const Program *program, int scene, FindingList *findin
         cutscenes = MAX(cutscenes, file->man.counts[PARTITION_CUTSCENES]);
         records = MAX(records, file->man.total);
     }
-    Buffer map = {0};
+    SCOPED Buffer map = {0};
     field_read_map(field_program(program), details, &map);
     Location at = {scene, NOWHERE, 0};
     Trigger row, first;
@@ -193,5 +186,4 @@ void field_check_triggers(const Program *program, int scene, FindingList *findin
             findings_add(findings, SEVERITY_WARNING, "no-record", at,
                          "the object on tile %d, %d has script 0x%02x, which is no record of this scene",
                          object.position.x / TILE_SIZE, object.position.z / TILE_SIZE, object.record);
-    array_free(&map);
 }

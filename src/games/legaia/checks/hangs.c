@@ -1,7 +1,5 @@
 /* The ways in which a script that looks sound makes the game hang. */
-#include "games/legaia/analysis/analysis.h"
 #include "games/legaia/checks/checks.h"
-#include "games/legaia/isa/ram_map.h"
 
 static bool is_stepped_motion(const Reading *reading, int target)
 {

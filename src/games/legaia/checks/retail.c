@@ -48,11 +48,10 @@ char *retail_join(StringList *names, size_t *count)
 
 void field_compare_with_retail(Program *program, FindingList *findings)
 {
-    const Location nowhere = {NOWHERE, NOWHERE, 0};
     const FieldProgram *game = field_program(program);
     bool is_disc = archive_block(&game->archive, "init_data") && archive_block(&game->archive, "town01");
     if (is_disc && field_is_japanese(program)) {
-        findings_add(findings, SEVERITY_NOTE, "retail", nowhere,
+        findings_add(findings, SEVERITY_NOTE, "retail", NO_LOCATION,
                      "No figures are known for the Japanese disc.");
         return;
     }
@@ -69,7 +68,7 @@ void field_compare_with_retail(Program *program, FindingList *findings)
         if (is_alone || is_disc) retail_compare_effects(&tally, *scene);
     }
     if (tally.compared)
-        findings_add(findings, SEVERITY_NOTE, "retail", nowhere,
+        findings_add(findings, SEVERITY_NOTE, "retail", NO_LOCATION,
                      "%d of %d figures agree with those reported for the USA disc.", tally.agreed,
                      tally.compared);
 }

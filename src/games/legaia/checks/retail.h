@@ -2,7 +2,6 @@
  * reports for the USA one. A difference is a warning, since it may as well be a mod. */
 #pragma once
 
-#include "game/analysis.h"
 #include "games/legaia/isa/program.h"
 
 void field_compare_with_retail(Program *program, FindingList *findings);

@@ -1,11 +1,7 @@
 /* The retail figures of the archive, the scenes' headers, the maps and the clips. */
 #include "games/legaia/checks/retail.h"
-
-#include "base/map.h"
 #include "games/legaia/formats/clips.h"
 #include "games/legaia/formats/map.h"
-
-#include <strings.h>
 
 /* The archive. */
 
@@ -33,10 +29,9 @@ static void add_block(const FieldProgram *program, const Block *block, Totals *t
     totals->extra_triggers += block_has_extra_triggers(archive, block);
     if (!block_has_map(archive, block)) return;
 
-    Buffer map = {0};
+    SCOPED Buffer map = {0};
     block_read_map(archive, block, &map);
     size_t teleports = count_teleports(buffer_bytes(&map));
-    array_free(&map);
     totals->maps++;
     totals->prescripts += block_find_prescript(archive, block) >= 0;
     totals->teleports += teleports;
@@ -144,26 +139,19 @@ static void compare_world_maps(RetailTally *tally)
             bytes_le(buffer_bytes(&(*scene)->bytes), 0, 2) & MAN_WORLD_MAP)
             array_push(&names, copy_string((*scene)->name));
     size_t count = 0;
-    char *found = retail_join(&names, &count);
+    SCOPED char *found = retail_join(&names, &count);
     retail_compare_text(tally, found, "map01 map02 map03", "world maps");
-    free(found);
 }
 
 /* Maps and clips. */
 
 static size_t count_trigger_tiles(Bytes map)
 {
-    Map tiles = {0};
-    size_t count = 0;
+    SCOPED_BY(map_free) Map tiles = {0};
     Trigger row;
-    for (size_t i = 0; map_trigger(map, TRIGGER_RECORD, i, &row); i++) {
-        uint64_t tile = (uint64_t)row.z << 8 | row.x;
-        if (row.gate != 1 || map_find(&tiles, tile)) continue;
-        map_put(&tiles, tile, true);
-        count++;
-    }
-    map_free(&tiles);
-    return count;
+    for (size_t i = 0; map_trigger(map, TRIGGER_RECORD, i, &row); i++)
+        if (row.gate == 1) map_put(&tiles, (uint64_t)row.z << 8 | row.x, true);
+    return tiles.count;
 }
 
 static size_t count_objects(Bytes map, bool with_scenery)
@@ -226,11 +214,10 @@ static void compare_block(RetailTally *tally, const struct BlockFigure *figure)
 {
     const Archive *archive = &field_program(tally->program)->archive;
     const Block *block = archive_block(archive, figure->scene);
-    Buffer bytes = {0};
+    SCOPED Buffer bytes = {0};
     if (block) figure->read(archive, block, &bytes);
     retail_compare_count(tally, figure->measure(buffer_bytes(&bytes)), figure->retail, "%s in %s",
                          figure->what, figure->scene);
-    array_free(&bytes);
 }
 
 /* The player stops at the first step from which a wall is ahead. */
@@ -239,7 +226,7 @@ static void compare_wall_stop(RetailTally *tally, const struct WallStop *stop)
     enum { STEP = 2 };
     const Archive *archive = &field_program(tally->program)->archive;
     const Block *block = archive_block(archive, stop->scene);
-    Buffer map = {0};
+    SCOPED Buffer map = {0};
     if (block) block_read_map(archive, block, &map);
     MapPoint before = {stop->at.x - STEP * stop->way.x, stop->at.z - STEP * stop->way.z};
     const char *found = map_wall_ahead(buffer_bytes(&map), before, stop->way)     ? "an earlier stop"
@@ -247,16 +234,14 @@ static void compare_wall_stop(RetailTally *tally, const struct WallStop *stop)
                                                                                   : "no stop";
     retail_compare_text(tally, found, "a stop", "a walk to %d, %d in %s", stop->at.x, stop->at.z,
                         stop->scene);
-    array_free(&map);
 }
 
 static void compare_party_clips(RetailTally *tally)
 {
-    Buffer bank = {0};
+    SCOPED Buffer bank = {0};
     archive_read_party_clips(&field_program(tally->program)->archive, &bank);
     retail_compare_count(tally, clip_bank_count(buffer_bytes(&bank)), 23, "clips of the party");
     retail_compare_count(tally, bank.count, 16864, "bytes of clips of the party");
-    array_free(&bank);
 }
 
 void retail_compare_files(RetailTally *tally)

@@ -1,7 +1,6 @@
 /* The retail figures of idle motion and effect programs, and two that take a run. */
 #include "games/legaia/analysis/analysis.h"
 #include "games/legaia/checks/retail.h"
-#include "games/legaia/state/field.h"
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 
@@ -14,11 +13,10 @@ void retail_compare_idle_motion(RetailTally *tally)
         size_t tints = counts[TINT];
         for (int record = details->man.total; details->block && record < details->first_effect; record++) {
             Code code = program_code(tally->program, (*scene)->index, record);
-            InstructionList rows = flow_linear(&code, (*scene)->records.items[record].entry, SIZE_MAX);
+            SCOPED InstructionList rows = flow_linear(&code, (*scene)->records.items[record].entry, SIZE_MAX);
             array_each (row, &rows)
                 if (row->mnemonic && form_of(row) >= idle_table.forms + FORM_FIRST_MOTION)
                     counts[code.bytes.data[row->pc]]++;
-            array_free(&rows);
         }
         tinting_scenes += counts[TINT] > tints;
     }
@@ -37,16 +35,14 @@ static size_t list_effects(const Program *program, int scene, int32_t flag, Use 
     text_truncate(numbers, 0);
     for (int record = details->first_effect; record < details->record_count; record++) {
         Code code = program_code(program, scene, record);
-        InstructionList reached = flow_reach(&code, NULL, 0);
-        ReferenceList references = {0};
+        SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
+        SCOPED ReferenceList references = {0};
         bool uses = false;
         array_each (instruction, &reached)
             if (instruction->mnemonic) field_references(&code, instruction, &references);
         array_each (reference, &references)
             uses |= reference->kind == KIND_FLAG && reference->id == flag && reference->use == use;
         if (uses) text_printf(numbers, "%s%d", count++ ? " " : "", record - details->first_effect);
-        array_free(&references);
-        array_free(&reached);
     }
     return count;
 }
@@ -61,7 +57,7 @@ void retail_compare_effects(RetailTally *tally, const Scene *scene)
     const FieldScene *details = field_scene(tally->program, scene->index);
     if (!same(scene->name, "teien") || (!details->block && !details->prescript.size)) return;
 
-    Text numbers = {0};
+    SCOPED Text numbers = {0};
     retail_compare_count(tally, (size_t)(details->record_count - details->first_effect), 43,
                          "effect records in teien");
     retail_compare_count(tally, list_effects(tally->program, scene->index, 0x00B, USE_TEST, &numbers), 23,
@@ -72,7 +68,6 @@ void retail_compare_effects(RetailTally *tally, const Scene *scene)
                             "effects of teien that %s flag 0x%03x", use_word(figures[i].use),
                             figures[i].flag);
     }
-    array_free(&numbers);
 }
 
 /* A cutscene, timed from an offset in it until it frees the player or leaves the scene. */

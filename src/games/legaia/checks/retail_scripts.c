@@ -1,10 +1,6 @@
 /* The retail figures of the scripts: instructions counted, some flags' uses, and bytes at known places. */
-#include "games/legaia/checks/retail.h"
-
 #include "games/legaia/analysis/analysis.h"
-#include "games/legaia/analysis/flag_menu.h"
-
-#include <strings.h>
+#include "games/legaia/checks/retail.h"
 
 /* Places. */
 
@@ -127,7 +123,7 @@ static void count_instructions(const Code *code, Tally *found)
 static void compare_op(RetailTally *tally, const struct OpFigure *figure, Tally *found)
 {
     size_t place_count = 0;
-    char *places = retail_join(&found->places, &place_count);
+    SCOPED char *places = retail_join(&found->places, &place_count);
     if (figure->count != UNREPORTED)
         retail_compare_count(tally, found->count, (size_t)figure->count, "instructions %s", figure->what);
     if (figure->place_count)
@@ -136,7 +132,6 @@ static void compare_op(RetailTally *tally, const struct OpFigure *figure, Tally 
     if (figure->places && (tally->has_usa_sizes || figure->grain != BY_PC))
         retail_compare_text(tally, places, figure->places, "%s with %s", grain_words[figure->grain],
                             figure->what);
-    free(places);
 }
 
 /* Flags, in the code that flow reaches. */
@@ -171,33 +166,29 @@ static void note_flags(const Code *code, const ReferenceList *references, bool i
 
 static void find_flags(const Code *code, Tally *found)
 {
-    InstructionList reached = flow_reach(code, NULL, 0);
-    bool *in_menu = field_mark_flag_menus(code, &reached);
+    SCOPED InstructionList reached = flow_reach(code, NULL, 0);
+    SCOPED bool *in_menu = field_mark_flag_menus(code, &reached);
     bool is_loaded = !same(program_scene(code->program, code->scene)->name, "other7");
-    ReferenceList references = {0};
+    SCOPED ReferenceList references = {0};
     for (size_t i = 0; i < reached.count; i++) {
         references.count = 0;
         if (reached.items[i].mnemonic) field_references(code, &reached.items[i], &references);
         note_flags(code, &references, is_loaded && !(in_menu && in_menu[i]), found);
     }
-    array_free(&references);
-    free(in_menu);
-    array_free(&reached);
 }
 
 static void compare_flag(RetailTally *tally, const struct FlagFigure *figure, Tally *found)
 {
-    char *places = retail_join(&found->places, &found->count);
+    SCOPED char *places = retail_join(&found->places, &found->count);
     retail_compare_text(tally, places, figure->places, "records that %s flag 0x%x", use_word(figure->use),
                         figure->flag);
-    free(places);
 }
 
 /* The flag that nothing sets is still a gate there. */
 static void compare_gate(RetailTally *tally, const char *name, int32_t flag)
 {
     int scene = program_find_scene(tally->program, name);
-    ReferenceList gates = {0};
+    SCOPED ReferenceList gates = {0};
     for (int record = 0;
          scene != NOWHERE && record < (int)program_scene(tally->program, scene)->records.count; record++) {
         Code code = program_code(tally->program, scene, record);
@@ -206,7 +197,6 @@ static void compare_gate(RetailTally *tally, const char *name, int32_t flag)
     bool found = false;
     array_each (gate, &gates)
         found |= gate->id == flag && !gate->value;
-    array_free(&gates);
     retail_compare_text(tally, found ? "some" : "", "some", "cutscenes in %s that flag 0x%x shuts off", name,
                         flag);
 }
@@ -231,7 +221,7 @@ static const struct Sample {
 /* A report does not say which of a scene's files it means, so any may agree. */
 static void compare_sample(RetailTally *tally, const struct Sample *sample)
 {
-    Text found = {0};
+    SCOPED Text found = {0};
     array_each (scene, &tally->program->scenes) {
         if (strcasecmp((*scene)->name, sample->scene) != 0 || same(text_string(&found), sample->bytes))
             continue;
@@ -243,7 +233,6 @@ static void compare_sample(RetailTally *tally, const struct Sample *sample)
     }
     retail_compare_text(tally, text_string(&found), sample->bytes, "bytes at 0x%zx of %s", sample->offset,
                         sample->scene);
-    array_free(&found);
 }
 
 void retail_compare_scripts(RetailTally *tally)

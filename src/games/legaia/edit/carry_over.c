@@ -1,8 +1,6 @@
 /* Puts an edited scene into the memory of a game in progress, and moves all that points into it. */
 #include "games/legaia/edit/editing.h"
-
 #include "games/legaia/formats/clips.h"
-#include "games/legaia/formats/idle_rows.h"
 #include "games/legaia/formats/map.h"
 #include "games/legaia/state/nodes.h"
 
@@ -156,13 +154,12 @@ static void write_scene(const Carrying *carrying)
 {
     Field *f = carrying->f;
     Bytes old = carrying->old.scripts, new = carrying->new.scripts;
-    Buffer resident = {0};
+    SCOPED Buffer resident = {0};
     buffer_add(&resident, new);
     for (uint32_t at = 0; at < MIN(MAN_COUNTS, new.size); at++)
         if (bytes_match(old, at, new.data + at, 1))
             resident.items[at] = (uint8_t)peek8(f, carrying->from + at);
     write_bytes(f, carrying->to, buffer_bytes(&resident));
-    array_free(&resident);
 }
 
 /* An effect keeps three places in its record, in words. */

@@ -1,6 +1,5 @@
 /* The parts of a Legaia disc, as `diff` compares them. */
 #include "game/contents.h"
-
 #include "games/legaia/formats/idle_rows.h"
 #include "games/legaia/formats/map.h"
 #include "games/legaia/isa/listing.h"
@@ -121,7 +120,7 @@ static Property *describe_row(PropertyList *list, TriggerKind kind, Trigger row)
 /* The game takes the first row on a tile, so the order of the rows matters only there. */
 static void add_triggers(PropertyList *list, Bytes map, TriggerKind kind)
 {
-    Map taken = {0};
+    SCOPED_BY(map_free) Map taken = {0};
     Trigger row;
     for (size_t i = 0; map_trigger(map, kind, i, &row); i++) {
         uint64_t tile = (uint64_t)row.x << 8 | row.z;
@@ -129,7 +128,6 @@ static void add_triggers(PropertyList *list, Bytes map, TriggerKind kind)
                map_find(&taken, tile) ? " (behind another row)" : "");
         map_put(&taken, tile, true);
     }
-    map_free(&taken);
 }
 
 /* A region's row is as long as two of the others. */
@@ -144,7 +142,7 @@ static void add_regions(PropertyList *list, Bytes map)
 
 static void around_scene(const Program *program, int scene, PropertyList *list)
 {
-    Buffer file = {0};
+    SCOPED Buffer file = {0};
     field_read_map(field_program(program), field_scene(program, scene), &file);
     Bytes map = buffer_bytes(&file);
     add_block(list, "map", "object descriptors", bytes_slice(map, 0, MAP_WALLS));
@@ -153,30 +151,26 @@ static void around_scene(const Program *program, int scene, PropertyList *list)
     for (TriggerKind kind = 0; kind < TRIGGER_REGION; kind++)
         add_triggers(list, map, kind);
     add_regions(list, map);
-    array_free(&file);
 }
 
 static uint64_t hash_extent(const Extent *extent)
 {
     uint64_t hash = 0;
-    Buffer piece = {0};
+    SCOPED Buffer piece = {0};
     for (size_t at = 0; at == 0 || piece.count == MIB; at += MIB) {
         piece.count = 0;
         extent_read(extent, at, MIB, &piece);
         hash = bytes_hash(buffer_bytes(&piece), hash);
     }
-    array_free(&piece);
     return hash;
 }
 
 static bool of_game(const Program *program, PropertyList *list, const Progress *progress, Error *error)
 {
     const Extent *archive = &field_program(program)->archive.file;
-    DiscFileList files = image_list_files(&archive->image);
-    bool going = true;
+    SCOPED DiscFileList files = image_list_files(&archive->image);
     for (size_t i = 0; i < files.count; i++) {
-        going = progress_report(progress, "reading files", i, files.count, error);
-        if (!going) break;
+        if (!progress_report(progress, "reading files", i, files.count, error)) return false;
         if (files.items[i].is_folder) continue;
         const Extent *extent = &files.items[i].extent;
         Property *file =
@@ -185,8 +179,7 @@ static bool of_game(const Program *program, PropertyList *list, const Progress *
         file->hash = hash_extent(extent);
         file->wording = extent->sector == archive->sector; /* its entries say more */
     }
-    array_free(&files);
-    return going;
+    return true;
 }
 
 const Contents field_contents = {row_counts, of_record, of_scene, around_scene, of_game};

@@ -2,11 +2,8 @@
  * the later records and the sections. */
 #include "games/legaia/edit/editing.h"
 
-#include "games/legaia/isa/listing.h"
 #include "games/legaia/source/assemble.h"
 #include "games/legaia/source/landmarks.h"
-
-#include <strings.h>
 
 /* A scene's source, and the part of it that is one record's. */
 typedef struct {
@@ -60,7 +57,7 @@ static void add_former_labels(const Code *code, int32_t pc, const char *source, 
 
 static bool extract(const Program *program, Location at, const char *instead, Excerpt *excerpt, Error *error)
 {
-    SceneListing listing = list_around(program, at);
+    SCOPED_BY(listing_free) SceneListing listing = list_around(program, at);
     Code code = program_code(program, at.scene, listing.record);
     const char *source = text_string(&listing.text);
     size_t copied = listing.start;
@@ -77,7 +74,6 @@ static bool extract(const Program *program, Location at, const char *instead, Ex
         }
     }
     text_add_chars(&excerpt->text, source + copied, listing.end - copied);
-    listing_free(&listing);
     return excerpt->line || !instead || fail(error, "no instruction starts there");
 }
 
@@ -97,17 +93,13 @@ static const char *fault_of(const Code *code, const uint8_t *marks, const Instru
 static bool decodes(const Program *new, int record, Error *error)
 {
     Code code = program_code(new, 0, record);
-    InstructionList reached = flow_reach(&code, NULL, 0), rows = flow_rows(&code, NULL, 0);
-    uint8_t *marks = flow_mark(&code, &rows);
-    bool ok = true;
+    SCOPED InstructionList reached = flow_reach(&code, NULL, 0), rows = flow_rows(&code, NULL, 0);
+    SCOPED uint8_t *marks = flow_mark(&code, &rows);
     array_each (instruction, &reached) {
-        const char *fault = ok ? fault_of(&code, marks, instruction) : NULL;
-        if (fault) ok = fail(error, "the instruction that would be at +0x%02x %s", instruction->pc, fault);
+        const char *fault = fault_of(&code, marks, instruction);
+        if (fault) return fail(error, "the instruction that would be at +0x%02x %s", instruction->pc, fault);
     }
-    array_free(&reached);
-    array_free(&rows);
-    free(marks);
-    return ok;
+    return true;
 }
 
 static size_t script_count(const Scene *scene)
@@ -124,23 +116,21 @@ static bool check_neighbours(const Program *old, int scene, const Program *new, 
     const Scene *before = program_scene(old, scene), *after = program_scene(new, 0);
     const Record *was = &before->records.items[record], *now = &after->records.items[record];
     Code code = program_code(old, scene, record);
-    InstructionList reached = flow_reach(&code, NULL, 0);
-    bool ok = true;
+    SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
     array_each (jump, &reached) {
-        for (size_t i = 0; ok && i < jump->target_count; i++) {
+        for (size_t i = 0; i < jump->target_count; i++) {
             uint32_t from = was->offset + (uint32_t)(int16_t)jump->targets[i],
                      to = from + now->offset - was->offset;
             if (code_holds(&code, jump->targets[i])) continue;
             for (size_t other = 0; other < script_count(before); other++) {
                 const Record *home = &before->records.items[other], *moved = &after->records.items[other];
                 if (from - home->offset < home->size && to - moved->offset != from - home->offset)
-                    ok = fail(error, "%s+0x%02x jumps into %s, which this would move", was->label, jump->pc,
-                              home->label);
+                    return fail(error, "%s+0x%02x jumps into %s, which this would move", was->label, jump->pc,
+                                home->label);
             }
         }
     }
-    array_free(&reached);
-    return ok;
+    return true;
 }
 
 /* How much two records look like versions of one. */
@@ -245,7 +235,8 @@ static bool check_scene(const Program *old, const Program *new, bool whole, Revi
 static bool revise(const Program *program, const Source *parts, size_t count, Revision *revision,
                    Error *error)
 {
-    FieldProgram *assembled = field_assemble_for(field_program(program), parts, count, error);
+    const Charset *charset = &field_program(program)->charset;
+    FieldProgram *assembled = field_assemble_parts(parts, count, charset->region, charset->table, error);
     if (!assembled) return false;
     Program *new = &assembled->base;
     bool ok = check_scene(program, new, count == 1, revision, error) || fail_in_file(error, parts->path);
@@ -261,14 +252,12 @@ static bool revise(const Program *program, const Source *parts, size_t count, Re
 
 static bool splice(const Program *program, Location at, Source source, Revision *revision, Error *error)
 {
-    SceneListing listing = list_around(program, at);
+    SCOPED_BY(listing_free) SceneListing listing = list_around(program, at);
     Bytes all = text_bytes(&listing.text);
     const Source parts[] = {{source.path, bytes_slice(all, 0, listing.start)},
                             source,
                             {source.path, bytes_from(all, listing.end)}};
-    bool ok = revise(program, parts, COUNT(parts), revision, error);
-    listing_free(&listing);
-    return ok;
+    return revise(program, parts, COUNT(parts), revision, error);
 }
 
 static bool assemble(const Program *program, Source source, Revision *revision, Error *error)

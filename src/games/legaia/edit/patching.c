@@ -1,6 +1,5 @@
 /* Edited scenes as a PPF patch, a new disc image or archive, or a scene's own file. */
 #include "games/legaia/edit/editing.h"
-
 #include "games/legaia/formats/ppf.h"
 #include "games/legaia/formats/rebuild.h"
 
@@ -74,11 +73,9 @@ static bool check_growth(const char *scene, size_t had, size_t needs, Patching *
 static bool holds_prescript(const Archive *archive, int entry, Bytes prescript)
 {
     Extent extent = archive_entry(archive, entry);
-    Buffer bytes = {0};
+    SCOPED Buffer bytes = {0};
     extent_read(&extent, 0, prescript.size, &bytes);
-    bool holds = bytes_equal(buffer_bytes(&bytes), prescript);
-    array_free(&bytes);
-    return holds;
+    return bytes_equal(buffer_bytes(&bytes), prescript);
 }
 
 static int prescript_entry(const FieldProgram *game, const Revision *revision)
@@ -120,13 +117,11 @@ static bool rewrite_prescript(const FieldProgram *game, Patching *patching, int 
             !changes_effects(game, each))
             continue;
         size_t room = archive_entry(&game->archive, entry).size;
-        Buffer bytes = {0};
+        SCOPED Buffer bytes = {0};
         buffer_add(&bytes, files_of(each).prescript);
         if (bytes.count < room) buffer_extend(&bytes, room - bytes.count);
-        bool ok = (bytes.count == room || check_growth(block->name, room, bytes.count, patching, error)) &&
-                  rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
-        array_free(&bytes);
-        return ok;
+        return (bytes.count == room || check_growth(block->name, room, bytes.count, patching, error)) &&
+               rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
     }
     return true;
 }
@@ -138,16 +133,14 @@ static bool rewrite_entry(const FieldProgram *game, Patching *patching, int entr
     if (!revision) return rewrite_prescript(game, patching, entry, rebuild, error);
     const char *scene = program_scene(&game->base, revision->scene)->name;
     Extent old = archive_entry(&game->archive, entry);
-    Buffer bytes = {0};
+    SCOPED Buffer bytes = {0};
     extent_read(&old, 0, old.size, &bytes);
     for (; revision; revision = last_before(game, patching, entry, carrier_of(game, revision)->word_offset))
         carrier_put_man(carrier_of(game, revision), files_of(revision).scripts, &bytes);
-    bool ok = progress_report(patching->progress, "packing", (uint64_t)entry,
-                              (uint64_t)game->archive.entry_count, error) &&
-              (bytes.count <= old.size || check_growth(scene, old.size, bytes.count, patching, error)) &&
-              rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
-    array_free(&bytes);
-    return ok;
+    return progress_report(patching->progress, "packing", (uint64_t)entry,
+                           (uint64_t)game->archive.entry_count, error) &&
+           (bytes.count <= old.size || check_growth(scene, old.size, bytes.count, patching, error)) &&
+           rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
 }
 
 static Buffer *add_file(Patching *patching, const char *path)
@@ -159,17 +152,15 @@ static Buffer *add_file(Patching *patching, const char *path)
 /* The game is read again, so that the patch holds any that was applied on opening it. */
 static bool add_ppf(const FieldProgram *game, Bytes image, Patching *patching, Error *error)
 {
-    File original;
+    SCOPED_BY(file_close) File original = {0};
     if (!file_open(&original, game->file.path, error)) return false;
     char description[64];
     FORMAT(description, "Legend of Legaia %s", game->serial);
-    bool ok = original.size == image.size || fail(error, "%s has changed since it was opened", original.path);
+    if (original.size != image.size) return fail(error, "%s has changed since it was opened", original.path);
     /* In other layouts the check block may be blank, and so pass on the wrong image. */
     bool with_undo = !ppf_is_usual_layout(&game->archive.file.image);
-    if (ok)
-        ppf_write(file_bytes(&original), image, description, with_undo, add_file(patching, patching->path));
-    file_close(&original);
-    return ok;
+    ppf_write(file_bytes(&original), image, description, with_undo, add_file(patching, patching->path));
+    return true;
 }
 
 /* Takes over the image's bytes. */
@@ -178,15 +169,13 @@ static void add_image_and_sheet(Rebuild *rebuild, Patching *patching)
     enum { FRAMES = 75 };
     const Image *image = &rebuild->archive.file.image;
     size_t start = image->start / image->stride;
-    Text path = {0}, sheet = {0};
+    SCOPED Text path = {0}, sheet = {0};
     text_printf(&path, "%.*s.bin", (int)(strlen(patching->path) - strlen(".cue")), patching->path);
     text_printf(&sheet, "FILE \"%s\" BINARY\r\n  TRACK 01 MODE%d/%zu\r\n    INDEX 01 %02zu:%02zu:%02zu\r\n",
                 path_name(text_string(&path)), image->skip % 16 ? 2 : 1, image->stride, start / FRAMES / 60,
                 start / FRAMES % 60, start % FRAMES);
     *add_file(patching, text_string(&path)) = rebuild->bytes;
     buffer_add(add_file(patching, patching->path), text_bytes(&sheet));
-    array_free(&path);
-    array_free(&sheet);
 }
 
 static bool is_scene_file(const char *path)
@@ -260,6 +249,7 @@ static bool verify_image(const FieldProgram *game, const Patching *patching, Byt
 {
     Image image = game->archive.file.image;
     image.bytes = bytes;
+    SCOPED_BY(archive_close)
     Archive reopened = {.file = extent_of_bytes(bytes), .entry_count = game->archive.entry_count};
     bool ok = !game->whole_disc || archive_open_disc(&reopened, &image, error);
     for (size_t i = 0; ok && i < game->archive.blocks.count; i++)
@@ -270,7 +260,6 @@ static bool verify_image(const FieldProgram *game, const Patching *patching, Byt
         ok = !changes_effects(game, each) ||
              holds_prescript(&reopened, prescript_entry(game, each), files_of(each).prescript) ||
              fail(error, "the effect programs do not read back as they should");
-    archive_close(&reopened);
     return ok;
 }
 
@@ -282,9 +271,7 @@ bool field_verify_patch(const Program *program, const Patching *patching, Bytes 
                fail(error, "it does not read back");
     if (!path_has_extension(patching->path, ".ppf")) return verify_image(game, patching, written, error);
 
-    File copy;
-    bool ok = file_open(&copy, game->file.path, error) && ppf_apply(written, copy.data, copy.size, error) &&
-              verify_image(game, patching, file_bytes(&copy), error);
-    file_close(&copy);
-    return ok;
+    SCOPED_BY(file_close) File copy = {0};
+    return file_open(&copy, game->file.path, error) && ppf_apply(written, copy.data, copy.size, error) &&
+           verify_image(game, patching, file_bytes(&copy), error);
 }

@@ -2,8 +2,6 @@
 
 #include "base/lines.h"
 
-#include <strings.h>
-
 enum { COUNT_WORD = 4, OVERLAP_LIMIT = 8 };
 
 bool archive_recognise(const Extent *file)
@@ -40,14 +38,13 @@ static int by_entry_then_line(const void *a, const void *b)
 
 static void read_blocks(Archive *archive, Bytes names)
 {
-    Lines lines = lines_open(names);
+    SCOPED_BY(lines_close) Lines lines = lines_open(names);
     Block block;
     for (const char *line; (line = lines_next(&lines));) {
         if (!parse_name(line, &block)) continue;
         block.end = lines.number;
         array_push(&archive->blocks, block);
     }
-    lines_close(&lines);
 
     /* Of two names for one number, the earlier is left with an empty block. */
     array_sort(&archive->blocks, by_entry_then_line);
@@ -106,13 +103,11 @@ bool archive_open_disc(Archive *archive, const Image *image, Error *error)
     if (!image_find_file(image, "PROT.DAT", &file) || !image_find_file(image, "CDNAME.TXT", &names))
         return fail(error,
                     "not a Legend of Legaia disc, or cut short: its root lacks PROT.DAT or CDNAME.TXT");
-    Buffer text = {0};
+    SCOPED Buffer text = {0};
     extent_read(&names, 0, ARCHIVE_NAMES_LIMIT + 1, &text);
-    bool ok = text.count < MIN(names.size, ARCHIVE_NAMES_LIMIT)
-                  ? fail(error, "the image is cut short: CDNAME.TXT lies past its end")
-                  : archive_open(archive, &file, buffer_bytes(&text), error);
-    array_free(&text);
-    return ok;
+    return text.count < MIN(names.size, ARCHIVE_NAMES_LIMIT)
+               ? fail(error, "the image is cut short: CDNAME.TXT lies past its end")
+               : archive_open(archive, &file, buffer_bytes(&text), error);
 }
 
 void archive_close(Archive *archive)

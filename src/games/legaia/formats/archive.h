@@ -3,8 +3,6 @@
 
 #include "games/legaia/formats/image.h"
 
-#include "base/array.h"
-
 enum {
     ARCHIVE_ENTRY_LIMIT = 65536,
     ARCHIVE_BLOCK_LIMIT = 2048,

@@ -36,11 +36,10 @@ static void reject(CarrierSearch *search, int entry, const char *problem)
 static void offer(CarrierSearch *search, const Carrier *carrier, Buffer bytes)
 {
     Man man;
-    Error ignored;
     bool has_room =
         search->mans.count < MANS_PER_BLOCK_LIMIT && search->kept + bytes.count <= KEPT_PER_BLOCK_LIMIT;
     search->overflowed |= !has_room;
-    if (has_room && man_parse(buffer_bytes(&bytes), &man, &ignored)) {
+    if (has_room && man_parse(buffer_bytes(&bytes), &man, IGNORED)) {
         array_push(&search->mans, (CarriedMan){*carrier, bytes});
         search->kept += bytes.count;
         return;
@@ -95,10 +94,10 @@ static void locate_payload(const Extent *entry, Carrier *carrier)
 /* Empty if the input runs out. */
 static Buffer unpack_payload(const Extent *entry, size_t offset, size_t size, size_t *stored_size)
 {
-    Buffer packed = {0}, bytes = {0};
+    SCOPED Buffer packed = {0};
+    Buffer bytes = {0};
     extent_read(entry, offset, lzs_bound(size), &packed);
     if (!lzs_unpack(buffer_bytes(&packed), buffer_extend(&bytes, size), size, stored_size)) bytes.count = 0;
-    array_free(&packed);
     return bytes;
 }
 
@@ -153,22 +152,19 @@ static void search_stream(const Extent *entry, int number, CarrierSearch *search
 
 static bool is_prescript(const Extent *entry)
 {
-    Buffer table = {0};
+    SCOPED Buffer table = {0};
     extent_read(entry, 0, 2 + 2 * MIN(extent_word(entry, 0) & UINT16_MAX, PRESCRIPT_RECORD_LIMIT), &table);
-    bool is = prescript_count(buffer_bytes(&table), entry->size);
-    array_free(&table);
-    return is;
+    return prescript_count(buffer_bytes(&table), entry->size);
 }
 
 /* Rebuilt archives may put a bundle behind a prescript or a trigger block, in the same entry. */
 static void search_embedded(const Extent *entry, int number, CarrierSearch *search)
 {
-    Buffer start = {0};
+    SCOPED Buffer start = {0};
     extent_read(entry, 0, SECTOR_SIZE, &start);
     if (is_prescript(entry) || triggers_valid(buffer_bytes(&start)))
         for (size_t table = SECTOR_SIZE; table < entry->size; table += SECTOR_SIZE)
             search_bundle(entry, number, table, search);
-    array_free(&start);
 }
 
 static int bundles_first(const void *a, const void *b)
@@ -338,10 +334,9 @@ static size_t bundle_end(const Extent *entry, size_t table, size_t first)
         size_t start = stream_offset(entry, table, i), used = 0;
         size_t size = asset_size(extent_word(entry, descriptor_offset(table, i)));
         if (start < first || start > entry->size) continue;
-        uint8_t *unpacked = allocate(size, 1);
+        SCOPED uint8_t *unpacked = allocate(size, 1);
         bool whole = lzs_unpack(bytes_from(entry->image.bytes, start), unpacked, size, &used);
         end = MAX(end, whole ? start + used : entry->size);
-        free(unpacked);
     }
     return end;
 }
@@ -358,7 +353,7 @@ static void put_in_bundle(Carrier carrier, Bytes man, Buffer *entry)
     size_t table = carrier.table_offset,
            growth = man.size - asset_size(extent_word(&old, carrier.word_offset));
     size_t next = carrier.payload_offset + carrier.budget;
-    Buffer packed = {0};
+    SCOPED Buffer packed = {0};
     lzs_pack(man, &packed);
     if (packed.count <= carrier.budget) {
         memcpy(entry->items + carrier.payload_offset, packed.items, packed.count);
@@ -373,7 +368,6 @@ static void put_in_bundle(Carrier carrier, Bytes man, Buffer *entry)
     }
     add_to_word(entry, carrier.word_offset, growth);
     add_to_word(entry, table + BUNDLE_TOTAL, growth);
-    array_free(&packed);
 }
 
 /* The room in a stream is the zeros at the end of its entry, after the word that stops it. */
@@ -389,13 +383,12 @@ static size_t stream_end(Bytes entry)
 
 static void put_in_stream(const Carrier *carrier, Bytes man, Buffer *entry)
 {
-    Buffer padded = {0};
+    SCOPED Buffer padded = {0};
     buffer_add(&padded, man);
     buffer_extend(&padded, aligned(man.size) - man.size);
     splice(entry, carrier->payload_offset, carrier->stored_size & ~(size_t)3, buffer_bytes(&padded),
            stream_end(buffer_bytes(entry)));
     store_le(entry->items + carrier->word_offset, 3, (uint32_t)padded.count);
-    array_free(&padded);
 }
 
 void carrier_put_man(const Carrier *carrier, Bytes man, Buffer *entry)

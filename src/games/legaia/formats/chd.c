@@ -38,13 +38,11 @@ typedef struct {
 
 static bool scratch_open(Workspace *scratch, const char *beside, Error *error)
 {
-    Text name = {0};
-    text_printf(&name, "%s.XXXXXX", beside);
-    scratch->descriptor = mkstemp(name.items);
-    bool ok = (scratch->descriptor >= 0 && unlink(name.items) == 0) ||
-              fail(error, "cannot unpack it to %s: %s", name.items, strerror(errno));
+    SCOPED char *name = copy_formatted("%s.XXXXXX", beside);
+    scratch->descriptor = mkstemp(name);
+    bool ok = (scratch->descriptor >= 0 && unlink(name) == 0) ||
+              fail(error, "cannot unpack it to %s: %s", name, strerror(errno));
     FORMAT(scratch->path, "/dev/fd/%d", scratch->descriptor);
-    array_free(&name);
     return ok;
 }
 
@@ -66,14 +64,13 @@ static bool start_chdman(const char *const *words, int messages, pid_t *child, E
 static bool follow_chdman(int messages, const Progress *progress, Text *complaint, Error *error)
 {
     static const char prefix[] = "Extracting, ";
-    Text line = {0};
+    SCOPED Text line = {0};
     uint64_t percent = 0;
-    bool going = true;
-    while ((going = progress_report(progress, "unpacking the CHD", percent, 100, error))) {
+    while (progress_report(progress, "unpacking the CHD", percent, 100, error)) {
         char chunk[256];
         if (poll(&(struct pollfd){messages, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) continue;
         ssize_t got = read(messages, chunk, sizeof chunk);
-        if (got <= 0) break;
+        if (got <= 0) return true;
         for (ssize_t i = 0; i < got; i++) {
             if (chunk[i] != '\r' && chunk[i] != '\n') {
                 if (line.count < OUTPUT_LIMIT) text_add_char(&line, chunk[i]);
@@ -86,8 +83,7 @@ static bool follow_chdman(int messages, const Progress *progress, Text *complain
             text_truncate(&line, 0);
         }
     }
-    array_free(&line);
-    return going;
+    return false;
 }
 
 static bool run_chdman(const char *const *words, const Progress *progress, Error *error)
@@ -97,7 +93,7 @@ static bool run_chdman(const char *const *words, const Progress *progress, Error
     pid_t child = 0;
     bool started = start_chdman(words, ends[1], &child, error);
     close(ends[1]);
-    Text complaint = {0};
+    SCOPED Text complaint = {0};
     bool ok = started && follow_chdman(ends[0], progress, &complaint, error);
     if (started && !ok) kill(child, SIGKILL);
     while (started && waitpid(child, &status, 0) < 0 && errno == EINTR)
@@ -109,14 +105,13 @@ static bool run_chdman(const char *const *words, const Progress *progress, Error
                   complaint.count ? complaint.items : "it gave no reason");
     }
     close(ends[0]);
-    array_free(&complaint);
     return ok;
 }
 
 bool chd_extract(const char *path, const char *scratch, const Progress *progress, File *image, Error *error)
 {
     Workspace tracks = {.descriptor = -1}, sectors = {.descriptor = -1};
-    Text input = {0};
+    SCOPED Text input = {0};
     text_printf(&input, "%s%s", path[0] == '-' ? "./" : "", path); /* or it would pass for an option */
     const char *const words[] = {"chdman", "extractcd", "--force", "-i",         input.items,
                                  "-o",     tracks.path, "-ob",     sectors.path, NULL};
@@ -124,6 +119,5 @@ bool chd_extract(const char *path, const char *scratch, const Progress *progress
               run_chdman(words, progress, error) && file_open(image, sectors.path, error);
     if (tracks.descriptor >= 0) close(tracks.descriptor);
     if (sectors.descriptor >= 0) close(sectors.descriptor);
-    array_free(&input);
     return ok;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/file.h"
-#include "base/progress.h"
 
 bool chd_recognise(Bytes file);
 

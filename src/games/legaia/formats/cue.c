@@ -1,9 +1,6 @@
-#include "games/legaia/formats/image.h"
-
 #include "base/file.h"
 #include "base/lines.h"
-
-#include <strings.h>
+#include "games/legaia/formats/image.h"
 
 enum { CUE_SIZE_LIMIT = 256 * 1024, SECTORS_PER_SECOND = 75 };
 
@@ -47,7 +44,7 @@ bool cue_parse(Bytes text, CueSheet *sheet)
 {
     *sheet = (CueSheet){0};
     if (text.size > CUE_SIZE_LIMIT) return false;
-    Lines lines = lines_open(text);
+    SCOPED_BY(lines_close) Lines lines = lines_open(text);
     bool has_track = false;
     for (const char *line, *rest; (line = lines_next(&lines));) {
         if (!sheet->file[0]) {
@@ -58,7 +55,6 @@ bool cue_parse(Bytes text, CueSheet *sheet)
             break;
         }
     }
-    lines_close(&lines);
     return has_track;
 }
 

@@ -3,7 +3,6 @@
 #include "games/legaia/formats/iso9660.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 bool image_recognise(Bytes bytes, size_t start_sectors, Image *image)
 {
@@ -97,20 +96,19 @@ DiscFileList image_list_files(const Image *image)
 
 bool image_find_file(const Image *image, const char *name, Extent *file)
 {
-    DiscFileList files = list_root(image);
+    SCOPED DiscFileList files = list_root(image);
     size_t i = 0;
     while (i < files.count && strcasecmp(files.items[i].path, name) != 0)
         i++;
     bool found = i < files.count;
     if (found) *file = files.items[i].extent;
-    array_free(&files);
     return found;
 }
 
 void image_serial(const Image *image, char *serial, size_t size)
 {
     Extent file;
-    Buffer text = {0};
+    SCOPED Buffer text = {0};
     if (image_find_file(image, "SYSTEM.CNF", &file)) extent_read(&file, 0, SECTOR_SIZE, &text);
     array_push(&text, 0);
 
@@ -120,5 +118,4 @@ void image_serial(const Image *image, char *serial, size_t size)
     for (boot += strspn(boot, "\\"); length + 1 < size && isgraph((uint8_t)*boot) && *boot != ';'; boot++)
         if (*boot != '.') serial[length++] = (char)(*boot == '_' ? '-' : toupper((uint8_t)*boot));
     serial[length] = '\0';
-    array_free(&text);
 }

@@ -55,14 +55,13 @@ static void find_longest_match(Bytes input, Position *positions, size_t at)
 
 static void find_matches(Bytes input, Position *positions)
 {
-    uint32_t *latest = allocate(1 << HASH_BITS, sizeof *latest);
+    SCOPED uint32_t *latest = allocate(1 << HASH_BITS, sizeof *latest);
     for (size_t at = 0; at + LZS_SHORTEST <= input.size; at++) {
         uint32_t *chain = &latest[load_le(input.data + at, LZS_SHORTEST) * 0x9E3779B1U >> (32 - HASH_BITS)];
         positions[at].earlier = *chain;
         *chain = (uint32_t)at + 1;
         find_longest_match(input, positions, at);
     }
-    free(latest);
 }
 
 /* A copy costs the same from anywhere, so the prefixes of the longest match are all the choices there are. */
@@ -83,7 +82,7 @@ static void choose_items(Position *positions, size_t size)
 
 void lzs_pack(Bytes input, Buffer *out)
 {
-    Position *positions = allocate(input.size + 1, sizeof *positions);
+    SCOPED Position *positions = allocate(input.size + 1, sizeof *positions);
     find_matches(input, positions);
     choose_items(positions, input.size);
     for (size_t at = 0, item = 0, flags = 0; at < input.size; at += positions[at].length, item++) {
@@ -100,5 +99,4 @@ void lzs_pack(Bytes input, Buffer *out)
             array_push(out, (uint8_t)((ring >> 4 & 0xF0) | (positions[at].length - LZS_SHORTEST)));
         }
     }
-    free(positions);
 }

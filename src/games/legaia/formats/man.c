@@ -2,11 +2,10 @@
 
 static size_t records_size(const Man *man)
 {
-    uint32_t *sizes = man_record_sizes(man);
+    SCOPED uint32_t *sizes = man_record_sizes(man);
     size_t sum = 0;
     for (int flat = 0; flat < man->total; flat++)
         sum += sizes[flat];
-    free(sizes);
     return sum;
 }
 
@@ -72,7 +71,7 @@ static int ascending(const void *a, const void *b)
 
 uint32_t *man_record_sizes(const Man *man)
 {
-    ARRAY(uint64_t) starts = {0}; /* the offset above the flat index */
+    SCOPED ARRAY(uint64_t) starts = {0}; /* the offset above the flat index */
     for (int flat = 0; flat < man->total; flat++)
         array_push(&starts, (uint64_t)man_record_offset(man, flat) << 32 | (uint32_t)flat);
     array_sort(&starts, ascending);
@@ -86,7 +85,6 @@ uint32_t *man_record_sizes(const Man *man)
         later = start;
         sizes[(uint32_t)starts.items[i]] = (uint32_t)(end - start);
     }
-    array_free(&starts);
     return sizes;
 }
 

@@ -33,12 +33,10 @@ bool block_has_map(const Archive *archive, const Block *block)
 
 bool block_has_extra_triggers(const Archive *archive, const Block *block)
 {
-    Buffer bytes = {0};
+    SCOPED Buffer bytes = {0};
     Extent entry = archive_entry(archive, block->first + 1);
     if (block->first + 1 < block->end) extent_read(&entry, 0, SECTOR_SIZE, &bytes);
-    bool valid = triggers_valid(buffer_bytes(&bytes));
-    array_free(&bytes);
-    return valid;
+    return triggers_valid(buffer_bytes(&bytes));
 }
 
 bool block_read_map(const Archive *archive, const Block *block, Buffer *map)
@@ -146,7 +144,8 @@ static MapPoint descriptor_shift(Bytes map, int descriptor)
                       -descriptor_field(map, descriptor, DESCRIPTOR_Z, 2)};
 }
 
-MapPoint map_object_box(Bytes map, int descriptor, MapPoint position)
+/* The centre of the box that blocks the player, for an object of this descriptor at `position`. */
+static MapPoint map_object_box(Bytes map, int descriptor, MapPoint position)
 {
     MapPoint key = descriptor_pair(map, descriptor, DESCRIPTOR_KEY),
              fine = descriptor_pair(map, descriptor, DESCRIPTOR_BOX), shift = {0, 0};

@@ -68,9 +68,6 @@ typedef struct {
 /* The placed objects in the order that the game spawns them. `cursor` starts at 0. */
 bool map_next_object(Bytes map, int *cursor, MapObject *object);
 
-/* The centre of the box that blocks the player, for an object of this descriptor at `position`. */
-MapPoint map_object_box(Bytes map, int descriptor, MapPoint position);
-
 /* Which quarters of a tile are wall, as four bits. */
 static inline unsigned map_walls(Bytes map, int x, int z)
 {

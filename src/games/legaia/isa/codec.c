@@ -1,11 +1,9 @@
 #include "games/legaia/isa/codec.h"
 
 #include "games/legaia/text/charset.h"
-#include "source/lexer.h"
 
 #include <assert.h>
 #include <fnmatch.h>
-#include <strings.h>
 
 static const struct {
     const char *word;
@@ -265,10 +263,7 @@ bool shape_matches(const Shape *shape, const char *word)
     for (size_t i = 0; i < codec->table.count; i++)
         if (strcasecmp(word, field_forms[i].mnemonic) == 0) return false; /* `face` is also hex */
 
-    Buffer bytes = {0};
-    Error ignored;
-    bool matches = shape >= &codec->shapes[FORM_FIRST_PLAIN] && parse_hex_bytes(word, &bytes, &ignored) &&
-                   starts_with_bytes(codec, shape, buffer_bytes(&bytes));
-    array_free(&bytes);
-    return matches;
+    SCOPED Buffer bytes = {0};
+    return shape >= &codec->shapes[FORM_FIRST_PLAIN] && parse_hex_bytes(word, &bytes, IGNORED) &&
+           starts_with_bytes(codec, shape, buffer_bytes(&bytes));
 }

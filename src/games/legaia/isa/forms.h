@@ -14,7 +14,6 @@
 #include "game/analysis.h"
 #include "games/legaia/isa/kinds.h"
 #include "games/legaia/isa/ram_map.h"
-#include "program/symbols.h"
 
 typedef struct Field Field;
 typedef struct Op Op;

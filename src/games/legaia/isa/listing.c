@@ -367,9 +367,8 @@ bool field_form_info(const Isa *isa, const Program *program, size_t index, FormI
     *info = (FormInfo){
         shape, form->mnemonic, form->aliases, form->encoding, form->summary, certainties[form->certainty],
         ""};
-    Text syntax = {0};
+    SCOPED Text syntax = {0};
     shape_add_syntax(shape, &syntax);
     FORMAT(info->syntax, "%s", text_string(&syntax));
-    array_free(&syntax);
     return true;
 }

@@ -1,9 +1,8 @@
 #include "games/legaia/isa/names.h"
 
-#include "games/legaia/isa/ram_map.h"
-
 #include "embedded.h"
 #include "games/legaia/isa/kinds.h"
+#include "games/legaia/isa/ram_map.h"
 
 void names_add_engine(Symbols *symbols)
 {

@@ -4,8 +4,6 @@
 #include "games/legaia/formats/map.h"
 #include "games/legaia/isa/names.h"
 
-#include <strings.h>
-
 FieldProgram *field_program_new(const char *title, Region region)
 {
     FieldProgram *program = allocate(1, sizeof *program);
@@ -173,11 +171,10 @@ static Scene *add_scene(FieldProgram *program, const char *name, int entry, Scen
 /* The bytes have parsed already; this is to point into the scene's own copy. */
 static void read_man(FieldProgram *program, Scene *scene)
 {
-    Error ignored;
     FieldScene *details = &program->scenes.items[scene->index];
     SceneFiles files = scene_files_of(buffer_bytes(&scene->bytes));
     Man *man = &details->man;
-    man_parse(files.scripts, man, &ignored);
+    man_parse(files.scripts, man, IGNORED);
     details->prescript =
         prescript_count(files.prescript, files.prescript.size) ? files.prescript : (Bytes){0};
     details->prescript_offset = scene->size = files.scripts.size;
@@ -187,10 +184,9 @@ static void read_man(FieldProgram *program, Scene *scene)
     Bytes title = man->sections[MAN_NAME_SECTION];
     scene->title =
         decode_title(program, bytes_slice(title, 0, line_size(title, false, false)), FRAMING_TERMINATED);
-    uint32_t *sizes = man_record_sizes(man);
+    SCOPED uint32_t *sizes = man_record_sizes(man);
     for (int flat = 0; flat < man->total; flat++)
         array_push(&scene->records, read_record(program, man, flat, sizes[flat]));
-    free(sizes);
     read_idle_rows(scene, man);
     details->first_effect = (int)scene->records.count;
     read_effects(scene, details);
@@ -213,10 +209,9 @@ int field_program_add_man(FieldProgram *program, const char *name, int entry, Sc
 {
     Man checked;
     Bytes bytes = files.scripts;
-    if (bytes.size > MAN_SIZE_LIMIT) {
-        error_set(error, "%zu bytes; the game has room for a scene of %d", bytes.size, MAN_SIZE_LIMIT);
-        return NOWHERE;
-    }
+    if (bytes.size > MAN_SIZE_LIMIT)
+        return fail_with(NOWHERE, error, "%zu bytes; the game has room for a scene of %d", bytes.size,
+                         MAN_SIZE_LIMIT);
     if (!man_parse(bytes, &checked, error)) return NOWHERE;
     field_program_name_after(program, name);
     Scene *scene = add_scene(program, name, entry, files);
@@ -245,12 +240,11 @@ void field_program_replace(Program *program, int index, Bytes bytes)
 
 static void search_block(FieldProgram *program, const Block *block)
 {
-    LostManList lost = {0};
-    CarriedManList found = block_find_mans(&program->archive, block, &lost);
+    SCOPED LostManList lost = {0};
+    SCOPED CarriedManList found = block_find_mans(&program->archive, block, &lost);
     array_each (man, &lost)
         array_push(&program->base.damaged, (DamagedScene){block->name, man->entry, man->problem});
-    array_free(&lost);
-    Buffer prescript = {0};
+    SCOPED Buffer prescript = {0};
     Extent entry =
         archive_entry(&program->archive, found.count ? block_find_prescript(&program->archive, block) : -1);
     bool is_shared = false; /* a rebuilt archive may keep the bundle behind it */
@@ -266,8 +260,6 @@ static void search_block(FieldProgram *program, const Block *block)
         program->scenes.items[index].block = block;
         array_free(&man->bytes);
     }
-    array_free(&prescript);
-    array_free(&found);
 }
 
 bool field_read_map(const FieldProgram *program, const FieldScene *scene, Buffer *map)
@@ -301,7 +293,7 @@ static size_t count_misreadings(const Program *program, int scene)
     size_t count = 0;
     for (int record = 0; record < MAX(field_scene(program, scene)->man.total, 1); record++) {
         Code code = program_code(program, scene, record);
-        InstructionList reached = flow_reach(&code, NULL, 0);
+        SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
         array_each (instruction, &reached) {
             const Shape *shape = instruction->form;
             Bytes bytes = code_bytes(&code, instruction->pc, instruction->size);
@@ -310,7 +302,6 @@ static size_t count_misreadings(const Program *program, int scene)
                      shape->form == &field_forms[FORM_LEFTOVER_TEXT] ||
                      (counted && bytes_le(bytes, 1, 1) < 0x80);
         }
-        array_free(&reached);
     }
     return count;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/file.h"
-#include "game/game.h"
 #include "games/legaia/formats/card.h"
 #include "games/legaia/formats/carrier.h"
 #include "games/legaia/formats/man.h"

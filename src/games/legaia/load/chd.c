@@ -39,52 +39,40 @@ static FieldProgram *open_digest(Loading *loading, File *file, Region region)
 
     Extent extent = extent_of_bytes(bytes_slice(file_bytes(file), 0, trailer.archive_size));
     Bytes names = bytes_slice(file_bytes(file), trailer.archive_size, trailer.names_size);
-    Archive archive;
-    FieldProgram *program = archive_open(&archive, &extent, names, loading->error)
-                                ? legaia_disc_program(loading, file, &archive, trailer.serial, region)
-                                : NULL;
-    archive_close(&archive);
-    return program;
+    SCOPED_BY(archive_close) Archive archive = {0};
+    if (!archive_open(&archive, &extent, names, loading->error)) return NULL;
+    return legaia_disc_program(loading, file, &archive, trailer.serial, region);
 }
 
 /* A failure only costs time at the next opening. */
 static void keep_digest(Loading *loading, const FieldProgram *program, const char *cache)
 {
-    Buffer digest = {0};
+    SCOPED Buffer digest = {0};
     Error error;
     digest_disc(&program->archive.file.image, &program->archive, &digest);
     if (!file_write(cache, buffer_bytes(&digest), &error))
         text_printf(&loading->opened->notes, "%s; the CHD will be unpacked again next time\n", error.message);
-    array_free(&digest);
 }
 
 /* /tmp is often in memory, so a disc is unpacked there only if the cache cannot be written. */
 static char *scratch_path(const char *cache)
 {
-    char *folder = cache ? copy_chars(cache, (size_t)(path_name(cache) - cache)) : NULL;
-    Text path = {0};
+    SCOPED char *folder = cache ? copy_chars(cache, (size_t)(path_name(cache) - cache)) : NULL;
     if (cache) path_make_folders(cache);
-    if (folder && access(folder, W_OK) == 0)
-        text_add(&path, cache);
-    else
-        text_printf(&path, "%s/scenedbg", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    free(folder);
-    return text_take(&path);
+    if (folder && access(folder, W_OK) == 0) return copy_string(cache);
+    return copy_formatted("%s/scenedbg", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
 }
 
 static FieldProgram *unpack(Loading *loading, const char *cache, Region region)
 {
     const char *path = loading->options->file;
-    if (chd_unpacked_size(file_bytes(&loading->file)) > FILE_SIZE_LIMIT) {
-        error_set(loading->error, "%s: it unpacks to more than %zu MiB, which no CD does", path,
-                  FILE_SIZE_LIMIT / MIB);
-        return NULL;
-    }
-    char *scratch = scratch_path(cache);
+    if (chd_unpacked_size(file_bytes(&loading->file)) > FILE_SIZE_LIMIT)
+        return fail_with(NULL, loading->error, "%s: it unpacks to more than %zu MiB, which no CD does", path,
+                         FILE_SIZE_LIMIT / MIB);
+    SCOPED char *scratch = scratch_path(cache);
     file_close(&loading->file);
     bool ok = chd_extract(path, scratch, loading->progress, &loading->file, loading->error) ||
               fail_at(loading->error, "%s", path);
-    free(scratch);
     if (!ok) return NULL;
     free(loading->file.path);
     loading->file.path = copy_string(path);
@@ -97,17 +85,14 @@ FieldProgram *legaia_open_chd(Loading *loading, Region region)
 {
     char name[32];
     FORMAT(name, "chd-%016llx", (unsigned long long)chd_identity(file_bytes(&loading->file)));
-    char *cache = path_in_home("XDG_CACHE_HOME", ".cache", name);
+    SCOPED char *cache = path_in_home("XDG_CACHE_HOME", ".cache", name);
 
     /* A patch counts in the sectors of the whole disc, and its result is not what the cache stands for. */
     bool cached = cache && loading->options->patches.count == 0;
-    File digest = {0};
-    Error ignored;
+    SCOPED_BY(file_close) File digest = {0};
     FieldProgram *program =
-        cached && file_open(&digest, cache, &ignored) ? open_digest(loading, &digest, region) : NULL;
-    file_close(&digest);
+        cached && file_open(&digest, cache, IGNORED) ? open_digest(loading, &digest, region) : NULL;
     if (!program && (program = unpack(loading, cache, region)) && cached)
         keep_digest(loading, program, cache);
-    free(cache);
     return program;
 }

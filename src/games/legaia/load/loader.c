@@ -1,12 +1,11 @@
 /* Legend of Legaia: from the user's files to a field machine. */
 #include "games/legaia/load/loader.h"
 
-#include "games/legaia/source/assemble.h"
-
 #include "embedded.h"
 #include "formats/wrapper.h"
 #include "games/legaia/formats/chd.h"
 #include "games/legaia/formats/ppf.h"
+#include "games/legaia/source/assemble.h"
 
 static void note_damage(const Program *program, int index, Text *notes)
 {
@@ -97,11 +96,8 @@ static bool open_demo(Loading *loading)
 
 static bool is_wrapped_card(Bytes bytes)
 {
-    Buffer store = {0};
-    Error ignored;
-    bool is_card = unwrap(&bytes, &store, &ignored) && card_recognise(bytes);
-    array_free(&store);
-    return is_card;
+    SCOPED Buffer store = {0};
+    return unwrap(&bytes, &store, IGNORED) && card_recognise(bytes);
 }
 
 /* Bytecode can start as an archive does by chance, so that must have a fitting size too. */
@@ -117,14 +113,13 @@ static bool is_disc(Bytes bytes)
 static FileKind classify(Bytes bytes, bool by_size)
 {
     Man man;
-    Error ignored;
     if (is_wrapped(bytes)) return is_wrapped_card(bytes) ? FILE_SAVE : FILE_STATE;
     if (psx_state_recognise(bytes) || (by_size && psx_dump_recognise(bytes))) return FILE_STATE;
     if (ppf_recognise(bytes) && !is_typed_text(bytes)) return FILE_PATCH;
     if (card_recognise(bytes)) return FILE_SAVE;
     if (is_disc(bytes)) return FILE_GAME;
-    return by_size && bytes.size <= MAN_SIZE_LIMIT && man_parse(bytes, &man, &ignored) ? FILE_SCRIPTS
-                                                                                       : FILE_OTHER;
+    return by_size && bytes.size <= MAN_SIZE_LIMIT && man_parse(bytes, &man, IGNORED) ? FILE_SCRIPTS
+                                                                                      : FILE_OTHER;
 }
 
 /* The USA had one release, so its scenes belong to that disc wherever they are found. */

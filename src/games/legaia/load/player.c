@@ -3,7 +3,6 @@
 #include "games/legaia/load/loader.h"
 #include "games/legaia/progress/resume.h"
 #include "games/legaia/progress/saves.h"
-#include "games/legaia/state/ram.h"
 
 #define USA_SERIAL "SCUS-94254"
 
@@ -49,9 +48,8 @@ static bool is_dump(const Loading *loading, Bytes bytes)
 {
     Image image;
     Extent extent = extent_of_bytes(bytes);
-    Error ignored;
     if (!psx_dump_recognise(bytes) || image_recognise(bytes, 0, &image)) return false;
-    return resume_check(bytes, &ignored) ||
+    return resume_check(bytes, IGNORED) ||
            !(loading->options->vm || is_typed_text(bytes) || archive_recognise(&extent));
 }
 
@@ -64,10 +62,8 @@ static bool file_is_player_game(const Loading *loading)
 
 static bool open_card_file(const Loading *loading, PlayerGame *game, const char *name)
 {
-    char *path = split_block(name, &game->block);
-    bool ok = loading_read(loading, &game->file, path);
-    free(path);
-    return ok;
+    SCOPED char *path = split_block(name, &game->block);
+    return loading_read(loading, &game->file, path);
 }
 
 bool player_game_read(Loading *loading, PlayerGame *game)
@@ -123,7 +119,7 @@ static bool start_from_card(Loading *loading, PlayerGame *game, Field *f, int sc
         text_printf(&loading->opened->notes, "%s is cut short, and lacks some of its saves.\n",
                     program->card_path);
 
-    SaveList saves = {0};
+    SCOPED SaveList saves = {0};
     field_saves.list(&f->machine, &saves);
     int count = 0, last = 0;
     array_each (save, &saves) {
@@ -137,7 +133,6 @@ static bool start_from_card(Loading *loading, PlayerGame *game, Field *f, int sc
         offer_saves(f, &saves, &loading->opened->notes);
     else if ((ok = save_load(f, game->block == NOWHERE ? last : game->block, scene, loading->error)))
         field_saves.describe(&f->machine, &loading->opened->notes);
-    array_free(&saves);
     return ok || fail_at(loading->error, "%s", game->file.path);
 }
 
@@ -145,14 +140,13 @@ static bool start_from_card(Loading *loading, PlayerGame *game, Field *f, int sc
 
 static void describe_moment(const Field *f, const PsxState *state, const char *name, Text *notes)
 {
-    ContextList contexts = machine_contexts(&f->machine);
+    SCOPED ContextList contexts = machine_contexts(&f->machine);
     size_t scripts = 0, busy = 0;
     array_each (context, &contexts) {
         if (context->in_background) continue;
         scripts += context->at.record != NOWHERE;
         busy += context->at.record != NOWHERE && context->state != CONTEXT_IDLE;
     }
-    array_free(&contexts);
 
     if (resume_absence(f))
         text_printf(notes, "The game is %s, so no field script is running.\n", resume_absence(f));

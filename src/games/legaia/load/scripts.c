@@ -1,12 +1,9 @@
 /* Which kind of file holds Legaia's scripts. */
-#include "games/legaia/load/loader.h"
-
 #include "games/legaia/formats/chd.h"
 #include "games/legaia/formats/ppf.h"
 #include "games/legaia/isa/tables.h"
+#include "games/legaia/load/loader.h"
 #include "games/legaia/source/assemble.h"
-
-#include <strings.h>
 
 /* The region that --region names; the USA if it names none. */
 static bool legaia_region(const Loading *loading, Region *region)
@@ -33,14 +30,13 @@ FieldProgram *legaia_disc_program(const Loading *loading, File *file, Archive *a
 static bool apply_patches(Loading *loading, const Image *image)
 {
     array_each (path, &loading->options->patches) {
-        File patch;
+        SCOPED_BY(file_close) File patch = {0};
         if (!loading_read(loading, &patch, *path)) return false;
         bool ok =
             ppf_recognise(file_bytes(&patch))
                 ? ppf_check_layout(file_bytes(&patch), image, loading->error) &&
                       ppf_apply(file_bytes(&patch), loading->file.data, loading->file.size, loading->error)
                 : fail(loading->error, "not a PPF patch, which is the kind that a disc takes");
-        file_close(&patch);
         if (!ok) return fail_at(loading->error, "%s", *path);
     }
     return true;
@@ -49,17 +45,14 @@ static bool apply_patches(Loading *loading, const Image *image)
 FieldProgram *legaia_open_image(Loading *loading, size_t start_sectors, Region region)
 {
     Image image;
-    if (!image_recognise(file_bytes(&loading->file), start_sectors, &image)) {
-        error_set(loading->error,
-                  "%s: sector 16 is no ISO 9660 volume, so this is no disc image, or is cut short",
-                  loading->file.path);
-        return NULL;
-    }
+    if (!image_recognise(file_bytes(&loading->file), start_sectors, &image))
+        return fail_with(NULL, loading->error,
+                         "%s: sector 16 is no ISO 9660 volume, so this is no disc image, or is cut short",
+                         loading->file.path);
     if (!apply_patches(loading, &image)) return NULL;
-    Archive archive = {0};
+    SCOPED_BY(archive_close) Archive archive = {0};
     if (!archive_open_disc(&archive, &image, loading->error)) {
         error_locate(loading->error, "%s", loading->file.path);
-        archive_close(&archive);
         return NULL;
     }
     char serial[16];
@@ -74,33 +67,28 @@ FieldProgram *legaia_open_image(Loading *loading, size_t start_sectors, Region r
 static FieldProgram *open_cue(Loading *loading, const CueSheet *sheet, Region region)
 {
     const char *cue = loading->options->file;
-    char *path = cue_find_image(sheet, cue);
-    if (!path) {
-        error_set(loading->error, "%s: it names \"%s\", which is not in its folder", cue, sheet->file);
-        return NULL;
-    }
+    SCOPED char *path = cue_find_image(sheet, cue);
+    if (!path)
+        return fail_with(NULL, loading->error, "%s: it names \"%s\", which is not in its folder", cue,
+                         sheet->file);
     file_close(&loading->file);
-    bool ok = loading_read(loading, &loading->file, path);
-    free(path);
-    return ok ? legaia_open_image(loading, sheet->start_sectors, region) : NULL;
+    if (!loading_read(loading, &loading->file, path)) return NULL;
+    return legaia_open_image(loading, sheet->start_sectors, region);
 }
 
 static FieldProgram *open_archive(Loading *loading, Region region)
 {
     const char *path = loading->options->file;
     Extent extent = extent_of_bytes(file_bytes(&loading->file));
-    char *names_path = path_beside(path, "CDNAME.TXT");
-    File names = {0};
-    Archive archive = {0};
+    SCOPED char *names_path = path_beside(path, "CDNAME.TXT");
+    SCOPED_BY(file_close) File names = {0};
+    SCOPED_BY(archive_close) Archive archive = {0};
     bool ok = (names_path || fail(loading->error, "%s: its CDNAME.TXT must be in the same folder", path)) &&
               loading_read(loading, &names, names_path) &&
               (archive_open(&archive, &extent, file_bytes(&names), loading->error) ||
                fail_at(loading->error, "%s", path));
-    file_close(&names);
-    free(names_path);
     FieldProgram *program = ok ? field_program_new(path, region) : NULL;
     if (program) field_program_use_archive(program, &loading->file, &archive);
-    archive_close(&archive);
 
     /* With no serial to go by, the text of a few scenes tells the region. */
     for (size_t i = 0; program && !loading->options->region && i < program->archive.blocks.count &&
@@ -116,13 +104,12 @@ static FieldProgram *open_man(Loading *loading, Region region)
 {
     const char *path = loading->options->file, *file = path_name(path);
     size_t length = strcspn(file, ".");
-    char *name = copy_chars(file, length), *end = NULL;
-    long entry = file[length] ? strtol(file + length + 1, &end, 10) : 0;
+    SCOPED char *name = copy_chars(file, length);
+    long entry = file[length] ? strtol(file + length + 1, NULL, 10) : 0;
     FieldProgram *program = field_program_new(path, region);
     int scene =
         field_program_add_man(program, name, entry > 0 && entry < ARCHIVE_ENTRY_LIMIT ? (int)entry : NOWHERE,
                               (SceneFiles){file_bytes(&loading->file)}, loading->error);
-    free(name);
     if (scene == NOWHERE) {
         error_locate(loading->error, "%s", path);
         program_release(&program->base);
@@ -134,10 +121,9 @@ static FieldProgram *open_man(Loading *loading, Region region)
 
 static FieldProgram *open_code(Loading *loading, const char *title, Bytes bytes, Region region)
 {
-    if (bytes.size > CODE_SIZE_LIMIT) {
-        error_set(loading->error, "%s: raw bytecode may have at most %zu MiB", title, CODE_SIZE_LIMIT / MIB);
-        return NULL;
-    }
+    if (bytes.size > CODE_SIZE_LIMIT)
+        return fail_with(NULL, loading->error, "%s: raw bytecode may have at most %zu MiB", title,
+                         CODE_SIZE_LIMIT / MIB);
     FieldProgram *program = field_program_new(title, region);
     field_program_add_code(program, "code", bytes);
     return program;
@@ -155,8 +141,8 @@ FieldProgram *legaia_assemble(const Loading *loading)
     Region region;
     Tbl *table = NULL;
     if (!legaia_region(loading, &region) || !open_table(loading, &table)) return NULL;
-    FieldProgram *program = field_assemble_with_table(
-        (Source){loading->file.path, file_bytes(&loading->file)}, region, table, loading->error);
+    FieldProgram *program = field_assemble_parts(&(Source){loading->file.path, file_bytes(&loading->file)}, 1,
+                                                 region, table, loading->error);
     if (program && program->charset.table && !table)
         loading_note_input(loading, program->charset.table->path);
     tbl_release(table);
@@ -165,10 +151,9 @@ FieldProgram *legaia_assemble(const Loading *loading)
 
 static FieldProgram *open_unstructured(Loading *loading, Region region)
 {
-    const char *path = loading->options->file, *dot = strrchr(path, '.');
+    const char *path = loading->options->file;
     Bytes bytes = file_bytes(&loading->file);
-    if (dot && strcasecmp(dot, ".man") == 0)
-        return open_man(loading, region); /* to say what is wrong with it */
+    if (path_has_extension(path, ".man")) return open_man(loading, region); /* to say what is wrong with it */
 
     /* A few bytes of code can be printable too, but they seldom make lines. */
     if (is_typed_text(bytes)) {
@@ -196,23 +181,20 @@ static FieldProgram *open_by_content(Loading *loading, const char *title)
     Image image;
     CueSheet sheet;
     Man man;
-    Error ignored;
     if (image_recognise(bytes, 0, &image)) return legaia_open_image(loading, 0, region);
     if (chd_recognise(bytes)) return legaia_open_chd(loading, region);
-    if (packing_advice(bytes)) {
-        error_set(loading->error, "%s: this is %s", loading->options->file, packing_advice(bytes));
-        return NULL;
-    }
+    if (packing_advice(bytes))
+        return fail_with(NULL, loading->error, "%s: this is %s", loading->options->file,
+                         packing_advice(bytes));
     if (cue_parse(bytes, &sheet)) return open_cue(loading, &sheet, region);
-    if (loading->options->patches.count) {
-        error_set(loading->error,
-                  "--patch needs the disc image as FILE, since a PPF counts in the bytes of the whole disc");
-        return NULL;
-    }
+    if (loading->options->patches.count)
+        return fail_with(
+            NULL, loading->error,
+            "--patch needs the disc image as FILE, since a PPF counts in the bytes of the whole disc");
     if (loading->options->hex) return open_code(loading, "pasted bytes", buffer_bytes(&loading->hex), region);
     if (!loading->file.path) return field_program_new(title, region);
     if (archive_recognise(&extent)) return open_archive(loading, region);
-    if (bytes.size <= MAN_SIZE_LIMIT && man_parse(bytes, &man, &ignored)) return open_man(loading, region);
+    if (bytes.size <= MAN_SIZE_LIMIT && man_parse(bytes, &man, IGNORED)) return open_man(loading, region);
     return open_unstructured(loading, region);
 }
 

@@ -1,5 +1,4 @@
 #include "games/legaia/ops/ops.h"
-#include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/dispatch.h"
 #include "games/legaia/world/services.h"
 

@@ -1,6 +1,5 @@
 #include "games/legaia/ops/ops.h"
 #include "games/legaia/state/nodes.h"
-#include "games/legaia/turn/runner.h"
 #include "games/legaia/world/services.h"
 
 Outcome op_flag_set(Field *f, const Op *op, Node c)

@@ -1,7 +1,6 @@
 /* Idle motion: how people walk about when no script moves them. A row of it has variants, and in each tick
  * the first whose flag is set runs. Its walks count ticks, not frames. */
 #include "games/legaia/formats/idle_rows.h"
-#include "games/legaia/formats/map.h"
 #include "games/legaia/ops/ops.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/ambient.h"

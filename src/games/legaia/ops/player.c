@@ -16,11 +16,10 @@ enum { CAPTION_FRAMES = 124 };
 static void log_line(Field *f, HostCall call, uint32_t address)
 {
     Bytes line = ram_bytes(f, address);
-    Text text = {0};
+    SCOPED Text text = {0};
     shown_add_line(f, bytes_slice(line, 0, line_size(line, false, true)), FRAMING_TERMINATED, &text);
     call.text = text_string(&text);
     host_call(f, call);
-    array_free(&text);
 }
 
 Outcome op_caption(Field *f, const Op *op, Node c)
@@ -48,10 +47,9 @@ Outcome op_dialog_format(Field *f, const Op *op, Node c)
 Outcome op_crawl_start(Field *f, const Op *op, Node c)
 {
     if (!acquire(f, c)) return OUTCOME_STAY;
-    Text text = {0};
+    SCOPED Text text = {0};
     page_add_lines(f, instruction_address(f) + (uint32_t)op->args[1], op->args[0], "\n", &text);
     HOST_CALL(f, "crawl_spawn", "actor:context text", {node_id(f, c)}, .text = text_string(&text));
-    array_free(&text);
     crawl_start(f, c, selector_address(f, op) + 1);
     machine_notify(&f->machine, EVENT_TEXT, NO_CONTEXT);
     return OUTCOME_NEXT;

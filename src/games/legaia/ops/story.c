@@ -1,7 +1,6 @@
 #include "games/legaia/ops/ops.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/runner.h"
-#include "games/legaia/world/services.h"
 
 /* clang-format off */
 #define RAM_ENCOUNTER_STEPS 0x8007B5FCU
@@ -79,10 +78,9 @@ Outcome op_scene_change(Field *f, const Op *op, Node c)
     write32(f, RAM_ARRIVAL_HEADING, read_s16(f, RAM_COMPASS + 2 * (uint32_t)(op->args[5] & 7)));
     Bytes spelt =
         bytes_slice(ram_bytes(f, instruction_address(f) + (uint32_t)op->args[2]), 0, (size_t)op->args[1]);
-    char *name = copy_chars((const char *)spelt.data, spelt.size);
+    SCOPED char *name = copy_chars((const char *)spelt.data, spelt.size);
     HOST_CALL(f, "scene_change", "name:text index", {op->args[0]}, .text = name);
     host_request_scene(f, name);
-    free(name);
     return OUTCOME_NEXT;
 }
 

@@ -1,12 +1,8 @@
 /* Following Legend of Legaia in an emulator. The game's dispatcher takes a script's base, the pc and the
  * running context, and returns the next pc, which its caller then stores in the context. */
-#include "game/live.h"
-
 #include "games/legaia/formats/map.h"
-#include "games/legaia/isa/listing.h"
 #include "games/legaia/progress/mips.h"
 #include "games/legaia/progress/resume.h"
-#include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/dispatch.h"
 #include "games/legaia/turn/runner.h"
@@ -227,9 +223,8 @@ static bool blame(const Machine *mirror, const Registers registers, Dispatch *di
     const Field *f = as_const_field(mirror);
     if (absence(mirror) || !(is_in_dispatcher(registers[REG_PC]) || is_in_dispatcher(registers[REG_RA])))
         return false;
-    NodeList contexts;
-    nodes_list_contexts(f, &contexts);
-    for (const Node *node = contexts.items; node < contexts.items + contexts.count; node++) {
+    NodeList contexts = nodes_list_contexts(f);
+    array_each (node, &contexts) {
         if (node_due_address(f, *node) != registers[REG_S0]) continue;
         *dispatch = (Dispatch){DISPATCH_RUNNING, node_site(f, *node, BY_SCRIPT), *node, CODE_DISPATCHER_EXIT};
         return true;
@@ -264,12 +259,11 @@ static bool dispatches(const Machine *mirror, Location location)
 {
     Code code = machine_code(mirror, location.scene, location.record);
     Bytes bytes = code_bytes(&code, location.pc, SIZE_MAX);
-    InstructionList reached = flow_reach(&code, NULL, 0);
+    SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
     int index = flow_index_at(&reached, location.pc - 1);
     const Instruction *before = index == NOWHERE ? NULL : &reached.items[index];
     bool follows_page = before && before->next_mode && before->falls_through && !before->ends_turn &&
                         instruction_end(before) == location.pc;
-    array_free(&reached);
     return !follows_page && !starts_text((uint8_t)bytes_le(bytes, 0, 1));
 }
 

@@ -70,14 +70,12 @@ void resume_take_tables(const Field *f)
     for (uint32_t item = 1; item < ITEM_COUNT; item++) {
         Bytes spelt = table_string(program, TABLE_ITEMS, item);
         if (bytes_le(spelt, 0, 1) == ICON) spelt = bytes_from(spelt, 2);
-        char *words = copy_chars(spelt.size ? (const char *)spelt.data : "", spelt.size);
-        Text name = {0};
+        SCOPED char *words = copy_chars(spelt.size ? (const char *)spelt.data : "", spelt.size);
+        SCOPED Text name = {0};
         add_identifier(words, &name);
         if (isalpha((uint8_t)*text_string(&name)) &&
             !symbols_named(symbols, KIND_ITEM, name.items, EVERY_SCENE))
             symbols_add(symbols, KIND_ITEM, item, EVERY_SCENE, name.items, "as the game's memory names it");
-        array_free(&name);
-        free(words);
     }
 }
 
@@ -133,10 +131,9 @@ static void lend_files(Field *f, int scene)
     if (!details->map.count && resident_map(f).size == MAP_SIZE) buffer_add(&details->map, resident_map(f));
     copy_clips(f, RAM_SCENE_CLIPS, &details->clips);
     if (details->prescript.size) return;
-    Buffer bytes = {0};
+    SCOPED Buffer bytes = {0};
     scene_files_join((SceneFiles){details->man.bytes, resident_prescript(f)}, &bytes);
     field_program_replace(&program->base, scene, buffer_bytes(&bytes));
-    array_free(&bytes);
 }
 
 void resume_lend_files(Field *f)
@@ -184,8 +181,7 @@ static int resident_scene(Field *f)
 {
     Program *program = f->machine.program;
     Man man;
-    Error ignored;
-    if (!man_parse(bytes_slice(ram_bytes(f, peek32(f, RAM_MAN)), 0, MAN_SIZE_LIMIT), &man, &ignored))
+    if (!man_parse(bytes_slice(ram_bytes(f, peek32(f, RAM_MAN)), 0, MAN_SIZE_LIMIT), &man, IGNORED))
         return NOWHERE;
     if (has_scripts(program, f->host->world.scene, &man)) return f->host->world.scene;
 
@@ -203,8 +199,7 @@ static int resident_scene(Field *f)
 static void mark_stalls(Field *f)
 {
     memset(f->host->stalled_at, 0, sizeof f->host->stalled_at);
-    NodeList list;
-    nodes_list_contexts(f, &list);
+    NodeList list = nodes_list_contexts(f);
     for (size_t i = 0; i < list.count; i++) {
         Node node = list.items[i];
         uint32_t due = node_due_address(f, node);

@@ -51,8 +51,7 @@ static void keep_awaited_gflag(Field *f, Node node, Text *notes)
 
 static void restart_engine_work(Field *f, Text *notes)
 {
-    NodeList contexts;
-    nodes_list_contexts(f, &contexts);
+    NodeList contexts = nodes_list_contexts(f);
     if (contexts.count == 0) return;
     for (size_t i = 0; i < contexts.count; i++)
         keep_awaited_gflag(f, contexts.items[i], notes);

@@ -41,10 +41,9 @@ static uint32_t checksum(Bytes block)
 
 static void add_saved_text(const Field *f, Bytes bytes, Text *text)
 {
-    char *string = copy_chars((const char *)bytes.data, bytes.size);
+    SCOPED char *string = copy_chars((const char *)bytes.data, bytes.size);
     charset_add_plain(&f->program->charset, (Bytes){(const uint8_t *)string, strlen(string) + 1},
                       FRAMING_TERMINATED, text);
-    free(string);
 }
 
 static void add_party(const Field *f, Bytes block, Text *text)
@@ -76,13 +75,11 @@ static SaveSummary summarise(const Field *f, const CardSave *save)
     FORMAT(summary.time, "%u:%02u", minutes / 60, minutes % 60);
     FORMAT(summary.scene, "%.*s", SAVED_SCENE_SIZE,
            (const char *)saved(block, RAM_SCENE_NAME, SAVED_SCENE_SIZE).data);
-    Text place = {0}, party = {0};
+    SCOPED Text place = {0}, party = {0};
     add_saved_text(f, saved(block, RAM_PLACE_NAME, PLACE_NAME_SIZE), &place);
     add_party(f, block, &party);
     FORMAT(summary.place, "%s", text_string(&place));
     FORMAT(summary.party, "%s", text_string(&party));
-    array_free(&place);
-    array_free(&party);
     return summary;
 }
 
@@ -95,13 +92,11 @@ static void list(const Machine *machine, SaveList *saves)
 static bool refuse_block(const Card *card, int64_t block, Error *error)
 {
     const CardSave *other = card_save(card, block);
-    Text blocks = {0};
+    SCOPED Text blocks = {0};
     array_each (save, &card->saves)
         if (save_is_legaia(save)) text_printf(&blocks, "%s%d", blocks.count ? ", " : "", save->block);
-    error_set(error, "block %lld holds %s%s; Legend of Legaia's are in: %s", (long long)block,
-              other ? "another game's save, " : "no save", other ? other->name : "", text_string(&blocks));
-    array_free(&blocks);
-    return false;
+    return fail(error, "block %lld holds %s%s; Legend of Legaia's are in: %s", (long long)block,
+                other ? "another game's save, " : "no save", other ? other->name : "", text_string(&blocks));
 }
 
 void save_await(Field *f)

@@ -1,11 +1,9 @@
 #include "games/legaia/run/describe.h"
 
-#include "games/legaia/formats/map.h"
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/ambient.h"
 #include "games/legaia/turn/dispatch.h"
-#include "games/legaia/turn/runner.h"
 #include "games/legaia/world/services.h"
 
 static void add_context(const Field *f, Text *text, int32_t id)
@@ -39,9 +37,8 @@ static bool is_stranded(const Field *f, Node node)
     if (!walk_motion(f, node, &op, &actor) || actor != player(f)) return false;
     if (op.form->effects.concern == CONCERN_CRAWL) return node != actor && !node_with_tick(f, TICK_CRAWL);
 
-    NodeList contexts;
-    nodes_list_contexts(f, &contexts);
-    for (const Node *each = contexts.items; each < contexts.items + contexts.count; each++)
+    NodeList contexts = nodes_list_contexts(f);
+    array_each (each, &contexts)
         if (peek32(f, *each + NODE_TICK) == TICK_ACTOR && peek32(f, *each + NODE_FLAGS) & CFLAG_BUSY &&
             peek32(f, *each + NODE_MOTION) == peek32(f, node + NODE_MOTION))
             return false;
@@ -159,8 +156,7 @@ static void describe_wait(const Field *f, Node node, Context *context, Text *tex
 /* With no script engaged, only a lost share of the count can keep the player locked. */
 static bool lock_is_lost(const Field *f)
 {
-    NodeList contexts;
-    nodes_list_contexts(f, &contexts);
+    NodeList contexts = nodes_list_contexts(f);
     for (size_t i = 0; i < contexts.count; i++)
         if (peek32(f, contexts.items[i] + NODE_FLAGS) & CFLAG_ENGAGED) return false;
     return peek16(f, scene_block(f) + SCENE_ENGAGEMENTS) && f->host->leak.kind;
@@ -228,7 +224,7 @@ static Context describe_context(const Field *f, Node node)
     const Record *record = program_record(f->machine.program, site.at);
     Context context = {
         .id = site.context, .role = record ? record->role : "actor", .at = site.at, .held_by = NO_CONTEXT};
-    Text text = {0};
+    SCOPED Text text = {0};
     context.state = describe_state(f, node, &context, &text);
     FORMAT(context.waits_for, "%s", text_string(&text));
 
@@ -249,7 +245,6 @@ static Context describe_context(const Field *f, Node node)
         context.goal_x = op.args[0] & 0x7F;
         context.goal_z = op.args[1] & 0x7F;
     }
-    array_free(&text);
 
     int32_t x = peek_s16(f, node + NODE_X), z = peek_s16(f, node + NODE_Z);
     context.x = x >> 7;
@@ -271,12 +266,11 @@ static ContextState describe_background_state(const Field *f, const Slice *slice
         return CONTEXT_WAITING;
     }
     Op op;
-    Text actor = {0};
+    SCOPED Text actor = {0};
     op_decode(f, SET_IDLE, ram_bytes(f, slice->base + (uint32_t)context->at.pc), &op);
     add_context(f, &actor, node_id(f, slice->node));
     FORMAT(context->doing, "%s of %s", op.form->effects.words ? op.form->effects.words : "motion",
            text_string(&actor));
-    array_free(&actor);
     return idle_is_paused(f, slice->node) ? CONTEXT_IDLE : CONTEXT_READY;
 }
 
@@ -295,8 +289,7 @@ void field_contexts(const Machine *machine, ContextList *contexts)
 {
     const Field *f = as_const_field(machine);
     if (f->host->phase == PHASE_NO_SCENE) return;
-    NodeList list;
-    nodes_list_contexts(f, &list);
+    NodeList list = nodes_list_contexts(f);
     for (size_t i = 0; i < list.count; i++)
         array_push(contexts, describe_context(f, list.items[i]));
     if (player(f)) array_push(contexts, describe_context(f, player(f)));
@@ -322,7 +315,7 @@ static void add_wait(const Field *f, const Context *context, Text *text)
 
 void describe_stuck(Field *f, Text *text)
 {
-    ContextList contexts = {0};
+    SCOPED ContextList contexts = {0};
     field_contexts(&f->machine, &contexts);
     const Context *blamed = NULL;
     array_each (context, &contexts) {
@@ -342,7 +335,6 @@ void describe_stuck(Field *f, Text *text)
     }
     if (blamed && f->host->lacks_effects)
         text_add(text, " An effect program that was started might, but the scene's are not loaded.");
-    array_free(&contexts);
 }
 
 void describe_replay(Field *f, int record, uint64_t period, bool holds_player, Text *text)

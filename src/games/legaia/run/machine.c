@@ -1,10 +1,8 @@
-#include "games/legaia/isa/listing.h"
 #include "games/legaia/run/describe.h"
 #include "games/legaia/run/scheduler.h"
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/variables.h"
 #include "games/legaia/turn/dispatch.h"
-#include "games/legaia/turn/runner.h"
 
 Machine *field_new_machine(Program *program, bool bare)
 {

@@ -143,8 +143,7 @@ static void add_actor(Situation *survey, Node actor, uint64_t since)
  * so. */
 static uint64_t at_rest_since(Field *f, bool *exactly)
 {
-    NodeList contexts;
-    nodes_list_contexts(f, &contexts);
+    NodeList contexts = nodes_list_contexts(f);
     if (contexts.count < COUNT(contexts.items)) contexts.items[contexts.count++] = player(f);
 
     uint64_t story = hash_story(f, &contexts), since = recall(f, story);
@@ -194,7 +193,7 @@ void rest_check(Field *f)
     /* Of a cycle in which the player is sometimes free, the place to stop is where they can act. */
     if (!since || (is_free && player_is_locked(f))) return;
 
-    Text words = {0};
+    SCOPED Text words = {0};
     bool replays = watchdog->last_cutscene >= since,
          is_held = replays ? watchdog->last_at_ease < since : !is_free;
     bool is_stuck = is_held && watchdog->last_pad_read < since;
@@ -209,5 +208,4 @@ void rest_check(Field *f)
         text_printf(&words, "\nChance or an effect still runs, and has brought nothing new in %d seconds.",
                     QUIET_FRAMES / 60);
     machine_stop(&f->machine, is_stuck ? STOP_STUCK : STOP_IDLE, "%s", text_string(&words));
-    array_free(&words);
 }

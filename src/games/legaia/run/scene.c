@@ -76,7 +76,7 @@ static void install_file(Field *f, uint32_t pointer, uint32_t home, uint32_t hom
 
 static void install_files(Field *f, const FieldScene *details)
 {
-    Buffer map = {0}, clips = {0}, party_clips = {0};
+    SCOPED Buffer map = {0}, clips = {0}, party_clips = {0};
     f->host->has_map = field_read_map(f->program, details, &map);
     field_read_clips(f->program, details, &clips, &party_clips);
     write_bytes(f, HOME_MAP, (Bytes){map.items, MAP_SIZE});
@@ -85,9 +85,6 @@ static void install_files(Field *f, const FieldScene *details)
     install_file(f, RAM_PARTY_CLIPS, HOME_PARTY_CLIPS, HOME_PRESCRIPT, buffer_bytes(&party_clips));
     install_file(f, RAM_PRESCRIPT, HOME_PRESCRIPT, HOME_CODE, details->prescript);
     write32(f, RAM_EXTRA_CLIPS, 0);
-    array_free(&map);
-    array_free(&clips);
-    array_free(&party_clips);
 }
 
 static void install_name(Field *f, uint32_t address, const char *name)
@@ -242,8 +239,7 @@ void scene_return(Field *f, bool keeps_engagements)
         services_retire(f, ended[i]);
     write32(f, RAM_FADE, 0);
 
-    NodeList contexts;
-    nodes_list_contexts(f, &contexts);
+    NodeList contexts = nodes_list_contexts(f);
     for (size_t i = 0; i < contexts.count && !keeps_engagements; i++)
         if (peek16(f, contexts.items[i] + NODE_ENGAGEMENTS))
             f->host->leak =

@@ -1,7 +1,5 @@
 /* What the user can do as the player, and what they can tell the stub to answer. */
 #include "games/legaia/ops/ops.h"
-#include "games/legaia/run/describe.h"
-#include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/runner.h"
 

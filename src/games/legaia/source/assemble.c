@@ -4,8 +4,6 @@
 #include "games/legaia/isa/names.h"
 #include "games/legaia/source/assemble_background.h"
 
-#include <strings.h>
-
 enum { ONLY_SCENE = 0 };
 
 typedef struct {
@@ -427,7 +425,7 @@ static void export_labels(Assembler *assembler)
 {
     const Assembly *assembly = &assembler->assembly;
     Program *program = &assembler->program->base;
-    Map uses = {0};
+    SCOPED_BY(map_free) Map uses = {0};
     array_each (label, &assembly->labels) {
         uint64_t key = bytes_hash(bytes_of_string(label->name.chars), 0);
         map_put(&uses, key, map_find(&uses, key) ? 2 : 1);
@@ -441,7 +439,6 @@ static void export_labels(Assembler *assembler)
         int64_t offset = program_record(program, (Location){ONLY_SCENE, record, 0})->offset + label->value;
         symbols_add(&program->symbols, KIND_CODE, offset, ONLY_SCENE, label->name.chars, NULL);
     }
-    map_free(&uses);
 }
 
 static bool add_scene(Assembler *assembler)
@@ -464,14 +461,12 @@ static bool add_scene(Assembler *assembler)
         field_program_add_code(assembler->program, name, buffer_bytes(&draft->code));
         return true;
     }
-    Buffer man = build_man(draft), prescript = {0};
+    SCOPED Buffer man = build_man(draft), prescript = {0};
     int scene = background_finish(&draft->background, &prescript, assembly->error)
                     ? field_program_add_man(assembler->program, name, NOWHERE,
                                             (SceneFiles){buffer_bytes(&man), buffer_bytes(&prescript)},
                                             assembly->error)
                     : NOWHERE;
-    array_free(&man);
-    array_free(&prescript);
     return scene != NOWHERE || fail_in_file(assembly->error, assembly->path);
 }
 
@@ -487,8 +482,7 @@ static bool run_pass(Assembler *assembler, const Source *parts, size_t count, bo
     return ok;
 }
 
-static FieldProgram *assemble_parts(const Source *parts, size_t count, Region region, Tbl *table,
-                                    Error *error)
+FieldProgram *field_assemble_parts(const Source *parts, size_t count, Region region, Tbl *table, Error *error)
 {
     FieldProgram *program = field_program_new(parts->path, region);
     charset_use_table(&program->charset, table);
@@ -509,15 +503,5 @@ static FieldProgram *assemble_parts(const Source *parts, size_t count, Region re
 
 FieldProgram *field_assemble(const char *path, Bytes source, Region region, Error *error)
 {
-    return field_assemble_with_table((Source){path, source}, region, NULL, error);
-}
-
-FieldProgram *field_assemble_with_table(Source source, Region region, Tbl *table, Error *error)
-{
-    return assemble_parts(&source, 1, region, table, error);
-}
-
-FieldProgram *field_assemble_for(const FieldProgram *game, const Source *parts, size_t count, Error *error)
-{
-    return assemble_parts(parts, count, game->charset.region, game->charset.table, error);
+    return field_assemble_parts(&(Source){path, source}, 1, region, NULL, error);
 }

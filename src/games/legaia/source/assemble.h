@@ -9,12 +9,9 @@
  * Text with no `.record` gives plain bytecode instead of a MAN. NULL on an error. */
 FieldProgram *field_assemble(const char *path, Bytes source, Region region, Error *error);
 
-/* The same with a character table, which may be null, and takes the place of any that the source names. */
-FieldProgram *field_assemble_with_table(Source source, Region region, Tbl *table, Error *error);
-
-/* The same for new source of one of `game`'s scenes, with text as that game encodes it. The parts read as
- * one. */
-FieldProgram *field_assemble_for(const FieldProgram *game, const Source *parts, size_t count, Error *error);
+/* The same for parts that read as one. A character table takes the place of any that the source names. */
+FieldProgram *field_assemble_parts(const Source *parts, size_t count, Region region, Tbl *table,
+                                   Error *error);
 
 /* A label such as was_1c marks where an instruction was before an edit. A jump to 0x1c then goes to that
  * label. */

@@ -43,7 +43,7 @@ static bool parse_effect_header(Lexer *lexer, Buffer *out)
 static bool parse_idle_header(const InstructionSource *source, Buffer *out)
 {
     Lexer *lexer = &source->assembly->lexer;
-    Buffer actors = {0}, modes = {0};
+    SCOPED Buffer actors = {0}, modes = {0};
     bool ok = lexer_expect(lexer, "actors") && lexer_expect(lexer, "=") &&
               field_parse_list(source, "an actor", KIND_CONTEXT, 1, &actors) &&
               (!lexer_accept(lexer, "modes") ||
@@ -54,8 +54,6 @@ static bool parse_idle_header(const InstructionSource *source, Buffer *out)
     buffer_extend(out, 2); /* the row's size */
     for (size_t i = 0; i < actors.count; i++)
         buffer_add_le(out, 2, actors.items[i] | bytes_le(buffer_bytes(&modes), i, 1) << 8);
-    array_free(&actors);
-    array_free(&modes);
     return ok;
 }
 

@@ -1,11 +1,9 @@
 /* One line of source to one instruction, by the table's encoding. */
-#include "games/legaia/source/assemble.h"
-
 #include "base/lines.h"
 #include "games/legaia/isa/listing.h"
+#include "games/legaia/source/assemble.h"
 
 #include <assert.h>
-#include <strings.h>
 
 typedef struct {
     const InstructionSource *source;
@@ -177,7 +175,7 @@ static size_t unread_size(const Operand *operand)
 static bool parse_padding(Encoder *encoder)
 {
     const char *start = encoder->lexer->token.start;
-    Buffer padding = {0};
+    SCOPED Buffer padding = {0};
     bool ok = lexer_expect(encoder->lexer, "pad") && lexer_expect(encoder->lexer, "=") &&
               field_parse_list(encoder->source, "a byte", KIND_HEX, 1, &padding);
     size_t used = 0;
@@ -192,17 +190,15 @@ static bool parse_padding(Encoder *encoder)
     ok = ok && (used == padding.count ||
                 lexer_fail_at(encoder->lexer, start, "this instruction has %zu unread byte%s", used,
                               plural((int64_t)used)));
-    array_free(&padding);
     return ok;
 }
 
 static bool fail_with_syntax(Encoder *encoder, const char *problem)
 {
-    Text syntax = {0};
+    SCOPED Text syntax = {0};
     shape_add_syntax(encoder->shape, &syntax);
     lexer_set_error(encoder->lexer, encoder->lexer->token.start, "%s; write `%s`", problem,
                     text_string(&syntax));
-    array_free(&syntax);
     return false;
 }
 

@@ -2,8 +2,6 @@
 #include "games/legaia/analysis/analysis.h"
 #include "games/legaia/formats/idle_rows.h"
 #include "games/legaia/source/landmarks.h"
-#include "program/comments.h"
-#include "program/dormant.h"
 
 enum { BYTES_PER_LINE = 12, COMMENT_COLUMN = 52 };
 
@@ -74,9 +72,9 @@ static void write_remark(const Writer *writer, const Instruction *row, Ending be
 
 static void write_code(Writer *writer, const Code *code, int32_t entry)
 {
-    InstructionList rows = writer->options->linear ? flow_linear(code, entry, SIZE_MAX)
-                           : writer->landmarks     ? dormant_rows(code)
-                                                   : flow_rows(code, NULL, 0);
+    SCOPED InstructionList rows = writer->options->linear ? flow_linear(code, entry, SIZE_MAX)
+                                  : writer->landmarks     ? dormant_rows(code)
+                                                          : flow_rows(code, NULL, 0);
     writer->code = code;
     writer->marks = flow_mark(code, &rows);
 
@@ -101,7 +99,6 @@ static void write_code(Writer *writer, const Code *code, int32_t entry)
     }
     write_label(writer, code_end(code));
     free(writer->marks);
-    array_free(&rows);
 }
 
 static void write_gate(const Writer *writer, const char *key, Bytes flags)
@@ -216,7 +213,7 @@ static void write_man(Writer *writer, const Scene *scene, const Man *man)
         text_printf(text, "%s %d", i ? "," : "", (int16_t)bytes_le(man->bytes, MAN_HEIGHTS + 2 * i, 2));
     text_add_char(text, '\n');
 
-    ARRAY(const Record *) order = {0};
+    SCOPED ARRAY(const Record *) order = {0};
     array_each (record, &scene->records)
         if (!record->isa->in_background) array_push(&order, record);
     array_sort(&order, by_offset);
@@ -228,7 +225,6 @@ static void write_man(Writer *writer, const Scene *scene, const Man *man)
         write_record(writer, (int)(record - scene->records.items),
                      before && before->offset == record->offset ? before : NULL);
     }
-    array_free(&order);
     array_each (record, &scene->records)
         if (record->isa->in_background) write_record(writer, (int)(record - scene->records.items), NULL);
 

@@ -15,10 +15,11 @@ Node node_with_tick(const Field *f, uint32_t tick)
     return 0;
 }
 
-void nodes_list_contexts(const Field *f, NodeList *list)
+NodeList nodes_list_contexts(const Field *f)
 {
-    list->count = 0;
-    if (f->machine.bare) list->items[list->count++] = HOME_BARE_CONTEXT;
+    NodeList list;
+    list.count = 0;
+    if (f->machine.bare) list.items[list.count++] = HOME_BARE_CONTEXT;
     static const uint32_t lists[] = {RAM_SYSTEM_LIST, RAM_ACTOR_LIST};
     for (size_t i = 0; i < COUNT(lists); i++) {
         list_each (node, f, lists[i]) {
@@ -26,10 +27,11 @@ void nodes_list_contexts(const Field *f, NodeList *list)
             uint32_t tick = peek32(f, node + NODE_TICK);
             bool runs_script = (tick == TICK_ACTOR || tick == TICK_SYSTEM) && peek32(f, node + NODE_SCRIPT);
             bool listed = f->machine.bare ? node != HOME_BARE_CONTEXT : runs_script;
-            if (listed && !node_is_dead(f, node) && list->count < COUNT(list->items))
-                list->items[list->count++] = node;
+            if (listed && !node_is_dead(f, node) && list.count < COUNT(list.items))
+                list.items[list.count++] = node;
         }
     }
+    return list;
 }
 
 Node node_find(const Field *f, int32_t id)
@@ -38,8 +40,7 @@ Node node_find(const Field *f, int32_t id)
     const Slice *slice = slice_top(f);
     if (slice && slice_is_script(slice) && node_id(f, slice->node) == id) return slice->node;
     if (id == ID_PLAYER) return player(f);
-    NodeList list;
-    nodes_list_contexts(f, &list);
+    NodeList list = nodes_list_contexts(f);
     for (size_t i = 0; i < list.count; i++)
         if (node_id(f, list.items[i]) == id) return list.items[i];
     return 0;
@@ -260,10 +261,9 @@ static bool gates_allow(Field *f, int record, Error *why)
     if (set < 0 && clear < 0) return true;
 
     if (why) {
-        Text flag = {0};
+        SCOPED Text flag = {0};
         symbols_add_both(&f->machine.program->symbols, &flag, KIND_FLAG, MAX(set, clear), EVERY_SCENE);
         error_set(why, "its gate refuses while flag %s is %s", text_string(&flag), set < 0 ? "clear" : "set");
-        array_free(&flag);
     } else {
         HOST_CALL(f, "record_refused", "context flag value", {record, MAX(set, clear), set >= 0});
     }

@@ -55,7 +55,7 @@ typedef struct {
 } NodeList;
 
 /* Every live node that runs a script, in the order that they are ticked. A bare machine's comes first. */
-void nodes_list_contexts(const Field *f, NodeList *list);
+NodeList nodes_list_contexts(const Field *f);
 
 /* Any context by id, cutscenes and the player included; 0 if there is none. */
 Node node_find(const Field *f, int32_t id);

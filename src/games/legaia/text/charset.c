@@ -155,7 +155,7 @@ static TablePieces split_by_table(const Tbl *table, Bytes body, Framing framing,
 /* Parts each entry whose text, with what follows it, would assemble as a longer one. */
 static void part_ambiguous_pieces(const Tbl *table, TablePieces *pieces)
 {
-    Text all = {0};
+    SCOPED Text all = {0};
     array_each (piece, pieces) {
         piece->offset = all.count;
         text_add(&all, piece->entry ? piece->entry->text : "");
@@ -168,14 +168,13 @@ static void part_ambiguous_pieces(const Tbl *table, TablePieces *pieces)
         if (piece->parted || !piece->entry)
             run_end = piece->offset + (piece->entry ? strlen(piece->entry->text) : 0);
     }
-    array_free(&all);
 }
 
 /* `terminator` is the byte that ends the line, if that must be shown. False if the table lacks its token. */
 static bool add_by_table(const Charset *charset, Bytes body, Bytes terminator, Framing framing, bool quoted,
                          Text *text)
 {
-    TablePieces pieces = split_by_table(charset->table, body, framing, quoted);
+    SCOPED TablePieces pieces = split_by_table(charset->table, body, framing, quoted);
     const TblEntry *end = entry_at(charset->table, terminator, quoted);
     if (end && !is_end_token(end, framing)) end = NULL;
     if (end) array_push(&pieces, (TablePiece){terminator, end});
@@ -192,7 +191,6 @@ static bool add_by_table(const Charset *charset, Bytes body, Bytes terminator, F
                 add_character(*c, quoted, text);
         if (piece->parted) text_add(text, "{}");
     }
-    array_free(&pieces);
     return end;
 }
 

@@ -1,12 +1,9 @@
 /* From a string of source text to the game's bytes. */
-#include "games/legaia/text/charset_rules.h"
-
 #include "base/file.h"
 #include "base/lines.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
-
-#include <strings.h>
+#include "games/legaia/text/charset_rules.h"
 
 static bool parse_escape_name(const Charset *charset, Framing framing, Lexer *lexer, Buffer *out)
 {
@@ -52,12 +49,11 @@ static CharsetGlyph encode_character(const Charset *charset, Framing framing, ui
     enum { WIDE_SPACE = 0x3000, WIDE_OFFSET = 0xFEE0 };
     if (character >= ' ' && character < 0x7F)
         character = character == ' ' ? WIDE_SPACE : character + WIDE_OFFSET;
-    Text utf8 = {0};
+    SCOPED Text utf8 = {0};
     utf8_add(&utf8, character);
     bool japanese = is_shift_jis(charset, framing);
     CharsetGlyph glyph =
         glyph_convert((japanese ? charset->shift_jis : charset->code_page_437).from_utf8, text_bytes(&utf8));
-    array_free(&utf8);
     if (japanese ? glyph.size != 2 : !is_pal_accent(charset, framing, glyph.bytes[0])) glyph.size = 0;
     return glyph;
 }
@@ -135,7 +131,7 @@ static bool refuse_character(const Encoding *encoding, const char *start)
 
 static bool parse_run(Encoding *encoding)
 {
-    Text run = {0};
+    SCOPED Text run = {0};
     bool ok = take_run(encoding, &run);
     for (size_t done = 0, length; ok && done < run.count; done += length) {
         length = encode_next(encoding, bytes_from(text_bytes(&run), done));
@@ -143,7 +139,6 @@ static bool parse_run(Encoding *encoding)
         for (size_t i = 0; i < length; i++)
             encoding->at += *encoding->at == '\\' ? 2 : 1;
     }
-    array_free(&run);
     return ok;
 }
 
@@ -200,19 +195,17 @@ bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path)
     lexer_advance(lexer);
     if (charset->table) return true;
 
-    Text name = {0};
+    SCOPED Text name = {0};
     for (size_t i = 1; i + 1 < token.length; i++) {
         i += token.start[i] == '\\';
         text_add_char(&name, token.start[i]);
     }
-    char *beside = path_beside(path, text_string(&name));
+    SCOPED char *beside = path_beside(path, text_string(&name));
     const char *file = beside ? beside : text_string(&name);
     bool is_plain = !path_is_special(file) || fail(lexer->error, "%s is not a plain file", file);
     Tbl *table = is_plain ? tbl_open(file, lexer->error) : NULL;
     lexer->error_at = token.start;
     charset_use_table(charset, table);
     tbl_release(table);
-    free(beside);
-    array_free(&name);
     return charset->table;
 }

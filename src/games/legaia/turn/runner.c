@@ -3,7 +3,6 @@
 #include "games/legaia/isa/listing.h"
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
-#include "games/legaia/turn/ambient.h"
 
 enum { YIELD = 0x21, PREFIXED_YIELD = 0xA1, PROLOGUE_KEEP = 0x24, PROLOGUE_CLEAR = 0x25 };
 enum { TALK_BATTLE_DELAY = 8, TEXT_PAD_HOLD = 16 };
@@ -66,7 +65,7 @@ static void free_player(Field *f)
     write32(f, RAM_PAD_HOLD, TEXT_PAD_HOLD);
 }
 
-void runner_finish(Field *f, Node node)
+static void runner_finish(Field *f, Node node)
 {
     put_cflags(f, node, CFLAG_ENGAGED, false);
     write16(f, node + NODE_RUNNER, RUNNER_CODE);

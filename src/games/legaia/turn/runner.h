@@ -19,7 +19,6 @@ void runner_end_slice(Field *f);
 
 /* Starts a conversation, as the action button does. */
 void runner_engage(Field *f, Node node);
-void runner_finish(Field *f, Node node);
 
 /* Puts the scheduler where it would be during this context's turn. */
 void schedule_after(Field *f, Node node);

@@ -58,14 +58,13 @@ static bool box_is_showing(const Field *f)
 void box_log_page(Field *f)
 {
     ShownPage page = page_at(f, peek32(f, RAM_BOX_TEXT));
-    Text text = {0};
+    SCOPED Text text = {0};
     for (uint32_t line = page.start; line < page.end; line = add_line(f, line, &text))
         if (line != page.start) text_add_char(&text, '\n');
     HOST_CALL(f, "dialogue", "text", .text = text_string(&text));
     text_truncate(&text, 0);
     page_add_lines(f, page.labels, page.options, "\n", &text);
     if (page.options) HOST_CALL(f, "choice_offer", "options:text", .text = text_string(&text));
-    array_free(&text);
 }
 
 void box_open(Field *f, uint32_t address)
@@ -81,8 +80,7 @@ void box_open(Field *f, uint32_t address)
 
 Node box_speaker(const Field *f)
 {
-    NodeList list;
-    nodes_list_contexts(f, &list);
+    NodeList list = nodes_list_contexts(f);
     for (size_t i = 0; i < list.count; i++)
         if (peek16(f, list.items[i] + NODE_RUNNER) == RUNNER_IN_BOX) return list.items[i];
     return 0;
@@ -90,12 +88,9 @@ Node box_speaker(const Field *f)
 
 static Node menu_opener(const Field *f)
 {
-    NodeList list;
-    nodes_list_contexts(f, &list);
-    for (size_t i = 0; i < list.count; i++) {
-        Node node = list.items[i];
-        if (menu_in_use(f) - node_due_address(f, node) - 1 <= 1) return node;
-    }
+    NodeList list = nodes_list_contexts(f);
+    array_each (node, &list)
+        if (menu_in_use(f) - node_due_address(f, *node) - 1 <= 1) return *node;
     return 0;
 }
 
@@ -114,7 +109,7 @@ bool box_may_go_on(Field *f)
     int options = box_options(f);
     if (!options || f->host->world.answer || f->host->world.policy.auto_choices) return true;
 
-    Text message = {0};
+    SCOPED Text message = {0};
     bool on_page = page_options(f);
     uint32_t label = page_at(f, peek32(f, RAM_BOX_TEXT)).labels;
     for (int i = 0; i < options; i++) {
@@ -127,7 +122,6 @@ bool box_may_go_on(Field *f)
     Node asker = on_page ? box_speaker(f) : menu_opener(f);
     if (asker) f->machine.site = node_site(f, asker, BY_SCRIPT);
     machine_stop(&f->machine, STOP_CHOICE, "answer with `choose N`:%s", text_string(&message));
-    array_free(&message);
     return false;
 }
 

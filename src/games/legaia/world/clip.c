@@ -1,7 +1,6 @@
 /* The clip clock and the morph, which raise the local flags that scripts wait on. */
 #include "games/legaia/formats/clips.h"
 #include "games/legaia/state/host.h"
-#include "games/legaia/state/nodes.h"
 
 enum { ASSUMED_POSES = 15, POSE = 16, MORPH_PEAK = 0x1000 };
 

@@ -1,6 +1,5 @@
 /* Text that rolls up the screen. Its node has a mark for each row of the window, and one more for the row
  * that is coming in. */
-#include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/world/services.h"
 

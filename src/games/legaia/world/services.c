@@ -1,6 +1,5 @@
 #include "games/legaia/world/services.h"
 
-#include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 
 /* clang-format off */

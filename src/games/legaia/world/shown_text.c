@@ -57,12 +57,11 @@ static void expand(const Field *f, Bytes body, int levels, Buffer *out)
 
 void shown_add_line(const Field *f, Bytes line, Framing framing, Text *text)
 {
-    Buffer shown = {0};
+    SCOPED Buffer shown = {0};
     if (framing == FRAMING_TERMINATED && line.size) {
         expand(f, bytes_slice(line, 0, line.size - 1), 2, &shown);
         array_push(&shown, 0);
         line = buffer_bytes(&shown);
     }
     charset_add_plain(&f->program->charset, line, framing, text);
-    array_free(&shown);
 }

@@ -1,7 +1,6 @@
 /* What the resident map says of the ground: how high it is, and which regions the player is in. */
 #include "games/legaia/formats/map.h"
 #include "games/legaia/state/host.h"
-#include "games/legaia/state/nodes.h"
 
 enum { CELL_HAS_STEPS = 0x800, TIER_MASK = 15, CAMERA_ZONE_SECTION = 3 };
 
