@@ -108,6 +108,12 @@ UsageList engine_usages(const Program *program, int scene)
     return usages;
 }
 
+static void keep_writes(const UsageList *usages, UsageList *writes)
+{
+    array_each (usage, usages)
+        if (reference_writes(&usage->reference)) array_push(writes, *usage);
+}
+
 SceneIndex scene_index_take_with(const Program *program, Location also)
 {
     int scene = also.scene;
@@ -119,6 +125,9 @@ SceneIndex scene_index_take_with(const Program *program, Location also)
     spread_starts(&indexed);
     SCOPED UsageList engine = engine_usages(program, scene);
     array_push_all(&indexed.usages, &engine);
+    SCOPED UsageList anywhere = engine_usages(program, NOWHERE);
+    keep_writes(&indexed.usages, &indexed.writes);
+    keep_writes(&anywhere, &indexed.writes);
     return indexed;
 }
 
@@ -136,6 +145,7 @@ void scene_index_free(SceneIndex *indexed)
     }
     array_free(&indexed->records);
     array_free(&indexed->usages);
+    array_free(&indexed->writes);
     array_free(&indexed->starts);
 }
 
@@ -149,15 +159,6 @@ const char *startable_word(Startable startable)
 {
     static const char *const words[] = {"no", "unknown", "yes"};
     return words[startable];
-}
-
-static void keep_writers(const UsageList *usages, const Reference *flag, UsageList *writers)
-{
-    array_each (usage, usages) {
-        const Reference *write = &usage->reference;
-        if (reference_writes(write) && write->value == flag->value && reference_touches(write, flag))
-            array_push(writers, *usage);
-    }
 }
 
 void add_start_text(const Program *program, int scene, const Start *start, Text *text)
@@ -182,9 +183,9 @@ const Start *index_start(const SceneIndex *indexed, int record, StartKind kind)
 
 void index_find_writers(const SceneIndex *indexed, const Reference *flag, UsageList *writers)
 {
-    SCOPED UsageList anywhere = engine_usages(indexed->program, NOWHERE);
-    keep_writers(&indexed->usages, flag, writers);
-    keep_writers(&anywhere, flag, writers);
+    array_each (write, &indexed->writes)
+        if (write->reference.value == flag->value && reference_touches(&write->reference, flag))
+            array_push(writers, *write);
 }
 
 bool index_visit(Program *program, int scene, IndexVisitor *visit, void *data, const Progress *progress,

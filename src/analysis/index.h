@@ -36,6 +36,7 @@ typedef struct {
     ARRAY(RecordIndex) records;
     UsageList usages; /* by record and pc, then the engine's writes that belong to this scene */
     StartList starts;
+    UsageList writes; /* those that write a flag, then the engine's that can happen in any scene */
 } SceneIndex;
 
 /* The program's game must have an Analysis. */

@@ -2,18 +2,26 @@
 
 enum { DATA_ROW_SIZE = 8 };
 
-/* Decodes from `pc` for as long as execution falls through, and queues the targets that it passes. `places`
- * has, for each byte, the number in `found` of the instruction that starts there, from 1. */
-static void follow(const Code *code, int32_t pc, FlowTargets *more, uint32_t *places, IntList *queue,
-                   InstructionList *found)
+typedef struct {
+    uint64_t *starts; /* a bit for each byte at which an instruction has been found */
+    uint32_t *places; /* for each such byte, that instruction's index in `found` */
+    IntList queue;
+    InstructionList found;
+} Walker;
+
+/* Decodes from `pc` for as long as execution falls through, and queues the targets that it passes. */
+static void follow(const Code *code, int32_t pc, FlowTargets *more, Walker *walker)
 {
-    for (uint8_t mode = 0; code_holds(code, pc) && !places[pc - code->origin];) {
-        array_push(found, code_decode(code, pc, mode));
-        places[pc - code->origin] = (uint32_t)found->count;
-        const Instruction *instruction = array_last(found);
+    for (uint8_t mode = 0; code_holds(code, pc);) {
+        size_t byte = (size_t)(pc - code->origin);
+        if (walker->starts[byte / 64] >> byte % 64 & 1) break;
+        walker->starts[byte / 64] |= UINT64_C(1) << byte % 64;
+        walker->places[byte] = (uint32_t)walker->found.count;
+        array_push(&walker->found, code_decode(code, pc, mode));
+        const Instruction *instruction = array_last(&walker->found);
         for (size_t i = 0; i < instruction->target_count; i++)
-            array_push(queue, instruction->targets[i]);
-        if (more && instruction->mnemonic) more(code->bytes.data, pc, queue);
+            array_push(&walker->queue, instruction->targets[i]);
+        if (more && instruction->mnemonic) more(code->bytes.data, pc, &walker->queue);
         if (!instruction->falls_through) break;
         pc = instruction_end(instruction);
         mode = instruction->next_mode;
@@ -22,18 +30,22 @@ static void follow(const Code *code, int32_t pc, FlowTargets *more, uint32_t *pl
 
 InstructionList flow_walk(const Code *code, const IntList *entries, FlowTargets *more)
 {
-    SCOPED InstructionList found = {0};
-    SCOPED IntList queue = {0};
-    SCOPED uint32_t *places = allocate(code->bytes.size, sizeof *places);
+    SCOPED uint64_t *starts = allocate(code->bytes.size / 64 + 1, sizeof *starts);
+    SCOPED uint32_t *places = reallocate(NULL, code->bytes.size + 1, sizeof *places);
+    Walker walker = {starts, places};
     array_each (entry, entries) {
-        size_t next = queue.count;
-        for (array_push(&queue, *entry); next < queue.count; next++)
-            follow(code, queue.items[next], more, places, &queue, &found);
+        size_t next = walker.queue.count;
+        for (array_push(&walker.queue, *entry); next < walker.queue.count; next++)
+            follow(code, walker.queue.items[next], more, &walker);
     }
     InstructionList sorted = {0};
-    array_reserve(&sorted, found.count);
-    for (const uint32_t *place = places; sorted.count < found.count; place++)
-        if (*place) sorted.items[sorted.count++] = found.items[*place - 1];
+    array_reserve(&sorted, walker.found.count);
+    for (size_t word = 0; sorted.count < walker.found.count; word++)
+        for (uint64_t left = starts[word]; left; left &= left - 1)
+            sorted.items[sorted.count++] =
+                walker.found.items[places[64 * word + (size_t)__builtin_ctzll(left)]];
+    array_free(&walker.queue);
+    array_free(&walker.found);
     return sorted;
 }
 
@@ -46,8 +58,7 @@ InstructionList flow_reach(const Code *code, const int32_t *extra_entries, size_
         array_push(&entries, code_record(code)->entry);
     for (size_t i = 0; i < extra_count; i++)
         array_push(&entries, extra_entries[i]);
-    InstructionList found = flow_walk(code, &entries, NULL);
-    return found;
+    return flow_walk(code, &entries, NULL);
 }
 
 uint8_t *flow_mark(const Code *code, const InstructionList *rows)
@@ -88,9 +99,8 @@ Instruction flow_row_at(const Code *code, int32_t pc)
 {
     Instruction row = code_decode(code, pc, 0);
     if (row.invalid) { /* it may be valid where it stands */
-        InstructionList reached = flow_reach(code, &pc, 1);
+        SCOPED InstructionList reached = flow_reach(code, &pc, 1);
         row = *flow_find(&reached, pc);
-        array_free(&reached);
     }
     if (!row.mnemonic) row.size = MIN(row.size, DATA_ROW_SIZE);
     return row;

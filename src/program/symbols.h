@@ -55,10 +55,11 @@ const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name,
 /* Offers the names of `kind` that apply in `scene`; KIND_ANY means every kind. */
 void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion);
 
-/* Two kinds may share a bit. */
+/* The shared kinds have the high bits, and a game's the low ones. Two of a game's may share a bit. */
 static inline uint64_t kind_bit(Kind kind)
 {
-    return UINT64_C(1) << (uintptr_t)kind / sizeof *kind % 64;
+    bool is_shared = (uintptr_t)kind >= (uintptr_t)KIND_ANY && (uintptr_t)kind <= (uintptr_t)KIND_PLACE;
+    return UINT64_C(1) << ((uintptr_t)kind / _Alignof(KindInfo) % 32 + (is_shared ? 32 : 0));
 }
 
 /* False if no number of this kind has a name, which spares looking. */

@@ -8,22 +8,23 @@ static Location location_in(const Code *code, const Instruction *instruction)
     return (Location){code->scene, code->record, instruction->pc};
 }
 
-static void check_spawn(const Reading *reading, FindingList *findings)
+static void check_spawn(const Code *code, const Instruction *instruction, FindingList *findings)
 {
-    const FieldScene *scene = field_scene(reading->code->program, reading->code->scene);
-    Location at = location_in(reading->code, reading->instruction);
-    Concern concern = reading->form->effects.concern;
+    Reading reading = reading_of(code, instruction);
+    const FieldScene *scene = field_scene(code->program, code->scene);
+    Location at = location_in(code, instruction);
+    Concern concern = reading.form->effects.concern;
     if (concern == CONCERN_EFFECT && scene->prescript.size) {
-        int32_t effect = reading_effect(reading);
+        int32_t effect = reading_effect(&reading);
         if (effect < 1 || effect >= scene->record_count - scene->first_effect)
             findings_add(findings, SEVERITY_ERROR, "no-record", at,
                          "FX[%d] is no effect program of this scene", effect);
     }
     if (concern != CONCERN_CUTSCENE && concern != CONCERN_PLACEMENT && concern != CONCERN_SPLIT) return;
     bool of_actor = concern == CONCERN_PLACEMENT;
-    int id = reading_value(reading, of_actor                   ? "who"
-                                    : concern == CONCERN_SPLIT ? "arg2"
-                                                               : "record"),
+    int id = reading_value(&reading, of_actor                   ? "who"
+                                     : concern == CONCERN_SPLIT ? "arg2"
+                                                                : "record"),
         index = 0;
     if (scene->man.total &&
         (id >= scene->man.total ||
@@ -135,7 +136,6 @@ static void note_leftover_text(const Code *code, const Instruction *line, Findin
 
 void field_check_record(const Code *code, const InstructionList *live, FindingList *findings)
 {
-
     array_each (instruction, live) {
         if (!instruction->mnemonic) continue;
         const Form *form = form_of(instruction);
@@ -143,8 +143,7 @@ void field_check_record(const Code *code, const InstructionList *live, FindingLi
             findings_add(findings, SEVERITY_ERROR, "undecodable", location_in(code, instruction),
                          "this byte is no instruction; the game would show what follows as text");
         if (form == &field_forms[FORM_LEFTOVER_TEXT]) note_leftover_text(code, instruction, findings);
-        Reading reading = reading_of(code, instruction);
-        check_spawn(&reading, findings);
+        if (form->effects.concern) check_spawn(code, instruction, findings);
         if (instruction_ending(instruction) == ENDED_BY_TEXT && field_runs_once(code))
             check_last_page(code, instruction, findings);
     }

@@ -135,16 +135,24 @@ static void check_instruction(const Reading *reading, int own, FindingList *find
     check_player_motion(reading, own, findings);
 }
 
+/* Reading operands is slow, and check_instruction has nothing to say of any other form. */
+static bool may_hang(const Form *form)
+{
+    return form->effects.traits & (DERAILS | DROPS_CLIP) || form->effects.concern || form->does.motion;
+}
+
 void check_hangs(const Code *code, const InstructionList *live, FindingList *findings)
 {
     const Record *record = code_record(code);
+    bool parks = false;
     array_each (instruction, live) {
-        if (!instruction->mnemonic) continue;
+        parks |= instruction->mnemonic && form_of(instruction)->flow == FLOW_PARK;
+        if (!instruction->mnemonic || !may_hang(form_of(instruction))) continue;
         Reading reading = reading_of(code, instruction);
         check_instruction(&reading, record->context, findings);
     }
     Instruction found;
-    if (field_runs_once(code) &&
+    if (parks && field_runs_once(code) &&
         find_on_way(code, record->entry, takes_itself, takes_player, record->context, &found))
         report(code, &found, SEVERITY_ERROR, "endless-wait",
                "a cutscene has no body, and waits for ever at a motion of its own; name who moves, as in "

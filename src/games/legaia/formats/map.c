@@ -164,10 +164,13 @@ static int object_record(Bytes map, int key_x, int key_z)
 
 bool map_next_object(Bytes map, int *cursor, MapObject *object)
 {
-    while (*cursor < MAP_TILES * MAP_TILES) {
-        int tile = (*cursor)++, x = tile % MAP_TILES, z = tile / MAP_TILES;
+    for (int tile = *cursor, previous = -1; tile < MAP_TILES * MAP_TILES; tile++) {
         int descriptor = (int)bytes_le(map, MAP_CELLS + 2 * (size_t)tile, 2) & CELL_DESCRIPTOR;
+        if (descriptor == previous) continue; /* most of a map is runs of empty tiles */
+        previous = descriptor;
         if (!(descriptor_field(map, descriptor, DESCRIPTOR_FLAGS, 2) & DESCRIPTOR_PLACED)) continue;
+        int x = tile % MAP_TILES, z = tile / MAP_TILES;
+        *cursor = tile + 1;
         MapPoint key = descriptor_pair(map, descriptor, DESCRIPTOR_KEY),
                  shift = descriptor_shift(map, descriptor);
         MapPoint position = {TILE * x + TILE / 2 + shift.x, TILE * z + TILE / 2 + shift.z};

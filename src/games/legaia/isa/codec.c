@@ -80,7 +80,12 @@ static void parse_operand(const char *word, unsigned offset, Shape *shape, Opera
 
 static void parse_shape(const Form *form, Shape *shape)
 {
+    FormFlow flow = form->flow;
     shape->form = form;
+    shape->falls_through =
+        flow != FLOW_JUMP && flow != FLOW_STOP && flow != FLOW_INVALID && flow < FLOW_RESTART;
+    shape->waits = flow == FLOW_WAIT || flow == FLOW_PARK || flow == FLOW_PAUSE;
+    shape->mnemonic_length = strlen(form->mnemonic);
     unsigned offset = 0;
     for (const char *word = form->encoding; word; word = strchr(word, ' ') ? strchr(word, ' ') + 1 : NULL) {
         assert(shape->operand_count < OPERANDS_LIMIT);
@@ -91,7 +96,7 @@ static void parse_shape(const Form *form, Shape *shape)
         shape->padded |= operand->unread;
         if (operand->type != TYPE_FIXED && !operand->unread && !operand->counts) shape->listed |= 1U << index;
         if (operand->type == TYPE_TARGET && shape->target_count++ == 0) shape->first_target = index;
-        shape->offsets[shape->operand_count] = offset += operand->size;
+        shape->size = shape->offsets[shape->operand_count] = offset += operand->size;
     }
 }
 
@@ -131,7 +136,7 @@ void codec_free(Codec *codec)
 }
 
 /* `shift` is 1 if a prefix byte follows the opcode. The index has already matched the opcode itself. */
-static bool shape_selected(const Shape *shape, Bytes bytes, unsigned shift)
+static ALWAYS_INLINE bool shape_selected(const Shape *shape, Bytes bytes, unsigned shift)
 {
     for (size_t i = 1; i < shape->selector_count; i++)
         if (!selector_allows(&shape->selectors[i], bytes_le(bytes, shape->selectors[i].offset + shift, 1)))
@@ -152,23 +157,24 @@ static bool is_leftover_line(Bytes bytes)
     return true;
 }
 
-static const Shape *select_shape(const Codec *codec, Bytes bytes, Setting setting)
+static ALWAYS_INLINE const Shape *shape_by_opcode(const Codec *codec, Bytes bytes, bool prefixed)
 {
-    uint8_t opcode = bytes.data[0];
-    bool prefixed = codec->prefixed[opcode];
-    if (setting.japanese && opcode < 0x20) return &codec->shapes[FORM_COUNTED_TEXT];
-    if (setting.leftovers && opcode < 0x20 && is_leftover_line(bytes))
-        return &codec->shapes[FORM_LEFTOVER_TEXT];
-    if (setting.after_page && BYTES_MATCH(bytes, 0, "\x4C\xFE")) return &codec->shapes[FORM_BOX_HIDE];
-
-    if (setting.heads_variant)
-        return &codec->shapes[BYTES_MATCH(bytes, 0, "\xFF\xFF") ? FORM_LAST_VARIANT : FORM_VARIANT];
-    if (prefixed) opcode &= 0x7F;
+    uint8_t opcode = bytes.data[0] & (prefixed ? 0x7F : 0xFF);
     const Shape *shape = &codec->shapes[codec->first_candidate[opcode][bytes_le(bytes, 1 + prefixed, 1)]];
     while (!shape_selected(shape, bytes, prefixed)) /* each opcode's forms cover it */
         while (!selector_allows(&(++shape)->selectors[0], opcode))
             continue;
     return shape;
+}
+
+static const Shape *shape_in_setting(const Codec *codec, Bytes bytes, Setting setting)
+{
+    if (setting.japanese && bytes.data[0] < 0x20) return &codec->shapes[FORM_COUNTED_TEXT];
+    if (setting.leftovers && is_leftover_line(bytes)) return &codec->shapes[FORM_LEFTOVER_TEXT];
+    if (setting.after_page && BYTES_MATCH(bytes, 0, "\x4C\xFE")) return &codec->shapes[FORM_BOX_HIDE];
+    if (setting.heads_variant)
+        return &codec->shapes[BYTES_MATCH(bytes, 0, "\xFF\xFF") ? FORM_LAST_VARIANT : FORM_VARIANT];
+    return shape_by_opcode(codec, bytes, codec->prefixed[bytes.data[0]]);
 }
 
 static size_t array_size(const Operand *operand, const Decoded *decoded, Bytes bytes, size_t at, size_t n,
@@ -206,9 +212,9 @@ static NEVER_INLINE bool measure_operands(Decoded *decoded, Bytes bytes, bool ja
     return at <= bytes.size;
 }
 
-static ALWAYS_INLINE bool decode_as(const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded)
+static ALWAYS_INLINE bool decode_as(const Codec *codec, const Shape *shape, Bytes bytes, bool japanese,
+                                    Decoded *decoded)
 {
-    const Codec *codec = shape->codec;
     decoded->shape = shape;
     decoded->start = bytes.data;
     decoded->prefixed = codec->prefixed[bytes.data[0]];
@@ -217,18 +223,30 @@ static ALWAYS_INLINE bool decode_as(const Shape *shape, Bytes bytes, bool japane
                           : -1;
 
     if (shape->varies) return measure_operands(decoded, bytes, japanese);
-    decoded->size = decoded_offset(decoded, shape->operand_count);
+    decoded->size = shape->size + decoded->prefixed;
     return decoded->size <= bytes.size;
 }
 
 bool codec_decode_as(const Shape *shape, Bytes bytes, bool japanese, Decoded *decoded)
 {
-    return decode_as(shape, bytes, japanese, decoded);
+    return decode_as(shape->codec, shape, bytes, japanese, decoded);
+}
+
+/* Out of line, so that the usual case stays small. */
+static NEVER_INLINE bool decode_in_setting(const Codec *codec, Bytes bytes, Setting setting, Decoded *decoded)
+{
+    return decode_as(codec, shape_in_setting(codec, bytes, setting), bytes, setting.japanese, decoded);
 }
 
 bool codec_decode(const Codec *codec, Bytes bytes, Setting setting, Decoded *decoded)
 {
-    return bytes.size && decode_as(select_shape(codec, bytes, setting), bytes, setting.japanese, decoded);
+    if (!bytes.size) return false;
+    if (UNLIKELY(bytes.data[0] < 0x20 || setting.after_page || setting.heads_variant))
+        return decode_in_setting(codec, bytes, setting, decoded);
+    const Shape *shape = codec->prefixed[bytes.data[0]]
+                             ? shape_by_opcode(codec, bytes, true)
+                             : shape_by_opcode(codec, bytes, false); /* a branch is faster here */
+    return decode_as(codec, shape, bytes, setting.japanese, decoded);
 }
 
 static bool has_alias(const Form *form, const char *word)

@@ -49,12 +49,14 @@ typedef struct Codec Codec;
 typedef struct {
     const Form *form;
     const Codec *codec;
+    bool falls_through, waits;
+    size_t mnemonic_length;
     uint8_t operand_count, selector_count;
-    uint8_t first_target, target_count;   /* among the operands, where targets are adjacent */
-    uint16_t listed;                      /* a bit for each operand that a listing shows */
-    bool padded;                          /* some operand is never read */
-    bool varies;                          /* in size */
-    uint32_t offsets[OPERANDS_LIMIT + 1]; /* of each operand and of the end, if it does not */
+    uint8_t first_target, target_count;         /* among the operands, where targets are adjacent */
+    uint16_t listed;                            /* a bit for each operand that a listing shows */
+    bool padded;                                /* some operand is never read */
+    bool varies;                                /* in size */
+    uint32_t size, offsets[OPERANDS_LIMIT + 1]; /* of each operand and of the end, if it does not */
     Operand operands[OPERANDS_LIMIT];
     Selector selectors[SELECTORS_LIMIT];
 } Shape;

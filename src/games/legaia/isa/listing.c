@@ -77,10 +77,9 @@ static ALWAYS_INLINE Instruction plain_instruction(const Decoded *decoded, int32
         .target_count = shape->target_count,
         .mode = mode,
         .next_mode = flow == FLOW_CHOICE ? MODE_TABLE | shape->target_count : 0,
-        .falls_through =
-            flow != FLOW_JUMP && flow != FLOW_STOP && flow != FLOW_INVALID && flow < FLOW_RESTART,
+        .falls_through = shape->falls_through,
         .invalid = flow == FLOW_INVALID,
-        .waits = flow == FLOW_WAIT || flow == FLOW_PARK || flow == FLOW_PAUSE,
+        .waits = shape->waits,
         .ends_turn = flow == FLOW_YIELD && !decoded->prefixed,
         .prefix = decoded->prefix,
     };
@@ -163,8 +162,7 @@ static NEVER_INLINE Instruction decode_background(const Code *code, FormSet set,
 
 Instruction field_decode(const Code *code, int32_t pc, uint8_t mode)
 {
-    FormSet set = code_set(code);
-    if (UNLIKELY(set != SET_FIELD)) return decode_background(code, set, pc);
+    if (UNLIKELY(code->isa != &legaia_isas[SET_FIELD])) return decode_background(code, code_set(code), pc);
 
     Decoded decoded;
     Setting setting = {field_is_japanese(code->program), mode == MODE_PAGE, .leftovers = true};
@@ -289,7 +287,7 @@ void field_format(const Code *code, const Instruction *instruction, const Labell
     decode_again(code, instruction, &decoded);
     Printer printer = {code, labeller, instruction->pc, &decoded, text};
     const Shape *shape = decoded.shape;
-    if (UNLIKELY(shape->codec->set == SET_EFFECT && has_negative_count(&decoded))) {
+    if (UNLIKELY(shape->varies && shape->codec->set == SET_EFFECT && has_negative_count(&decoded))) {
         text_add_bytes(text, (Bytes){decoded.start, decoded.size}, " ");
         return;
     }
@@ -298,7 +296,7 @@ void field_format(const Code *code, const Instruction *instruction, const Labell
         symbols_add_name(&code->program->symbols, text, KIND_CONTEXT, instruction->prefix, code->scene);
         text_add_char(text, ' ');
     }
-    text_add(text, shape->form->mnemonic);
+    text_add_chars(text, shape->form->mnemonic, shape->mnemonic_length);
 
     for (unsigned left = shape->listed; left; left &= left - 1) {
         if (left == shape->listed)

@@ -63,12 +63,23 @@ bool charset_parse(const Charset *charset, Lexer *lexer, Framing framing, Buffer
  * already. */
 bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path);
 
+/* Whether eight bytes are all ASCII characters that stand for themselves. Each term sets a byte's top bit. */
+static inline bool are_plain_characters(const uint8_t *bytes)
+{
+    const uint64_t each = UINT64_MAX / UINT8_MAX;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return !((word | (word - 0x1F * each) | ((word ^ SHORT_ICON * each) - each)) & 0x80 * each);
+}
+
 /* The size of the line at the start of `bytes`; more than `bytes.size` if it does not end there. One that is
  * `shown` before it is measured has escapes of two more bytes. */
 static ALWAYS_INLINE size_t line_size(Bytes bytes, bool counted, bool shown)
 {
     if (counted) return 1 + 2 * (size_t)bytes_le(bytes, 0, 1);
     size_t length = 0;
+    while (length + 8 <= bytes.size && are_plain_characters(bytes.data + length))
+        length += 8;
     for (uint8_t byte; length < bytes.size && (byte = bytes.data[length]) > 0x1E;)
         length += (shown ? leads_shown_pair(byte) : (byte & 0xF0) == 0xC0) ? 2 : 1;
     return length + 1;
