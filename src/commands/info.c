@@ -116,8 +116,7 @@ static json_t *json_variable(const Machine *machine, Span span)
     enum { SHORT_ARRAY = 4 };
     Text value = {0};
     const Variable *variable = span.variable;
-    SCOPED PlaceList places = {0};
-    span_places(machine, &span, &places);
+    SCOPED PlaceList places = span_places(machine, &span);
     array_each (place, &places) {
         int64_t index = place - places.items, number = memory_peek(machine, *place);
         if (!place_is_known(machine, *place)) text_add(&value, value.count ? "" : "unknown");

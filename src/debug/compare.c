@@ -32,9 +32,7 @@ static void add_item(StateComparison *comparison, Span item, const Place *places
 static void compare_span(StateComparison *comparison, Span span)
 {
     const Machine *a = comparison->machines[0], *b = comparison->machines[1];
-    SCOPED PlaceList before = {0}, after = {0};
-    span_places(a, &span, &before);
-    span_places(b, &span, &after);
+    SCOPED PlaceList before = span_places(a, &span), after = span_places(b, &span);
     size_t differing = 0;
     bool unknown[2] = {false};
     for (uint32_t i = 0; i < MIN(before.count, after.count); i++) {

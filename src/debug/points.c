@@ -34,8 +34,7 @@ static int by_offset(const void *a, const void *b)
  * them. */
 static void locate(Points *points, Point *point)
 {
-    SCOPED PlaceList places = {0};
-    if (is_watch(point)) span_places(points->machine, &point->span, &places);
+    SCOPED PlaceList places = is_watch(point) ? span_places(points->machine, &point->span) : (PlaceList){0};
     point->places.count = 0;
     bool ascends = true;
     for (uint32_t i = 0; i < places.count; i++) {

@@ -38,7 +38,7 @@ DriveState drive_resume(Driver *driver, uint64_t budget, Error *error)
 static bool run(Driver *driver, Goal goal, Error *error)
 {
     if (!debugger_start(driver->debugger, goal, error)) return false;
-    for (Error ignored; progress_report(driver->progress, "running", 0, 0, &ignored);) {
+    while (progress_report(driver->progress, "running", 0, 0, IGNORED)) {
         DriveState state = drive_resume(driver, RUN_BUDGET, error);
         if (state != DRIVE_GOES_ON) return state == DRIVE_STOPPED;
     }

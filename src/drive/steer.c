@@ -94,8 +94,7 @@ static bool is_at_rest(StopReason reason)
 
 static bool in_scene(const Steering *steering)
 {
-    const Machine *machine = machine_of(steering);
-    return machine_scene(machine) == steering->chart->indexed->scene;
+    return machine_scene(machine_of(steering)) == steering->chart->indexed->scene;
 }
 
 /* Says why the run ended where it did. */

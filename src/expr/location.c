@@ -70,8 +70,7 @@ static AnchorResult ask_game(const Program *program, const char *text, Anchor *a
 
 static bool parse_in_scene(const Scope *scope, Location here, const char *text, Anchor *anchor, Error *error)
 {
-    const Program *program = scope->machine->program;
-    AnchorResult own = ask_game(program, text, anchor, error);
+    AnchorResult own = ask_game(scope->machine->program, text, anchor, error);
     if (own == ANCHOR_WRONG) return false;
 
     Lexer lexer = lexer_open(text, error);

@@ -95,8 +95,7 @@ static void compare_place(LockStep *step, Span span, Place place, Disagreement *
 
 static void compare_variable(LockStep *step, const Span *span, Disagreement *difference)
 {
-    SCOPED PlaceList places = {0};
-    span_places(step->emulator->mirror, span, &places);
+    SCOPED PlaceList places = span_places(step->emulator->mirror, span);
     for (uint32_t i = 0; i < places.count; i++)
         compare_place(step, span_item(span, i), places.items[i], difference);
 }

@@ -99,16 +99,17 @@ bool span_address(const Machine *machine, const Span *span, uint32_t *address, E
     return true;
 }
 
-void span_places(const Machine *machine, const Span *span, PlaceList *places)
+PlaceList span_places(const Machine *machine, const Span *span)
 {
+    PlaceList places = {0};
     uint32_t base = 0;
-    Error ignored;
-    if (!locate_owner(machine, span, &base, &ignored)) return;
+    if (!locate_owner(machine, span, &base, IGNORED)) return places;
     Place place;
     for (uint32_t i = 0;
          i < span->count && variable_place(machine, span->variable, base, span_item(span, i).first, &place);
          i++)
-        array_push(places, place);
+        array_push(&places, place);
+    return places;
 }
 
 static void add_index(const Variable *variable, uint32_t index, Text *text)

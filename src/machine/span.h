@@ -45,8 +45,8 @@ bool span_place(const Machine *machine, const Span *span, uint32_t item, Place *
 /* The game's address of the first item. */
 bool span_address(const Machine *machine, const Span *span, uint32_t *address, Error *error);
 
-/* Appends every item's place, in the items' order; none if the span cannot be found now. */
-void span_places(const Machine *machine, const Span *span, PlaceList *places);
+/* Every item's place, in the items' order; none if the span cannot be found now. */
+PlaceList span_places(const Machine *machine, const Span *span);
 
 Span span_item(const Span *span, uint32_t item);
 

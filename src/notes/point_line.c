@@ -93,8 +93,7 @@ void point_add_line(const Machine *machine, const Point *point, Text *text)
     text_printf(text, "%s%s%s ", point->enabled ? "" : "disabled ", point->trace ? "trace " : "",
                 point->event == EVENT_ARRIVE ? "break" : point_kind_word(point));
     if (point->event == EVENT_ARRIVE) {
-        Topic topic = topic_of_instruction(machine->program, point->at);
-        text_add(text, topic.text);
+        text_add(text, topic_of_instruction(machine->program, point->at).text);
     } else if (point->span.variable) {
         span_add_expression(&point->span, text);
     } else {

@@ -7,21 +7,21 @@ typedef struct {
     uint32_t *places; /* for each such byte, that instruction's index in `found` */
     IntList queue;
     InstructionList found;
-} Walker;
+} Traversal;
 
 /* Decodes from `pc` for as long as execution falls through, and queues the targets that it passes. */
-static void follow(const Code *code, int32_t pc, FlowTargets *more, Walker *walker)
+static void follow(const Code *code, int32_t pc, FlowTargets *more, Traversal *walk)
 {
     for (uint8_t mode = 0; code_holds(code, pc);) {
         size_t byte = (size_t)(pc - code->origin);
-        if (walker->starts[byte / 64] >> byte % 64 & 1) break;
-        walker->starts[byte / 64] |= UINT64_C(1) << byte % 64;
-        walker->places[byte] = (uint32_t)walker->found.count;
-        array_push(&walker->found, code_decode(code, pc, mode));
-        const Instruction *instruction = array_last(&walker->found);
+        if (walk->starts[byte / 64] >> byte % 64 & 1) break;
+        walk->starts[byte / 64] |= UINT64_C(1) << byte % 64;
+        walk->places[byte] = (uint32_t)walk->found.count;
+        array_push(&walk->found, code_decode(code, pc, mode));
+        const Instruction *instruction = array_last(&walk->found);
         for (size_t i = 0; i < instruction->target_count; i++)
-            array_push(&walker->queue, instruction->targets[i]);
-        if (more && instruction->mnemonic) more(code->bytes.data, pc, &walker->queue);
+            array_push(&walk->queue, instruction->targets[i]);
+        if (more && instruction->mnemonic) more(code->bytes.data, pc, &walk->queue);
         if (!instruction->falls_through) break;
         pc = instruction_end(instruction);
         mode = instruction->next_mode;
@@ -32,20 +32,20 @@ InstructionList flow_walk(const Code *code, const IntList *entries, FlowTargets 
 {
     SCOPED uint64_t *starts = allocate(code->bytes.size / 64 + 1, sizeof *starts);
     SCOPED uint32_t *places = reallocate(NULL, code->bytes.size + 1, sizeof *places);
-    Walker walker = {starts, places};
+    Traversal walk = {starts, places};
     array_each (entry, entries) {
-        size_t next = walker.queue.count;
-        for (array_push(&walker.queue, *entry); next < walker.queue.count; next++)
-            follow(code, walker.queue.items[next], more, &walker);
+        size_t next = walk.queue.count;
+        for (array_push(&walk.queue, *entry); next < walk.queue.count; next++)
+            follow(code, walk.queue.items[next], more, &walk);
     }
     InstructionList sorted = {0};
-    array_reserve(&sorted, walker.found.count);
-    for (size_t word = 0; sorted.count < walker.found.count; word++)
+    array_reserve(&sorted, walk.found.count);
+    for (size_t word = 0; sorted.count < walk.found.count; word++)
         for (uint64_t left = starts[word]; left; left &= left - 1)
             sorted.items[sorted.count++] =
-                walker.found.items[places[64 * word + (size_t)__builtin_ctzll(left)]];
-    array_free(&walker.queue);
-    array_free(&walker.found);
+                walk.found.items[places[64 * word + (size_t)__builtin_ctzll(left)]];
+    array_free(&walk.queue);
+    array_free(&walk.found);
     return sorted;
 }
 
@@ -127,7 +127,8 @@ static bool covers_an_entry(const Instruction *instruction, const int32_t *entri
 
 InstructionList flow_rows(const Code *code, const int32_t *extra_entries, size_t extra_count)
 {
-    InstructionList reached = flow_reach(code, extra_entries, extra_count), rows = {0};
+    SCOPED InstructionList reached = flow_reach(code, extra_entries, extra_count);
+    InstructionList rows = {0};
     int32_t pc = code->isa->entries ? code->origin : code_record(code)->entry;
     for (size_t i = 0; i < extra_count; i++)
         if (code_holds(code, extra_entries[i])) pc = MIN(pc, extra_entries[i]);
@@ -140,7 +141,6 @@ InstructionList flow_rows(const Code *code, const int32_t *extra_entries, size_t
         pc = instruction_end(instruction);
     }
     add_gap(code, pc, code_end(code), &rows);
-    array_free(&reached);
     return rows;
 }
 

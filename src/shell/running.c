@@ -228,8 +228,8 @@ void session_interrupt(Session *session, Reply *reply)
 
 void session_complete_run(Session *session, Reply *reply)
 {
-    for (Error ignored; reply->want == WANT_RESUME;) {
-        if (progress_report(&session->progress, "running", 0, 0, &ignored))
+    while (reply->want == WANT_RESUME) {
+        if (progress_report(&session->progress, "running", 0, 0, IGNORED))
             session_resume(session, reply, RUN_BUDGET);
         else
             session_interrupt(session, reply);

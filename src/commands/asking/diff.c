@@ -77,12 +77,11 @@ static StringList split_sides(const char *text)
 static void diff_states(const Machine *before, const Machine *after, Reply *reply)
 {
     SCOPED_BY(differences_free) DifferenceList list = compare_machines(before, after);
-    json_t *rows = json_array();
+    reply_set(reply, "same", json_boolean(list.count == 0));
+    json_t *rows = json_put_array(reply->data, "differences");
     array_each (each, &list)
         json_array_append_new(rows, json_pack("{s:o,s:o,s:o}", "what", json_text(each->what), "before",
                                               json_text(each->before), "after", json_text(each->after)));
-    reply_set(reply, "same", json_boolean(list.count == 0));
-    reply_set(reply, "differences", rows);
 }
 
 static void add_place(Program *program, const Change *change, bool names_scenes, Text *text)

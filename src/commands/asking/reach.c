@@ -361,8 +361,8 @@ static void show_reach(const json_t *data, Text *text)
     json_each (step, route)
         show_suppliers(step, text);
     if (json_array_size(walks)) text_add_char(text, '\n');
-    for (size_t i = 0; i < json_array_size(walks); i++)
-        show_walk(json_array_get(walks, i), json_array_get(walks, i + 1), text);
+    json_each (walk, walks)
+        show_walk(walk, json_array_get(walks, walk_index + 1), text);
 
     if (!forced) return;
     text_add(text, json_array_size(forced) ? "Forced:\n" : "Nothing had to be forced.\n");

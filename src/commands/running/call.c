@@ -82,7 +82,7 @@ static bool parse_range(const Debugger *debugger, const char *typed, Trials *ran
 
 static void report_trials(const Trials *trials, Reply *reply)
 {
-    json_t *outcomes = json_array();
+    json_t *outcomes = json_put_array(reply->data, "outcomes");
     array_each (outcome, &trials->outcomes) {
         json_t *values = json_array();
         array_each (value, &outcome->values)
@@ -95,7 +95,6 @@ static void report_trials(const Trials *trials, Reply *reply)
     if (trials->stubbed.count) reply_set(reply, "stubbed", json_strings(&trials->stubbed));
     reply_set(reply, "runs", json_integer(trials->last - trials->first + 1));
     reply_set(reply, "always", json_strings(&trials->always));
-    reply_set(reply, "outcomes", outcomes);
 }
 
 static bool call(Session *session, const Args *args, Reply *reply)

@@ -4,7 +4,6 @@ core_sources += files(
   'analysis/checks.c',
   'analysis/conditions.c',
   'analysis/references.c',
-  'edit/contents.c',
   'edit/editing.c',
   'edit/patching.c',
   'edit/placing.c',

@@ -10,11 +10,6 @@ typedef struct {
         first_term; /* a pane too short for every term shows those around the one that is due */
 } Shown;
 
-static bool suits(const Debugger *debugger)
-{
-    return debugger->machine->game->datapath;
-}
-
 static int registers_in_a_row(const Pane *pane)
 {
     return pane->area.width < NARROW ? REGISTERS_IN_A_ROW - 1 : REGISTERS_IN_A_ROW;
@@ -140,5 +135,6 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
         add_term(view, &shown->terms.items[shown->first_term + row - stack_row - 1], line);
 }
 
-const PaneType accumulator_pane = {"accumulator", "Accumulator", "", sizeof(Shown), suits, prepare, fill_row,
-                                   release_block, .visits = true};
+const PaneType accumulator_pane = {"accumulator", "Accumulator", "",
+                                   sizeof(Shown), has_datapath,  prepare,
+                                   fill_row,      release_block, .visits = true};

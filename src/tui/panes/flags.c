@@ -34,8 +34,7 @@ static Interest flag_interest(const View *view, const Span *flag, Place place)
 
 static void add_bank(Grid *grid, const View *view, Span bank, uint32_t per_row)
 {
-    SCOPED PlaceList places = {0};
-    span_places(view->machine, &bank, &places);
+    SCOPED PlaceList places = span_places(view->machine, &bank);
     for (uint32_t first = 0; first < places.count; first += per_row) {
         FlagRow row = {
             {bank.variable, bank.owner, bank.id, first, MIN(per_row, (uint32_t)places.count - first)},
@@ -113,8 +112,7 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     line_printf(line, STYLE_PLAIN, "%-5s ", flags->variable->name);
     line_printf(line, STYLE_QUIET, "%5s", text_string(&first));
 
-    SCOPED PlaceList places = {0};
-    span_places(view->machine, flags, &places);
+    SCOPED PlaceList places = span_places(view->machine, flags);
     for (uint32_t i = 0; i < places.count; i++) {
         Place place = places.items[i];
         Span flag = span_item(flags, i);

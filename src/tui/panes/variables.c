@@ -16,11 +16,6 @@ typedef struct {
     int last_changed;
 } Page;
 
-static bool suits(const Debugger *debugger)
-{
-    return debugger->machine->game->datapath;
-}
-
 static const Symbol *name_at(const View *view, uint32_t address)
 {
     return symbols_find(&view->machine->program->symbols, KIND_VARIABLE, address, EVERY_SCENE);
@@ -103,5 +98,5 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
     if (view_changed(view, place, &old)) line_printf(line, STYLE_QUIET, " (was %lld)", (long long)old);
 }
 
-const PaneType variables_pane = {"variables", "Variables", "",       sizeof(Page),
-                                 suits,       prepare,     fill_row, release_block};
+const PaneType variables_pane = {"variables",  "Variables", "",       sizeof(Page),
+                                 has_datapath, prepare,     fill_row, release_block};

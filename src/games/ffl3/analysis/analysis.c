@@ -88,3 +88,14 @@ const Analysis acc24_analysis = {
     .check_record = acc24_check_record,
     .check_program = acc24_check_program,
 };
+
+/* For `diff`. A ROM's words cannot be told from its tables or its machine code, so `code_only` hides nothing.
+ */
+static bool row_counts(const Code *code, const Instruction *row, bool code_only, uint64_t *key)
+{
+    for (uint32_t i = 0; i < row->size; i++)
+        if (acc24_is_loaded(code->program, row->pc + (int32_t)i)) return true;
+    return false;
+}
+
+const Contents acc24_contents = {row_counts};

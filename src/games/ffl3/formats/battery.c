@@ -6,10 +6,9 @@ enum { SLOT_SIZE = 0x2D8, SLOT_SUM = 3, SLOT_DATA = 6, COPIES = 2, LARGEST_CARTR
 
 bool battery_recognise(Bytes file)
 {
-    bool marked = false;
     for (size_t i = 0; i < (size_t)COPIES * BATTERY_SLOTS; i++)
-        marked |= BYTES_MATCH(file, i * SLOT_SIZE, SLOT_MARK);
-    return marked && file.size <= LARGEST_CARTRIDGE_RAM;
+        if (BYTES_MATCH(file, i * SLOT_SIZE, SLOT_MARK)) return file.size <= LARGEST_CARTRIDGE_RAM;
+    return false;
 }
 
 static bool is_sound(Bytes slot)

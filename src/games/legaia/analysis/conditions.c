@@ -1,7 +1,6 @@
 /* What each branch, choice and wait depends on, and how the user can make it so. */
 #include "games/legaia/analysis/analysis.h"
 #include "games/legaia/state/nodes.h"
-#include "games/legaia/state/variables.h"
 
 enum { FIRST_DIRECTION_BIT = 12 };
 enum { ITEM_LACKED, ITEM_HELD, ITEM_WORN };

@@ -60,23 +60,22 @@ bool find_on_way(const Code *code, int32_t pc, ReadingTest *sought, ReadingTest 
 {
     SCOPED IntList queue = {0};
     SCOPED_BY(map_free) Map seen = {0};
-    bool is_found = false;
     array_push(&queue, pc);
-    for (size_t next = 0; next < queue.count && !is_found; next++) {
+    for (size_t next = 0; next < queue.count; next++) {
         pc = queue.items[next];
         if (!code_holds(code, pc) || map_find(&seen, (uint32_t)pc)) continue;
         map_put(&seen, (uint32_t)pc, true);
         *found = field_decode(code, pc, 0);
         if (!found->mnemonic) continue;
         Reading reading = reading_of(code, found);
-        is_found = sought(&reading, target);
+        if (sought(&reading, target)) return true;
         if (barrier && barrier(&reading, target)) continue;
         if (found->falls_through && !found->ends_turn && reading.form->flow != FLOW_CHOICE)
-            array_push(&queue, pc + (int32_t)found->size);
+            array_push(&queue, instruction_end(found));
         for (size_t i = 0; i < found->target_count; i++)
             array_push(&queue, found->targets[i]);
     }
-    return is_found;
+    return false;
 }
 
 static void check_last_page(const Code *code, const Instruction *page, FindingList *findings)

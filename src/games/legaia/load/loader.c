@@ -70,12 +70,10 @@ static bool lacks_address(const Loading *loading)
 static bool open_game(Loading *loading)
 {
     if (!lacks_address(loading)) return false;
-    PlayerGame game;
+    SCOPED_BY(player_game_free) PlayerGame game = {0};
     FieldProgram *program =
         player_game_read(loading, &game) ? legaia_open_scripts(loading, game.file.path) : NULL;
-    bool ok = game.file.path ? start_player_game(loading, program, &game) : start_machine(loading, program);
-    player_game_free(&game);
-    return ok;
+    return game.file.path ? start_player_game(loading, program, &game) : start_machine(loading, program);
 }
 
 static bool assemble(Loading *loading, Buffer *bytes)

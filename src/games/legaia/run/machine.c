@@ -1,7 +1,6 @@
 #include "games/legaia/run/describe.h"
 #include "games/legaia/run/scheduler.h"
 #include "games/legaia/state/host.h"
-#include "games/legaia/state/variables.h"
 #include "games/legaia/turn/dispatch.h"
 
 Machine *field_new_machine(Program *program, bool bare)

@@ -473,13 +473,12 @@ static bool add_scene(Assembler *assembler)
 static bool run_pass(Assembler *assembler, const Source *parts, size_t count, bool final)
 {
     draft_reset(&assembler->draft);
-    bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         assembler->assembly.path = parts[i].path;
         assembler->assembly.text = parts[i].text;
-        ok = assembly_pass(&assembler->assembly, final, parse_statement, assembler);
+        if (!assembly_pass(&assembler->assembly, final, parse_statement, assembler)) return false;
     }
-    return ok;
+    return true;
 }
 
 FieldProgram *field_assemble_parts(const Source *parts, size_t count, Region region, Tbl *table, Error *error)

@@ -187,3 +187,8 @@ static inline const Man *loaded_man(const Field *f)
 }
 
 enum { VERB_TALK, VERB_SPAWN, VERB_MOVE }; /* the first three of the game's verbs */
+
+/* The game's variables and structs, as users name them in expressions. */
+extern const Variable field_variables[];
+enum { STRUCT_CONTEXT, STRUCT_CHARACTER };
+extern const StructType field_structs[];

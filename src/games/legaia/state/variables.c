@@ -1,5 +1,3 @@
-#include "games/legaia/state/variables.h"
-
 #include "games/legaia/state/nodes.h"
 
 /* clang-format off */
