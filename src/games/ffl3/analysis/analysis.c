@@ -89,8 +89,7 @@ const Analysis acc24_analysis = {
     .check_program = acc24_check_program,
 };
 
-/* For `diff`. A ROM's words cannot be told from its tables or its machine code, so `code_only` hides nothing.
- */
+/* A ROM's words cannot be told from its tables or its machine code, so `diff --code-only` hides nothing. */
 static bool row_counts(const Code *code, const Instruction *row, bool code_only, uint64_t *key)
 {
     for (uint32_t i = 0; i < row->size; i++)
