@@ -199,7 +199,7 @@ bool battle_tick(Field *f, Node system);
 bool battle_transition(Field *f);
 void minigame_play(Field *f);
 
-/* ops_party.c */
+/* ops/party.c */
 
 void party_make_leader(Field *f, int64_t id);
 
