@@ -11,8 +11,7 @@ add_project_arguments('-D_GNU_SOURCE', '-DSCENEDBG_VERSION="@0@"'.format(meson.p
   language: 'c')
 
 core_dependencies = [
-  dependency('jansson'), dependency('zlib'), dependency('libzstd'), dependency('liblzma'),
-  cc.find_library('m'),
+  dependency('jansson'), dependency('zlib'), dependency('libarchive'), cc.find_library('m'),
 ]
 
 subdir('data')

@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034
 build_packages="gcc libc6-dev meson ninja-build pkg-config libncurses-dev libedit-dev libjansson-dev zlib1g-dev
-    libzstd-dev liblzma-dev"
+    libarchive-dev"
 
 # Installs whichever of the named Debian packages are missing. Elsewhere, a failed build names them.
 need() {

@@ -37,6 +37,8 @@ foreach name : [
   'debug/replay',
   'drive/stuck',
   'edit/edit',
+  'formats/packing',
+  'formats/text',
   'fuzz/confine',
   'games/ffl3/analysis',
   'games/ffl3/call',

@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include "base/lines.h"
+#include "base/utf8.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -51,12 +52,36 @@ bool file_open(File *file, const char *path, Error *error)
     return ok;
 }
 
+static void release_contents(File *file)
+{
+    if (file->mapped)
+        munmap(file->data, file->size);
+    else
+        free(file->data);
+}
+
+void file_replace(File *file, Buffer *contents)
+{
+    release_contents(file);
+    file->data = contents->items;
+    file->size = contents->count;
+    file->mapped = false;
+    *contents = (Buffer){0};
+}
+
+void file_decode(File *file)
+{
+    SCOPED Buffer text = {0};
+    if (file->size <= TEXT_FILE_LIMIT && utf8_from_utf16(file_bytes(file), &text)) file_replace(file, &text);
+}
+
 static bool require_text(File *file, const char *path, Error *error)
 {
+    file_decode(file);
     if (file->size > TEXT_FILE_LIMIT)
         error_set(error, "%s: a text file may have at most %zu MiB", path, TEXT_FILE_LIMIT / MIB);
     else if (!looks_like_text(file_bytes(file)))
-        error_set(error, "%s: not UTF-8 text; if it is UTF-16, save it again as UTF-8", path);
+        error_set(error, "%s: " NOT_TEXT, path);
     else
         return true;
     file_close(file);
@@ -76,10 +101,7 @@ bool file_of_text(File *file, const char *path, const char *text, Error *error)
 
 void file_close(File *file)
 {
-    if (file->mapped)
-        munmap(file->data, file->size);
-    else
-        free(file->data);
+    release_contents(file);
     free(file->path);
     *file = (File){0};
 }

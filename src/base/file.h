@@ -17,12 +17,18 @@ typedef struct {
 
 bool file_open(File *file, const char *path, Error *error);
 
-/* The same, for a file that people write: it must be UTF-8 and within TEXT_FILE_LIMIT. */
+/* The same, for a file that people write: it must be within TEXT_FILE_LIMIT, and comes as UTF-8. */
 bool file_open_text(File *file, const char *path, Error *error);
 
 /* The same, for text that is in memory already. It is copied. */
 bool file_of_text(File *file, const char *path, const char *text, Error *error);
 void file_close(File *file);
+
+/* Takes over other contents for an open file. */
+void file_replace(File *file, Buffer *contents);
+
+/* If it is UTF-16 text, makes it UTF-8. */
+void file_decode(File *file);
 
 static inline Bytes file_bytes(const File *file)
 {

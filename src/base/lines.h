@@ -15,8 +15,9 @@ Lines lines_open(Bytes file);
 const char *lines_next(Lines *lines);
 void lines_close(Lines *lines);
 
-/* False for binary data, and for UTF-16, which is full of zero bytes. */
+/* False for binary data, and for text in an encoding that is full of zero bytes. */
 bool looks_like_text(Bytes file);
+#define NOT_TEXT "not text in UTF-8, nor in UTF-16 with a byte-order mark; save it again as UTF-8"
 
 /* A copy in which the no-break spaces that web pages leave are plain, except in double quotes. The caller
  * frees it. */

@@ -1,5 +1,6 @@
 #include "base/utf8.h"
 
+#include <iconv.h>
 #include <wchar.h>
 
 uint32_t utf8_next(const char **cursor)
@@ -21,6 +22,13 @@ uint32_t utf8_next(const char **cursor)
     return character;
 }
 
+bool utf8_is_valid(const char *string)
+{
+    for (const char *start; *(start = string);)
+        if (utf8_next(&string) == UTF8_REPLACEMENT && string == start + 1) return false;
+    return true;
+}
+
 void utf8_add(Text *text, uint32_t character)
 {
     static const uint8_t lead[] = {0x00, 0xC0, 0xE0, 0xF0};
@@ -28,6 +36,22 @@ void utf8_add(Text *text, uint32_t character)
     text_add_char(text, (char)(lead[more] | character >> (6 * more)));
     while (more--)
         text_add_char(text, (char)(0x80 | (character >> (6 * more) & 0x3F)));
+}
+
+bool utf8_from_utf16(Bytes file, Buffer *out)
+{
+    if (!BYTES_MATCH(file, 0, "\xFF\xFE") && !BYTES_MATCH(file, 0, "\xFE\xFF")) return false;
+    size_t room = file.size / 2 * 3;
+    array_reserve(out, room);
+    char *from = (char *)file.data, *to = (char *)out->items;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) return false;
+    bool is_whole = iconv(converter, &from, &file.size, &to, &room) == 0;
+    iconv_close(converter);
+    out->count = (size_t)(to - (char *)out->items);
+
+    /* Bytecode can start with those two bytes too, but no file of ours with a letter outside ASCII. */
+    return is_whole && (!out->count || out->items[0] < 0x80) && !memchr(out->items, 0, out->count);
 }
 
 void utf8_add_printable(Text *text, const char *string)

@@ -8,7 +8,11 @@ enum { UTF8_REPLACEMENT = 0xFFFD };
 /* Returns the character at `*cursor` and moves past it. A malformed byte gives UTF8_REPLACEMENT. */
 uint32_t utf8_next(const char **cursor);
 
+bool utf8_is_valid(const char *string);
 void utf8_add(Text *text, uint32_t character);
+
+/* Fills `out`, if `file` is UTF-16 text with a byte-order mark, as Notepad and PowerShell write it. */
+bool utf8_from_utf16(Bytes file, Buffer *out);
 
 /* Appends `string` as valid UTF-8 with no control character but the newline, safe for any terminal. */
 void utf8_add_printable(Text *text, const char *string);

@@ -1,5 +1,5 @@
 core_sources += files(
+  'packing.c',
   'sniff.c',
   'tbl.c',
-  'wrapper.c',
 )

@@ -12,12 +12,6 @@ bool is_typed_text(Bytes bytes)
     return bytes.size <= TEXT_FILE_LIMIT;
 }
 
-bool is_utf16(Bytes bytes)
-{
-    return BYTES_MATCH(bytes, 0, "\xFF\xFE") && bytes.size % 2 == 0 && bytes_le(bytes, 2, 2) - 1 < 0x7F &&
-           bytes_le(bytes, 4, 2) - 1 < 0x7F;
-}
-
 bool check_source_is_text(const File *file, Error *error)
 {
     enum { BYTES_PER_STRAY = 32 }; /* bytecode has far more */
@@ -39,10 +33,6 @@ const char *packing_advice(Bytes bytes)
     } formats[] = {
         {"ECM", 4, "an ECM image; restore the .bin with `unecm`"},
         {"\0PBP", 4, "a PSP eboot; extract the .bin with a PBP unpacker such as PSXPackager"},
-        {"PK\3\4", 4, "a zip archive; unpack it first"},
-        {"7z\xBC\xAF", 4, "a 7-Zip archive; unpack it first"},
-        {"Rar!", 4, "a RAR archive; unpack it first"},
-        {"\3757zXZ", 5, "compressed; unpack it with `xz -dk`"},
     };
     for (size_t i = 0; i < COUNT(formats); i++)
         if (bytes_match(bytes, 0, formats[i].magic, formats[i].size)) return formats[i].advice;

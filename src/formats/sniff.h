@@ -5,7 +5,6 @@
 
 /* Whether a file could be something that a person typed. */
 bool is_typed_text(Bytes bytes);
-bool is_utf16(Bytes bytes);
 
 /* Fails for source with a stray control character, which would otherwise be taken for bytecode. */
 bool check_source_is_text(const File *file, Error *error);

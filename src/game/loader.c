@@ -1,5 +1,7 @@
 #include "game/loader.h"
 
+#include "formats/packing.h"
+
 #include <ctype.h>
 
 enum { NAME_PART_LIMIT = 64 };
@@ -12,7 +14,7 @@ void loading_note_input(const Loading *loading, const char *path)
 bool loading_read(const Loading *loading, File *file, const char *path)
 {
     loading_note_input(loading, path);
-    return file_open(file, path, loading->error);
+    return file_open_unpacked(file, path, loading->progress, loading->error);
 }
 
 char *split_block(const char *name, int *block)

@@ -39,7 +39,8 @@ typedef struct {
     bool (*is_misplaced)(const char *word, Error *error);
 } Loading;
 
-/* A loader reads the user's files with the first, or names them to the second, so none is ever written. */
+/* A loader reads the user's files with the first, which unpacks them, or names them to the second, so none is
+ * ever written. */
 bool loading_read(const Loading *loading, File *file, const char *path);
 void loading_note_input(const Loading *loading, const char *path);
 
@@ -74,4 +75,4 @@ typedef struct {
 } Loader;
 
 /* For `add_release`. */
-void release_add_part(Text *name, const char *part);
+void release_add_part(Text *text, const char *part);

@@ -1,4 +1,6 @@
 /* What a file is, in either game, told from its content without opening it as one. */
+#include "base/utf8.h"
+#include "formats/packing.h"
 #include "formats/sniff.h"
 #include "load/load.h"
 
@@ -16,7 +18,10 @@ FileKind load_classify(Bytes bytes)
 {
     FileKind kind = ask_games(bytes, false);
     if (kind != FILE_OTHER) return kind;
-    return is_typed_text(bytes) || is_utf16(bytes) ? FILE_TEXT : ask_games(bytes, true);
+    SCOPED Buffer decoded = {0};
+    bool is_text =
+        is_typed_text(bytes) || (bytes.size <= TEXT_FILE_LIMIT && utf8_from_utf16(bytes, &decoded));
+    return is_text ? FILE_TEXT : ask_games(bytes, true);
 }
 
 bool load_is_misplaced(const char *word, Error *error)
@@ -29,7 +34,7 @@ bool load_is_misplaced(const char *word, Error *error)
     int block = NOWHERE;
     SCOPED char *path = split_block(word, &block);
     SCOPED_BY(file_close) File file = {0};
-    FileKind kind = !path_is_special(path) && file_open(&file, path, IGNORED)
+    FileKind kind = !path_is_special(path) && file_open_unpacked(&file, path, NULL, IGNORED)
                         ? load_classify(file_bytes(&file))
                         : FILE_OTHER;
     if (kind == FILE_GAME)
@@ -49,6 +54,6 @@ bool load_could_be_assembled(const char *path, Bytes old, Bytes fresh)
     /* A few bytes of code can be printable too, and then only the name tells. */
     if (kind == FILE_TEXT)
         return old.size <= FEW_BYTES && !memchr(old.data, '\n', old.size) && path_has_extension(path, ".bin");
-    return kind == FILE_SCRIPTS ||
-           (kind == FILE_OTHER && !packing_advice(old) && old.size <= MAX(USUAL_CODE_LIMIT, 2 * fresh.size));
+    return kind == FILE_SCRIPTS || (kind == FILE_OTHER && !is_packed(old) && !packing_advice(old) &&
+                                    old.size <= MAX(USUAL_CODE_LIMIT, 2 * fresh.size));
 }

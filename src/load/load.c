@@ -1,7 +1,7 @@
 #include "load/load.h"
 
+#include "formats/packing.h"
 #include "formats/sniff.h"
-#include "formats/wrapper.h"
 #include "source/lexer.h"
 
 static const Loader *choose_loader(const Loading *loading)
@@ -37,9 +37,8 @@ static bool read_input(Loading *loading)
     if (!options->file) return true;
     if (!loading_read(loading, &loading->file, options->file)) return false;
     Bytes bytes = file_bytes(&loading->file);
-    if (is_utf16(bytes)) return fail(error, "%s: this is UTF-16; save it again as UTF-8", options->file);
     if (is_named_as_source(options->file) && !check_source_is_text(&loading->file, error)) return false;
-    if (!options->vm && !is_wrapped(bytes) && load_classify(bytes) == FILE_PATCH)
+    if (!options->vm && load_classify(bytes) == FILE_PATCH)
         return fail(error, "%s is a patch; name the game first, as in `GAME --patch %s`", options->file,
                     options->file);
     return bytes.size || fail(error, "%s: the file is empty", options->file);
@@ -69,7 +68,8 @@ bool load_check_usage(const OpenOptions *options, Error *error)
     if (!has_both && !named.vm) return true;
     SCOPED_BY(loading_close) Loading loading = {&named, .error = error};
     Error ignored; /* opening it will say */
-    if (has_both && !path_is_special(named.file)) file_open(&loading.file, named.file, &ignored);
+    if (has_both && !path_is_special(named.file))
+        file_open_unpacked(&loading.file, named.file, NULL, &ignored);
     const Loader *loader = choose_loader(&loading);
     return loader && (!has_both || (loader->pastes_into_files && path_exists(named.file)) ||
                       fail(error, "--hex stands in for a file; put the bytes in quotes, as one word"));

@@ -1,5 +1,5 @@
 /* Targets for binary files. Each parser sees the bytes first, and what it accepts is then opened and used. */
-#include "formats/wrapper.h"
+#include "formats/packing.h"
 #include "fuzz/fuzz.h"
 #include "games/ffl3/formats/battery.h"
 #include "games/ffl3/formats/bess.h"
@@ -112,7 +112,7 @@ static void fuzz_card(Bytes input)
         for (size_t slot = 0; slot < BATTERY_SLOTS; slot++)
             battery_slot(input, slot);
         if (try_opening("open marker.gb --save input", input)) try_line("info variables");
-    } else if (unwrap(&inner, &store, &ignored) && card_parse(inner, &card, &ignored) &&
+    } else if (unpack(&inner, &store, NULL, &ignored) && card_parse(inner, &card, &ignored) &&
                try_opening("open disc.iso --save input", input)) {
         try_lines(
             "info saves\nload save 1\ninfo variables\ninfo flags\ncontinue\nexport save out.mcr --force");
@@ -132,7 +132,7 @@ static void fuzz_psx_state(Bytes input)
     Buffer store = {0};
     PsxState state = {0};
     Bytes inner = input;
-    if (unwrap(&inner, &store, &ignored) && psx_state_parse(inner, &state, &ignored) &&
+    if (unpack(&inner, &store, NULL, &ignored) && psx_state_parse(inner, &state, &ignored) &&
         try_opening(input.size % 2 ? "open --state input" : "open disc.iso --state input", input))
         explore();
     psx_state_free(&state);
@@ -140,12 +140,12 @@ static void fuzz_psx_state(Bytes input)
 }
 
 /* A mutation of compressed data seldom survives its checksum. */
-static void seed_unwrapped(Seeds *seeds)
+static void seed_unpacked(Seeds *seeds)
 {
     for (size_t i = seeds->count; i--;) {
         Buffer store = {0};
         Bytes inner = buffer_bytes(&seeds->items[i]);
-        if (is_wrapped(inner) && unwrap(&inner, &store, &ignored)) seeds_add(seeds, inner);
+        if (is_packed(inner) && unpack(&inner, &store, NULL, &ignored)) seeds_add(seeds, inner);
         array_free(&store);
     }
 }
@@ -201,8 +201,8 @@ const FuzzTarget file_targets[] = {
     {"scene", fuzz_scene, "legaia/man/[!m]*.man", seed_scenes},
     {"card", fuzz_card, "legaia/cards/*", seed_battery, .sparse = true},
     {"duckstation", fuzz_psx_state, "legaia/states/duck*", .sparse = true},
-    {"redux", fuzz_psx_state, "legaia/states/{redux.sstate,ram.bin.xz}", seed_unwrapped, .sparse = true},
-    {"mednafen", fuzz_psx_state, "legaia/states/{*.mc0,beetle*.state}", seed_unwrapped, .sparse = true},
+    {"redux", fuzz_psx_state, "legaia/states/{redux.sstate,ram.bin.xz}", seed_unpacked, .sparse = true},
+    {"mednafen", fuzz_psx_state, "legaia/states/{*.mc0,beetle*.state}", seed_unpacked, .sparse = true},
     {"bess", fuzz_bess, "gb/*.s0", .sparse = true},
     {"rom", fuzz_rom, "gb/marker.gb", .sparse = true},
     {"patch", fuzz_patch, "legaia/patch/door.ppf", seed_patches},

@@ -1,11 +1,11 @@
 /* What a driver needs: the targets, their seeds, and a safe place to run them. */
 #include "base/lines.h"
+#include "formats/packing.h"
 #include "fuzz/fuzz.h"
 #include "source/assembly.h"
 #include "support/confine.h"
 
 #include <glob.h>
-#include <lzma.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -38,17 +38,11 @@ static Buffer read_unpacked(const char *path)
 {
     File file;
     Error error;
-    require(file_open(&file, path, &error), "%s", error.message);
+    require(path_has_extension(path, ".xz") ? file_open_unpacked(&file, path, NULL, &error)
+                                            : file_open(&file, path, &error),
+            "%s", error.message);
     Buffer bytes = {0};
-    uint64_t memory = UINT64_MAX;
-    if (path_has_extension(path, ".xz")) {
-        array_reserve(&bytes, 16 * MIB);
-        require(lzma_stream_buffer_decode(&memory, 0, NULL, file.data, &(size_t){0}, file.size, bytes.items,
-                                          &bytes.count, bytes.capacity) == LZMA_OK,
-                "%s is damaged", path);
-    } else {
-        buffer_add(&bytes, file_bytes(&file));
-    }
+    buffer_add(&bytes, file_bytes(&file));
     file_close(&file);
     return bytes;
 }

@@ -1,8 +1,9 @@
 #include "support/made_states.h"
 
 #define ZLIB_CONST
+#include <archive.h>
+#include <archive_entry.h>
 #include <zlib.h>
-#include <zstd.h>
 
 /* Not zeros, so that memory read from the wrong place shows. */
 static void fill_to(Buffer *out, size_t end)
@@ -67,11 +68,34 @@ static void pack_zlib(Bytes inner, Buffer *out)
     add_deflated(inner, MAX_WBITS, out);
 }
 
+static la_ssize_t append(struct archive *archive, void *out, const void *data, size_t size)
+{
+    buffer_add(out, (Bytes){data, size});
+    return (la_ssize_t)size;
+}
+
+void pack_members(const char *format, const char *filter, const Member *members, Buffer *out)
+{
+    struct archive *archive = archive_write_new();
+    archive_write_set_format_by_name(archive, format);
+    if (filter) archive_write_add_filter_by_name(archive, filter);
+    archive_write_set_bytes_in_last_block(archive, 1);
+    archive_write_open(archive, out, NULL, append, NULL);
+    for (const Member *member = members; member->name; member++) {
+        struct archive_entry *entry = archive_entry_new();
+        archive_entry_set_pathname(entry, member->name);
+        archive_entry_set_filetype(entry, AE_IFREG);
+        archive_entry_set_size(entry, (la_int64_t)member->bytes.size);
+        archive_write_header(archive, entry);
+        archive_write_data(archive, member->bytes.data, member->bytes.size);
+        archive_entry_free(entry);
+    }
+    archive_write_free(archive);
+}
+
 static void pack_zstd(Bytes inner, Buffer *out)
 {
-    size_t room = ZSTD_compressBound(inner.size);
-    size_t used = ZSTD_compress(buffer_extend(out, room), room, inner.data, inner.size, 1);
-    out->count -= room - used;
+    pack_members("raw", "zstd", (const Member[]){{"chunk", inner}, {0}}, out);
 }
 
 void pack_rastate(Bytes inner, Buffer *out)

@@ -5,6 +5,7 @@
 #include "drive/record.h"
 #include "edit/edits.h"
 #include "expr/location.h"
+#include "formats/packing.h"
 #include "notes/notes.h"
 #include "shell/present.h"
 #include "shell/running.h"
@@ -207,7 +208,7 @@ static bool edit(Session *session, const Args *args, Reply *reply)
 static bool open_source(const Edits *edits, const Program *program, File *file, Error *error)
 {
     for (size_t i = 0; i < edits->named.count && !program->has_archive && program->scenes.count; i++) {
-        if (!file_open(file, edits->named.items[i], error)) return false;
+        if (!file_open_unpacked(file, edits->named.items[i], NULL, error)) return false;
         if (looks_like_text(file_bytes(file)) && !path_has_extension(file->path, ".sym")) return true;
         file_close(file);
     }

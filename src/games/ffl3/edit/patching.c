@@ -1,5 +1,6 @@
 /* The edited scripts as an IPS or BPS patch, or as a new ROM. */
 #include "base/file.h"
+#include "formats/packing.h"
 #include "games/ffl3/edit/editing.h"
 #include "games/ffl3/formats/rom_patch.h"
 
@@ -51,7 +52,7 @@ bool acc24_build_patch(const Program *program, Patching *patching, Error *error)
     if (!is_patch && !is_rom_name(path))
         return fail(error, "%s: the name says the format, and must end in .ips, .bps, .gb or .gbc", path);
     SCOPED_BY(file_close) File original = {0};
-    if (is_patch && !file_open(&original, program->title, error)) return false;
+    if (is_patch && !file_open_unpacked(&original, program->title, NULL, error)) return false;
 
     Buffer rom = new_rom(program, patching), bytes = {0};
     if (is_patch)
@@ -68,7 +69,7 @@ bool acc24_verify_patch(const Program *program, const Patching *patching, Bytes 
 {
     bool is_patch = !is_rom_name(patching->path);
     SCOPED_BY(file_close) File original = {0};
-    if (is_patch && !file_open(&original, program->title, error)) return false;
+    if (is_patch && !file_open_unpacked(&original, program->title, NULL, error)) return false;
     SCOPED Buffer found = {0}, expected = new_rom(program, patching);
     buffer_add(&found, is_patch ? file_bytes(&original) : written);
     Cartridge cartridge;

@@ -1,6 +1,7 @@
 #include "games/ffl3/formats/bess.h"
 
 enum { FOOTER_SIZE = 8, INFO_SIZE = 0x12, MAPPER_WRITE_SIZE = 3, LEAST_WORK_RAM = 0x2000 };
+#define PADDED_LIMIT MIB
 
 enum {
     CORE_MODEL = 0x04,
@@ -11,9 +12,21 @@ enum {
     CORE_SIZE = 0xD0,
 };
 
+/* The state without the padding that RetroArch leaves after it; empty if there is none. */
+static Bytes up_to_footer(Bytes file)
+{
+    static const uint8_t end[8] = "END ";
+    if (file.size >= FOOTER_SIZE && BYTES_MATCH(file, file.size - 4, "BESS")) return file;
+    for (size_t at = 0; file.size <= PADDED_LIMIT && at < file.size; at++)
+        if (file.data[at] == *end && bytes_match(file, at, end, sizeof end) &&
+            BYTES_MATCH(file, at + sizeof end + 4, "BESS"))
+            return bytes_slice(file, 0, at + sizeof end + FOOTER_SIZE);
+    return (Bytes){0};
+}
+
 bool bess_recognise(Bytes file)
 {
-    return file.size >= FOOTER_SIZE && BYTES_MATCH(file, file.size - 4, "BESS");
+    return up_to_footer(file).size;
 }
 
 static bool parse_core(Bytes file, Bytes core, Bess *state, Error *error)
@@ -66,7 +79,8 @@ static bool parse_block(Bytes file, Bytes name, Bytes block, Bess *state, Error 
 bool bess_parse(Bytes file, Bess *state, Error *error)
 {
     *state = (Bess){0};
-    if (!bess_recognise(file))
+    file = up_to_footer(file);
+    if (!file.size)
         return fail(error,
                     "no BESS trailer, so it is cut short or not a state from SameBoy or a like emulator");
     Reader reader = {bytes_slice(file, 0, file.size - FOOTER_SIZE),

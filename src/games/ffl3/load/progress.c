@@ -1,4 +1,5 @@
 /* A game in progress: an emulator's state, or a battery save. */
+#include "formats/packing.h"
 #include "games/ffl3/formats/battery.h"
 #include "games/ffl3/load/loader.h"
 #include "games/ffl3/run/native.h"
@@ -22,7 +23,8 @@ bool ffl3_is_progress(const char *path)
     SCOPED char *name = without_slot(path, &slot);
     struct stat status; /* a pipe can be read only once */
     SCOPED_BY(file_close) File file = {0};
-    return stat(name, &status) == 0 && S_ISREG(status.st_mode) && file_open(&file, name, IGNORED) &&
+    return stat(name, &status) == 0 && S_ISREG(status.st_mode) &&
+           file_open_unpacked(&file, name, NULL, IGNORED) &&
            (bess_recognise(file_bytes(&file)) || battery_recognise(file_bytes(&file)));
 }
 

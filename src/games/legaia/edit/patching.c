@@ -1,4 +1,5 @@
 /* Edited scenes as a PPF patch, a new disc image or archive, or a scene's own file. */
+#include "formats/packing.h"
 #include "games/legaia/edit/editing.h"
 #include "games/legaia/formats/ppf.h"
 #include "games/legaia/formats/rebuild.h"
@@ -153,7 +154,7 @@ static Buffer *add_file(Patching *patching, const char *path)
 static bool add_ppf(const FieldProgram *game, Bytes image, Patching *patching, Error *error)
 {
     SCOPED_BY(file_close) File original = {0};
-    if (!file_open(&original, game->file.path, error)) return false;
+    if (!file_open_unpacked(&original, game->file.path, NULL, error)) return false;
     char description[64];
     FORMAT(description, "Legend of Legaia %s", game->serial);
     if (original.size != image.size) return fail(error, "%s has changed since it was opened", original.path);
@@ -272,6 +273,7 @@ bool field_verify_patch(const Program *program, const Patching *patching, Bytes 
     if (!path_has_extension(patching->path, ".ppf")) return verify_image(game, patching, written, error);
 
     SCOPED_BY(file_close) File copy = {0};
-    return file_open(&copy, game->file.path, error) && ppf_apply(written, copy.data, copy.size, error) &&
+    return file_open_unpacked(&copy, game->file.path, NULL, error) &&
+           ppf_apply(written, copy.data, copy.size, error) &&
            verify_image(game, patching, file_bytes(&copy), error);
 }

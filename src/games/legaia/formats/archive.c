@@ -93,7 +93,9 @@ bool archive_open(Archive *archive, const Extent *file, Bytes names, Error *erro
     if (archive->blocks.count > ARCHIVE_BLOCK_LIMIT)
         return fail(error, "CDNAME.TXT may have %d names, and this has %zu", ARCHIVE_BLOCK_LIMIT,
                     archive->blocks.count);
-    return archive->blocks.count || fail(error, "CDNAME.TXT has no `#define name number` lines");
+    return archive->blocks.count ||
+           fail(error, looks_like_text(names) ? "CDNAME.TXT has no `#define name number` lines"
+                                              : "CDNAME.TXT is " NOT_TEXT);
 }
 
 bool archive_open_disc(Archive *archive, const Image *image, Error *error)

@@ -1,5 +1,5 @@
 /* PlayStation memory cards: a directory block, then fifteen blocks for saves. A file holds a whole card, bare
- * or behind a DexDrive's header, or else one save behind its frame of the directory. */
+ * or behind the header of a DexDrive, a PSP or VGS, or else one save behind its frame of the directory. */
 #pragma once
 
 #include "base/bytes.h"
@@ -21,7 +21,7 @@ typedef struct {
     ARRAY(CardSave) saves; /* those not deleted, by block */
 } Card;
 
-/* Both take a file with its wrappers off. The second copies it, and leaves no card if it fails. */
+/* The second copies the file, and leaves no card if it fails. */
 bool card_recognise(Bytes file);
 bool card_parse(Bytes file, Card *card, Error *error);
 void card_free(Card *card);
@@ -30,7 +30,8 @@ void card_free(Card *card);
 const CardSave *card_save(const Card *card, int64_t block);
 
 /* Appends the card in the format that the extension of `path` names, or in its own if that names none.
- * `block` takes the place of the save's, and is the only one in a .mcs. */
+ * A PSP's is signed, so it becomes a bare one. `block` takes the place of the save's, and is the only one in
+ * a .mcs. */
 bool card_export(const Card *card, const CardSave *save, Bytes block, const char *path, Buffer *out,
                  Error *error);
 

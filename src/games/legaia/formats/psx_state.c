@@ -1,6 +1,6 @@
 #include "games/legaia/formats/psx_state.h"
 
-#include "formats/wrapper.h"
+#include "formats/packing.h"
 
 /* Emulators can give the console a development kit's memory, of which a game uses the start. */
 static bool is_ram_size(size_t size)

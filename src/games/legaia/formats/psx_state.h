@@ -15,7 +15,7 @@ typedef struct {
     Buffer store;
 } PsxState;
 
-/* Both take a file with its wrappers off. A plain dump has no mark, and is told by its size alone. */
+/* A plain dump has no mark, and is told by its size alone. */
 bool psx_state_recognise(Bytes file);
 bool psx_dump_recognise(Bytes file);
 

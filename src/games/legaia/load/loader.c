@@ -2,7 +2,6 @@
 #include "games/legaia/load/loader.h"
 
 #include "embedded.h"
-#include "formats/wrapper.h"
 #include "games/legaia/formats/chd.h"
 #include "games/legaia/formats/ppf.h"
 #include "games/legaia/source/assemble.h"
@@ -92,12 +91,6 @@ static bool open_demo(Loading *loading)
         loading, field_assemble("demo", bytes_of_string(embedded_throne_field), REGION_US, loading->error));
 }
 
-static bool is_wrapped_card(Bytes bytes)
-{
-    SCOPED Buffer store = {0};
-    return unwrap(&bytes, &store, IGNORED) && card_recognise(bytes);
-}
-
 /* Bytecode can start as an archive does by chance, so that must have a fitting size too. */
 static bool is_disc(Bytes bytes)
 {
@@ -111,7 +104,6 @@ static bool is_disc(Bytes bytes)
 static FileKind classify(Bytes bytes, bool by_size)
 {
     Man man;
-    if (is_wrapped(bytes)) return is_wrapped_card(bytes) ? FILE_SAVE : FILE_STATE;
     if (psx_state_recognise(bytes) || (by_size && psx_dump_recognise(bytes))) return FILE_STATE;
     if (ppf_recognise(bytes) && !is_typed_text(bytes)) return FILE_PATCH;
     if (card_recognise(bytes)) return FILE_SAVE;

@@ -36,7 +36,6 @@ FieldProgram *legaia_open_chd(Loading *loading, Region region);
 /* A card or a state. If the options name neither, `file` is closed. */
 typedef struct {
     File file;
-    Buffer store;
     Card card;
     int block; /* the one that was named, or NOWHERE */
     PsxState state;

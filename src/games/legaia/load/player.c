@@ -1,5 +1,4 @@
 /* The player's game: a memory card or a save state, named by its option or as the file. */
-#include "formats/wrapper.h"
 #include "games/legaia/load/loader.h"
 #include "games/legaia/progress/resume.h"
 #include "games/legaia/progress/saves.h"
@@ -9,7 +8,6 @@
 void player_game_free(PlayerGame *game)
 {
     file_close(&game->file);
-    array_free(&game->store);
     card_free(&game->card);
     psx_state_free(&game->state);
 }
@@ -56,8 +54,7 @@ static bool is_dump(const Loading *loading, Bytes bytes)
 static bool file_is_player_game(const Loading *loading)
 {
     Bytes bytes = file_bytes(&loading->file);
-    return is_wrapped(bytes) || card_recognise(bytes) || psx_state_recognise(bytes) ||
-           is_dump(loading, bytes);
+    return card_recognise(bytes) || psx_state_recognise(bytes) || is_dump(loading, bytes);
 }
 
 static bool open_card_file(const Loading *loading, PlayerGame *game, const char *name)
@@ -84,8 +81,7 @@ bool player_game_read(Loading *loading, PlayerGame *game)
     if (options->state && !loading_read(loading, &game->file, options->state)) return false;
 
     Bytes bytes = file_bytes(&game->file);
-    bool ok = unwrap(&bytes, &game->store, error);
-    bool is_card = ok && card_recognise(bytes);
+    bool ok = true, is_card = card_recognise(bytes);
     if (is_card && options->state) ok = fail(error, "this is a memory card; open it with --save");
     if (ok && options->save && psx_state_recognise(bytes))
         ok = fail(error, "this is a save state; open it with --state");

@@ -1,4 +1,6 @@
 /* Which kind of file holds Legaia's scripts. */
+#include "base/lines.h"
+#include "base/utf8.h"
 #include "games/legaia/formats/chd.h"
 #include "games/legaia/formats/ppf.h"
 #include "games/legaia/isa/tables.h"
@@ -68,6 +70,9 @@ static FieldProgram *open_cue(Loading *loading, const CueSheet *sheet, Region re
 {
     const char *cue = loading->options->file;
     SCOPED char *path = cue_find_image(sheet, cue);
+    if (!path && !utf8_is_valid(sheet->file))
+        return fail_with(NULL, loading->error,
+                         "%s: the name \"%s\" is not UTF-8; save the sheet again as UTF-8", cue, sheet->file);
     if (!path)
         return fail_with(NULL, loading->error, "%s: it names \"%s\", which is not in its folder", cue,
                          sheet->file);
@@ -187,6 +192,12 @@ static FieldProgram *open_by_content(Loading *loading, const char *title)
         return fail_with(NULL, loading->error, "%s: this is %s", loading->options->file,
                          packing_advice(bytes));
     if (cue_parse(bytes, &sheet)) return open_cue(loading, &sheet, region);
+    if (loading->file.path &&
+        (path_has_extension(loading->file.path, ".cue") || (is_typed_text(bytes) && strchr(sheet.file, '.'))))
+        return fail_with(NULL, loading->error, "%s: %s", loading->file.path,
+                         !looks_like_text(bytes) ? NOT_TEXT
+                         : sheet.file[0]         ? "this cue sheet has no TRACK line after its FILE line"
+                                                 : "this cue sheet has no FILE line that names the image");
     if (loading->options->patches.count)
         return fail_with(
             NULL, loading->error,

@@ -168,6 +168,35 @@ TEST(retroarchs_compression_and_a_short_dexdrive_file_read_the_same)
     ck_assert_int_eq(value_of("gold"), 120);
 }
 
+static const struct {
+    const char *name, header[16];
+    size_t header_size;
+    bool is_signed;
+} wrappers[] = {
+    {"blank.gme", "", 3904}, {"psp.VMP", "\0PMV\x80", 128, true}, {"vgs.mem", "VgsM\1\0\0\0\1", 64}};
+
+TEST_EACH(a_card_opens_and_exports_behind_any_header, COUNT(wrappers))
+{
+    const char *name = wrappers[index].name;
+    SCOPED Buffer file = {0};
+    memcpy(buffer_extend(&file, wrappers[index].header_size), wrappers[index].header,
+           sizeof wrappers->header);
+    buffer_add(&file, read_file(card("card.mcr")));
+    assert_contains(run_text("open %s", write_file(name, buffer_bytes(&file))), "Old Mill");
+    run("open %s:1", name);
+    ck_assert_int_eq(value_of("gold"), 120);
+    run("export save bare.mcr");
+    ck_assert(bytes_equal(read_file("bare.mcr"), read_file(card("card.mcr"))));
+    if (wrappers[index].is_signed) {
+        assert_contains(run_error("export save copy-%s", name), "can be written as .mcr");
+    } else {
+        run("export save copy-%s", name);
+        ck_assert(bytes_equal(read_file(format("copy-%s", name)), buffer_bytes(&file)));
+    }
+    assert_contains(run_error("open %s", write_file("cut", bytes_slice(buffer_bytes(&file), 0, 5000))),
+                    "cut short");
+}
+
 TEST(cards_that_cannot_be_used_say_why)
 {
     assert_contains(run_error("open \"%s\"", card("blank.mcd")), "blank.mcd: the card has no saves");

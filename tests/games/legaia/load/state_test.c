@@ -1,5 +1,5 @@
 /* Every emulator's states, against what an independent reader found in them. */
-#include "formats/wrapper.h"
+#include "formats/packing.h"
 #include "games/legaia/formats/psx_state.h"
 #include "games/legaia/isa/program.h"
 #include "games/legaia/state/ram.h"
@@ -119,7 +119,7 @@ TEST(a_damaged_rzip_header_is_refused)
 {
     const char *path = write_file("sound", packed(pack_rzip_zstd, made_state(make_rearmed_state)));
     assert_contains(run_error("open %s", altered(path, 6, bytes_of_string("\3"))), "version 3");
-    assert_contains(run_error("open %s", altered(path, 8, (Bytes){(const uint8_t[4]){0}, 4})), "damaged");
+    assert_contains(run_error("open %s", altered(path, 12, (Bytes){(const uint8_t[4]){0}, 4})), "damaged");
 }
 
 TEST(an_epsxe_state_of_another_disc_is_refused_by_its_serial)
@@ -239,7 +239,7 @@ TEST_EACH(damage_never_yields_less_than_a_whole_memory, COUNT(states))
     Bytes bytes = read_file(state(states[index]));
     Buffer store = {0}, file = {0};
     Error error;
-    ck_assert(unwrap(&bytes, &store, &error));
+    ck_assert(unpack(&bytes, &store, NULL, &error));
     buffer_add(&file, bytes);
     Random random = {(uint64_t)index};
     for (int round = 0; round < 16; round++) {
