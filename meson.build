@@ -4,14 +4,15 @@ project('scenedbg', 'c', version: '0.1.0', license: 'MIT', meson_version: '>= 0.
 cc = meson.get_compiler('c')
 
 # Rows of a table share one signature and leave out the members that they do not need.
-add_project_arguments('-D_GNU_SOURCE', '-DSCENEDBG_VERSION="@0@"'.format(meson.project_version()),
+add_project_arguments('-DSCENEDBG_VERSION="@0@"'.format(meson.project_version()),
   cc.get_supported_arguments('-Wshadow', '-Wformat=2', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wvla',
     '-Wno-unused-parameter', '-Wno-missing-field-initializers', '-Wno-format-nonliteral',
     '-Wno-gnu-zero-variadic-macro-arguments'),
   language: 'c')
 
 core_dependencies = [
-  dependency('jansson'), dependency('zlib'), dependency('libarchive'), cc.find_library('m'),
+  dependency('jansson'), dependency('zlib'), dependency('libarchive'),
+  dependency('iconv'), cc.find_library('m'), declare_dependency(compile_args: ['-include', 'base/posix.h']),
 ]
 
 subdir('data')

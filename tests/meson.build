@@ -4,14 +4,17 @@ if not check.found() or not vterm.found()
   subdir_done()
 endif
 
+# The tests run on Linux, and use what it has.
+linux = declare_dependency(compile_args: '-D_GNU_SOURCE')
+
 support = static_library('support',
   'support/bench.c', 'support/confine.c', 'support/ffl3_game.c', 'support/field_script.c',
   'support/generated.c', 'support/generated_code.c', 'support/generated_man.c', 'support/legaia_game.c',
   'support/made_archive.c', 'support/made_states.c', 'support/qemu.c', 'support/scripted_stub.c',
   'support/suite.c', 'support/terminal.c', 'support/test.c',
-  include_directories: '.', dependencies: [core_dependency, check, vterm])
+  include_directories: '.', dependencies: [core_dependency, linux, check, vterm])
 support_dependency = declare_dependency(link_with: support, include_directories: '.',
-  dependencies: [core_dependency, check, vterm, cc.find_library('util')])
+  dependencies: [core_dependency, linux, check, vterm, cc.find_library('util')])
 
 test_environment = environment({
   'SCENEDBG': scenedbg.full_path(),
@@ -27,6 +30,7 @@ foreach name : [
   'analysis/reach',
   'analysis/xref',
   'base/align',
+  'base/match',
   'cli/endings',
   'cli/hostile_text',
   'cli/limits',

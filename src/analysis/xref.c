@@ -1,5 +1,7 @@
 #include "analysis/xref.h"
 
+#include "base/match.h"
+
 typedef struct {
     const Query *query;
     XrefSiteList *sites;
@@ -95,7 +97,7 @@ static void search_dialogue(const SiteSearch *search, const SceneIndex *indexed,
         for (char *c = page.items; c && (c = strchr(c, '\n'));)
             *c = ' ';
         size_t line = 0;
-        for (const char *at = text_string(&page); *at && (at = strcasestr(at, words));
+        for (const char *at = text_string(&page); *at && (at = find_any_case(at, words));
              at = page.items + ends.items[line]) {
             while (page.items + ends.items[line] <= at)
                 line++;

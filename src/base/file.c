@@ -34,7 +34,7 @@ static bool read_descriptor(File *file, int descriptor, Error *error)
     size_t size = (size_t)status.st_size;
     if (size > FILE_SIZE_LIMIT) return fail(error, "larger than the limit of %zu MiB", FILE_SIZE_LIMIT / MIB);
 
-    void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
+    void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
     if (data == MAP_FAILED) return fail(error, "%s", strerror(errno));
     file->data = data;
     file->size = size;
@@ -139,7 +139,7 @@ static FILE *draft_open(const FileDraft *draft)
     bool replaces = stat(draft->target, &old) == 0;
     int descriptor = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666);
     if (descriptor < 0) return NULL;
-    if (replaces) fchmod(descriptor, old.st_mode & ACCESSPERMS); /* a card reader's FAT has none to keep */
+    if (replaces) fchmod(descriptor, old.st_mode & 0777); /* a card reader's FAT has none to keep */
     return fdopen(descriptor, "w");
 }
 

@@ -6,6 +6,7 @@ core_sources += files(
   'file.c',
   'lines.c',
   'map.c',
+  'match.c',
   'suggest.c',
   'text.c',
   'utf8.c',

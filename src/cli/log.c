@@ -42,7 +42,7 @@ FILE *log_open(Session *session, const char *path, Reply *reply)
         cannot_write(path, &reply->error);
         return NULL;
     }
-    if (shared >= 0) setlinebuf(log);
+    if (shared >= 0) setvbuf(log, NULL, _IOLBF, 0);
     session->log_path = path;
     session_listen(session, log_call, log);
     return log;

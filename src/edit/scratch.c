@@ -4,6 +4,7 @@
 #include "base/lines.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #define REMARK_START "; scenedbg: "
@@ -29,6 +30,19 @@ void scratch_discard(Scratch *scratch)
     scratch_close(scratch);
 }
 
+/* An editor goes by the extension, which mkstemp cannot give. So it only chooses the rest of the name. */
+static char *create_with_extension(char *stem, Error *error)
+{
+    int chosen = mkstemp(stem);
+    char *path = copy_formatted("%s" EXTENSION, stem);
+    int created = chosen < 0 ? -1 : open(path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    if (created < 0) error_set(error, "%s: cannot write: %s", path, strerror(errno));
+    if (chosen >= 0 && close(chosen) == 0) unlink(stem);
+    if (created >= 0 && close(created) == 0) return path;
+    free(path);
+    return NULL;
+}
+
 bool scratch_open(Scratch *scratch, Location at, const Text *excerpt, Error *error)
 {
     bool changed = false;
@@ -38,10 +52,9 @@ bool scratch_open(Scratch *scratch, Location at, const Text *excerpt, Error *err
 
     scratch_close(scratch);
     const char *folder = getenv("TMPDIR");
-    SCOPED char *path = copy_formatted("%s/scenedbg-XXXXXX" EXTENSION, folder && *folder ? folder : "/tmp");
-    int descriptor = mkstemps(path, (int)strlen(EXTENSION));
-    if (descriptor < 0) return fail(error, "%s: cannot write: %s", path, strerror(errno));
-    close(descriptor);
+    SCOPED char *stem = copy_formatted("%s/scenedbg-XXXXXX", folder && *folder ? folder : "/tmp");
+    SCOPED char *path = create_with_extension(stem, error);
+    if (!path) return false;
     Scratch fresh = {copy_string(path), at};
     text_add(&fresh.excerpt, text_string(excerpt));
     text_add(&fresh.text, text_string(excerpt));

@@ -1,6 +1,7 @@
 #include "live/gdb.h"
 
 #include "base/clock.h"
+#include "base/match.h"
 
 /* PCSX-Redux drops one write of 0x800 bytes, so ours are smaller. */
 enum { WRITE_SIZE = 256, INTERRUPT_WAIT = 500 };
@@ -285,7 +286,7 @@ static const Dialect *recognise(const char *features)
 {
     const Dialect *dialect = dialects;
     while (dialect->feature &&
-           !(*dialect->feature ? strcasestr(features, dialect->feature) != NULL : !*features))
+           !(*dialect->feature ? find_any_case(features, dialect->feature) != NULL : !*features))
         dialect++;
     return dialect;
 }

@@ -1,6 +1,7 @@
 #include "live/link.h"
 
 #include "base/clock.h"
+#include "base/descriptor.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -52,8 +53,9 @@ static void turn_on(const Link *link, int option)
 /* Returns 0, or the number of the error. */
 static int connect_to(Link *link, const struct addrinfo *place)
 {
-    link->socket = socket(place->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    link->socket = socket(place->ai_family, SOCK_STREAM, 0);
     if (link->socket < 0) return errno;
+    descriptor_keep_private(link->socket, O_NONBLOCK);
     int problem = connect(link->socket, place->ai_addr, place->ai_addrlen) == 0 ? 0 : errno;
     if (problem == EINPROGRESS) {
         problem = ETIMEDOUT;
@@ -196,7 +198,9 @@ bool link_receive(Link *link, int64_t deadline, Text *payload)
 {
     for (bool in_time = true; !link->broken; in_time = milliseconds_now() < deadline) {
         if (take_packet(link, payload)) return true;
+#ifdef TCP_QUICKACK                  /* Linux alone has it */
         turn_on(link, TCP_QUICKACK); /* a stub that leaves Nagle's algorithm on waits for our ACK */
+#endif
         if (link->broken || !in_time || !wait_for(link->socket, POLLIN, deadline)) break;
         char chars[16384];
         ssize_t size = recv(link->socket, chars, sizeof chars, 0);

@@ -6,9 +6,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { LOCK_TRIES = 1000, LOCK_PAUSE_MICROSECONDS = 5000 };
+enum { LOCK_TRIES = 1000, LOCK_PAUSE_NANOSECONDS = 5000000 };
 
 #define NOT_FOUND "its instruction is not found in this version of the script"
 
@@ -286,7 +287,7 @@ static bool lock_folder(const char *path, int *descriptor, Error *error)
     *descriptor = open(folder[0] ? folder : ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     int cause = *descriptor < 0 ? errno : EWOULDBLOCK;
     for (int tries = 0; cause == EWOULDBLOCK && tries < LOCK_TRIES; tries++) {
-        if (tries) usleep(LOCK_PAUSE_MICROSECONDS);
+        if (tries) nanosleep(&(struct timespec){.tv_nsec = LOCK_PAUSE_NANOSECONDS}, NULL);
         cause = flock(*descriptor, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
     }
     return cause == 0 ||

@@ -1,6 +1,6 @@
 #include "program/isa.h"
 
-#include <fnmatch.h>
+#include "base/match.h"
 
 Code program_code(const Program *program, int scene, int record)
 {
@@ -57,7 +57,7 @@ static void add_forms(const Program *program, const char *word, FormList *forms,
     FormInfo info;
     for (const Isa *const *each = program->type->isas, *isa; (isa = *each); each++) {
         for (size_t i = 0; isa->form_info(isa, program, i, &info); i++) {
-            if (fnmatch(word, info.mnemonic, FNM_CASEFOLD) == 0 ||
+            if (glob_matches_any_case(word, info.mnemonic) ||
                 (isa->form_matches && isa->form_matches(info.form, word)))
                 array_push(forms, info);
             suggestion_offer(suggestion, info.mnemonic);

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <dirent.h>
+#include <sys/stat.h>
 
 typedef struct {
     const Session *session;
@@ -163,7 +164,9 @@ static void complete_file(Completer *completer)
         SCOPED Text name = {0};
         for (const char *c = entry->d_name; *c; c++)
             text_printf(&name, "%s%c", strchr(" \"'\\", *c) ? "\\" : "", *c);
-        offer(completer, text_string(&name), entry->d_type == DT_DIR ? "/" : " ");
+        struct stat status;
+        bool is_folder = fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 && S_ISDIR(status.st_mode);
+        offer(completer, text_string(&name), is_folder ? "/" : " ");
     }
     if (folder) closedir(folder);
 }

@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+extern char **environ;
+
 /* NULL if none is named, and there is no terminal for the usual one. */
 static const char *users_editor(void)
 {

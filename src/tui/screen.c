@@ -105,7 +105,9 @@ void screen_focus_next(Screen *screen, int direction)
 /* Prose is folded at the screen's edge. A table, which has runs of spaces, is left to scroll sideways. */
 static size_t fold_length(const char *text, size_t length, int indent)
 {
-    const char *gap = memmem(text + MIN(length, 4), length - MIN(length, 4), "  ", 2);
+    bool gap = false;
+    for (size_t i = 4; i + 1 < length && !gap; i++)
+        gap = text[i] == ' ' && text[i + 1] == ' ';
     size_t room = (size_t)MAX(COLS - indent, 20), cut = room;
     if (length <= room || gap) return length;
     while (cut > 0 && text[cut] != ' ')
@@ -117,7 +119,7 @@ void screen_say(Screen *screen, Style style, const char *text)
 {
     Transcript *output = &screen->output;
     while (*text) {
-        const char *end = strchrnul(text, '\n');
+        const char *end = text + strcspn(text, "\n");
         int hanging = (int)MIN(strspn(text, " "), 4), indent = 0;
         do {
             size_t length = fold_length(text, (size_t)(end - text), indent);

@@ -1,5 +1,7 @@
 #include "analysis/check/check.h"
 
+#include "base/match.h"
+
 typedef struct {
     Report *report;
     int scene;       /* the only one to report on, or NOWHERE */
@@ -293,24 +295,33 @@ bool check_program(Program *program, int scene, Report *report, const Progress *
     return ok;
 }
 
-static int in_game_order(const void *a, const void *b, void *program)
+typedef struct {
+    Finding finding;
+    int64_t entry; /* of its scene; those with no scene come last */
+} PlacedFinding;
+
+static int in_game_order(const void *a, const void *b)
 {
-    const Finding *first = a, *second = b;
+    const PlacedFinding *placed[] = {a, b};
+    const Finding *first = &placed[0]->finding, *second = &placed[1]->finding;
     int order = ORDER(first->severity == SEVERITY_NOTE, second->severity == SEVERITY_NOTE);
-    if (!order) order = ORDER(first->at.scene == NOWHERE, second->at.scene == NOWHERE);
-    if (!order && first->at.scene != NOWHERE)
-        order = ORDER(program_scene(program, first->at.scene)->entry,
-                      program_scene(program, second->at.scene)->entry);
+    if (!order) order = ORDER(placed[0]->entry, placed[1]->entry);
     if (!order) order = ORDER(first->at.record, second->at.record);
     if (!order) order = ORDER(first->at.pc, second->at.pc);
-    return order ? order : strverscmp(first->message, second->message);
+    return order ? order : natural_order(first->message, second->message);
 }
 
 void report_sort(Report *report)
 {
-    if (report->findings.count)
-        qsort_r(report->findings.items, report->findings.count, sizeof(Finding), in_game_order,
-                report->program);
+    SCOPED ARRAY(PlacedFinding) placed = {0};
+    array_each (finding, &report->findings) {
+        int scene = finding->at.scene;
+        int64_t entry = scene == NOWHERE ? INT64_MAX : program_scene(report->program, scene)->entry;
+        array_push(&placed, (PlacedFinding){*finding, entry});
+    }
+    array_sort(&placed, in_game_order);
+    for (size_t i = 0; i < placed.count; i++)
+        report->findings.items[i] = placed.items[i].finding;
 }
 
 void report_free(Report *report)

@@ -1,5 +1,6 @@
 /* Commands that name things and comment on them. */
 #include "base/lines.h"
+#include "base/match.h"
 #include "expr/location.h"
 #include "shell/args.h"
 #include "shell/consent.h"
@@ -79,8 +80,8 @@ static bool mentions(const Note *note, const char *word)
 {
     SCOPED Text subject = {0};
     note_add_subject(note, &subject);
-    return strcasestr(note_kind_word(note->kind), word) || strcasestr(text_string(&subject), word) ||
-           (note->value && strcasestr(note->value, word));
+    return find_any_case(note_kind_word(note->kind), word) || find_any_case(text_string(&subject), word) ||
+           (note->value && find_any_case(note->value, word));
 }
 
 static bool info_notes(Session *session, const Args *args, Reply *reply)

@@ -1,5 +1,6 @@
 #include "tui/view/pane.h"
 
+#include "base/match.h"
 #include "base/utf8.h"
 #include "expr/location.h"
 
@@ -69,7 +70,7 @@ static int find_subject(const Line *line, const char *words)
 {
     array_each (subject, &line->subjects)
         if (subject->about == ABOUT_FLAG &&
-            (strcasestr(subject->text, words) || strcasestr(subject->detail, words)))
+            (find_any_case(subject->text, words) || find_any_case(subject->detail, words)))
             return (int)(subject - line->subjects.items);
     return NOWHERE;
 }
@@ -83,7 +84,7 @@ static void apply_filter(Pane *pane, const View *view)
         pane->type->fill_row(pane, view, row, &line);
         int item = find_subject(&line, text_string(&pane->filter));
         if (item != NOWHERE && !pane->browsing && pane->matches.count == 0) pane->item = item;
-        if (item != NOWHERE || strcasestr(text_string(&line.text), text_string(&pane->filter)))
+        if (item != NOWHERE || find_any_case(text_string(&line.text), text_string(&pane->filter)))
             array_push(&pane->matches, row);
     }
     pane->anchor = 0;

@@ -1,5 +1,7 @@
 #include "tui/view/terminal.h"
 
+#include "base/descriptor.h"
+
 #include <fcntl.h>
 #include <langinfo.h>
 #include <poll.h>
@@ -46,7 +48,7 @@ bool terminal_open(Error *error)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return fail(error, "the screen needs a terminal; for a pipe or a script, add -b or --json");
-    if (pipe2(wake_pipe, O_CLOEXEC | O_NONBLOCK) != 0) return fail(error, "too many open files");
+    if (!pipe_open(wake_pipe, O_NONBLOCK)) return fail(error, "too many open files");
     catch_signals();
     screen = newterm(NULL, stdout, stdin);
     if (screen && !tigetstr("cup")) terminal_close();

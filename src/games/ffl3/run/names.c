@@ -1,5 +1,6 @@
 /* Names for addresses: those that come with scenedbg, and those of a symbol file. */
 #include "base/lines.h"
+#include "base/match.h"
 #include "embedded.h"
 #include "games/ffl3/formats/sym.h"
 #include "games/ffl3/run/describe.h"
@@ -24,7 +25,7 @@ static void add_alias(Symbols *symbols, Kind kind, uint16_t address, const char 
     symbols_add(symbols, kind, address, EVERY_SCENE, name, known.meaning)->size = known.size;
     char digits[8];
     FORMAT(digits, "%04x", address);
-    if (known.built_in && strcasestr(name, digits))
+    if (known.built_in && find_any_case(name, digits))
         symbols_add_built_in(symbols, kind, address, known.name, known.meaning)->size = known.size;
 }
 

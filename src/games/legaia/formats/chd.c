@@ -1,5 +1,6 @@
 #include "games/legaia/formats/chd.h"
 
+#include "base/descriptor.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -9,6 +10,8 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+extern char **environ;
 
 enum { HEADER_SIZE = 124, POLL_MILLISECONDS = 100, OUTPUT_LIMIT = 64 * 1024 };
 
@@ -89,7 +92,7 @@ static bool follow_chdman(int messages, const Progress *progress, Text *complain
 static bool run_chdman(const char *const *words, const Progress *progress, Error *error)
 {
     int ends[2], status = 0;
-    if (pipe2(ends, O_CLOEXEC) != 0) return fail(error, "cannot run chdman: %s", strerror(errno));
+    if (!pipe_open(ends, 0)) return fail(error, "cannot run chdman: %s", strerror(errno));
     pid_t child = 0;
     bool started = start_chdman(words, ends[1], &child, error);
     close(ends[1]);

@@ -1,5 +1,6 @@
 #include "games/legaia/formats/image.h"
 
+#include "base/match.h"
 #include "games/legaia/formats/iso9660.h"
 
 #include <ctype.h>
@@ -112,7 +113,7 @@ void image_serial(const Image *image, char *serial, size_t size)
     if (image_find_file(image, "SYSTEM.CNF", &file)) extent_read(&file, 0, SECTOR_SIZE, &text);
     array_push(&text, 0);
 
-    const char *boot = strcasestr((const char *)text.items, "cdrom:");
+    const char *boot = find_any_case((const char *)text.items, "cdrom:");
     boot = boot ? boot + strlen("cdrom:") : "";
     size_t length = 0;
     for (boot += strspn(boot, "\\"); length + 1 < size && isgraph((uint8_t)*boot) && *boot != ';'; boot++)

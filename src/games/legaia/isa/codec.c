@@ -1,9 +1,9 @@
 #include "games/legaia/isa/codec.h"
 
+#include "base/match.h"
 #include "games/legaia/text/charset.h"
 
 #include <assert.h>
-#include <fnmatch.h>
 
 static const struct {
     const char *word;
@@ -276,7 +276,7 @@ static bool starts_with_bytes(const Codec *codec, const Shape *shape, Bytes byte
 bool shape_matches(const Shape *shape, const char *word)
 {
     const Codec *codec = shape->codec;
-    if (fnmatch(word, shape->form->mnemonic, FNM_CASEFOLD) == 0 || has_alias(shape->form, word)) return true;
+    if (glob_matches_any_case(word, shape->form->mnemonic) || has_alias(shape->form, word)) return true;
     if (codec->set != SET_FIELD) return false; /* bytes name a field instruction */
     for (size_t i = 0; i < codec->table.count; i++)
         if (strcasecmp(word, field_forms[i].mnemonic) == 0) return false; /* `face` is also hex */

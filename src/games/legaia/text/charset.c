@@ -13,15 +13,21 @@ static Converter converter_open(const char *encoding)
     return (Converter){iconv_open("UTF-8", encoding), iconv_open(encoding, "UTF-8")};
 }
 
+static bool is_open(iconv_t converter)
+{
+    return (intptr_t)converter != -1;
+}
+
 static void converter_close(const Converter *converter)
 {
-    if ((intptr_t)converter->to_utf8 != -1) iconv_close(converter->to_utf8);
-    if ((intptr_t)converter->from_utf8 != -1) iconv_close(converter->from_utf8);
+    if (is_open(converter->to_utf8)) iconv_close(converter->to_utf8);
+    if (is_open(converter->from_utf8)) iconv_close(converter->from_utf8);
 }
 
 void charset_open(Charset *charset, Region region)
 {
     *charset = (Charset){region, converter_open("CP932"), converter_open("CP437")};
+    if (!is_open(charset->shift_jis.to_utf8)) charset->shift_jis = converter_open("SHIFT_JIS"); /* musl's */
 }
 
 void charset_close(Charset *charset)
@@ -51,7 +57,8 @@ CharsetGlyph glyph_convert(iconv_t converter, Bytes from)
     memcpy(input.bytes, from.data, from.size);
     char *in = (char *)input.bytes, *out = (char *)output.bytes;
     size_t room = sizeof output.bytes;
-    if (iconv(converter, &in, &input.size, &out, &room) == 0) output.size = sizeof output.bytes - room;
+    if (is_open(converter) && iconv(converter, &in, &input.size, &out, &room) == 0)
+        output.size = sizeof output.bytes - room;
     return output;
 }
 
