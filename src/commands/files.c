@@ -32,13 +32,18 @@ static bool take_switch(StringList *words, const char *name)
     return words->count < count;
 }
 
+static bool shares_edits(const Tab *tab)
+{
+    return tab->edits->runners.count > 1;
+}
+
 static bool open_file(Session *session, const Args *args, Reply *reply)
 {
     SCOPED_BY(strings_free) StringList words = split_words(arg(args, "ARGS") ? arg_text(args, "ARGS") : "");
     bool add = take_switch(&words, "--add"), force = take_switch(&words, "--force");
     OpenOptions options = {0};
     bool ok = parse_open(&words, &options, &reply->error) &&
-              (add || force || !session_tab(session) ||
+              (add || force || !session_tab(session) || shares_edits(session_tab(session)) ||
                edit_may_discard(session, session_tab(session), args, reply)) &&
               session_open(session, &options, add, reply);
     if (ok) reply_set(reply, "machine", json_integer((json_int_t)session->selected + 1));
@@ -79,7 +84,8 @@ static bool close_machine(Session *session, const Args *args, Reply *reply)
     size_t index = 0;
     if (!machine_index(session, args, &index, reply)) return false;
     if (session->tabs.count == 1) return reply_fail(reply, "that is the only machine; `open` replaces it");
-    if (!edit_may_discard(session, session->tabs.items[index], args, reply)) return false;
+    const Tab *tab = session->tabs.items[index];
+    if (!shares_edits(tab) && !edit_may_discard(session, tab, args, reply)) return false;
     session_close(session, index);
     return true;
 }

@@ -107,7 +107,10 @@ static bool arrival_meets_goal(Debugger *debugger, EventKind kind)
         return machine->site.context == debugger->followed &&
                machine_call_depth(machine) <= debugger->depth && --goal->count == 0;
     case GOAL_FINISH: return machine_call_depth(machine) < debugger->depth;
-    case GOAL_UNTIL: return location_equal(machine->site.at, goal->until);
+    case GOAL_UNTIL:
+        if (!location_equal(machine->site.at, goal->until)) return false;
+        if (--goal->count) debugger->began = machine->clock; /* each arrival has the whole of the limits */
+        return goal->count == 0;
     default: return false;
     }
 }
@@ -201,7 +204,7 @@ static void observe_act(void *data, const Event *event)
 
 static void look_for_rest_afresh(Debugger *debugger)
 {
-    debugger->step_at_rest = debugger->machine->clock.step;
+    debugger->at_rest = debugger->machine->clock;
     machine_begin_open_run(debugger->machine);
 }
 
@@ -279,12 +282,13 @@ static bool stop_at_limit(Debugger *debugger)
     return true;
 }
 
-/* A counted run of steps is not at rest while steps keep coming, even the same ones. */
+/* A counted run of steps or arrivals is not at rest while those keep coming, even the same ones. */
 static bool rest_is_premature(const Debugger *debugger)
 {
     StopReason reason = debugger->machine->stop.reason;
-    return (reason == STOP_IDLE || reason == STOP_STUCK) && debugger->goal.kind == GOAL_STEP &&
-           debugger->machine->clock.step > debugger->step_at_rest;
+    if (reason != STOP_IDLE && reason != STOP_STUCK) return false;
+    return debugger->goal.kind == GOAL_STEP ? debugger->machine->clock.step > debugger->at_rest.step
+                                            : debugger->began.moment > debugger->at_rest.moment;
 }
 
 bool debugger_resume(Debugger *debugger, uint64_t budget)

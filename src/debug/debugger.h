@@ -56,7 +56,7 @@ struct Debugger {
     Goal goal;
     Clock began;
     int followed, depth; /* the context that was selected when it began, and its depth of calls */
-    uint64_t step_at_rest;
+    Clock at_rest;       /* when it last began to look for one */
 
     /* The last stop: the points that were hit, and whatever else ended the run at that moment. */
     HitList hits;

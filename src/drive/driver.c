@@ -30,7 +30,8 @@ DriveState drive_resume(Driver *driver, uint64_t budget, Error *error)
         return debugger_carry_on(debugger, error) ? DRIVE_GOES_ON : DRIVE_FAILED;
 
     StopReason expected = debugger->goal.expected, reason = debugger_reason(debugger);
-    if (expected == STOP_NONE || reason == expected) return DRIVE_STOPPED;
+    if (expected == STOP_NONE || reason == expected || debugger->stop.reason == expected)
+        return DRIVE_STOPPED;
     return fail_with(DRIVE_FAILED, error, "the run stopped as %s, not as %s", stop_reason_word(reason),
                      stop_reason_word(expected));
 }

@@ -1,57 +1,117 @@
 #include "drive/record.h"
 
 #include "debug/recall.h"
-#include "drive/trials.h"
+
+/* How far back from a moment its instruction is looked for. */
+enum { NEARBY_MOMENTS = 1 << 16 };
 
 typedef struct {
-    Debugger *debugger;
-    ActList acts;
-    Clock anchor; /* where the lines so far lead */
+    const Driver *driver;
+    History *history;
+    Machine *machine;
+    ActList *acts;
+    Clock anchor; /* where the acts so far lead */
     size_t next_rest;
     int seen[STOP_LIMIT + 1];
+    bool cancelled; /* after which all that follows returns at once */
 } Recorder;
 
-typedef struct {
-    const Machine *machine;
-    uint64_t count, last_moment;
-} Ticks;
-
-static void count_tick(void *data, const Event *event)
+static bool goes_on(Recorder *recorder)
 {
-    Ticks *ticks = data;
-    ticks->count++;
-    ticks->last_moment = ticks->machine->clock.moment + 1;
+    recorder->cancelled =
+        recorder->cancelled ||
+        !progress_report(recorder->driver->progress, "looking through history",
+                         recorder->machine->clock.moment, recorder->history->end.moment, IGNORED);
+    return !recorder->cancelled;
 }
 
-/* With no stop to anchor to, it goes by steps if the place is an instruction, and else by ticks and units. */
+static void replay(Recorder *recorder, uint64_t moment, const Observer *observer, uint64_t step_alarm)
+{
+    const Clock *clock = &recorder->machine->clock;
+    while (clock->moment < moment && goes_on(recorder) &&
+           history_replay(recorder->history, MIN(moment, clock->moment + RUN_BUDGET), observer, step_alarm))
+        continue;
+}
+
+static void seek(Recorder *recorder, uint64_t moment)
+{
+    uint64_t now = recorder->machine->clock.moment,
+             checkpoint = history_checkpoint(recorder->history, moment)->clock.moment;
+    if (goes_on(recorder) && (now > moment || now < checkpoint)) history_seek(recorder->history, checkpoint);
+    replay(recorder, moment, NULL, UINT64_MAX);
+}
+
+bool record_seek(const Driver *driver, uint64_t moment)
+{
+    Recorder recorder = {driver, &driver->debugger->history, driver->debugger->machine};
+    seek(&recorder, moment);
+    points_relocate(&driver->debugger->points);
+    return !recorder.cancelled;
+}
+
+/* Ends of ticks and arrivals at instructions, which a run can be told to go to. */
+typedef struct {
+    const Machine *machine;
+    Location at; /* of the last; nowhere for a tick */
+    uint64_t moment, count;
+} Milestones;
+
+static void note_last(void *data, const Event *event)
+{
+    Milestones *last = data;
+    const Machine *machine = last->machine;
+    Location at = event->kind == EVENT_TICK ? NO_LOCATION : machine->site.at;
+    const Record *record = program_record(machine->program, at);
+    if (event->kind != EVENT_TICK && (!record || (uint32_t)(at.pc - record->origin) >= record->size)) return;
+    last->at = at;
+    last->moment = machine->clock.moment + (event->kind == EVENT_TICK);
+}
+
+static void count_alike(void *data, const Event *event)
+{
+    Milestones *alike = data;
+    if (event->kind != EVENT_TICK && !location_equal(alike->machine->site.at, alike->at)) return;
+    alike->count++;
+    alike->moment = alike->machine->clock.moment + (event->kind == EVENT_TICK);
+}
+
+/* With no stop to anchor to, it goes to the last instruction or tick on the way, and by units from there. */
 static void count_the_way(Recorder *recorder, Clock to)
 {
-    History *history = &recorder->debugger->history;
-    Machine *machine = history->machine;
-    Ticks ticks = {machine, 0, recorder->anchor.moment};
-    history_seek(history, recorder->anchor.moment);
-    uint64_t steps = to.step - recorder->anchor.step + machine_under_way(machine);
-    history_replay(history, to.moment, &(Observer){count_tick, &ticks, EVENT_BIT(EVENT_TICK)}, UINT64_MAX);
+    Machine *machine = recorder->machine;
+    uint64_t from = recorder->anchor.moment;
+    Milestones passed = {machine, NO_LOCATION};
+    seek(recorder, to.moment - MIN(to.moment - from, NEARBY_MOMENTS));
+    replay(recorder, to.moment, &(Observer){note_last, &passed, ARRIVALS | EVENT_BIT(EVENT_TICK)}, 0);
 
-    Site site;
-    if (machine_next_site(machine, &site) && steps) {
-        array_push(&recorder->acts, act_run((Goal){GOAL_STEP, steps}));
-        return;
-    }
-    if (ticks.count) array_push(&recorder->acts, act_run((Goal){GOAL_TICK, ticks.count}));
-    if (to.moment > ticks.last_moment)
-        array_push(&recorder->acts, act_run((Goal){GOAL_UNIT, to.moment - ticks.last_moment}));
+    bool by_ticks = passed.at.record == NOWHERE;
+    uint8_t *mark = &machine_marks(machine, passed.at).flags[passed.at.pc];
+    passed.moment = from;
+    seek(recorder, from);
+    if (!by_ticks) *mark |= MARK_BREAK;
+    replay(recorder, to.moment,
+           &(Observer){count_alike, &passed, by_ticks ? EVENT_BIT(EVENT_TICK) : ARRIVALS}, UINT64_MAX);
+    *mark &= (uint8_t)~MARK_BREAK;
+
+    if (passed.count)
+        array_push(recorder->acts,
+                   act_run((Goal){by_ticks ? GOAL_TICK : GOAL_UNTIL, passed.count, passed.at}));
+    if (to.moment > passed.moment)
+        array_push(recorder->acts, act_run((Goal){GOAL_UNIT, to.moment - passed.moment}));
 }
 
 /* Where a `continue` from the anchor would stop, if that is by `rest`. Where a run comes to rest depends on
  * where it began, and the user's may have begun later. */
-static bool foresee_rest(const Recorder *recorder, Rest *rest)
+static bool foresee_rest(Recorder *recorder, Rest *rest)
 {
-    Machine *machine = recorder->debugger->machine;
-    history_seek(&recorder->debugger->history, recorder->anchor.moment);
+    Machine *machine = recorder->machine;
+    seek(recorder, recorder->anchor.moment);
     machine_begin_open_run(machine);
     RunMode usual = machine_swap_mode(machine, (RunMode){.step_alarm = UINT64_MAX, .open_ended = true});
-    machine_run(machine, rest->clock.moment);
+    do
+        machine_run(machine, MIN(rest->clock.moment, machine->clock.moment + RUN_BUDGET));
+    while (machine->stop.reason == STOP_NONE && machine->clock.moment < rest->clock.moment &&
+           goes_on(recorder));
     machine_swap_mode(machine, usual);
 
     StopReason reason = machine->stop.reason;
@@ -64,13 +124,13 @@ static bool foresee_rest(const Recorder *recorder, Rest *rest)
 /* Only a stop that an input answers must come again; a fix is expected to change how the run ends. */
 static void go_to(Recorder *recorder, Clock to, bool answered)
 {
-    const History *history = &recorder->debugger->history;
-    for (; recorder->next_rest < history->rests.count; recorder->next_rest++) {
+    const History *history = recorder->history;
+    for (; recorder->next_rest < history->rests.count && !recorder->cancelled; recorder->next_rest++) {
         Rest rest = history->rests.items[recorder->next_rest];
         if (rest.clock.moment > to.moment) break;
         if (rest.clock.moment <= recorder->anchor.moment || !foresee_rest(recorder, &rest)) continue;
         bool expected = answered && rest.clock.moment == to.moment;
-        array_push(&recorder->acts,
+        array_push(recorder->acts,
                    (Act){ACT_RUN, .value = ++recorder->seen[rest.reason], .reason = rest.reason,
                          .goal = {GOAL_CONTINUE, .expected = expected ? rest.reason : STOP_NONE}});
         recorder->anchor = rest.clock;
@@ -79,100 +139,53 @@ static void go_to(Recorder *recorder, Clock to, bool answered)
     recorder->anchor = to;
 }
 
+typedef struct {
+    Machine *machine;
+    int depth;
+} Callee;
+
+static void halt_when_left(void *data, const Event *event)
+{
+    const Callee *callee = data;
+    if (machine_call_depth(callee->machine) < callee->depth) machine_halt(callee->machine);
+}
+
 /* A subroutine that has returned by the moment `limit` is recorded as a call, which an edit may lengthen. */
 static void add_input(Recorder *recorder, const Input *input, uint64_t limit)
 {
-    array_push(&recorder->acts, act_copy(&input->act));
-    if (subroutine_has_returned(&recorder->debugger->history, input, limit, &recorder->anchor))
-        array_last(&recorder->acts)->kind = ACT_CALL;
-    else
-        recorder->anchor.moment++;
+    Machine *machine = recorder->machine;
+    seek(recorder, input->clock.moment);
+    array_push(recorder->acts, act_copy(&input->act));
+    Act *act = array_last(recorder->acts);
+    act->scene = machine_scene(machine);
+    recorder->anchor.moment++;
+    if (!act_has_role(act, VERB_ENTER)) return;
+
+    act->args.at =
+        program_locate(machine->program, (Location){act->scene, NOWHERE, (int32_t)act->args.values[0]});
+    seek(recorder, recorder->anchor.moment);
+    Callee callee = {machine, machine_call_depth(machine)};
+    replay(recorder, limit, &(Observer){halt_when_left, &callee, EVENT_BIT(EVENT_ARRIVE)}, 0);
+    if (machine_call_depth(machine) >= callee.depth) return;
+    act->kind = ACT_CALL;
+    recorder->anchor = machine->clock;
 }
 
-ActList record_acts(Debugger *debugger, Clock to)
+bool record_acts(const Driver *driver, Clock from, Clock to, ActList *acts, Error *error)
 {
-    const History *history = &debugger->history;
-    Recorder recorder = {debugger, .anchor = history->start};
+    Debugger *debugger = driver->debugger;
+    History *history = &debugger->history;
+    Recorder recorder = {driver, history, debugger->machine, acts, from};
     Snapshot *present = recall_leave(debugger);
     array_each (input, &history->inputs) {
-        if (input->clock.moment >= to.moment) break;
+        if (input->clock.moment < from.moment || input->clock.moment >= to.moment || recorder.cancelled)
+            continue;
         go_to(&recorder, input->clock, true);
         add_input(&recorder, input,
                   input < array_last(&history->inputs) ? MIN(input[1].clock.moment, to.moment) : to.moment);
     }
-    go_to(&recorder, to, false);
+    const Input *next = history_next_input(history, to.moment);
+    go_to(&recorder, to, next && next->clock.moment == to.moment);
     recall_return(debugger, present);
-    return recorder.acts;
-}
-
-/* A counted run fits only if it went the whole way. */
-static bool play(Driver *driver, const Act *act, Error *why)
-{
-    driver->debugger->muted = true;
-    if (!drive(driver, act, why)) return false;
-    StopReason reason = act_runs(act) ? debugger_reason(driver->debugger) : STOP_STEP;
-    if (reason == STOP_INTERRUPT) return fail_as(why, ERROR_INTERRUPTED, "interrupted");
-    return reason == STOP_STEP || (act->kind == ACT_RUN && act->goal.kind == GOAL_CONTINUE) ||
-           fail(why, "the run stopped early, as %s", stop_reason_word(reason));
-}
-
-static size_t record_play(Driver *driver, const ActList *acts, Error *why)
-{
-    size_t played = 0;
-    while (played < acts->count && play(driver, &acts->items[played], why))
-        played++;
-    driver->debugger->muted = false;
-    return played;
-}
-
-Recording recording_take(Debugger *debugger)
-{
-    Recording recording = {record_acts(debugger, debugger->machine->clock)};
-    array_each (mark, &debugger->history.bookmarks)
-        array_push(&recording.marks,
-                   (RecordedMark){copy_string(mark->name), record_acts(debugger, mark->clock)});
-    return recording;
-}
-
-void recording_relocate(Recording *recording, const Relocation *relocation)
-{
-    array_each (act, &recording->acts)
-        act_relocate(act, relocation);
-    array_each (mark, &recording->marks)
-        array_each (act, &mark->acts)
-            act_relocate(act, relocation);
-}
-
-/* Each is found on a copy, so that one which no longer fits does not spoil the run. */
-static Clock find_mark(const Driver *driver, const RecordedMark *mark)
-{
-    Driver trial = driver_rehearsal(driver->debugger->machine, driver->progress);
-    record_play(&trial, &mark->acts, IGNORED);
-    Clock clock = trial.debugger->machine->clock;
-    debugger_free(trial.debugger);
-    return clock;
-}
-
-size_t recording_play(Driver *driver, const Recording *recording, Error *why)
-{
-    History *history = &driver->debugger->history;
-    BookmarkList marks = {0}; /* apart from history, where each act would drop those ahead of it */
-    array_each (mark, &recording->marks)
-        array_push(&marks, (Bookmark){copy_string(mark->name), find_mark(driver, mark)});
-
-    size_t played = record_play(driver, &recording->acts, why);
-    history->bookmarks = marks;
-    array_each (mark, &history->bookmarks)
-        if (mark->clock.moment > history->end.moment) mark->clock = history->end;
-    return played;
-}
-
-void recording_free(Recording *recording)
-{
-    acts_free(&recording->acts);
-    array_each (mark, &recording->marks) {
-        free(mark->name);
-        acts_free(&mark->acts);
-    }
-    array_free(&recording->marks);
+    return !recorder.cancelled || fail_as(error, ERROR_INTERRUPTED, "interrupted");
 }

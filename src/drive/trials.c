@@ -37,17 +37,6 @@ static bool try_call(Machine *machine, const Act *call, Error *error)
     return true;
 }
 
-bool subroutine_has_returned(History *history, const Input *input, uint64_t limit, Clock *when)
-{
-    if (!act_has_role(&input->act, VERB_ENTER)) return false;
-    history_seek(history, input->clock.moment + 1);
-    Caller caller = {history->machine, machine_call_depth(history->machine) - 1};
-    history_replay(history, limit, &(Observer){halt_on_return, &caller, EVENT_BIT(EVENT_ARRIVE)}, 0);
-    bool returned = machine_call_depth(history->machine) <= caller.depth;
-    if (returned) *when = history->machine->clock;
-    return returned;
-}
-
 static bool find_field(const Machine *machine, uint32_t address, Span *span)
 {
     for (const StructType *type = machine->type->structs; type->name; type++) {

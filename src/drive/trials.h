@@ -9,10 +9,6 @@ enum { TRIAL_MOMENTS = 1 << 22, TRIAL_OUTCOMES_LIMIT = 4096 };
 /* The ACT_CALL of the subroutine at `pc`. It fails if the game has no subroutines. */
 bool subroutine_act(const Machine *machine, int32_t pc, Act *act, Error *error);
 
-/* Whether an input of history started a subroutine that had returned by the moment `limit`, and if so when.
- * It moves the machine. */
-bool subroutine_has_returned(History *history, const Input *input, uint64_t limit, Clock *when);
-
 typedef struct {
     Span span; /* a variable, a field of a struct, or a byte */
     int64_t old, new;

@@ -1,13 +1,63 @@
 #include "edit/edits.h"
 
-void edits_free(Edits *edits)
+/* A machine as it was opened, before an edit was carried over to it. */
+typedef struct {
+    uint64_t runner;
+    Snapshot *state;
+} Opening;
+
+typedef struct UndoStep {
+    char *title;
+    RevisionList former; /* they put the scenes back */
+    ARRAY(Opening) openings;
+    ARRAY(int64_t) name_ids; /* of all the program's names but the notes, in their order */
+    Pins pins;
+} UndoStep;
+
+typedef ARRAY(Machine *) MachineList;
+
+static void step_free(UndoStep *step)
 {
+    if (!step) return;
+    free(step->title);
+    revisions_free(&step->former);
+    array_each (opening, &step->openings)
+        snapshot_free(opening->state);
+    array_free(&step->openings);
+    array_free(&step->name_ids);
+    pins_free(&step->pins);
+    free(step);
+}
+
+Edits *edits_join(Edits *edits, Runner runner)
+{
+    if (!edits) edits = allocate(1, sizeof *edits);
+    array_push(&edits->runners, runner);
+    return edits;
+}
+
+void edits_leave(Edits *edits, Debugger **debugger)
+{
+    array_keep(runner, &edits->runners, runner->debugger != debugger);
+    if (edits->runners.count) return;
+    array_free(&edits->runners);
     array_each (edited, &edits->scenes)
         array_free(&edited->original);
     array_free(&edits->scenes);
+    array_each (step, &edits->steps)
+        step_free(*step);
+    array_free(&edits->steps);
+    step_free(edits->undone);
     strings_free(&edits->named);
     scratch_close(&edits->scratch);
     free(edits);
+}
+
+/* What has changed, and what of that is saved. */
+
+static Bytes bytes_now(const Program *program, int scene)
+{
+    return buffer_bytes(&program_scene(program, scene)->bytes);
 }
 
 static EditedScene *find_edited(const Edits *edits, int scene)
@@ -17,41 +67,101 @@ static EditedScene *find_edited(const Edits *edits, int scene)
     return NULL;
 }
 
-Bytes edits_original(const Edits *edits, const Program *program, int scene)
+Bytes edits_original(const Edits *edits, int scene)
 {
     const EditedScene *edited = find_edited(edits, scene);
-    return buffer_bytes(edited ? &edited->original : &program_scene(program, scene)->bytes);
+    return edited ? buffer_bytes(&edited->original) : bytes_now(edits_program(edits), scene);
 }
 
 void edits_mark_saved(Edits *edits, int scene)
 {
     array_each (edited, &edits->scenes)
-        edited->saved |= scene == NOWHERE || scene == edited->scene;
+        if (scene == NOWHERE || scene == edited->scene)
+            edited->saved = bytes_hash(bytes_now(edits_program(edits), edited->scene), 0);
 }
 
-int edits_unsaved(const Edits *edits, const Program *program)
+bool edits_are_unsaved(const Edits *edits, int scene)
 {
-    array_each (edited, &edits->scenes) {
-        Bytes now = buffer_bytes(&program_scene(program, edited->scene)->bytes);
-        if (!edited->saved && !bytes_equal(now, buffer_bytes(&edited->original))) return edited->scene;
-    }
+    Bytes now = bytes_now(edits_program(edits), scene);
+    return !bytes_equal(now, edits_original(edits, scene)) &&
+           bytes_hash(now, 0) != find_edited(edits, scene)->saved;
+}
+
+int edits_unsaved(const Edits *edits)
+{
+    array_each (edited, &edits->scenes)
+        if (edits_are_unsaved(edits, edited->scene)) return edited->scene;
     return NOWHERE;
 }
 
-static void remember(Edits *edits, const Relocation *relocation)
+static bool changes_scene(const Program *program, const Revision *revision)
 {
-    if (!find_edited(edits, relocation->scene)) {
-        array_push(&edits->scenes, (EditedScene){relocation->scene});
-        buffer_add(&array_last(&edits->scenes)->original, buffer_bytes(&relocation->bytes));
-    }
-    find_edited(edits, relocation->scene)->saved = false;
+    return !bytes_equal(buffer_bytes(&revision->bytes), bytes_now(program, revision->scene));
 }
 
-static Machine *machine_as_opened(const Debugger *debugger)
+bool edit_changes_code(const Program *program, const Edit *edit)
+{
+    array_each (revision, edit->revisions)
+        if (changes_scene(program, revision)) return true;
+    return false;
+}
+
+/* Names. */
+
+void edits_add_names(Program *program, const Edit *edit)
+{
+    array_each (revision, edit->revisions) {
+        array_each (new, &revision->names.all) {
+            Symbol symbol = *new;
+            if (symbol.scene != EVERY_SCENE) symbol.scene = revision->scene;
+            const Symbol *known = symbols_named(&program->symbols, symbol.kind, symbol.name, symbol.scene);
+            if (!symbol.built_in && (!known || known->id != symbol.id))
+                symbols_add_copy(&program->symbols, symbol);
+        }
+    }
+}
+
+static void move_names(Program *program, const Transfer *transfer, UndoStep *step)
+{
+    array_each (symbol, &program->symbols.all) {
+        if (!symbol->noted) array_push(&step->name_ids, symbol->id);
+        array_each (relocation, &transfer->scenes)
+            if (symbol->kind == KIND_CODE &&
+                (symbol->scene == relocation->scene || symbol->scene == EVERY_SCENE))
+                symbol->id = relocate_offset(relocation, program, (uint32_t)symbol->id);
+    }
+    symbols_reindex(&program->symbols);
+}
+
+/* The notes go too, for the caller to apply afresh. */
+static void restore_names(Symbols *symbols, const UndoStep *step)
+{
+    const int64_t *id = step->name_ids.items;
+    array_each (symbol, &symbols->all) {
+        if (symbol->noted) continue;
+        if (id < step->name_ids.items + step->name_ids.count)
+            symbol->id = *id++;
+        else
+            symbol->noted = !symbol->built_in;
+    }
+    symbols_drop_notes(symbols);
+}
+
+/* Machines. */
+
+static const Snapshot *find_opening(const UndoStep *step, uint64_t runner)
+{
+    if (step)
+        array_each (opening, &step->openings)
+            if (opening->runner == runner) return opening->state;
+    return NULL;
+}
+
+static Machine *machine_as_opened(const Debugger *debugger, const Snapshot *instead)
 {
     const Machine *old = debugger->machine;
     Machine *machine = machine_clone(old);
-    snapshot_restore(debugger->history.checkpoints.items[0], machine);
+    snapshot_restore(instead ? instead : debugger->history.checkpoints.items[0], machine);
 
     /* No replay makes the calls of the opening again. */
     for (uint64_t ordinal = 1; ordinal <= MIN(machine->clock.calls, CALL_LOG_WINDOW - 1); ordinal++) {
@@ -62,26 +172,7 @@ static Machine *machine_as_opened(const Debugger *debugger)
     return machine;
 }
 
-void edits_add_names(Program *program, const Revision *revision)
-{
-    array_each (new, &revision->names.all) {
-        Symbol symbol = *new;
-        if (symbol.scene != EVERY_SCENE) symbol.scene = revision->scene;
-        const Symbol *known = symbols_named(&program->symbols, symbol.kind, symbol.name, symbol.scene);
-        if (!symbol.built_in && (!known || known->id != symbol.id))
-            symbols_add_copy(&program->symbols, symbol);
-    }
-}
-
-static void move_names(Program *program, const Relocation *relocation)
-{
-    array_each (symbol, &program->symbols.all)
-        if (symbol->kind == KIND_CODE && (symbol->scene == relocation->scene || symbol->scene == EVERY_SCENE))
-            symbol->id = relocate_offset(relocation, program, (uint32_t)symbol->id);
-    symbols_reindex(&program->symbols);
-}
-
-static void move_points(Debugger *from, Debugger *to, const Relocation *relocation)
+static void points_hand_over(Debugger *from, Debugger *to, Transfer *transfer)
 {
     Points *points = &to->points;
     *points = from->points;
@@ -90,7 +181,7 @@ static void move_points(Debugger *from, Debugger *to, const Relocation *relocati
     SCOPED IntList homeless = {0};
     array_each (point, &points->all) {
         if (point->event != EVENT_ARRIVE) continue;
-        point->at = relocate(relocation, point->at);
+        point->at = transfer_place(transfer, "(points)", (size_t)point->id, point->at);
         if (point->at.record == NOWHERE) array_push(&homeless, point->id);
     }
     array_each (id, &homeless)
@@ -98,28 +189,112 @@ static void move_points(Debugger *from, Debugger *to, const Relocation *relocati
     points_rearm(points);
 }
 
-bool edits_apply(Edits *edits, Debugger **debugger, const Revision *revision, Relocation *relocation,
-                 Error *error)
+static void restart(const Runner *runner, Machine *machine, Transfer *transfer)
 {
-    Debugger *old = *debugger;
-    Program *program = old->machine->program;
-    const Editing *editing = program->game->editing;
-    Machine *machine = machine_as_opened(old);
-    *relocation = relocation_begin(program, revision->scene, &revision->move.before);
-    editing->install(program, revision);
-    relocation_finish(relocation, program, &revision->move);
-    if (!editing->carry_over(machine, relocation, error)) {
-        editing->install(program, &(Revision){revision->scene, relocation->bytes});
-        machine_free(machine);
-        return false;
-    }
-    remember(edits, relocation);
-    move_names(program, relocation);
-    edits_add_names(program, revision);
-    *debugger = debugger_new(machine, old->history.start.moment == machine->clock.moment);
-    (*debugger)->limits = old->limits;
-    history_attach(&(*debugger)->history, old->history.embedder);
-    move_points(old, *debugger, relocation);
+    Debugger *old = *runner->debugger,
+             *new = debugger_new(machine, old->history.start.moment == machine->clock.moment);
+    new->limits = old->limits;
+    history_attach(&new->history, old->history.embedder);
+    transfer->machine = runner->id;
+    points_hand_over(old, new, transfer);
     debugger_free(old);
+    *runner->debugger = new;
+}
+
+/* Installing. */
+
+static void install(Program *program, const Revision *revision, UndoStep *step, Transfer *transfer)
+{
+    array_push(&step->former, revision_of_scene(program, revision->scene));
+    Move *back = &array_last(&step->former)->move;
+    array_push_all(&back->before, &revision->move.after);
+    array_push_all(&back->after, &revision->move.before);
+
+    array_push(&transfer->scenes, relocation_begin(program, revision->scene, &revision->move.before));
+    program->game->editing->install(program, revision);
+    relocation_finish(array_last(&transfer->scenes), program, &revision->move);
+}
+
+/* Changes the program and restarts its machines, or does neither. `undone`, if any, is the step that the
+ * revisions take back. Returns the step that takes this back, or NULL. */
+static UndoStep *revise(Edits *edits, const RevisionList *revisions, const UndoStep *undone,
+                        const Progress *progress, Transfer *transfer, Error *error)
+{
+    Program *program = edits_program(edits);
+    const Runner *runners = edits->runners.items;
+    const UndoStep *last = edits->steps.count ? *array_last(&edits->steps) : NULL;
+    UndoStep *step = allocate(1, sizeof *step);
+    SCOPED MachineList machines = {0};
+    array_each (runner, &edits->runners) {
+        Machine *machine = machine_as_opened(*runner->debugger, find_opening(undone, runner->id));
+        array_push(&machines, machine);
+        array_push(&step->openings,
+                   (Opening){runner->id, snapshot_take(machine, find_opening(last, runner->id))});
+    }
+
+    bool ok = true;
+    array_each (revision, revisions) {
+        ok = ok && progress_report(progress, "editing", (uint64_t)(revision - revisions->items),
+                                   revisions->count, error);
+        if (!ok || !changes_scene(program, revision)) continue;
+        install(program, revision, step, transfer);
+        for (size_t i = 0; ok && i < machines.count; i++)
+            ok = find_opening(undone, runners[i].id) ||
+                 program->game->editing->carry_over(machines.items[i], array_last(&transfer->scenes), error);
+    }
+    if (ok) {
+        if (!undone) transfer->pins = &step->pins;
+        for (size_t i = 0; i < machines.count; i++)
+            restart(&runners[i], machines.items[i], transfer);
+        return step;
+    }
+    array_each (former, &step->former)
+        program->game->editing->install(program, former);
+    array_each (machine, &machines)
+        machine_free(*machine);
+    step_free(step);
+    return NULL;
+}
+
+bool edits_apply(Edits *edits, const Edit *edit, const Progress *progress, Transfer *transfer, Error *error)
+{
+    Program *program = edits_program(edits);
+    if (program->game->editing->spread) program->game->editing->spread(program, edit->revisions);
+    UndoStep *step = revise(edits, edit->revisions, NULL, progress, transfer, error);
+    if (!step) return false;
+    step->title = copy_string(edit->title);
+    move_names(program, transfer, step);
+    edits_add_names(program, edit);
+    array_each (former, &step->former) {
+        if (!find_edited(edits, former->scene)) {
+            array_push(&edits->scenes, (EditedScene){former->scene});
+            buffer_add(&array_last(&edits->scenes)->original, buffer_bytes(&former->bytes));
+        }
+        if (edit->is_saved) edits_mark_saved(edits, former->scene);
+    }
+    if (edits->steps.count == UNDO_LIMIT) {
+        step_free(edits->steps.items[0]);
+        array_remove(&edits->steps, 0);
+    }
+    array_push(&edits->steps, step);
+    return true;
+}
+
+const char *edits_last(const Edits *edits)
+{
+    return edits->steps.count ? (*array_last(&edits->steps))->title : NULL;
+}
+
+bool edits_undo(Edits *edits, const Progress *progress, Transfer *transfer, Error *error)
+{
+    UndoStep *step = *array_last(&edits->steps);
+    *transfer = (Transfer){.pins = &step->pins, .is_undo = true};
+    UndoStep *redo = revise(edits, &step->former, step, progress, transfer, error);
+    if (!redo) return false;
+    step_free(redo);
+    restore_names(&edits_program(edits)->symbols, step);
+    step_free(edits->undone);
+    edits->undone = step;
+    edits->steps.count--;
     return true;
 }

@@ -1,43 +1,75 @@
-/* The changes that the user has made to one machine's program. */
+/* The changes that the user has made to a program. They belong to it, so every machine that runs it shares
+ * them: an edit starts each of those afresh on the new code. */
 #pragma once
 
 #include "debug/debugger.h"
 #include "edit/scratch.h"
+#include "edit/transfer.h"
 #include "game/editing.h"
+
+enum { UNDO_LIMIT = 100 };
+
+/* What one `undo` takes back. It may change any number of scenes, each once. */
+typedef struct {
+    const char *title; /* such as "the edit of P2[0]+0x1c", for "Took back ..." */
+    RevisionList *revisions;
+    bool is_saved; /* it comes from the user's files, so nothing is lost if no patch is written */
+} Edit;
 
 typedef struct {
     int scene;
     Buffer original;
-    bool saved; /* a file holds it as it is now */
+    uint64_t saved; /* the hash of what a file last got or gave */
 } EditedScene;
 
+/* A machine that runs the program. */
+typedef struct {
+    uint64_t id;
+    Debugger **debugger; /* an edit puts another there */
+} Runner;
+
 typedef struct Edits {
+    ARRAY(Runner) runners;
     ARRAY(EditedScene) scenes;
-    StringList named; /* FILE, and any file in the word after it; one may be source */
-    bool patched;     /* the game was opened with patches */
+    ARRAY(struct UndoStep *) steps; /* the oldest first */
+    struct UndoStep *undone;        /* the last that was taken back, whose pins are in use */
+    StringList named;               /* FILE, and any file in the word after it; one may be source */
+    bool patched;                   /* the game was opened with patches */
     Scratch scratch;
 } Edits;
 
-void edits_free(Edits *edits);
+/* `edits` is NULL for a program's first machine. The last to leave frees them. */
+Edits *edits_join(Edits *edits, Runner runner);
+void edits_leave(Edits *edits, Debugger **debugger);
 
-/* Installs a revision, and puts in `*debugger`'s place one that has the same points and stands where that was
- * opened. Names follow their instructions. The caller frees `relocation`. A failure changes nothing. */
-bool edits_apply(Edits *edits, Debugger **debugger, const Revision *revision, Relocation *relocation,
-                 Error *error);
+static inline Program *edits_program(const Edits *edits)
+{
+    return (*edits->runners.items->debugger)->machine->program;
+}
 
-/* Takes only the names from a revision that leaves the bytes as they are. */
-void edits_add_names(Program *program, const Revision *revision);
+/* Whether any of the revisions has other bytes than its scene. */
+bool edit_changes_code(const Program *program, const Edit *edit);
+
+/* Installs the revisions, and gives each runner a debugger that has the same points and stands where its
+ * machine was opened. Names follow their instructions. A failure changes nothing. The caller frees `transfer`
+ * before the next edit. */
+bool edits_apply(Edits *edits, const Edit *edit, const Progress *progress, Transfer *transfer, Error *error);
+
+/* The title of the edit that `undo` would take back, or NULL. */
+const char *edits_last(const Edits *edits);
+
+/* Takes that back, and is otherwise as edits_apply. */
+bool edits_undo(Edits *edits, const Progress *progress, Transfer *transfer, Error *error);
+
+/* Takes only the names from an edit that leaves the code as it is. */
+void edits_add_names(Program *program, const Edit *edit);
 
 /* A scene's bytes as they were opened. */
-Bytes edits_original(const Edits *edits, const Program *program, int scene);
+Bytes edits_original(const Edits *edits, int scene);
 
 /* Says that a file now holds the scene; NOWHERE stands for all of them. */
 void edits_mark_saved(Edits *edits, int scene);
 
-/* A scene that has changes that no file holds, or NOWHERE. */
-int edits_unsaved(const Edits *edits, const Program *program);
-
-/* Writes what `build` has made under temporary names, reads it back for the game to verify, and only then
- * gives the files their own names. A failure leaves nothing behind, and any old files whole. */
-bool output_write(const Program *program, const Patching *patching, Error *error);
-void output_free(Patching *patching);
+/* Whether a scene has changes that no file holds; and the first that has, or NOWHERE. */
+bool edits_are_unsaved(const Edits *edits, int scene);
+int edits_unsaved(const Edits *edits);

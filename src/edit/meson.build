@@ -2,4 +2,5 @@ core_sources += files(
   'edits.c',
   'output.c',
   'scratch.c',
+  'transfer.c',
 )

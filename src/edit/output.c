@@ -1,6 +1,6 @@
-/* Puts a patch's files on the disk. */
+#include "edit/output.h"
+
 #include "base/file.h"
-#include "edit/edits.h"
 
 #include <signal.h>
 

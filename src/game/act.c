@@ -132,7 +132,7 @@ static void add_run(Program *program, const Act *act, Text *text)
     const Goal *goal = &act->goal;
     text_add(text, words[goal->kind]);
     if (goal->kind == GOAL_UNTIL) program_add_location(program, text, goal->until, goal->until.scene);
-    if (goal->count) text_printf(text, " %llu", (unsigned long long)goal->count);
+    if (goal->count > (goal->kind == GOAL_UNTIL)) text_printf(text, " %llu", (unsigned long long)goal->count);
     if (goal->expected) text_printf(text, " --expect %s", stop_reason_word(goal->expected));
 }
 
@@ -151,13 +151,22 @@ void act_add_command(Program *program, const Act *act, Text *text)
     }
 }
 
-void act_relocate(Act *act, const Relocation *relocation)
+static bool enters_subroutine(const Act *act)
 {
-    if (act->kind == ACT_RUN && act->goal.kind == GOAL_UNTIL)
-        act->goal.until = relocate(relocation, act->goal.until);
-    if (act->kind != ACT_SET && act->kind != ACT_VERB) return;
-    act->args.at = relocate(relocation, act->args.at);
-    if (act->kind == ACT_SET && act->args.at.record != NOWHERE) act->value = act->args.at.pc;
+    return act->verb && act->verb->role == VERB_ENTER;
+}
+
+Location act_place(const Act *act)
+{
+    if (act->kind == ACT_RUN) return act->goal.kind == GOAL_UNTIL ? act->goal.until : NO_LOCATION;
+    return act->kind == ACT_SET || act->verb ? act->args.at : NO_LOCATION;
+}
+
+void act_move(Act *act, Location to)
+{
+    *(act->kind == ACT_RUN ? &act->goal.until : &act->args.at) = to;
+    if (act->kind == ACT_SET && to.record != NOWHERE) act->value = to.pc;
+    if (enters_subroutine(act)) act->args.values[0] = to.pc;
 }
 
 Act act_copy(const Act *act)

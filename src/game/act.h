@@ -71,6 +71,7 @@ typedef struct {
     VerbArgs args; /* for a set of a pc, `args.at` is the instruction that it means */
     Goal goal;
     StopReason reason; /* at which a recorded run stopped, and `value` says for which time; or STOP_NONE */
+    int scene;         /* that was loaded at a recorded input */
 } Act;
 
 typedef ARRAY(Act) ActList;
@@ -108,8 +109,9 @@ bool act_equal(const Act *a, const Act *b);
 /* Appends the command that does it. */
 void act_add_command(Program *program, const Act *act, Text *text);
 
-/* Has the places that it names follow an edit. */
-void act_relocate(Act *act, const Relocation *relocation);
+/* The instruction that it names, or nowhere; and has it name another instead, for an edit. */
+Location act_place(const Act *act);
+void act_move(Act *act, Location to);
 
 Act act_copy(const Act *act);
 void act_free(Act *act);

@@ -29,7 +29,15 @@ typedef struct {
     Program *draft; /* a scratch program, if `install` needs more than the bytes */
 } Revision;
 
+typedef ARRAY(Revision) RevisionList;
+
+/* The revision that gives a scene what it has now. */
+Revision revision_of_scene(const Program *program, int scene);
 void revision_free(Revision *revision);
+void revisions_free(RevisionList *revisions);
+
+/* NULL if none is for that scene. */
+Revision *revisions_find(const RevisionList *revisions, int scene);
 
 typedef struct {
     char *path;
@@ -75,9 +83,14 @@ typedef struct Editing {
     bool (*splice)(const Program *program, Location at, Source source, Revision *revision, Error *error);
     bool (*assemble)(const Program *program, Source source, Revision *revision, Error *error);
 
-    /* Gives a scene a revision's bytes, and reads its records again. If `carry_over` fails, it is called once
-     * more, with nothing but the old bytes. */
+    /* Gives a scene a revision's bytes, and reads its records again. */
     void (*install)(Program *program, const Revision *revision);
+
+    /* Optional. Makes the `draft` of a revision that would give the program back what it has now. */
+    Program *(*draft_of)(const Program *program);
+
+    /* Optional, where scenes share bytes. Adds or mends the revisions of those that the others change too. */
+    void (*spread)(Program *program, RevisionList *revisions);
 
     /* `machine` is new, and has the state of one that ran the scene before `install`. Brings the code in its
      * memory up to date, with every pc and pointer into that code. */

@@ -35,15 +35,22 @@ static bool is_annotation(const Note *note)
     return note->kind == NOTE_NAME || note->kind == NOTE_COMMENT;
 }
 
+static bool find_place(const Debugger *debugger, Finder *finder, const char *place,
+                       const Fingerprint *fingerprint, Location *at, Found *found, Error *error)
+{
+    Scope scope = {debugger->machine, debugger->context, .in_bulk = true};
+    if (!location_parse(&scope, NO_LOCATION, place, at, error)) return false;
+    *found = fingerprint->text[0] ? fingerprint_find(finder, fingerprint, at) : FOUND_SAME;
+    return *found != FOUND_NOTHING || fail(error, "%s", NOT_FOUND);
+}
+
 static bool find_instruction(Note *note, const Debugger *debugger, Finder *finder, Error *error)
 {
     Bytes place = note_place(note);
     SCOPED char *text = copy_chars((const char *)place.data, place.size);
-    Scope scope = {debugger->machine, debugger->context, .in_bulk = true};
     Location at;
-    if (!location_parse(&scope, NO_LOCATION, text, &at, error)) return false;
-    Found found = fingerprint_find(finder, &note->fingerprint, &at);
-    if (found == FOUND_NOTHING) return fail(error, "%s", NOT_FOUND);
+    Found found = FOUND_NOTHING;
+    if (!find_place(debugger, finder, text, &note->fingerprint, &at, &found, error)) return false;
     note->topic = topic_of_instruction(debugger->machine->program, at);
     note->is_displaced = found == FOUND_CHANGED;
     return true;
@@ -115,7 +122,8 @@ static void follow_label(const Program *program, const char *name, Location *at)
 
 static void follow(Note *note, Program *program, const Relocation *relocation, Finder *finder)
 {
-    if (!note->resolved || note->topic.at.record == NOWHERE) return;
+    if (!note->resolved || note->topic.at.record == NOWHERE || note->topic.at.scene != relocation->scene)
+        return;
     Location at = relocate(relocation, note->topic.at);
     if (note->kind == NOTE_NAME && note->topic.kind == KIND_CODE) follow_label(program, note->value, &at);
     note->resolved = at.record != NOWHERE;
@@ -124,27 +132,70 @@ static void follow(Note *note, Program *program, const Relocation *relocation, F
         return;
     }
     note->topic = (note->topic.kind == KIND_CODE ? topic_of_instruction : topic_of_record)(program, at);
-    if (!note->fingerprint.text[0] || at.scene != relocation->scene) return;
+    if (!note->fingerprint.text[0]) return;
     Fingerprint now = fingerprint_take(finder, at);
     note->is_displaced = !fingerprints_agree(&note->fingerprint, &now);
 }
 
-void notes_apply(Notes *notes, const Debugger *debugger, const Relocation *relocation)
+/* An edit may have brought back the instruction that an earlier one took from a note. */
+static void look_again(Note *note, const Debugger *debugger, Finder *finder)
+{
+    Note fresh = note_copy(note);
+    resolve(&fresh, debugger, finder);
+    bool is_better = fresh.resolved && (!note->resolved || !fresh.is_displaced);
+    note_free(is_better ? note : &fresh);
+    if (is_better) *note = fresh;
+}
+
+static void apply_all(Notes *notes, const Debugger *debugger)
+{
+    symbols_drop_notes(&debugger->machine->program->symbols);
+    array_each (note, &notes->lines)
+        if (!note->is_displaced) apply(note, debugger->machine);
+    array_each (note, &notes->lines)
+        if (note->is_displaced) apply_if_vacant(note, debugger->machine);
+}
+
+static void follow_all(NoteList *list, const Debugger *debugger, const Relocation *scenes, size_t count)
 {
     Program *program = debugger->machine->program;
     SCOPED_BY(finder_free) Finder finder = {program};
-    symbols_drop_notes(&program->symbols);
-    if (relocation)
-        array_each (change, &notes->changes)
-            follow(change, program, relocation, &finder);
-    array_each (note, &notes->lines) {
-        if (relocation) follow(note, program, relocation, &finder);
-        if (relocation && !note->resolved && is_annotation(note) && note->fingerprint.text[0])
-            resolve(note, debugger, &finder); /* the edit may have brought its instruction back */
-        if (!note->is_displaced) apply(note, debugger->machine);
+    array_each (note, list) {
+        bool was_astray = !note->resolved || note->is_displaced;
+        for (size_t i = 0; i < count; i++)
+            follow(note, program, &scenes[i], &finder);
+        if (is_annotation(note) && note->fingerprint.text[0] &&
+            (!note->resolved || (was_astray && note->is_displaced)))
+            look_again(note, debugger, &finder);
     }
-    array_each (note, &notes->lines)
-        if (note->is_displaced) apply_if_vacant(note, debugger->machine);
+}
+
+void notes_follow(Notes *notes, const Debugger *debugger, const Relocation *scenes, size_t count)
+{
+    symbols_drop_notes(&debugger->machine->program->symbols);
+    follow_all(&notes->changes, debugger, scenes, count);
+    follow_all(&notes->lines, debugger, scenes, count);
+    apply_all(notes, debugger);
+}
+
+void notes_add_place(Program *program, Location at, Text *text)
+{
+    SCOPED_BY(finder_free) Finder finder = {program};
+    Fingerprint fingerprint = fingerprint_take(&finder, at);
+    text_printf(text, "%s%s%s", topic_of_instruction(program, at).text, fingerprint.text[0] ? "@" : "",
+                fingerprint.text);
+}
+
+bool notes_find_place(const Debugger *debugger, const char *text, Location *at, Error *error)
+{
+    SCOPED char *place = copy_chars(text, strcspn(text, "@"));
+    const char *mark = strchr(text, '@');
+    Fingerprint fingerprint = {0};
+    SCOPED_BY(finder_free) Finder finder = {debugger->machine->program};
+    Found found = FOUND_NOTHING;
+    if (mark && !fingerprint_parse(mark + 1, &fingerprint))
+        return fail(error, "`%s` is no fingerprint", mark + 1);
+    return find_place(debugger, &finder, place, &fingerprint, at, &found, error);
 }
 
 static bool replaces(const Note *change, const Note *note)
@@ -199,7 +250,7 @@ bool notes_annotate(Notes *notes, const Debugger *debugger, NoteKind kind, const
     bool replaced =
         record(notes, note_on(debugger->machine->program, kind, topic->text, topic, value), !value);
     if (replaced)
-        notes_apply(notes, debugger, NULL);
+        apply_all(notes, debugger);
     else if (value)
         apply(array_last(&notes->changes), debugger->machine);
     return replaced || value;
@@ -233,7 +284,7 @@ void notes_inherit(Notes *notes, const Debugger *debugger, const Notes *other)
         resolve(&copy, debugger, &finder);
         record(notes, copy, false);
     }
-    notes_apply(notes, debugger, NULL);
+    apply_all(notes, debugger);
 }
 
 /* A line that was known before keeps its meaning, which an edit may have moved. */
@@ -256,7 +307,7 @@ static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
     notes->lines = *fresh;
     array_each (change, &notes->changes)
         make_change(&notes->lines, change);
-    notes_apply(notes, debugger, NULL);
+    apply_all(notes, debugger);
 }
 
 static void remember(Notes *notes, Bytes text)

@@ -38,6 +38,10 @@ void notes_set_point(Notes *notes, const Note *point, bool present);
 /* Makes the unsaved changes of other notes, which are on the same game. */
 void notes_inherit(Notes *notes, const Debugger *debugger, const Notes *other);
 
-/* Follows an edit of the program, if there is a relocation, and gives it the names and comments afresh. The
- * lines stay as they are, since their fingerprints find the new places too. */
-void notes_apply(Notes *notes, const Debugger *debugger, const Relocation *relocation);
+/* Follows an edit of some scenes, and gives the program the names and comments afresh. The lines stay as they
+ * are, since their fingerprints find the new places too. */
+void notes_follow(Notes *notes, const Debugger *debugger, const Relocation *scenes, size_t count);
+
+/* An instruction as a notes file spells it, which finds it again in an edited script. */
+void notes_add_place(Program *program, Location at, Text *text);
+bool notes_find_place(const Debugger *debugger, const char *text, Location *at, Error *error);

@@ -15,7 +15,7 @@ static bool want_consent(const Args *args, const char *question, const char *eff
 bool edit_may_discard(const Session *session, const Tab *tab, const Args *args, Reply *reply)
 {
     const Program *program = tab->debugger->machine->program;
-    int scene = edits_unsaved(tab->edits, program);
+    int scene = edits_unsaved(tab->edits);
     if (scene == NOWHERE || !session->interactive || arg(args, "--force")) return true;
     error_set(&reply->error, "%s has edits that `patch` has not written",
               program_scene(program, scene)->name);

@@ -2,6 +2,7 @@ core_sources += files(
   'args.c',
   'complete.c',
   'consent.c',
+  'editing.c',
   'keeping.c',
   'lookup.c',
   'moments.c',

@@ -27,7 +27,7 @@ StringList session_rescue(const Session *session)
     StringList reports = {0};
     array_each (tab, &session->tabs) {
         const Program *program = (*tab)->debugger->machine->program;
-        for (int scene; (scene = edits_unsaved((*tab)->edits, program)) != NOWHERE;) {
+        for (int scene; (scene = edits_unsaved((*tab)->edits)) != NOWHERE;) {
             Text report = {0};
             Error error;
             if (!rescue_scene(*tab, scene, &report, &error))

@@ -34,7 +34,8 @@ static void tab_free(Tab *tab)
     array_each (display, &tab->displays)
         expr_free(*display);
     array_free(&tab->displays);
-    edits_free(tab->edits);
+    edits_leave(tab->edits, &tab->debugger);
+    recording_free(&tab->waiting);
     array_each (kept, &tab->kept_points)
         note_free(&kept->note);
     array_free(&tab->kept_points);
@@ -82,13 +83,13 @@ void session_listen(Session *session, CallListener *on_call, void *data)
         attach_listener(session, (*tab)->debugger);
 }
 
-static Tab *add_tab(Session *session, Debugger *debugger, Notes *notes, bool replace)
+static Tab *add_tab(Session *session, Debugger *debugger, Notes *notes, Edits *edits, bool replace)
 {
     Tab *tab = allocate(1, sizeof *tab);
     tab->debugger = debugger;
-    tab->edits = allocate(1, sizeof *tab->edits);
     tab->notes = notes;
-    tab->serial = ++session->last_serial;
+    tab->id = tab->serial = ++session->last_serial;
+    tab->edits = edits_join(edits, (Runner){tab->id, &tab->debugger});
     if (replace && session->tabs.count) {
         tab_free(session_tab(session));
         session->tabs.items[session->selected] = tab;
@@ -106,11 +107,11 @@ Tab *session_add(Session *session, Debugger *debugger, bool replace)
     array_each (tab, &session->tabs) {
         if ((*tab)->debugger->machine->program != debugger->machine->program) continue;
         (*tab)->notes->references++;
-        return add_tab(session, debugger, (*tab)->notes, replace);
+        return add_tab(session, debugger, (*tab)->notes, (*tab)->edits, replace);
     }
     SCOPED_BY(reply_free) Reply unheard = reply_new(session);
     Notes *notes = keeping_open(session, debugger, NULL, &unheard);
-    return add_tab(session, debugger, notes, replace);
+    return add_tab(session, debugger, notes, NULL, replace);
 }
 
 void session_close(Session *session, size_t index)
@@ -130,7 +131,7 @@ static bool add_opened(Session *session, Opened *opened, const char *notes_file,
         debugger_free(debugger);
         return false;
     }
-    add_tab(session, debugger, notes, replace);
+    add_tab(session, debugger, notes, NULL, replace);
     keeping_restore(session, reply);
     return true;
 }

@@ -2,6 +2,7 @@
  * public library, all drive it the same way. */
 #pragma once
 
+#include "drive/replay.h"
 #include "load/load.h"
 #include "notes/notes_file.h"
 #include "shell/command.h"
@@ -20,11 +21,13 @@ typedef enum { NOTES_UNUSED, NOTES_READ, NOTES_KEPT } NotesUse;
 /* An open machine, with what the user has attached to it. */
 typedef struct {
     Debugger *debugger;
-    uint64_t serial;     /* from 1; never used again in this session */
-    struct Notes *notes; /* shared by the tabs of one program */
+    uint64_t serial;     /* from 1; never used again in this session, and new after each edit */
+    uint64_t id;         /* its first serial */
+    struct Notes *notes; /* these two are shared by the tabs of one program */
+    struct Edits *edits;
     ARRAY(KeptPoint) kept_points;
     ARRAY(Expr *) displays;
-    struct Edits *edits;
+    Recording waiting; /* the inputs and bookmarks that no replay has reached since an edit */
 } Tab;
 
 typedef void CallListener(void *data, const Debugger *debugger, const Call *call);

@@ -2,11 +2,9 @@
 #include "commands/changing/edit.h"
 
 #include "base/lines.h"
-#include "drive/record.h"
-#include "edit/edits.h"
 #include "expr/location.h"
 #include "formats/packing.h"
-#include "notes/notes.h"
+#include "shell/editing.h"
 #include "shell/present.h"
 #include "shell/running.h"
 
@@ -17,85 +15,16 @@ static const Editing *editing_of(const Session *session)
     return session_machine(session)->game->editing;
 }
 
-static bool can_edit(const Session *session, Reply *reply)
-{
-    const Debugger *debugger = session_debugger(session);
-    if (!editing_of(session))
-        return reply_fail(reply, "%s scripts cannot be edited", debugger->machine->game->name);
-    if (!debugger->target->has_history)
-        return reply_fail(reply, "a live game cannot be edited; `fork` makes a copy that can");
-    for (size_t i = 0; i < session->tabs.count; i++)
-        if (i != session->selected &&
-            session->tabs.items[i]->debugger->machine->program == debugger->machine->program)
-            return reply_fail(reply, "machine %zu runs the same scripts; `close %zu` first", i + 1, i + 1);
-    return true;
-}
-
-static void replay(Debugger *debugger, const Recording *recording, Reply *reply)
-{
-    const ActList *acts = &recording->acts;
-    Error why;
-    size_t played = recording_play(&(Driver){debugger, &reply->session->progress}, recording, &why);
-    reply_set(reply, "replayed", json_integer((json_int_t)played));
-    reply_set(reply, "recorded", json_integer((json_int_t)acts->count));
-    if (played < acts->count) {
-        SCOPED Text command = {0};
-        act_add_command(debugger->machine->program, &acts->items[played], &command);
-        reply_say(reply, "Replayed %zu of %zu commands. `%s` no longer fits: %s.", played, acts->count,
-                  text_string(&command), why.message);
-    } else if (played) {
-        reply_say(reply, "Replayed %zu command%s.", played, plural((int64_t)played));
-    }
-}
-
-static void report_change(const Program *program, const Revision *revision, size_t old_size, Reply *reply)
-{
-    const char *name = program_scene(program, revision->scene)->name;
-    int64_t growth = (int64_t)revision->bytes.count - (int64_t)old_size;
-    reply_set(reply, "growth", json_integer(growth));
-    if (growth)
-        reply_say(reply, "Changed %s, which is %lld byte%s %s.", name, llabs(growth), plural(llabs(growth)),
-                  growth > 0 ? "longer" : "shorter");
-    else
-        reply_say(reply, "Changed %s.", name);
-    if (revision->remarks.count) reply_say(reply, "%s", text_string(&revision->remarks));
-}
-
-static bool try_revision(Session *session, const Revision *revision, Reply *reply)
-{
-    Tab *tab = session_tab(session);
-    const Program *program = tab->debugger->machine->program;
-    bool changed = !bytes_equal(buffer_bytes(&revision->bytes),
-                                buffer_bytes(&program_scene(program, revision->scene)->bytes));
-    reply_set(reply, "changed", json_boolean(changed));
-    if (!changed) {
-        edits_add_names(tab->debugger->machine->program, revision);
-        reply_say(reply, "The code is the same as before.");
-        return true;
-    }
-    SCOPED_BY(recording_free) Recording recording = recording_take(tab->debugger);
-    Relocation relocation;
-    bool ok = edits_apply(tab->edits, &tab->debugger, revision, &relocation, &reply->error);
-    if (ok) {
-        tab->serial = ++session->last_serial; /* what was known of the old machine no longer holds */
-        notes_apply(tab->notes, tab->debugger, &relocation);
-        report_change(program, revision, relocation.bytes.count, reply);
-        recording_relocate(&recording, &relocation);
-        replay(tab->debugger, &recording, reply);
-        tab->debugger->on_call = session->on_call;
-        tab->debugger->on_call_data = session->on_call_data;
-        reply_set_stop(reply);
-    }
-    relocation_free(&relocation);
-    return ok;
-}
-
 static bool try_excerpt(Session *session, Location at, Source source, Reply *reply)
 {
-    SCOPED_BY(revision_free) Revision revision = {at.scene};
-    return editing_of(session)->splice(session_machine(session)->program, at, source, &revision,
-                                       &reply->error) &&
-           try_revision(session, &revision, reply);
+    Program *program = session_machine(session)->program;
+    SCOPED_BY(revisions_free) RevisionList revisions = {0};
+    array_push(&revisions, (Revision){at.scene});
+    SCOPED Text title = {0};
+    text_add(&title, "the edit at ");
+    program_add_location(program, &title, at, program_names_scenes(program) ? NOWHERE : at.scene);
+    return editing_of(session)->splice(program, at, source, revisions.items, &reply->error) &&
+           session_edit(session, &(Edit){text_string(&title), &revisions}, reply);
 }
 
 /* Takes the file and the line off a message, and returns the line or 0. */
@@ -197,7 +126,7 @@ static bool edit(Session *session, const Args *args, Reply *reply)
 {
     const char *instruction = arg_text(args, "INSTRUCTION"), *file = arg_text(args, "--from");
     Location at = arg(args, "LOC") ? arg(args, "LOC")->location : debugger_here(session_debugger(session));
-    if (!can_edit(session, reply)) return false;
+    if (!session_can_edit(session, reply)) return false;
     if (at.record == NOWHERE) return reply_fail(reply, "no script is selected; say which to edit");
     if (instruction && file) return reply_fail(reply, "give an instruction or --from, not both");
     if (instruction) return replace_instruction(session, at, instruction, reply);
@@ -220,14 +149,33 @@ static bool reload(Session *session, const Args *args, Reply *reply)
     Tab *tab = session_tab(session);
     const Program *program = tab->debugger->machine->program;
     SCOPED_BY(file_close) File file = {0};
-    SCOPED_BY(revision_free) Revision revision = {0};
-    bool ok = can_edit(session, reply) && open_source(tab->edits, program, &file, &reply->error) &&
-              edit_may_discard(session, tab, args, reply) &&
-              editing_of(session)->assemble(program, (Source){file.path, file_bytes(&file)}, &revision,
-                                            &reply->error) &&
-              try_revision(session, &revision, reply);
-    if (ok) edits_mark_saved(tab->edits, revision.scene);
-    return ok;
+    SCOPED_BY(revisions_free) RevisionList revisions = {0};
+    array_push(&revisions, (Revision){0});
+    return session_can_edit(session, reply) && open_source(tab->edits, program, &file, &reply->error) &&
+           edit_may_discard(session, tab, args, reply) &&
+           editing_of(session)->assemble(program, (Source){file.path, file_bytes(&file)}, revisions.items,
+                                         &reply->error) &&
+           session_edit(session, &(Edit){"the last `reload`", &revisions, .is_saved = true}, reply);
+}
+
+static bool undo(Session *session, const Args *args, Reply *reply)
+{
+    return session_undo(session, reply);
+}
+
+static bool replay(Session *session, const Args *args, Reply *reply)
+{
+    Tab *tab = session_tab(session);
+    if (!tab->waiting.acts.count && !tab->waiting.marks.count)
+        return reply_fail(reply, "nothing waits to be replayed");
+    if (arg(args, "--drop")) {
+        recording_free(&tab->waiting);
+        return true;
+    }
+    if (!recording_resume(&(Driver){tab->debugger, &session->progress}, &tab->waiting, &reply->error))
+        return false;
+    session_replay(session, tab, reply);
+    return true;
 }
 
 static void show_edit(const json_t *data, Text *text)
@@ -259,6 +207,11 @@ const Command edit_commands[] = {
      "It opens the record or subroutine at LOC in $VISUAL or $EDITOR, or takes its new source from FILE. An "
      "INSTRUCTION replaces only the one at LOC. Breakpoints and names follow their instructions. No file "
      "changes until `patch` writes one."},
+    {"undo", NULL, "", undo, show_edit, SWITCHES,
+     "Take back the last edit, and replay your inputs on the old code."},
+    {"replay", NULL, "[--drop]", replay, show_edit, MOVES,
+     "Go on with the inputs that an edit's replay did not reach.",
+     "If you have acted since, they go on from the present. --drop forgets them."},
     {"reload", NULL, "[--force]", reload, show_edit, SWITCHES,
      "Assemble the open source file again, and replay your inputs on it.",
      "Breakpoints follow their instructions."},

@@ -1,17 +1,9 @@
 /* `patch`: the edits, and any scenes given as source, as a patch or a new copy of the game. */
 #include "edit/edits.h"
+#include "edit/output.h"
 #include "shell/args.h"
 #include "shell/consent.h"
 #include "shell/present.h"
-
-typedef ARRAY(Revision) RevisionList;
-
-static bool has_scene(const RevisionList *revisions, int scene)
-{
-    array_each (revision, revisions)
-        if (revision->scene == scene) return true;
-    return false;
-}
 
 static bool add_source(Session *session, const char *name, const char *path, RevisionList *revisions,
                        Reply *reply)
@@ -20,7 +12,7 @@ static bool add_source(Session *session, const char *name, const char *path, Rev
     int scene = NOWHERE;
     SCOPED_BY(file_close) File file = {0};
     if (!program_require_scene(program, name, &scene, &reply->error)) return false;
-    if (has_scene(revisions, scene)) return reply_fail(reply, "%s is given twice", name);
+    if (revisions_find(revisions, scene)) return reply_fail(reply, "%s is given twice", name);
     if (!file_open_text(&file, path, &reply->error)) return false;
     array_push(&session->inputs, copy_string(path));
     array_push(revisions, (Revision){scene});
@@ -54,7 +46,7 @@ static bool add_edits(const Edits *edits, const Program *program, RevisionList *
 {
     bool all = true;
     array_each (edited, &edits->scenes) {
-        bool overridden = has_scene(revisions, edited->scene);
+        bool overridden = revisions_find(revisions, edited->scene);
         all &= !overridden;
         if (overridden)
             reply_say(reply, "The source takes the place of your edits to %s, which are not in this patch.",
@@ -70,7 +62,7 @@ static bool changes_game(const Edits *edits, const Program *program, int scene, 
 {
     const Editing *editing = program->game->editing;
     return editing->changes_game ? editing->changes_game(program, bytes)
-                                 : !bytes_equal(bytes, edits_original(edits, program, scene));
+                                 : !bytes_equal(bytes, edits_original(edits, scene));
 }
 
 /* Packing a scene again would change bytes of the game for nothing. */
@@ -133,15 +125,13 @@ static bool patch(Session *session, const Args *args, Reply *reply)
         return reply_fail(reply,
                           "there is nothing to write; `edit` something, or name a scene and its source");
 
-    SCOPED RevisionList revisions = {0};
+    SCOPED_BY(revisions_free) RevisionList revisions = {0};
     bool ok = may_write(session, &(Output){arg_text(args, "-o")}, args, reply) &&
               add_sources(session, args, &revisions, reply);
     bool saves_edits = ok && add_edits(edits, program, &revisions, reply);
     if (ok) drop_unchanged(edits, program, &revisions);
     ok = ok && write_patch(session, args, &revisions, reply);
     if (ok && saves_edits) edits_mark_saved(edits, NOWHERE);
-    array_each (revision, &revisions)
-        revision_free(revision);
     return ok;
 }
 

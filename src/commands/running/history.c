@@ -1,5 +1,5 @@
 /* Commands that go back in a machine's history, and move about in it. */
-#include "drive/record.h"
+#include "notes/notes.h"
 #include "shell/consent.h"
 #include "shell/moments.h"
 #include "shell/present.h"
@@ -22,6 +22,9 @@ static bool seek(Session *session, const Args *args, Reply *reply)
 {
     Debugger *debugger = session_debugger(session);
     When when;
+    if (recording_mark(&session_tab(session)->waiting, arg_text(args, "WHEN")))
+        return reply_fail(reply, "no replay has reached `%s` since the script was edited",
+                          arg_text(args, "WHEN"));
     if (!when_parse(debugger, arg_text(args, "WHEN"), &when, &reply->error)) return false;
     bool reached = travel_to(debugger, when);
     const Clock *clock = &debugger->machine->clock;
@@ -48,11 +51,13 @@ static bool bookmark(Session *session, const Args *args, Reply *reply)
     if (!is_name(name) || when_is_keyword(name))
         return reply_fail(reply, "a bookmark's name is a word other than start, end, now, frame and machine");
     Bookmark *old = history_bookmark(history, name);
+    bool was_waiting = recording_drop_mark(&session_tab(session)->waiting, name);
     if (old) {
         free(old->name);
         array_remove(&history->bookmarks, (size_t)(old - history->bookmarks.items));
     }
-    if (arg(args, "--delete")) return old || reply_fail(reply, "there is no bookmark `%s`", name);
+    if (arg(args, "--delete"))
+        return old || was_waiting || reply_fail(reply, "there is no bookmark `%s`", name);
     array_push(&history->bookmarks, (Bookmark){copy_string(name), debugger->machine->clock});
     reply_say(reply, "`seek %s` comes back to step %llu.", name,
               (unsigned long long)debugger->machine->clock.step);
@@ -65,6 +70,12 @@ static json_t *json_clock(const char *key, json_t *label, Clock clock)
                      (json_int_t)clock.frame);
 }
 
+/* One that waits for a replay has no time. */
+static json_t *json_waiting(const char *key, json_t *label)
+{
+    return json_pack("{s:o,s:n,s:n}", key, label, "step", "frame");
+}
+
 static bool info_bookmarks(Session *session, const Args *args, Reply *reply)
 {
     const Debugger *debugger = session_debugger(session);
@@ -73,6 +84,8 @@ static bool info_bookmarks(Session *session, const Args *args, Reply *reply)
     array_each (mark, &debugger->history.bookmarks)
         json_array_append_new(rows, json_clock("name", json_text(mark->name), mark->clock));
     json_array_append_new(rows, json_clock("name", json_text("end"), debugger->history.end));
+    array_each (mark, &session_tab(session)->waiting.marks)
+        if (mark->name) json_array_append_new(rows, json_waiting("name", json_text(mark->name)));
     reply_set(reply, "bookmarks", rows);
     return true;
 }
@@ -84,8 +97,38 @@ static bool info_inputs(Session *session, const Args *args, Reply *reply)
         json_array_append_new(
             rows,
             json_clock("command", json_act(session_machine(session)->program, &input->act), input->clock));
+    const Recording *waiting = &session_tab(session)->waiting;
+    array_each (act, &waiting->acts)
+        if (act->kind != ACT_RUN)
+            json_array_append_new(rows,
+                                  json_waiting("command", json_act(session_machine(session)->program, act)));
+    if (recording_input_count(waiting)) reply_say(reply, "Those with no step wait for `replay`.");
     if (json_array_size(rows) == 0) reply_say(reply, "You have not acted on this machine.");
     return true;
+}
+
+static bool arrive(Session *session, const Args *args, Reply *reply)
+{
+    Goal goal = {GOAL_UNTIL, .expected = STOP_STEP};
+    return notes_find_place(session_debugger(session), arg_text(args, "SUBJECT"), &goal.until,
+                            &reply->error) &&
+           arg_count(args, "N", 1, INT64_MAX, &goal.count, &reply->error) && reply_start(reply, goal);
+}
+
+static void add_lines(Program *program, const ActList *acts, const char *margin, Text *script)
+{
+    array_each (act, acts) {
+        text_add(script, margin);
+        if (act->kind == ACT_RUN && act->goal.kind == GOAL_UNTIL && act->goal.until.record != NOWHERE) {
+            text_add(script, "arrive ");
+            notes_add_place(program, act->goal.until, script);
+            if (act->goal.count > 1) text_printf(script, " %llu", (unsigned long long)act->goal.count);
+        } else {
+            act_add_command(program, act, script);
+        }
+        if (act->reason) text_printf(script, "  # %s %d", stop_reason_word(act->reason), (int)act->value);
+        text_add_char(script, '\n');
+    }
 }
 
 static bool record_save(Session *session, const Args *args, Reply *reply)
@@ -99,11 +142,15 @@ static bool record_save(Session *session, const Args *args, Reply *reply)
                 (int)strcspn(path_name(title), "\r\n"), path_name(title));
     if (session->selected && same(title, session->tabs.items[0]->debugger->machine->program->title))
         text_printf(&script, "machine %zu\n", session->selected + 1); /* of several that open together */
-    SCOPED_BY(acts_free) ActList acts = record_acts(debugger, debugger->machine->clock);
-    array_each (act, &acts) {
-        act_add_command(debugger->machine->program, act, &script);
-        if (act->reason) text_printf(&script, "  # %s %d", stop_reason_word(act->reason), (int)act->value);
-        text_add_char(&script, '\n');
+    SCOPED_BY(acts_free) ActList acts = {0};
+    if (!record_acts(&(Driver){debugger, &session->progress}, debugger->history.start,
+                     debugger->machine->clock, &acts, &reply->error))
+        return false;
+    add_lines(debugger->machine->program, &acts, "", &script);
+    const Recording *waiting = &session_tab(session)->waiting;
+    if (recording_input_count(waiting)) {
+        text_add(&script, "# No replay has reached these since the script was edited:\n");
+        add_lines(debugger->machine->program, &waiting->acts, "# ", &script);
     }
     bool ok = write_if_allowed(session, &(Output){path, text_bytes(&script)}, args, reply);
     if (ok) reply_say(reply, "Wrote %zu command%s to %s.", acts.count, plural((int64_t)acts.count), path);
@@ -132,7 +179,11 @@ const Command history_commands[] = {
      .table = {"inputs", "step frame command"}},
     {"record save", NULL, "FILE [--force]", record_save, NULL, 0,
      "Write the inputs that lead here as a file of commands.",
-     "It holds no game data. Each input is anchored to the stop that it answered, so it still replays after "
-     "an edit."},
+     "It holds no game data. Each input is anchored to the stop that it answered or to its instruction, so "
+     "it still replays after an edit."},
+    {"arrive", NULL, "SUBJECT [N]", arrive, show_stop, MOVES,
+     "Run to the Nth arrival at an instruction, or fail.",
+     "Recordings use it. SUBJECT may have a fingerprint, as in a notes file, which finds the instruction in "
+     "an edited script."},
     {0},
 };

@@ -48,7 +48,7 @@ static bool fork_machine(Session *session, const Args *args, Reply *reply)
 {
     Debugger *debugger = session_debugger(session);
     SCOPED Text notes = {0};
-    text_printf(&notes, "Machine %zu is a copy of machine %zu, and nothing done to it reaches that one.\n",
+    text_printf(&notes, "Machine %zu is a copy of machine %zu, and only edits reach them both.\n",
                 session->tabs.count + 1, session->selected + 1);
     Machine *copy = debugger_is_live(debugger)
                         ? live_fork(debugger, &session->progress, &notes, &reply->error)

@@ -64,7 +64,8 @@ const Command run_commands[] = {
      .goal = GOAL_NEXT},
     {"finish", "fin", "", run, show_stop, MOVES,
      "Run to the end of the selected context's turn, or of its subroutine.", .goal = GOAL_FINISH},
-    {"until", "u", "LOC", until, show_stop, MOVES, "Run until a script arrives at a location."},
+    {"until", "u", "LOC [N]", until, show_stop, MOVES,
+     "Run until a script arrives at a location, or has N times."},
     {"continue", "c cont", "[--expect REASON]", resume, show_stop, MOVES | REPEATS | RESUMES,
      "Run until something stops the run.",
      "It stops as idle when nothing more will happen until the player acts, and as stuck when a script waits "

@@ -197,6 +197,13 @@ static void install(Program *program, const Revision *revision)
     copy_scripts((Acc24Program *)program, acc24_program(revision->draft));
 }
 
+static Program *draft_of(const Program *program)
+{
+    Acc24Program *draft = acc24_program_new(program->title);
+    copy_scripts(draft, acc24_program(program));
+    return &draft->base;
+}
+
 /* Machines. */
 
 static Location old_location(const Relocation *relocation, uint16_t address)
@@ -269,6 +276,7 @@ const Editing acc24_editing = {
     .splice = splice,
     .assemble = assemble,
     .install = install,
+    .draft_of = draft_of,
     .carry_over = carry_over,
     .build = acc24_build_patch,
     .verify = acc24_verify_patch,

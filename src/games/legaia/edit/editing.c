@@ -275,6 +275,7 @@ const Editing field_editing = {
     .splice = splice,
     .assemble = assemble,
     .install = install,
+    .spread = field_spread_effects,
     .carry_over = field_carry_over,
     .build = field_build_patch,
     .verify = field_verify_patch,

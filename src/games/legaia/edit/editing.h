@@ -5,5 +5,6 @@
 #include "games/legaia/isa/program.h"
 
 bool field_carry_over(Machine *machine, const Relocation *relocation, Error *error);
+void field_spread_effects(Program *program, RevisionList *revisions);
 bool field_build_patch(const Program *program, Patching *patching, Error *error);
 bool field_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error);

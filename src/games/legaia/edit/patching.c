@@ -90,7 +90,31 @@ static bool changes_effects(const FieldProgram *game, const Revision *revision)
     return !holds_prescript(&game->archive, prescript_entry(game, revision), files_of(revision).prescript);
 }
 
+static bool has_new_effects(const Program *program, const Revision *revision)
+{
+    return !bytes_equal(files_of(revision).prescript, field_scene(program, revision->scene)->prescript);
+}
+
 /* The files of a scene share its prescript. */
+void field_spread_effects(Program *program, RevisionList *revisions)
+{
+    for (size_t i = 0, given = revisions->count; i < given; i++) {
+        const Block *block = field_scene(program, revisions->items[i].scene)->block;
+        if (!block || !has_new_effects(program, &revisions->items[i])) continue;
+        for (int scene = 0; scene < (int)program->scenes.count; scene++) {
+            if (field_scene(program, scene)->block != block) continue;
+            if (!revisions_find(revisions, scene)) array_push(revisions, revision_of_scene(program, scene));
+            Revision *other = revisions_find(revisions, scene);
+            if (has_new_effects(program, other)) continue;
+            Buffer joined = {0};
+            scene_files_join((SceneFiles){files_of(other).scripts, files_of(&revisions->items[i]).prescript},
+                             &joined);
+            array_free(&other->bytes);
+            other->bytes = joined;
+        }
+    }
+}
+
 static bool check_effects(const FieldProgram *game, const Patching *patching, Error *error)
 {
     for (const Revision *each = patching->revisions; each < patching->revisions + patching->count; each++) {

@@ -1,0 +1,34 @@
+/* Where an edit, or taking one back, has moved the instructions of every scene that it changed.
+ *
+ * An edit can bring two places together, as when it deletes an instruction. So each thing that it moves
+ * leaves a pin, by which `undo` puts that thing back exactly. */
+#pragma once
+
+#include "base/map.h"
+#include "game/act.h"
+
+typedef struct {
+    Location before, after;
+} Pin;
+
+typedef struct {
+    ARRAY(Pin) all;
+    Map by_owner;
+} Pins;
+
+void pins_free(Pins *pins);
+
+typedef struct {
+    ARRAY(Relocation) scenes;
+    Pins *pins; /* may be null */
+    bool is_undo;
+    uint64_t machine; /* whose things are being moved */
+} Transfer;
+
+void transfer_free(Transfer *transfer);
+
+/* The new place of item `index` of the machine's `list`. Its record is NOWHERE if that is gone. */
+Location transfer_place(Transfer *transfer, const char *list, size_t index, Location at);
+
+/* The same for the places that an act names. */
+void transfer_act(Transfer *transfer, const char *list, size_t index, Act *act);
