@@ -83,6 +83,7 @@ foreach name : [
   'live/qemu',
   'notes/fingerprint',
   'notes/notes',
+  'shell/narration',
   'tui/acc24',
   'tui/editor',
   'tui/questions',

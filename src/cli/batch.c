@@ -164,6 +164,7 @@ static void run_file(Batch *batch, const char *path)
 int batch_run(Session *session, const Invocation *invocation)
 {
     Batch batch = {session, invocation};
+    session->prints_pages = !invocation->json;
     array_each (script, &invocation->scripts) {
         if (batch.done) break;
         if (!script->is_file)

@@ -317,7 +317,9 @@ bool debugger_resume(Debugger *debugger, uint64_t budget)
         return true;
 
     end_run(debugger);
-    select_context(debugger, debugger_site(debugger).context);
+    Conversation news = machine_conversation(machine, debugger->began.calls);
+    int named = debugger_site(debugger).context;
+    select_context(debugger, named == NO_CONTEXT && news.count ? array_last(&news)->site.context : named);
     return false;
 }
 

@@ -21,6 +21,8 @@ typedef enum {
     VERB_CHOOSE,     /* answers the question that has stopped the run with an option, counted from 1 */
     VERB_ACCEPT,     /* with no arguments, lets the run go on from that question */
     VERB_ASK,        /* with its first keyword, makes questions stop the run */
+    VERB_ENGAGE,     /* takes a context, and starts its script as the player would */
+    VERB_PLACE,      /* takes a tile, and puts the player there */
     VERB_LOAD_SCENE, /* takes a scene */
     VERB_ENTER,      /* takes an address, and starts the subroutine there */
 } VerbRole;

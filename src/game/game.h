@@ -49,6 +49,7 @@ struct Game {
     const struct Analysis *analysis;
     const struct Contents *contents;
     const struct Datapath *datapath;
+    const struct Dialogue *dialogue;
     const struct Editing *editing;
     const struct Live *live;
     const struct Saves *saves;

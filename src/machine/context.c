@@ -33,3 +33,11 @@ const char *context_name(const Machine *machine, const Context *context)
         symbols_find(&machine->program->symbols, KIND_CONTEXT, context->id, machine_scene(machine));
     return symbol ? symbol->name : context->role;
 }
+
+const char *site_name(const Machine *machine, const Site *site)
+{
+    const Symbol *symbol =
+        symbols_find(&machine->program->symbols, KIND_CONTEXT, site->context, site->at.scene);
+    const Record *record = program_record(machine->program, site->at);
+    return symbol ? symbol->name : record ? record->label : "game";
+}

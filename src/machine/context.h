@@ -1,6 +1,7 @@
 /* A context is a script that is running, or could: an actor, a cutscene, an effect. */
 #pragma once
 
+#include "machine/calls.h"
 #include "machine/span.h"
 
 /* clang-format off */
@@ -46,3 +47,6 @@ bool machine_context(const Machine *machine, int id, Context *context);
 
 /* A context's name, or else its role. */
 const char *context_name(const Machine *machine, const Context *context);
+
+/* What to call whoever acts at a site: their name, or else their record's label. */
+const char *site_name(const Machine *machine, const Site *site);

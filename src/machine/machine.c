@@ -38,6 +38,8 @@ void machine_free(Machine *machine)
     }
     array_free(&machine->marks);
     call_log_free(machine->log);
+    conversation_truncate(&machine->conversation, 0);
+    array_free(&machine->conversation);
     free(machine->bytes);
     free(machine->write_traps);
     free(machine->read_traps);
@@ -201,6 +203,7 @@ bool machine_has_run(Machine *machine, Location location)
 
 void machine_forget_future(Machine *machine)
 {
+    conversation_truncate(&machine->conversation, machine->clock.calls);
     if (machine->newest_first_run < machine->clock.moment) return;
     array_each (marks, &machine->marks)
         for (size_t i = 0; i < marks->size; i++)

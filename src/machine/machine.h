@@ -6,8 +6,8 @@
  * its addresses to offsets. A game embeds Machine at the start of its own struct. */
 #pragma once
 
-#include "machine/calls.h"
 #include "machine/context.h"
+#include "machine/conversation.h"
 #include "program/isa.h"
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef enum {
     EVENT_EXECUTE, /* the instruction at `site` has begun */
     EVENT_CROSS,   /* it has acted on the context `target` */
     EVENT_CALL,    /* `call` */
-    EVENT_TEXT,    /* dialogue is shown */
+    EVENT_TEXT,    /* `call` shows dialogue; see machine_say */
     EVENT_SPAWN,   /* the context `target` was started */
     EVENT_FINISH,  /* the script at `site` has ended its turn; `target` is 1 if it restarts by itself */
     EVENT_SCENE,   /* a scene was asked for */
@@ -159,6 +159,7 @@ struct Machine {
         learned_offset; /* of a mask, in the block, of the bits there that the user has set since; or 0 */
     Stop stop;          /* why the game itself ended the last run, if it did */
     CallLog *log;
+    Conversation conversation;
     CallHandler handler;
     ARRAY(Marks) marks; /* by scene + 1, so that code in no scene has some too */
     uint64_t newest_first_run;
@@ -289,5 +290,5 @@ static inline void machine_mark_run(Machine *machine, RecordMarks marks, int32_t
 /* Whether the instruction had run by the present moment. */
 bool machine_has_run(Machine *machine, Location location);
 
-/* Forgets what ran from the present moment on, when the future changes. */
+/* Forgets what ran and was said from the present moment on, when the future changes. */
 void machine_forget_future(Machine *machine);

@@ -1,6 +1,7 @@
 core_sources += files(
   'calls.c',
   'context.c',
+  'conversation.c',
   'machine.c',
   'memory.c',
   'snapshot.c',

@@ -70,8 +70,9 @@ typedef struct {
     Error error;
     const Command *command;
     Want want;
-    bool paced;   /* the run should go at the game's speed */
-    bool stopped; /* it reports the machine's last stop */
+    bool paced;        /* the run should go at the game's speed */
+    bool stopped;      /* it reports the machine's last stop */
+    uint64_t narrated; /* the engine call up to which it has the dialogue */
     char *subject, *question;
     int line; /* for WANT_EDITOR */
     ScreenRequest screen;

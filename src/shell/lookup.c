@@ -100,9 +100,19 @@ static void explain_unknown(const Session *session, const char *line, Error *err
     if (!suggestion.best[0]) error_set(error, "%s; `help` lists them", error->message);
 }
 
+static bool line_is_answer(const char *line)
+{
+    return *line && !line[strspn(line, "0123456789")];
+}
+
 const Command *session_find_command(const Session *session, const char *line, const char **rest, Error *error)
 {
     const Debugger *debugger = session_debugger(session);
+    if (line_is_answer(line)) {
+        const Command *answer = session_find_command(session, "answer", rest, error);
+        *rest = line;
+        return answer;
+    }
     const Command *best = NULL, *rival = NULL;
     int best_score = NO_MATCH;
     array_each (command, &session->commands) {

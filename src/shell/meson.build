@@ -6,6 +6,7 @@ core_sources += files(
   'keeping.c',
   'lookup.c',
   'moments.c',
+  'narration.c',
   'points.c',
   'present.c',
   'query.c',

@@ -208,6 +208,21 @@ void reply_say(Reply *reply, const char *format, ...)
     reply_set(reply, "message", json_take_text(&message));
 }
 
+enum { OUTPUT_LIMIT = 100000 };
+
+void reply_add_output(Reply *reply, Text *line)
+{
+    if (!json_object_get(reply->data, "output")) reply_set(reply, "output", json_array());
+    json_t *output = json_object_get(reply->data, "output");
+    while (line->count && line->items[line->count - 1] == '\n')
+        text_truncate(line, line->count - 1);
+    if (json_array_size(output) == OUTPUT_LIMIT)
+        reply_set(reply, "output_dropped", json_integer(json_get_number(reply->data, "output_dropped") + 1));
+    if (json_array_size(output) < OUTPUT_LIMIT && line->count)
+        json_array_append_new(output, json_take_text(line));
+    array_free(line);
+}
+
 static void add_output(const Reply *reply, Text *text)
 {
     json_each (line, json_object_get(reply->data, "output")) {

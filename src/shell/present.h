@@ -61,6 +61,9 @@ void reply_warn_of_damage(Reply *reply, const Program *program);
 /* Appends the reply as lines that are safe to send to a terminal. An error is not included. */
 void reply_show(const Reply *reply, Text *text);
 
+/* Adds a line to those that a run produces, emptying and freeing the text. */
+void reply_add_output(Reply *reply, Text *line);
+
 /* Moves the lines that a run has produced so far, such as traces, out of the reply and into `text`. */
 void reply_drain_output(Reply *reply, Text *text);
 

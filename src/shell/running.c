@@ -1,9 +1,10 @@
 #include "shell/running.h"
 
 #include "game/datapath.h"
+#include "shell/narration.h"
 #include "shell/present.h"
 
-enum { OUTPUT_LIMIT = 100000, OPENING_CALLS = 64 };
+enum { OPENING_CALLS = 64 };
 
 /* In the middle of an expression, a location does not say how far it has got. */
 static void put_term(json_t *stop, const Machine *machine)
@@ -55,6 +56,7 @@ static json_t *json_stop(const Debugger *debugger)
     Text message = {0};
     debugger_add_stop(debugger, &message);
     json_put(stop, "message", json_take_text(&message));
+    json_put_text_box(stop, machine);
     return stop;
 }
 
@@ -100,19 +102,6 @@ void show_stop(const json_t *data, Text *text)
         text_printf(text, "%zu: %s\n", display_index + 1, json_get_text(display, "text"));
 }
 
-static void add_output(Reply *reply, Text *line)
-{
-    if (!json_object_get(reply->data, "output")) reply_set(reply, "output", json_array());
-    json_t *output = json_object_get(reply->data, "output");
-    while (line->count && line->items[line->count - 1] == '\n')
-        text_truncate(line, line->count - 1);
-    if (json_array_size(output) == OUTPUT_LIMIT)
-        reply_set(reply, "output_dropped", json_integer(json_get_number(reply->data, "output_dropped") + 1));
-    if (json_array_size(output) < OUTPUT_LIMIT && line->count)
-        json_array_append_new(output, json_take_text(line));
-    array_free(line);
-}
-
 static void log_trace(const Debugger *debugger, const Hit *hit, Reply *reply)
 {
     Text line = {0};
@@ -121,7 +110,7 @@ static void log_trace(const Debugger *debugger, const Hit *hit, Reply *reply)
     text_printf(&line, " [step %llu, frame %llu] ", (unsigned long long)debugger->machine->clock.step,
                 (unsigned long long)debugger->machine->clock.frame);
     show_site(site, &line);
-    add_output(reply, &line);
+    reply_add_output(reply, &line);
 }
 
 static bool run_command_list(const StringList *commands, Reply *reply)
@@ -134,7 +123,7 @@ static bool run_command_list(const StringList *commands, Reply *reply)
         Text text = {0};
         reply_show(&inner, &text);
         if (!inner.ok) text_printf(&text, "%s: %s", *line, inner.error.message);
-        add_output(reply, &text);
+        reply_add_output(reply, &text);
         if (!inner.ok) return reply_fail(reply, "%s", inner.error.message);
     }
     return true;
@@ -145,6 +134,7 @@ static bool serve_hit(void *data, const Hit *hit)
     Reply *reply = data;
     const Debugger *debugger = session_debugger(reply->session);
     const Point *point = points_find(&debugger->points, hit->id);
+    reply_narrate(reply, hit->call);
     if (point->trace) log_trace(debugger, hit, reply);
     bool ok = run_command_list(&point->commands, reply);
     reply->ok &= ok;
@@ -174,6 +164,20 @@ bool reply_start(Reply *reply, Goal goal)
     return true;
 }
 
+/* An act that has set a script going selects it. */
+static void select_subject(Debugger *debugger, const Args *args)
+{
+    const Arg *first = args->items;
+    if (!args->count || !first->given) return;
+    const Record *record =
+        first->is.type == ARG_LOCATION ? program_record(debugger->machine->program, first->location) : NULL;
+    Context context;
+    if ((record || first->is.kind == KIND_CONTEXT) &&
+        machine_context(debugger->machine, record ? record->context : (int)first->number, &context) &&
+        context_is_engaged(&context))
+        debugger->context = context.id;
+}
+
 bool run_verb(Session *session, const Args *args, Reply *reply)
 {
     Act act = act_plain_verb(args->command->game->verbs);
@@ -185,7 +189,9 @@ bool run_verb(Session *session, const Args *args, Reply *reply)
         if (each->given && !each->is.is_option && act.args.count < VERB_ARGS_LIMIT)
             act.args.values[act.args.count++] = each->number;
     }
-    return reply_act(reply, &act);
+    if (!reply_act(reply, &act)) return false;
+    select_subject(session_debugger(session), args);
+    return true;
 }
 
 static void add_assumptions(const Debugger *debugger, Reply *reply)
@@ -197,7 +203,7 @@ static void add_assumptions(const Debugger *debugger, Reply *reply)
         if (!call || !same(call->name, CALL_RESUME)) continue;
         Text line = {0};
         call_add_text(call, &machine->program->symbols, &line);
-        add_output(reply, &line);
+        reply_add_output(reply, &line);
     }
 }
 
@@ -205,7 +211,9 @@ void reply_end_run(Reply *reply)
 {
     const Debugger *debugger = session_debugger(reply->session);
     SCOPED_BY(strings_free) StringList stubbed = {0};
+    reply_narrate(reply, 0);
     add_assumptions(debugger, reply);
+    if (debugger_reason(debugger) == STOP_CHOICE) reply_ask_question(reply);
     machine_add_stubbed(debugger->machine, debugger->began.moment, &stubbed);
     if (stubbed.count) reply_set(reply, "stubbed", json_strings(&stubbed));
     reply->want = WANT_NOTHING;
@@ -217,7 +225,10 @@ void session_resume(Session *session, Reply *reply, uint64_t budget)
     Driver driver = reply_driver(reply);
     DriveState state = drive_resume(&driver, budget, &reply->error);
     if (state == DRIVE_FAILED) reply->ok = false;
-    if (state != DRIVE_GOES_ON) reply_end_run(reply);
+    if (state == DRIVE_GOES_ON)
+        reply_narrate(reply, 0);
+    else
+        reply_end_run(reply);
 }
 
 void session_interrupt(Session *session, Reply *reply)

@@ -28,6 +28,7 @@ typedef struct {
     ARRAY(KeptPoint) kept_points;
     ARRAY(Expr *) displays;
     Recording waiting; /* the inputs and bookmarks that no replay has reached since an edit */
+    bool was_paced;    /* its last run was at the game's speed */
 } Tab;
 
 typedef void CallListener(void *data, const Debugger *debugger, const Call *call);
@@ -41,6 +42,7 @@ struct Session {
     /* The front end sets these. */
     Progress progress;
     bool interactive;
+    bool prints_pages; /* a run's dialogue is among its lines of output, and not under a key of its own */
     NotesUse notes_use;
     const char *notes_file; /* for whatever is opened with no --notes of its own, or NULL */
     const char *log_path;   /* or NULL */

@@ -66,16 +66,12 @@ static void run_at_full_speed(Screen *screen, Reply *reply)
     screen->hurried = false;
 }
 
-/* Shows the dialogue since call `after`, and returns how long it takes to read. */
-static int64_t read_dialogue(Screen *screen, const Machine *machine, uint64_t after)
+/* How long the dialogue since call `after` takes to read. */
+static int64_t reading_time(const Machine *machine, uint64_t after)
 {
-    int64_t pause = 0;
-    for (const Call *call; after < machine->clock.calls && (call = call_log_find(machine->log, ++after));) {
-        if (!call->text || !same(call->signature, "text")) continue;
-        screen_say(screen, STYLE_STRING, call->text);
-        pause += READING_START + READING_PER_BYTE * (int64_t)strlen(call->text);
-    }
-    return MIN(pause, READING_LIMIT);
+    Conversation news = machine_conversation(machine, after);
+    const Utterance *page = conversation_last_text(&news);
+    return page ? MIN(READING_START + READING_PER_BYTE * (int64_t)strlen(page->text), READING_LIMIT) : 0;
 }
 
 static void run_at_game_speed(Screen *screen, Reply *reply)
@@ -89,7 +85,7 @@ static void run_at_game_speed(Screen *screen, Reply *reply)
                                                                    milliseconds_now() < until;)
             session_resume(screen->session, reply, PLAY_BUDGET);
         show_output(screen, reply);
-        start += read_dialogue(screen, machine, before.calls);
+        start += reading_time(machine, before.calls);
 
         int64_t due = start + (int64_t)(machine->clock.frame - first_frame) * 1000 / FRAMES_PER_SECOND;
         do {
@@ -226,6 +222,7 @@ bool screen_execute(Screen *screen, const char *line)
     int context = debugger->context;
     bool collecting = session->collecting;
 
+    session->prints_pages = !screen_pane(screen, &dialogue_pane)->area.height;
     screen->busy = true;
     screen->cancelled = false;
     screen->drawn_at = milliseconds_now();

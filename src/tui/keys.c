@@ -66,6 +66,7 @@ static const struct SubjectKey {
     {ABOUT_SAVE, ENTER, "load", "load save %"},
     {ABOUT_TILE, ENTER, "move here", "move %"},
     {ABOUT_MOMENT, ENTER, "go there", "seek %"},
+    {ABOUT_OPTION, ENTER, "answer", "answer %"},
 };
 
 static bool command_exists(const Screen *screen, const char *line)

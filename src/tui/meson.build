@@ -13,6 +13,7 @@ screen_sources += files(
   'panes/combatants.c',
   'panes/context.c',
   'panes/contexts.c',
+  'panes/dialogue.c',
   'panes/flags.c',
   'panes/memory.c',
   'panes/output.c',

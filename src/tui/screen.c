@@ -7,9 +7,23 @@
 enum { OUTPUT_LINE_LIMIT = 20000 };
 
 const PaneType *const pane_types[] = {
-    &bytecode_pane,   &contexts_pane, &context_pane, &flags_pane,    &accumulator_pane, &variables_pane,
-    &combatants_pane, &calls_pane,    &stage_pane,   &timeline_pane, &memory_pane,      &points_pane,
-    &scenes_pane,     &saves_pane,    &output_pane,  NULL,
+    &bytecode_pane,
+    &contexts_pane,
+    &context_pane,
+    &flags_pane,
+    &accumulator_pane,
+    &variables_pane,
+    &combatants_pane,
+    &dialogue_pane,
+    &calls_pane,
+    &stage_pane,
+    &timeline_pane,
+    &memory_pane,
+    &points_pane,
+    &scenes_pane,
+    &saves_pane,
+    &output_pane,
+    NULL,
 };
 
 Pane *screen_pane(Screen *screen, const PaneType *type)

@@ -4,6 +4,7 @@
 
 static bool start(const Args *args, Goal goal, Reply *reply)
 {
+    session_tab(reply->session)->was_paced = reply->paced;
     return arg_count(args, "N", 1, INT64_MAX, &goal.count, &reply->error) && reply_start(reply, goal);
 }
 
@@ -41,6 +42,17 @@ static bool play(Session *session, const Args *args, Reply *reply)
     return resume(session, args, reply);
 }
 
+static bool answer(Session *session, const Args *args, Reply *reply)
+{
+    const Debugger *debugger = session_debugger(session);
+    const Verb *choose = game_verb(debugger->machine->game, VERB_CHOOSE);
+    if (!choose) return reply_fail(reply, "no choice is on offer");
+    Act act = act_verb(choose, arg_number(args, "N", 0));
+    Goal goal = {debugger->goal.kind, .until = debugger->goal.until};
+    reply->paced = session_tab(session)->was_paced;
+    return reply_act(reply, &act) && reply_start(reply, goal);
+}
+
 static bool set_limit(Session *session, const Args *args, Reply *reply)
 {
     RunLimits *limits = &session_debugger(session)->limits;
@@ -73,6 +85,10 @@ const Command run_commands[] = {
     {"tick", "t", "[N]", tick, show_stop, MOVES | REPEATS, "Run N passes of the game loop."},
     {"play", NULL, "", play, show_stop, MOVES, "Continue at the game's speed, with the panes moving.",
      "Any key stops it. With no screen, it is the same as `continue`."},
+    {"answer", NULL, "N", answer, show_stop, MOVES,
+     "Take option N of the question that is being asked, and go on.",
+     "The number alone does the same. It goes on as the last run did: by a step, at the game's speed, or "
+     "until something stops it."},
     {"set limit", NULL, "frames|units N", set_limit, NULL, 0, "Bound a run that never comes to rest.",
      "Such a run stops as limit. The defaults are 216000 frames, which is an hour of the game, and "
      "2000000000 units."},

@@ -7,6 +7,7 @@
 #include "games/legaia/run/describe.h"
 
 extern const struct Contents field_contents;
+extern const struct Dialogue field_text_box;
 extern const struct Editing field_editing;
 extern const struct Live field_live;
 
@@ -115,6 +116,7 @@ const Game legaia_game = {
     .disassemble = field_disassemble,
     .analysis = &analysis,
     .contents = &field_contents,
+    .dialogue = &field_text_box,
     .editing = &field_editing,
     .live = &field_live,
     .saves = &field_saves,

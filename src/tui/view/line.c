@@ -78,6 +78,20 @@ void line_printf(Line *line, Style style, const char *format, ...)
     line_add(line, style, text_string(&text));
 }
 
+void line_add_within(Line *line, Style style, const char *string, int width)
+{
+    const char *end = string;
+    for (const char *next = string; *next && (width -= MAX(wcwidth((wchar_t)utf8_next(&next)), 1)) >= 0;)
+        end = next;
+    line_printf(line, style, "%.*s", (int)(end - string), string);
+}
+
+void line_add_rule(Line *line, Style style, int column)
+{
+    for (int left = column - line->width; left > 0; left--)
+        line_add(line, style, box_glyph(EDGE_LEFT | EDGE_RIGHT));
+}
+
 void line_pad(Line *line, int column)
 {
     line_printf(line, STYLE_PLAIN, "%*s", MAX(column - line->width, 1), "");

@@ -51,7 +51,8 @@ typedef enum {
     ABOUT_SCENE,
     ABOUT_SAVE,
     ABOUT_TILE,
-    ABOUT_MOMENT
+    ABOUT_MOMENT,
+    ABOUT_OPTION,
 } About;
 
 typedef struct {
@@ -78,6 +79,12 @@ typedef struct {
 /* Control characters are made harmless, so text from a file can be added as it is. */
 void line_add(Line *line, Style style, const char *string);
 PRINTF_LIKE(3, 4) void line_printf(Line *line, Style style, const char *format, ...);
+
+/* Adds as much of the string as takes at most `width` columns. */
+void line_add_within(Line *line, Style style, const char *string, int width);
+
+/* Draws a horizontal line up to a column. */
+void line_add_rule(Line *line, Style style, int column);
 
 /* Adds spaces up to a column, and at least one. */
 void line_pad(Line *line, int column);

@@ -20,6 +20,7 @@ static void log_line(Field *f, HostCall call, uint32_t address)
     shown_add_line(f, bytes_slice(line, 0, line_size(line, false, true)), FRAMING_TERMINATED, &text);
     call.text = text_string(&text);
     host_call(f, call);
+    machine_say(&f->machine, SPEECH_CAPTION, call.text);
 }
 
 Outcome op_caption(Field *f, const Op *op, Node c)
@@ -28,7 +29,6 @@ Outcome op_caption(Field *f, const Op *op, Node c)
     if (peek8(f, line) == 0) return OUTCOME_NEXT;
     log_line(f, (HostCall){.name = "caption_spawn", "text"}, line);
     service_show(f, TICK_CAPTION, CAPTION_FRAMES);
-    machine_notify(&f->machine, EVENT_TEXT, NO_CONTEXT);
     return OUTCOME_NEXT;
 }
 
@@ -50,8 +50,8 @@ Outcome op_crawl_start(Field *f, const Op *op, Node c)
     SCOPED Text text = {0};
     page_add_lines(f, instruction_address(f) + (uint32_t)op->args[1], op->args[0], "\n", &text);
     HOST_CALL(f, "crawl_spawn", "actor:context text", {node_id(f, c)}, .text = text_string(&text));
+    machine_say(&f->machine, SPEECH_CAPTION, text_string(&text));
     crawl_start(f, c, selector_address(f, op) + 1);
-    machine_notify(&f->machine, EVENT_TEXT, NO_CONTEXT);
     return OUTCOME_NEXT;
 }
 

@@ -159,11 +159,12 @@ static bool set_choices(Machine *machine, const VerbArgs *args, Error *error)
 
 const Verb field_verbs[] = {
     [VERB_TALK] = {"talk", "ID [--force]", "Talk to an actor, or touch an object.",
-                   "The player is put beside it, and its script starts with the next run.", talk},
+                   "The player is put beside it, and its script starts with the next run.", talk,
+                   VERB_ENGAGE},
     [VERB_SPAWN] = {"spawn", "RECORD [--force]", "Start a cutscene record, such as P2[3].",
                     "Its gates apply, as when a tile or a script starts it.", spawn},
     [VERB_MOVE] = {"move", "X Z [--force]", "Put the player on a tile.",
-                   "A trigger on that tile fires in the next tick. Walls are not checked.", move},
+                   "A trigger on that tile fires in the next tick. Walls are not checked.", move, VERB_PLACE},
     {"press", BUTTONS, "Press a button for the next tick.", NULL, press},
     {"hold", BUTTONS, "Hold a button down until `release`.", NULL, hold},
     {"release", "[" BUTTONS "]", "Let go of a held button, or of all of them.", NULL, release},

@@ -1,4 +1,5 @@
 /* The text box, and the choices that it and the menus offer. */
+#include "game/dialogue.h"
 #include "games/legaia/isa/listing.h"
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
@@ -55,16 +56,24 @@ static bool box_is_showing(const Field *f)
     return !box_has_closed(f) && !box_is_free(f);
 }
 
+static void add_page(const Field *f, ShownPage page, Text *text)
+{
+    for (uint32_t line = page.start; line < page.end; line = add_line(f, line, text))
+        if (line != page.start) text_add_char(text, '\n');
+}
+
 void box_log_page(Field *f)
 {
     ShownPage page = page_at(f, peek32(f, RAM_BOX_TEXT));
     SCOPED Text text = {0};
-    for (uint32_t line = page.start; line < page.end; line = add_line(f, line, &text))
-        if (line != page.start) text_add_char(&text, '\n');
+    add_page(f, page, &text);
     HOST_CALL(f, "dialogue", "text", .text = text_string(&text));
+    machine_say(&f->machine, SPEECH_PAGE, text_string(&text));
+    if (!page.options) return;
     text_truncate(&text, 0);
     page_add_lines(f, page.labels, page.options, "\n", &text);
-    if (page.options) HOST_CALL(f, "choice_offer", "options:text", .text = text_string(&text));
+    HOST_CALL(f, "choice_offer", "options:text", .text = text_string(&text));
+    machine_say(&f->machine, SPEECH_OPTIONS, text_string(&text));
 }
 
 void box_open(Field *f, uint32_t address)
@@ -75,7 +84,6 @@ void box_open(Field *f, uint32_t address)
     f->host->world.answer = 0;
     if (f->host->world.box_frames) write16(f, RAM_AUTO_PRESS, 0);
     box_log_page(f);
-    machine_notify(&f->machine, EVENT_TEXT, NO_CONTEXT);
 }
 
 Node box_speaker(const Field *f)
@@ -104,22 +112,52 @@ int box_options(const Field *f)
     return page_options(f) ? page_options(f) : menu_options(f);
 }
 
+/* `option` counts from 0. */
+static void add_option(const Field *f, int option, Text *text)
+{
+    if (!page_options(f)) {
+        menu_add_option(f, option, text);
+        return;
+    }
+    uint32_t label = page_at(f, peek32(f, RAM_BOX_TEXT)).labels;
+    while (option--)
+        label = skip_line(f, label);
+    add_line(f, label, text);
+}
+
+/* It goes by the speaker's script, since the game's own pager has more states than the stub's. */
+static bool read_box(const Machine *machine, TextBox *box)
+{
+    const Field *f = as_const_field(machine);
+    if (machine->bare || f->host->phase == PHASE_NO_SCENE) return false;
+    Node speaker = box_has_closed(f) ? 0 : box_speaker(f), opener = menu_options(f) ? menu_opener(f) : 0;
+    if (!speaker && !opener) return false;
+    box->site = node_site(f, speaker ? speaker : opener, BY_SCRIPT);
+    if (speaker) {
+        ShownPage page = page_at(f, node_due_address(f, speaker));
+        add_page(f, page, &box->text);
+        page_add_lines(f, page.labels, page.options, "\n", &box->options);
+    }
+    for (int i = 0; !speaker && i < menu_options(f); i++) {
+        text_add(&box->options, i ? "\n" : "");
+        menu_add_option(f, i, &box->options);
+    }
+    return true;
+}
+
+const Dialogue field_text_box = {.columns = 32, .rows = 3, .read_box = read_box};
+
 bool box_may_go_on(Field *f)
 {
     int options = box_options(f);
     if (!options || f->host->world.answer || f->host->world.policy.auto_choices) return true;
 
     SCOPED Text message = {0};
-    bool on_page = page_options(f);
-    uint32_t label = page_at(f, peek32(f, RAM_BOX_TEXT)).labels;
     for (int i = 0; i < options; i++) {
         text_printf(&message, "\n  %d  ", i + 1);
-        if (on_page)
-            label = add_line(f, label, &message);
-        else
-            menu_add_option(f, i, &message);
+        add_option(f, i, &message);
     }
-    Node asker = on_page ? box_speaker(f) : menu_opener(f);
+    Node asker = page_options(f) ? box_speaker(f) : menu_opener(f);
     if (asker) f->machine.site = node_site(f, asker, BY_SCRIPT);
     machine_stop(&f->machine, STOP_CHOICE, "answer with `choose N`:%s", text_string(&message));
     return false;
@@ -142,6 +180,9 @@ static int take_answer(Field *f, uint32_t address, int options)
     }
     answer = host_decide(f, "choice_answer", "option", (Answering){answer, 1, options},
                          automatic ? "the next option in turn" : NULL);
+    SCOPED Text label = {0};
+    add_option(f, answer - 1, &label);
+    machine_say(&f->machine, SPEECH_ANSWER, text_string(&label));
     return answer - 1;
 }
 
