@@ -10,7 +10,7 @@ linux = declare_dependency(compile_args: '-D_GNU_SOURCE')
 support = static_library('support',
   'support/bench.c', 'support/confine.c', 'support/ffl3_game.c', 'support/field_script.c',
   'support/generated.c', 'support/generated_code.c', 'support/generated_man.c', 'support/legaia_game.c',
-  'support/made_archive.c', 'support/made_states.c', 'support/qemu.c', 'support/scripted_stub.c',
+  'support/made_archive.c', 'support/made_ground.c', 'support/made_states.c', 'support/qemu.c', 'support/scripted_stub.c',
   'support/suite.c', 'support/terminal.c', 'support/test.c',
   include_directories: '.', dependencies: [core_dependency, linux, check, vterm])
 support_dependency = declare_dependency(link_with: support, include_directories: '.',
@@ -78,6 +78,7 @@ foreach name : [
   'games/legaia/table',
   'games/legaia/vectors',
   'games/legaia/waits',
+  'games/legaia/walking',
   'games/legaia/world',
   'live/dialects',
   'live/qemu',
@@ -107,7 +108,7 @@ endforeach
 run_examples = find_program('run-examples')
 foreach page : [
   'acc24-tutorial', 'acc24', 'comparing', 'field-source', 'files', 'history', 'limits', 'live', 'notes',
-  'patching', 'questions', 'rom-patching', 'saves', 'softlock', 'tutorial', 'using',
+  'patching', 'playing', 'questions', 'rom-patching', 'saves', 'softlock', 'tutorial', 'using',
 ]
   test('docs' / page + '.md', run_examples, args: files('../docs' / page + '.md'),
     env: test_environment, depends: scenedbg, timeout: 300)

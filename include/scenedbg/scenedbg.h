@@ -154,7 +154,8 @@ typedef enum {
     SCENEDBG_STOP_START, /* the beginning of history */
     SCENEDBG_STOP_FAULT,
     SCENEDBG_STOP_LIMIT, /* the bound of `set limit` */
-    SCENEDBG_STOP_BUDGET
+    SCENEDBG_STOP_BUDGET,
+    SCENEDBG_STOP_SHOP /* one has opened; the next run leaves it */
 } scenedbg_reason;
 
 /* Why the machine last stopped. */

@@ -26,10 +26,11 @@ DriveState drive_resume(Driver *driver, uint64_t budget, Error *error)
     array_keep(hit, &hits, serve_hit(driver, hit));
     array_free(&debugger->hits);
     debugger->hits = hits;
-    if (debugger->hits.count == 0 && debugger->stop.reason == STOP_NONE)
+    StopReason expected = debugger->goal.expected, reason = debugger_reason(debugger);
+    bool passes_shop = reason == STOP_SHOP && expected != STOP_NONE && expected != reason;
+    if (reason == STOP_NONE || passes_shop)
         return debugger_carry_on(debugger, error) ? DRIVE_GOES_ON : DRIVE_FAILED;
 
-    StopReason expected = debugger->goal.expected, reason = debugger_reason(debugger);
     if (expected == STOP_NONE || reason == expected || debugger->stop.reason == expected)
         return DRIVE_STOPPED;
     return fail_with(DRIVE_FAILED, error, "the run stopped as %s, not as %s", stop_reason_word(reason),
@@ -103,10 +104,12 @@ bool drive(Driver *driver, const Act *act, Error *error)
     switch (act->kind) {
     case ACT_RUN: return run(driver, act->goal, error);
     case ACT_LIMIT: driver->debugger->limits.frames = (uint64_t)act->value; return true;
+    case ACT_WALK:
     case ACT_CALL: {
         Act enter = *act;
         enter.kind = ACT_VERB;
-        return change(driver, &enter, error) && run(driver, (Goal){GOAL_FINISH}, error);
+        return change(driver, &enter, error) &&
+               run(driver, act->kind == ACT_CALL ? (Goal){GOAL_FINISH} : act->goal, error);
     }
     default: return (act_has_role(act, VERB_CHOOSE) ? answer : change)(driver, act, error);
     }

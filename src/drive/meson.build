@@ -3,6 +3,7 @@ core_sources += files(
   'playtest.c',
   'record.c',
   'replay.c',
+  'sandbox.c',
   'steer.c',
   'stuck.c',
   'trials.c',

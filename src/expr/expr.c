@@ -130,6 +130,7 @@ static int64_t evaluate_node(Evaluation *evaluation, const ExprNode *node)
         return node->kind == EXPR_OLD ? scope->old : scope->new;
     case EXPR_SPAN: return read_span(evaluation, node);
     case EXPR_ADDRESS_OF: return address_of(evaluation, &evaluation->expr->nodes.items[operand[0]]);
+    case EXPR_CALL: return node->function->evaluate(scope->machine, evaluate(evaluation, operand[0]));
     case EXPR_NEGATE: return (int64_t)(0 - (uint64_t)evaluate(evaluation, operand[0]));
     case EXPR_NOT: return !evaluate(evaluation, operand[0]);
     case EXPR_COMPLEMENT: return ~evaluate(evaluation, operand[0]);

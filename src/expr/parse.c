@@ -193,12 +193,24 @@ static int unknown_name(Parser *parser, const char *name)
     return NO_OPERAND;
 }
 
+static int parse_call(Parser *parser, const Function *function)
+{
+    int argument = parse_as(parser, function->kind);
+    if (argument == NO_OPERAND || !lexer_expect(&parser->lexer, ")")) return NO_OPERAND;
+    int call = add_node(parser, EXPR_CALL, argument, NO_OPERAND, NO_OPERAND);
+    if (call != NO_OPERAND) parser->expr->nodes.items[call].function = function;
+    return call;
+}
+
 static int parse_name(Parser *parser)
 {
     const MachineType *tables = parser->machine->type;
     Word word;
     if (!lexer_name(&parser->lexer, "a value", &word)) return NO_OPERAND;
     const char *name = word.chars;
+    for (const Function *function = parser->machine->game->functions; function && function->name; function++)
+        if (same(name, function->name) && lexer_accept(&parser->lexer, "("))
+            return parse_call(parser, function);
     const Symbol *symbol =
         lexer_sees(&parser->lexer, "[") ? NULL : find_symbol(parser, parser->expected, name);
     if (symbol) return parse_symbol(parser, symbol);

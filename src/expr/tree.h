@@ -17,7 +17,7 @@
 typedef enum {
     EXPR_NUMBER, EXPR_STEP, EXPR_FRAME, EXPR_OLD, EXPR_NEW,
     EXPR_SPAN,  /* operands: the struct's id, the first index and the last; any may be absent */
-    EXPR_NEGATE, EXPR_NOT, EXPR_COMPLEMENT, EXPR_ADDRESS_OF, EXPR_CONDITIONAL,
+    EXPR_CALL, EXPR_NEGATE, EXPR_NOT, EXPR_COMPLEMENT, EXPR_ADDRESS_OF, EXPR_CONDITIONAL,
     BINARY_OPERATORS(OPERATOR_CONSTANT)
 } ExprKind;
 /* clang-format on */
@@ -30,6 +30,7 @@ typedef struct {
     int64_t value;
     const Variable *variable;
     const StructType *owner;
+    const Function *function;
     bool fixed; /* the span is one global item, whose place is known */
     Place place;
 } ExprNode;

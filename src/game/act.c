@@ -106,6 +106,7 @@ static void add_verb(Program *program, const Act *act, const char *name, Text *t
     Parameter parameters[ARGS_LIMIT];
     usage_parameters(act->verb->usage, parameters);
     text_add(text, name);
+    bool is_tile = verb_walks(act->verb) && act->args.count > 1;
     for (int i = 0; i < act->args.count; i++) {
         int64_t value = act->args.values[i];
         text_add_char(text, ' ');
@@ -117,10 +118,12 @@ static void add_verb(Program *program, const Act *act, const char *name, Text *t
                                ? program_record(program, act->args.at)->label
                                : "?");
             break;
-        default: kind_add_number(text, parameters[i].kind, value);
+        default:
+            kind_add_number(text, is_tile ? KIND_NUMBER : parameter_kind(&parameters[i], program), value);
         }
     }
     if (act->args.force) text_add(text, " --force");
+    if (act->kind == ACT_VERB && verb_walks(act->verb)) text_add(text, " --later");
 }
 
 static void add_run(Program *program, const Act *act, Text *text)
@@ -144,6 +147,7 @@ void act_add_command(Program *program, const Act *act, Text *text)
         text_printf(text, "write 0x%x ", act->address);
         text_add_bytes(text, buffer_bytes(&act->bytes), "");
         break;
+    case ACT_WALK:
     case ACT_VERB: add_verb(program, act, act->verb->name, text); break;
     case ACT_RUN: add_run(program, act, text); break;
     case ACT_CALL: add_verb(program, act, "call", text); break;

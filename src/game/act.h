@@ -23,6 +23,9 @@ typedef enum {
     VERB_ASK,        /* with its first keyword, makes questions stop the run */
     VERB_ENGAGE,     /* takes a context, and starts its script as the player would */
     VERB_PLACE,      /* takes a tile, and puts the player there */
+    VERB_WALK,       /* takes a tile or a context, and has the player go there in the runs that follow */
+    VERB_VISIT,      /* the same for a context, which they then engage */
+    VERB_BUY,        /* takes an item of the shop that has stopped the run */
     VERB_LOAD_SCENE, /* takes a scene */
     VERB_ENTER,      /* takes an address, and starts the subroutine there */
 } VerbRole;
@@ -60,6 +63,7 @@ typedef enum {
     ACT_VERB,
     ACT_RUN,   /* to `goal` */
     ACT_CALL,  /* `verb` enters a subroutine, which then runs to its return */
+    ACT_WALK,  /* `verb` starts a walk, which then runs to its end */
     ACT_LIMIT, /* runs may take `value` frames */
 } ActKind;
 
@@ -94,6 +98,11 @@ static inline Act act_run(Goal goal)
 static inline bool act_runs(const Act *act)
 {
     return act->kind >= ACT_RUN;
+}
+
+static inline bool verb_walks(const Verb *verb)
+{
+    return verb->role == VERB_WALK || verb->role == VERB_VISIT;
 }
 
 static inline bool act_has_role(const Act *act, VerbRole role)

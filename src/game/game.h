@@ -23,6 +23,13 @@ static inline Anchor anchor_of_record(const Scene *scene, int record, const char
 
 typedef enum { ANCHOR_ABSENT, ANCHOR_FOUND, ANCHOR_WRONG } AnchorResult;
 
+/* What an expression can call, with one number of some kind. A table of them ends with a null name. */
+typedef struct {
+    const char *name;
+    Kind kind;
+    int64_t (*evaluate)(const Machine *machine, int64_t argument);
+} Function;
+
 /* All that follows `verbs` is optional, and may be null. */
 struct Game {
     const char *name; /* as --vm takes it */
@@ -38,6 +45,7 @@ struct Game {
 
     /* Lines for `help locations` and `help expressions`. */
     const char *location_help, *expression_help;
+    const Function *functions;
 
     /* Appends source text that assembles to the scene's bytes again. */
     void (*disassemble)(const Program *program, int scene, const ListingOptions *options, Text *text);
@@ -52,6 +60,7 @@ struct Game {
     const struct Dialogue *dialogue;
     const struct Editing *editing;
     const struct Live *live;
+    const struct Play *play;
     const struct Saves *saves;
     const struct Stage *stage;
 };

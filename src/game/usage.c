@@ -13,6 +13,7 @@ static const struct {
     {"NAME", ARG_WORD},     {"WORD", ARG_WORD},        {"GLOB", ARG_WORD},     {"REASON", ARG_WORD},
     {"ADDRESS", ARG_WORD},  {"SUBJECT", ARG_WORD},     {"WHERE", ARG_WORD},    {"WHICH", ARG_WORD},
     {"ID",            ARG_NUMBER, .kind = KIND_CONTEXT},
+    {"X|ID",          ARG_NUMBER, .kind = KIND_CONTEXT},
     {"ADDR",          ARG_NUMBER, .kind = KIND_VARIABLE},
     {"KIND",          ARG_WORD, HOLDS_QUERY},
     {"WHAT",          ARG_WORD, HOLDS_LOCATION},
@@ -61,6 +62,14 @@ size_t usage_parameters(const char *usage, Parameter *parameters)
             brackets--;
     }
     return count;
+}
+
+Kind parameter_kind(const Parameter *parameter, const Program *program)
+{
+    kinds_each (kind, program->type->kinds)
+        if (kind_class(*kind) == CLASS_ITEM && strcasecmp(parameter->name, kind_word(*kind)) == 0)
+            return *kind;
+    return parameter->kind;
 }
 
 static const char *next_keyword(const char *keywords)

@@ -5,7 +5,7 @@
  * are numbers. */
 #pragma once
 
-#include "program/kind.h"
+#include "program/program.h"
 
 typedef enum {
     ARG_NUMBER,
@@ -45,6 +45,9 @@ enum { ARGS_LIMIT = 12 };
 
 /* Fills `parameters`, which holds ARGS_LIMIT, and returns how many there are. */
 size_t usage_parameters(const char *usage, Parameter *parameters);
+
+/* The kind of a number. A word such as ITEM stands for the game's own kind of that name. */
+Kind parameter_kind(const Parameter *parameter, const Program *program);
 
 /* The index of `text` among the keywords of a choice, or -1. */
 int64_t keyword_index(const Parameter *choice, const char *text);

@@ -63,7 +63,7 @@ typedef struct {
     X(STOP_NONE, "none") X(STOP_STEP, "step") X(STOP_BREAKPOINT, "breakpoint") X(STOP_WATCH, "watch") \
     X(STOP_CATCH, "catch") X(STOP_INTERRUPT, "interrupt") X(STOP_CHOICE, "choice") X(STOP_IDLE, "idle") \
     X(STOP_STUCK, "stuck") X(STOP_SCENE, "scene") X(STOP_END, "end") X(STOP_START, "start")           \
-    X(STOP_FAULT, "fault") X(STOP_LIMIT, "limit")
+    X(STOP_SHOP, "shop") X(STOP_FAULT, "fault") X(STOP_LIMIT, "limit")
 /* clang-format on */
 
 #define STOP_CONSTANT(constant, word) constant,

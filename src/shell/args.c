@@ -137,7 +137,9 @@ static bool convert(Arg *given, const Debugger *debugger, bool in_bulk, Error *e
     Scope scope = {debugger->machine, debugger->context, in_bulk};
     int scene = 0;
     switch (given->is.type) {
-    case ARG_NUMBER: return evaluate_in(&scope, given->is.kind, text, &given->number, error);
+    case ARG_NUMBER:
+        return evaluate_in(&scope, parameter_kind(&given->is, scope.machine->program), text, &given->number,
+                           error);
     case ARG_LOCATION: return location_parse(&scope, debugger_here(debugger), text, &given->location, error);
     case ARG_SCENE:
         if (!program_require_scene(debugger->machine->program, text, &scene, error)) return false;

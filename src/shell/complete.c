@@ -113,6 +113,9 @@ static void complete_expression(Completer *completer)
     } else {
         offer_variables(completer, tables->variables);
         offer_variables(completer, memory_variables);
+        for (const Function *function = completer->machine->game->functions; function && function->name;
+             function++)
+            offer(completer, function->name, "(");
         offer_variables(completer, tables->memory_words);
         if (completer->word[0]) offer_variables(completer, tables->structs->fields);
         for (const StructType *type = tables->structs; type->name; type++)
@@ -219,8 +222,9 @@ static void complete_argument(Completer *completer, const Parameter *wanted)
     if (holds == HOLDS_QUERY || holds == HOLDS_QUERY_ID) complete_query(completer, holds == HOLDS_QUERY_ID);
     if (wanted->type == ARG_SCENE) offer_scenes(completer, " ");
     if (wanted->type == ARG_LOCATION || holds == HOLDS_LOCATION) complete_location(completer);
-    if (wanted->type == ARG_NUMBER && wanted->kind != KIND_NUMBER)
-        offer_symbols(completer, wanted->kind, loaded_scene(completer), " ");
+    Kind kind = parameter_kind(wanted, completer->machine->program);
+    if (wanted->type == ARG_NUMBER && kind != KIND_NUMBER)
+        offer_symbols(completer, kind, loaded_scene(completer), " ");
     if (wanted->type == ARG_EXPR || wanted->type == ARG_SPAN || holds == HOLDS_EXPRESSION)
         complete_expression(completer);
 }

@@ -1,5 +1,6 @@
 #include "shell/running.h"
 
+#include "drive/sandbox.h"
 #include "game/datapath.h"
 #include "shell/narration.h"
 #include "shell/present.h"
@@ -189,9 +190,15 @@ bool run_verb(Session *session, const Args *args, Reply *reply)
         if (each->given && !each->is.is_option && act.args.count < VERB_ARGS_LIMIT)
             act.args.values[act.args.count++] = each->number;
     }
-    if (!reply_act(reply, &act)) return false;
+    bool runs = verb_walks(act.verb) && !arg(args, "--later");
+    if (runs && !session_debugger(session)->target->has_history)
+        return reply_fail(reply,
+                          "a live game's player cannot be walked; `fork` makes a copy whose player can");
+    if ((runs && !walk_is_possible(session_machine(session), &act, &session->progress, &reply->error)) ||
+        !reply_act(reply, &act))
+        return false;
     select_subject(session_debugger(session), args);
-    return true;
+    return !runs || reply_start(reply, (Goal){GOAL_CONTINUE});
 }
 
 static void add_assumptions(const Debugger *debugger, Reply *reply)

@@ -21,8 +21,9 @@ Session *session_new(const CommandGroup *groups)
     for (const Loader *const *loader = loaders; *loader; loader++) {
         const Game *game = (*loader)->game;
         for (const Verb *verb = game->verbs; verb->name; verb++) {
-            array_push(&session->commands, (Command){verb->name, NULL, verb->usage, run_verb, NULL, 0,
-                                                     verb->summary, verb->details, .game = game});
+            array_push(&session->commands,
+                       (Command){verb->name, NULL, verb->usage, run_verb, verb_walks(verb) ? show_stop : NULL,
+                                 verb_walks(verb) ? MOVES : 0, verb->summary, verb->details, .game = game});
             FORMAT(array_last(&session->commands)->group, "Acting on the game (%s)", game->name);
         }
     }

@@ -90,6 +90,22 @@ static void mark_cell(MadeMap *map, int x, int z, uint32_t bits)
     store_le(cell, 2, load_le(cell, 2) | bits);
 }
 
+void made_map_walls(MadeMap *map)
+{
+    memset(map->grids + MAP_WALLS, 0xF0, (size_t)MAP_TILES * MAP_TILES);
+}
+
+void made_map_floor(MadeMap *map, int x, int z)
+{
+    map->grids[MAP_WALLS + (z + 1) * MAP_TILES + x] = 0;
+}
+
+void made_map_teleport(MadeMap *map, int x, int z, int to_x, int to_z)
+{
+    mark_cell(map, x, z, 0x200);
+    made_row(&map->rows[TRIGGER_TELEPORT], x, z, 2 * to_x, 2 * to_z);
+}
+
 void made_map_trigger(MadeMap *map, int x, int z, int cutscene)
 {
     mark_cell(map, x, z, 0x400);

@@ -51,6 +51,11 @@ typedef struct {
     Buffer rows[TRIGGER_KINDS];
 } MadeMap;
 
+/* Makes every tile a wall, and one tile floor. */
+void made_map_walls(MadeMap *map);
+void made_map_floor(MadeMap *map, int x, int z);
+
+void made_map_teleport(MadeMap *map, int x, int z, int to_x, int to_z);
 void made_map_trigger(MadeMap *map, int x, int z, int cutscene);
 void made_map_object(MadeMap *map, int x, int z, int record);
 void made_map_region(MadeMap *map, int x0, int z0, int x1, int z1, int type);

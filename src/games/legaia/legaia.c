@@ -3,6 +3,7 @@
 #include "games/legaia/analysis/ground.h"
 #include "games/legaia/checks/checks.h"
 #include "games/legaia/checks/retail.h"
+#include "games/legaia/play/play.h"
 #include "games/legaia/progress/saves.h"
 #include "games/legaia/run/describe.h"
 
@@ -112,13 +113,16 @@ const Game legaia_game = {
     .expression_help =
         "flag[0x142]     a story flag; also gflag[N], and lflag[N] and cflag[N] of the selected context\n"
         "flag[A..B]      a range, for watch, print and set; flag[*] is the whole bank\n"
+        "held(ITEM)      how many of an item the party has, in the bag or worn\n"
         "gold, var[0]    the game's variables; `info variables` lists them\n",
+    .functions = (const Function[]){{"held", KIND_ITEM, bag_held}, {0}},
     .disassemble = field_disassemble,
     .analysis = &analysis,
     .contents = &field_contents,
     .dialogue = &field_text_box,
     .editing = &field_editing,
     .live = &field_live,
+    .play = &(const Play){pilot_outcome},
     .saves = &field_saves,
     .stage = &(const Stage){tile_sorts, ground_tiles, ground_find_walks},
 };

@@ -108,7 +108,7 @@ static const struct {
     {"sound.wait_drive\nxa.wait 8", 0},
     {"mode.switch_in\nmode.switch_out", 4},
     {"pad.wait_press 0, 0", 2},
-    {"menu.shop [1, 2], \"Shop\"\nmenu.save 0\nmenu.name_entry 0", 6},
+    {"menu.prizes 0\nmenu.save 0\nmenu.name_entry 0", 6},
     {"text \"One\"\ntext \"page\"\nnop.24\ntext \"Two\"\nbox.hide 3", 4},
     {"dialog.auto_press 20\ntext \"Title\"\nnop.25", 20},
 };

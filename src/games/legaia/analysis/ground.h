@@ -2,10 +2,10 @@
 #pragma once
 
 #include "game/stage.h"
+#include "games/legaia/state/pilot.h"
 
 /* The ground, in cells of half a tile. CELL_PAINTED is a wall that the scene's file does not have. */
-enum { GROUND_CELLS = 2 * STAGE_TILES };
-typedef enum { CELL_FLOOR, CELL_WALL, CELL_PAINTED } Cell;
+typedef enum { CELL_FLOOR, CELL_WALL, CELL_PAINTED } CellSort;
 
 typedef struct {
     int x0, z0, x1, z1; /* in cells, all included */

@@ -79,7 +79,7 @@ static void enter(Walker *walker, Area area, int from)
 {
     cells_each (x, z, area) {
         int cell = z * GROUND_CELLS + x;
-        Cell kind = walker->ground.cells[z][x];
+        CellSort kind = walker->ground.cells[z][x];
         if (walker->parent[cell] != UNSEEN || (kind == CELL_WALL && !(walker->marks[z][x] & OPENABLE)))
             continue;
         walker->parent[cell] = from;
@@ -110,7 +110,7 @@ static void list_walls(const Walker *walker, int goal, Walk *walk)
         bool opens = paint->effect.kind == GROUND_OPENS, matters = false;
         for (int cell = goal; cell != NOWHERE; cell = walker->parent[cell]) {
             int x = cell % GROUND_CELLS, z = cell / GROUND_CELLS;
-            Cell kind = walker->ground.cells[z][x];
+            CellSort kind = walker->ground.cells[z][x];
             matters |=
                 (opens ? kind != CELL_FLOOR : kind == CELL_PAINTED) && paints_cell(&paint->effect, x, z);
         }

@@ -144,8 +144,7 @@ static MapPoint descriptor_shift(Bytes map, int descriptor)
                       -descriptor_field(map, descriptor, DESCRIPTOR_Z, 2)};
 }
 
-/* The centre of the box that blocks the player, for an object of this descriptor at `position`. */
-static MapPoint map_object_box(Bytes map, int descriptor, MapPoint position)
+MapPoint map_object_box(Bytes map, int descriptor, MapPoint position)
 {
     MapPoint key = descriptor_pair(map, descriptor, DESCRIPTOR_KEY),
              fine = descriptor_pair(map, descriptor, DESCRIPTOR_BOX), shift = {0, 0};
@@ -188,7 +187,7 @@ bool map_wall_ahead(Bytes map, MapPoint at, MapPoint way)
     int32_t reach = way.x > 0 || way.z < 0 ? 48 : 47;
     for (int32_t side = -SPACING; side <= SPACING; side += SPACING) {
         int32_t x = at.x + (way.x ? reach * way.x : side), z = at.z + (way.z ? reach * way.z : side);
-        if (map_cell_is_wall(map, (x - 1) >> 6, z >> 6)) return true;
+        if (map_wall_at(map, (MapPoint){x, z})) return true;
     }
     return false;
 }

@@ -68,6 +68,20 @@ typedef struct {
 /* The placed objects in the order that the game spawns them. `cursor` starts at 0. */
 bool map_next_object(Bytes map, int *cursor, MapObject *object);
 
+/* The centre of the box that blocks the player, for an object of this descriptor at `position`. */
+MapPoint map_object_box(Bytes map, int descriptor, MapPoint position);
+
+static inline MapPoint teleport_landing(Trigger row)
+{
+    return (MapPoint){(row.to_x + 1) * 64, (row.to_z + 1) * 64};
+}
+
+/* A tile's descriptor, and the bits above that. */
+static inline unsigned map_tile_bits(Bytes map, int x, int z)
+{
+    return bytes_le(map, MAP_CELLS + 2 * (size_t)(z * MAP_TILES + x), 2);
+}
+
 /* Which quarters of a tile are wall, as four bits. */
 static inline unsigned map_walls(Bytes map, int x, int z)
 {
@@ -80,6 +94,11 @@ static inline bool map_cell_is_wall(Bytes map, int x, int z)
     return map_walls(map, x >> 1 & (MAP_TILES - 1), ((z >> 1) + 1) & (MAP_TILES - 1)) >>
                (2 * (z & 1) + (x & 1)) &
            1;
+}
+
+static inline bool map_wall_at(Bytes map, MapPoint point)
+{
+    return map_cell_is_wall(map, (point.x - 1) >> 6, point.z >> 6);
 }
 
 /* Whether a wall keeps the player at `at` from a step along one axis, such as {0, -1}. */

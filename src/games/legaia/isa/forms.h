@@ -97,6 +97,8 @@ typedef enum {
     CONCERN_LEVEL,
     CONCERN_WORN,
     CONCERN_BOX,
+    CONCERN_POINT,  /* it puts its actor at x and z, in units */
+    CONCERN_SOURCE, /* or where another is */
     CONCERN_BUTTON,
     CONCERN_DIRECTION,
     CONCERN_OPEN_WALLS,

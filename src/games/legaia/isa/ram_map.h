@@ -30,6 +30,7 @@ typedef uint32_t Node;
 #define RAM_MENU              0x8007B450U /* 0 idle, 1 closed, else the address of the instruction's selector */
 #define RAM_BAG_FIRST         0x8007B5EAU
 #define RAM_BAG_END           0x8007B5ECU
+#define RAM_PAD_ROTATION      0x8007B5F0U /* in eighths of a turn */
 #define RAM_BATTLE_DELAY      0x8007B604U /* ticks */
 #define RAM_FADE              0x8007B62CU /* the node that is fading the screen */
 #define RAM_ROSTER_STALE      0x8007B648U
@@ -87,6 +88,7 @@ typedef uint32_t Node;
 #define RAM_SPLIT_PLACES      0x800845E4U /* x, y, z and heading of three actors, a word each */
 #define RAM_CONFIRM_BUTTONS   0x800846D0U
 #define RAM_CANCEL_BUTTONS    0x800846D4U
+#define RAM_RUN_BUTTONS       0x800846DCU
 #define RAM_CHARACTERS        0x80084708U
 #define RAM_STORY_FLAGS       0x80085758U
 #define RAM_BAG               0x80085958U /* pairs of item and count */
@@ -109,6 +111,7 @@ typedef uint32_t Node;
 #define TICK_CRAWL            0x80037174U
 #define TICK_ACTOR            0x8003BC08U
 #define TICK_PLAYER           0x801D1344U
+#define TICK_LEDGE            0x801D2298U
 #define TICK_SPLIT_PARTY      0x801D27E0U
 #define TICK_COUNTDOWN        0x801D2EBCU
 #define TICK_ARC              0x801D5C08U
@@ -148,7 +151,7 @@ enum {
     NODE_X = 0x14, NODE_Y = 0x16, NODE_Z = 0x18, NODE_PITCH = 0x24, NODE_HEADING = 0x26, NODE_ROLL = 0x28,
     NODE_ENGAGEMENTS = 0x2A, NODE_FIELD42 = 0x42, NODE_MODEL_STATE = 0x44, NODE_CLIP_DATA = 0x4C, NODE_ID = 0x50,
     NODE_PROGRESS = 0x54, NODE_DRAW_MODE = 0x56, NODE_FIELD58 = 0x58, NODE_SAVED_HEADING = 0x5A,
-    NODE_CLIP = 0x5C, NODE_BOUND_CLIP = 0x5E, NODE_LOCAL_FLAGS = 0x62, NODE_MODEL = 0x64,
+    NODE_CLIP = 0x5C, NODE_BOUND_CLIP = 0x5E, NODE_DESCRIPTOR = 0x60, NODE_LOCAL_FLAGS = 0x62, NODE_MODEL = 0x64,
     NODE_CLIP_CURSOR = 0x68, NODE_CLIP_RATE = 0x6A, NODE_MORPH_COUNT = 0x6C, NODE_TWIST_ROW = 0x6D,
     NODE_FIELD70 = 0x70, NODE_SCALE = 0x72, NODE_TINT = 0x74, NODE_TINT_BLEND = 0x78, NODE_TWIST_BLEND = 0x7A,
     NODE_MORPH_STATE = 0x7C, NODE_IDLE_MOTION = 0x80, NODE_IDLE_PC = 0x84, NODE_IDLE_VARIANT = 0x86,
@@ -198,7 +201,7 @@ enum {
     SCENE_LOADING = 0x08, SCENE_ENGAGEMENTS = 0x0A, SCENE_CHOICE = 0x0C, SCENE_NEXT_CHOICE = 0x0E,
     SCENE_TRIPLE = 0x10, SCENE_FORMATIONS = 0x20, SCENE_CAMERA_Y = 0x4A, SCENE_CRAWL_TOP = 0x4C,
     SCENE_CRAWL_ROWS = 0x4E, SCENE_CRAWL_PERIOD = 0x50, SCENE_CRAWL_STOP = 0x52, SCENE_FORMATION_SIZE = 0x5D,
-    SCENE_BYTE61 = 0x61, SCENE_BLOCK_SIZE = 0x64,
+    SCENE_BYTE61 = 0x61, SCENE_QUIET_FRAMES = 0x62 /* before anything can be engaged */, SCENE_BLOCK_SIZE = 0x64,
 };
 
 enum {
@@ -219,6 +222,8 @@ enum { FORCE_REBIND = -2, MENU_CLOSED = 1, LAST_MOVIE = 8 };
 enum { MODE_LOAD = 2, MODE_FIELD = 3, MODE_BATTLE = 20, MODE_MENU = 22, MODE_MINIGAME = 24, MODE_MOVIE = 26 };
 enum { RUNNER_CODE, RUNNER_WANTS_BOX, RUNNER_IN_BOX };
 enum { ARRIVAL_PAD_HOLD = 40, JUST_TELEPORTED = -1000, PLAYER_STANDING = 2 };
+enum { SPEED_ON_WORLD_MAP = 5, SPEED_WALKING = 8, SPEED_RUNNING = 12, LEDGE_HOP = 96 };
+enum { STACK_LIMIT = 99, FIRST_ACCESSORY = 5, MENU_SHOP = 0 };
 enum { BATTLE_NONE, BATTLE_ASKED, BATTLE_BEGUN = 4 };
 
 /* The game has no ids for effect programs and rows of idle motion. Here they count from these. */

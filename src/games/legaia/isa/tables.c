@@ -54,3 +54,9 @@ Bytes table_string(const FieldProgram *program, NameTable table, uint32_t index)
     size_t size = line_size(name, false, false);
     return bytes_slice(name, 0, size <= name.size ? size - 1 : 0);
 }
+
+int32_t table_price(const FieldProgram *program, int32_t item)
+{
+    if (!program->executable.count) return NOWHERE;
+    return (int32_t)number_at(program, RAM_ITEM_NAMES + POINTER_ROW_SIZE * (uint32_t)item - 2, 2);
+}

@@ -13,3 +13,6 @@ void tables_read_executable(FieldProgram *program, const Extent *file);
 
 /* A name in the game's characters, with no terminator; empty if it is not loaded. */
 Bytes table_string(const FieldProgram *program, NameTable table, uint32_t index);
+
+/* What a shop asks for an item; 0 if none sells it, and NOWHERE if the table is not loaded. */
+int32_t table_price(const FieldProgram *program, int32_t item);

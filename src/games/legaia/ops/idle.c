@@ -44,6 +44,11 @@ void idle_stand_all(Field *f)
             show(f, node, STANDING);
 }
 
+void idle_note_bump(Field *f, Node actor)
+{
+    if (has_clips(f, actor)) write8(f, RAM_BUMPED, node_id(f, actor));
+}
+
 void idle_bind(Field *f)
 {
     for (uint32_t id = 0; id < CLIP_ROWS; id++)

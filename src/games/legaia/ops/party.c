@@ -1,6 +1,6 @@
 #include "games/legaia/ops/ops.h"
 
-enum { STACK_LIMIT = 99, NOT_IN_BAG = 0x100, FIRST_ACCESSORY = 5, SPELLCASTERS = 3, FIRST_ART_EFFECT = 0x0B };
+enum { NOT_IN_BAG = 0x100, SPELLCASTERS = 3, FIRST_ART_EFFECT = 0x0B };
 
 /* The game does not check the number. */
 static uint32_t character(int64_t id)
@@ -32,14 +32,42 @@ static uint32_t bag_slot(int32_t index)
     return RAM_BAG + 2 * (uint32_t)index;
 }
 
+typedef struct {
+    int32_t first, end;
+} BagPart;
+
 /* A lone character has half of the bag. */
+static BagPart bag_part(const Field *f)
+{
+    uint32_t size = peek8(f, RAM_PARTY_SIZE);
+    if (size == 0) return (BagPart){peek_s16(f, RAM_BAG_FIRST), peek_s16(f, RAM_BAG_END)};
+    bool whole = size > 1 || flag_peek(f, FLAG_WHOLE_BAG), upper = peek8(f, RAM_PARTY) != 0;
+    return (BagPart){!whole && upper ? BAG_SLOTS / 2 : 0, whole || upper ? BAG_SLOTS : BAG_SLOTS / 2};
+}
+
 static void bag_select(Field *f)
 {
     uint32_t size = read8(f, RAM_PARTY_SIZE);
     if (size == 0 || f->machine.bare) return;
-    bool whole = size > 1 || flag_test(f, FLAG_WHOLE_BAG), upper = read8(f, RAM_PARTY) != 0;
-    write16(f, RAM_BAG_FIRST, !whole && upper ? BAG_SLOTS / 2 : 0);
-    write16(f, RAM_BAG_END, whole || upper ? BAG_SLOTS : BAG_SLOTS / 2);
+    if (size == 1) flag_test(f, FLAG_WHOLE_BAG); /* for a watch on reads */
+    BagPart part = bag_part(f);
+    write16(f, RAM_BAG_FIRST, part.first);
+    write16(f, RAM_BAG_END, part.end);
+}
+
+int32_t bag_count(const Field *f, int32_t item)
+{
+    BagPart part = bag_part(f);
+    int32_t count = 0;
+    for (int32_t i = part.first; i < part.end; i++)
+        if (peek8(f, bag_slot(i)) == (uint32_t)item) count += (int32_t)MAX(peek8(f, bag_slot(i) + 1), 1);
+    return count;
+}
+
+int32_t bag_room(const Field *f, int32_t item)
+{
+    int32_t count = bag_count(f, item);
+    return count || bag_count(f, 0) ? MAX(STACK_LIMIT - count, 0) : 0;
 }
 
 /* The first slot that holds `item`, whatever its count; NOT_IN_BAG if none does. */
@@ -130,26 +158,41 @@ static uint32_t worn_find(Field *f, int32_t item, uint32_t first_slot)
     return 0;
 }
 
-Outcome op_item_give(Field *f, const Op *op, Node c)
+int32_t worn_count(const Field *f, int32_t item, uint32_t first_slot)
 {
-    int32_t item = op->args[0];
-    HOST_CALL(f, "bag_add", "item count", {item, 1});
-    if (f->machine.bare) return OUTCOME_NEXT;
+    int32_t count = 0;
+    for (uint32_t member = 0; member < MIN(peek8(f, RAM_PARTY_SIZE), PARTY_LIMIT); member++)
+        for (uint32_t slot = first_slot; slot < EQUIPMENT_SLOTS; slot++)
+            count += peek8(f, character(peek8(f, RAM_PARTY + member)) + CHARACTER_EQUIPMENT + slot) ==
+                     (uint32_t)item;
+    return count;
+}
+
+void bag_add(Field *f, int32_t item, int32_t count)
+{
+    HOST_CALL(f, "bag_add", "item count", {item, count});
+    if (f->machine.bare) return;
     bag_select(f);
     int32_t slot = bag_find(f, item), end = read_s16(f, RAM_BAG_END);
     if (slot == NOT_IN_BAG) slot = MIN(bag_find(f, 0), end);
     write8(f, bag_slot(slot), item); /* in a full bag, just past its end */
-    if (slot < end && item) write8(f, bag_slot(slot) + 1, MIN(read8(f, bag_slot(slot) + 1) + 1, STACK_LIMIT));
+    if (slot < end && item)
+        write8(f, bag_slot(slot) + 1, MIN((int32_t)read8(f, bag_slot(slot) + 1) + count, STACK_LIMIT));
+}
+
+Outcome op_item_give(Field *f, const Op *op, Node c)
+{
+    bag_add(f, op->args[0], 1);
     return OUTCOME_NEXT;
 }
 
-Outcome op_item_take(Field *f, const Op *op, Node c)
+void bag_take(Field *f, int32_t item)
 {
     bag_select(f);
-    int32_t item = op->args[0], slot = bag_find(f, item);
+    int32_t slot = bag_find(f, item);
     bool lacking = HOST_CALL(f, "bag_take", "item count", {item, 1}, .answer = slot) == NOT_IN_BAG;
     if (lacking) HOST_CALL(f, "unequip", "item", {item});
-    if (f->machine.bare) return OUTCOME_NEXT;
+    if (f->machine.bare) return;
     if (lacking) {
         write8(f, worn_find(f, item, FIRST_ACCESSORY), 0);
     } else if (slot != NOT_IN_BAG) {
@@ -157,6 +200,11 @@ Outcome op_item_take(Field *f, const Op *op, Node c)
         write8(f, bag_slot(slot) + 1, left);
         if (left == 0) write8(f, bag_slot(slot), 0);
     }
+}
+
+Outcome op_item_take(Field *f, const Op *op, Node c)
+{
+    bag_take(f, op->args[0]);
     return OUTCOME_NEXT;
 }
 

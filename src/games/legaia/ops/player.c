@@ -4,7 +4,6 @@
 #include "games/legaia/world/services.h"
 
 /* clang-format off */
-#define RAM_PAD_ROTATION  0x8007B5F0U
 #define RAM_RUMBLE_OFF    0x800845A8U
 #define RAM_BOX_FORMAT    0x801F2740U
 #define RAM_BOX_PLAIN     0x801F2744U

@@ -27,6 +27,7 @@ void install_default_buttons(Field *f)
 {
     write32(f, RAM_CONFIRM_BUTTONS, 0x44);
     write32(f, RAM_CANCEL_BUTTONS, 0x21);
+    write32(f, RAM_RUN_BUTTONS, 0x48);
 }
 
 void new_game(Field *f)
@@ -161,9 +162,10 @@ static bool load_object(Field *f, const FieldScene *details)
     }
     MapObject object;
     if (!map_next_object(resident_map(f), cursor, &object)) return false;
-    if (object.record != MAP_SCENERY && object.record < details->man.total)
-        runner_prologue(f, SLICE_PROLOGUE,
-                        node_spawn_object(f, object.record, object.position.x, object.position.z));
+    if (object.record == MAP_SCENERY || object.record >= details->man.total) return true;
+    Node node = node_spawn_object(f, object.record, object.position.x, object.position.z);
+    write16(f, node + NODE_DESCRIPTOR, object.descriptor);
+    runner_prologue(f, SLICE_PROLOGUE, node);
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* What the user can do as the player, and what they can tell the stub to answer. */
 #include "games/legaia/ops/ops.h"
+#include "games/legaia/play/play.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/runner.h"
 
@@ -9,7 +10,7 @@
 static const uint32_t buttons[] = {PAD_UP,    PAD_DOWN,   PAD_LEFT,   PAD_RIGHT,
                                    PAD_CROSS, PAD_CIRCLE, PAD_SQUARE, PAD_TRIANGLE};
 
-enum { TALKING_DISTANCE = 96 };
+enum { TALKING_DISTANCE = 96, EARSHOT = 160 };
 
 static bool has_world(const Field *f, Error *error)
 {
@@ -28,8 +29,8 @@ static bool player_may_act(const Field *f, bool force, Error *error)
 static void approach(Field *f, Node actor)
 {
     int32_t x = peek_s16(f, actor + NODE_X), z = peek_s16(f, actor + NODE_Z);
-    bool near = abs(x - peek_s16(f, player(f) + NODE_X)) <= TILE_SIZE &&
-                abs(z - peek_s16(f, player(f) + NODE_Z)) <= TILE_SIZE;
+    bool near = abs(x - peek_s16(f, player(f) + NODE_X)) <= EARSHOT &&
+                abs(z - peek_s16(f, player(f) + NODE_Z)) <= EARSHOT;
     if (near || x <= 0 || x / TILE_SIZE >= OFF_STAGE) return;
     double angle = peek16(f, actor + NODE_HEADING) * 2 * M_PI / FULL_TURN;
     write16(f, player(f) + NODE_X, x - lround(sin(angle) * TALKING_DISTANCE));
@@ -40,22 +41,59 @@ static void approach(Field *f, Node actor)
     regions_refresh_at_player(f, 0);
 }
 
-static bool talk(Machine *machine, const VerbArgs *args, Error *error)
+/* 0 if the player cannot go up to it. */
+static Node find_actor(Field *f, const VerbArgs *args, Error *error)
 {
-    Field *f = as_field(machine);
-    if (!player_may_act(f, args->force, error)) return false;
     int32_t id = (int32_t)CLAMP(args->values[0], -1, UINT16_MAX);
     Node actor = id == ID_PLAYER || id == ID_SYSTEM ? 0 : node_resolve(f, id);
     if (!actor && f->host->phase < PHASE_LOAD_SYSTEM)
-        return fail(error, "the scene is still loading; `tick` finishes that");
+        return fail_with(0, error, "the scene is still loading; `tick` finishes that");
     if (!actor || node_is_dead(f, actor))
-        return fail(error, "no actor or object has the id 0x%02x; `info contexts` lists them", id);
+        return fail_with(0, error, "no actor or object has the id 0x%02x; `info contexts` lists them", id);
+    return actor;
+}
+
+static bool talk(Machine *machine, const VerbArgs *args, Error *error)
+{
+    Field *f = as_field(machine);
+    Node actor = player_may_act(f, args->force, error) ? find_actor(f, args, error) : 0;
+    if (!actor) return false;
     if (!args->force && peek32(f, actor + NODE_FLAGS) & CFLAG_NO_CONTACT)
-        return fail(error, "context 0x%02x ignores contact (cflag 0 is set); --force overrides", id);
+        return fail(error, "context 0x%02x ignores contact (cflag 0 is set); --force overrides",
+                    node_id(f, actor));
+    pilot_cancel(f);
     approach(f, actor);
     if (peek32(f, actor + NODE_FLAGS) & CFLAG_UNSEEN) put_cflags(f, actor, CFLAG_UNSEEN, false);
     runner_engage(f, actor);
     return true;
+}
+
+static bool is_tile(const VerbArgs *args, Error *error)
+{
+    return ((uint64_t)args->values[0] <= OFF_STAGE && (uint64_t)args->values[1] <= OFF_STAGE) ||
+           fail(error, "tiles run from 0 to %d", OFF_STAGE);
+}
+
+/* A walk waits until the player is free, and so for the scene to load. */
+static bool set_out(Field *f, const VerbArgs *args, AimKind kind, Error *error)
+{
+    bool is_loading = f->host->phase < PHASE_LOAD_SYSTEM;
+    if (!has_world(f, error) ||
+        !(kind == AIM_TILE ? is_tile(args, error) : is_loading || find_actor(f, args, error)))
+        return false;
+    int first = (int)CLAMP(args->values[0], -1, UINT16_MAX);
+    pilot_start(f, kind == AIM_TILE ? (Aim){kind, first, (int)args->values[1]} : (Aim){kind, .id = first});
+    return true;
+}
+
+static bool walk(Machine *machine, const VerbArgs *args, Error *error)
+{
+    return set_out(as_field(machine), args, args->count > 1 ? AIM_TILE : AIM_BESIDE, error);
+}
+
+static bool visit(Machine *machine, const VerbArgs *args, Error *error)
+{
+    return set_out(as_field(machine), args, AIM_ENGAGE, error);
 }
 
 static bool spawn(Machine *machine, const VerbArgs *args, Error *error)
@@ -80,9 +118,8 @@ static bool spawn(Machine *machine, const VerbArgs *args, Error *error)
 static bool move(Machine *machine, const VerbArgs *args, Error *error)
 {
     Field *f = as_field(machine);
-    if (!player_may_act(f, args->force, error)) return false;
-    if ((uint64_t)args->values[0] > OFF_STAGE || (uint64_t)args->values[1] > OFF_STAGE)
-        return fail(error, "tiles run from 0 to %d", OFF_STAGE);
+    if (!player_may_act(f, args->force, error) || !is_tile(args, error)) return false;
+    pilot_cancel(f);
     write16(f, player(f) + NODE_X, tile_centre((int32_t)args->values[0]));
     write16(f, player(f) + NODE_Z, tile_centre((int32_t)args->values[1]));
     regions_refresh_at_player(f, 0);
@@ -105,6 +142,7 @@ static bool hold(Machine *machine, const VerbArgs *args, Error *error)
 
 static bool release(Machine *machine, const VerbArgs *args, Error *error)
 {
+    if (!args->count) pilot_cancel(as_field(machine));
     as_field(machine)->host->world.held_buttons &= args->count ? ~buttons[args->values[0]] : 0;
     return true;
 }
@@ -123,6 +161,7 @@ static bool scene(Machine *machine, const VerbArgs *args, Error *error)
 {
     Field *f = as_field(machine);
     if (machine->bare) return has_world(f, error);
+    pilot_cancel(f);
     field_enter_scene(f, (int)args->values[0]);
     scene_load_until_script(f);
     return true;
@@ -165,9 +204,21 @@ const Verb field_verbs[] = {
                     "Its gates apply, as when a tile or a script starts it.", spawn},
     [VERB_MOVE] = {"move", "X Z [--force]", "Put the player on a tile.",
                    "A trigger on that tile fires in the next tick. Walls are not checked.", move, VERB_PLACE},
+    {"walk", "X|ID [Z] [--later]", "Walk to a tile, or up to an actor, as the player can.",
+     "It works the pad in game time, and runs until the player is there and free. Doors, triggers and "
+     "teleports are kept clear of unless they are the only way. If there is none, it names the obstacle and "
+     "changes nothing. With --later, the walk takes place in the next run.",
+     walk, VERB_WALK},
+    {"visit", "ID [--later]", "Walk up to an actor and talk to it, or to an object and touch it.",
+     "It is `walk ID` and then the button, and runs until the player is free again.", visit, VERB_VISIT},
+    {"buy", "ITEM [N]", "Buy from the shop that is open.", NULL, shop_buy, VERB_BUY},
+    {"give", "ITEM [N]", "Put an item in the bag.", "`held(ITEM)` says how many the party has.",
+     bag_give_verb},
+    {"take", "ITEM [N]", "Take an item out of the bag.", NULL, bag_take_verb},
     {"press", BUTTONS, "Press a button for the next tick.", NULL, press},
     {"hold", BUTTONS, "Hold a button down until `release`.", NULL, hold},
-    {"release", "[" BUTTONS "]", "Let go of a held button, or of all of them.", NULL, release},
+    {"release", "[" BUTTONS "]", "Let go of a held button, or of all of them.",
+     "With no button, it also ends a walk that is under way.", release},
     {"choose", "N", "Answer the choice that is on offer, counting from 1.",
      "To answer an earlier one differently, `seek` its step first.", choose, VERB_CHOOSE},
     {"scene", "SCENE", "Load another scene.",
@@ -180,7 +231,8 @@ const Verb field_verbs[] = {
     {"set lock", "right|wrong", "Say whether the player enters the right code in a code lock.",
      "The result goes to flag 0x009. The default is right.", set_lock},
     {"set choices", "ask|auto", "Stop at each choice, or answer it.",
-     "With auto, each return to the same choice takes its next option. The default is ask.", set_choices,
-     VERB_ASK},
+     "With auto, each return to the same choice takes its next option, and shops are left at once. The "
+     "default is ask.",
+     set_choices, VERB_ASK},
     {0},
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "games/legaia/isa/program.h"
+#include "games/legaia/state/pilot.h"
 #include "machine/memory.h"
 
 enum { OP_ARGS_LIMIT = 9, OP_CACHE_SIZE = 2048 };
@@ -102,6 +103,7 @@ typedef struct {
         struct {
             uint32_t address, turn;
         } choices[CHOICE_MEMORY];
+        PilotState pilot;
     } world;
 
     uint32_t random;
@@ -113,6 +115,7 @@ typedef struct {
     bool has_map;
     bool lacks_effects; /* and a script has started one */
     Leak leak;
+    PilotMemory pilot;
     Site request_site;
     Slice slices[SLICE_DEPTH_LIMIT];
     int depth;

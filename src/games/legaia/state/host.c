@@ -61,6 +61,7 @@ static void read_pad(Field *f)
                   .assumption = "the player confirms the prompt");
     }
     uint32_t held = f->host->world.held_buttons | tapped;
+    pilot_tick(f, &held, &tapped);
     settle(f, RAM_PAD_PRESSED, tapped | (held & ~peek32(f, RAM_PAD_HELD)));
     settle(f, RAM_PAD_HELD, held);
     f->host->world.tapped_buttons = 0;

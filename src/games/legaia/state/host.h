@@ -154,9 +154,22 @@ void player_choose_clip(Field *f, Node c);
 
 /* Whether the pad is ignored, as it is for a while after a load, a teleport or text. */
 bool pad_is_held(const Field *f);
+bool is_teleporting(const Field *f);
 
 /* Whether some script holds the player. The system script's own brief pass does not count. */
 bool player_is_locked(const Field *f);
+
+/* play/pilot.c */
+
+/* At the start of a tick: adds the buttons of a walk that is under way. It ends an open-ended run when the
+ * walk is over. */
+void pilot_tick(Field *f, uint32_t *held, uint32_t *pressed);
+void pilot_cancel(Field *f);
+
+/* play/shop.c */
+
+/* Stops an open-ended run with the stock of the shop that has just opened. */
+void shop_open(Field *f);
 
 /* walk.c */
 
@@ -203,6 +216,17 @@ void minigame_play(Field *f);
 
 void party_make_leader(Field *f, int64_t id);
 
+/* These deal with the part of the bag that the party can use. */
+int32_t bag_count(const Field *f, int32_t item);
+int32_t bag_room(const Field *f, int32_t item);
+void bag_add(Field *f, int32_t item, int32_t count);
+
+/* Takes one from the bag, or else from whoever wears it as an accessory. */
+void bag_take(Field *f, int32_t item);
+
+/* How many the party wears, in the slots from `first_slot` on. */
+int32_t worn_count(const Field *f, int32_t item, uint32_t first_slot);
+
 /* rest.c */
 
 /* At the end of a tick of an open-ended run: stops it as idle or stuck if the state has been seen before. */
@@ -222,6 +246,9 @@ void watchdog_look(Field *f, Node node);
 
 /* What a talk or a cutscene's start does to everyone who is walking about. */
 void idle_stand_all(Field *f);
+
+/* Notes that the player has walked into an actor, which ends a wait of its idle motion. */
+void idle_note_bump(Field *f, Node actor);
 
 /* Asks for what follows a movie. */
 void fmv_request_sequel(Field *f, int32_t movie);

@@ -93,6 +93,11 @@ static ALWAYS_INLINE bool flag_test(Field *f, int32_t flag)
     return read_bits(f, flag_address(flag), 1, 0x80U >> (flag & 7));
 }
 
+static inline bool flag_peek(const Field *f, int32_t flag)
+{
+    return peek8(f, flag_address(flag)) & 0x80U >> (flag & 7);
+}
+
 static ALWAYS_INLINE void flag_put(Field *f, int32_t flag, bool on)
 {
     write_bits(f, flag_address(flag), 1, 0x80U >> (flag & 7), on ? UINT8_MAX : 0);

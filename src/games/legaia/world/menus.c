@@ -39,6 +39,7 @@ void menu_add_option(const Field *f, int option, Text *text)
 
 void menu_open(Field *f)
 {
+    if (screen(f) == MENU_SHOP) shop_open(f);
     for (int32_t i = 0; screen(f) == MENU_BOARD && i <= BOARD_EXITS; i++)
         flag_put(f, board_of(arguments(f)).flag + i, false);
     if (screen(f) != MENU_COIN_COUNTER) return;
@@ -69,6 +70,7 @@ void menu_close(Field *f, int option)
     switch (screen(f)) {
     case MENU_PICKER: pick_destination(f, picker_of(arguments(f)), option); break;
     case MENU_BOARD: leave_board(f, board_of(arguments(f)), option); break;
+    case MENU_SHOP: break;
     case MENU_TITLE: host_request(f, REQUEST_TITLE); return; /* its script never runs on */
     case MENU_CODE_LOCK:
         flag_put(f, FLAG_CODE_RIGHT, !f->host->world.policy.wrong_code);

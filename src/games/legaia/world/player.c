@@ -1,7 +1,10 @@
-/* The player's tick: the hold on the pad, tile triggers and teleports, and the clip. */
+/* The player's tick: the hold on the pad, walking, tile triggers and teleports, and the clip. */
 #include "games/legaia/formats/map.h"
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
+#include "games/legaia/turn/runner.h"
+#include "games/legaia/world/footing.h"
+#include "games/legaia/world/services.h"
 
 enum { TELEPORT_FRAMES = 38, HALF_TILE = TILE_SIZE / 2, LEADER_IDLE_CLIP = 99, CLIPS_PER_CHARACTER = 7 };
 
@@ -14,7 +17,7 @@ bool player_is_locked(const Field *f)
     return peek32(f, player(f) + NODE_FLAGS) & CFLAG_LOCKED;
 }
 
-static bool is_teleporting(const Field *f)
+bool is_teleporting(const Field *f)
 {
     return (int32_t)peek32(f, RAM_TELEPORT_FRAMES) > 0;
 }
@@ -43,7 +46,7 @@ static void start_teleport(Field *f, int x, int z)
 {
     Trigger trigger;
     if (!map_trigger_at(resident_map(f), TRIGGER_TELEPORT, x, z, &trigger)) return;
-    HOST_CALL(f, "tile_teleport", "x z", {(trigger.to_x + 1) * HALF_TILE, (trigger.to_z + 1) * HALF_TILE});
+    HOST_CALL(f, "tile_teleport", "x z", {teleport_landing(trigger).x, teleport_landing(trigger).z});
     write32(f, RAM_TELEPORT_TO, trigger.to_x);
     write32(f, RAM_TELEPORT_TO + 4, trigger.to_z);
     write32(f, RAM_TELEPORT_FRAMES, TELEPORT_FRAMES);
@@ -92,18 +95,65 @@ void player_choose_clip(Field *f, Node c)
     if (clip != peek_s16(f, c + NODE_CLIP)) write16(f, c + NODE_CLIP, clip);
 }
 
+static void engage(Field *f, const Stride *stride)
+{
+    Node actor = stride->engaged;
+    if (peek32(f, actor + NODE_FLAGS) & CFLAG_UNSEEN) put_cflags(f, actor, CFLAG_UNSEEN, false);
+    runner_engage(f, actor);
+    if (stride->spoke && peek32(f, actor + NODE_FLAGS) & CFLAG_PERSON)
+        write16(f, player(f) + NODE_HEADING, node_bearing(f, player(f), actor));
+}
+
+/* Does what the pad asks, and returns the way in which the player has moved. */
+static MapPoint obey_pad(Field *f, Bodies *bodies)
+{
+    enum { PLAYER_WALKING = 1, PLAYER_RUNNING = 3 };
+    Node hero = player(f);
+    Pad pad = {pad_turned(peek32(f, RAM_PAD_HELD), peek32(f, RAM_PAD_ROTATION)), peek32(f, RAM_PAD_PRESSED)};
+    if (!(pad.held & PAD_DIRECTIONS)) settle(f, RAM_PLAYER_CLIP, PLAYER_STANDING);
+    if (!(pad.held | pad.pressed) || flag_peek(f, FLAG_SCRIPTED_BATTLE)) return (MapPoint){0};
+
+    bodies_near(f, STRIDE_REACH, bodies);
+    Stride stride = footing_stride(f, bodies, pad);
+    settle(f, RAM_PAD_HELD, pad.held);
+    if (pad.held & PAD_DIRECTIONS)
+        settle(f, RAM_PLAYER_CLIP,
+               stride.speed == SPEED_WALKING   ? PLAYER_WALKING
+               : stride.speed == SPEED_RUNNING ? PLAYER_RUNNING
+                                               : LEADER_IDLE_CLIP);
+    if (stride.heading != NOWHERE) write16(f, hero + NODE_HEADING, stride.heading);
+    if (stride.way.x) write16(f, hero + NODE_X, stride.at.x);
+    if (stride.way.z) write16(f, hero + NODE_Z, stride.at.z);
+    if (stride.bumped) idle_note_bump(f, stride.bumped);
+    if (!stride.engaged) return stride.way;
+    engage(f, &stride);
+    return (MapPoint){0};
+}
+
+static bool hops_ledge(Field *f, const Bodies *bodies, MapPoint way)
+{
+    if ((!way.x && !way.z) || !footing_ledge(f, bodies, way)) return false;
+    MapPoint at = node_point(f, player(f)), edge = point_moved(at, way, LEDGE_HOP / 3),
+             landing = point_moved(at, way, LEDGE_HOP);
+    ledge_start(f, (Vector){{landing.x, floor_under(f, player(f), edge.x, edge.z), landing.z}});
+    return true;
+}
+
 void player_tick(Field *f)
 {
     Node hero = player(f);
+    uint32_t quiet = scene_block(f) + SCENE_QUIET_FRAMES;
     settle(f, RAM_PAD_HOLD, (uint32_t)MAX((int64_t)(int32_t)peek32(f, RAM_PAD_HOLD) - frames_per_tick(f), 0));
+    if (peek8(f, quiet)) write8(f, quiet, MAX((int32_t)peek8(f, quiet) - frames_per_tick(f), 0));
     bool is_frozen = gflags(f, GFLAG_FREEZE_ACTORS), is_free = !is_frozen && !cflags(f, hero, CFLAG_LOCKED);
     if (is_free && peek16(f, hero + NODE_LOCAL_FLAGS) & LFLAG_CLAMP) put_lflags(f, hero, LFLAG_CLAMP, false);
-    if (is_free && !pad_is_held(f)) settle(f, RAM_PLAYER_CLIP, PLAYER_STANDING);
+    Bodies bodies;
+    MapPoint way = is_free && !pad_is_held(f) ? obey_pad(f, &bodies) : (MapPoint){0};
 
     floor_tick(f, hero);
     if (is_teleporting(f))
         teleport_tick(f);
-    else
+    else if (!hops_ledge(f, &bodies, way))
         poll_tile(f);
 
     player_choose_clip(f, hero);

@@ -62,7 +62,7 @@ static Node start_path(Field *f, uint32_t tick, Node actor, Vector goal)
     return node;
 }
 
-void arc_start(Field *f, Node actor, Node released, Vector landing, int32_t apex, int32_t frames)
+static Node start_arc(Field *f, Node actor, Vector landing, int32_t apex, int32_t frames)
 {
     Node arc = start_path(f, TICK_ARC, actor, landing);
     for (uint32_t axis = 0; axis < COUNT(landing.axes); axis++) {
@@ -72,7 +72,33 @@ void arc_start(Field *f, Node actor, Node released, Vector landing, int32_t apex
                 is_height ? 2 * (MIN(from, landing.axes[axis]) - apex) - middle : middle);
     }
     write16(f, arc + ARC_RATE, frames > 0 ? ARC_END / frames : ARC_END);
+    return arc;
+}
 
+void ledge_start(Field *f, Vector landing)
+{
+    enum { APEX_DOWN = 16, APEX_UP = 24, FRAMES = 16 };
+    int32_t apex = landing.axes[1] > peek_s16(f, player(f) + NODE_Y) ? APEX_DOWN : APEX_UP;
+    Node arc = start_arc(f, player(f), landing, apex, FRAMES),
+         ledge = arc ? node_create(f, RAM_SYSTEM_LIST, TICK_LEDGE) : 0;
+    write16(f, ledge + SERVICE_LENGTH, FRAMES);
+    if (ledge)
+        put_cflags(f, player(f), CFLAG_LOCKED, true);
+    else
+        node_kill(f, arc);
+}
+
+static void ledge_tick(Field *f, Node node)
+{
+    enum { RECOVERY = 6 };
+    if (!count_up(f, node + SERVICE_ELAPSED, peek_s16(f, node + SERVICE_LENGTH) + RECOVERY)) return;
+    put_cflags(f, player(f), CFLAG_LOCKED, false);
+    node_kill(f, node);
+}
+
+void arc_start(Field *f, Node actor, Node released, Vector landing, int32_t apex, int32_t frames)
+{
+    Node arc = start_arc(f, actor, landing, apex, frames);
     Node watcher = arc ? node_create(f, RAM_SYSTEM_LIST, TICK_ARC_WATCHER) : 0;
     write32(f, watcher + SERVICE_SUBJECT, arc);
     write32(f, watcher + SERVICE_RELEASED, released);
@@ -187,6 +213,7 @@ static Tick *tick_of(const Field *f, Node node)
     case TICK_CAMERA_GLIDE: return timed_tick;
     case TICK_ARC: return arc_tick;
     case TICK_ARC_WATCHER: return watcher_tick;
+    case TICK_LEDGE: return ledge_tick;
     case TICK_EASING: return easing_tick;
     case TICK_PALETTE_FADE: return palette_fade_tick;
     case TICK_CRAWL: return crawl_tick;

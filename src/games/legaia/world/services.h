@@ -31,6 +31,9 @@ typedef struct {
 /* On landing, `released` stops being busy, and so does the actor if it is the player. */
 void arc_start(Field *f, Node actor, Node released, Vector landing, int32_t apex, int32_t frames);
 
+/* The player's hop up or down a ledge, which locks them meanwhile. */
+void ledge_start(Field *f, Vector landing);
+
 /* A coordinate of -1 stays as it is. */
 enum { KEEP_COORDINATE = -1 };
 void easing_start(Field *f, Node actor, Vector goal, int32_t frames);

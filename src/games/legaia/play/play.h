@@ -1,0 +1,17 @@
+/* The parts of Legaia's Play, and the verbs that go with it. game/play.h has their contracts. */
+#pragma once
+
+#include "games/legaia/state/field.h"
+
+/* pilot.c */
+void pilot_start(Field *f, Aim aim);
+WalkOutcome pilot_outcome(const Machine *machine, Obstacle *obstacle);
+
+/* Whether a context has no place to walk to, as an object has none without its map. */
+bool pilot_needs_no_walk(const Field *f, Node node);
+
+/* shop.c */
+bool shop_buy(Machine *machine, const VerbArgs *args, Error *error);
+bool bag_give_verb(Machine *machine, const VerbArgs *args, Error *error);
+bool bag_take_verb(Machine *machine, const VerbArgs *args, Error *error);
+int64_t bag_held(const Machine *machine, int64_t item);
