@@ -22,6 +22,14 @@ uint32_t utf8_next(const char **cursor)
     return character;
 }
 
+uint32_t utf8_plain_mark(uint32_t character)
+{
+    if (character >= 0x2010 && character <= 0x2015) return '-';
+    if (character >= 0x2018 && character <= 0x201B) return '\'';
+    if (character >= 0x201C && character <= 0x201F) return '"';
+    return character == 0xA0 || character == 0x202F || character == 0x3000 ? ' ' : character;
+}
+
 bool utf8_is_valid(const char *string)
 {
     for (const char *start; *(start = string);)

@@ -8,6 +8,9 @@ enum { UTF8_REPLACEMENT = 0xFFFD };
 /* Returns the character at `*cursor` and moves past it. A malformed byte gives UTF8_REPLACEMENT. */
 uint32_t utf8_next(const char **cursor);
 
+/* The ASCII quote, dash or space for which a word processor has put this character; or else the same. */
+uint32_t utf8_plain_mark(uint32_t character);
+
 bool utf8_is_valid(const char *string);
 void utf8_add(Text *text, uint32_t character);
 

@@ -17,6 +17,10 @@ typedef struct {
     int64_t old, new;
 } Scope;
 
+/* Whether the game would read this word as hex where an address is wanted. A number with fewer digits than an
+ * address has is refused there, and one with more is decimal, as all others are. */
+bool could_be_bare_address(const Program *program, const char *word);
+
 /* NULL on an error. */
 Expr *expr_parse(const Machine *machine, const char *text, Error *error);
 

@@ -68,8 +68,32 @@ static AnchorResult ask_game(const Program *program, const char *text, Anchor *a
     return game->parse_anchor ? game->parse_anchor(program, text, anchor, error) : ANCHOR_ABSENT;
 }
 
+/* Where the records share a space, a number is an address in it, as it is in any other command. */
+static bool starts_with_address(const Program *program, int scene, const char *text)
+{
+    Lexer lexer = lexer_open(text, IGNORED);
+    bool is_number = lexer.token.kind == TOKEN_NUMBER;
+    Word word = lexer_dotted(&lexer);
+    return program->type->has_bare_addresses && !strchr(text, ':') &&
+           (is_number || (could_be_bare_address(program, word.chars) &&
+                          !symbols_named(&program->symbols, KIND_CODE, word.chars, scene) &&
+                          scene_find_record(program_scene(program, scene), word.chars) == NOWHERE));
+}
+
+static bool parse_address(const Scope *scope, const char *text, Anchor *anchor, Error *error)
+{
+    int64_t address = 0;
+    if (!expr_value_of(scope, KIND_CODE, text, &address, error)) return false;
+    if (!scene_locate(program_scene(scope->machine->program, anchor->at.scene), address, &anchor->at))
+        return fail(error, "no script can be at %s", text);
+    *anchor = (Anchor){anchor->at, anchor->at.pc, false, ""};
+    return true;
+}
+
 static bool parse_in_scene(const Scope *scope, Location here, const char *text, Anchor *anchor, Error *error)
 {
+    if (starts_with_address(scope->machine->program, anchor->at.scene, text))
+        return parse_address(scope, text, anchor, error);
     AnchorResult own = ask_game(scope->machine->program, text, anchor, error);
     if (own == ANCHOR_WRONG) return false;
 
@@ -116,7 +140,7 @@ bool anchor_parse(const Scope *scope, Location here, const char *text, Anchor *a
     int64_t address = 0;
     *anchor = (Anchor){0};
     if (*text == '*')
-        return expr_value_of(scope, KIND_NUMBER, text + 1, &address, error) &&
+        return expr_value_of(scope, KIND_CODE, text + 1, &address, error) &&
                locate_address(scope->machine, address, &anchor->at, error);
     if (!location_take_scene(scope->machine, &text, &anchor->at.scene, error)) return false;
     if (anchor->at.scene == NOWHERE)

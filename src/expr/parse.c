@@ -2,6 +2,14 @@
 #include "expr/tree.h"
 #include "source/lexer.h"
 
+/* A word of hex digits with no 0x, in a game that writes its addresses so. What it means is known only once its
+ * place in the expression is. */
+typedef struct {
+    int node;
+    Word word;
+    bool is_address;
+} BareWord;
+
 typedef struct {
     Lexer lexer;
     const Machine *machine;
@@ -9,6 +17,7 @@ typedef struct {
     int depth;
     Kind expected; /* names of this kind are numbers here */
     bool in_bulk;
+    ARRAY(BareWord) bare;
 } Parser;
 
 static int parse_conditional(Parser *parser);
@@ -48,13 +57,62 @@ static int add_span(Parser *parser, const Variable *variable, const StructType *
     return index;
 }
 
+bool could_be_bare_address(const Program *program, const char *word)
+{
+    size_t length = strspn(word, "0123456789abcdefABCDEF");
+    return program->type->has_bare_addresses && length && length <= (size_t)program->type->address_digits &&
+           !word[length];
+}
+
+static int add_number(Parser *parser, int64_t value, const char *spelling, size_t length)
+{
+    BareWord bare = {add_leaf(parser, EXPR_NUMBER, value)};
+    FORMAT(bare.word.chars, "%.*s", (int)length, spelling);
+    if (could_be_bare_address(parser->machine->program, bare.word.chars)) array_push(&parser->bare, bare);
+    return bare.node;
+}
+
+/* An address is wanted at this node, which is returned. In a sum, it comes first. */
+static int as_address(Parser *parser, int index)
+{
+    if (index == NO_OPERAND) return index;
+    ExprNode *node = &parser->expr->nodes.items[index];
+    if (node->kind == EXPR_CONDITIONAL)
+        return as_address(parser, node->operands[1]) == NO_OPERAND || as_address(parser, node->operands[2]) == NO_OPERAND ? NO_OPERAND : index;
+    const ExprNode *first = node;
+    while (first->kind == EXPR_ADD || first->kind == EXPR_SUBTRACT)
+        first = &parser->expr->nodes.items[first->operands[0]];
+
+    array_each (bare, &parser->bare) {
+        if (&parser->expr->nodes.items[bare->node] != first) continue;
+        const char *word = bare->word.chars;
+        size_t digits = strspn(word, "0123456789");
+        bare->is_address = word[digits] || digits == (size_t)parser->machine->program->type->address_digits;
+        if (bare->is_address)
+            parser->expr->nodes.items[bare->node].value = strtol(word, NULL, 16);
+        else if (first == node && node->value > 9)
+            return fail_with(NO_OPERAND, parser->lexer.error,
+                             "the address %s could be hex or decimal; write 0x%s, or 0x%llx", word, word,
+                             (unsigned long long)node->value);
+    }
+    return index;
+}
+
+static bool is_address(const Parser *parser, int index)
+{
+    const ExprNode *node = &parser->expr->nodes.items[index];
+    if (node->kind == EXPR_ADD) return is_address(parser, node->operands[0]);
+    return node->kind == EXPR_ADDRESS_OF ||
+           (node->kind == EXPR_SPAN && kind_class(node->variable->kind) == CLASS_ADDRESS);
+}
+
 static int parse_as(Parser *parser, Kind kind)
 {
     Kind outer = parser->expected;
     parser->expected = kind;
     int node = parse_conditional(parser);
     parser->expected = outer;
-    return node;
+    return kind_class(kind) == CLASS_ADDRESS ? as_address(parser, node) : node;
 }
 
 static const Symbol *find_symbol(const Parser *parser, Kind kind, const char *name)
@@ -70,7 +128,7 @@ static const Variable *memory_of_size(const Parser *parser, int size)
 
 static int parse_item(Parser *parser, const Variable *variable, const StructType *owner, int id);
 
-/* A bare address is typed as listings have it: in hex, perhaps after a `!`, or as [POINTER]. */
+/* A bare address is typed as listings have it: perhaps after a `!`, or as [POINTER]. */
 static int parse_index(Parser *parser, const Variable *variable)
 {
     if (!variable_is_memory(variable))
@@ -81,16 +139,7 @@ static int parse_index(Parser *parser, const Variable *variable)
         return parse_item(parser, memory_of_size(parser, parser->machine->program->type->address_digits / 2),
                           NULL, NO_OPERAND);
     lexer_accept(lexer, "!");
-
-    char name[WORD_LIMIT];
-    FORMAT(name, "%.*s", (int)lexer->token.length, lexer->token.start);
-    int64_t address = 0;
-    if (find_symbol(parser, KIND_VARIABLE, name) || !lexer_accept_hex(lexer, &address))
-        return parse_as(parser, KIND_VARIABLE);
-    int base = add_leaf(parser, EXPR_NUMBER, address);
-    if (base == NO_OPERAND || !lexer_accept(lexer, "+")) return base;
-    int distance = parse_as(parser, KIND_NUMBER);
-    return distance == NO_OPERAND ? distance : add_node(parser, EXPR_ADD, base, distance, NO_OPERAND);
+    return parse_as(parser, KIND_VARIABLE);
 }
 
 /* What may follow a variable's name: [N], [A..B] or [*]. An array with none of them is whole. */
@@ -227,16 +276,26 @@ static int parse_name(Parser *parser)
 
     kinds_each (kind, parser->machine->program->symbols.kinds)
         if ((symbol = find_symbol(parser, *kind, name))) return parse_symbol(parser, symbol);
-    return unknown_name(parser, name);
+    return could_be_bare_address(parser->machine->program, name) ? add_number(parser, 0, name, strlen(name))
+                                                                  : unknown_name(parser, name);
+}
+
+/* A word with letters in it is no number, unless it has turned out to be an address. */
+static bool check_bare_words(Parser *parser)
+{
+    array_each (bare, &parser->bare)
+        if (!bare->is_address && bare->word.chars[strspn(bare->word.chars, "0123456789")])
+            return unknown_name(parser, bare->word.chars) != NO_OPERAND;
+    return true;
 }
 
 static int parse_primary(Parser *parser)
 {
     Lexer *lexer = &parser->lexer;
     if (lexer->token.kind == TOKEN_NUMBER) {
-        int64_t value = lexer->token.value;
+        Token token = lexer->token;
         lexer_advance(lexer);
-        return add_leaf(parser, EXPR_NUMBER, value);
+        return add_number(parser, token.value, token.start, token.length);
     }
     if (!lexer_accept(lexer, "(")) return parse_name(parser);
     int inner = parse_conditional(parser);
@@ -247,7 +306,7 @@ static int parse_unary(Parser *parser);
 
 static int parse_prefixed(Parser *parser, ExprKind kind)
 {
-    int operand = parse_unary(parser);
+    int operand = kind == EXPR_SPAN ? as_address(parser, parse_unary(parser)) : parse_unary(parser);
     if (operand == NO_OPERAND) return operand;
     if (kind == EXPR_SPAN)
         return add_span(parser, memory_of_size(parser, 1), NULL, NO_OPERAND, operand, NO_OPERAND);
@@ -278,6 +337,15 @@ static int parse_unary(Parser *parser)
     return node;
 }
 
+/* What is compared with an address is one too. */
+static int add_operation(Parser *parser, ExprKind kind, int left, int right)
+{
+    bool compares = kind >= EXPR_LESS && kind <= EXPR_UNEQUAL;
+    if (compares && is_address(parser, left)) right = as_address(parser, right);
+    else if (compares && is_address(parser, right)) left = as_address(parser, left);
+    return left == NO_OPERAND || right == NO_OPERAND ? NO_OPERAND : add_node(parser, kind, left, right, NO_OPERAND);
+}
+
 #define OPERATOR_ROW(constant, sign, precedence) {sign, constant, precedence},
 
 static int parse_binary(Parser *parser, int lowest)
@@ -295,7 +363,7 @@ static int parse_binary(Parser *parser, int lowest)
             i++;
         if (i == COUNT(operators)) break;
         int right = parse_binary(parser, operators[i].precedence + 1);
-        left = right == NO_OPERAND ? right : add_node(parser, operators[i].kind, left, right, NO_OPERAND);
+        left = right == NO_OPERAND ? right : add_operation(parser, operators[i].kind, left, right);
     }
     return left;
 }
@@ -333,8 +401,10 @@ Expr *expr_parse_as(const Scope *scope, Kind kind, const char *text, Error *erro
     Expr *expr = allocate(1, sizeof *expr);
     expr->text = copy_string(text);
     Parser parser = {lexer_open(expr->text, error), scope->machine, expr, 0, kind, scope->in_bulk};
-    expr->root = parse_conditional(&parser);
-    if (expr->root != NO_OPERAND) {
+    expr->root = parse_as(&parser, kind);
+    bool is_parsed = expr->root != NO_OPERAND && check_bare_words(&parser);
+    array_free(&parser.bare);
+    if (is_parsed) {
         pass_echoed_name(&parser);
         if (lexer_sees(&parser.lexer, "="))
             error_set(error, "`=` does not compare; write `==`");

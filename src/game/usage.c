@@ -20,6 +20,7 @@ static const struct {
     {"WHAT...",       ARG_REST, HOLDS_LOCATION},
     {"WHICH...",      ARG_REST, HOLDS_QUERY_ID},
     {"ARGS...",       ARG_REST, HOLDS_FILES},
+    {"SIDES...",      ARG_REST, HOLDS_FILES},
     {"TOPIC...",      ARG_REST, HOLDS_TOPIC},
     {"MNEMONIC...",   ARG_REST, HOLDS_MNEMONIC},
     {"ASSIGNMENT...", ARG_REST, HOLDS_EXPRESSION},

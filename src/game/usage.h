@@ -21,7 +21,7 @@ typedef enum {
     ARG_REMARK, /* the rest of the line, even past a # */
 } ArgType;
 
-/* What a word, or the rest of a line, holds. It matters only to completion. */
+/* What a word, or the rest of a line, holds. It matters to completion, and to what # means. */
 typedef enum {
     HOLDS_ANYTHING,
     HOLDS_FILES,

@@ -34,73 +34,10 @@ bool arg_count(const Args *args, const char *name, int64_t otherwise, int64_t mo
                              : fail(error, "%s must be from 1 to %lld", name, (long long)most);
 }
 
-static bool is_protected(const char *at)
-{
-    return at[0] == '\\' && at[1] && strchr(" \"'\\", at[1]);
-}
-
-size_t word_length(const char *text)
-{
-    const char *at = text;
-    char quote = 0;
-    for (int depth = 0; *at && (quote || depth > 0 || !strchr(" \t", *at)); at++) {
-        if (is_protected(at))
-            at++;
-        else if (quote)
-            quote = (char)(*at == quote ? 0 : quote);
-        else if (*at == '"' || (*at == '\'' && at == text))
-            quote = *at;
-        else
-            depth += (*at == '[' || *at == '(') - (*at == ']' || *at == ')');
-    }
-    return (size_t)(at - text);
-}
-
-/* As in the shell, ~/ at the start is the home folder, unless it is in quotes. */
-static char *unquote(const char *word, size_t length)
-{
-    Text text = {0};
-    char quote = *word == '\'' ? '\'' : '"';
-    const char *home = starts_with(word, "~/") ? getenv("HOME") : NULL;
-    if (home) text_add(&text, home);
-    for (size_t i = home ? 1 : 0; i < length; i++) {
-        if (is_protected(word + i))
-            text_add_char(&text, word[++i]);
-        else if (word[i] != quote)
-            text_add_char(&text, word[i]);
-    }
-    return text_take(&text);
-}
-
-StringList split_words(const char *text)
-{
-    StringList words = {0};
-    for (size_t length; (length = word_length(text = skip_spaces(text))); text += length)
-        array_push(&words, unquote(text, length));
-    return words;
-}
-
-void add_quoted_word(Text *text, const char *word)
-{
-    bool plain = *word && *word != '~' && !strpbrk(word, " \t\"'\\(") && word_length(word) == strlen(word);
-    if (!plain) text_add_char(text, '"');
-    for (; *word; word++) {
-        if (*word == '"' || *word == '\\') text_add_char(text, '\\');
-        text_add_char(text, *word);
-    }
-    if (!plain) text_add_char(text, '"');
-}
-
-/* Where addresses are written in plain hex, so is an argument that is one. */
+/* Where addresses are written in plain hex, one may have its bank in front, as a location does. */
 static bool evaluate_in(const Scope *scope, Kind kind, const char *text, int64_t *value, Error *error)
 {
-    const Program *program = scope->machine->program;
-    bool is_bare = kind == KIND_VARIABLE && program->type->has_bare_addresses;
-    Lexer lexer = lexer_open(text, error);
-    if (is_bare && strlen(text) == (size_t)program->type->address_digits &&
-        !symbols_named(&program->symbols, kind, text, EVERY_SCENE) && lexer_accept_hex(&lexer, value) &&
-        lexer.token.kind == TOKEN_END)
-        return true;
+    bool is_bare = kind_class(kind) == CLASS_ADDRESS && scope->machine->program->type->has_bare_addresses;
     if (!is_bare || !strchr(text, ':') || strchr(text, '?'))
         return expr_value_of(scope, kind, text, value, error);
 
@@ -211,7 +148,9 @@ static size_t value_length(Args *args, const Arg *taker, const char *text)
 static bool misused(const Args *args, Error *error, const char *problem, const char *word, size_t length)
 {
     const Command *command = args->command;
-    return fail(error, "%s %.*s; usage: %s%s%s", problem, (int)MIN(length, 80), word, command->name,
+    bool follows_file = args->last && args->last->is.type == ARG_FILE && same(problem, "unexpected") && *word != '-';
+    return fail(error, "%s %.*s; %susage: %s%s%s", problem, (int)MIN(length, 80), word,
+                follows_file ? "put a name that has spaces in quotes; " : "", command->name,
                 command->usage[0] ? " " : "", command->usage);
 }
 
@@ -231,9 +170,10 @@ bool args_match(Args *args, const char *text, Error *error)
         } else if (!taker) {
             taker = next_positional(args, &cursor, text, length);
             bool is_gdb_format = taker && taker->is.type == ARG_NUMBER && *text == '/';
+            bool fits = (taker && !is_gdb_format && (takes_rest(taker) || !starts_with(text, "--"))) ||
+                        misused(args, error, "unexpected", text, length);
             args->last = NULL;
-            if (!taker || is_gdb_format || (starts_with(text, "--") && !takes_rest(taker)))
-                return misused(args, error, "unexpected", text, length);
+            if (!fits) return false;
         }
         if (taker->given) return misused(args, error, "repeated", taker->is.name, strlen(taker->is.name));
         length = value_length(args, taker, text);
@@ -250,6 +190,7 @@ bool args_match(Args *args, const char *text, Error *error)
 bool args_parse(Args *args, const Debugger *debugger, const char *text, Error *error)
 {
     if (!args_match(args, text, error)) return false;
+    if (args->last && args->last->is.type != ARG_REMARK && !words_are_whole(text, error)) return false;
     for (Arg *each = args->items; each < args->items + args->count; each++)
         if (each->given && !convert(each, debugger, args->in_bulk, error)) return false;
     return true;

@@ -14,4 +14,5 @@ core_sources += files(
   'running.c',
   'session.c',
   'values.c',
+  'words.c',
 )

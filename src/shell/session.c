@@ -184,13 +184,17 @@ bool line_is_blank(const char *line)
     return *line == '\0' || *line == '#' || *line == ';' || *line == '\x1A';
 }
 
-/* A # after a space starts a comment, unless it is inside quotes. The caller frees the copy. */
-static char *without_comment(const char *line)
+/* Whether the line's command takes the name of a file, or words to look for. */
+static bool takes_names(const Session *session, const char *line)
 {
-    const char *start = skip_spaces(line), *end = start;
-    for (const char *word; *(word = skip_spaces(end)) && *word != '#';)
-        end = word + word_length(word);
-    return copy_chars(start, (size_t)(end - start));
+    const char *rest = NULL;
+    const Command *command = strchr(line, '#') ? session_find_command(session, line, &rest, IGNORED) : NULL;
+    Parameter parameters[ARGS_LIMIT];
+    for (size_t i = command ? usage_parameters(command->usage, parameters) : 0; i--;)
+        if (parameters[i].type == ARG_FILE || parameters[i].holds == HOLDS_FILES ||
+            parameters[i].holds == HOLDS_QUERY_ID)
+            return true;
+    return false;
 }
 
 static bool takes_remark(const Command *command)
@@ -229,7 +233,7 @@ Reply session_execute(Session *session, const char *line)
     } else if (session->nesting >= NESTING_LIMIT) {
         error_set(&reply.error, "commands may run commands %d deep", NESTING_LIMIT);
     } else {
-        SCOPED char *typed = with_plain_spaces(line), *command = without_comment(typed);
+        SCOPED char *typed = with_plain_spaces(line), *command = without_comment(typed, takes_names(session, typed));
         size_t inputs = session->inputs.count;
         session->nesting++;
         reply.ok = dispatch(session, command, typed, &reply);

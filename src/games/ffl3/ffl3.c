@@ -50,24 +50,21 @@ static bool locate(const Scene *scene, int64_t bank, int64_t address, Anchor *an
     return true;
 }
 
-/* 5dcf or 0c:5dcf; or a name from a symbol file, which may have dots. */
+/* 0c:5dcf; or a name from a symbol file, which may have dots. */
 static AnchorResult parse_anchor(const Program *program, const char *text, Anchor *anchor, Error *error)
 {
     const Scene *scene = program_scene(program, anchor->at.scene);
     const Symbol *name = symbols_named(&program->symbols, KIND_CODE, text, scene->index);
     if (name && locate(scene, NOWHERE, name->id, anchor)) return ANCHOR_FOUND;
 
-    Lexer lexer = lexer_open(text, error), ahead = lexer;
+    if (!strchr(text, ':')) return ANCHOR_ABSENT;
+
+    Lexer lexer = lexer_open(text, error);
     int64_t bank = NOWHERE, address = 0;
-    lexer_advance(&ahead);
-    if (lexer_accept(&ahead, ":")) {
-        if (!lexer_accept_hex(&lexer, &bank)) bank = NOWHERE;
-        lexer = ahead;
-    }
-    if (lexer_accept_hex(&lexer, &address) && lexer.token.kind == TOKEN_END &&
+    if (!lexer_accept_hex(&lexer, &bank)) lexer_advance(&lexer);
+    if (lexer_accept(&lexer, ":") && lexer_accept_hex(&lexer, &address) && lexer.token.kind == TOKEN_END &&
         locate(scene, bank, address, anchor))
         return ANCHOR_FOUND;
-    if (!strchr(text, ':')) return ANCHOR_ABSENT;
     return fail_with(ANCHOR_WRONG, error, "no script can be at %s", text);
 }
 
@@ -77,7 +74,7 @@ const Game ffl3_game = {
     .machines = &acc24_machines,
     .verbs = acc24_verbs,
     .parse_anchor = parse_anchor,
-    .location_help = "0c:5dcf         a bank and an address, in hex\n",
+    .location_help = "5dcf, 0c:5dcf   an address in hex, with or without its bank\n",
     .expression_help = "byte[c947]      memory as the listing writes it; also word and long\n"
                        "acc, arg        the registers; `info variables` lists them\n",
     .disassemble = acc24_disassemble,

@@ -15,7 +15,7 @@ const Variable acc24_registers[] = {
     HEX("cmp",    REG_CMP,   1, "0 in an assignment, 1 in an `if`, and then the last comparer's code"),
     HEX("left",   REG_LEFT,  3, "the left side of the comparison"),
     HEX("sign",   REG_SIGN,  1, "bit 7 is the sign of the last product or quotient"),
-    HEX("sp",     REG_SP,    2, "the first free byte of the stack of return addresses"),
+    {"sp", REG_SP, 2, false, KIND_VARIABLE, "the first free byte of the stack of return addresses"},
     HEX("rng",    REG_RNG,   1, "the random generator's state"),
     HEX("frame_counter", REG_FRAME, 1, "the game's count of frames, an input to the generator"),
     HEX("tmp",    REG_TMP,   1, "the interpreter's scratch byte"),
@@ -24,8 +24,8 @@ const Variable acc24_registers[] = {
 
 static const Variable context_fields[] = {
     PRIVATE("pc",       pc,             KIND_CODE, "the command that is due or under way", .is_pc = true),
-    PRIVATE("cpu_pc",   cpu.pc,         KIND_HEX, "the processor's next instruction, in a native routine"),
-    PRIVATE("cpu_sp",   cpu.sp,         KIND_HEX, "the processor's stack pointer"),
+    PRIVATE("cpu_pc",   cpu.pc,         KIND_NATIVE, "the processor's next instruction, in a native routine"),
+    PRIVATE("cpu_sp",   cpu.sp,         KIND_VARIABLE, "the processor's stack pointer"),
     PRIVATE("cpu_af",   cpu.r[SM83_AF], KIND_HEX, "the processor's A and flags"),
     PRIVATE("cpu_bc",   cpu.r[SM83_BC], KIND_HEX, "the processor's B and C"),
     PRIVATE("cpu_de",   cpu.r[SM83_DE], KIND_HEX, "the processor's D and E"),
