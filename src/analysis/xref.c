@@ -1,10 +1,13 @@
 #include "analysis/xref.h"
 
-#include "base/match.h"
+#include "base/utf8.h"
+
+#include <wctype.h>
 
 typedef struct {
     const Query *query;
     XrefSiteList *sites;
+    XrefScope *scope;
     bool can_begin[UINT8_MAX + 1]; /* by byte: some pattern starts with it */
 } SiteSearch;
 
@@ -13,6 +16,18 @@ void query_free(Query *query)
     free(query->words);
     array_free(&query->forms);
     array_free(&query->patterns);
+    array_free(&query->flags);
+}
+
+static void widen_scope(XrefScope *scope, const SceneIndex *indexed)
+{
+    scope->scenes++;
+    for (size_t i = 0; i < indexed->records.count; i++) {
+        bool is_broken = program_record_at(indexed->program, indexed->scene, (int)i)->problem;
+        array_each (instruction, &indexed->records.items[i].reached)
+            is_broken |= !instruction->mnemonic || instruction->invalid;
+        scope->broken_records += is_broken;
+    }
 }
 
 static void add_site(const SiteSearch *search, XrefSite site)
@@ -35,8 +50,15 @@ static void add_instruction(const SiteSearch *search, const SceneIndex *indexed,
     add_usage(search, indexed, &usage);
 }
 
-static bool query_wants(const Query *query, const Reference *reference)
+static bool query_wants(const Query *query, const Usage *usage)
 {
+    const Reference *reference = &usage->reference;
+    array_each (flags, &query->flags)
+        if (reference->kind == flags->kind &&
+            reference_covers(reference, flags->id, flags->id + flags->more) &&
+            (flags->owner == NO_CONTEXT ||
+             (reference->owner == flags->owner && usage->at.scene == query->owners_scene)))
+            return true;
     if (reference->kind != query->kind) return false;
     if (query->words && reference->name.size)
         return reference->name.size == strlen(query->words) &&
@@ -45,9 +67,9 @@ static bool query_wants(const Query *query, const Reference *reference)
            (query->owner == NO_CONTEXT || reference->owner == NO_CONTEXT || reference->owner == query->owner);
 }
 
-static SiteSearch search_new(const Query *query, XrefSiteList *sites)
+static SiteSearch search_new(const Query *query, XrefSiteList *sites, XrefScope *scope)
 {
-    SiteSearch search = {query, sites};
+    SiteSearch search = {query, sites, scope};
     array_each (pattern, &query->patterns)
         for (unsigned byte = 0; byte <= UINT8_MAX; byte++)
             search.can_begin[byte] |= !((byte ^ pattern->bytes[0]) & pattern->mask[0]);
@@ -79,25 +101,43 @@ static void search_instructions(const SiteSearch *search, const SceneIndex *inde
     }
 }
 
+/* Appends text as it is searched: in lower case, with the marks of a keyboard, single spaces and no double
+ * quotes. */
+static void add_folded(Text *folded, const char *string)
+{
+    enum { ELLIPSIS = 0x2026, FULL_WIDTH_FIRST = 0xFF01, FULL_WIDTH_LAST = 0xFF5E };
+    while (*string) {
+        uint32_t character = utf8_plain_mark(utf8_next(&string));
+        if (character >= FULL_WIDTH_FIRST && character <= FULL_WIDTH_LAST)
+            character -= FULL_WIDTH_FIRST - '!';
+        if (character == '\n') character = ' ';
+        if (character == '"' || (character == ' ' && folded->count && *array_last(folded) == ' ')) continue;
+        if (character == ELLIPSIS)
+            text_add(folded, "...");
+        else
+            utf8_add(folded, (uint32_t)towlower((wint_t)character));
+    }
+}
+
 /* Words may run from one line of a page to the next. The site is the line on which they begin. */
 static void search_dialogue(const SiteSearch *search, const SceneIndex *indexed, const Code *code)
 {
     const InstructionList *reached = &indexed->records.items[code->record].reached;
-    const char *words = search->query->words ? search->query->words : "";
-    SCOPED Text page = {0};
+    SCOPED Text words = {0}, page = {0}, shown = {0};
     SCOPED IntList ends = {0};
+    add_folded(&words, search->query->words ? search->query->words : "");
     for (size_t first = 0; first < reached->count; first += ends.count) {
         text_truncate(&page, 0);
         ends.count = 0;
         for (size_t i = first; i < reached->count && (i == first || reached->items[i].passive); i++) {
+            text_truncate(&shown, 0);
             if (reached->items[i].mnemonic)
-                code->program->game->analysis->dialogue(code, &reached->items[i], &page);
+                code->program->game->analysis->dialogue(code, &reached->items[i], &shown);
+            add_folded(&page, text_string(&shown));
             array_push(&ends, (int)page.count);
         }
-        for (char *c = page.items; c && (c = strchr(c, '\n'));)
-            *c = ' ';
         size_t line = 0;
-        for (const char *at = text_string(&page); *at && (at = find_any_case(at, words));
+        for (const char *at = text_string(&page); *at && (at = strstr(at, text_string(&words)));
              at = page.items + ends.items[line]) {
             while (page.items + ends.items[line] <= at)
                 line++;
@@ -132,9 +172,9 @@ static void search_scene(void *data, const SceneIndex *indexed)
     const SiteSearch *search = data;
     const Query *query = search->query;
     size_t first_site = search->sites->count;
+    widen_scope(search->scope, indexed);
     array_each (usage, &indexed->usages)
-        if (query->type == QUERY_ID && query_wants(query, &usage->reference))
-            add_usage(search, indexed, usage);
+        if (query->type == QUERY_ID && query_wants(query, usage)) add_usage(search, indexed, usage);
     for (int record = 0; record < (int)indexed->records.count && query->type != QUERY_ID; record++) {
         Code code = program_code(indexed->program, indexed->scene, record);
         if (query->type != QUERY_WORDS)
@@ -149,7 +189,7 @@ static void search_engine(const SiteSearch *search, const Program *program)
 {
     SCOPED UsageList usages = engine_usages(program, NOWHERE);
     array_each (usage, &usages)
-        if (query_wants(search->query, &usage->reference))
+        if (query_wants(search->query, usage))
             add_site(search, (XrefSite){*usage, .startable = STARTABLE_YES, .entry = NOWHERE});
 }
 
@@ -183,10 +223,10 @@ static void put_menus_last(XrefSiteList *sites)
     array_push_all(sites, &menus);
 }
 
-bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress,
-               Error *error)
+bool xref_find(Program *program, const Query *query, XrefSiteList *sites, XrefScope *scope,
+               const Progress *progress, Error *error)
 {
-    SiteSearch search = search_new(query, sites);
+    SiteSearch search = search_new(query, sites, scope);
     if (!index_visit(program, query->scene, search_scene, &search, progress, error)) return false;
     if (query->type == QUERY_ID) search_engine(&search, program);
     if (query->bytewise && query->scene == NOWHERE && !search_assets(&search, program, progress, error))
@@ -201,6 +241,7 @@ typedef struct {
     Kind kind;
     bool *used;
     size_t count;
+    XrefScope *scope;
 } Marking;
 
 /* Clearing the whole bank is no use of any one flag. */
@@ -216,13 +257,15 @@ static void mark_usages(const Marking *marking, const UsageList *usages)
 
 static void mark_scene(void *data, const SceneIndex *indexed)
 {
-    mark_usages(data, &indexed->usages);
+    const Marking *marking = data;
+    widen_scope(marking->scope, indexed);
+    mark_usages(marking, &indexed->usages);
 }
 
-bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const Progress *progress,
-                    Error *error)
+bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, XrefScope *scope,
+                    const Progress *progress, Error *error)
 {
-    Marking marking = {kind, memset(used, 0, count * sizeof *used), count};
+    Marking marking = {kind, memset(used, 0, count * sizeof *used), count, scope};
     SCOPED UsageList engine = engine_usages(program, NOWHERE);
     mark_usages(&marking, &engine);
     return index_visit(program, NOWHERE, mark_scene, &marking, progress, error);

@@ -17,6 +17,8 @@ typedef struct {
     char *words;          /* of dialogue, or a scene's name in place of its number */
     FormList forms;       /* empty for every form */
     PatternList patterns; /* what QUERY_BYTES and `bytewise` look for */
+    ReferenceList flags;  /* those that lie in the addresses that are asked for */
+    int owners_scene;     /* in which the contexts of those flags are */
     bool bytewise;        /* also list the patterns wherever else they occur, code or not */
 } Query;
 
@@ -32,13 +34,19 @@ typedef struct {
 
 typedef ARRAY(XrefSite) XrefSiteList;
 
+/* How much was searched. */
+typedef struct {
+    size_t scenes;
+    size_t broken_records; /* damaged, or with bytes that are no instruction, past which flow is unknown */
+} XrefScope;
+
 void query_free(Query *query);
 
 /* Appends the sites in the game's order, and then those in developers' menus. It fails if the user cancels,
  * or past XREF_SITE_LIMIT. */
-bool xref_find(Program *program, const Query *query, XrefSiteList *sites, const Progress *progress,
-               Error *error);
+bool xref_find(Program *program, const Query *query, XrefSiteList *sites, XrefScope *scope,
+               const Progress *progress, Error *error);
 
 /* Marks which of the first `count` ids of a kind a script or the engine is known to use. */
-bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, const Progress *progress,
-                    Error *error);
+bool xref_mark_used(Program *program, Kind kind, bool *used, size_t count, XrefScope *scope,
+                    const Progress *progress, Error *error);

@@ -79,10 +79,27 @@ bool write_output(const char *text)
     return false;
 }
 
-static void emit(Batch *batch, Text *text)
+static void emit(Batch *batch, const char *text)
 {
-    if (!write_output(text_string(text))) batch->failed = batch->done = true;
-    array_free(text);
+    if (!write_output(text)) batch->failed = batch->done = true;
+}
+
+/* A terminal takes long over a long text. False if the user has cut it short. */
+static bool emit_in_pieces(Batch *batch, Text *text)
+{
+    enum { PIECE = 16 * 1024 };
+    interrupted = 0;
+    char *at = text->items;
+    for (char *end; at && *at && !interrupted && !ferror(stdout); at = end) {
+        end = at + strnlen(at, PIECE);
+        end += strcspn(end, "\n");
+        end += *end != '\0';
+        char next = *end;
+        *end = '\0';
+        emit(batch, at);
+        *end = next;
+    }
+    return !at || !*at || !interrupted;
 }
 
 static void finish_run(Batch *batch, Reply *reply)
@@ -92,9 +109,9 @@ static void finish_run(Batch *batch, Reply *reply)
             session_interrupt(batch->session, reply);
         else
             session_resume(batch->session, reply, RUN_BUDGET);
-        Text output = {0};
+        SCOPED Text output = {0};
         if (!batch->invocation->json) reply_drain_output(reply, &output);
-        if (output.count) emit(batch, &output);
+        if (output.count) emit(batch, output.items);
     }
 }
 
@@ -106,18 +123,18 @@ static void run_line(Batch *batch, const char *line, const char *file, int numbe
     serve_editor(batch->session, &reply, NULL, NULL);
     finish_run(batch, &reply);
 
-    Text text = {0}, warning = {0};
+    SCOPED Text text = {0}, warning = {0};
     if (batch->invocation->json) {
         SCOPED char *json = reply_json(&reply);
-        text_printf(&text, "%s\n", json);
+        emit(batch, json);
+        emit(batch, "\n");
     } else {
         text_add(&warning, json_get_text(reply.data, "warning"));
         json_object_del(reply.data, "warning"); /* standard output may be CSV or a graph */
         reply_show(&reply, &text);
+        if (!emit_in_pieces(batch, &text)) reply.ok = fail(&reply.error, "interrupted");
     }
-    emit(batch, &text);
     if (warning.count) complain(text_string(&warning));
-    array_free(&warning);
     if (!reply.ok && !batch->invocation->json) {
         if (file) error_locate_line(&reply.error, file, number, 0);
         complain(reply.error.message);

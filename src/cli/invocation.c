@@ -77,13 +77,28 @@ static bool take_word(Invocation *invocation, const Session *session, const Comm
     return true;
 }
 
+/* A command that opens its own files gets the options that say how, wherever they were written. */
+static bool pass_open_options(Invocation *invocation, const Command *command, Error *error)
+{
+    const OpenOptions *open = &invocation->open;
+    for (const Option *option = open_options; option->name; option++) {
+        const char *value = open_options_get(open, option);
+        if (!value || value == open->notes) continue;
+        if (!command_option_size(command, option->name))
+            return fail(error, "`%s` does not take %s; run it with -e on the opened game", command->name,
+                        option->name);
+        pass_to_command(invocation, option->name);
+        pass_to_command(invocation, value);
+    }
+    return true;
+}
+
 /* A wrong count of arguments is bad usage, and is found before any file is opened. */
-static bool check_shell_command(const Invocation *invocation, const Command *command, Error *error)
+static bool check_shell_command(Invocation *invocation, const Command *command, Error *error)
 {
     if (!invocation->opens_nothing && open_options_empty(&invocation->open))
         return fail(error, "usage: scenedbg %s FILE %s", command->name, command->usage);
-    if (invocation->opens_nothing && invocation->open.patches.count)
-        return fail(error, "`%s` does not take --patch; run it with -e on the patched game", command->name);
+    if (invocation->opens_nothing && !pass_open_options(invocation, command, error)) return false;
     SCOPED_BY(args_free) Args args = {.command = command};
     return args_match(&args, text_string(&invocation->shell_command) + strlen(command->name), error);
 }

@@ -224,14 +224,33 @@ static void show_backtrace(const json_t *data, Text *text)
 typedef struct {
     const Machine *machine;
     const char *glob;
-    json_t *rows;
-} CallFilter;
+    ARRAY(Call) calls;
+    size_t text_size;
+} CallRows;
 
 static void keep_call(void *data, const Call *call)
 {
-    CallFilter *filter = data;
-    if (!filter->glob || fnmatch(filter->glob, call->name, 0) == 0)
-        json_array_append_new(filter->rows, json_call(filter->machine, call));
+    CallRows *rows = data;
+    if (rows->text_size > REPLY_LIMIT / 2 || (rows->glob && fnmatch(rows->glob, call->name, 0) != 0)) return;
+    array_push(&rows->calls, *call);
+    if (!call->text) return;
+    array_last(&rows->calls)->text = copy_string(call->text);
+    rows->text_size += strlen(call->text);
+}
+
+static json_t *make_call_row(const void *source, size_t index)
+{
+    const CallRows *rows = source;
+    return json_call(rows->machine, &rows->calls.items[index]);
+}
+
+static void free_call_rows(void *source)
+{
+    CallRows *rows = source;
+    array_each (call, &rows->calls)
+        free(call->text);
+    array_free(&rows->calls);
+    free(rows);
 }
 
 static bool calls(Session *session, const Args *args, Reply *reply)
@@ -243,9 +262,23 @@ static bool calls(Session *session, const Args *args, Reply *reply)
     uint64_t last = (uint64_t)CLAMP(arg_number(args, "--to", INT64_MAX), 0, (int64_t)total),
              first = last - MIN(count, last) + 1;
 
-    CallFilter filter = {debugger->machine, arg_text(args, "GLOB"), json_put_array(reply->data, "calls")};
+    CallRows *source = allocate(1, sizeof *source);
+    *source = (CallRows){debugger->machine, arg_text(args, "GLOB")};
+    if (!recall_calls(debugger, first, last, keep_call, source, &session->progress, &reply->error) ||
+        (source->text_size > REPLY_LIMIT / 2 &&
+         !reply_fail(reply, "those calls hold too much text; ask for fewer"))) {
+        free_call_rows(source);
+        return false;
+    }
     reply_set(reply, "total", json_integer((json_int_t)total));
-    recall_calls(debugger, first, last, keep_call, &filter);
+    reply->rows = (Rows){
+        "calls",       "frame context:2 location call", NULL, source->calls.count, make_call_row, source,
+        free_call_rows};
+    if (!last) reply_say(reply, "There have been no engine calls.");
+    if (last && !source->calls.count && source->glob)
+        reply_say(reply, "None of calls %llu to %llu, of %llu in all, is called `%s`.",
+                  (unsigned long long)first, (unsigned long long)last, (unsigned long long)total,
+                  source->glob);
     if (first > 1 && !arg(args, "--last"))
         reply_say(reply, "These are calls %llu to %llu; `calls --to %llu` shows earlier ones.",
                   (unsigned long long)first, (unsigned long long)last, (unsigned long long)first - 1);
@@ -273,7 +306,6 @@ const Command info_commands[] = {
      "Show the scripts or subroutines in progress, innermost first."},
     {"calls", NULL, "[GLOB] [--last COUNT] [--to N]", calls, NULL, 0,
      "Show the engine-call log, or the calls whose names match.",
-     "It covers the last 10000 calls, or the last COUNT up to call N. Older calls are made again by replay.",
-     .table = {"calls", "frame context:2 location call"}},
+     "It covers the last 10000 calls, or the last COUNT up to call N. Older calls are made again by replay."},
     {0},
 };

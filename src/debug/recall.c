@@ -56,8 +56,9 @@ static void visit_call(void *data, const Event *event)
     if (visit->next > visit->last) machine_halt(visit->machine);
 }
 
-void recall_calls(Debugger *debugger, uint64_t first, uint64_t last,
-                  void (*visit)(void *data, const Call *call), void *data)
+bool recall_calls(Debugger *debugger, uint64_t first, uint64_t last,
+                  void (*visit)(void *data, const Call *call), void *data, const Progress *progress,
+                  Error *error)
 {
     Machine *machine = debugger->machine;
     History *history = &debugger->history;
@@ -67,7 +68,7 @@ void recall_calls(Debugger *debugger, uint64_t first, uint64_t last,
         if (call) visit(data, call);
         if (!call && replayable && first > history->checkpoints.items[0]->clock.calls) break;
     }
-    if (first > last) return;
+    if (first > last) return true;
 
     Snapshot *present = recall_leave(debugger);
     const Snapshot *from = history->checkpoints.items[0];
@@ -75,9 +76,16 @@ void recall_calls(Debugger *debugger, uint64_t first, uint64_t last,
         if ((*checkpoint)->clock.calls < first) from = *checkpoint;
     snapshot_restore(from, machine);
     CallVisit state = {machine, first, last, visit, data};
-    history_replay(history, present->clock.moment, &(Observer){visit_call, &state, EVENT_BIT(EVENT_CALL)},
-                   UINT64_MAX);
+    bool ok = true;
+    for (bool going = true; going && machine->clock.moment < present->clock.moment;)
+        going =
+            (ok = progress_report(progress, "looking back", state.next - first, last + 1 - first, error)) &&
+            history_replay(history,
+                           MIN(present->clock.moment, machine->clock.moment + MOMENTS_BETWEEN_REPORTS),
+                           &(Observer){visit_call, &state, EVENT_BIT(EVENT_CALL)}, UINT64_MAX) &&
+            state.next <= last;
     recall_return(debugger, present);
+    return ok;
 }
 
 typedef struct {

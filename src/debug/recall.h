@@ -25,8 +25,9 @@ typedef struct {
 bool recall_search(Debugger *debugger, Search *search, uint64_t floor, uint64_t ceiling, Error *error);
 
 /* Visits engine calls `first` to `last`, by their ordinals, even those that have left the log's window. */
-void recall_calls(Debugger *debugger, uint64_t first, uint64_t last,
-                  void (*visit)(void *data, const Call *call), void *data);
+bool recall_calls(Debugger *debugger, uint64_t first, uint64_t last,
+                  void (*visit)(void *data, const Call *call), void *data, const Progress *progress,
+                  Error *error);
 
 typedef struct {
     Clock clock;

@@ -2,8 +2,8 @@
 #include "expr/tree.h"
 #include "source/lexer.h"
 
-/* A word of hex digits with no 0x, in a game that writes its addresses so. What it means is known only once its
- * place in the expression is. */
+/* A word of hex digits with no 0x, in a game that writes its addresses so. What it means is known only once
+ * its place in the expression is. */
 typedef struct {
     int node;
     Word word;
@@ -78,7 +78,10 @@ static int as_address(Parser *parser, int index)
     if (index == NO_OPERAND) return index;
     ExprNode *node = &parser->expr->nodes.items[index];
     if (node->kind == EXPR_CONDITIONAL)
-        return as_address(parser, node->operands[1]) == NO_OPERAND || as_address(parser, node->operands[2]) == NO_OPERAND ? NO_OPERAND : index;
+        return as_address(parser, node->operands[1]) == NO_OPERAND ||
+                       as_address(parser, node->operands[2]) == NO_OPERAND
+                   ? NO_OPERAND
+                   : index;
     const ExprNode *first = node;
     while (first->kind == EXPR_ADD || first->kind == EXPR_SUBTRACT)
         first = &parser->expr->nodes.items[first->operands[0]];
@@ -277,7 +280,7 @@ static int parse_name(Parser *parser)
     kinds_each (kind, parser->machine->program->symbols.kinds)
         if ((symbol = find_symbol(parser, *kind, name))) return parse_symbol(parser, symbol);
     return could_be_bare_address(parser->machine->program, name) ? add_number(parser, 0, name, strlen(name))
-                                                                  : unknown_name(parser, name);
+                                                                 : unknown_name(parser, name);
 }
 
 /* A word with letters in it is no number, unless it has turned out to be an address. */
@@ -341,9 +344,12 @@ static int parse_unary(Parser *parser)
 static int add_operation(Parser *parser, ExprKind kind, int left, int right)
 {
     bool compares = kind >= EXPR_LESS && kind <= EXPR_UNEQUAL;
-    if (compares && is_address(parser, left)) right = as_address(parser, right);
-    else if (compares && is_address(parser, right)) left = as_address(parser, left);
-    return left == NO_OPERAND || right == NO_OPERAND ? NO_OPERAND : add_node(parser, kind, left, right, NO_OPERAND);
+    if (compares && is_address(parser, left))
+        right = as_address(parser, right);
+    else if (compares && is_address(parser, right))
+        left = as_address(parser, left);
+    return left == NO_OPERAND || right == NO_OPERAND ? NO_OPERAND
+                                                     : add_node(parser, kind, left, right, NO_OPERAND);
 }
 
 #define OPERATOR_ROW(constant, sign, precedence) {sign, constant, precedence},

@@ -25,6 +25,9 @@ void option_add_value(const Option *option, Text *text);
 void option_set(const Option *option, const char *value, void *settings);
 void open_options_set(OpenOptions *options, const Option *option, const char *value);
 
+/* The option's value, or its first; empty if it takes none. NULL if it was not given. */
+const char *open_options_get(const OpenOptions *options, const Option *option);
+
 /* Takes a word that is no option: the file, and then the scene. */
 bool open_options_add_word(OpenOptions *options, const char *word, Error *error);
 

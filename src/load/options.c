@@ -68,6 +68,13 @@ void open_options_set(OpenOptions *options, const Option *option, const char *va
         option_set(option, value, options);
 }
 
+const char *open_options_get(const OpenOptions *options, const Option *option)
+{
+    const void *member = (const char *)options + option->member;
+    if (option->member == SETS(patches)) return options->patches.count ? options->patches.items[0] : NULL;
+    return option->value ? *(const char *const *)member : *(const bool *)member ? "" : NULL;
+}
+
 bool open_options_add_word(OpenOptions *options, const char *word, Error *error)
 {
     if (options->scene)

@@ -148,7 +148,8 @@ static size_t value_length(Args *args, const Arg *taker, const char *text)
 static bool misused(const Args *args, Error *error, const char *problem, const char *word, size_t length)
 {
     const Command *command = args->command;
-    bool follows_file = args->last && args->last->is.type == ARG_FILE && same(problem, "unexpected") && *word != '-';
+    bool follows_file =
+        args->last && args->last->is.type == ARG_FILE && same(problem, "unexpected") && *word != '-';
     return fail(error, "%s %.*s; %susage: %s%s%s", problem, (int)MIN(length, 80), word,
                 follows_file ? "put a name that has spaces in quotes; " : "", command->name,
                 command->usage[0] ? " " : "", command->usage);

@@ -4,8 +4,7 @@
 
 #include "debug/debugger.h"
 #include "game/usage.h"
-
-#include <jansson.h>
+#include "shell/rows.h"
 
 typedef struct Session Session;
 typedef struct Command Command;
@@ -67,6 +66,7 @@ typedef struct {
     Session *session;
     bool ok;
     json_t *data; /* an object; a "message" in it is shown after whatever the command's `show` writes */
+    Rows rows;    /* a further member of the data; as text, they come before all that */
     Error error;
     const Command *command;
     Want want;

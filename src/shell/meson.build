@@ -11,6 +11,7 @@ core_sources += files(
   'present.c',
   'query.c',
   'rescue.c',
+  'rows.c',
   'running.c',
   'session.c',
   'values.c',

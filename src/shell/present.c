@@ -2,10 +2,12 @@
 
 #include "base/utf8.h"
 #include "expr/location.h"
+#include "shell/session.h"
 
 json_t *json_text(const char *string)
 {
     if (!string) return json_null();
+    if (utf8_is_valid(string)) return json_string_nocheck(string);
     SCOPED Text valid = {0};
     while (*string)
         utf8_add(&valid, utf8_next(&string));
@@ -135,63 +137,6 @@ void show_joined(const char *heading, const json_t *strings, Text *text)
                     i + 1 == count ? "\n" : "");
 }
 
-static void add_cell(const json_t *value, Kind kind, Text *text)
-{
-    if (json_is_integer(value)) kind_add_number(text, kind, json_integer_value(value));
-    if (json_is_true(value)) text_add(text, "yes");
-    for (const char *c = json_string_value(value); c && *c; c++)
-        text_add_char(text, (char)(*c == '\n' ? ' ' : *c));
-    json_each (item, value) {
-        text_add(text, item_index ? " " : "");
-        add_cell(item, kind, text);
-    }
-}
-
-typedef struct {
-    char key[32];
-    KindInfo notation;
-    int width; /* 0 if every cell is empty */
-} Column;
-
-/* A null row is the heading. */
-static void add_row(const json_t *row, const Column *columns, size_t count, Text *text)
-{
-    for (const Column *column = columns; column < columns + count; column++) {
-        if (column->width == 0) continue;
-        size_t start = text->count;
-        add_cell(json_object_get(row, column->key), &column->notation, text);
-        for (const char *c = column->key; !row && *c; c++)
-            text_add_char(text, (char)(*c == '_' ? ' ' : *c));
-        text_add_spaces(text, column->width + 2 - utf8_width(text_string(text) + start));
-    }
-    while (text->count && text->items[text->count - 1] == ' ')
-        text_truncate(text, text->count - 1);
-    text_add_char(text, '\n');
-}
-
-void show_table(const json_t *rows, const char *keys, Text *text)
-{
-    Column columns[16];
-    size_t count = 0;
-    SCOPED Text cell = {0};
-    for (const char *at = keys; *at && count < COUNT(columns); at += strspn(at, " ")) {
-        size_t length = strcspn(at, " "), key_length = strcspn(at, ": ");
-        Column *column = &columns[count++];
-        *column = (Column){.notation.hex_digits = key_length < length ? at[key_length + 1] - '0' : 0};
-        FORMAT(column->key, "%.*s", (int)key_length, at);
-        json_each (row, rows) {
-            text_truncate(&cell, 0);
-            add_cell(json_object_get(row, column->key), &column->notation, &cell);
-            if (cell.count)
-                column->width = MAX(column->width, MAX((int)key_length, utf8_width(text_string(&cell))));
-        }
-        at += length;
-    }
-    if (json_array_size(rows)) add_row(NULL, columns, count, text);
-    json_each (row, rows)
-        add_row(row, columns, count, text);
-}
-
 void reply_set(Reply *reply, const char *key, json_t *value)
 {
     json_put(reply->data, key, value);
@@ -237,9 +182,30 @@ void reply_drain_output(Reply *reply, Text *text)
     json_object_del(reply->data, "output");
 }
 
-void reply_show(const Reply *reply, Text *text)
+static void drop_rows(Reply *reply)
+{
+    if (reply->rows.free_source) reply->rows.free_source(reply->rows.source);
+    reply->rows = (Rows){0};
+}
+
+typedef bool RowWriter(const Rows *rows, Text *text, const Progress *progress, Error *error);
+
+/* A failure leaves nothing of the reply but its error. */
+static bool add_rows(Reply *reply, RowWriter *write, Text *text)
+{
+    size_t start = text->count;
+    if (write(&reply->rows, text, &reply->session->progress, &reply->error)) return true;
+    text_truncate(text, start);
+    drop_rows(reply);
+    json_object_clear(reply->data);
+    return reply->ok = false;
+}
+
+void reply_show(Reply *reply, Text *text)
 {
     add_output(reply, text);
+    if (reply->rows.key)
+        add_rows(reply, json_object_get(reply->data, "csv") ? rows_add_csv : rows_add_table, text);
     SCOPED Text raw = {0};
     bool has_data = reply->ok || json_object_size(reply->data) > 0;
     const Command *command = has_data ? reply->command : NULL;
@@ -253,33 +219,50 @@ void reply_show(const Reply *reply, Text *text)
     utf8_add_printable(text, text_string(&raw));
 }
 
-char *reply_json(const Reply *reply)
+char *reply_json(Reply *reply)
 {
     json_auto_t *object = json_object();
     json_put(object, "ok", json_boolean(reply->ok));
     if (!reply->ok) json_put(object, "error", json_text(reply->error.message));
     if (reply->question) json_put(object, "question", json_text(reply->question));
-    json_object_update(object, reply->data);
-    return json_dumps(object, JSON_COMPACT | JSON_ENSURE_ASCII); /* ASCII holds no terminal controls */
+    if (!reply->rows.key) json_object_update(object, reply->data);
+    SCOPED Text text = {0};
+    text_add_json(&text, object);
+    if (!reply->rows.key) return text_take(&text);
+
+    /* The rows and the data take the place of its closing brace. */
+    text_truncate(&text, text.count - 1);
+    text_printf(&text, ",\"%s\":", reply->rows.key);
+    if (!add_rows(reply, rows_add_json, &text)) return reply_json(reply);
+    SCOPED Text data = {0};
+    text_add_json(&data, reply->data);
+    text_printf(&text, "%s%s", json_object_size(reply->data) ? "," : "", data.items + 1);
+    return text_take(&text);
 }
 
 void reply_free(Reply *reply)
 {
+    drop_rows(reply);
     json_decref(reply->data);
     free(reply->subject);
     free(reply->question);
     *reply = (Reply){0};
 }
 
+void reply_warn(Reply *reply, const char *line)
+{
+    const char *earlier = json_get_text(reply->data, "warning");
+    SCOPED char *lines = copy_formatted("%s%s%s", earlier, *earlier ? "\n" : "", line);
+    reply_set(reply, "warning", json_text(lines));
+}
+
 void reply_warn_of_damage(Reply *reply, const Program *program)
 {
-    if (!program->damaged.count) return;
-    Text warning = {0};
-    text_add(&warning, json_get_text(reply->data, "warning"));
+    SCOPED Text lines = {0};
     array_each (damage, &program->damaged) {
-        text_printf(&warning, "%s%s: ", warning.count ? "\n" : "", program->title);
-        damage_add_text(damage, &warning);
-        text_add(&warning, "; it is left out");
+        text_printf(&lines, "%s%s: ", lines.count ? "\n" : "", program->title);
+        damage_add_text(damage, &lines);
+        text_add(&lines, "; it is left out");
     }
-    reply_set(reply, "warning", json_take_text(&warning));
+    if (lines.count) reply_warn(reply, text_string(&lines));
 }

@@ -51,15 +51,15 @@ void show_site(const json_t *object, Text *text);
 /* Appends a line of the heading and the strings, unless there are none. */
 void show_joined(const char *heading, const json_t *strings, Text *text);
 
-/* Appends an array of objects as aligned columns under a heading. `keys` lists the columns, as in
- * "id:2 name state"; a digit after the colon asks for that many in hex. Empty columns are left out. */
-void show_table(const json_t *rows, const char *keys, Text *text);
+/* Adds a line to the reply's `warning`, which a batch keeps out of standard output. */
+void reply_warn(Reply *reply, const char *line);
 
 /* For a command that has read the whole game: names the damaged scenes in the reply's `warning`. */
 void reply_warn_of_damage(Reply *reply, const Program *program);
 
-/* Appends the reply as lines that are safe to send to a terminal. An error is not included. */
-void reply_show(const Reply *reply, Text *text);
+/* Appends the reply as lines that are safe to send to a terminal. An error is not included. This and
+ * reply_json make the reply's rows, so the machine must not have changed, and the reply may fail only now. */
+void reply_show(Reply *reply, Text *text);
 
 /* Adds a line to those that a run produces, emptying and freeing the text. */
 void reply_add_output(Reply *reply, Text *line);
@@ -68,5 +68,5 @@ void reply_add_output(Reply *reply, Text *line);
 void reply_drain_output(Reply *reply, Text *text);
 
 /* The reply as one line of JSON, with "ok" and any "error". The caller frees it. */
-char *reply_json(const Reply *reply);
+char *reply_json(Reply *reply);
 void reply_free(Reply *reply);

@@ -32,6 +32,52 @@ static bool parse_pattern(const char *text, PatternList *patterns, Error *error)
     return true;
 }
 
+/* Appends the flags of a bank that lie in the query's addresses. */
+static void add_flags_within(const Machine *machine, const Span *bank, Query *query)
+{
+    uint32_t start = 0;
+    if (!variable_is_bank(bank->variable) || !span_address(machine, bank, &start, IGNORED)) return;
+    int64_t first = MAX(query->first - start, 0) * 8, end = MIN((query->last + 1 - start) * 8, bank->count);
+    if (first < end)
+        array_push(&query->flags,
+                   (Reference){bank->variable->kind, USE_OTHER, (int32_t)first, (int32_t)(end - first - 1),
+                               bank->owner ? (int)bank->id : NO_CONTEXT});
+}
+
+/* Memory may have several addresses, and scripts use the one that the game's variables have. */
+static void unmirror(const Machine *machine, Query *query)
+{
+    const Variable *known = machine->type->variables;
+    uint32_t offset = 0, known_offset = 0, found = 0;
+    if (known->is_private || !machine_translate(machine, query->first, 1, &offset) ||
+        !machine_translate(machine, known->address, 1, &known_offset))
+        return;
+    uint32_t usual = known->address + offset - known_offset;
+    if (!machine_translate(machine, usual, 1, &found) || found != offset) return;
+    query->last += usual - query->first;
+    query->first = usual;
+}
+
+static void find_flags_within(const Machine *machine, Query *query)
+{
+    unmirror(machine, query);
+    SCOPED SpanList spans = {0};
+    SCOPED ContextList contexts = machine_contexts(machine);
+    spans_of_table(machine->type->variables, NULL, 0, &spans);
+    array_each (context, &contexts)
+        spans_of_table(machine->type->structs->fields, machine->type->structs, context->id, &spans);
+    array_each (span, &spans)
+        add_flags_within(machine, span, query);
+    query->owners_scene = machine_scene(machine);
+}
+
+static bool is_flag_word(const Span *span)
+{
+    for (const Variable *field = span->owner->fields; field->name; field++)
+        if (variable_is_bank(field) && field->address == span->variable->address) return true;
+    return false;
+}
+
 static bool parse_place(const Debugger *debugger, const char *text, Query *query, Error *error)
 {
     const Machine *machine = debugger->machine;
@@ -46,7 +92,7 @@ static bool parse_place(const Debugger *debugger, const char *text, Query *query
         return true;
     }
     uint32_t address = 0;
-    if (span.owner)
+    if (span.owner && !is_flag_word(&span))
         return fail(error, "instructions do not name the fields of %s; `watch %s` finds who writes it",
                     span.owner->name, text);
     if (!span_address(machine, &span, &address, error)) return false;
@@ -183,6 +229,9 @@ static bool parse_subject(const Debugger *debugger, const char *what, const char
     if (same(what, "at")) return parse_instruction(debugger, which ? which : ".", query, error);
     Suggestion suggestion = {.typed = what};
     if (find_word(debugger->machine->program, &suggestion, query)) {
+        const Game *game = debugger->machine->game;
+        if (query->type == QUERY_WORDS && !game->analysis->dialogue && !query->bytewise)
+            return fail(error, "the words of the %s VM cannot be searched", game->name);
         if (!which && query->type == QUERY_BYTES)
             return fail(error, "say which bytes, as in `xref bytes 4c e2 ?? 00`");
         return !which || parse_which(debugger, which, query, error);
@@ -193,7 +242,7 @@ static bool parse_subject(const Debugger *debugger, const char *what, const char
         if (!which && symbols_named(&machine->program->symbols, *kind, what, machine_scene(machine)))
             return parse_which(debugger, what, query, error);
     }
-    if (!which && (strchr(what, '[') || variable_named(machine->type->variables, what)))
+    if (!which && (strpbrk(what, "[.") || variable_named(machine->type->variables, what)))
         return parse_place(debugger, what, query, error);
     if (suggestion.best[0]) return fail_unknown(error, "kind", &suggestion);
     return fail(
@@ -205,7 +254,7 @@ static bool parse_subject(const Debugger *debugger, const char *what, const char
 static Pattern spell_words(const char *words)
 {
     enum { CASE_BIT = 0x20 };
-    Pattern spelt = {.size = MIN(strlen(words), sizeof spelt.bytes)};
+    Pattern spelt = {.size = strlen(words)};
     memcpy(spelt.bytes, words, spelt.size);
     for (size_t i = 0; i < spelt.size; i++)
         spelt.mask[i] = isalpha(spelt.bytes[i]) ? UINT8_MAX ^ CASE_BIT : UINT8_MAX;
@@ -217,6 +266,14 @@ static bool add_spellings(const Program *program, Query *query, Error *error)
     enum { RANGE_LIMIT = 256 };
     const Analysis *analysis = program->game->analysis;
     if (query->words) {
+        size_t length = 0;
+        while ((int8_t)query->words[length] > 0)
+            length++;
+        if (query->words[length] || length > sizeof(Pattern){0}.bytes)
+            return fail(error,
+                        "--bytewise takes at most %zu characters of ASCII; for others, give their bytes to "
+                        "`xref bytes`",
+                        sizeof(Pattern){0}.bytes);
         array_push(&query->patterns, spell_words(query->words));
     } else if (query->type == QUERY_ID && analysis->spellings) {
         if (query->first == INT64_MIN) analysis->spellings(program, query->kind, NOWHERE, &query->patterns);
@@ -243,6 +300,12 @@ static void add_title(const Machine *machine, const Query *query, const char *wh
         reference_add_name(machine->program, query->scene == NOWHERE ? machine_scene(machine) : query->scene,
                            &asked, title);
     }
+    array_each (flags, &query->flags) {
+        enum { BANKS_SHOWN = 3 };
+        if (query->flags.count > BANKS_SHOWN) break;
+        text_add(title, flags == query->flags.items ? ", which holds " : " and ");
+        reference_add_place(flags, title);
+    }
     if (query->scene == NOWHERE || !machine->program->has_archive) return;
     text_add(title, " in ");
     program_add_scene_name(machine->program, title, query->scene);
@@ -262,6 +325,9 @@ bool query_parse(const Debugger *debugger, const char *what, const char *which, 
     query->owner = NO_CONTEXT;
     bool ok = parse_subject(debugger, what, joined.items, query, error) &&
               (!query->bytewise || add_spellings(machine->program, query, error));
+
+    if (ok && query->type == QUERY_ID && query->kind == KIND_VARIABLE && query->first != INT64_MIN)
+        find_flags_within(machine, query);
 
     /* A context's id means something in one scene only. */
     bool names_context =

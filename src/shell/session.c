@@ -233,7 +233,8 @@ Reply session_execute(Session *session, const char *line)
     } else if (session->nesting >= NESTING_LIMIT) {
         error_set(&reply.error, "commands may run commands %d deep", NESTING_LIMIT);
     } else {
-        SCOPED char *typed = with_plain_spaces(line), *command = without_comment(typed, takes_names(session, typed));
+        SCOPED char *typed = with_plain_spaces(line),
+                    *command = without_comment(typed, takes_names(session, typed));
         size_t inputs = session->inputs.count;
         session->nesting++;
         reply.ok = dispatch(session, command, typed, &reply);

@@ -10,7 +10,8 @@ static bool is_protected(const char *at)
     return at[0] == '\\' && at[1] && strchr(" \"'\\", at[1]);
 }
 
-/* Passes a character, and returns it as a keyboard has it. One that is protected is given as the backslash. */
+/* Passes a character, and returns it as a keyboard has it. One that is protected is given as the backslash.
+ */
 static uint32_t next_plain(const char **at)
 {
     if (!is_protected(*at)) return utf8_plain_mark(utf8_next(at));

@@ -161,7 +161,7 @@ static void follow_machine(Screen *screen, bool other_machine, bool moved)
     if (offer && (other_machine || focused == &saves_pane)) screen_focus(screen, screen_pane(screen, offer));
 }
 
-static void show_reply(Screen *screen, const Reply *reply)
+static void show_reply(Screen *screen, Reply *reply)
 {
     SCOPED Text text = {0};
     reply_show(reply, &text);

@@ -129,9 +129,22 @@ static size_t fold_length(const char *text, size_t length, int indent)
     return cut ? cut : length;
 }
 
+/* Where the lines start that the Output pane has room for. */
+static const char *kept_part(const char *text)
+{
+    const char *at = text + strlen(text);
+    for (int lines = 0; at > text; at--)
+        if (at[-1] == '\n' && lines++ == OUTPUT_LINE_LIMIT * 2 / 3) break;
+    return at;
+}
+
 void screen_say(Screen *screen, Style style, const char *text)
 {
     Transcript *output = &screen->output;
+    if (kept_part(text) > text)
+        screen_say(screen, STYLE_ALERT,
+                   "Only the end of this reply fits here; `scenedbg -b` prints all of it.");
+    text = kept_part(text);
     while (*text) {
         const char *end = text + strcspn(text, "\n");
         int hanging = (int)MIN(strspn(text, " "), 4), indent = 0;

@@ -147,7 +147,7 @@ TEST(flags_outside_the_scripts_are_in_use)
     assert_contains(run_text("xref flag 0x203"), "read by the table of random battles");
     assert_contains(run_text("xref flag 0x204"), "IDLE[0]+0x09  set");
     assert_contains(run_text("xref flag 0x205"), "read by the table of fog.refresh");
-    ck_assert_str_eq(run_text("xref flag 0x200..0x208 --unused --csv"),
+    ck_assert_str_eq(run_program("xref test.s flag 0x200..0x208 --unused --csv").out,
                      "first,last,count\n512,512,1\n518,520,3\n");
 }
 

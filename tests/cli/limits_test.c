@@ -241,6 +241,14 @@ TEST(a_file_cannot_make_us_wait_on_a_pipe)
                 "is not in its folder");
 }
 
+TEST(the_longest_history_fits_in_memory)
+{
+    Ran ran =
+        run_capped("--bare --hex '51 42 26 fd ff' -e 'step 2000002' -e 'history flag[0x142] --last 1000000'");
+    ck_assert_int_eq(ran.status, 0);
+    ck_assert(strstr(ran.out, "These are the last 1000000 of 1000001 writes"));
+}
+
 TEST(a_run_that_never_rests_is_stopped)
 {
     assert_says("--hex '24 26 fe ff' -e continue", 0, "a runaway: 100000 instructions");

@@ -38,7 +38,8 @@ static void fuzz_disc(Bytes input)
     if (!image_recognise(input, 0, &image)) return;
     char serial[16];
     image_serial(&image, serial, sizeof serial);
-    free(image_list_files(&image).items);
+    SCOPED DiscFileList files = {0};
+    image_list_files(&image, &files, &ignored);
     if (archive_open_disc(&archive, &image, &ignored)) use_game(input);
     archive_close(&archive);
 }

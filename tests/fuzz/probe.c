@@ -40,7 +40,7 @@ static void require_printable(const char *line, const char *output)
     }
 }
 
-static void require_safe(const char *line, const Reply *reply)
+static void require_safe(const char *line, Reply *reply)
 {
     Text text = {0};
     reply_show(reply, &text);

@@ -91,6 +91,9 @@ const json_t *run(const char *command, ...)
 {
     FORMATTED(line, command);
     Reply reply = execute(line, true);
+    json_t *rows = reply.rows.key ? json_put_array(reply.data, reply.rows.key) : NULL;
+    for (size_t i = 0; i < reply.rows.count; i++)
+        json_array_append_new(rows, reply.rows.make(reply.rows.source, i));
     const json_t *data = keep_json(json_incref(reply.data));
     reply_free(&reply);
     return data;

@@ -183,8 +183,14 @@ static void compare_scenes(Comparison *comparison, const Pair *scenes)
             program_find_scene(program, scene->name) ==
                 scene->index) /* a second file shares the first's map */
             contents->around_scene(program, scene->index, &properties[side]);
+
+        /* A scene's main file on its own says nothing of the records in its others, which come last. */
+        const Scene *other = program_scene(comparison->programs[!side], scenes->index[!side]);
+        bool main_only =
+            program->has_archive && !both_are_whole(comparison) && other->size == other->bytes.count;
         array_each (record, &scene->records)
-            array_push(&labels[side], hash_string(record->label, 0));
+            if (!main_only || record->offset < scene->size)
+                array_push(&labels[side], hash_string(record->label, 0));
     }
     compare_properties(comparison, properties, at);
 
@@ -309,7 +315,8 @@ static bool compare_media(Comparison *comparison, Error *error)
     for (Side side = BEFORE; side < SIDES && going && contents_of(comparison)->of_game; side++)
         going = contents_of(comparison)
                     ->of_game(comparison->programs[side], &files[side], comparison->progress, error);
-    if (!files[BEFORE].count || !files[AFTER].count) /* an archive that was taken off its disc */
+    comparison->has_compared_files = going && files[BEFORE].count && files[AFTER].count;
+    if (!comparison->has_compared_files) /* an archive that was taken off its disc */
         files[BEFORE].count = files[AFTER].count = 0;
     compare_properties(comparison, files, (Location[SIDES]){no_place, no_place});
 

@@ -29,6 +29,7 @@ typedef struct {
     bool code_only; /* ignore the wording, and whatever it alone could explain */
     const Progress *progress;
     ChangeList changes;
+    bool has_compared_files; /* those of the game's medium, which both sides must have */
 } Comparison;
 
 /* Fills `changes`. A lone scene is compared with the scene of its name, or with any other lone scene.

@@ -88,7 +88,8 @@ static void draw_setters(Lineage *lineage, Pending flag, bool has_room)
     if (count > shown)
         graph_say(lineage->graph, flag.node, "(%d setter%s not drawn)", count - shown, plural(count - shown));
     if (count) return;
-    graph_say(lineage->graph, flag.node, "nothing sets it");
+    graph_say(lineage->graph, flag.node,
+              lineage->program->has_archive ? "nothing sets it" : "nothing in this scene sets it");
     if (flag.generation) lineage->graph->nodes.items[flag.node].style = NODE_FAULT;
 }
 
@@ -171,7 +172,8 @@ bool graph_of_flag(const Machine *machine, int flag, int depth, const Progress *
     keep_setters(&lineage, &engine);
     bool finished = index_visit(program, NOWHERE, collect_setters, &lineage, progress, error);
     if (finished) flag_node(&lineage, flag, true, 0);
-    for (size_t next = 0; next < lineage.pending.count; next++) {
+    for (size_t next = 0; finished && next < lineage.pending.count; next++) {
+        finished = progress_report(progress, "drawing", next, lineage.pending.count, error);
         Pending each = lineage.pending.items[next];
         if (each.place.record != NOWHERE)
             draw_needs(&lineage, each);

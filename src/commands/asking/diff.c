@@ -13,10 +13,15 @@ typedef struct {
     bool is_game; /* a disc, a scene or a ROM, with no player's progress in it */
 } Compared;
 
-static bool side_of_file(Session *session, const char *name, Compared *side, Error *error)
+static bool side_of_file(Session *session, const Args *args, const char *name, Compared *side, Error *error)
 {
+    OpenOptions options = {.file = name,
+                           .vm = arg_text(args, "--vm"),
+                           .at = arg_text(args, "--at"),
+                           .region = arg_text(args, "--region"),
+                           .table = arg_text(args, "--table")};
     Opened opened;
-    if (!load(&(OpenOptions){.file = name}, &session->progress, &opened, error)) return false;
+    if (!load(&options, &session->progress, &opened, error)) return false;
     array_free(&opened.notes);
     Machine *machine = side->machine = opened.machine;
     side->is_game = !machine_has_card(machine) && !machine->from_state;
@@ -43,7 +48,7 @@ static bool names_a_file(const char *text)
     return path_exists(path) || strpbrk(text, "./");
 }
 
-static bool side_named(Session *session, const char *text, Compared *side, Error *error)
+static bool side_named(Session *session, const Args *args, const char *text, Compared *side, Error *error)
 {
     Debugger *debugger = session_debugger(session);
     if (starts_with(text, "machine ")) {
@@ -54,7 +59,8 @@ static bool side_named(Session *session, const char *text, Compared *side, Error
     }
     bool is_moment = debugger && (when_is_keyword(text) || history_bookmark(&debugger->history, text) ||
                                   !names_a_file(text));
-    return is_moment ? side_of_moment(debugger, text, side, error) : side_of_file(session, text, side, error);
+    return is_moment ? side_of_moment(debugger, text, side, error)
+                     : side_of_file(session, args, text, side, error);
 }
 
 /* `machine 2`, `frame 60` and `step 9` are one side each. */
@@ -82,6 +88,10 @@ static void diff_states(const Machine *before, const Machine *after, Reply *repl
     array_each (each, &list)
         json_array_append_new(rows, json_pack("{s:o,s:o,s:o}", "what", json_text(each->what), "before",
                                               json_text(each->before), "after", json_text(each->after)));
+    if (!list.count)
+        reply_set_scope(
+            reply,
+            "Compared: the flags, the named variables and the contexts. Not compared: the rest of memory.");
 }
 
 static void add_place(Program *program, const Change *change, bool names_scenes, Text *text)
@@ -97,8 +107,11 @@ static void add_place(Program *program, const Change *change, bool names_scenes,
     if (*change->name) text_printf(text, "%s%s", text->count ? " " : "", change->name);
 }
 
-static json_t *json_change(Program *const programs[SIDES], const Change *change)
+static json_t *make_change_row(const void *source, size_t index)
 {
+    const Comparison *comparison = source;
+    Program *const *programs = comparison->programs;
+    const Change *change = &comparison->changes.items[index];
     Program *program = programs[change_side(change)];
     static const char *const words[] = {"removed", "added", "changed"};
     const Scene *scene = change->at.scene == NOWHERE ? NULL : program_scene(program, change->at.scene);
@@ -120,39 +133,51 @@ static json_t *json_change(Program *const programs[SIDES], const Change *change)
     return row;
 }
 
+static void comparison_free(void *source)
+{
+    Comparison *comparison = source;
+    changes_free(&comparison->changes);
+    for (Side side = BEFORE; side < SIDES; side++)
+        program_release(comparison->programs[side]);
+    free(comparison);
+}
+
+static void say_scope(const Comparison *comparison, Reply *reply)
+{
+    const Program *before = comparison->programs[BEFORE], *after = comparison->programs[AFTER];
+    if (before->has_archive != after->has_archive)
+        reply_set_scope(reply, "Compared: the file of one scene. Not compared: the rest of the game.");
+    else if (before->has_archive && !comparison->has_compared_files)
+        reply_set_scope(reply, "Compared: the archives. Not compared: the other files of the discs, which "
+                               "need both as .cue, .bin or .iso.");
+    else if (comparison->has_compared_files)
+        reply_set_scope(reply, "Compared: the data of every file. Not compared: the rest of each sector, and "
+                               "sectors in no file.");
+}
+
 /* Sets `same`, and `changes`: `change` (removed, added or changed), `what`, `where`, `text`, and where they
  * apply `name`, `scene`, `entry`, `record` and `pc`. What is removed is placed in `before`, the rest in
  * `after`. */
 static bool diff_games(Session *session, Program *before, Program *after, bool code_only, Reply *reply)
 {
-    enum { ROWS_A_REPORT = 4096 };
-    Comparison comparison = {{before, after}, code_only, &session->progress};
-    const ChangeList *changes = &comparison.changes;
-    json_auto_t *rows = json_array();
-    bool ok = compare_programs(&comparison, &reply->error);
-    for (size_t i = 0; ok && i < changes->count; i++) {
-        json_array_append_new(rows, json_change(comparison.programs, &changes->items[i]));
-        if (i % ROWS_A_REPORT == 0)
-            ok = progress_report(&session->progress, "listing", i, changes->count, &reply->error);
+    Comparison *comparison = allocate(1, sizeof *comparison);
+    *comparison =
+        (Comparison){{program_retain(before), program_retain(after)}, code_only, &session->progress};
+    if (!compare_programs(comparison, &reply->error)) {
+        comparison_free(comparison);
+        return false;
     }
-    if (ok) {
-        reply_set(reply, "same", json_boolean(changes->count == 0));
-        reply_set(reply, "code_only", json_boolean(code_only));
-        reply_set(reply, "changes", json_incref(rows));
-        reply_warn_of_damage(reply, before);
-        reply_warn_of_damage(reply, after);
-    }
-    changes_free(&comparison.changes);
-    return ok;
-}
-
-static void show_game_diff(const json_t *data, Text *text)
-{
-    if (show_csv(data, "changes", "change what where text name scene entry record pc", text)) return;
-    show_table(json_object_get(data, "changes"), "change what where text", text);
-    if (json_is_true(json_object_get(data, "same")))
-        text_printf(text, "No difference%s.\n",
-                    json_is_true(json_object_get(data, "code_only")) ? " in the code" : "");
+    size_t count = comparison->changes.count;
+    reply->rows =
+        (Rows){"changes",      "change what where text", "change what where text name scene entry record pc",
+               count,          make_change_row,          comparison,
+               comparison_free};
+    reply_set(reply, "same", json_boolean(count == 0));
+    reply_set(reply, "code_only", json_boolean(code_only));
+    if (count == 0) say_scope(comparison, reply);
+    reply_warn_of_damage(reply, before);
+    reply_warn_of_damage(reply, after);
+    return true;
 }
 
 static bool diff_sides(Session *session, const Args *args, const Compared *sides, Reply *reply)
@@ -161,8 +186,10 @@ static bool diff_sides(Session *session, const Args *args, const Compared *sides
     if (before->game != after->game)
         return reply_fail(reply, "one is for the %s VM and the other for %s", before->game->name,
                           after->game->name);
+    reply_set_format(reply, args);
     if (sides[0].is_game || sides[1].is_game || arg(args, "--code-only"))
-        return diff_games(session, before->program, after->program, arg(args, "--code-only"), reply);
+        return require_analysis(before, reply) && require_analysis(after, reply) &&
+               diff_games(session, before->program, after->program, arg(args, "--code-only"), reply);
     diff_states(before, after, reply);
     return true;
 }
@@ -174,9 +201,8 @@ static bool diff(Session *session, const Args *args, Reply *reply)
     Compared sides[2] = {{0}};
     bool ok = names.count == COUNT(sides) || reply_fail(reply, "name two things to compare");
     for (size_t i = 0; ok && i < COUNT(sides); i++)
-        ok = side_named(session, names.items[i], &sides[i], &reply->error);
+        ok = side_named(session, args, names.items[i], &sides[i], &reply->error);
     ok = ok && diff_sides(session, args, sides, reply);
-    if (ok) reply_set_format(reply, args);
     for (size_t i = 0; i < COUNT(sides); i++)
         machine_free(sides[i].machine);
     return ok;
@@ -185,19 +211,18 @@ static bool diff(Session *session, const Args *args, Reply *reply)
 static void show_diff(const json_t *data, Text *text)
 {
     static const char columns[] = "what before after";
-    if (json_object_get(data, "changes")) {
-        show_game_diff(data, text);
-    } else if (!show_csv(data, "differences", columns, text)) {
+    if (json_object_get(data, "differences") && !show_csv(data, "differences", columns, text))
         show_table(json_object_get(data, "differences"), columns, text);
-        if (json_is_true(json_object_get(data, "same"))) text_add(text, "No difference.\n");
-    }
+    if (json_is_true(json_object_get(data, "same")) && !json_object_get(data, "csv"))
+        text_printf(text, "No difference%s.\n",
+                    json_is_true(json_object_get(data, "code_only")) ? " in the code" : "");
 }
 
 const Command diff_commands[] = {
-    {"diff", NULL, "SIDES... [--code-only] [--csv]", diff, show_diff, NO_MACHINE | IN_SHELL,
-     "Compare two moments, machines, saves or games.",
+    {"diff", NULL, "SIDES... [--code-only] [--csv] [--vm NAME] [--at WHERE] [--region NAME] [--table FILE]",
+     diff, show_diff, NO_MACHINE | IN_SHELL, "Compare two moments, machines, saves or games.",
      "A side is anything that `seek` takes, `machine N`, a save as FILE[:BLOCK], a state, a disc or a ROM. "
      "With one side, the other is now. Of games it lists the changed scripts, and --code-only ignores "
-     "wording; of the rest, the flags, variables and contexts."},
+     "wording; of the rest, the flags, variables and contexts. The other options say how to read the files."},
     {0},
 };

@@ -1,7 +1,6 @@
 #include "commands/asking/rows.h"
 
 #include "expr/location.h"
-#include "shell/args.h"
 #include "shell/present.h"
 
 void reply_set_format(Reply *reply, const Args *args)
@@ -9,44 +8,19 @@ void reply_set_format(Reply *reply, const Args *args)
     if (arg(args, "--csv")) reply_set(reply, "csv", json_true());
 }
 
-static void add_csv_value(const json_t *value, Text *text)
-{
-    if (json_is_integer(value)) text_add_decimal(text, json_integer_value(value));
-    if (json_is_boolean(value)) text_add(text, json_is_true(value) ? "true" : "false");
-    for (const char *c = json_string_value(value); c && *c; c++)
-        text_add_chars(text, *c == '"' ? "\"\"" : c, *c == '"' ? 2 : 1);
-    json_each (item, value) {
-        if (item_index) text_add(text, json_is_string(item) ? "; " : " ");
-        add_csv_value(item, text);
-    }
-}
-
-/* Text is always quoted. What a spreadsheet would run as a formula gets the apostrophe that marks text. */
-static void add_csv_cell(const json_t *value, Text *text)
-{
-    bool is_text = json_is_string(value) || json_is_array(value);
-    const char *start = json_string_value(json_is_array(value) ? json_array_get(value, 0) : value);
-    if (start) start += strspn(start, " \t\r\n");
-    if (is_text) text_add(text, start && *start && strchr("=+-@", *start) ? "\"'" : "\"");
-    add_csv_value(value, text);
-    if (is_text) text_add_char(text, '"');
-}
-
 bool show_csv(const json_t *data, const char *key, const char *columns, Text *text)
 {
-    if (!json_is_true(json_object_get(data, "csv"))) return false;
-    const json_t *rows = json_object_get(data, key);
-    SCOPED_BY(strings_free) StringList keys = split_words(columns);
-    for (size_t line = 0; line <= json_array_size(rows); line++) {
-        array_each (column, &keys) {
-            if (line == 0)
-                text_add(text, *column);
-            else
-                add_csv_cell(json_object_get(json_array_get(rows, line - 1), *column), text);
-            text_add_char(text, column == array_last(&keys) ? '\n' : ',');
-        }
-    }
-    return true;
+    Rows rows = rows_of_array(json_object_get(data, key), columns);
+    return json_object_get(data, "csv") && rows_add_csv(&rows, text, NULL, IGNORED);
+}
+
+void reply_set_scope(Reply *reply, const char *scope)
+{
+    reply_set(reply, "searched", json_text(scope));
+    if (json_object_get(reply->data, "csv"))
+        reply_warn(reply, scope);
+    else
+        reply_say(reply, "%s", scope);
 }
 
 bool require_analysis(const Machine *machine, Reply *reply)

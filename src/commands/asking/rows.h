@@ -10,6 +10,10 @@ void reply_set_format(Reply *reply, const Args *args);
 /* If CSV was asked for, appends the array `key` with these columns and returns true. */
 bool show_csv(const json_t *data, const char *key, const char *columns, Text *text);
 
+/* Says what an answer covers, where it could be taken to cover more. Set the format first, as the sentence
+ * stays out of CSV. */
+void reply_set_scope(Reply *reply, const char *scope);
+
 /* Fails unless the machine has scripts that can be analysed. */
 bool require_analysis(const Machine *machine, Reply *reply);
 

@@ -190,6 +190,23 @@ static void show_why(const json_t *data, Text *text)
         show_write(each, "  ", text);
 }
 
+typedef struct {
+    const Debugger *debugger;
+    Writes writes;
+} WriteRows;
+
+static json_t *make_write_row(const void *source, size_t index)
+{
+    const WriteRows *rows = source;
+    return json_write(rows->debugger, &rows->writes.newest.items[index]);
+}
+
+static void free_write_rows(void *source)
+{
+    array_free(&((WriteRows *)source)->writes.newest);
+    free(source);
+}
+
 static bool history(Session *session, const Args *args, Reply *reply)
 {
     Debugger *debugger = session_debugger(session);
@@ -200,12 +217,18 @@ static bool history(Session *session, const Args *args, Reply *reply)
         !recall_writes(debugger, &arg(args, "PLACE")->span, false, limit, &session->progress, &writes,
                        &reply->error))
         return false;
-    if (writes.count == 0) reply_say(reply, "Nothing has written %s.", arg_text(args, "PLACE"));
+    if (writes.count == 0)
+        reply_say(reply, "Nothing has written %s since the file was opened.", arg_text(args, "PLACE"));
     if (writes.count > limit)
         reply_say(reply, "These are the last %llu of %llu writes; --last changes how many.",
                   (unsigned long long)limit, (unsigned long long)writes.count);
     reply_set(reply, "total", json_integer((json_int_t)writes.count));
-    reply_set(reply, "writes", json_writes(debugger, &writes));
+    WriteRows *source = allocate(1, sizeof *source);
+    *source = (WriteRows){debugger, writes};
+    reply->rows = (Rows){"writes",       "step frame change by context:2 location instruction",
+                         NULL,           writes.newest.count,
+                         make_write_row, source,
+                         free_write_rows};
     return true;
 }
 
@@ -213,7 +236,6 @@ const Command why_commands[] = {
     {"why", NULL, "[PLACE]", why, show_why, 0, "Find the last write that changed a flag, a field or memory.",
      "Later writes of the same value follow. With no PLACE, it explains a stuck run: who waits for what, who "
      "could release them, and why they will not."},
-    {"history", NULL, "PLACE [--last COUNT]", history, NULL, 0, "List every write to it so far.",
-     .table = {"writes", "step frame change by context:2 location instruction"}},
+    {"history", NULL, "PLACE [--last COUNT]", history, NULL, 0, "List every write to it so far."},
     {0},
 };

@@ -15,7 +15,8 @@ static void prepare(Pane *pane, const View *view)
 
     /* After a long way back, the log's window holds calls of the future. A replay fills it again. */
     if (!view->debugger->running)
-        recall_calls(view->debugger, total - (uint64_t)pane->row_count + 1, total, ignore_call, NULL);
+        recall_calls(view->debugger, total - (uint64_t)pane->row_count + 1, total, ignore_call, NULL, NULL,
+                     IGNORED);
     if (total > ROW_LIMIT)
         text_printf(&pane->subtitle, "last %d of %llu", ROW_LIMIT, (unsigned long long)total);
 }

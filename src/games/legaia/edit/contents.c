@@ -153,30 +153,32 @@ static void around_scene(const Program *program, int scene, PropertyList *list)
     add_regions(list, map);
 }
 
-static uint64_t hash_extent(const Extent *extent)
+static bool hash_extent(const Extent *extent, uint64_t *hash, const Progress *progress, Error *error)
 {
-    uint64_t hash = 0;
     SCOPED Buffer piece = {0};
     for (size_t at = 0; at == 0 || piece.count == MIB; at += MIB) {
+        if (!progress_report(progress, "reading files", extent_image_offset(extent, at),
+                             extent->image.bytes.size, error))
+            return false;
         piece.count = 0;
         extent_read(extent, at, MIB, &piece);
-        hash = bytes_hash(buffer_bytes(&piece), hash);
+        *hash = bytes_hash(buffer_bytes(&piece), *hash);
     }
-    return hash;
+    return true;
 }
 
 static bool of_game(const Program *program, PropertyList *list, const Progress *progress, Error *error)
 {
     const Extent *archive = &field_program(program)->archive.file;
-    SCOPED DiscFileList files = image_list_files(&archive->image);
+    SCOPED DiscFileList files = {0};
+    if (!image_list_files(&archive->image, &files, error)) return fail_in_file(error, program->title);
     for (size_t i = 0; i < files.count; i++) {
-        if (!progress_report(progress, "reading files", i, files.count, error)) return false;
         if (files.items[i].is_folder) continue;
         const Extent *extent = &files.items[i].extent;
         Property *file =
             properties_add(list, "file", "%zu byte%s", extent->size, plural((int64_t)extent->size));
         FORMAT(file->name, "%s", files.items[i].path);
-        file->hash = hash_extent(extent);
+        if (!hash_extent(extent, &file->hash, progress, error)) return false;
         file->wording = extent->sector == archive->sector; /* its entries say more */
     }
     return true;

@@ -59,10 +59,13 @@ static Extent record_extent(const Image *image, Bytes record)
     return (Extent){*image, bytes_le(record, RECORD_SECTOR, 4), bytes_le(record, RECORD_SIZE, 4)};
 }
 
-/* Appends the files and folders in a folder, which is taken by value since it may be in the list. */
-static void list_folder(DiscFile folder, DiscFileList *files)
+/* Appends the files and folders in a folder, which is taken by value since it may be in the list. `room` is
+ * how many bytes of directories may still be read. */
+static bool list_folder(DiscFile folder, DiscFileList *files, size_t *room)
 {
-    for (size_t at = 0; at < MIN(folder.extent.size, DIRECTORY_LIMIT) && files->count < DISC_FILE_LIMIT;) {
+    if (folder.extent.size > *room) return false;
+    *room -= folder.extent.size;
+    for (size_t at = 0; at < folder.extent.size;) {
         Bytes rest = extent_piece(&folder.extent, at);
         Bytes record = bytes_slice(rest, 0, bytes_le(rest, 0, 1));
         Bytes name = bytes_slice(record, RECORD_NAME, bytes_le(record, RECORD_NAME_LENGTH, 1));
@@ -76,28 +79,33 @@ static void list_folder(DiscFile folder, DiscFileList *files)
         file.path[strcspn(file.path, ";")] = '\0';
         array_push(files, file);
     }
+    return true;
 }
 
-static DiscFileList list_root(const Image *image)
+static DiscFile root_of(const Image *image)
 {
-    DiscFileList files = {0};
     Bytes volume = extent_piece(&(Extent){*image, VOLUME_SECTOR, SECTOR_SIZE}, 0);
-    if (BYTES_MATCH(volume, 0, "\1CD001"))
-        list_folder((DiscFile){record_extent(image, bytes_from(volume, ROOT_RECORD))}, &files);
-    return files;
+    return BYTES_MATCH(volume, 0, "\1CD001")
+               ? (DiscFile){record_extent(image, bytes_from(volume, ROOT_RECORD))}
+               : (DiscFile){0};
 }
 
-DiscFileList image_list_files(const Image *image)
+bool image_list_files(const Image *image, DiscFileList *files, Error *error)
 {
-    DiscFileList files = list_root(image);
-    for (size_t i = 0; i < files.count; i++)
-        if (files.items[i].is_folder) list_folder(files.items[i], &files);
-    return files;
+    size_t room = DIRECTORY_LIMIT;
+    bool fits = list_folder(root_of(image), files, &room);
+    for (size_t i = 0; fits && i < files->count; i++)
+        fits = !files->items[i].is_folder || list_folder(files->items[i], files, &room);
+    return fits ||
+           fail(error, "the disc's directories are damaged, or take over %zu MiB", DIRECTORY_LIMIT / MIB);
 }
 
 bool image_find_file(const Image *image, const char *name, Extent *file)
 {
-    SCOPED DiscFileList files = list_root(image);
+    SCOPED DiscFileList files = {0};
+    DiscFile root = root_of(image);
+    root.extent.size = MIN(root.extent.size, DIRECTORY_LIMIT);
+    list_folder(root, &files, &(size_t){DIRECTORY_LIMIT});
     size_t i = 0;
     while (i < files.count && strcasecmp(files.items[i].path, name) != 0)
         i++;

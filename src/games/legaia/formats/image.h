@@ -41,10 +41,9 @@ typedef struct {
 
 typedef ARRAY(DiscFile) DiscFileList;
 
-enum { DISC_FILE_LIMIT = 4096 };
-
-/* The files and folders of a disc, up to the limit; none for a plain file. The caller frees it. */
-DiscFileList image_list_files(const Image *image);
+/* Appends the files and folders of a disc; none for a plain file. It fails if the directories are too large,
+ * as when folders hold each other. */
+bool image_list_files(const Image *image, DiscFileList *files, Error *error);
 
 /* Finds a file in the disc's root, ignoring case. */
 bool image_find_file(const Image *image, const char *name, Extent *file);

@@ -9,4 +9,5 @@ enum { PATH_TABLE_COUNT = 4, PATH_SECTOR = 2, PATH_NAME = 8 };
 
 /* A directory's record, which starts with its own length. */
 enum { RECORD_SECTOR = 2, RECORD_SIZE = 10, RECORD_FLAGS = 25, RECORD_NAME_LENGTH = 32, RECORD_NAME = 33 };
-enum { RECORD_IS_FOLDER = 2, DIRECTORY_LIMIT = 64 * SECTOR_SIZE };
+enum { RECORD_IS_FOLDER = 2 };
+#define DIRECTORY_LIMIT (4 * MIB) /* some 70,000 files */

@@ -254,3 +254,10 @@ TEST_EACH(damage_never_yields_less_than_a_whole_memory, COUNT(states))
     array_free(&store);
     array_free(&file);
 }
+
+TEST(a_forced_spawn_says_why_it_still_cannot_start)
+{
+    run("open \"%s\"", state("mednafen.mca"));
+    ck_assert_str_eq(run_error("spawn P2[0] --force"),
+                     "the scene's scripts are not running; `scene NAME` starts them");
+}
