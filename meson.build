@@ -12,7 +12,7 @@ add_project_arguments('-DSCENEDBG_VERSION="@0@"'.format(meson.project_version())
 
 core_dependencies = [
   dependency('jansson'), dependency('zlib'), dependency('libarchive'),
-  dependency('iconv'), cc.find_library('m'), declare_dependency(compile_args: ['-include', 'base/posix.h']),
+  dependency('iconv'), cc.find_library('m'), dependency('threads'), declare_dependency(compile_args: ['-include', 'base/posix.h']),
 ]
 
 subdir('data')

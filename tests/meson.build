@@ -10,6 +10,7 @@ linux = declare_dependency(compile_args: '-D_GNU_SOURCE')
 support = static_library('support',
   'support/bench.c', 'support/confine.c', 'support/ffl3_game.c', 'support/field_script.c',
   'support/generated.c', 'support/generated_code.c', 'support/generated_man.c', 'support/legaia_game.c',
+  'support/made_battles.c',
   'support/made_archive.c', 'support/made_ground.c', 'support/made_states.c', 'support/qemu.c', 'support/scripted_stub.c',
   'support/suite.c', 'support/terminal.c', 'support/test.c',
   include_directories: '.', dependencies: [core_dependency, linux, check, vterm])
@@ -41,6 +42,7 @@ foreach name : [
   'debug/history',
   'debug/replay',
   'drive/replay',
+  'drive/simulation',
   'drive/stuck',
   'edit/edit',
   'edit/undo',
@@ -48,6 +50,7 @@ foreach name : [
   'formats/text',
   'fuzz/confine',
   'games/ffl3/analysis',
+  'games/ffl3/battle',
   'games/ffl3/call',
   'games/ffl3/edit',
   'games/ffl3/load',
@@ -57,7 +60,9 @@ foreach name : [
   'games/ffl3/running',
   'games/ffl3/sm83',
   'games/ffl3/source',
+  'games/ffl3/states',
   'games/ffl3/vectors',
+  'games/ffl3/words',
   'games/legaia/background',
   'games/legaia/formats/carrier',
   'games/legaia/formats/lzs',
@@ -102,7 +107,7 @@ toy = executable('toy_scenedbg', 'games/toy/toy.c', objects: scenedbg.extract_al
 test('games/toy', executable('toy_test', 'games/toy/toy_test.c', 'games/toy/toy.c', dependencies: support_dependency),
   env: test_environment, depends: toy, timeout: 900)
 
-foreach name : ['acc24', 'field', 'history', 'listing', 'patch', 'screen', 'xref']
+foreach name : ['acc24', 'field', 'history', 'listing', 'patch', 'screen', 'simulate', 'xref']
   benchmark(name, executable(name + '_bench', 'bench' / name + '_bench.c', dependencies: support_dependency),
     env: test_environment, depends: scenedbg, timeout: 900)
 endforeach

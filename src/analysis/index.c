@@ -53,8 +53,13 @@ static void read_record(SceneIndex *indexed, int index, Location also, Reference
     mark_dead(&record, program_record(indexed->program, at)->entry);
     if (analysis->developer_menus) record.in_menu = analysis->developer_menus(&code, &record.reached);
     array_push(&indexed->records, record);
+    SCOPED FlowReferenceList by_flow = {0};
+    if (analysis->flow_references) analysis->flow_references(&code, &record.reached, &by_flow);
+    size_t next = 0;
     array_each (instruction, &record.reached) {
         code_references(&code, instruction, scratch);
+        for (; next < by_flow.count && by_flow.items[next].pc == instruction->pc; next++)
+            array_push(scratch, by_flow.items[next].reference);
         array_each (reference, scratch)
             array_push(&indexed->usages, index_usage(indexed, index, instruction, *reference));
         scratch->count = 0;

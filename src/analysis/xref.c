@@ -30,6 +30,13 @@ static void widen_scope(XrefScope *scope, const SceneIndex *indexed)
     }
 }
 
+void xref_sites_free(XrefSiteList *sites)
+{
+    array_each (site, sites)
+        free(site->in_data);
+    array_free(sites);
+}
+
 static void add_site(const SiteSearch *search, XrefSite site)
 {
     if (search->sites->count <= XREF_SITE_LIMIT) array_push(search->sites, site);
@@ -193,6 +200,29 @@ static void search_engine(const SiteSearch *search, const Program *program)
             add_site(search, (XrefSite){*usage, .startable = STARTABLE_YES, .entry = NOWHERE});
 }
 
+static bool has_words(const char *text, const char *words)
+{
+    SCOPED Text folded = {0}, wanted = {0};
+    add_folded(&folded, text);
+    add_folded(&wanted, words ? words : "");
+    return *text && strstr(text_string(&folded), text_string(&wanted));
+}
+
+static void search_tables(const SiteSearch *search, const Program *program)
+{
+    const Query *query = search->query;
+    SCOPED DataUseList uses = {0};
+    if (program->game->analysis->data_uses) program->game->analysis->data_uses(program, &uses);
+    array_each (use, &uses) {
+        Usage usage = {.reference = use->reference, .at = use->at};
+        bool is_wanted =
+            query->type == QUERY_ID ? query_wants(query, &usage) : has_words(use->text, query->words);
+        if (!is_wanted || search->sites->count > XREF_SITE_LIMIT) continue;
+        char *what = copy_formatted(*use->text ? "%s: \"%s\"" : "%s%s", use->what, use->text);
+        add_site(search, (XrefSite){usage, .entry = NOWHERE, .in_data = what});
+    }
+}
+
 static bool search_assets(const SiteSearch *search, const Program *program, const Progress *progress,
                           Error *error)
 {
@@ -229,6 +259,7 @@ bool xref_find(Program *program, const Query *query, XrefSiteList *sites, XrefSc
     SiteSearch search = search_new(query, sites, scope);
     if (!index_visit(program, query->scene, search_scene, &search, progress, error)) return false;
     if (query->type == QUERY_ID) search_engine(&search, program);
+    if (query->type == QUERY_ID || query->type == QUERY_WORDS) search_tables(&search, program);
     if (query->bytewise && query->scene == NOWHERE && !search_assets(&search, program, progress, error))
         return false;
     put_menus_last(sites);

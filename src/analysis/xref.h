@@ -30,6 +30,7 @@ typedef struct {
     int entry;         /* of the archive, or NOWHERE */
     const char *group; /* of a raw hit that is in no scene */
     size_t offset;     /* of a raw hit, in its scene or else its entry */
+    char *in_data;     /* what it is, if it is in the game's tables; see xref_sites_free */
 } XrefSite;
 
 typedef ARRAY(XrefSite) XrefSiteList;
@@ -41,6 +42,7 @@ typedef struct {
 } XrefScope;
 
 void query_free(Query *query);
+void xref_sites_free(XrefSiteList *sites);
 
 /* Appends the sites in the game's order, and then those in developers' menus. It fails if the user cancels,
  * or past XREF_SITE_LIMIT. */

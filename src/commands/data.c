@@ -1,4 +1,5 @@
 /* Commands that read and change values and memory. */
+#include "expr/location.h"
 #include "shell/args.h"
 #include "shell/present.h"
 #include "shell/running.h"
@@ -102,15 +103,26 @@ static bool set(Session *session, const Args *args, Reply *reply)
     return ok;
 }
 
+static bool read_aside(const Machine *machine, Location at, uint64_t length, Reply *reply)
+{
+    Code code = machine_code(machine, at.scene, at.record);
+    if (!location_require_held(&code, at.pc + (int32_t)length - 1, &reply->error)) return false;
+    Text hex = {0};
+    text_add_bytes(&hex, code_bytes(&code, at.pc, length), "");
+    reply_set(reply, "address", json_integer(at.pc));
+    reply_set(reply, "hex", json_take_text(&hex));
+    return true;
+}
+
 static bool read_memory(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
     int64_t address = arg_number(args, "ADDR", 0);
     uint64_t length = 0;
     uint32_t offset = 0;
-    if (!arg_count(args, "LEN", HEX_ROW, READ_LIMIT, &length, &reply->error) ||
-        !machine_require_byte(machine, address, &offset, &reply->error))
-        return false;
+    if (!arg_count(args, "LEN", HEX_ROW, READ_LIMIT, &length, &reply->error)) return false;
+    if (arg(args, "ADDR")->is_aside) return read_aside(machine, arg(args, "ADDR")->location, length, reply);
+    if (!machine_require_byte(machine, address, &offset, &reply->error)) return false;
     SCOPED Text hex = {0};
     for (uint64_t i = 0; i < length; i++) {
         if (!machine_require_byte(machine, address + (int64_t)i, &offset, &reply->error)) return false;
@@ -160,7 +172,7 @@ const Command data_commands[] = {
     {"assert", NULL, "EXPR", check, NULL, 0, "Fail if a value is 0."},
     {"display", NULL, "EXPR", display, show_value, 0, "Show a value now and at every stop."},
     {"undisplay", NULL, "[N]", undisplay, NULL, 0, "Stop showing display N, or all."},
-    {"read", "x", "ADDR [LEN]", read_memory, show_memory, 0, "Show memory in hex."},
+    {"read", "x", "ADDR [LEN]", read_memory, show_memory, SEES_ASIDE, "Show memory in hex."},
     {"write", NULL, "ADDR HEX...", write_memory, NULL, 0, "Change memory."},
     {0},
 };

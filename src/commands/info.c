@@ -19,7 +19,10 @@ static json_t *json_instruction(const Debugger *debugger, const Code *code, cons
         json_array_append_new(targets, json_integer(row->targets[i]));
     json_put_location(object, debugger->machine, at);
     json_put(object, "size", json_integer(row->size));
-    json_put(object, "mnemonic", json_text(row->mnemonic ? row->mnemonic : ".byte"));
+    json_put(object, "mnemonic",
+             json_text(row->mnemonic     ? row->mnemonic
+                       : row->is_pointer ? ".word"
+                                         : ".byte"));
     json_put(object, "text", json_take_text(&text));
     json_put(object, "targets", targets);
     json_put(object, "bytes", json_take_text(&bytes));
@@ -33,7 +36,8 @@ static json_t *json_instruction(const Debugger *debugger, const Code *code, cons
 static bool list(Session *session, const Args *args, Reply *reply)
 {
     const Debugger *debugger = session_debugger(session);
-    Location here = debugger_here(debugger), at = arg(args, "LOC") ? arg(args, "LOC")->location : here;
+    Location here = debugger_innermost(debugger), at = arg(args, "LOC") ? arg(args, "LOC")->location : here;
+    if (!location_equal(at, here)) at = program_any_code(debugger->machine->program, at);
     uint64_t count = 0;
     if (!arg_count(args, "COUNT", LIST_ROWS, LIST_LIMIT, &count, &reply->error)) return false;
     const Record *record = program_record(debugger->machine->program, at);

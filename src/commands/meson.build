@@ -22,5 +22,6 @@ core_sources += files(
   'running/points.c',
   'running/run.c',
   'running/save.c',
+  'running/simulate.c',
   'running/why.c',
 )

@@ -21,7 +21,8 @@ static bool zoom(Session *session, const Args *args, Reply *reply)
 
 static bool view(Session *session, const Args *args, Reply *reply)
 {
-    return ask((ScreenRequest){SCREEN_VIEW, .location = arg(args, "LOC")->location}, args, reply);
+    Location at = program_any_code(session_machine(session)->program, arg(args, "LOC")->location);
+    return ask((ScreenRequest){SCREEN_VIEW, .location = at}, args, reply);
 }
 
 static bool view_memory(Session *session, const Args *args, Reply *reply)

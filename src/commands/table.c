@@ -1,14 +1,16 @@
 #include "commands/table.h"
 
-extern const Command file_commands[], run_commands[], call_commands[], point_commands[], data_commands[],
-    info_commands[], coverage_commands[], history_commands[], why_commands[], diff_commands[],
-    save_commands[], live_commands[], scene_commands[], xref_commands[], reach_commands[], check_commands[],
-    graph_commands[], edit_commands[], patch_commands[], note_commands[], help_commands[], screen_commands[];
+extern const Command file_commands[], run_commands[], call_commands[], simulate_commands[], point_commands[],
+    data_commands[], info_commands[], coverage_commands[], history_commands[], why_commands[],
+    diff_commands[], save_commands[], live_commands[], scene_commands[], xref_commands[], reach_commands[],
+    check_commands[], graph_commands[], edit_commands[], patch_commands[], note_commands[], help_commands[],
+    screen_commands[];
 
 const CommandGroup command_groups[] = {
     {"Files and machines", file_commands},
     {"Running", run_commands},
     {"Running", call_commands},
+    {"Running", simulate_commands},
     {"Stopping", point_commands},
     {"Data", data_commands},
     {"Looking", info_commands},

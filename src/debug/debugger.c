@@ -245,6 +245,8 @@ bool debugger_start(Debugger *debugger, Goal goal, Error *error)
     Machine *machine = debugger->machine;
     if (goal.kind == GOAL_TICK && machine->bare)
         return fail(error, "a bare machine has no game loop; use `step`");
+    bool is_long = goal.kind != GOAL_STEP && goal.kind != GOAL_UNIT && goal.kind != GOAL_NEXT;
+    if (is_long && machine->type->is_ready && !machine->type->is_ready(machine, error)) return false;
     if (!debugger_follow(debugger, goal, error)) return false;
 
     goal.count = MAX(goal.count, 1);
@@ -351,6 +353,13 @@ Location debugger_here(const Debugger *debugger)
     Context context;
     if (machine_context(debugger->machine, debugger->context, &context)) return context.at;
     return (Location){machine_scene(debugger->machine), NOWHERE, 0};
+}
+
+Location debugger_innermost(const Debugger *debugger)
+{
+    Site due;
+    machine_next_site(debugger->machine, &due);
+    return site_has_native_location(&due) ? due.native_at : debugger_here(debugger);
 }
 
 bool debugger_foresee(Debugger *debugger, Location *after)

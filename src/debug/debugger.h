@@ -112,3 +112,6 @@ Location debugger_here(const Debugger *debugger);
 
 /* Where the selected context will stand once the instruction that is due has run. False if none is due. */
 bool debugger_foresee(Debugger *debugger, Location *after);
+
+/* The same, or the instruction of machine code that it has called and that is due. */
+Location debugger_innermost(const Debugger *debugger);

@@ -1,5 +1,9 @@
 #include "drive/trials.h"
 
+#include "drive/copies.h"
+
+#include <pthread.h>
+
 enum { WIDEST_VARIABLE = 3, COMPARED_AT_ONCE = 256 };
 
 bool subroutine_act(const Machine *machine, int32_t pc, Act *act, Error *error)
@@ -23,17 +27,15 @@ static void halt_on_return(void *data, const Event *event)
 }
 
 /* If the subroutine does not return, the machine's `stop` says why. */
-static bool try_call(Machine *machine, const Act *call, Error *error)
+static bool try_call(MachineCopy *copy, const Act *call, Error *error)
 {
+    Machine *machine = copy_begin(copy);
     Caller caller = {machine, machine_call_depth(machine)};
     if (!act_perform(call, machine, error)) return false;
     RunMode usual =
         machine_swap_mode(machine, (RunMode){{halt_on_return, &caller, EVENT_BIT(EVENT_ARRIVE)}, 0});
-    machine->halted = false;
-    machine_run(machine, machine->clock.moment + TRIAL_MOMENTS);
+    copy_run(copy, TRIAL_MOMENTS);
     machine_swap_mode(machine, usual);
-    if (!machine->halted && machine->stop.reason == STOP_NONE)
-        machine_stop(machine, STOP_LIMIT, "no return in %d units of work", TRIAL_MOMENTS);
     return true;
 }
 
@@ -160,35 +162,53 @@ static int by_result(const void *a, const void *b)
     return order ? order : ORDER(first->values.items[0], second->values.items[0]);
 }
 
+typedef struct {
+    Trials *trials;
+    const Act *call;
+    int context;
+    pthread_mutex_t lock; /* of what trials_run fills, and of `known` */
+    Map known;
+} TrialJob;
+
+static bool try_value(void *data, MachineCopy *copy, uint64_t index, Error *error)
+{
+    TrialJob *job = data;
+    Trials *trials = job->trials;
+    int64_t value = trials->first + (int64_t)index;
+    Act set = act_set(copy->before, trials->variable, value);
+    TrialOutcome outcome = {0};
+    if (!act_perform(&set, copy->before, error) || !try_call(copy, job->call, error) ||
+        !judge(trials, copy->before, &(Scope){copy->after, job->context}, &outcome, error))
+        return false;
+    pthread_mutex_lock(&job->lock);
+    machine_add_stubbed(copy->after, copy->before->clock.moment, &trials->stubbed);
+    count_outcome(trials, &job->known, outcome, value);
+    bool has_room = trials->outcomes.count <= TRIAL_OUTCOMES_LIMIT;
+    pthread_mutex_unlock(&job->lock);
+    return has_room || fail(error, "there are more than %d outcomes; add `count EXPR` to say what matters",
+                            TRIAL_OUTCOMES_LIMIT);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
 bool trials_run(Trials *trials, const Debugger *debugger, const Act *call, const Progress *progress,
                 Error *error)
 {
-    Machine *start = machine_clone(debugger->machine), *trial = machine_clone(start);
-    SCOPED_BY(map_free) Map known = {0};
-    bool ok = true;
-    for (int64_t value = trials->first; ok && value <= trials->last; value++) {
-        Act set = act_set(start, trials->variable, value);
-        TrialOutcome outcome = {0};
-        ok = progress_report(progress, "calling", (uint64_t)(value - trials->first),
-                             (uint64_t)(trials->last - trials->first) + 1, error) &&
-             act_perform(&set, start, error);
-        machine_copy_state(trial, start);
-        ok = ok && try_call(trial, call, error) &&
-             judge(trials, start, &(Scope){trial, debugger->context}, &outcome, error);
-        if (!ok) break;
-        machine_add_stubbed(trial, start->clock.moment, &trials->stubbed);
-        count_outcome(trials, &known, outcome, value);
-        ok = trials->outcomes.count <= TRIAL_OUTCOMES_LIMIT ||
-             fail(error, "there are more than %d outcomes; add `count EXPR` to say what matters",
-                  TRIAL_OUTCOMES_LIMIT);
-    }
-    if (ok) {
-        array_sort(&trials->outcomes, by_result);
-        take_common_effects(trials);
-    }
-    machine_free(start);
-    machine_free(trial);
-    return ok;
+    TrialJob job = {trials, call, debugger->context, PTHREAD_MUTEX_INITIALIZER};
+    bool ok =
+        copies_work(&(CopyJob){"calling", (uint64_t)(trials->last - trials->first) + 1, 0, try_value, &job},
+                    debugger->machine, progress, error);
+    map_free(&job.known);
+    if (!ok) return false;
+    array_each (outcome, &trials->outcomes)
+        sample_sort(&outcome->values);
+    array_sort(&trials->outcomes, by_result);
+    array_sort(&trials->stubbed, by_name);
+    take_common_effects(trials);
+    return true;
 }
 
 void trials_free(Trials *trials)

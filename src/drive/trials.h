@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debug/debugger.h"
+#include "drive/statistics.h"
 
 /* A trial that takes longer than this stops as `limit`. */
 enum { TRIAL_MOMENTS = 1 << 22, TRIAL_OUTCOMES_LIMIT = 4096 };
@@ -23,7 +24,7 @@ void subroutine_changes(const Machine *before, const Machine *after, ValueChange
 typedef struct {
     StringList effects; /* in words */
     int64_t result;     /* of what is counted */
-    ARRAY(int64_t) values;
+    Sample values;
 } TrialOutcome;
 
 /* A call that is tried on a copy of the machine for each value of a variable. */

@@ -9,21 +9,19 @@ static bool locate_address(const Machine *machine, int64_t address, Location *lo
            fail(error, "no loaded script is at the address 0x%llx", (unsigned long long)address);
 }
 
-static bool refuse_native(const Symbol *routine, Error *error)
+static bool refuse_native(const char *name, Error *error)
 {
-    return fail(error, "%s is machine code, not a script; `catch call %s` stops when it is called",
-                routine->name, routine->name);
+    return fail(error, "%s is machine code or data, not a script; `list` and `break` take it", name);
 }
 
 static bool unknown_location(const Scope *scope, const Scene *scene, const char *name, Error *error)
 {
     const Program *program = scope->machine->program;
-    const Symbol *routine = symbols_named(&program->symbols, KIND_NATIVE, name, scene->index);
-    if (routine) return refuse_native(routine, error);
     Suggestion suggestion = {.typed = name};
     if (scope->in_bulk) return fail_unknown(error, "location", &suggestion);
     symbols_suggest(&program->symbols, KIND_CONTEXT, scene->index, &suggestion);
     symbols_suggest(&program->symbols, KIND_CODE, scene->index, &suggestion);
+    symbols_suggest(&program->symbols, KIND_NATIVE, scene->index, &suggestion);
     return fail_unknown(error, "location", &suggestion);
 }
 
@@ -173,6 +171,9 @@ bool location_settle(const Machine *machine, Location *location, Error *error)
     const Record *record = program_record(machine->program, *location);
     if (record->problem) return fail(error, "%s is damaged: %s", record->label, record->problem);
     Code code = machine_code(machine, location->scene, location->record);
+    if (location_is_aside(machine->program, *location))
+        return refuse_native(code_label(&code, location->pc) ? code_label(&code, location->pc) : "that",
+                             error);
     if (!code_holds(&code, location->pc) || (location->pc < record->entry && !code.isa->entries))
         return fail(error, "0x%x is outside the script of %s, which runs from 0x%x to 0x%x", location->pc,
                     record->label, record->entry, code_end(&code) - 1);
@@ -185,7 +186,7 @@ bool location_settle(const Machine *machine, Location *location, Error *error)
         symbols_find(&machine->program->symbols, KIND_NATIVE, location->pc, location->scene);
     if (inside) return fail(error, "0x%x is inside the instruction at 0x%x", location->pc, found->pc);
     if (!found || found->pc != location->pc)
-        return !routine || code_label(&code, location->pc) || refuse_native(routine, error);
+        return !routine || code_label(&code, location->pc) || refuse_native(routine->name, error);
     while (found->passive && found > reached.items)
         found--;
     location->pc = found->pc;

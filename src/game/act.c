@@ -104,22 +104,22 @@ static void add_set(const Act *act, Text *text)
 static void add_verb(Program *program, const Act *act, const char *name, Text *text)
 {
     Parameter parameters[ARGS_LIMIT];
-    usage_parameters(act->verb->usage, parameters);
+    size_t declared = usage_parameters(act->verb->usage, parameters);
     text_add(text, name);
     bool is_tile = verb_walks(act->verb) && act->args.count > 1;
     for (int i = 0; i < act->args.count; i++) {
         int64_t value = act->args.values[i];
+        const Parameter *parameter = &parameters[MIN((size_t)i, declared - 1)];
         text_add_char(text, ' ');
-        switch (parameters[i].type) {
-        case ARG_KEYWORD: keyword_add(&parameters[i], value, text); break;
+        switch (parameter->type) {
+        case ARG_KEYWORD: keyword_add(parameter, value, text); break;
         case ARG_SCENE: program_add_scene_name(program, text, (int)value); break;
         case ARG_LOCATION:
             text_add(text, program_record(program, act->args.at)
                                ? program_record(program, act->args.at)->label
                                : "?");
             break;
-        default:
-            kind_add_number(text, is_tile ? KIND_NUMBER : parameter_kind(&parameters[i], program), value);
+        default: kind_add_number(text, is_tile ? KIND_NUMBER : parameter_kind(parameter, program), value);
         }
     }
     if (act->args.force) text_add(text, " --force");

@@ -28,7 +28,16 @@ typedef enum {
     VERB_BUY,        /* takes an item of the shop that has stopped the run */
     VERB_LOAD_SCENE, /* takes a scene */
     VERB_ENTER,      /* takes an address, and starts the subroutine there */
+    VERB_CONTEST,    /* sets up what the game's Contest scores */
+    VERB_SHUFFLE,    /* takes a number from 1, and has all chance fall as that seed says */
 } VerbRole;
+
+/* An argument as it was typed, with its value if it is an expression. */
+typedef struct {
+    const char *text;
+    bool is_number;
+    int64_t number;
+} VerbWord;
 
 /* Something that only one game lets the user do, such as `talk`. It becomes a command. `perform` either
  * succeeds, or fails and changes nothing. A table of them ends with a null name. */
@@ -36,6 +45,13 @@ typedef struct {
     const char *name, *usage, *summary, *details;
     bool (*perform)(Machine *machine, const VerbArgs *args, Error *error);
     VerbRole role;
+
+    /* Optional, where arguments may be the game's own names. Appends what a word of the usage stands for. If
+     * that is no expression, `error` already says why. */
+    bool (*read)(const Machine *machine, VerbWord word, VerbArgs *args, Error *error);
+
+    /* Optional. Appends what the user is told once it is done. */
+    void (*report)(const Machine *machine, Text *text);
 } Verb;
 
 typedef enum {

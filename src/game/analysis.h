@@ -81,6 +81,24 @@ typedef struct {
 
 typedef ARRAY(EngineWrite) EngineWriteList;
 
+/* A reference that an instruction has only because of those before it, as one through a pointer does. */
+typedef struct {
+    int32_t pc;
+    Reference reference;
+} FlowReference;
+
+typedef ARRAY(FlowReference) FlowReferenceList;
+
+/* A place in the game's tables that names or defines something. */
+typedef struct {
+    Reference reference;
+    Location at;
+    char what[96];
+    char text[160]; /* that the player reads there, if any */
+} DataUse;
+
+typedef ARRAY(DataUse) DataUseList;
+
 typedef enum { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 
 typedef struct {
@@ -156,6 +174,9 @@ typedef struct Analysis {
     /* Appends the ways into each of a scene's records. */
     void (*starts)(const Program *program, int scene, StartList *starts);
 
+    /* Optional. Appends those of the `reached` instructions, by ascending pc. */
+    void (*flow_references)(const Code *code, const InstructionList *reached, FlowReferenceList *references);
+
     /* Optional. Appends the flags that must have their `value` for the record to start, as USE_GATE. */
     void (*gates)(const Code *code, ReferenceList *gates);
 
@@ -180,6 +201,9 @@ typedef struct Analysis {
 
     /* Appends the engine's own writes in one scene, or for NOWHERE those that can happen in any. */
     void (*engine_writes)(const Program *program, int scene, EngineWriteList *writes);
+
+    /* Optional. Appends every such place. */
+    void (*data_uses)(const Program *program, DataUseList *uses);
 
     /* Describes file `index` of the archive and appends its bytes; false past the last. */
     bool (*asset)(const Program *program, size_t index, Asset *asset, Buffer *bytes);

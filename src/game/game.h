@@ -56,6 +56,7 @@ struct Game {
     /* Each is described in the header of its name. */
     const struct Analysis *analysis;
     const struct Contents *contents;
+    const struct Contest *contest;
     const struct Datapath *datapath;
     const struct Dialogue *dialogue;
     const struct Editing *editing;
@@ -63,6 +64,7 @@ struct Game {
     const struct Play *play;
     const struct Saves *saves;
     const struct Stage *stage;
+    const struct DataTable *tables;
 };
 
 /* The game's verb with this role, or NULL. */

@@ -17,7 +17,13 @@ typedef struct {
     int context;
     Location at;
     uint32_t native_address; /* of the machine code, with BY_NATIVE */
+    Location native_at; /* the same as a location, if a later scene than the first is set aside for those */
 } Site;
+
+static inline bool site_has_native_location(const Site *site)
+{
+    return site->agent == BY_NATIVE && site->native_at.scene > 0 && site->native_at.record != NOWHERE;
+}
 
 enum { CALL_ARGS_LIMIT = 12, CALL_LOG_WINDOW = 4096 };
 

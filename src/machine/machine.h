@@ -107,6 +107,9 @@ typedef struct {
     /* Optional. Says that an open-ended run begins, so that it looks for repeats afresh. */
     void (*begin_open_run)(Machine *machine);
 
+    /* Optional. Fails, saying what to do, if a long run from here would have no meaning. */
+    bool (*is_ready)(const Machine *machine, Error *error);
+
     /* The instruction that is due, if any. True if the next unit begins it, as a step. */
     bool (*next_site)(const Machine *machine, Site *site);
 

@@ -49,6 +49,12 @@ typedef struct {
     bool (*locate)(const Machine *machine, int64_t id, uint32_t *address);
     uint32_t count; /* ids run from 0, if they are known in advance */
     bool is_roster; /* they are those who take part, and are best seen side by side */
+
+    /* Both optional. Whether a field means anything in that one, or for NULL whether it is in use; and its
+     * name. */
+    bool (*has)(const Machine *machine, int64_t id, const Variable *field);
+    void (*add_name)(const Machine *machine, int64_t id, Text *text);
+    const char *if_none; /* for a roster with `has`: what to say when none is in use */
 } StructType;
 
 static inline bool variable_is_bank(const Variable *variable)

@@ -111,7 +111,9 @@ static void add_gap(const Code *code, int32_t pc, int32_t end, InstructionList *
     bool loose = program_scene(code->program, code->scene)->loose;
     for (uint8_t mode = 0; pc < end;) {
         Instruction row = loose ? code_decode(code, pc, mode) : (Instruction){0};
-        if (!row.mnemonic || pc + (int32_t)row.size > end) row = data_row(pc, MIN(end, pc + DATA_ROW_SIZE));
+        int32_t data_end = MIN(end, pc + DATA_ROW_SIZE);
+        if (!row.mnemonic || pc + (int32_t)row.size > end)
+            row = code->isa->data ? code->isa->data(code, pc, data_end) : data_row(pc, data_end);
         array_push(rows, row);
         pc += (int32_t)row.size;
         mode = row.next_mode;

@@ -31,7 +31,8 @@ const char *code_label(const Code *code, int32_t pc)
 {
     if (!code_holds(code, pc) && !code->program->type->shares_space) return NULL;
     int64_t offset = location_offset(code->program, (Location){code->scene, code->record, pc});
-    const Symbol *symbol = symbols_find(&code->program->symbols, KIND_CODE, offset, code->scene);
+    Kind kind = program_scene(code->program, code->scene)->is_aside ? KIND_NATIVE : KIND_CODE;
+    const Symbol *symbol = symbols_find(&code->program->symbols, kind, offset, code->scene);
     return symbol ? symbol->name : NULL;
 }
 
@@ -46,6 +47,12 @@ void code_add_row(const Code *code, const Instruction *row, Text *text)
 {
     if (row->mnemonic) {
         code->isa->format(code, row, &(Labeller){add_label, code}, text);
+        return;
+    }
+    if (row->is_pointer) {
+        uint32_t target = bytes_le(code_bytes(code, row->pc, row->size), 0, row->size);
+        text_add(text, ".word ");
+        if (!add_label(code, (int32_t)target, text)) kind_add_number(text, KIND_CODE, target);
         return;
     }
     text_add(text, ".byte 0x");

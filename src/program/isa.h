@@ -46,13 +46,14 @@ typedef struct {
     uint8_t mode, next_mode; /* what precedes it and its successor, where that changes decoding; 0 is plain */
     bool falls_through;
     bool invalid;
-    bool waits;     /* it can hold the script */
-    bool may_skip;  /* it can pass over the next instruction */
-    bool terse;     /* its text does not say where it goes */
-    bool calls;     /* its targets are subroutines */
-    bool ends_turn; /* what follows runs only when the script is started again */
-    bool passive;   /* the pc never rests here: it is read as part of the instruction before */
-    int prefix;     /* the other context that it acts on, or NO_CONTEXT */
+    bool waits;      /* it can hold the script */
+    bool may_skip;   /* it can pass over the next instruction */
+    bool terse;      /* its text does not say where it goes */
+    bool calls;      /* its targets are subroutines */
+    bool ends_turn;  /* what follows runs only when the script is started again */
+    bool passive;    /* the pc never rests here: it is read as part of the instruction before */
+    bool is_pointer; /* it is data: the address of an instruction */
+    int prefix;      /* the other context that it acts on, or NO_CONTEXT */
 } Instruction;
 
 typedef ARRAY(Instruction) InstructionList;
@@ -98,6 +99,9 @@ struct Isa {
     Instruction (*decode)(const Code *code, int32_t pc, uint8_t mode);
     void (*format)(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text);
 
+    /* Optional. The first row of the data from `pc` up to `end`; by default, all of it. */
+    Instruction (*data)(const Code *code, int32_t pc, int32_t end);
+
     /* Optional. Zeroes, in a copy of an instruction's bytes, those that change when its targets move. With
      * `only_movable`, it leaves a target that no edit can move. */
     void (*blank_targets)(const Code *code, const Instruction *instruction, bool only_movable,
@@ -105,6 +109,9 @@ struct Isa {
 
     /* Optional. Appends the operands of an instruction that has decoded. */
     void (*operands)(const Code *code, const Instruction *instruction, OperandList *operands);
+
+    /* Optional. Appends a few words on an instruction that has decoded, if its text leaves one guessing. */
+    void (*gloss)(const Code *code, const Instruction *instruction, Text *text);
 
     /* Optional. Lists where flow can enter a record that has more than one way in. */
     void (*entries)(const Code *code, IntList *entries);
@@ -129,6 +136,11 @@ static inline void code_references(const Code *code, const Instruction *instruct
                                    ReferenceList *references)
 {
     if (instruction->mnemonic && code->isa->references) code->isa->references(code, instruction, references);
+}
+
+static inline void code_add_gloss(const Code *code, const Instruction *row, Text *text)
+{
+    if (row->mnemonic && code->isa->gloss) code->isa->gloss(code, row, text);
 }
 
 /* Appends a row's bytes less its targets, as `blank_targets` has it. */

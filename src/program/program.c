@@ -101,6 +101,7 @@ IntList program_all_scenes(Program *program)
     if (program->type->discover) program->type->discover(program, NULL);
     SCOPED ARRAY(const Scene *) sorted = {0};
     array_push_all(&sorted, &program->scenes);
+    array_keep(scene, &sorted, !(*scene)->is_aside);
     array_sort(&sorted, by_entry);
     IntList indexes = {0};
     array_each (scene, &sorted)
@@ -143,7 +144,7 @@ int program_find_scene(Program *program, const char *name)
     if (program->type->discover) program->type->discover(program, stem);
 
     array_each (each, &program->scenes)
-        if (is_called(name, (*each)->name, (*each)->entry)) return (*each)->index;
+        if (!(*each)->is_aside && is_called(name, (*each)->name, (*each)->entry)) return (*each)->index;
     return NOWHERE;
 }
 
@@ -155,7 +156,7 @@ bool program_require_scene(Program *program, const char *name, int *scene, Error
     if (damage) return refuse_damaged(damage, error);
     if (!program->has_archive && !program->scenes.count)
         return fail(error, "there is no scene `%s`, since no disc is open", name);
-    if (!program->has_archive && program->scenes.count == 1)
+    if (program_is_one_scene(program))
         return fail_as(error, ERROR_NO_SCENE, "unknown scene `%s`; the only one is `%s`", name,
                        program_scene(program, 0)->name);
 

@@ -48,6 +48,7 @@ typedef struct {
     ARRAY(Record) records;
     IntList group_sizes; /* how many records it has of each of the game's sorts */
     bool loose;          /* pasted bytes, with no structure to say which of them are code */
+    bool is_aside;       /* it holds no scripts: locations lead into it, but it is never listed or searched */
 } Scene;
 
 /* A file of the game that should be a scene, and cannot be read as one. The strings are the game's. */
@@ -72,6 +73,12 @@ typedef struct {
     /* Optional. Appends what follows a record's label in a location, and with `alone` what stands for the
      * place within its record. By default both are +0x1c. */
     void (*add_pc)(int32_t pc, bool alone, Text *text);
+
+    /* Optional. The same place in the scene that is set aside, if machine code lies there; else as it is. */
+    Location (*as_machine_code)(const Program *program, Location at);
+
+    /* Optional. Fails, saying what to do, for machine code that is known never to run. */
+    bool (*require_runs)(const Program *program, Location at, Error *error);
 
     /* Optional. Adds the scenes called `name`, or all of them for NULL, unless it has done so already. */
     void (*discover)(Program *program, const char *name);
@@ -160,6 +167,26 @@ void program_add_scene_name(Program *program, Text *text, int scene);
 static inline bool program_names_scenes(const Program *program)
 {
     return program->type->has_scenes && program->has_archive;
+}
+
+static inline bool location_is_aside(const Program *program, Location at)
+{
+    return at.scene != NOWHERE && program_scene(program, at.scene)->is_aside;
+}
+
+/* For what takes machine code as well as scripts: the place as whichever lies there. */
+static inline Location program_any_code(const Program *program, Location at)
+{
+    return program->type->as_machine_code ? program->type->as_machine_code(program, at) : at;
+}
+
+/* Whether it is no whole game, but one scene of scripts, which is the first. */
+static inline bool program_is_one_scene(const Program *program)
+{
+    size_t count = 0;
+    array_each (scene, &program->scenes)
+        count += !(*scene)->is_aside;
+    return !program->has_archive && count == 1;
 }
 
 /* As the ProgramType's `add_pc`. */

@@ -44,7 +44,8 @@ static bool evaluate_in(const Scope *scope, Kind kind, const char *text, int64_t
     Location location = {0};
     bool found = location_parse(scope, NO_LOCATION, text, &location, error);
     *value = location.pc;
-    return found;
+    return found && (!location_is_aside(scope->machine->program, location) ||
+                     fail(error, "%s is not in the scripts' memory; `read` and `list` take it", text));
 }
 
 bool evaluate_number(const Debugger *debugger, Kind kind, const char *text, int64_t *value, Error *error)
@@ -188,12 +189,21 @@ bool args_match(Args *args, const char *text, Error *error)
     return true;
 }
 
+static bool take_aside(const Args *args, Arg *given, const Debugger *debugger)
+{
+    return given->is_aside = args->command->traits & SEES_ASIDE && debugger && strchr(given->text, ':') &&
+                             evaluate_location(debugger, given->text, &given->location, IGNORED) &&
+                             location_is_aside(debugger->machine->program, given->location);
+}
+
 bool args_parse(Args *args, const Debugger *debugger, const char *text, Error *error)
 {
     if (!args_match(args, text, error)) return false;
     if (args->last && args->last->is.type != ARG_REMARK && !words_are_whole(text, error)) return false;
     for (Arg *each = args->items; each < args->items + args->count; each++)
-        if (each->given && !convert(each, debugger, args->in_bulk, error)) return false;
+        if (each->given && !take_aside(args, each, debugger) &&
+            !convert(each, debugger, args->in_bulk, error))
+            return false;
     return true;
 }
 

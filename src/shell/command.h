@@ -17,6 +17,7 @@ typedef struct {
     char *text;     /* as typed, less any quotes */
     int64_t number; /* a number, or the index of a keyword or a scene */
     Location location;
+    bool is_aside; /* see SEES_ASIDE */
     Span span;
     Expr *expr;
 } Arg;
@@ -95,6 +96,7 @@ enum {
     SETS_POINT = 1 << 5,
     IS_TEMPORARY = 1 << 6, /* that point goes at its first hit */
     RESUMES = 1 << 7,      /* in a command list, it lets the run go on */
+    SEES_ASIDE = 1 << 12,  /* its address may be in a bank that is not mapped, and is then a `location` */
 };
 
 struct Command {
@@ -110,8 +112,9 @@ struct Command {
     } table; /* in place of `show`: the reply's array of rows, and the columns as show_table takes them */
     GoalKind goal;    /* for one that runs the machine, either way */
     EventKind event;  /* for SETS_POINT: what its point is on */
-    const Game *game; /* set for a game's verb */
-    char group[32];   /* its heading in help; the session fills it in */
+    const Game *game; /* set for a game's verb, and for one of its tables */
+    const struct DataTable *data_table;
+    char group[32]; /* its heading in help; the session fills it in */
 };
 
 /* The rows of one file, which end with a null name. Neighbours may share a title. */

@@ -144,7 +144,8 @@ static void complete_location(Completer *completer)
         SCOPED char *name = copy_chars(completer->word, (size_t)(colon - completer->word));
         scene = program_find_scene(program, name);
         completer->word = colon + 1;
-    } else if (program->scenes.count > 1 ? completer->word[0] != '\0' : scene == NOWHERE) {
+    } else if (program->scenes.count > 1 && !program_is_one_scene(program) ? completer->word[0] != '\0'
+                                                                           : scene == NOWHERE) {
         offer_scenes(completer, ":");
     }
     if (scene == NOWHERE) return;

@@ -14,6 +14,7 @@ core_sources += files(
   'rows.c',
   'running.c',
   'session.c',
+  'tables.c',
   'values.c',
   'words.c',
 )

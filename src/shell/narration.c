@@ -50,6 +50,13 @@ static void put_utterance(Reply *reply, const Machine *machine, const Utterance 
     json_array_append_new(dialogue, row);
 }
 
+/* A page may be put together from several calls. */
+static bool is_all_in_its_call(const Machine *machine, const Utterance *said)
+{
+    const Call *call = call_log_find(machine->log, said->call);
+    return call && call->text && same(call->text, said->text);
+}
+
 void reply_narrate(Reply *reply, uint64_t shown)
 {
     const Debugger *debugger = session_debugger(reply->session);
@@ -58,7 +65,7 @@ void reply_narrate(Reply *reply, uint64_t shown)
     array_each (said, &news) {
         if (!reply->session->prints_pages)
             put_utterance(reply, machine, said);
-        else if (said->call != shown)
+        else if (said->call != shown || !is_all_in_its_call(machine, said))
             print_utterance(reply, machine, said);
         reply->narrated = said->call;
     }

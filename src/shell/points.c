@@ -17,11 +17,20 @@ bool point_parse_condition(const Scope *scope, const char *text, EventKind event
     return true;
 }
 
+static bool settle_breakpoint(const Machine *machine, Location *at, Error *error)
+{
+    const Program *program = machine->program;
+    if (at->record == NOWHERE) return fail(error, "there is no current instruction; name a location");
+    *at = program_any_code(program, *at);
+    if (!location_is_aside(program, *at)) return location_settle(machine, at, error);
+    Code code = program_code(program, at->scene, at->record);
+    return location_require_held(&code, at->pc, error) &&
+           (!program->type->require_runs || program->type->require_runs(program, *at, error));
+}
+
 static bool check_place(const Machine *machine, Point *point, Error *error)
 {
-    if (point->event == EVENT_ARRIVE)
-        return point->at.record == NOWHERE ? fail(error, "there is no current instruction; name a location")
-                                           : location_settle(machine, &point->at, error);
+    if (point->event == EVENT_ARRIVE) return settle_breakpoint(machine, &point->at, error);
     const Span *span = &point->span;
     Place place;
     bool may_come_later = span->owner && !span->owner->count && span->id >= 0;

@@ -66,6 +66,12 @@ void json_put_site(json_t *object, const Machine *machine, const Site *site)
     if (site->agent == BY_NATIVE) json_put(object, "native_address", json_integer(site->native_address));
 
     Text text = {0};
+    if (site_has_native_location(site)) {
+        location_add_text(machine, site->native_at, &text);
+        json_put(object, "native_location", json_take_text(&text));
+        location_add_instruction(machine, site->native_at, &text);
+        json_put(object, "native_instruction", json_take_text(&text));
+    }
     if (site->agent != BY_HOST) location_add_instruction(machine, site->at, &text);
     if (text.count) json_put(object, "instruction", json_take_text(&text));
 }
@@ -120,10 +126,13 @@ void show_site(const json_t *object, Text *text)
     bool has_context = json_is_integer(json_object_get(object, "context"));
     if (same(by, "user")) text_add(text, "you");
     if (same(by, "host")) text_add(text, has_context ? "the host stub, for " : "the host stub");
-    if (same(by, "native"))
-        text_printf(text, "machine code at 0x%04llx%s",
-                    (unsigned long long)json_get_number(object, "native_address"),
-                    has_context ? ", for " : "");
+    if (json_object_get(object, "native_location"))
+        text_printf(text, "machine code at %s (%s)", json_get_text(object, "native_location"),
+                    json_get_text(object, "native_instruction"));
+    else if (same(by, "native"))
+        text_printf(text, "machine code at 0x%04llx",
+                    (unsigned long long)json_get_number(object, "native_address"));
+    if (same(by, "native") && has_context) text_add(text, ", for ");
     if (has_context)
         text_printf(text, "0x%02x%s%s", (unsigned)json_get_number(object, "context"), *name ? " " : "", name);
     if (*location) text_printf(text, " at %s", location);

@@ -116,7 +116,7 @@ static bool parse_id(const Debugger *debugger, const Query *query, const char *t
         Location at;
         if (!evaluate_location(debugger, text, &at, error)) return false;
         *id = location_offset(machine->program, at);
-        return true;
+        return !location_is_aside(machine->program, at) || location_settle(machine, &at, error);
     }
     if (query->kind == KIND_NATIVE)
         return evaluate_number(debugger, KIND_VARIABLE, strchr(text, ':') ? strchr(text, ':') + 1 : text, id,

@@ -2,6 +2,7 @@
 
 #include "drive/sandbox.h"
 #include "game/datapath.h"
+#include "shell/args.h"
 #include "shell/narration.h"
 #include "shell/present.h"
 
@@ -179,17 +180,35 @@ static void select_subject(Debugger *debugger, const Args *args)
         debugger->context = context.id;
 }
 
+static bool read_word(const Debugger *debugger, const Arg *given, Act *act, Error *error)
+{
+    VerbWord word = {given->text};
+    word.is_number = evaluate_number(debugger, KIND_NUMBER, given->text, &word.number, error);
+    return act->verb->read(debugger->machine, word, &act->args, error);
+}
+
+bool verb_act(const Debugger *debugger, const Args *args, Act *act, Error *error)
+{
+    *act = act_plain_verb(args->command->game->verbs);
+    while (!same(act->verb->name, args->command->name))
+        act->verb++;
+    act->args.force = arg(args, "--force");
+    for (const Arg *each = args->items; each < args->items + args->count; each++) {
+        if (!each->given || each->is.is_option) continue;
+        if (each->is.type == ARG_LOCATION) act->args.at = each->location;
+        if (act->verb->read && each->is.type != ARG_KEYWORD) {
+            if (!read_word(debugger, each, act, error)) return false;
+        } else if (act->args.count < VERB_ARGS_LIMIT) {
+            act->args.values[act->args.count++] = each->number;
+        }
+    }
+    return true;
+}
+
 bool run_verb(Session *session, const Args *args, Reply *reply)
 {
-    Act act = act_plain_verb(args->command->game->verbs);
-    while (!same(act.verb->name, args->command->name))
-        act.verb++;
-    act.args.force = arg(args, "--force");
-    for (const Arg *each = args->items; each < args->items + args->count; each++) {
-        if (each->given && each->is.type == ARG_LOCATION) act.args.at = each->location;
-        if (each->given && !each->is.is_option && act.args.count < VERB_ARGS_LIMIT)
-            act.args.values[act.args.count++] = each->number;
-    }
+    Act act;
+    if (!verb_act(session_debugger(session), args, &act, &reply->error)) return false;
     bool runs = verb_walks(act.verb) && !arg(args, "--later");
     if (runs && !session_debugger(session)->target->has_history)
         return reply_fail(reply,
@@ -198,6 +217,10 @@ bool run_verb(Session *session, const Args *args, Reply *reply)
         !reply_act(reply, &act))
         return false;
     select_subject(session_debugger(session), args);
+    SCOPED Text report = {0};
+    if (act.verb->report) act.verb->report(session_machine(session), &report);
+    if (report.count) reply_say(reply, "%s", text_string(&report));
+    if (act.verb->role == VERB_CONTEST) debugger_stop_here(session_debugger(session), STOP_STEP, "");
     return !runs || reply_start(reply, (Goal){GOAL_CONTINUE});
 }
 

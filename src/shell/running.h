@@ -23,3 +23,6 @@ void reply_end_run(Reply *reply);
 
 void show_stubbed(const json_t *data, Text *text);
 void show_stop(const json_t *data, Text *text);
+
+/* The act that the arguments of a verb's command stand for. */
+bool verb_act(const Debugger *debugger, const Args *args, Act *act, Error *error);

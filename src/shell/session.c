@@ -6,6 +6,7 @@
 #include "shell/points.h"
 #include "shell/present.h"
 #include "shell/running.h"
+#include "shell/tables.h"
 
 enum { NESTING_LIMIT = 16 };
 
@@ -25,6 +26,10 @@ Session *session_new(const CommandGroup *groups)
                        (Command){verb->name, NULL, verb->usage, run_verb, verb_walks(verb) ? show_stop : NULL,
                                  verb_walks(verb) ? MOVES : 0, verb->summary, verb->details, .game = game});
             FORMAT(array_last(&session->commands)->group, "Acting on the game (%s)", game->name);
+        }
+        for (const DataTable *table = game->tables; table && table->name; table++) {
+            array_push(&session->commands, table_command(game, table));
+            FORMAT(array_last(&session->commands)->group, "The game's tables (%s)", game->name);
         }
     }
     return session;

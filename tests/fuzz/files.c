@@ -2,7 +2,7 @@
 #include "formats/packing.h"
 #include "fuzz/fuzz.h"
 #include "games/ffl3/formats/battery.h"
-#include "games/ffl3/formats/bess.h"
+#include "games/ffl3/formats/gb_state.h"
 #include "games/ffl3/formats/rom_patch.h"
 #include "games/legaia/formats/archive.h"
 #include "games/legaia/formats/card.h"
@@ -151,10 +151,10 @@ static void seed_unpacked(Seeds *seeds)
     }
 }
 
-static void fuzz_bess(Bytes input)
+static void fuzz_gb_state(Bytes input)
 {
-    Bess state;
-    if (bess_parse(input, &state, &ignored) && try_opening("open marker.gb --state input", input))
+    SCOPED_BY(gb_state_free) GbState state = {0};
+    if (gb_state_parse(input, &state, &ignored) && try_opening("open marker.gb --state input", input))
         try_lines("info contexts\nbacktrace\nlist\ncontinue\ninfo variables\nreverse-step");
 }
 
@@ -204,7 +204,7 @@ const FuzzTarget file_targets[] = {
     {"duckstation", fuzz_psx_state, "legaia/states/duck*", .sparse = true},
     {"redux", fuzz_psx_state, "legaia/states/{redux.sstate,ram.bin.xz}", seed_unpacked, .sparse = true},
     {"mednafen", fuzz_psx_state, "legaia/states/{*.mc0,beetle*.state}", seed_unpacked, .sparse = true},
-    {"bess", fuzz_bess, "gb/*.s0", .sparse = true},
+    {"gb_state", fuzz_gb_state, "gb/*.s0", .sparse = true},
     {"rom", fuzz_rom, "gb/marker.gb", .sparse = true},
     {"patch", fuzz_patch, "legaia/patch/door.ppf", seed_patches},
     {0},

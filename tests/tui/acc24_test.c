@@ -1,4 +1,5 @@
 /* The panes of an acc24 machine, in the real program. */
+#include "support/made_battles.h"
 #include "support/terminal.h"
 
 static void quit(Terminal *terminal)
@@ -36,5 +37,18 @@ TEST(the_accumulator_and_the_variables_follow_a_step)
     terminal_expect(&terminal, "acc  fffffd  unsigned 16777213  signed -3");
     terminal_expect(&terminal, "11111111 11111111 11111101");
     terminal_expect(&terminal, "65533 (was 0)");
+    quit(&terminal);
+}
+
+TEST_EACH(the_combatants_have_their_names_and_no_empty_rows, 2)
+{
+    Terminal terminal = terminal_start(200, 60, format("%s -e 'zoom combatants'", battle_rom(index)));
+    terminal_expect(&terminal, "no battle is set up");
+    quit(&terminal);
+    terminal = terminal_start(200, 60, format("%s -e 'battle 0' -e 'zoom combatants'", battle_rom(index)));
+    const char *screen = terminal_expect(&terminal, index ? " 5 Hooligan " : " 6 Big Bat ");
+    assert_contains(screen, index ? " 0 Arthur " : " 4 Eve ");
+    assert_lacks(screen, "65535");
+    assert_lacks(screen, "\n12 ");
     quit(&terminal);
 }

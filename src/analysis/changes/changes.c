@@ -230,7 +230,7 @@ static PairList pair_all_scenes(const Comparison *comparison)
 
 static bool is_lone_scene(const Program *program)
 {
-    return !program->has_archive && program->scenes.count == 1;
+    return program_is_one_scene(program);
 }
 
 static bool pair_scenes(const Comparison *comparison, PairList *pairs, Error *error)

@@ -3,7 +3,7 @@
 
 const Scene *scene_counterpart(const Program *program, const Scene *scene)
 {
-    if (!program->has_archive && program->scenes.count == 1) return program->scenes.items[0];
+    if (program_is_one_scene(program)) return program->scenes.items[0];
     array_each (each, &program->scenes)
         if ((*each)->entry == scene->entry && strcasecmp((*each)->name, scene->name) == 0) return *each;
     return NULL;

@@ -32,7 +32,7 @@ static void answer_free(void *source)
 {
     Answer *answer = source;
     query_free(&answer->query);
-    array_free(&answer->sites);
+    xref_sites_free(&answer->sites);
     free(answer);
 }
 
@@ -45,6 +45,11 @@ static json_t *make_site_row(const void *source, size_t index)
     if (site->bytewise) return json_raw_hit(machine, site);
     json_t *row = json_usage(machine, &site->usage, &site->instruction, site->startable);
     const Reference *reference = &site->usage.reference;
+    if (site->in_data) {
+        json_put(row, "kind", json_text("table"));
+        json_put(row, "instruction", json_text(site->in_data));
+        json_object_del(row, "can_start");
+    }
     if (query->type != QUERY_ID) return row;
 
     const Symbol *symbol = symbols_find(&machine->program->symbols, reference->kind,
@@ -169,7 +174,8 @@ static void say_scope(const Answer *answer, Reply *reply)
     if (answer->sites.count && !is_part) return;
 
     SCOPED Text text = {0};
-    text_add(&text, "Searched: the scripts of ");
+    text_printf(&text, "Searched: the scripts %sof ",
+                program->game->analysis->data_uses ? "and known tables " : "");
     if (is_part && scope->scenes == 1)
         text_add(&text, program_scene(program, MAX(answer->query.scene, 0))->name);
     else if (program->type->has_scenes)

@@ -44,7 +44,8 @@ static bool info_coverage(Session *session, const Args *args, Reply *reply)
         int index = (*scene)->index;
         bool visited = index == machine_scene(machine) ||
                        ((size_t)index + 1 < machine->marks.count && machine->marks.items[index + 1].flags);
-        for (int record = 0; !only && visited && record < (int)(*scene)->records.count; record++)
+        for (int record = 0; !only && visited && !(*scene)->is_aside && record < (int)(*scene)->records.count;
+             record++)
             add_coverage(machine, index, record, &all, NULL);
     }
     reply_say(reply, "%d of %d instructions have run.", all.run, all.total);

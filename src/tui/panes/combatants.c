@@ -13,9 +13,20 @@ static bool suits(const Debugger *debugger)
     return array_of(debugger->machine);
 }
 
+/* The ids of those that are in use. The caller frees the list. */
+static IntList present(const Machine *machine)
+{
+    const StructType *type = array_of(machine);
+    IntList ids = {0};
+    for (int id = 0; id < (int)type->count; id++)
+        if (!type->has || type->has(machine, id, NULL)) array_push(&ids, id);
+    return ids;
+}
+
 static void prepare(Pane *pane, const View *view)
 {
-    pane->row_count = 1 + (int)array_of(view->machine)->count;
+    SCOPED IntList ids = present(view->machine);
+    pane->row_count = 1 + (int)ids.count;
 }
 
 static int digits_of(const Variable *field)
@@ -38,17 +49,46 @@ static void add_item(const View *view, const Span *span, int width, Line *line)
     line_end_subject(line);
 }
 
+static bool has_field(const Machine *machine, int id, const Variable *field)
+{
+    const StructType *type = array_of(machine);
+    return !type->has || type->has(machine, id, field);
+}
+
+static void add_name(const Machine *machine, int id, Line *line)
+{
+    enum { NAME_WIDTH = 9 };
+    const StructType *type = array_of(machine);
+    if (!type->add_name) return;
+    SCOPED Text name = {0};
+    int end = line->width + NAME_WIDTH;
+    if (id != NOWHERE) type->add_name(machine, id, &name);
+    line_printf(line, id == NOWHERE ? STYLE_NAME : STYLE_PLAIN, " %s",
+                id == NOWHERE ? "name" : text_string(&name));
+    line_pad(line, end);
+}
+
 static void fill_row(Pane *pane, const View *view, int row, Line *line)
 {
-    const StructType *type = array_of(view->machine);
-    line_printf(line, STYLE_QUIET, row ? "%2d" : "  ", row - 1);
+    const Machine *machine = view->machine;
+    const StructType *type = array_of(machine);
+    SCOPED IntList ids = present(machine);
+    int id = row && row <= (int)ids.count ? ids.items[row - 1] : NOWHERE;
+    if (!ids.count) {
+        line_printf(line, STYLE_QUIET, "%s", type->if_none);
+        return;
+    }
+    line_printf(line, STYLE_QUIET, row ? "%2d" : "  ", id);
+    add_name(machine, id, line);
     for (const Variable *field = type->fields; field->name; field++) {
+        if (!has_field(machine, ids.items[0], field)) continue;
         uint32_t items = MAX(field->count, 1);
         int rest = (int)(items - 1) * (digits_of(field) + 1);
-        int width = MAX(digits_of(field) + rest, (int)strlen(field->name));
+        int width = MAX(digits_of(field) + rest, (int)strlen(field->name)), end = line->width + 1 + width;
         if (row == 0) line_printf(line, STYLE_NAME, " %*s", width, field->name);
-        for (uint32_t i = 0; row && i < items; i++)
-            add_item(view, &(Span){field, type, row - 1, i, 1}, i ? digits_of(field) : width - rest, line);
+        for (uint32_t i = 0; row && i < items && has_field(machine, id, field); i++)
+            add_item(view, &(Span){field, type, id, i, 1}, i ? digits_of(field) : width - rest, line);
+        line_pad(line, end);
     }
 }
 

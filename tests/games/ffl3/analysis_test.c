@@ -74,11 +74,11 @@ TEST(a_variable_is_found_by_any_of_its_bytes)
     ck_assert_str_eq(sites_of("rng"), "ram:c117 write\n");
 }
 
-TEST(a_pointer_is_read_and_its_target_is_only_an_address)
+TEST(a_pointer_is_read_and_its_target_is_written)
 {
     open_code("word[c910] = &sprite_timer\nbyte[[c910]] = 3\nlong[c920] = 0xdc80\nend");
     ck_assert_str_eq(sites_of("variable c910"), "ram:c100 write\nram:c106 read\n");
-    ck_assert_str_eq(sites_of("sprite_timer"), "ram:c100 address\n");
+    ck_assert_str_eq(sites_of("sprite_timer"), "ram:c100 address\nram:c106 write\n");
 }
 
 TEST(a_literal_is_no_variable)

@@ -54,13 +54,13 @@ TEST(a_trial_that_never_returns_is_an_outcome)
     open_subroutines();
     const char *text = run_text("call risky for byte[c947] in 2..5");
     assert_contains(text, "3     end: the script has ended");
-    assert_contains(text, "4     limit: no return");
+    assert_contains(text, "4     limit: no end");
 }
 
 static const char *const refusals[][2] = {
     {"call strik", "did you mean `strike`"},
     {"call strike+1", "inside the instruction"},
-    {"call mul32", "catch call mul32"},
+    {"call mul32", "mul32 is machine code"},
     {"call dice for byte[c947]", "FIRST..LAST"},
     {"call dice for byte[c947] in 5..4", "ends before it starts"},
     {"call dice for byte[c947] in 0..256", "at most 255"},

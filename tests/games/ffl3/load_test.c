@@ -74,6 +74,7 @@ TEST(a_state_inside_a_routine_runs_it_on)
 TEST(a_state_at_the_battle_menu_can_be_answered)
 {
     assert_contains(open_state_at("1030", "3412 4341 0650"), "(command_menu), which needs hardware");
+    run("write 0xd000 00000001");
     run("set menu ask");
     run_to("choice", "continue");
     run("menu 0 defend");
@@ -109,7 +110,7 @@ TEST(a_bad_state_is_refused_with_its_cause)
     assert_contains(run_error("open %s --state good.s0", write_rom("saga.gb", &rom)),
                     "good.s0: it is a state of another game, \"ACC24MARKER\"; the ROM is \"SAGA3\"");
     write_file("cut.s0", bytes_slice(buffer_bytes(&state), 0, state.count / 2));
-    assert_contains(run_error("open game.gb --state cut.s0"), "cut.s0: no BESS trailer");
+    assert_contains(run_error("open game.gb --state cut.s0"), "cut.s0: it is cut short, or no state of");
     put_hex(&state, core_offset(&state) + CORE_WORK_RAM_OFFSET, "ffffff00");
     assert_contains(run_error("open game.gb --state %s", write_buffer("bad.s0", &state)),
                     "runs past the end");
@@ -126,10 +127,8 @@ TEST(a_rom_says_what_it_lacks_and_how_far_it_can_be_trusted)
     assert_contains(run_text("open \"%s\"", data_path("gb/marker.gb")), "cannot be trusted");
 
     const char *notes = run_text("open %s", write_file("no-extension", buffer_bytes(&rom)));
-    assert_contains(notes, "A whole battle needs a save state");
     assert_contains(notes, "checksum at 0x14e is stale");
     assert_lacks(notes, "cannot be trusted");
-    assert_lacks(run_program("disasm no-extension").err, "whole battle");
     put_hex(&rom, 0x14A, "00");
     assert_contains(run_text("open %s", write_file("japan.gb", buffer_bytes(&rom))), "a Japanese release");
     put_hex(&rom, 0x148, "00");
@@ -152,7 +151,7 @@ TEST(own_code_goes_into_free_space_and_can_call_the_game)
     run("open --vm acc24 --at d900 %s", write_file("raw.bin", (Bytes){(const uint8_t *)"\x07\x10\x1F", 3}));
     ck_assert_int_eq(json_get_number(run_to("end", "continue"), "pc"), 0xD902);
     assert_contains(run_error("open game.gb --hex 0b102a --at 7fff"), "past the ROM's bank");
-    assert_contains(run_error("open game.gb --table mine.s"), "--table is for");
+    assert_contains(run_error("open game.gb --table mine.s"), "mine.s");
 }
 
 static void put_slot(Buffer *save, size_t slot, const char *sum, const char *data)
@@ -171,7 +170,7 @@ TEST(a_battery_save_gives_the_party)
     put_slot(&save, 1, "000000", "0304");
     put_slot(&save, 5, "0b0000", "0506");
     write_file("cut.sav", bytes_slice(buffer_bytes(&save), 0, 0x1000));
-    assert_contains(run_text("open game.gb --save %s", write_buffer("game.sav", &save)), "only the party");
+    assert_contains(run_text("open game.gb --save %s", write_buffer("game.sav", &save)), "has 2 games");
     assert_memory(RAM_PARTY, "0102");
     run("open game.gb --save game.sav:2");
     assert_memory(RAM_PARTY, "0506");
@@ -188,10 +187,10 @@ TEST_EACH(a_symbol_file_names_code_and_variables, 2)
     write_text(index ? "game.sym" : "other.sym",
                "\xEF\xBB\xBF; rgblink\r\n0C:6E9B Mix.inner\r\n0b:6e97 Elsewhere\r\n"
                "[labels]\r\n00:c900\twSeed ; a remark\r\n");
-    assert_contains(run_text(index ? "open game.gb" : "open game.gb other.sym"), "2 names");
+    assert_contains(run_text(index ? "open game.gb" : "open game.gb other.sym"), "3 names");
     assert_contains(run_text("list 6e97 3"), "call Mix_inner");
     assert_contains(run_text("call Mix.inner"), "wSeed");
-    run_error("break Elsewhere");
+    assert_contains(run_text("break Elsewhere"), "0b:6e97");
     assert_contains(run_error("open %s", index ? "game.sym" : "other.sym"), "after the name of its ROM");
 }
 

@@ -29,7 +29,7 @@ TEST(a_routine_runs_is_logged_and_sets_off_watches)
     run("assert pc == 0x4a30 && step == 1");
     assert_memory(0xC910, "0501");
     ck_assert_int_eq(json_get_number(json_object_get(last_call("native"), "args"), "address"), ROUTINE);
-    assert_contains(run_text("why byte[c911]"), "machine code at 0x3013");
+    assert_contains(run_text("why byte[c911]"), "machine code at 00:3013 (ld [$c911], a)");
 }
 
 TEST(a_routine_is_entered_as_the_game_enters_it)
@@ -115,7 +115,7 @@ TEST(the_user_answers_the_battle_menu)
     run_to("choice", "continue");
     run("call nothing");
     run_to("choice", "continue");
-    assert_contains(run_error("menu 4 defend"), "from 0 to 3");
+    assert_contains(run_error("menu 5 defend"), "from 0 to 4");
     assert_contains(run_error("menu 1 spell 6"), "number of the talent, spell or item");
     run("menu 1 spell 0x81 0x2b");
     run("menu 3 weapon 7");

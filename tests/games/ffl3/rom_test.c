@@ -126,8 +126,13 @@ TEST(the_listing_assembles_to_the_bank_and_has_braces_once)
     ck_assert_uint_eq(read_file("bank.bin").size, ROM_BANK_SIZE);
     ck_assert(memcmp(read_file("bank.bin").data, space + BANKED_ROM, ROM_BANK_SIZE) == 0);
 
-    const char *listing = (const char *)read_file("bank.s").data, *brace = strchr(listing, '{');
-    ck_assert(brace && brace == strrchr(listing, '{') && starts_with(strchr(brace, ';'), "; 692a"));
+    const char *listing = (const char *)read_file("bank.s").data, *braced = NULL;
+    for (const char *line = listing; *line; line += strcspn(line, "\n") + 1) {
+        if (line[strcspn(line, "{;\n")] != '{') continue;
+        ck_assert_ptr_null(braced);
+        braced = line;
+    }
+    ck_assert(braced && starts_with(strchr(braced, ';'), "; 692a"));
     ck_assert_uint_eq(acc24_decode_in(space, 0x692A, ROM_END).size, 18);
 }
 

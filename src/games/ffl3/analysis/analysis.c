@@ -70,7 +70,8 @@ static const char *excuse(const Machine *machine, Location at)
 {
     const Acc24Program *program = acc24_program(machine->program);
     if (!program->rom.count || machine->from_state || acc24_is_placed(program, (uint16_t)at.pc)) return NULL;
-    return "the game's scripts need a battle in RAM, so add --state with a save state made in one";
+    return "the game's scripts need a battle in RAM, so start one with `battle N`, or add --state with a "
+           "save state made in one";
 }
 
 const Analysis acc24_analysis = {
@@ -78,6 +79,9 @@ const Analysis acc24_analysis = {
     .asset_digits = 2,
     .condition = acc24_condition,
     .disturbs = acc24_disturbs,
+    .dialogue = acc24_dialogue,
+    .flow_references = acc24_pointer_references,
+    .data_uses = acc24_data_uses,
     .spellings = spellings,
     .starts = starts,
     .act_for_start = act_for_start,

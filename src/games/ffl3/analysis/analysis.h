@@ -39,6 +39,7 @@ typedef struct {
 } MemoryAccess;
 
 MemoryAccess term_access(const Term *term);
+MemoryAccess target_access(Bytes command); /* of a `let` or a `set` */
 
 static inline bool term_is_literal(const Term *term)
 {
@@ -51,6 +52,13 @@ static inline bool term_is_random(const Term *term)
 }
 
 void acc24_references(const Code *code, const Instruction *command, ReferenceList *references);
+void acc24_pointer_references(const Code *code, const InstructionList *reached, FlowReferenceList *found);
+
+/* The first appends what a command's constant stands for. The others are for the Isa and the Analysis. */
+void acc24_meanings(const Code *code, const Instruction *command, ReferenceList *references);
+void acc24_gloss(const Code *code, const Instruction *command, Text *text);
+void acc24_dialogue(const Code *code, const Instruction *command, Text *text);
+void acc24_data_uses(const Program *program, DataUseList *uses);
 
 /* The `args` of an `if`'s condition. */
 enum { IF_PC, IF_SIZE, IF_OUTCOME };

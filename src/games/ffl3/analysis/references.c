@@ -7,7 +7,7 @@ static const struct {
     uint16_t routine, address;
     uint8_t size;
 } results[] = {
-    {0x1D69, RAM_MENU_CHOICES, 16},
+    {0x1D69, RAM_MENU_CHOICES, 20},
     {0x1D74, RAM_MEMBER, 1},
     {0x1E46, 0xCD9D, 12},
     {0x2499, 0xCD46, 4},
@@ -53,7 +53,7 @@ MemoryAccess term_access(const Term *term)
     return (MemoryAccess){DIRECT_PAGE + term->operand, type_width(type), type >= ARG_BYTE_AT};
 }
 
-static MemoryAccess target_access(Bytes command)
+MemoryAccess target_access(Bytes command)
 {
     unsigned type = opcode_type(command.data[0]);
     if (type >= ARG_ABSOLUTE) return (MemoryAccess){(uint16_t)bytes_le(command, 1, 2), type_width(type)};
@@ -94,7 +94,7 @@ static void add(const Collector *collector, Kind kind, int32_t address, unsigned
     array_push(collector->list, reference);
 }
 
-/* Of an access through a pointer, only the reading of the pointer is known. */
+/* Where a pointer leads depends on the commands before, and is for pointers.c. */
 static void add_access(const Collector *collector, MemoryAccess access, Use use)
 {
     if (access.indirect)
@@ -129,7 +129,7 @@ static void add_native(const Collector *collector, uint16_t routine, bool is_the
             add(collector, KIND_VARIABLE, results[i].address, results[i].size, USE_WRITE);
 }
 
-void acc24_references(const Code *code, const Instruction *command, ReferenceList *references)
+static void add_variables_and_code(const Code *code, const Instruction *command, ReferenceList *references)
 {
     Collector collector = {&code->program->symbols, references, references->count};
     SCOPED IntList destinations = acc24_destinations(code->program, command);
@@ -155,6 +155,12 @@ void acc24_references(const Code *code, const Instruction *command, ReferenceLis
         add_term(&collector, &term, kind == CMD_IF ? USE_TEST : USE_READ);
         if (kind == CMD_LET && target_access(bytes).width == sizeof(uint16_t)) add_address(&collector, &term);
     }
+}
+
+void acc24_references(const Code *code, const Instruction *command, ReferenceList *references)
+{
+    add_variables_and_code(code, command, references);
+    acc24_meanings(code, command, references);
 }
 
 static bool reads_through_pointer(Bytes command)

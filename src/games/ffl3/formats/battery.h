@@ -10,3 +10,9 @@ bool battery_recognise(Bytes file);
 
 /* The image of the party's memory in slot `index`, from 0, or its spare copy. Empty if neither is sound. */
 Bytes battery_slot(Bytes file, size_t index);
+
+/* Whether that slot is marked as used, sound or not. */
+bool battery_slot_is_used(Bytes file, size_t index);
+
+/* Writes such an image into both copies of a slot. */
+void battery_store(uint8_t *battery, size_t index, const uint8_t *game);

@@ -1,6 +1,6 @@
 #include "games/ffl3/formats/bess.h"
 
-enum { FOOTER_SIZE = 8, INFO_SIZE = 0x12, MAPPER_WRITE_SIZE = 3, LEAST_WORK_RAM = 0x2000 };
+enum { FOOTER_SIZE = 8, INFO_SIZE = 0x12, MAPPER_WRITE_SIZE = 3 };
 #define PADDED_LIMIT MIB
 
 enum {
@@ -29,7 +29,7 @@ bool bess_recognise(Bytes file)
     return up_to_footer(file).size;
 }
 
-static bool parse_core(Bytes file, Bytes core, Bess *state, Error *error)
+static bool parse_core(Bytes file, Bytes core, GbState *state, Error *error)
 {
     if (core.size < CORE_SIZE)
         return fail(error, "its CORE block has %zu bytes, not %d", core.size, CORE_SIZE);
@@ -63,11 +63,11 @@ static bool parse_core(Bytes file, Bytes core, Bess *state, Error *error)
            fail(error, "it has only %zu bytes of work RAM", state->work_ram.size);
 }
 
-static bool parse_block(Bytes file, Bytes name, Bytes block, Bess *state, Error *error)
+static bool parse_block(Bytes file, Bytes name, Bytes block, GbState *state, Error *error)
 {
     if (BYTES_MATCH(name, 0, "CORE")) return parse_core(file, block, state, error);
     if (BYTES_MATCH(name, 0, "INFO") && block.size >= INFO_SIZE) {
-        state->names_rom = true;
+        state->has_checksum = true;
         gb_rom_title(block, state->title);
         state->rom_checksum = __builtin_bswap16((uint16_t)bytes_le(block, ROM_TITLE_SIZE, 2));
     }
@@ -76,13 +76,9 @@ static bool parse_block(Bytes file, Bytes name, Bytes block, Bess *state, Error 
     return block.size % MAPPER_WRITE_SIZE == 0 || fail(error, "its MBC block ends in the middle of a write");
 }
 
-bool bess_parse(Bytes file, Bess *state, Error *error)
+bool bess_parse(Bytes file, GbState *state, Error *error)
 {
-    *state = (Bess){0};
     file = up_to_footer(file);
-    if (!file.size)
-        return fail(error,
-                    "no BESS trailer, so it is cut short or not a state from SameBoy or a like emulator");
     Reader reader = {bytes_slice(file, 0, file.size - FOOTER_SIZE),
                      bytes_le(file, file.size - FOOTER_SIZE, 4)};
     for (;;) {

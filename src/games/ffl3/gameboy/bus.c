@@ -13,7 +13,7 @@ unsigned bus_rom_bank(const Machine *machine)
     unsigned bank = acc24_host(machine)->banks.rom;
     size_t banks = acc24_program(machine->program)->rom.count / ROM_BANK_SIZE;
     if (!has_mbc5(machine) && !(bank & MBC1_LOW_BITS)) bank++;
-    return banks ? (unsigned)(bank % banks) : bank;
+    return banks && bank >= banks ? (unsigned)(bank % banks) : bank;
 }
 
 static uint16_t with_bits(unsigned old, unsigned mask, unsigned bits)
@@ -54,19 +54,17 @@ static bool is_shut_off(const Machine *machine, uint16_t address)
     return address >= CARTRIDGE_RAM && address < WORK_RAM && acc24_host(machine)->banks.ram_disabled;
 }
 
-static uint8_t processor_read(void *data, uint16_t address)
+static uint8_t read_byte(Machine *machine, uint16_t address)
 {
-    Machine *machine = data;
     if (address >= BANKED_ROM && address < ROM_END && bus_rom_bank(machine) != SCRIPT_BANK)
-        return (uint8_t)bytes_le(buffer_bytes(&acc24_program(machine->program)->rom),
-                                 (size_t)bus_rom_bank(machine) * ROM_BANK_SIZE + address - BANKED_ROM, 1);
+        return (uint8_t)bytes_le(
+            acc24_rom_from(machine->program, (RomPlace){(uint16_t)bus_rom_bank(machine), address}), 0, 1);
     if (is_shut_off(machine, address)) return UINT8_MAX;
     return (uint8_t)memory_read(machine, offset_of(machine, address), 1, UINT8_MAX);
 }
 
-static void processor_write(void *data, uint16_t address, uint8_t value)
+static void write_byte(Machine *machine, uint16_t address, uint8_t value)
 {
-    Machine *machine = data;
     if (address < ROM_END)
         bus_write_mapper(machine, address, value);
     else if (!is_shut_off(machine, address))
@@ -75,9 +73,54 @@ static void processor_write(void *data, uint16_t address, uint8_t value)
         acc24_host(machine)->banks.work = (uint8_t)MAX(value % WORK_BANKS, 1);
 }
 
-Sm83Bus processor_bus(Machine *machine)
+static void map_rom(ProcessorBus *bus)
 {
-    return (Sm83Bus){processor_read, processor_write, machine};
+    Machine *machine = bus->machine;
+    unsigned bank = bus_rom_bank(machine);
+    Bytes banked = bank == SCRIPT_BANK
+                       ? (Bytes){machine->bytes + BANKED_ROM, ROM_BANK_SIZE}
+                       : acc24_rom_from(machine->program, (RomPlace){(uint16_t)bank, BANKED_ROM});
+    for (size_t at = 0; at < ROM_BANK_SIZE; at += SM83_PAGE_SIZE) {
+        bus->pins.readable[at / SM83_PAGE_SIZE] = machine->bytes + at;
+        bus->pins.readable[(BANKED_ROM + at) / SM83_PAGE_SIZE] =
+            banked.size == ROM_BANK_SIZE ? banked.data + at : NULL;
+    }
+}
+
+static void map_work_ram(ProcessorBus *bus)
+{
+    for (unsigned at = WORK_RAM; at < ECHO_RAM; at += SM83_PAGE_SIZE)
+        bus->pins.readable[at / SM83_PAGE_SIZE] = bus->pins.writable[at / SM83_PAGE_SIZE] =
+            bus->machine->bytes + offset_of(bus->machine, (uint16_t)at);
+}
+
+static uint8_t processor_read(void *data, uint16_t address)
+{
+    const ProcessorBus *bus = data;
+    return address >= HIGH_RAM && !bus->is_watched ? bus->machine->bytes[address]
+                                                   : read_byte(bus->machine, address);
+}
+
+static void processor_write(void *data, uint16_t address, uint8_t value)
+{
+    ProcessorBus *bus = data;
+    if (address >= HIGH_RAM && !bus->is_watched) {
+        bus->machine->bytes[address] = value;
+        return;
+    }
+    write_byte(bus->machine, address, value);
+    if (address < ROM_END && !bus->is_watched) map_rom(bus);
+    if (address == IO_WORK_BANK && !bus->is_watched) map_work_ram(bus);
+}
+
+void processor_connect(ProcessorBus *bus, Machine *machine)
+{
+    *bus = (ProcessorBus){{processor_read, processor_write, bus},
+                          machine,
+                          machine_wants(machine, EVENT_READ) || machine_wants(machine, EVENT_WRITE)};
+    if (bus->is_watched) return;
+    map_rom(bus);
+    map_work_ram(bus);
 }
 
 void bus_settle_work_bank(Machine *machine)
@@ -92,8 +135,7 @@ void bus_settle_work_bank(Machine *machine)
 
 uint8_t script_read(Machine *machine, uint16_t address)
 {
-    return machine->bare ? (uint8_t)memory_read(machine, address, 1, UINT8_MAX)
-                         : processor_read(machine, address);
+    return machine->bare ? (uint8_t)memory_read(machine, address, 1, UINT8_MAX) : read_byte(machine, address);
 }
 
 void script_write(Machine *machine, uint16_t address, uint8_t value)
@@ -102,7 +144,7 @@ void script_write(Machine *machine, uint16_t address, uint8_t value)
         memory_write(machine, address, 1, UINT8_MAX, value);
         return;
     }
-    processor_write(machine, address, value);
+    write_byte(machine, address, value);
     bus_settle_work_bank(machine);
     if (bus_rom_bank(machine) == SCRIPT_BANK) return;
     machine_stop(machine, STOP_FAULT,

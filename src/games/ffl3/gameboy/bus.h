@@ -7,8 +7,14 @@
 uint8_t script_read(Machine *machine, uint16_t address);
 void script_write(Machine *machine, uint16_t address, uint8_t value);
 
-/* As the processor sees it. */
-Sm83Bus processor_bus(Machine *machine);
+/* As the processor sees it. It holds until something else switches a bank, or the watches change. */
+typedef struct {
+    Sm83Bus pins;
+    Machine *machine;
+    bool is_watched;
+} ProcessorBus;
+
+void processor_connect(ProcessorBus *bus, Machine *machine);
 
 /* The ROM bank at 4000 for the processor. */
 unsigned bus_rom_bank(const Machine *machine);

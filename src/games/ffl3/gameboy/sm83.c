@@ -13,22 +13,28 @@ typedef struct {
     const Sm83Bus *bus;
 } Processor;
 
-static uint8_t load(Processor core, unsigned address)
+static ALWAYS_INLINE uint8_t load(Processor core, unsigned address)
 {
-    return core.bus->read(core.bus->data, (uint16_t)address);
+    const uint8_t *page = core.bus->readable[(uint16_t)address / SM83_PAGE_SIZE];
+    return UNLIKELY(!page) ? core.bus->read(core.bus->data, (uint16_t)address)
+                           : page[address % SM83_PAGE_SIZE];
 }
 
-static void store(Processor core, unsigned address, unsigned value)
+static ALWAYS_INLINE void store(Processor core, unsigned address, unsigned value)
 {
-    core.bus->write(core.bus->data, (uint16_t)address, (uint8_t)value);
+    uint8_t *page = core.bus->writable[(uint16_t)address / SM83_PAGE_SIZE];
+    if (UNLIKELY(!page))
+        core.bus->write(core.bus->data, (uint16_t)address, (uint8_t)value);
+    else
+        page[address % SM83_PAGE_SIZE] = (uint8_t)value;
 }
 
-static uint8_t fetch(Processor core)
+static ALWAYS_INLINE uint8_t fetch(Processor core)
 {
     return load(core, core.cpu->pc++);
 }
 
-static uint16_t fetch_word(Processor core)
+static ALWAYS_INLINE uint16_t fetch_word(Processor core)
 {
     uint8_t low = fetch(core);
     return (uint16_t)(fetch(core) << 8 | low);
@@ -47,18 +53,18 @@ uint16_t sm83_pop(Sm83 *cpu, const Sm83Bus *bus)
 }
 
 /* Byte operands count B, C, D, E, H, L, [HL], A. */
-static uint8_t *byte_register(Sm83 *cpu, unsigned operand)
+static ALWAYS_INLINE uint8_t *byte_register(Sm83 *cpu, unsigned operand)
 {
     return &cpu->r[operand == SM83_A ? SM83_A : operand ^ 1];
 }
 
-static uint8_t get_byte(Processor core, unsigned operand)
+static ALWAYS_INLINE uint8_t get_byte(Processor core, unsigned operand)
 {
     return operand == OPERAND_AT_HL ? load(core, sm83_pair(core.cpu, SM83_HL))
                                     : *byte_register(core.cpu, operand);
 }
 
-static void put_byte(Processor core, unsigned operand, unsigned value)
+static ALWAYS_INLINE void put_byte(Processor core, unsigned operand, unsigned value)
 {
     if (operand == OPERAND_AT_HL)
         store(core, sm83_pair(core.cpu, SM83_HL), value);
@@ -67,12 +73,12 @@ static void put_byte(Processor core, unsigned operand, unsigned value)
 }
 
 /* Word operands count BC, DE, HL, SP. */
-static uint16_t get_word(const Sm83 *cpu, unsigned operand)
+static ALWAYS_INLINE uint16_t get_word(const Sm83 *cpu, unsigned operand)
 {
     return operand == PAIR_SP ? cpu->sp : sm83_pair(cpu, 2 * (int)operand);
 }
 
-static void put_word(Sm83 *cpu, unsigned operand, unsigned value)
+static ALWAYS_INLINE void put_word(Sm83 *cpu, unsigned operand, unsigned value)
 {
     if (operand == PAIR_SP)
         cpu->sp = (uint16_t)value;
@@ -80,24 +86,24 @@ static void put_word(Sm83 *cpu, unsigned operand, unsigned value)
         sm83_set_pair(cpu, 2 * (int)operand, value);
 }
 
-static bool flag(const Sm83 *cpu, unsigned which)
+static ALWAYS_INLINE bool flag(const Sm83 *cpu, unsigned which)
 {
     return cpu->r[SM83_F] & which;
 }
 
-static void set_flags(Sm83 *cpu, bool zero, bool subtract, bool half, bool carry)
+static ALWAYS_INLINE void set_flags(Sm83 *cpu, bool zero, bool subtract, bool half, bool carry)
 {
     cpu->r[SM83_F] =
         (uint8_t)(zero * FLAG_ZERO | subtract * FLAG_SUBTRACT | half * FLAG_HALF | carry * FLAG_CARRY);
 }
 
 /* Conditions count NZ, Z, NC, C. */
-static bool holds(const Sm83 *cpu, unsigned condition)
+static ALWAYS_INLINE bool holds(const Sm83 *cpu, unsigned condition)
 {
     return flag(cpu, condition & 2 ? FLAG_CARRY : FLAG_ZERO) == (condition & 1);
 }
 
-static void arithmetic(Sm83 *cpu, unsigned operation, unsigned value)
+static ALWAYS_INLINE void arithmetic(Sm83 *cpu, unsigned operation, unsigned value)
 {
     enum { ADD, ADC, SUB, SBC, AND, XOR, OR, CP };
     unsigned a = cpu->r[SM83_A], carry = (operation == ADC || operation == SBC) && flag(cpu, FLAG_CARRY);
@@ -113,7 +119,7 @@ static void arithmetic(Sm83 *cpu, unsigned operation, unsigned value)
 }
 
 /* RLC, RRC, RL, RR, SLA, SRA, SWAP or SRL. */
-static uint8_t shift(Sm83 *cpu, unsigned operation, unsigned value)
+static ALWAYS_INLINE uint8_t shift(Sm83 *cpu, unsigned operation, unsigned value)
 {
     enum { SWAP = 6 };
     unsigned carry = flag(cpu, FLAG_CARRY), top = value >> 7;
@@ -149,7 +155,7 @@ static void adjust_decimal(Sm83 *cpu)
     set_flags(cpu, !*a, subtracted, false, high);
 }
 
-static void run_on_accumulator(Sm83 *cpu, unsigned operation)
+static ALWAYS_INLINE void run_on_accumulator(Sm83 *cpu, unsigned operation)
 {
     enum { DAA = 4, CPL, SCF, CCF };
     switch (operation) {
@@ -166,14 +172,14 @@ static void run_on_accumulator(Sm83 *cpu, unsigned operation)
     }
 }
 
-static void add_to_hl(Sm83 *cpu, unsigned value)
+static ALWAYS_INLINE void add_to_hl(Sm83 *cpu, unsigned value)
 {
     unsigned hl = get_word(cpu, PAIR_HL), sum = hl + value;
     set_flags(cpu, flag(cpu, FLAG_ZERO), false, (hl ^ value ^ sum) & 0x1000, sum > UINT16_MAX);
     put_word(cpu, PAIR_HL, sum);
 }
 
-static uint16_t offset_from_sp(Processor core)
+static ALWAYS_INLINE uint16_t offset_from_sp(Processor core)
 {
     unsigned offset = (unsigned)(int8_t)fetch(core), sum = core.cpu->sp + offset;
     unsigned carries = core.cpu->sp ^ offset ^ sum;
@@ -181,14 +187,14 @@ static uint16_t offset_from_sp(Processor core)
     return (uint16_t)sum;
 }
 
-static void count_byte(Processor core, unsigned operand, bool down)
+static ALWAYS_INLINE void count_byte(Processor core, unsigned operand, bool down)
 {
     unsigned old = get_byte(core, operand), new = down ? old - 1 : old + 1;
     set_flags(core.cpu, !(uint8_t) new, down, (old ^ new) & 0x10, flag(core.cpu, FLAG_CARRY));
     put_byte(core, operand, new);
 }
 
-static void transfer_a(Processor core, unsigned address, bool loads)
+static ALWAYS_INLINE void transfer_a(Processor core, unsigned address, bool loads)
 {
     if (loads)
         core.cpu->r[SM83_A] = load(core, address);
@@ -197,7 +203,7 @@ static void transfer_a(Processor core, unsigned address, bool loads)
 }
 
 /* Through [BC], [DE], [HL+] or [HL-]. */
-static void transfer_indirect(Processor core, unsigned pair, bool loads)
+static ALWAYS_INLINE void transfer_indirect(Processor core, unsigned pair, bool loads)
 {
     unsigned address = get_word(core.cpu, MIN(pair, PAIR_HL));
     transfer_a(core, address, loads);
@@ -205,7 +211,7 @@ static void transfer_indirect(Processor core, unsigned pair, bool loads)
 }
 
 /* NOP, LD [nn], SP and the relative jumps. */
-static void run_first_column(Processor core, unsigned y)
+static ALWAYS_INLINE void run_first_column(Processor core, unsigned y)
 {
     enum { NOP, STORE_SP, JR = 3 };
     Sm83 *cpu = core.cpu;
@@ -220,7 +226,7 @@ static void run_first_column(Processor core, unsigned y)
 }
 
 /* Opcodes 00 to 3F. */
-static void run_first_quarter(Processor core, unsigned y, unsigned z)
+static ALWAYS_INLINE void run_first_quarter(Processor core, unsigned y, unsigned z)
 {
     Sm83 *cpu = core.cpu;
     unsigned pair = y / 2;
@@ -242,14 +248,14 @@ static void run_first_quarter(Processor core, unsigned y, unsigned z)
     }
 }
 
-static void jump(Processor core, uint16_t address, bool taken, bool calls)
+static ALWAYS_INLINE void jump(Processor core, uint16_t address, bool taken, bool calls)
 {
     if (taken && calls) sm83_push(core.cpu, core.bus, core.cpu->pc);
     if (taken) core.cpu->pc = address;
 }
 
 /* The opcodes from C0 to FF that follow a pattern. False for any other. */
-static bool run_last_quarter(Processor core, unsigned y, unsigned z)
+static ALWAYS_INLINE bool run_last_quarter(Processor core, unsigned y, unsigned z)
 {
     Sm83 *cpu = core.cpu;
     bool conditional = y < 4, names_pair = y % 2 == 0;
@@ -272,7 +278,7 @@ static bool run_last_quarter(Processor core, unsigned y, unsigned z)
 }
 
 /* The rest of them. False for an illegal one. */
-static bool run_irregular(Processor core, unsigned opcode)
+static ALWAYS_INLINE bool run_irregular(Processor core, unsigned opcode)
 {
     Sm83 *cpu = core.cpu;
     bool loads = opcode & 0x10;
@@ -299,22 +305,39 @@ static bool run_irregular(Processor core, unsigned opcode)
     return true;
 }
 
-Sm83Result sm83_step(Sm83 *cpu, const Sm83Bus *bus)
+static ALWAYS_INLINE Sm83Result execute(Processor core, unsigned opcode)
 {
     enum { STOP = 0x10, HALT = 0x76 };
-    Processor core = {cpu, bus};
-    unsigned opcode = fetch(core), x = opcode >> 6, y = opcode >> 3 & 7, z = opcode & 7;
-    Sm83Result result = SM83_RAN;
-    if (opcode == STOP || opcode == HALT)
-        result = SM83_WAITS;
-    else if (x == 0)
+    unsigned x = opcode >> 6, y = opcode >> 3 & 7, z = opcode & 7;
+    if (opcode == STOP || opcode == HALT) return SM83_WAITS;
+    if (x == 0)
         run_first_quarter(core, y, z);
     else if (x == 1)
         put_byte(core, y, get_byte(core, z));
     else if (x == 2)
-        arithmetic(cpu, y, get_byte(core, z));
+        arithmetic(core.cpu, y, get_byte(core, z));
     else if (!run_last_quarter(core, y, z) && !run_irregular(core, opcode))
-        result = SM83_ILLEGAL;
+        return SM83_ILLEGAL;
+    return SM83_RAN;
+}
+
+/* Each opcode gets its own copy of `execute`, in which the compiler has done all the decoding. */
+/* clang-format off */
+#define CASE_1(n)  case n: result = execute(core, n); break;
+#define CASE_4(n)  CASE_1(n)  CASE_1((n) + 1)   CASE_1((n) + 2)   CASE_1((n) + 3)
+#define CASE_16(n) CASE_4(n)  CASE_4((n) + 4)   CASE_4((n) + 8)   CASE_4((n) + 12)
+#define CASE_64(n) CASE_16(n) CASE_16((n) + 16) CASE_16((n) + 32) CASE_16((n) + 48)
+
+Sm83Result sm83_run(Sm83 *cpu, const Sm83Bus *bus, uint16_t goal, uint32_t *budget)
+{
+    Processor core = {cpu, bus};
+    Sm83Result result = SM83_RAN;
+    uint32_t left = *budget;
+    do {
+        switch (fetch(core)) { CASE_64(0x00) CASE_64(0x40) CASE_64(0x80) CASE_64(0xC0) }
+    } while (result == SM83_RAN && --left && cpu->pc != goal);
     if (result != SM83_RAN) cpu->pc--;
+    *budget = left;
     return result;
 }
+/* clang-format on */

@@ -5,7 +5,7 @@
 #include "games/ffl3/isa/program.h"
 #include "machine/memory.h"
 
-enum { SCRIPT_CONTEXT = 0, WORK_BANKS = 8, WORK_BANK_SIZE = 0x1000, STUB_COUNT = 10, CHOICE_SIZE = 4 };
+enum { SCRIPT_CONTEXT = 0, WORK_BANKS = 8, WORK_BANK_SIZE = 0x1000, STUB_COUNT = 10 };
 
 /* The console manages about this many, as measured in the game's opening battle. */
 enum { COMMANDS_PER_FRAME = 58 };
@@ -25,12 +25,29 @@ typedef struct {
     uint8_t home;      /* the one for scripts, which is in the address space; the others are on the shelf */
 } Banks;
 
+/* A member's answer to the battle menu, as the game keeps it. */
+typedef struct {
+    uint8_t type, cursor, target, id;
+} Choice;
+
 /* What the stubs answer. */
 typedef struct {
-    uint8_t choices[MEMBER_COUNT][CHOICE_SIZE];
+    Choice choices[PARTY_COUNT];
+    uint8_t fresh; /* a bit for each choice that no menu has taken yet */
     uint8_t eater;
-    bool asks, answered;
+    bool runs, asks, answered;
 } Answers;
+
+typedef enum { BATTLE_GOES_ON, BATTLE_WON, BATTLE_LOST, BATTLE_ESCAPED } BattleEnd;
+
+/* What the player has seen of a battle, and the game does not keep. */
+typedef struct {
+    uint32_t damage_dealt, damage_taken;
+    uint8_t end;
+    uint8_t drop, meal; /* an item and a species, or NONE */
+} BattleTally;
+
+#define EMPTY_TALLY ((BattleTally){.drop = NONE, .meal = NONE})
 
 /* All the state that the game does not keep in memory. */
 typedef struct {
@@ -44,6 +61,11 @@ typedef struct {
     Sm83 cpu;
     Banks banks;
     Answers answers;
+    BattleTally tally;
+    bool needs_battle;               /* the combatants' memory holds a map, or a battle that is over */
+    uint8_t save_slot;               /* that the party came from; or 0 */
+    uint64_t dice;                   /* see use_dice */
+    char sentence[256];              /* the messages that wait for the rest of theirs */
     uint64_t stubbed_at[STUB_COUNT]; /* the moment after each stub last ran */
     uint8_t shelf[WORK_BANKS][WORK_BANK_SIZE];
 } Acc24Host;
@@ -64,6 +86,12 @@ static inline CommandPhase acc24_phase(const Machine *machine)
 static inline uint16_t acc24_peek_word(const Machine *machine, uint16_t address)
 {
     return (uint16_t)(machine->bytes[(uint16_t)(address + 1)] << 8 | machine->bytes[address]);
+}
+
+/* Writes a byte of plain RAM, as the game would. */
+static inline void acc24_poke(Machine *machine, unsigned address, unsigned value)
+{
+    memory_write(machine, address, 1, UINT8_MAX, value);
 }
 
 static inline Site acc24_site(const Machine *machine, Agent agent, uint16_t pc)

@@ -78,17 +78,41 @@ static bool follows_lookup(const uint8_t *space, int32_t pc, int32_t table)
            memcmp(space + pc - FETCH_SIZE - ADDITION_SIZE, addition, ADDITION_SIZE) == 0;
 }
 
+/* The game's `calli` and `gotoi` commands; and with no pc, the tables of `callt` and `gotot`. */
+static const struct {
+    int32_t pc, table, count, fixed[2];
+} sites[] = {
+    {0x52C6, 0x7CEA, 39},   {0x5A90, 0x5A92, 5}, {0x5F02, .fixed = {0x4711, 0x4725}},
+    {0x7468, 0x7503, 33},   {0x7E51, 0x7E53, 5}, {0, ROM_CALL_TABLE, 8},
+    {0, ROM_GOTO_TABLE, 6},
+};
+
+bool acc24_is_table_entry(const Program *program, int32_t address)
+{
+    const Acc24Program *own = acc24_program(program);
+    for (size_t i = 0; i < COUNT(sites) && own->rom.count; i++)
+        if (stretch_holds((Stretch){sites[i].table, sites[i].table + 2 * sites[i].count}, address))
+            return (address - sites[i].table) % 2 == 0 &&
+                   own->byte_uses[word_at(acc24_space(program), address)] == BYTE_IN_SCRIPT;
+    return false;
+}
+
+Instruction acc24_data(const Code *code, int32_t pc, int32_t end)
+{
+    Instruction row = data_row(pc, pc + 1);
+    row.is_pointer = pc + 2 <= end && acc24_is_table_entry(code->program, pc);
+    row.size += row.is_pointer;
+    while (!row.is_pointer && instruction_end(&row) < end &&
+           !acc24_is_table_entry(code->program, instruction_end(&row)))
+        row.size++;
+    return row;
+}
+
 void acc24_indirect_targets(const uint8_t *space, int32_t pc, IntList *targets)
 {
-    static const struct {
-        int32_t pc, table, count, fixed[2];
-    } sites[] = {
-        {0x52C6, 0x7CEA, 39}, {0x5A90, 0x5A92, 5}, {0x5F02, .fixed = {0x4711, 0x4725}},
-        {0x7468, 0x7503, 33}, {0x7E51, 0x7E53, 5},
-    };
     CommandKind kind = command_kind(space[pc]);
     for (size_t i = 0; i < COUNT(sites) && (kind == CMD_CALLI || kind == CMD_GOTOI); i++) {
-        if ((sites[i].pc != pc && !follows_lookup(space, pc, sites[i].table)) ||
+        if (!sites[i].pc || (sites[i].pc != pc && !follows_lookup(space, pc, sites[i].table)) ||
             space[pc + 1] != DISPATCH_VECTOR)
             continue;
         for (int32_t slot = 0; slot < sites[i].count; slot++)

@@ -19,6 +19,10 @@ bool acc24_decode_all(const uint8_t *space, Stretch stretch, InstructionList *co
 
 /* For the Isa. */
 Instruction acc24_decode(const Code *code, int32_t pc, uint8_t mode);
+Instruction acc24_data(const Code *code, int32_t pc, int32_t end);
+
+/* Whether an entry of one of the game's jump tables starts at an address, and points at a script. */
+bool acc24_is_table_entry(const Program *program, int32_t address);
 
 static inline CommandKind instruction_kind(const Instruction *instruction)
 {

@@ -15,8 +15,9 @@ void acc24_add_operand(const Symbols *symbols, const Term *term, Text *text);
 /* Appends the name of an address, or else a label that spells it, such as sub_5dcf. */
 void acc24_add_label(const Symbols *symbols, int32_t pc, bool called, Text *text);
 
-/* The address that such a label stands for, or NOWHERE. */
+/* The address that such a label stands for, or NOWHERE. The second knows no names. */
 int32_t acc24_label_address(const Symbols *symbols, const char *label);
+int32_t acc24_spelt_address(const char *label);
 
 /* Appends a command as a line of source, with its address and any comment. */
 void acc24_add_line(const Code *code, const Instruction *command, const Labeller *labeller, Text *text);

@@ -1,4 +1,5 @@
 #include "games/ffl3/isa/program.h"
+#include "games/ffl3/isa/machine_code.h"
 
 Acc24Program *acc24_program_new(const char *title)
 {
@@ -6,6 +7,9 @@ Acc24Program *acc24_program_new(const char *title)
     program_init(&program->base, &ffl3_game, &ffl3_programs, title);
     program->base.is_blank = true;
     buffer_extend(&program_add_scene(&program->base, "code", NOWHERE)->bytes, SPACE_SIZE);
+    Scene *banks = program_add_scene(&program->base, "rom", NOWHERE);
+    banks->is_aside = true;
+    buffer_extend(&banks->bytes, SPACE_SIZE);
     return program;
 }
 
@@ -16,6 +20,16 @@ void acc24_program_free(Program *base)
     array_free(&program->placed);
     array_free(&program->entries);
     array_free(&program->rewritten);
+    tbl_release(program->characters);
+    free(program->battery_path);
+}
+
+Bytes acc24_rom_from(const Program *program, RomPlace place)
+{
+    if (!acc24_program(program)->rom.count || place.address >= ROM_END) return (Bytes){0};
+    const Scene *scene = program_scene(program, rom_place_is_mapped(place) ? SCRIPTS_SCENE : BANKS_SCENE);
+    return bytes_slice(buffer_bytes(&scene->bytes), rom_place_offset(place),
+                       ROM_BANK_SIZE - place.address % ROM_BANK_SIZE);
 }
 
 void acc24_program_name_scene(Acc24Program *program, const char *name)
@@ -36,6 +50,7 @@ void acc24_program_use_rom(Acc24Program *program, Buffer *rom, Cartridge cartrid
     acc24_program_name_scene(program, "battle");
     memcpy(scene->bytes.items, program->rom.items, ROM_BANK_SIZE);
     memcpy(scene->bytes.items + BANKED_ROM, program->rom.items + acc24_rom_offset(BANKED_ROM), ROM_BANK_SIZE);
+    buffer_add(&program->base.scenes.items[BANKS_SCENE]->bytes, buffer_bytes(&program->rom));
     array_push(&program->entries, ROM_BATTLE);
     array_push(&program->entries, ROM_CLASS_CHANGE);
 }
@@ -89,6 +104,7 @@ void acc24_program_finish(Acc24Program *program)
         if (stretch_holds(*region, own.start)) add_record(scene, own, "script");
         add_record(scene, (Stretch){MAX(region->start, own.end), region->end}, role);
     }
+    machine_code_survey(program);
 }
 
 Location acc24_locate(const Program *program, uint16_t address)

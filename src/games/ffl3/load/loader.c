@@ -4,9 +4,11 @@
 
 #include "base/lines.h"
 #include "embedded.h"
+#include "games/ffl3/battle/setup.h"
+#include "games/ffl3/data/names.h"
 #include "games/ffl3/edit/editing.h"
 #include "games/ffl3/formats/battery.h"
-#include "games/ffl3/formats/bess.h"
+#include "games/ffl3/formats/gb_state.h"
 #include "games/ffl3/formats/rom_patch.h"
 #include "games/ffl3/formats/sym.h"
 
@@ -22,7 +24,7 @@ void ffl3_note(const Loading *loading, const char *format, ...)
 static bool is_rom(const File *file)
 {
     return file->path && (path_has_extension(file->path, ".gb") || path_has_extension(file->path, ".gbc") ||
-                          (!is_typed_text(file_bytes(file)) && !bess_recognise(file_bytes(file)) &&
+                          (!is_typed_text(file_bytes(file)) && !gb_state_recognise(file_bytes(file)) &&
                            gb_rom_recognise(file_bytes(file))));
 }
 
@@ -57,7 +59,7 @@ static bool recognises(const Loading *loading)
     if (!options->file)
         return (options->hex && options->at) || (options->state && ffl3_is_progress(options->state)) ||
                (options->save && ffl3_is_progress(options->save));
-    return is_rom(&loading->file) || bess_recognise(bytes) || battery_recognise(bytes) ||
+    return is_rom(&loading->file) || gb_state_recognise(bytes) || battery_recognise(bytes) ||
            path_has_extension(options->file, ".acc24") || path_has_extension(options->file, ".sym") ||
            has_line(bytes, is_source_line);
 }
@@ -150,35 +152,55 @@ static Acc24Program *new_program(const char *title, bool named)
     return program;
 }
 
+static bool take_table(const Loading *loading, Acc24Program *program)
+{
+    const char *path = loading->options->table;
+    if (path) loading_note_input(loading, path);
+    return !path || (program->characters = tbl_open(path, loading->error));
+}
+
+/* A state from the title screen has no party either. */
+static void find_party(const Loading *loading, Machine *machine, bool expects_one)
+{
+    bool is_in_battle = machine->from_state && !acc24_host(machine)->needs_battle;
+    if (machine->bare || is_in_battle || !has_battles(machine->program) || has_party(machine)) return;
+    Error error;
+    if (!start_new_game(machine, &error))
+        ffl3_note(loading, "warning: a new game cannot be started: %s.", error.message);
+    else if (expects_one)
+        ffl3_note(loading, "That file has no party, so a new game's stands in.");
+}
+
 static bool open_game(Loading *loading)
 {
     const OpenOptions *options = loading->options;
     Bytes bytes = file_bytes(&loading->file);
     bool rom = is_rom(&loading->file);
-    const char *state = !rom && bess_recognise(bytes) ? options->file : options->state;
+    const char *state = !rom && gb_state_recognise(bytes) ? options->file : options->state;
     const char *save = !rom && battery_recognise(bytes) ? options->file : options->save;
-    if (options->table || options->region)
-        return fail(loading->error, "%s is for Legend of Legaia only",
-                    options->table ? "--table" : "--region");
+    if (options->region) return fail(loading->error, "--region is for Legend of Legaia only");
     if (state && save) return fail(loading->error, "a state already holds the save; name only one of them");
 
     const char *title = options->file ? options->file : options->hex ? "pasted bytes" : state ? state : save;
     Acc24Program *program = new_program(title, !options->bare);
     program->bare = options->bare;
-    bool ok = take_scripts(loading, program,
+    bool ok = take_table(loading, program) &&
+              take_scripts(loading, program,
                            options->file && !rom && options->file != state && options->file != save);
     if (ok) {
+        add_rom_names(&program->base);
         Machine *machine = start_machine(loading, program);
         ok = state ? ffl3_take_state(loading, state, machine)
                    : !save || ffl3_take_save(loading, save, machine);
+        if (ok) find_party(loading, machine, state || save);
         restore_own_code(machine);
         if (ok && state) acc24_warn_of_shifted_state(machine, &loading->opened->notes);
     }
     if (ok && program->own_code.end && !acc24_is_placed(program, acc24_host(loading->opened->machine)->pc))
         ffl3_note(loading, "The machine stands where the state does; `call` runs your code.");
-    if (ok && !state && !options->only_reads && (save || (rom && !program->own_code.end)))
-        ffl3_note(loading, "A whole battle needs a save state (--state); a battery save gives only the "
-                           "party. Every subroutine can still be listed, and run with `call`.");
+    if (ok && !state && !options->only_reads && has_battles(&program->base))
+        ffl3_note(loading, "`battle N` starts a battle with %s.",
+                  save ? "the save's party" : "a new game's party; --save or --state gives yours");
     program_release(&program->base);
     return ok;
 }
@@ -211,7 +233,7 @@ static bool open_demo(Loading *loading)
 /* Bytecode can start as a ROM does by chance, so that must have a fitting size too. */
 static FileKind classify(Bytes bytes, bool by_size)
 {
-    if (bess_recognise(bytes)) return FILE_STATE;
+    if (gb_state_recognise(bytes)) return FILE_STATE;
     if (is_typed_text(bytes)) return FILE_OTHER;
     if (rom_patch_recognise(bytes)) return FILE_PATCH;
     if (bytes.size % ROM_BANK_SIZE == 0 && gb_rom_recognise(bytes)) return FILE_GAME;

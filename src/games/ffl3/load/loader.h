@@ -15,6 +15,9 @@ void ffl3_take_symbols(const Loading *loading, Acc24Program *program, const File
 bool ffl3_take_state(Loading *loading, const char *path, Machine *machine);
 bool ffl3_take_save(Loading *loading, const char *path, Machine *machine);
 
+/* Gives the machine the party in a slot of its battery save, from 1. */
+bool ffl3_load_slot(Machine *machine, int64_t slot, Error *error);
+
 /* Whether the file at `path` is a Game Boy state or this game's battery save. */
 bool ffl3_is_progress(const char *path);
 

@@ -1,11 +1,13 @@
 /* A game in progress: an emulator's state, or a battery save. */
 #include "formats/packing.h"
+#include "games/ffl3/data/layout.h"
 #include "games/ffl3/formats/battery.h"
 #include "games/ffl3/load/loader.h"
 #include "games/ffl3/run/native.h"
 #include "games/ffl3/run/resume.h"
 
 #include <sys/stat.h>
+#include <zlib.h>
 
 /* Splits FILE:SLOT, unless a file has that very name. With none, the slot is -1. The caller frees it. */
 static char *without_slot(const char *path, long *slot)
@@ -25,19 +27,32 @@ bool ffl3_is_progress(const char *path)
     SCOPED_BY(file_close) File file = {0};
     return stat(name, &status) == 0 && S_ISREG(status.st_mode) &&
            file_open_unpacked(&file, name, NULL, IGNORED) &&
-           (bess_recognise(file_bytes(&file)) || battery_recognise(file_bytes(&file)));
+           (gb_state_recognise(file_bytes(&file)) || battery_recognise(file_bytes(&file)));
 }
 
-static bool match_rom(const Loading *loading, const char *path, const Bess *state,
+/* The game keeps a jump to its handler of the screen's interrupt in RAM. */
+static bool has_games_memory(const GbState *state)
+{
+    enum { VBLANK_JUMP = 0xC0B9, JP = 0xC3 };
+    return state->work_ram.data[VBLANK_JUMP - WORK_RAM] == JP;
+}
+
+static bool match_rom(const Loading *loading, const char *path, const GbState *state,
                       const Acc24Program *program)
 {
-    if (!program->rom.count)
+    Bytes rom = buffer_bytes(&program->rom);
+    if (!rom.size) {
         ffl3_note(loading, "A state does not hold the scripts; name the ROM too, to run them.");
-    if (!program->rom.count || !state->names_rom) return true;
-    if (!same(state->title, program->cartridge.title))
+        return true;
+    }
+    if (*state->title && !same(state->title, program->cartridge.title))
         return fail(loading->error, "it is a state of another game, \"%s\"; the ROM is \"%s\"", state->title,
                     program->cartridge.title);
-    if (state->rom_checksum != __builtin_bswap16((uint16_t)load_le(program->rom.items + ROM_CHECKSUM, 2)))
+    if (!*state->title && has_battles(&program->base) && !has_games_memory(state))
+        return fail(loading->error, "it is a state of another game, or from before this one had started");
+    if ((state->has_checksum &&
+         state->rom_checksum != __builtin_bswap16((uint16_t)bytes_le(rom, ROM_CHECKSUM, 2))) ||
+        (state->has_crc && state->rom_crc != crc32_z(0, rom.data, rom.size)))
         ffl3_note(loading,
                   "warning: %s was saved with another version of this ROM; its addresses may not fit.", path);
     return true;
@@ -54,7 +69,7 @@ static void tell_resumption(const Loading *loading, const Machine *machine, Resu
     if (how == RESUMED_RUN_ON)
         ffl3_note(loading, "The state is in the middle of a command; the processor has run on to the next.");
     else if (how == RESUMED_NO_SCRIPT)
-        ffl3_note(loading, "No script is running in this state. Subroutines can be called on its memory.");
+        ffl3_note(loading, "No script is running in this state. `battle N` starts a battle with its party.");
     else if (how != RESUMED_BETWEEN)
         ffl3_note(loading, "The state is inside the native routine %04x (%s), %s.", host->routine,
                   native_name(machine, host->routine), sequels[how]);
@@ -63,9 +78,9 @@ static void tell_resumption(const Loading *loading, const Machine *machine, Resu
 bool ffl3_take_state(Loading *loading, const char *path, Machine *machine)
 {
     SCOPED_BY(file_close) File file = {0};
-    Bess state;
+    SCOPED_BY(gb_state_free) GbState state = {0};
     if (!loading_read(loading, &file, path)) return false;
-    bool ok = bess_parse(file_bytes(&file), &state, loading->error) &&
+    bool ok = gb_state_parse(file_bytes(&file), &state, loading->error) &&
               match_rom(loading, path, &state, acc24_program(machine->program));
     if (ok) tell_resumption(loading, machine, acc24_resume(machine, &state));
     return ok || fail_at(loading->error, "%s", path);
@@ -77,12 +92,7 @@ static bool choose_slot(const Loading *loading, Bytes file, long *slot)
     if (file.size < BATTERY_SIZE)
         return fail(loading->error, "a battery save has %d bytes, and this has %zu", BATTERY_SIZE, file.size);
     if (!battery_recognise(file)) return fail(loading->error, "it holds no save of Final Fantasy Legend III");
-    if (*slot == 0 || *slot > BATTERY_SLOTS)
-        return fail(loading->error, "the slots are 1 to %d, and %d is the game's working copy",
-                    BATTERY_PLAYER_SLOTS, BATTERY_SLOTS);
-    if (*slot > 0)
-        return battery_slot(file, (size_t)*slot - 1).size ||
-               fail(loading->error, "slot %ld is empty or damaged", *slot);
+    if (*slot >= 0) return true;
 
     int sound = 0;
     for (long each = BATTERY_SLOTS; each >= 1; each--) {
@@ -103,6 +113,6 @@ bool ffl3_take_save(Loading *loading, const char *path, Machine *machine)
     if (!loading_read(loading, &file, name)) return false;
     if (!choose_slot(loading, file_bytes(&file), &slot)) return fail_at(loading->error, "%s", name);
     memory_copy(machine, CARTRIDGE_RAM, bytes_slice(file_bytes(&file), 0, BATTERY_SIZE));
-    memory_copy(machine, RAM_PARTY, battery_slot(file_bytes(&file), (size_t)slot - 1));
-    return true;
+    ((Acc24Program *)machine->program)->battery_path = copy_string(name);
+    return ffl3_load_slot(machine, slot, loading->error) || fail_at(loading->error, "%s", name);
 }

@@ -12,6 +12,7 @@ bool acc24_next_site(const Machine *machine, Site *site)
     bool in_routine = acc24_phase(machine) == PHASE_NATIVE;
     *site = acc24_site(machine, in_routine ? BY_NATIVE : BY_SCRIPT, host->pc);
     if (in_routine) site->native_address = host->cpu.pc;
+    if (in_routine) site->native_at = native_location(machine);
     return acc24_phase(machine) == PHASE_COMMAND;
 }
 

@@ -4,7 +4,7 @@
 #include "games/ffl3/run/operators.h"
 
 /* Zeroed memory is one endless expression. */
-enum { EXPRESSION_SIZE_LIMIT = 0x8000, TIMER_MASK = 0x0F };
+enum { EXPRESSION_SIZE_LIMIT = 0x8000 };
 
 /* What the game's VBlank handler does that a script can see. */
 static void advance_frame(Machine *machine)
@@ -243,8 +243,12 @@ static Stretch move_site(Machine *machine, uint16_t pc)
     return (Stretch){record->origin, record->origin + (int32_t)record->size};
 }
 
-static ALWAYS_INLINE bool run_native(Core core, Cursor *position)
+static ALWAYS_INLINE bool run_native(Core core, Cursor *position, uint64_t began)
 {
+    Machine *machine = core.machine;
+    if (position->phase == PHASE_NATIVE && native_is_followed(machine) && machine->clock.moment != began)
+        native_announce(machine);
+    if (machine->clock.moment >= machine->deadline) return false;
     NativeProgress progress = native_work(core.machine, position->phase, &position->cursor);
     position->record = (Stretch){0};
     if (progress == NATIVE_RETURNED) go_to(core, position, position->cursor);
@@ -273,9 +277,9 @@ static ALWAYS_INLINE void run_units(Core core)
             else if (!clear_to_begin(machine, marks, pc, began))
                 break;
             begin_command(core, &position);
-        } else if (machine->clock.moment >= machine->deadline ||
-                   !(position.phase == PHASE_TERM ? run_term(core, &position)
-                                                  : run_native(core, &position))) {
+        } else if (position.phase == PHASE_TERM
+                       ? machine->clock.moment >= machine->deadline || !run_term(core, &position)
+                       : !run_native(core, &position, began)) {
             break;
         }
     }

@@ -1,3 +1,5 @@
+#include "games/ffl3/battle/menu.h"
+#include "games/ffl3/battle/setup.h"
 #include "games/ffl3/gameboy/bus.h"
 #include "games/ffl3/run/describe.h"
 #include "games/ffl3/run/native.h"
@@ -23,7 +25,8 @@ Machine *acc24_new_machine(Program *program, bool bare)
     host->pc = acc24_first_command(acc24_program(program));
     host->script_sp = host->cpu.sp = RAM_CPU_STACK_TOP;
     host->banks = (Banks){SCRIPT_BANK, .work = 1, .home = 1};
-    host->answers = stub_defaults();
+    host->answers = usual_answers();
+    host->tally = EMPTY_TALLY;
 
     /* What the game has always done by the time that a battle starts. */
     if (!bare && !stretch_holds(own, RAM_CURRENT_BANK)) machine->bytes[RAM_CURRENT_BANK] = SCRIPT_BANK;
@@ -46,7 +49,7 @@ static bool under_way(const Machine *machine)
 static bool record_address(const Machine *machine, int scene, int record, uint32_t *address)
 {
     *address = program_scene(machine->program, scene)->records.items[record].offset;
-    return true;
+    return *address < SPACE_SIZE;
 }
 
 static const Variable memory_words[] = {
@@ -59,6 +62,7 @@ static const Variable memory_words[] = {
 const MachineType acc24_machines = {
     .create = acc24_new_machine,
     .run = acc24_run,
+    .is_ready = require_battle,
     .next_site = acc24_next_site,
     .under_way = under_way,
     .backtrace = acc24_backtrace,

@@ -18,13 +18,13 @@ void acc24_add_names(Symbols *symbols)
 
 /* A name that only spells its address, as a disassembler's wC9D6 does, works but does not hide a built-in
  * one. */
-static void add_alias(Symbols *symbols, Kind kind, uint16_t address, const char *name)
+static void add_alias(Symbols *symbols, Kind kind, uint32_t address, const char *name)
 {
     const Symbol *found = symbols_find(symbols, kind, address, EVERY_SCENE);
     Symbol known = found ? *found : (Symbol){0};
     symbols_add(symbols, kind, address, EVERY_SCENE, name, known.meaning)->size = known.size;
     char digits[8];
-    FORMAT(digits, "%04x", address);
+    FORMAT(digits, "%04x", (uint16_t)address);
     if (known.built_in && find_any_case(name, digits))
         symbols_add_built_in(symbols, kind, address, known.name, known.meaning)->size = known.size;
 }
@@ -36,14 +36,16 @@ static bool add_symbol(Symbols *symbols, const SymLine *line)
     memcpy(plain, line->name, sizeof plain);
     for (char *mark; (mark = strpbrk(plain, ".@#$"));)
         *mark = '_';
-    bool hidden = line->address >= BANKED_ROM && line->address < ROM_END && line->bank != SCRIPT_BANK;
-    if (hidden || !is_name(plain)) return false;
+    RomPlace place = {(uint16_t)line->bank, line->address};
+    uint32_t id = (uint32_t)rom_place_offset(place);
+    if (!is_name(plain)) return false;
 
     static const Kind kinds[] = {KIND_VARIABLE, KIND_CODE, KIND_NATIVE};
     for (size_t i = 0; i < COUNT(kinds); i++) {
         if ((kinds[i] == KIND_VARIABLE) != (line->address >= ROM_END)) continue;
-        if (!same(plain, line->name)) add_alias(symbols, kinds[i], line->address, line->name);
-        add_alias(symbols, kinds[i], line->address, plain);
+        if (kinds[i] == KIND_CODE && !rom_place_is_mapped(place)) continue;
+        if (!same(plain, line->name)) add_alias(symbols, kinds[i], id, line->name);
+        add_alias(symbols, kinds[i], id, plain);
     }
     return true;
 }

@@ -1,6 +1,9 @@
 #include "games/ffl3/run/native.h"
 
 #include "games/ffl3/gameboy/bus.h"
+#include "games/ffl3/isa/machine_code.h"
+
+enum { GIVE_ITEM = 0x6B3B };
 
 const char *native_name(const Machine *machine, uint16_t routine)
 {
@@ -22,12 +25,13 @@ static void enter_routine(Machine *machine, uint16_t routine, uint16_t next)
 {
     Acc24Host *host = acc24_host(machine);
     Sm83 *cpu = &host->cpu;
-    Sm83Bus bus = processor_bus(machine);
+    ProcessorBus bus;
     host->banks.rom = SCRIPT_BANK;
+    processor_connect(&bus, machine);
     host->native_work = 0;
     cpu->sp = host->script_sp;
-    sm83_push(cpu, &bus, next);
-    sm83_push(cpu, &bus, ROM_NATIVE_RETURN);
+    sm83_push(cpu, &bus.pins, next);
+    sm83_push(cpu, &bus.pins, ROM_NATIVE_RETURN);
     sm83_set_pair(cpu, SM83_BC, routine);
     sm83_set_pair(cpu, SM83_DE, next - 2U);
     sm83_set_pair(cpu, SM83_HL, ROM_NATIVE_RETURN);
@@ -55,25 +59,45 @@ static NativeProgress give_up(Machine *machine, const char *problem)
     return NATIVE_HELD;
 }
 
-static NativeProgress run_instruction(Machine *machine, uint16_t *next)
+Location native_location(const Machine *machine)
+{
+    return machine_code_location(machine->program,
+                                 (RomPlace){(uint16_t)bus_rom_bank(machine), acc24_host(machine)->cpu.pc});
+}
+
+void native_announce(Machine *machine)
+{
+    Location at = native_location(machine);
+    if (at.record == NOWHERE || !(machine_marks(machine, at).flags[at.pc] & MARK_BREAK)) return;
+    Site script = machine->site;
+    machine->site = (Site){BY_SCRIPT, SCRIPT_CONTEXT, at};
+    machine_notify(machine, EVENT_PASS, NO_CONTEXT);
+    machine->site = script;
+}
+
+/* Where nobody looks at single instructions, it does many units at once. */
+static NativeProgress run_instructions(Machine *machine, uint16_t *next)
 {
     Acc24Host *host = acc24_host(machine);
     Sm83 *cpu = &host->cpu;
-    Sm83Bus bus = processor_bus(machine);
     if (cpu->pc == ROM_NATIVE_RETURN && cpu->sp == (uint16_t)(host->script_sp - 2) &&
         bus_rom_bank(machine) != SCRIPT_BANK)
         return give_up(machine, "returns without bank 0c mapped");
-    if (host->native_work >= NATIVE_WORK_LIMIT)
-        return give_up(machine, "is a runaway, or polls hardware: it is past its budget of instructions");
+    if (host->native_work >= NATIVE_WORK_LIMIT) return give_up(machine, routine_problem(SM83_RAN));
 
-    Sm83Result result = sm83_step(cpu, &bus);
-    if (result != SM83_RAN)
-        return give_up(machine,
-                       result == SM83_WAITS ? "halts to wait for hardware" : "has an illegal opcode");
-    host->native_work++;
+    ProcessorBus bus;
+    processor_connect(&bus, machine);
+    uint64_t most =
+        bus.is_watched || native_is_followed(machine) ? 1 : machine->deadline - machine->clock.moment;
+    uint32_t allowed = (uint32_t)MIN(most, NATIVE_WORK_LIMIT - host->native_work), left = allowed;
+    Sm83Result result = sm83_run(cpu, &bus.pins, ROM_NATIVE_RETURN, &left);
+    if (left == allowed) return give_up(machine, routine_problem(result));
+    host->native_work += allowed - left;
+    machine->clock.moment += allowed - left - 1;
     if (cpu->pc != ROM_NATIVE_RETURN || bus_rom_bank(machine) != SCRIPT_BANK) return NATIVE_GOING;
-    *next = sm83_pop(cpu, &bus);
+    *next = sm83_pop(cpu, &bus.pins);
     host->script_sp = cpu->sp;
+    if (host->routine == GIVE_ITEM) host->tally.drop = machine->bytes[RAM_ITEM_SLOT];
     bus_settle_work_bank(machine);
     return NATIVE_RETURNED;
 }
@@ -85,7 +109,8 @@ NativeProgress native_work(Machine *machine, CommandPhase phase, uint16_t *next)
     if (stub) return stub_run(machine, stub) ? NATIVE_RETURNED : NATIVE_HELD;
     machine->site.agent = BY_NATIVE;
     machine->site.native_address = host->cpu.pc;
-    return run_instruction(machine, next);
+    machine->site.native_at = native_location(machine);
+    return run_instructions(machine, next);
 }
 
 void native_abandon(Machine *machine)

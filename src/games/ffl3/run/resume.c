@@ -1,5 +1,6 @@
 #include "games/ffl3/run/resume.h"
 
+#include "games/ffl3/battle/menu.h"
 #include "games/ffl3/gameboy/bus.h"
 #include "games/ffl3/run/native.h"
 
@@ -11,7 +12,7 @@ static void fill(Machine *machine, Stretch region, Bytes bytes)
     if (size) memcpy(machine->bytes + region.start, bytes.data, size);
 }
 
-static void take_memory(Machine *machine, const Bess *state)
+static void take_memory(Machine *machine, const GbState *state)
 {
     fill(machine, (Stretch){ROM_END, CARTRIDGE_RAM}, state->video_ram);
     fill(machine, (Stretch){CARTRIDGE_RAM, WORK_RAM}, state->cartridge_ram);
@@ -26,7 +27,9 @@ static void take_memory(Machine *machine, const Bess *state)
         host->banks.work = (uint8_t)MAX(machine->bytes[IO_WORK_BANK] % WORK_BANKS, 1);
 
     /* With no word from the cartridge, the game's own record tells the bank. */
-    host->banks.rom = state->mapper_writes.size ? 1 : machine->bytes[RAM_CURRENT_BANK];
+    host->banks.rom = state->mapper_writes.size ? 1
+                      : state->rom_bank         ? state->rom_bank
+                                                : machine->bytes[RAM_CURRENT_BANK];
     for (Reader writes = {state->mapper_writes}; writes.at < writes.bytes.size;) {
         uint16_t address = (uint16_t)read_le(&writes, 2);
         uint8_t value = (uint8_t)read_le(&writes, 1);
@@ -34,7 +37,7 @@ static void take_memory(Machine *machine, const Bess *state)
     }
 }
 
-static void take_processor(Sm83 *cpu, const Bess *state)
+static void take_processor(Sm83 *cpu, const GbState *state)
 {
     sm83_set_pair(cpu, SM83_AF, state->af);
     sm83_set_pair(cpu, SM83_BC, state->bc);
@@ -53,9 +56,10 @@ static bool is_at(const Machine *machine, uint16_t address)
 static bool run_on_to(Machine *machine, uint16_t address, bool keep)
 {
     Machine *trial = machine_clone(machine);
-    Sm83Bus bus = processor_bus(trial);
+    ProcessorBus bus;
+    processor_connect(&bus, trial);
     for (int work = 0; work < NATIVE_WORK_LIMIT && !is_at(trial, address); work++)
-        if (sm83_step(&acc24_host(trial)->cpu, &bus) != SM83_RAN) break;
+        if (sm83_step(&acc24_host(trial)->cpu, &bus.pins) != SM83_RAN) break;
     bool arrived = is_at(trial, address);
     if (arrived && keep) machine_copy_state(machine, trial);
     machine_free(trial);
@@ -77,6 +81,12 @@ static bool is_native_frame(const Machine *machine, uint16_t slot)
 static bool is_interpreter_frame(const Machine *machine, uint16_t slot)
 {
     return is_interpreter(acc24_peek_word(machine, slot));
+}
+
+static bool is_choosing_frame(const Machine *machine, uint16_t slot)
+{
+    enum { AFTER_A_MEMBERS_MENU = 0x5C17 };
+    return acc24_peek_word(machine, slot) == AFTER_A_MEMBERS_MENU;
 }
 
 /* The nearest slot of the processor's stack that passes the test; 0 if none does. */
@@ -101,6 +111,7 @@ static Resumption resume_routine(Machine *machine, uint16_t slot, bool halted)
         return RESUMED_IN_ROUTINE;
     }
     native_abandon(machine);
+    if (host->routine == COMMAND_MENU && search_stack(machine, is_choosing_frame)) menu_take_back(machine);
     host->phase = stub_at(host->routine) ? PHASE_STUB : PHASE_COMMAND;
     if (host->phase == PHASE_COMMAND) host->pc = host->cursor;
     return host->phase == PHASE_STUB ? RESUMED_IN_STUB : RESUMED_ABANDONED;
@@ -116,6 +127,7 @@ static Resumption find_script(Machine *machine, bool halted)
     bool interpreting = is_interpreter(host->cpu.pc) || search_stack(machine, is_interpreter_frame);
     if (!between && !(interpreting && run_on_to(machine, ROM_NEXT_COMMAND, true))) {
         native_abandon(machine);
+        host->needs_battle = true;
         store_le(machine->bytes + REG_SP, 2, SCRIPT_STACK);
         return RESUMED_NO_SCRIPT;
     }
@@ -125,7 +137,7 @@ static Resumption find_script(Machine *machine, bool halted)
     return between ? RESUMED_BETWEEN : RESUMED_RUN_ON;
 }
 
-Resumption acc24_resume(Machine *machine, const Bess *state)
+Resumption acc24_resume(Machine *machine, const GbState *state)
 {
     take_memory(machine, state);
     take_processor(&acc24_host(machine)->cpu, state);

@@ -1,7 +1,7 @@
 /* Taking up a game from an emulator's state. */
 #pragma once
 
-#include "games/ffl3/formats/bess.h"
+#include "games/ffl3/formats/gb_state.h"
 #include "games/ffl3/gameboy/state.h"
 
 typedef enum {
@@ -14,4 +14,4 @@ typedef enum {
 } Resumption;
 
 /* Gives a new machine the state's memory, and puts it where the state's script stands. */
-Resumption acc24_resume(Machine *machine, const Bess *state);
+Resumption acc24_resume(Machine *machine, const GbState *state);

@@ -1,5 +1,6 @@
 /* The lines of a source file: labels, directives and commands. */
 #include "games/ffl3/source/assemble.h"
+#include "games/ffl3/isa/listing.h"
 
 typedef struct {
     Assembly assembly;
@@ -58,7 +59,8 @@ static bool parse_hex_address(Lexer *lexer, int64_t *address)
            lexer_fail_at(lexer, start, "scripts see only bank 0c at this address");
 }
 
-/* A label hides a name, and either hides hex. Only a name can put a variable in the direct page. */
+/* A label hides a name, and either hides hex, bare or as in sub_46d8. Only a name can put a variable in the
+ * direct page. */
 static bool parse_base(const CommandSource *source, Kind kind, int64_t *address, bool *is_label)
 {
     Lexer *lexer = &source->assembly->lexer, after = *lexer, as_hex = *lexer;
@@ -67,11 +69,12 @@ static bool parse_base(const CommandSource *source, Kind kind, int64_t *address,
     const Label *label = assembly_find_label(source->assembly, 0, &name);
     if (!symbol && !label && (lexer->token.kind != TOKEN_NAME || lexer_accept_hex(&as_hex, address)))
         return parse_hex_address(lexer, address);
-    if (!symbol && !label && source->assembly->final)
+    int32_t spelt = kind == KIND_CODE ? acc24_spelt_address(name.chars) : NOWHERE;
+    if (!symbol && !label && spelt == NOWHERE && source->assembly->final)
         return unknown_name(source, kind, name.chars, lexer->token.start);
 
     if (symbol && kind == KIND_VARIABLE) label = NULL;
-    *address = label ? label->value : symbol ? symbol->id : SPACE_SIZE / 2;
+    *address = label ? label->value : symbol ? symbol->id : spelt != NOWHERE ? spelt : SPACE_SIZE / 2;
     *is_label = label || !symbol;
     *lexer = after;
     return true;

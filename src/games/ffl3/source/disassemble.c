@@ -1,6 +1,7 @@
 /* A program as source text: the user's own code if there is any, or else the scripts' bank of the ROM. */
 #include "games/ffl3/isa/decode.h"
 #include "games/ffl3/isa/listing.h"
+#include "games/ffl3/isa/machine_code.h"
 
 enum { DATA_ROW_SIZE = 16, COMMENT_COLUMN = 64 };
 
@@ -24,7 +25,11 @@ void acc24_add_label(const Symbols *symbols, int32_t pc, bool called, Text *text
 int32_t acc24_label_address(const Symbols *symbols, const char *label)
 {
     const Symbol *symbol = symbols_named(symbols, KIND_CODE, label, 0);
-    if (symbol) return (int32_t)symbol->id;
+    return symbol ? (int32_t)symbol->id : acc24_spelt_address(label);
+}
+
+int32_t acc24_spelt_address(const char *label)
+{
     if (!starts_with(label, "sub_") && !starts_with(label, "at_")) return NOWHERE;
     const char *digits = strchr(label, '_') + 1;
     bool spells = strspn(digits, "0123456789abcdef") == 4 && !digits[4 + strspn(digits + 4, "_")];
@@ -80,7 +85,7 @@ static void add_definitions(const SourceWriter *source, Text *text)
     const Symbols *symbols = &source->code.program->symbols;
     array_each (symbol, &symbols->all) {
         if (kind_class(symbol->kind) != CLASS_ADDRESS || symbol->kind == KIND_PLACE || symbol->built_in ||
-            symbols_find(symbols, symbol->kind, symbol->id, 0) != symbol ||
+            symbol->id >= SPACE_SIZE || symbols_find(symbols, symbol->kind, symbol->id, 0) != symbol ||
             (symbol->kind == KIND_CODE && source->marks[(uint16_t)symbol->id] & ROW_STARTS))
             continue;
         text_printf(text, ".%s %s 0x%04x", kind_word(symbol->kind), symbol->name, (unsigned)symbol->id);
@@ -88,12 +93,68 @@ static void add_definitions(const SourceWriter *source, Text *text)
     }
 }
 
+static void start_comment(size_t line_start, int32_t pc, Text *text)
+{
+    text_add_spaces(text, MAX(COMMENT_COLUMN - (int)(text->count - line_start), 1));
+    text_add(text, "; ");
+    text_add_hex(text, (uint64_t)pc, 4);
+}
+
+static void add_bytes(const SourceWriter *source, int32_t pc, size_t size, Text *text)
+{
+    text_add(text, "    .byte 0x");
+    text_add_bytes(text, code_bytes(&source->code, pc, size), ", 0x");
+}
+
+/* Each of these two appends a line, and returns where the next starts. */
+static int32_t add_table_entry(const SourceWriter *source, int32_t pc, Text *text)
+{
+    const Symbol *table = symbols_find(&source->code.program->symbols, KIND_VARIABLE, pc, 0);
+    int32_t target = (int32_t)bytes_le(code_bytes(&source->code, pc, 2), 0, 2);
+    if (table) text_printf(text, "\n; %s\n", table->name);
+    size_t start = text->count;
+    text_add(text, "    .word ");
+    if (!add_label(source, target, text)) kind_add_number(text, KIND_CODE, target);
+    start_comment(start, pc, text);
+    text_add_char(text, '\n');
+    return pc + 2;
+}
+
+/* The assembler does not read machine code, so that is a comment on its bytes. */
+static int32_t add_machine_code(const SourceWriter *source, int32_t pc, int32_t end, Text *text)
+{
+    Code code = machine_code_around(source->code.program, (uint16_t)pc);
+    Instruction row = code_decode(&code, pc, 0);
+    if (code_label(&code, pc)) text_printf(text, "\n; native %s\n", code_label(&code, pc));
+    size_t start = text->count;
+    end = MIN(end, instruction_end(&row));
+    add_bytes(source, pc, (size_t)(end - pc), text);
+    start_comment(start, pc, text);
+    text_add(text, " ; ");
+    code_add_row(&code, &row, text);
+    text_add_char(text, '\n');
+    return end;
+}
+
+static bool starts_machine_code(const SourceWriter *source, int32_t pc)
+{
+    return acc24_program(source->code.program)->byte_uses[pc] == BYTE_STARTS_MACHINE_CODE;
+}
+
 static void add_data(const SourceWriter *source, int32_t pc, int32_t end, Text *text)
 {
-    for (; pc < end; pc += DATA_ROW_SIZE) {
-        text_add(text, "    .byte 0x");
-        text_add_bytes(text, code_bytes(&source->code, pc, (size_t)MIN(end - pc, DATA_ROW_SIZE)), ", 0x");
-        text_add_char(text, '\n');
+    while (pc < end) {
+        Instruction row = acc24_data(&source->code, pc, MIN(end, pc + DATA_ROW_SIZE));
+        if (row.is_pointer) {
+            pc = add_table_entry(source, pc, text);
+        } else if (starts_machine_code(source, pc)) {
+            pc = add_machine_code(source, pc, end, text);
+        } else {
+            while (++pc < instruction_end(&row) && !starts_machine_code(source, pc))
+                continue;
+            add_bytes(source, row.pc, (size_t)(pc - row.pc), text);
+            text_add_char(text, '\n');
+        }
     }
 }
 
@@ -102,14 +163,15 @@ void acc24_add_line(const Code *code, const Instruction *command, const Labeller
     size_t start = text->count;
     text_add(text, "    ");
     acc24_format(code, command, labeller, text);
-    text_add_spaces(text, MAX(COMMENT_COLUMN - (int)(text->count - start), 1));
-    text_add(text, "; ");
-    text_add_hex(text, (uint64_t)command->pc, 4);
+    start_comment(start, command->pc, text);
     if (command->terse && command->target_count) {
         text_add(text, ", to ");
         if (!labeller->label(labeller->data, command->targets[0], text))
             text_add_hex(text, (uint64_t)command->targets[0], 4);
     }
+    SCOPED Text gloss = {0};
+    code_add_gloss(code, command, &gloss);
+    if (gloss.count) text_printf(text, " ; %s", text_string(&gloss));
     const char *comment = symbols_comment(&code->program->symbols, KIND_CODE, command->pc, 0);
     if (comment) text_printf(text, " ; %s", comment);
     text_add_char(text, '\n');
