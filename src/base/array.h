@@ -30,6 +30,12 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
 
 #define array_last(array) (&(array)->items[(array)->count - 1])
 
+#define array_insert(array, index, ...)                                                                      \
+    (array_reserve(array, 1),                                                                                \
+     memmove((array)->items + (index) + 1, (array)->items + (index),                                         \
+             ((array)->count++ - (index)) * sizeof(__typeof__(*(array)->items))),                            \
+     (void)((array)->items[index] = (__VA_ARGS__)))
+
 #define array_remove(array, index)                                                                           \
     ((array)->count--, (void)memmove((array)->items + (index), (array)->items + (index) + 1,                 \
                                      ((array)->count - (index)) * sizeof(__typeof__(*(array)->items))))

@@ -52,7 +52,8 @@ struct Debugger {
 
     /* The run that is under way. */
     bool running;
-    bool muted; /* no point fires, up to the end of the next run */
+    bool is_shown; /* a screen follows it, so a mirror has to be kept fresh */
+    bool muted;    /* no point fires, up to the end of the next run */
     Goal goal;
     Clock began;
     int followed, depth; /* the context that was selected when it began, and its depth of calls */

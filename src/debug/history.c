@@ -2,8 +2,15 @@
 
 #include "machine/memory.h"
 
-/* A replay of one interval takes a few milliseconds, and a checkpoint about a twentieth of that. */
-enum { INTERVAL = 1 << 19, CHECKPOINTS_PER_DOUBLING = 4, OPENING_MOMENTS = 4096 };
+/* The density halves whenever history is found to take more memory than its budget. */
+enum {
+    HIGHEST_DENSITY = 128,
+    LOWEST_DENSITY = 4,
+    MEMORY_BUDGET = 32 << 20,
+    INTERVALS_BETWEEN_WEIGHINGS = 16
+};
+
+enum { OPENING_MOMENTS = 4096 };
 
 static void halt_on_event(void *machine, const Event *event)
 {
@@ -12,7 +19,12 @@ static void halt_on_event(void *machine, const Event *event)
 
 void history_open(History *history, Machine *machine, bool in_place)
 {
-    *history = (History){.machine = machine, .start = machine->clock, .end = machine->clock};
+    *history = (History){.machine = machine,
+                         .interval = CHECKPOINT_INTERVAL,
+                         .density = HIGHEST_DENSITY,
+                         .start = machine->clock,
+                         .end = machine->clock};
+    tally_restart(&machine->writes, machine->clock.moment);
     array_push(&history->checkpoints, snapshot_take(machine, NULL));
 
     /* A scene in which no script starts by itself opens after its first tick. */
@@ -35,6 +47,8 @@ void history_close(History *history)
     array_each (checkpoint, &history->checkpoints)
         snapshot_free(*checkpoint);
     array_free(&history->checkpoints);
+    ledger_free(&history->ledger);
+    array_free(&history->set_aside);
     array_each (input, &history->inputs)
         act_free(&input->act);
     array_free(&history->inputs);
@@ -65,37 +79,63 @@ static bool worth_keeping(const History *history, uint64_t moment)
 {
     uint64_t now = history->machine->clock.moment, from_now = moment > now ? moment - now : now - moment;
     uint64_t distance = MIN(from_now, history->end.moment - moment), spacing = moment & (0 - moment);
-    return spacing * CHECKPOINTS_PER_DOUBLING * 2 >= distance;
+    return spacing * history->density * 2 >= distance;
+}
+
+static void thin_out(History *history)
+{
+    Snapshot **all = history->checkpoints.items;
+    size_t kept = 1;
+    for (size_t i = 1; i < history->checkpoints.count; i++) {
+        if (worth_keeping(history, all[i]->clock.moment)) {
+            all[kept++] = all[i];
+        } else {
+            ledger_join_at(&history->ledger, all[i]->clock.moment);
+            snapshot_free(all[i]);
+        }
+    }
+    history->checkpoints.count = kept;
+}
+
+static size_t memory_taken(const History *history)
+{
+    size_t size = ledger_size(&history->ledger);
+    array_each (checkpoint, &history->checkpoints)
+        size += snapshot_size(*checkpoint, checkpoint > history->checkpoints.items ? checkpoint[-1] : NULL);
+    return size;
+}
+
+/* The tallies are whole only if the machine has run here straight from the checkpoint before. */
+static void close_chapter(History *history)
+{
+    TallyTable *writes = &history->machine->writes;
+    uint64_t now = history->machine->clock.moment;
+    if (writes->since == now) return;
+    if (writes->since == history_checkpoint(history, now - 1)->clock.moment)
+        ledger_add(&history->ledger, writes, now);
+    tally_restart(writes, now);
 }
 
 static void add_checkpoint(History *history)
 {
-    size_t before = checkpoint_index(history, history->machine->clock.moment);
+    uint64_t now = history->machine->clock.moment;
+    close_chapter(history);
+    size_t before = checkpoint_index(history, now);
     const Snapshot *neighbour = history->checkpoints.items[before];
-    if (neighbour->clock.moment == history->machine->clock.moment) return;
+    if (neighbour->clock.moment == now) return;
 
-    Snapshot *fresh = snapshot_take(history->machine, neighbour);
-    array_push(&history->checkpoints, fresh);
-    Snapshot **all = history->checkpoints.items;
-    for (size_t i = history->checkpoints.count - 1; i > before + 1; i--)
-        all[i] = all[i - 1];
-    all[before + 1] = fresh;
-
-    size_t kept = 1;
-    for (size_t i = 1; i < history->checkpoints.count; i++) {
-        if (worth_keeping(history, all[i]->clock.moment))
-            all[kept++] = all[i];
-        else
-            snapshot_free(all[i]);
-    }
-    history->checkpoints.count = kept;
+    array_insert(&history->checkpoints, before + 1, snapshot_take(history->machine, neighbour));
+    if (now / history->interval % INTERVALS_BETWEEN_WEIGHINGS == 0 && history->density > LOWEST_DENSITY &&
+        memory_taken(history) > MEMORY_BUDGET)
+        history->density /= 2;
+    thin_out(history);
 }
 
 static void note_progress(History *history)
 {
     const Clock *clock = &history->machine->clock;
     if (clock->moment > history->end.moment) history->end = *clock;
-    if (clock->moment % INTERVAL == 0) add_checkpoint(history);
+    if (clock->moment % history->interval == 0) add_checkpoint(history);
 }
 
 void history_note_rest(History *history, StopReason reason)
@@ -194,7 +234,7 @@ bool history_run(History *history, uint64_t deadline)
             /* The run was not at rest where the user went on to act. */
             bool open_ended = machine->open_ended;
             machine->open_ended &= !input;
-            uint64_t next = MIN(deadline, now - now % INTERVAL + INTERVAL);
+            uint64_t next = MIN(deadline, now - now % history->interval + history->interval);
             machine_run(machine, input ? MIN(next, input->clock.moment) : next);
             machine->open_ended = open_ended;
         }
@@ -211,6 +251,7 @@ static void drop_future(History *history, Clock from)
         act_free(&history->inputs.items[--history->inputs.count].act);
     while ((*array_last(&history->checkpoints))->clock.moment > moment)
         snapshot_free(history->checkpoints.items[--history->checkpoints.count]);
+    ledger_cut(&history->ledger, moment);
     while (history->rests.count && array_last(&history->rests)->clock.moment > moment)
         history->rests.count--;
     for (size_t i = history->bookmarks.count; i--;) {

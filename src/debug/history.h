@@ -1,7 +1,9 @@
 /* A machine's past: checkpoints, and the inputs between them. Any moment is a checkpoint plus a replay.
- * Checkpoints are dense near the present and near the newest moment, and thin out with distance. */
+ * Checkpoints are dense near the present and near the newest moment, and thin out with distance: the more
+ * memory they take, the sooner. */
 #pragma once
 
+#include "debug/ledger.h"
 #include "game/game.h"
 #include "machine/snapshot.h"
 
@@ -22,6 +24,10 @@ typedef struct {
 } Bookmark;
 
 typedef ARRAY(Bookmark) BookmarkList;
+
+/* The moments between two checkpoints, where they are densest. A replay of that takes a few milliseconds, and
+ * a checkpoint about a twentieth of that. */
+enum { CHECKPOINT_INTERVAL = 1 << 19 };
 
 typedef struct History History;
 
@@ -45,6 +51,10 @@ struct History {
     ARRAY(Input) inputs;           /* likewise */
     ARRAY(Rest) rests;             /* likewise */
     ARRAY(Response) responses;     /* likewise; any after the end are stale */
+    Ledger ledger;
+    ARRAY(TallyTable) set_aside; /* the present's writes, while the machine visits other moments */
+    uint64_t interval;           /* CHECKPOINT_INTERVAL, or any other power of two */
+    uint64_t density;            /* checkpoints for each doubling of their distance */
     BookmarkList bookmarks;
     ARRAY(uint64_t) branches; /* each moment from which a future has been dropped */
     Clock start;              /* the earliest that the user can go back to: the first instruction */

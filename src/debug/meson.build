@@ -2,6 +2,7 @@ core_sources += files(
   'compare.c',
   'debugger.c',
   'history.c',
+  'ledger.c',
   'points.c',
   'recall.c',
   'stop_text.c',

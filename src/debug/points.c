@@ -55,7 +55,8 @@ static void arm(Points *points, int index)
     const Point *point = &points->all.items[index];
     if (!point->enabled) return;
     set_traps(points->machine, point, true);
-    points->wanted |= EVENT_BIT(point->event) | (point->span.owner ? EVENT_BIT(EVENT_LAYOUT) : 0);
+    bool can_move = point->span.owner && !point->span.owner->count;
+    points->wanted |= EVENT_BIT(point->event) | (can_move ? EVENT_BIT(EVENT_LAYOUT) : 0);
     if (point->event != EVENT_ARRIVE) return;
     if (program_record(points->machine->program, point->at)->isa->in_background)
         points->wanted |= EVENT_BIT(EVENT_PASS);
@@ -164,6 +165,15 @@ static size_t first_place_after(const Point *point, uint32_t offset)
             high = middle;
     }
     return low;
+}
+
+size_t point_count_items(const Point *point, Place place)
+{
+    size_t count = 0;
+    for (size_t i = first_place_after(point, place.offset);
+         i < point->places.count && point->places.items[i].place.offset < place.offset + place.size; i++)
+        count += places_overlap(point->places.items[i].place, place);
+    return count;
 }
 
 /* Appends a hit for the caller to complete; NULL if the point's condition is false. */

@@ -80,6 +80,9 @@ void points_rearm(Points *points);
  * evaluated. It counts nothing, so it serves a search backwards as well as a run. */
 void points_match(Points *points, const Event *event, HitList *hits);
 
+/* How many items of a watch share a bit with `place`. */
+size_t point_count_items(const Point *point, Place place);
+
 /* The first breakpoint at a location, enabled or not; NULL if there is none. */
 const Point *points_break_at(const Points *points, Location location);
 

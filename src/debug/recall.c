@@ -5,16 +5,64 @@ enum { MOMENTS_BETWEEN_REPORTS = 1 << 21 };
 
 Snapshot *recall_leave(Debugger *debugger)
 {
+    Machine *machine = debugger->machine;
     points_disarm(&debugger->points);
-    return snapshot_take(debugger->machine,
-                         history_checkpoint(&debugger->history, debugger->machine->clock.moment));
+    array_push(&debugger->history.set_aside, machine->writes);
+    machine->writes = (TallyTable){0};
+    tally_restart(&machine->writes, machine->clock.moment);
+    return snapshot_take(machine, history_checkpoint(&debugger->history, machine->clock.moment));
 }
 
 void recall_return(Debugger *debugger, Snapshot *present)
 {
     snapshot_restore(present, debugger->machine);
     snapshot_free(present);
+    tally_free(&debugger->machine->writes);
+    debugger->machine->writes = debugger->history.set_aside.items[--debugger->history.set_aside.count];
     points_rearm(&debugger->points);
+}
+
+static uint32_t watched_bits(const Machine *machine, const WriteTally *tally)
+{
+    return load_le(machine->write_traps + tally->offset, 4) & tally->mask;
+}
+
+static bool writes_watched_bits(const Machine *machine, const WriteSummary *summary)
+{
+    array_each (tally, &summary->tallies)
+        if (watched_bits(machine, tally)) return true;
+    return false;
+}
+
+static bool can_pass_over(const Search *search, const Chapter *chapter)
+{
+    const Machine *machine = search->points->machine;
+    if (summary_blurs(&chapter->writes, machine->write_traps)) return false;
+    return !writes_watched_bits(machine, &chapter->writes) ||
+           (chapter->to == search->reached && search->takes_summary &&
+            search->takes_summary(search->observer.data, &chapter->writes));
+}
+
+/* Moves the search back over the chapters that need no replay. A watched context stays in one place through
+ * all of those, so it is found once. */
+static void skim(History *history, Search *search, uint64_t floor)
+{
+    Points *points = search->points;
+    if (!points || points->wanted & ~(EVENT_BIT(EVENT_WRITE) | EVENT_BIT(EVENT_LAYOUT))) return;
+    bool can_move = points->wanted & EVENT_BIT(EVENT_LAYOUT), located = !can_move;
+    while (search->reached >= floor) {
+        const Chapter *chapter = ledger_find(&history->ledger, search->reached);
+        if (!chapter || (can_move && chapter->writes.moved)) return;
+        if (!located) {
+            const Snapshot *within = history_checkpoint(history, search->reached);
+            if (within->clock.moment < chapter->from) return;
+            snapshot_restore(within, history->machine);
+            points_relocate(points);
+            located = true;
+        }
+        if (!can_pass_over(search, chapter)) return;
+        search->reached = chapter->from;
+    }
 }
 
 bool recall_search(Debugger *debugger, Search *search, uint64_t floor, uint64_t ceiling, Error *error)
@@ -22,7 +70,9 @@ bool recall_search(Debugger *debugger, Search *search, uint64_t floor, uint64_t 
     History *history = &debugger->history;
     const Clock *clock = &debugger->machine->clock;
     floor = MAX(floor, history->checkpoints.items[0]->clock.moment + 1);
-    for (search->reached = ceiling; search->reached >= floor;) {
+    for (search->reached = ceiling;;) {
+        skim(history, search, floor);
+        if (search->reached < floor) break;
         snapshot_restore(history_checkpoint(history, search->reached - 1), debugger->machine);
         if (search->points) points_relocate(search->points);
         uint64_t from = clock->moment;
@@ -139,6 +189,26 @@ static bool join_writes(void *data)
     return search->all->changed;
 }
 
+/* Once the list is full, earlier writes are only counted. A write counts once, unless it changes several
+ * items. Machine code may mean fewer bits than it stores, so one that is wider than the watch is replayed. */
+static bool count_writes(void *data, const WriteSummary *summary)
+{
+    WriteSearch *search = data;
+    const Machine *machine = search->watch.machine;
+    if (search->all->newest.count < search->limit) return false;
+    uint64_t count = 0;
+    array_each (tally, &summary->tallies) {
+        if (!watched_bits(machine, tally)) continue;
+        if (watched_bits(machine, tally) != tally->mask) return false;
+        size_t changed =
+            point_count_items(search->watch.all.items, (Place){tally->offset, 4, tally->changed});
+        if (tally->count >= UNCOUNTED || changed > (search->to_change ? 0 : 1)) return false;
+        count += tally->count;
+    }
+    search->all->count += count;
+    return true;
+}
+
 bool recall_writes(Debugger *debugger, const Span *span, bool to_change, size_t limit,
                    const Progress *progress, Writes *writes, Error *error)
 {
@@ -154,7 +224,8 @@ bool recall_writes(Debugger *debugger, const Span *span, bool to_change, size_t 
                      &state.watch,
                      join_writes,
                      "looking back",
-                     progress};
+                     progress,
+                     count_writes};
     bool ok = recall_search(debugger, &search, 0, present->clock.moment, error);
     points_free(&state.watch);
     array_free(&state.hits);

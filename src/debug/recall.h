@@ -18,10 +18,15 @@ typedef struct {
     bool (*found)(void *data);
     const char *task;
     const Progress *progress;
+
+    /* Optional. Offered each chapter in which the points' watches may have been written. True if it has
+     * learned enough from the summary, and needs no replay. */
+    bool (*takes_summary)(void *data, const WriteSummary *summary);
     uint64_t reached; /* everything after this moment has been seen */
 } Search;
 
-/* Covers the units that end in moments `floor` to `ceiling`. False if the user cancelled it. */
+/* Covers the units that end in moments `floor` to `ceiling`. False if the user cancelled it. If the points
+ * are all watches on writes, it passes over the stretches that wrote none of them. */
 bool recall_search(Debugger *debugger, Search *search, uint64_t floor, uint64_t ceiling, Error *error);
 
 /* Visits engine calls `first` to `last`, by their ordinals, even those that have left the log's window. */

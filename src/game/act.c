@@ -75,7 +75,9 @@ static bool perform_write(const Act *act, Machine *machine, Error *error)
 
 bool act_store(const Act *act, Machine *machine, Error *error)
 {
-    return (act->kind == ACT_SET ? perform_set : perform_write)(act, machine, error);
+    if (!(act->kind == ACT_SET ? perform_set : perform_write)(act, machine, error)) return false;
+    machine_notify(machine, EVENT_LAYOUT, NO_CONTEXT); /* it may have changed an id or a link */
+    return true;
 }
 
 bool act_perform(const Act *act, Machine *machine, Error *error)

@@ -20,8 +20,9 @@ Machine *machine_new(Program *program, const MachineType *type, size_t struct_si
     machine->type = type;
     machine->size = (size + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
     machine->bytes = allocate(machine->size, 1);
-    machine->write_traps = allocate(machine->size, 1);
+    machine->write_traps = allocate(machine->size + BLUR_BYTES, 1); /* a summary may look past the end */
     machine->read_traps = allocate(machine->size, 1);
+    tally_restart(&machine->writes, 0);
     machine->log = allocate(1, sizeof *machine->log);
     machine->step_alarm = UINT64_MAX;
     machine->site = site_of_nobody(BY_HOST, NOWHERE);
@@ -43,6 +44,7 @@ void machine_free(Machine *machine)
     free(machine->bytes);
     free(machine->write_traps);
     free(machine->read_traps);
+    tally_free(&machine->writes);
     program_release(machine->program);
     free(machine);
 }

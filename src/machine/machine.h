@@ -8,6 +8,7 @@
 
 #include "machine/context.h"
 #include "machine/conversation.h"
+#include "machine/tally.h"
 #include "program/isa.h"
 
 typedef struct {
@@ -143,6 +144,7 @@ typedef struct {
 struct Machine {
     uint8_t *bytes;
     uint8_t *write_traps, *read_traps; /* for each byte, the bits whose access is an event */
+    TallyTable writes;
     Clock clock;
     uint64_t deadline;   /* a run returns when the moment reaches this */
     uint64_t step_alarm; /* from this step on, every arrival is an event */
@@ -256,6 +258,7 @@ static inline bool machine_wants(const Machine *machine, EventKind kind)
 
 static inline void machine_notify(Machine *machine, EventKind kind, int target)
 {
+    if (kind == EVENT_LAYOUT) machine->writes.rest.moved = true;
     if (machine_wants(machine, kind))
         machine->observer.notify(machine->observer.data, &(Event){.kind = kind, .target = target});
 }

@@ -10,14 +10,28 @@ void memory_trap(Machine *machine, EventKind kind, uint32_t offset, uint32_t siz
     machine->observer.notify(machine->observer.data, &event);
 }
 
+void memory_write_slowly(Machine *machine, uint32_t offset, uint32_t size, uint32_t mask, uint32_t value)
+{
+    uint32_t old = load_le(machine->bytes + offset, size), new = (old & ~mask) | (value & mask);
+    WriteTally *tally = tally_find(&machine->writes, offset, mask);
+    tally->count++;
+    tally->changed |= old ^ new;
+    if (load_le(machine->write_traps + offset, size) & mask)
+        memory_trap(machine, EVENT_WRITE, offset, size, mask, new);
+    store_le(machine->bytes + offset, size, new);
+}
+
 void memory_copy(Machine *machine, uint32_t offset, Bytes bytes)
 {
+    bool is_bulk = bytes.size >= 4 * BLUR_BYTES;
+    if (is_bulk) tally_blur(&machine->writes, offset, (uint32_t)bytes.size);
+
     /* By aligned words, so that a watched field sees one write and not one for each of its bytes. */
     for (uint32_t done = 0, size; done < bytes.size; done += size) {
         size = (uint32_t)MIN(4 - (offset + done) % 4, bytes.size - done);
         uint32_t value = bytes.data ? load_le(bytes.data + done, size) : 0;
-        if (size == 4)
-            memory_write(machine, offset + done, 4, UINT32_MAX, value);
+        if (size == 4 && is_bulk)
+            memory_write_uncounted(machine, offset + done, 4, value);
         else
             memory_write(machine, offset + done, size, mask_of_size(size), value);
     }

@@ -6,5 +6,6 @@ core_sources += files(
   'memory.c',
   'snapshot.c',
   'span.c',
+  'tally.c',
   'variable.c',
 )

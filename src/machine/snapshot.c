@@ -37,12 +37,21 @@ void snapshot_restore(const Snapshot *snapshot, Machine *machine)
 {
     machine->clock = snapshot->clock;
     machine->unknown_size = snapshot->unknown_size;
+    tally_restart(&machine->writes, snapshot->clock.moment);
     for (size_t i = 0; i < snapshot->page_count; i++) {
         uint8_t *bytes = machine->bytes + i * PAGE_BYTES;
         const uint8_t *saved = page_bytes(snapshot->pages[i]);
         if (memcmp(bytes, saved, PAGE_BYTES) != 0)
             memcpy(bytes, saved, PAGE_BYTES); /* spares untouched pages */
     }
+}
+
+size_t snapshot_size(const Snapshot *snapshot, const Snapshot *other)
+{
+    size_t own = 0;
+    for (size_t i = 0; i < snapshot->page_count; i++)
+        own += snapshot->pages[i] && (!other || snapshot->pages[i] != other->pages[i]);
+    return own * sizeof(struct Page) + snapshot->page_count * sizeof(struct Page *);
 }
 
 int64_t snapshot_peek(const Snapshot *snapshot, Place place)

@@ -15,5 +15,8 @@ typedef struct {
 /* `neighbour` is a snapshot of the same machine to share pages with, or NULL. */
 Snapshot *snapshot_take(const Machine *machine, const Snapshot *neighbour);
 void snapshot_restore(const Snapshot *snapshot, Machine *machine);
+
+/* The memory that it takes, without the pages that it shares with `other`, which may be NULL. */
+size_t snapshot_size(const Snapshot *snapshot, const Snapshot *other);
 int64_t snapshot_peek(const Snapshot *snapshot, Place place);
 void snapshot_free(Snapshot *snapshot);

@@ -5,6 +5,14 @@
 
 enum { STEPS = 100000000, SAMPLES = 9 };
 
+static void measure(Session *session, const char *command, const char *what)
+{
+    double seconds[SAMPLES];
+    for (int i = 0; i < SAMPLES; i++)
+        seconds[i] = bench_run(session, "%s", command);
+    printf("%s, %s: %.1f ms\n", command, what, bench_median(seconds, SAMPLES) * 1e3);
+}
+
 int main(void)
 {
     Session *session = bench_open_field_workload();
@@ -12,11 +20,11 @@ int main(void)
     double run = bench_run(session, "step %d", STEPS - 1), slowest = 0;
     printf("100 million instructions: %.3f s, %.0f MB\n", run, bench_peak_megabytes());
 
-    double why[SAMPLES];
-    for (int i = 0; i < SAMPLES; i++)
-        why[i] = bench_run(session, "why flag[0x7ff]");
-    printf("why, of a flag last written at the start: %.2f times the run\n",
-           bench_median(why, SAMPLES) / run);
+    measure(session, "why flag[0x7ff]", "written once, at the start");
+    measure(session, "why flag[0x7fe]", "never written");
+    measure(session, "why flag[0x142]", "written all the time, with one value");
+    measure(session, "why ctx[0x21].flags", "changed all the time");
+    measure(session, "history flag[0x142]", "with a count of all its writes");
 
     bench_run(session, "watch flag[0x7fe]");
     for (int i = 0; i < SAMPLES; i++) {

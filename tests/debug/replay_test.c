@@ -7,7 +7,7 @@ enum { SEEDS = 12, ACTS = 14, VISITS = 12 };
 typedef struct {
     void (*open)(Random *random);
     const char *outcome; /* shows what a recording must lead to again */
-    const char *acts[10], *points[5];
+    const char *acts[10], *points[5], *places[6];
 } Subject;
 
 static void open_field(Random *random)
@@ -45,12 +45,14 @@ static const Subject subjects[] = {
      {"talk %u", "choose %u", "set flag[0x10%u] = 1", "spawn P2[1]", "move %u 9", "scene random",
       "set gold = %u", "set flag[0x107] = 1", "press cross", "set choices auto"},
      {"watch flag[0x100..0x103]", "catch cross 2", "break P1[1]+8", "catch call bgm_*",
-      "watch ctx[1].x if new > old"}},
+      "watch ctx[1].x if new > old"},
+     {"flag[0x101]", "flag[0x100..0x107]", "gold", "ctx[1].x", "ctx[1].pc", "ctx[2].flags"}},
     {open_acc24,
      "read 0xc900 8",
      {"set byte[c90%u] = 3", "write 0xc902 0%u01", "set acc = %u", "set u8[0xff90] = %u"},
      {"watch byte[c901]", "break d003", "watch acc if new == 3", "rwatch byte[c903] if step & 1",
-      "catch op inc"}},
+      "catch op inc"},
+     {"byte[c901]", "byte[c903]", "u8[0xc900..0xc903]", "u16[0xc902]", "acc", "pc"}},
 };
 
 static void try_command(const char *line)
@@ -76,11 +78,11 @@ static uint64_t state_and_log(void)
     return hash;
 }
 
-static void play_at_random(const Subject *subject, Random *random)
+static void play_at_random(const Subject *subject, Random *random, int frames)
 {
     static const char *const moves[] = {"step %u", "step %u",  "stepi %u",
                                         "tick %u", "continue", "reverse-step %u"};
-    run("set limit frames 2000");
+    run("set limit frames %d", frames);
     for (int i = 0; i < ACTS; i++) {
         try_command(format(moves[random_below(random, COUNT(moves))], 1 + random_below(random, 9)));
         try_act(subject, random);
@@ -140,12 +142,71 @@ static const char *describe(const json_t *stop)
                   json_get_text(stop, "place"));
 }
 
+/* So that a short run has many chapters, and joins some. */
+static History *take_checkpoints_often(void)
+{
+    History *history = &session_debugger(the_session())->history;
+    history->interval = 32;
+    history->density = 4;
+    return history;
+}
+
+static const char *answer_to(const char *question)
+{
+    Reply reply = session_execute_whole(the_session(), question);
+    char *json = json_dumps(reply.data, JSON_COMPACT);
+    const char *answer = format("%s", reply.ok ? json : reply.error.message);
+    free(json);
+    reply_free(&reply);
+    return answer;
+}
+
+/* With an empty ledger, a search replays everything. */
+TEST_EACH(summaries_change_no_answer, COUNT(subjects) * SEEDS / 2)
+{
+    const Subject *subject = &subjects[index % COUNT(subjects)];
+    Random random = {(uint64_t)index + 2000};
+    subject->open(&random);
+    History *history = take_checkpoints_often();
+    play_at_random(subject, &random, 40);
+    ck_assert_int_gt(history->ledger.count, 0);
+
+    const char *questions[2 * COUNT(subject->places)], *answers[COUNT(questions)];
+    for (size_t i = 0; i < COUNT(questions); i++) {
+        questions[i] = format(i % 2 ? "why %s" : "history %s --last 2", subject->places[i / 2]);
+        answers[i] = answer_to(questions[i]);
+    }
+    for (size_t i = 0; i < COUNT(questions); i++) {
+        ledger_free(&history->ledger);
+        ck_assert_str_eq(answers[i], answer_to(questions[i]));
+    }
+}
+
+static bool count_replay(void *count, const char *task, uint64_t done, uint64_t total)
+{
+    return ++*(int *)count;
+}
+
+TEST_EACH(a_search_replays_only_the_stretches_that_matter, 3)
+{
+    static const char *const questions[] = {"why flag[0x7ff]", "history flag[0x142]", "reverse-continue"};
+    run("open --vm field --bare --hex 514226fdff"); /* sets flag 0x142 for ever */
+    run("set flag[0x7ff] = 1");
+    run("watch flag[0x7ff]");
+    run("step %d", 8 * CHECKPOINT_INTERVAL + 1000);
+    int replays = 0;
+    the_session()->progress = (Progress){count_replay, &replays};
+    run("%s", questions[index]);
+    the_session()->progress = (Progress){0};
+    ck_assert(replays >= 1 && replays <= 2);
+}
+
 TEST_EACH(backward_stops_are_the_forward_ones, COUNT(subjects) * SEEDS)
 {
     const Subject *subject = &subjects[index % COUNT(subjects)];
     Random random = {(uint64_t)index + 1000};
     subject->open(&random);
-    play_at_random(subject, &random);
+    play_at_random(subject, &random, 2000);
     run("seek start");
     for (size_t i = 0; i < COUNT(subject->points); i++)
         if (i == 0 || random_below(&random, 2)) run("%s", subject->points[i]);

@@ -22,18 +22,40 @@ static ALWAYS_INLINE uint32_t code_at(Core core, uint16_t address, unsigned size
 }
 
 /* One access of 1 to 3 bytes to plain RAM. Three bytes go as two and one, which the processor can forward. */
-static ALWAYS_INLINE uint32_t get(Core core, uint32_t offset, unsigned size)
+static ALWAYS_INLINE uint32_t look(Core core, uint32_t offset, unsigned size)
 {
-    if (core.watched && UNLIKELY(load_le(core.machine->read_traps + offset, 4) & mask_of_size(size)))
-        return memory_read(core.machine, offset, size, mask_of_size(size));
     if (size == 1) return core.bytes[offset];
     return load_le(core.bytes + offset, 2) | (size == 3 ? (uint32_t)core.bytes[offset + 2] << 16 : 0);
 }
 
+static ALWAYS_INLINE uint32_t get(Core core, uint32_t offset, unsigned size)
+{
+    if (core.watched && UNLIKELY(load_le(core.machine->read_traps + offset, 4) & mask_of_size(size)))
+        return memory_read(core.machine, offset, size, mask_of_size(size));
+    return look(core, offset, size);
+}
+
+/* The registers that nearly every unit writes. Counting those writes would cost more than it saves. */
+static ALWAYS_INLINE bool is_scratch(uint32_t offset)
+{
+    return offset - REG_DEST < REG_SP - REG_DEST || offset == REG_TMP || offset == HOST_FIELD(pc);
+}
+
+static inline void excuse_scratch(Machine *machine)
+{
+    tally_excuse(&machine->writes, REG_DEST, REG_SP - REG_DEST);
+    tally_excuse(&machine->writes, REG_TMP, 1);
+    tally_excuse(&machine->writes, HOST_FIELD(pc), 2);
+}
+
 static ALWAYS_INLINE void put(Core core, uint32_t offset, unsigned size, uint32_t value)
 {
-    if (core.watched && UNLIKELY(load_le(core.machine->write_traps + offset, 4) & mask_of_size(size))) {
-        memory_write(core.machine, offset, size, mask_of_size(size), value);
+    uint32_t mask = mask_of_size(size);
+    bool counts = !__builtin_constant_p(offset) || !is_scratch(offset);
+    if (UNLIKELY((core.watched && load_le(core.machine->write_traps + offset, 4) & mask) ||
+                 (counts && !tally_quickly(&core.machine->writes, offset, mask,
+                                           (look(core, offset, size) ^ value) & mask)))) {
+        memory_write_slowly(core.machine, offset, size, mask, value);
     } else if (size == 1) {
         core.bytes[offset] = (uint8_t)value;
     } else {

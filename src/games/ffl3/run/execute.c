@@ -59,6 +59,7 @@ static ALWAYS_INLINE uint16_t pop(Core core)
 void acc24_enter(Machine *machine, uint16_t address)
 {
     Core core = {machine, machine->bytes, true};
+    excuse_scratch(machine);
     push(core, host_of(core)->pc);
     put(core, HOST_FIELD(pc), 2, address);
     if (host_of(core)->phase == PHASE_NATIVE) native_abandon(machine);
@@ -290,6 +291,7 @@ static ALWAYS_INLINE void run_units(Core core)
 
 void acc24_run(Machine *machine)
 {
+    excuse_scratch(machine);
     if (machine_wants(machine, EVENT_READ) || machine_wants(machine, EVENT_WRITE))
         run_units((Core){machine, machine->bytes, true});
     else

@@ -12,10 +12,12 @@ bool op_accesses(const Field *f, const Op *op, Access access, Kind bank)
     return shape->operands[1].kind == bank;
 }
 
+static Semantics execute_prefixed;
+
 bool op_decode(const Field *f, FormSet set, Bytes bytes, Op *op)
 {
     static const Form cut_off = {"invalid", .flow = FLOW_INVALID, .does.execute = op_invalid};
-    *op = (Op){.execute = op_invalid, .form = &cut_off, .prefix = -1};
+    *op = (Op){.execute = op_invalid, .start = op_invalid, .form = &cut_off, .prefix = -1};
     Decoded decoded;
     if (!codec_decode(f->program->codecs[set], bytes,
                       (Setting){.japanese = set == SET_FIELD && field_is_japanese(f->machine.program)},
@@ -25,6 +27,7 @@ bool op_decode(const Field *f, FormSet set, Bytes bytes, Op *op)
     const Shape *shape = decoded.shape;
     op->form = shape->form;
     op->execute = shape->form->does.execute;
+    op->start = decoded.prefix < 0 ? op->execute : execute_prefixed;
     op->prefix = (int16_t)decoded.prefix;
     op->prefixed = decoded.prefixed;
     op->advance[OUTCOME_NEXT] = (int16_t)decoded.size;
@@ -152,7 +155,7 @@ static bool is_cut_off(const Field *f, const Slice *slice, int32_t pc)
 typedef enum { GO_ON, UNIT_DONE, RUN_OVER } Clearance;
 
 /* Everything that can come before an instruction, but for the plain case that the loop handles. */
-static Clearance clear_to_execute(Field *f, Slice *slice, RecordMarks marks, uint64_t began)
+static NEVER_INLINE Clearance clear_to_execute(Field *f, Slice *slice, RecordMarks marks, uint64_t began)
 {
     Machine *machine = &f->machine;
     int32_t pc = machine->site.at.pc;
@@ -206,29 +209,31 @@ bool dispatch_slice(Field *f, Slice *slice, uint64_t began)
     machine->site = (Site){BY_SCRIPT, script_id(f, caller), {f->host->world.scene, slice->record, pc}, 0};
     const RecordMarks marks = machine_marks(machine, machine->site.at);
     const uint32_t pc_offset = (caller + NODE_PC) % RAM_SIZE;
+    const uint64_t first = machine->clock.moment;
+    Clearance clearance = GO_ON;
 
     for (uint64_t careful = 0;; machine->clock.moment++) {
         machine->site.at.pc = pc;
         if (UNLIKELY(marks.flags[pc] || machine->clock.step >= careful ||
                      machine->clock.moment >= machine->deadline)) {
-            Clearance clearance = clear_to_execute(f, slice, marks, began);
-            if (clearance == RUN_OVER) return false;
-            if (clearance == UNIT_DONE) break;
+            if ((clearance = clear_to_execute(f, slice, marks, began)) != GO_ON) break;
             careful = careful_from(f, slice);
         } else {
             machine->clock.step++;
         }
 
         const Op *op = fetch(f, base + (uint32_t)pc);
-        Outcome outcome = op->prefix < 0 ? op->execute(f, op, caller) : execute_prefixed(f, op, caller);
+        Outcome outcome = op->start(f, op, caller);
         if (UNLIKELY(op->advance[outcome] == 0)) {
             conclude(f, slice, op, outcome);
             break;
         }
         pc += op->advance[outcome];
         if (UNLIKELY((uint32_t)pc > INT16_MAX)) pc = wrap_pc(f, pc);
-        memory_write(machine, pc_offset, 2, UINT16_MAX, (uint32_t)pc);
+        memory_write_uncounted(machine, pc_offset, 2, (uint32_t)pc);
     }
+    memory_count_writes(machine, pc_offset, 2, machine->clock.moment - first);
+    if (clearance == RUN_OVER) return false;
     machine->clock.moment++;
     return true;
 }
