@@ -17,9 +17,14 @@ typedef struct {
     Fetcher game;
     uint32_t frames; /* the game's counter when it was last read */
     bool fresh;      /* the state has been read since the game last moved */
+    RangeList usual; /* what the last refresh read */
+    bool refreshing;
 
     ARRAY(Dispatch) calls;    /* of the dispatcher, outermost first; only the last can be due or returned */
     bool tracking;            /* the game stops at every one */
+    bool missed_some;         /* since the last refresh */
+    bool closing_in;          /* the next one may be of an awaited instruction */
+    Dispatch unfollowed;      /* one whose return has no breakpoint, while its stage is DISPATCH_RUNNING */
     Location arrived_early;   /* the next one, if its arrival has been announced already */
     ARRAY(WatchedWord) words; /* by ascending offset */
 
@@ -28,8 +33,8 @@ typedef struct {
     void *inspect_data;
 
     bool followed_is_engaged; /* the context that `next` or `finish` follows */
-    bool traps_work;          /* one has fired */
-    int64_t next_look, last_trap, last_progress;
+    bool is_deaf;             /* it accepts traps, and none fires */
+    int64_t next_look, last_progress;
 } Emulator;
 
 static inline Emulator *emulator_of(const Debugger *debugger)
@@ -60,14 +65,34 @@ bool mirror_write(Emulator *emulator, const Act *act, Error *error);
 
 /* watch.c */
 
-/* Has the emulator watch what the points do. */
+/* Lists the words that the points watch, and notes their values. */
 void watches_arm(Emulator *emulator, const Points *points);
+
+/* Adds the reads that cover those words. */
+void watches_add_ranges(const Emulator *emulator, RangeList *ranges);
 
 /* Whether it takes a stop at every dispatch to say who wrote. */
 bool watches_need_tracking(const Emulator *emulator);
 
 /* Sends an event for each watched word whose trapped bits have changed. */
 void watches_report(Emulator *emulator);
+
+/* traps.c */
+
+/* Has the emulator stop wherever the run may need it to, and nowhere else. */
+void traps_set(Debugger *debugger);
+
+/* Whether the game is to stop as the call returns. */
+bool traps_follow(const Debugger *debugger, const Dispatch *call);
+
+/* Whether a breakpoint or `until` is at the call's instruction. */
+bool traps_await(const Emulator *emulator, const Dispatch *call);
+
+/* Says what to read along with the registers: all of the state, or only its small parts. */
+void traps_expect(Emulator *emulator, bool whole_state);
+
+/* Lets the game run to a trap that it cannot miss, and sets `is_deaf` if it does miss it. */
+bool traps_probe(Emulator *emulator, const Progress *progress, Error *error);
 
 /* run.c */
 

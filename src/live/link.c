@@ -92,20 +92,6 @@ bool link_open(Link *link, const char *name, int timeout)
     return true;
 }
 
-/* Closing with replies unread resets the connection, and the other end may then drop our last packets. */
-void link_close(Link *link)
-{
-    array_free(&link->inbox);
-    if (link->socket < 0) return;
-    shutdown(link->socket, SHUT_WR);
-    char ignored[4096];
-    for (int64_t deadline = milliseconds_now() + PARTING_WAIT;
-         milliseconds_now() < deadline && wait_for(link->socket, POLLIN, deadline);)
-        if (recv(link->socket, ignored, sizeof ignored, 0) <= 0) break;
-    close(link->socket);
-    link->socket = -1;
-}
-
 static void transmit(Link *link, const char *chars, size_t size)
 {
     for (int64_t deadline = milliseconds_now() + link->timeout; size && link->socket >= 0;) {
@@ -120,6 +106,28 @@ static void transmit(Link *link, const char *chars, size_t size)
     }
 }
 
+static void flush(Link *link)
+{
+    transmit(link, link->outbox.items, link->outbox.count);
+    link->outbox.count = 0;
+}
+
+/* Closing with replies unread resets the connection, and the other end may then drop our last packets. */
+void link_close(Link *link)
+{
+    flush(link);
+    array_free(&link->outbox);
+    array_free(&link->inbox);
+    if (link->socket < 0) return;
+    shutdown(link->socket, SHUT_WR);
+    char ignored[4096];
+    for (int64_t deadline = milliseconds_now() + PARTING_WAIT;
+         milliseconds_now() < deadline && wait_for(link->socket, POLLIN, deadline);)
+        if (recv(link->socket, ignored, sizeof ignored, 0) <= 0) break;
+    close(link->socket);
+    link->socket = -1;
+}
+
 static uint8_t checksum(const char *chars, size_t size)
 {
     uint8_t sum = 0;
@@ -128,16 +136,21 @@ static uint8_t checksum(const char *chars, size_t size)
     return sum;
 }
 
+bool link_has_room(const Link *link, const char *payload)
+{
+    return link->outbox.count + 1 + strlen(payload) + TRAILER_SIZE <= link->burst_limit;
+}
+
 void link_send(Link *link, const char *payload)
 {
-    SCOPED Text packet = {0};
-    text_printf(&packet, "$%s#%02x", payload, checksum(payload, strlen(payload)));
-    transmit(link, packet.items, packet.count);
+    text_printf(&link->outbox, "$%s#%02x", payload, checksum(payload, strlen(payload)));
+    if (!link->burst_limit) flush(link);
 }
 
 void link_interrupt(Link *link)
 {
-    transmit(link, &(char){INTERRUPT}, 1);
+    text_add_char(&link->outbox, INTERRUPT);
+    if (!link->burst_limit) flush(link);
 }
 
 bool hex_decode(const char *digits, uint8_t *bytes, size_t size)
@@ -196,6 +209,7 @@ static bool take_packet(Link *link, Text *payload)
 
 bool link_receive(Link *link, int64_t deadline, Text *payload)
 {
+    flush(link);
     for (bool in_time = true; !link->broken; in_time = milliseconds_now() < deadline) {
         if (take_packet(link, payload)) return true;
 #ifdef TCP_QUICKACK                  /* Linux alone has it */

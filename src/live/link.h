@@ -12,6 +12,8 @@ typedef struct {
     int socket;     /* -1 once it is closed */
     int timeout;    /* in milliseconds, for anything that should come at once */
     bool acknowledges;
+    size_t burst_limit; /* unless it is 0, what is sent waits in the outbox until we listen */
+    Text outbox;
     Text inbox; /* received, and not yet a whole packet */
     bool broken;
     Error error;
@@ -25,6 +27,9 @@ bool link_open(Link *link, const char *name, int timeout);
 
 /* Gives the other end a moment to take in what was last sent. */
 void link_close(Link *link);
+
+/* Whether a packet can join those in the outbox. If not, their replies must be taken first. */
+bool link_has_room(const Link *link, const char *payload);
 
 /* These two still try on a broken link, so that a game can be let go. */
 void link_send(Link *link, const char *payload);

@@ -12,11 +12,19 @@ bool emulator_check(Emulator *emulator, Error *error)
                 emulator->server.link.error.message);
 }
 
+#define DEAFNESS "%s does not stop at breakpoints or watches with its present settings; %s, and attach again"
+
+static bool can_trap(const Emulator *emulator, Error *error)
+{
+    const Dialect *dialect = emulator->server.dialect;
+    return !emulator->is_deaf || fail(error, DEAFNESS, dialect->name, dialect->deafness);
+}
+
 static bool admits_location(const Debugger *debugger, Location location, Error *error)
 {
     return emulator_of(debugger)->live->dispatches(debugger->machine, location) ||
-           fail(error, "the live game cannot stop there, since text and what ends a page bypass its "
-                       "dispatcher" TRY_FORK);
+           fail(error, "the live game cannot stop there, since text, what ends a page, effects and idle "
+                       "motion bypass its dispatcher" TRY_FORK);
 }
 
 static bool admits_watch(const Debugger *debugger, const Point *point, Error *error)
@@ -37,6 +45,7 @@ static bool admits_watch(const Debugger *debugger, const Point *point, Error *er
 
 static bool admits(const Debugger *debugger, const Point *point, Error *error)
 {
+    if (!can_trap(emulator_of(debugger), error)) return false;
     switch (point->event) {
     case EVENT_ARRIVE: return admits_location(debugger, point->at, error);
     case EVENT_WRITE: return admits_watch(debugger, point, error);
@@ -49,6 +58,8 @@ static bool admits(const Debugger *debugger, const Point *point, Error *error)
 
 static bool begin(Debugger *debugger, Error *error)
 {
+    bool runs_freely = debugger->goal.kind == GOAL_CONTINUE && !debugger->points.wanted;
+    if (!runs_freely && !can_trap(emulator_of(debugger), error)) return false;
     if (debugger->goal.kind == GOAL_UNTIL && !admits_location(debugger, debugger->goal.until, error))
         return false;
     emulator_begin(debugger);
@@ -72,8 +83,7 @@ static bool act(Debugger *debugger, const Act *act, bool *branched, Error *error
     Emulator *emulator = emulator_of(debugger);
     bool ok = false;
     if (act->kind == ACT_VERB) {
-        error_set(error,
-                  "`%s` acts on the host server, and a live game has its own engine and player" TRY_FORK,
+        error_set(error, "`%s` acts on the host stub, and a live game has its own engine and player" TRY_FORK,
                   act->verb->name);
     } else {
         emulator_take_stock(emulator);
@@ -89,6 +99,8 @@ static void emulator_free(Emulator *emulator)
     gdb_close(&emulator->server);
     array_free(&emulator->calls);
     array_free(&emulator->words);
+    array_free(&emulator->usual);
+    array_free(&emulator->game.awaited);
     free(emulator);
 }
 
@@ -129,6 +141,8 @@ static bool load_mirror(Emulator *emulator, const Attachment *attachment, const 
         emulator->mirror = sharing;
     }
     mirror_probe_extra(emulator);
+    if (!traps_probe(emulator, progress, error)) return false;
+    emulator->missed_some = true;
     emulator_take_stock(emulator);
     emulator->mirror->clock = (Clock){0};
     return !emulator->server.link.broken;
@@ -147,6 +161,9 @@ static void describe(const Emulator *emulator, Text *notes)
     if (mirror->unknown_size)
         text_printf(notes, "\nThis emulator does not serve %s, so what it holds is unknown.",
                     emulator->live->extra_name);
+    if (emulator->is_deaf)
+        text_printf(notes, "\n" DEAFNESS ". Until then you can look, `set`, `continue` and `fork`.",
+                    emulator->server.dialect->name, emulator->server.dialect->deafness);
     if (emulator->server.dialect->slow)
         text_add(notes, "\nIts memory is slow to read, so a stop reads only the scripts' state; `refresh` "
                         "reads the rest.");

@@ -4,6 +4,7 @@ core_sources += files(
   'live.c',
   'mirror.c',
   'run.c',
+  'traps.c',
   'verify.c',
   'watch.c',
 )

@@ -27,6 +27,7 @@ void mirror_fetch(void *data, Range range)
     Emulator *emulator = data;
     uint32_t offset = offset_of(emulator, range);
     if (!memory_known(emulator->mirror, offset, 1)) return;
+    if (emulator->refreshing) array_push(&emulator->usual, range);
     SCOPED uint8_t *bytes = allocate(range.size, 1);
     if (gdb_read(&emulator->server, range.address, bytes, range.size))
         memcpy(emulator->mirror->bytes + offset, bytes, range.size);
@@ -70,7 +71,12 @@ void mirror_refresh(Emulator *emulator)
     if (emulator->fresh || emulator->server.link.broken) return;
     emulator->fresh = true;
     Machine *mirror = emulator->mirror;
-    emulator->live->refresh(mirror, &emulator->game, emulator->tracking);
+    gdb_fetch_ahead(&emulator->server, &emulator->usual);
+    emulator->usual.count = 0;
+    emulator->refreshing = true;
+    emulator->live->refresh(mirror, &emulator->game, !emulator->missed_some);
+    emulator->refreshing = false;
+    emulator->missed_some = emulator->server.running && !emulator->tracking;
     mirror_stand(emulator);
 
     /* Loading a save can turn the game's counter back. */

@@ -1,6 +1,5 @@
-/* Running the game, and telling the debugger what it does. The game stops at each call of its dispatcher only
- * while something needs that. Otherwise it runs freely, with a short pause now and then to refresh the
- * mirror. */
+/* Running the game, and telling the debugger what it does. Between its stops, a look now and then refreshes
+ * the mirror. */
 #include "base/clock.h"
 #include "live/emulator.h"
 
@@ -39,36 +38,6 @@ static Site nobody(const Machine *machine)
 
 /* Going. */
 
-static bool needs_tracking(const Debugger *debugger)
-{
-    uint32_t events = EVENT_BIT(EVENT_ARRIVE) | EVENT_BIT(EVENT_EXECUTE) | EVENT_BIT(EVENT_CROSS);
-    return debugger->machine->observer.wanted & events || debugger->goal.kind == GOAL_UNIT ||
-           watches_need_tracking(emulator_of(debugger));
-}
-
-/* A trap that is not hit proves nothing, so a stub that may be deaf gets one that every tick hits. */
-static bool distrusts_traps(const Emulator *emulator)
-{
-    return emulator->server.dialect->deafness && !emulator->traps_work;
-}
-
-static void set_breaks(Debugger *debugger)
-{
-    Emulator *emulator = emulator_of(debugger);
-    SCOPED AddressList addresses = {0};
-    emulator->tracking = needs_tracking(debugger);
-    if (emulator->tracking)
-        array_push(&addresses, emulator->live->dispatcher);
-    else
-        emulator->arrived_early = nobody(debugger->machine).at;
-    array_each (call, &emulator->calls)
-        array_push(&addresses, call->return_address);
-    if (machine_wants(debugger->machine, EVENT_TICK) ||
-        (distrusts_traps(emulator) && (addresses.count || emulator->words.count)))
-        array_push(&addresses, emulator->live->game_loop);
-    gdb_set_breaks(&emulator->server, &addresses);
-}
-
 static void begin_dispatch(Debugger *debugger, Dispatch *call)
 {
     Emulator *emulator = emulator_of(debugger);
@@ -87,13 +56,35 @@ static void depart(Debugger *debugger)
 {
     Emulator *emulator = emulator_of(debugger);
     Dispatch *call = innermost(emulator);
-    if (call && call->stage == DISPATCH_DUE) begin_dispatch(debugger, call);
-    if (call && call->stage == DISPATCH_RETURNED) emulator->calls.count--;
-    set_breaks(debugger);
+    if (call && call->stage == DISPATCH_DUE) {
+        begin_dispatch(debugger, call);
+        if (!traps_follow(debugger, call))
+            emulator->unfollowed = emulator->calls.items[--emulator->calls.count];
+    } else if (call && call->stage == DISPATCH_RETURNED) {
+        emulator->calls.count--;
+    }
+    traps_set(debugger);
+    if (!emulator->tracking) {
+        emulator->arrived_early = nobody(debugger->machine).at;
+        emulator->unfollowed = (Dispatch){0};
+    }
     emulator->fresh = false;
 }
 
 /* Stopping. */
+
+/* How a call ended shows in its context, once the game is surely past it. */
+static void settle_unfollowed(Emulator *emulator)
+{
+    const GdbServer *server = &emulator->server;
+    bool is_past = server->halt == HALT_ASKED || server->halt == HALT_USER ||
+                   gdb_pc(server) == emulator->live->dispatcher ||
+                   gdb_pc(server) == emulator->live->game_loop;
+    if (emulator->unfollowed.stage != DISPATCH_RUNNING || !is_past) return;
+    emulator->live->leave(emulator->mirror, &emulator->game, NULL, &emulator->unfollowed);
+    emulator->unfollowed = (Dispatch){0};
+    emulator->mirror->clock.moment++;
+}
 
 static bool enter_dispatch(Emulator *emulator)
 {
@@ -152,7 +143,7 @@ static void finish_turn(Debugger *debugger, Site site, bool restarts)
 static void end_dispatch(Debugger *debugger, Dispatch *call)
 {
     Emulator *emulator = emulator_of(debugger);
-    emulator->live->leave(debugger->machine, emulator->server.registers, call);
+    emulator->live->leave(debugger->machine, &emulator->game, emulator->server.registers, call);
     call->stage = DISPATCH_RETURNED;
     debugger->machine->clock.moment++;
     if (debugger->goal.kind == GOAL_UNIT) emulator->last_progress = milliseconds_now();
@@ -210,28 +201,62 @@ static void examine(Debugger *debugger)
 {
     Emulator *emulator = emulator_of(debugger);
     Machine *machine = debugger->machine;
-    if (emulator->server.halt == HALT_TRAP) emulator->traps_work = true;
+    emulator->closing_in = true;
     watches_report(emulator);
+    settle_unfollowed(emulator);
     if (has_returned(emulator)) {
         end_dispatch(debugger, innermost(emulator));
     } else if (enter_dispatch(emulator)) {
+        emulator->closing_in = traps_await(emulator, innermost(emulator));
         arrive_at_dispatch(debugger, innermost(emulator));
     } else if (gdb_pc(&emulator->server) == emulator->live->game_loop && machine_wants(machine, EVENT_TICK)) {
         emulator->last_progress = milliseconds_now();
         announce(debugger, EVENT_TICK, nobody(machine), NO_CONTEXT);
-    } else if (emulator->server.halt == HALT_USER && !machine->halted) {
+    } else if (emulator->server.halt == HALT_USER && !machine->halted && machine->stop.reason == STOP_NONE) {
         machine->site = nobody(machine);
         machine_stop(machine, STOP_INTERRUPT, "the game was paused in the emulator");
     }
     if (milliseconds_now() >= emulator->next_look) look(debugger);
 }
 
-static void advance(Debugger *debugger)
+static bool is_counted(Goal goal)
+{
+    return goal.kind == GOAL_STEP || goal.kind == GOAL_UNIT || goal.kind == GOAL_TICK;
+}
+
+/* The game is left alone unless a screen shows it, a context is followed, or a counted run seems futile. */
+static bool look_is_due(const Debugger *debugger)
+{
+    const Emulator *emulator = emulator_of(debugger);
+    int64_t now = milliseconds_now();
+    return now >= emulator->next_look &&
+           (debugger->is_shown ||
+            debugger->machine->observer.wanted & (EVENT_BIT(EVENT_LAYOUT) | EVENT_BIT(EVENT_FINISH)) ||
+            (is_counted(debugger->goal) && now - emulator->last_progress > emulator->server.link.timeout));
+}
+
+/* The replies of one frame agree with each other, so the game need not pause. */
+static void look_in_passing(Debugger *debugger)
 {
     Emulator *emulator = emulator_of(debugger);
-    GdbServer *server = &emulator->server;
+    gdb_forget(&emulator->server);
+    traps_expect(emulator, true);
+    gdb_fetch_ahead(&emulator->server, &emulator->server.expected);
+    watches_report(emulator);
+    look(debugger);
+    traps_set(debugger);
+    emulator->fresh = false;
+}
+
+static void advance(Debugger *debugger)
+{
+    GdbServer *server = &emulator_of(debugger)->server;
     if (!server->running) depart(debugger);
-    if (gdb_advance(server, RUN_SLICE) || (milliseconds_now() >= emulator->next_look && gdb_pause(server)))
+    bool stopped = gdb_advance(server, RUN_SLICE);
+    if (!stopped && !look_is_due(debugger)) return;
+    if (!stopped && server->dialect->by_frame)
+        look_in_passing(debugger);
+    else if (stopped || gdb_pause(server))
         examine(debugger);
 }
 
@@ -244,14 +269,9 @@ static void give_up_if_futile(Debugger *debugger)
     const char *absence = emulator->live->absence(machine);
     int64_t now = milliseconds_now(), patience = (int64_t)IDLE_TIMEOUTS * server->link.timeout;
     GoalKind goal = debugger->goal.kind;
-    if (absence || !server->breaks.count) emulator->last_trap = now;
 
     machine->site = nobody(machine);
-    if (distrusts_traps(emulator) && now - emulator->last_trap > server->link.timeout) {
-        machine_stop(machine, STOP_FAULT, "%s accepts breakpoints but does not stop at them; %s",
-                     server->dialect->name, server->dialect->deafness);
-    } else if ((goal == GOAL_STEP || goal == GOAL_UNIT || goal == GOAL_TICK) &&
-               now - emulator->last_progress > patience) {
+    if (is_counted(debugger->goal) && now - emulator->last_progress > patience) {
         machine_stop(machine, STOP_IDLE, "%s in %g s; the game %s%s",
                      goal == GOAL_TICK ? "no tick has ended" : "no script has moved", (double)patience / 1000,
                      absence ? "is " : "may be waiting for the player", absence ? absence : "");
@@ -263,10 +283,12 @@ void emulator_take_stock(Emulator *emulator)
 {
     Registers before;
     memcpy(before, emulator->server.registers, sizeof before);
+    traps_expect(emulator, true);
     if (!gdb_pause(&emulator->server)) return;
     if (memcmp(before, emulator->server.registers, sizeof before) != 0) {
-        emulator->calls.count = 0;
-        emulator->tracking = false;
+        emulator->calls.count = emulator->game.awaited.count = 0;
+        emulator->unfollowed = (Dispatch){0};
+        emulator->missed_some = true;
     }
     emulator->fresh = false;
     mirror_refresh(emulator);
@@ -280,7 +302,8 @@ void emulator_begin(Debugger *debugger)
     emulator->followed_is_engaged = is_engaged(debugger, debugger->followed);
     debugger->machine->halted = false;
     look(debugger);
-    emulator->last_trap = emulator->last_progress = milliseconds_now();
+    emulator->closing_in = true; /* the game may have read an awaited byte already */
+    emulator->last_progress = milliseconds_now();
 }
 
 /* Lets the instruction that is under way return, so that every stop is between two of them. */

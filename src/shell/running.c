@@ -252,6 +252,7 @@ void reply_end_run(Reply *reply)
 
 void session_resume(Session *session, Reply *reply, uint64_t budget)
 {
+    session_debugger(session)->is_shown = session->interactive;
     Driver driver = reply_driver(reply);
     DriveState state = drive_resume(&driver, budget, &reply->error);
     if (state == DRIVE_FAILED) reply->ok = false;

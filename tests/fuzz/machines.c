@@ -112,8 +112,8 @@ static void fuzz_gdb(Bytes input)
     gdb_pause(&server);
     gdb_read(&server, RAM_START, memory, sizeof memory);
     gdb_has_memory(&server, RAM_START);
-    gdb_set_breaks(&server, &traps);
-    gdb_set_watches(&server, &traps);
+    gdb_set_traps(&server, TRAP_BREAK, &traps);
+    gdb_set_traps(&server, TRAP_WRITE, &traps);
     for (int i = 0; i < 4; i++)
         gdb_advance(&server, 0);
     gdb_close(&server);

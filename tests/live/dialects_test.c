@@ -79,15 +79,96 @@ TEST(an_emulator_that_cannot_step_is_named)
     scripted_stub_expect_clean_exit(stub);
 }
 
-TEST(breakpoints_that_never_fire_are_explained)
+/* Those are PCSX-Redux's default settings. */
+TEST(traps_that_never_fire_are_found_at_once)
 {
+    static const char *const commands[] = {"watch flag[0x142]", "break P1[0]+0x09", "step", "tick", "verify"};
     ScriptedStub *stub = start(REDUX);
     stub->deaf = true;
-    attach(stub, 2);
-    run("watch flag[0x142]");
-    assert_contains(json_get_text(run_to("fault", "continue"), "message"), "-interpreter -debugger");
+    assert_contains(attach(stub, 60), "-interpreter -debugger");
+    for (size_t i = 0; i < COUNT(commands); i++)
+        assert_contains(run_error("%s", commands[i]), "-interpreter -debugger");
+    run("set gold = 9");
+    stub->user_pauses = true;
+    run_to("interrupt", "continue");
     run("close");
     scripted_stub_expect_clean_exit(stub);
+}
+
+TEST(a_write_with_no_stop_is_blamed_on_nobody)
+{
+    ScriptedStub *stub = start(REDUX);
+    attach(stub, 60);
+    stub->deaf = the_session()->interactive = true;
+    run("watch flag[0x142]");
+    run("set flag[0x140] = 1");
+    const json_t *stop = run_to("interrupt", "continue");
+    assert_contains(json_get_text(stop, "message"), "did not say who wrote it");
+    ck_assert(!json_object_get(stop, "native_address"));
+}
+
+TEST_EACH(a_store_in_a_delay_slot_is_named, PERSONA_COUNT)
+{
+    attach(start(index), 60);
+    run("set flag[0x150] = 1");
+    run("watch flag[0x150]");
+    run("set var[255] = -0x150");
+    ck_assert_int_eq(json_get_number(run_to("watch", "continue"), "native_address"), GUEST_DELAYED_STORE);
+}
+
+TEST_EACH(a_breakpoint_is_hit_at_each_arrival, PERSONA_COUNT)
+{
+    ScriptedStub *stub = start(index);
+    attach(stub, 60);
+    the_session()->interactive = true;
+    run("break P1[0]+0x0b");
+    run("break P1[0]+0x13");
+    run("set flag[0x140] = 1");
+    for (int i = 0; i < 6; i++) {
+        ck_assert_str_eq(json_get_text(run_to("breakpoint", "continue"), "instruction"),
+                         i % 2 ? "gold.add 7" : "wait 6");
+        ck_assert_int_eq(value_of("var[3]"), i / 2);
+    }
+    run("detach");
+    scripted_stub_expect_clean_exit(stub);
+}
+
+/* The system script runs its loop all the while, and the miller's never starts. */
+TEST_EACH(a_breakpoint_that_is_not_reached_leaves_the_game_alone, 2)
+{
+    ScriptedStub *stub = start(REDUX);
+    attach(stub, 60);
+    bool on_screen = the_session()->interactive = index;
+    run("set flag[0x140] = 1");
+    run("break P1[1]+0x1c");
+    Reply reply = session_execute(the_session(), "continue");
+    while (!stub->read_watches || !stub->running)
+        session_resume(the_session(), &reply, RUN_BUDGET);
+    int frames = stub->busy_frames, stops = stub->stops;
+    for (int i = 0; i < 50; i++)
+        session_resume(the_session(), &reply, RUN_BUDGET);
+    ck_assert_int_eq(stub->stops, stops);
+    ck_assert(on_screen || stub->busy_frames == frames);
+    session_interrupt(the_session(), &reply);
+    reply_free(&reply);
+    ck_assert_int_gt(value_of("var[3]"), 0);
+}
+
+TEST_EACH(attaching_and_stepping_take_few_frames, 2)
+{
+    ScriptedStub *stub = start(REDUX);
+    assert_lacks(attach(stub, 60), "does not stop");
+    ck_assert_int_lt(stub->busy_frames, 90);
+    run("set flag[0x140] = 1");
+    run("until P1[0]+0x0e");
+    if (index) run("break P1[1]+0x1c");
+    if (index) run("watch flag[0x7ff]");
+    run("step");
+    for (int step = 0; step < 6; step++) {
+        int before = stub->busy_frames;
+        run_to("step", "step");
+        ck_assert_int_le(stub->busy_frames - before, 4);
+    }
 }
 
 TEST(a_scratchpad_of_zeros_is_not_trusted)
@@ -154,6 +235,7 @@ TEST(a_drop_during_a_run_is_a_fault)
 {
     ScriptedStub *stub = start(DUCKSTATION);
     attach(stub, 60);
+    the_session()->interactive = true;
     Reply reply = session_execute(the_session(), "continue");
     stub->fault = FAULT_DROP;
     while (reply.want == WANT_RESUME)

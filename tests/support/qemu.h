@@ -5,6 +5,7 @@
 
 /* Where the guest's engine stores a flag that it sets. */
 #define GUEST_FLAG_STORE 0x8003CE28
+#define GUEST_DELAYED_STORE 0x8003CE5C /* and one that it clears */
 
 /* Listens on a free port of the loopback interface. */
 int listen_on_loopback(int *port);

@@ -1,21 +1,27 @@
 #include "support/scripted_stub.h"
 
+#include "live/link.h"
+
 #include <ctype.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { PACKET_SIZE = 40000, QEMU_READ_LIMIT = 2048, REGISTER_DIGITS = 38 * 8, INTERRUPT = 3 };
+enum { FRAME_MICROSECONDS = 16667, FATAL_BURST = 256 };
 
 typedef struct {
     ScriptedStub *shared;
     Persona persona;
     int client, qemu;
     bool owes_stop, no_acks;
+    bool holding;     /* the game runs, for all that the client knows, but QEMU is stopped to answer */
     StringList traps; /* each as its packet has it, less the Z */
     char request[PACKET_SIZE], answer[PACKET_SIZE];
 } Server;
@@ -85,12 +91,13 @@ static void resume(Server *server, const char *how)
 static void put_watches(Server *server, char letter)
 {
     array_each (trap, &server->traps)
-        if (**trap == '2') ask_qemu(server, format("%c%s", letter, *trap));
+        if (**trap != '0') ask_qemu(server, format("%c%s", letter, *trap));
 }
 
-static void report_stop(Server *server)
+static void report_stop(Server *server, const char *qemu_said)
 {
-    const char *watch = strstr(hear_qemu(server), "watch:"), *stop = watch ? format("T05%s", watch) : "S05";
+    server->shared->stops++;
+    const char *watch = strstr(qemu_said, "watch:"), *stop = watch ? format("T05%s", watch) : "S05";
     server->shared->running = false;
     if (watch && server->persona != REDUX) { /* DuckStation stops after the store */
         put_watches(server, 'z');
@@ -105,11 +112,33 @@ static void report_stop(Server *server)
     server->owes_stop = false;
 }
 
+static void hold_game(Server *server)
+{
+    if (!server->shared->running || server->holding) return;
+    put(server->qemu, "\003");
+    server->holding = starts_with(hear_qemu(server), "T02");
+    if (!server->holding) report_stop(server, server->answer);
+}
+
 static void pause_game(Server *server)
 {
-    if (!server->shared->running) return;
-    put(server->qemu, "\003");
-    report_stop(server);
+    hold_game(server);
+    if (server->holding) report_stop(server, "");
+    server->holding = false;
+}
+
+/* The emulators do this by themselves, and QEMU does not. */
+static void leave_breakpoint(Server *server)
+{
+    uint32_t pc = 0;
+    hex_decode(ask_qemu(server, "g") + REGISTER_DIGITS - 8, (uint8_t *)&pc, sizeof pc);
+    const char *here = format("0,%x,4", pc);
+    array_each (trap, &server->traps) {
+        if (!same(*trap, here) || server->shared->deaf) continue;
+        ask_qemu(server, format("z%s", here));
+        ask_qemu(server, "s");
+        ask_qemu(server, format("Z%s", here));
+    }
 }
 
 static bool misbehave(Server *server)
@@ -127,7 +156,7 @@ static bool misbehave(Server *server)
 static void serve_read(Server *server, unsigned long address, unsigned long size)
 {
     if (misbehave(server)) return;
-    require(server, size <= 8192, "a read of more than 8,192 bytes");
+    require(server, size <= 8192 || server->persona == REDUX, "a read of more than 8,192 bytes");
     Text digits = {0};
     for (unsigned long done = 0; done < size; done += QEMU_READ_LIMIT)
         text_add(&digits,
@@ -165,7 +194,8 @@ static const char *serve_trap(Server *server, bool on, const char *trap)
     size_t index = 0;
     while (index < server->traps.count && !same(server->traps.items[index], trap))
         index++;
-    bool is_set = index < server->traps.count, by_byte = *trap == '2' && server->persona == OLDER_DUCKSTATION;
+    bool is_set = index < server->traps.count,
+         by_byte = *trap == '3' || (*trap == '2' && server->persona == OLDER_DUCKSTATION);
     char *size = NULL;
     unsigned long address = strtoul(trap + 2, &size, 16);
     require(server, on != is_set, "a trap was set twice, or removed when it was not set");
@@ -175,6 +205,8 @@ static const char *serve_trap(Server *server, bool on, const char *trap)
     if (!on && is_set) array_remove(&server->traps, index);
     server->shared->traps = (int)server->traps.count;
     server->shared->dispatcher_breaks += on && address == 0x801DE840;
+    if (*trap == '3') server->shared->read_watches += on ? 1 : -1;
+    if (*trap == '3' && server->persona == REDUX) size[1] = '4';
     return server->shared->deaf ? "OK" : ask_qemu(server, server->request);
 }
 
@@ -187,8 +219,12 @@ static const char *serve(Server *server)
     if (same(request, "qSupported:")) return features[server->persona];
     if (same(request, "QStartNoAckMode")) return (server->no_acks = server->persona == REDUX) ? "OK" : "";
     if (same(request, "?")) return server->persona != REDUX ? "S02" : server->shared->running ? "S00" : "S05";
-    require(server, !server->shared->running, "a request while the game was running");
-    pause_game(server);
+    if (server->persona == REDUX && strchr("mZz", *request)) {
+        hold_game(server);
+    } else {
+        require(server, !server->shared->running, "a request while the game was running");
+        pause_game(server);
+    }
 
     char *rest = NULL;
     unsigned long address = strtoul(request + 1, &rest, 16);
@@ -202,6 +238,7 @@ static const char *serve(Server *server)
     case 's':
         require(server, !request[1], "an address after c or s");
         if (*request == 's' && server->shared->cannot_step) return "";
+        if (*request == 'c' && server->persona != OLDER_DUCKSTATION) leave_breakpoint(server);
         resume(server, request);
         server->owes_stop = true;
         return *request == 's' && server->persona == OLDER_DUCKSTATION ? "OK" : NULL;
@@ -209,17 +246,41 @@ static const char *serve(Server *server)
     }
 }
 
-static bool hear_client(Server *server)
+/* Returns how many bytes it has taken: 0 if the client has left. */
+static int hear_client(Server *server)
 {
     int c = take(server->client);
     if (c == INTERRUPT) pause_game(server);
     if (c == '+' && server->persona == REDUX) put(server->client, "+");
     if (c != '$') return c != EOF;
     take_packet(server->client, server->request);
+    int size = (int)strlen(server->request) + 4;
     if (!server->no_acks) put(server->client, "+");
     const char *answer = serve(server);
     if (answer) put_packet(server->client, answer);
-    return true;
+    return size;
+}
+
+static void await_frame(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    usleep((useconds_t)(FRAME_MICROSECONDS - now.tv_nsec / 1000 % FRAME_MICROSECONDS));
+}
+
+/* All that had come when the frame began, and no more. */
+static bool serve_frame(Server *server)
+{
+    int waiting = 0, taken = 0;
+    ioctl(server->client, FIONREAD, &waiting);
+    require(server, waiting < FATAL_BURST, "a burst that may make PCSX-Redux hang up");
+    do {
+        taken = hear_client(server);
+        waiting -= taken;
+    } while (taken && waiting > 0);
+    if (server->holding) resume(server, "c");
+    server->holding = false;
+    return taken;
 }
 
 static void run_server(Server *server, int listener, int qemu_port)
@@ -235,14 +296,16 @@ static void run_server(Server *server, int listener, int qemu_port)
 
     for (bool open = true; open;) {
         struct pollfd sources[] = {{server->client, POLLIN, 0}, {server->qemu, POLLIN, 0}};
-        poll(sources, COUNT(sources), 10);
+        bool by_frame = server->persona == REDUX;
+        if (by_frame) await_frame();
+        server->shared->busy_frames += poll(sources, COUNT(sources), by_frame ? 0 : 10) > 0;
         if (sources[1].revents) {
-            report_stop(server);
+            report_stop(server, hear_qemu(server));
         } else if (server->shared->user_pauses && server->owes_stop && !sources[0].revents) {
             server->shared->user_pauses = false;
             pause_game(server);
         } else if (sources[0].revents) {
-            open = hear_client(server);
+            open = by_frame ? serve_frame(server) : hear_client(server);
         } else if (server->shared->user_resumes) {
             resume(server, "c");
             server->owes_stop = server->persona != REDUX;

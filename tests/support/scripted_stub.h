@@ -1,5 +1,5 @@
 /* A stub that speaks as one of the real emulators does, with their quirks, and notes any rule that the client
- * breaks. QEMU runs the guest behind it. It serves one connection. */
+ * breaks. QEMU runs the guest behind it. It serves one connection. As PCSX-Redux, it does so once a frame. */
 #pragma once
 
 #include "support/qemu.h"
@@ -29,7 +29,9 @@ typedef volatile struct {
     bool cannot_step;
     bool user_pauses, user_resumes; /* each is cleared once it has happened */
 
-    int traps, writes, dispatcher_breaks;
+    int traps, writes, dispatcher_breaks, read_watches;
+    int busy_frames; /* those in which it served anything or reported a stop */
+    int stops;
     bool running, closed;
     const char *broken_rule;
 } ScriptedStub;

@@ -21,7 +21,7 @@
 #define SYSTEM_LIST 0x8007C34C
 #define ACTOR_LIST 0x8007C354
 
-/* Tests put a flag's number here to have the engine itself set it. */
+/* Tests put a flag's number here to have the engine itself set it; or its negative, to clear it. */
 #define ENGINE_FLAG COUNTER(255)
 
 enum {
@@ -143,8 +143,10 @@ static void run_list(uint32_t list)
 
 PLACED(game_loop) void game_loop(void)
 {
-    if (ENGINE_FLAG) flag_set(ENGINE_FLAG);
-    ENGINE_FLAG = 0;
+    int flag = ENGINE_FLAG;
+    if (flag > 0) flag_set(flag);
+    if (flag < 0) flag_clear(-flag);
+    if (flag) ENGINE_FLAG = 0;
     run_list(SYSTEM_LIST);
     run_list(ACTOR_LIST);
 }

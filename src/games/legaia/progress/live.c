@@ -1,6 +1,7 @@
 /* Following Legend of Legaia in an emulator. The game's dispatcher takes a script's base, the pc and the
  * running context, and returns the next pc, which its caller then stores in the context. */
 #include "games/legaia/formats/map.h"
+#include "games/legaia/ops/ops.h"
 #include "games/legaia/progress/mips.h"
 #include "games/legaia/progress/resume.h"
 #include "games/legaia/state/nodes.h"
@@ -114,7 +115,7 @@ static void take_new_scene(Field *f, Fetcher *game)
 }
 
 /* The scene stays the same one even if its bytes were patched, so that its breakpoints go on working. */
-static void keep_scene(Field *f, bool tracked)
+static void keep_scene(Field *f, const Fetcher *game, bool tracked)
 {
     Host *host = f->host;
     int scene = host->world.scene;
@@ -122,7 +123,10 @@ static void keep_scene(Field *f, bool tracked)
     memcpy(seen, host->stalled_at, sizeof seen);
     resume_locate(f);
     host->world.scene = scene;
-    if (tracked) memcpy(host->stalled_at, seen, sizeof seen);
+    for (size_t i = 0; i < COUNT(seen); i++)
+        if (tracked || addresses_have(&game->awaited, seen[i]) ||
+            addresses_have(&game->awaited, host->stalled_at[i]))
+            host->stalled_at[i] = seen[i];
 }
 
 static void refresh(Machine *mirror, Fetcher *game, bool tracked)
@@ -132,7 +136,7 @@ static void refresh(Machine *mirror, Fetcher *game, bool tracked)
     fetch_state(f, game);
     bool loading = !resume_absence(f) && peek16(f, RAM_MODE) != MODE_FIELD;
     if (!stale) {
-        keep_scene(f, tracked);
+        keep_scene(f, game, tracked);
     } else if (loading) { /* the file may be half written; it is whole once a script runs */
         f->host->world.scene = NOWHERE;
         f->host->phase = PHASE_NO_SCENE;
@@ -181,15 +185,18 @@ static bool enter(Machine *mirror, Fetcher *game, const Registers registers, Dis
     Op op = op_of(f, dispatch);
     uint32_t *stalled_at = &f->host->stalled_at[node_slot(node)];
     dispatch->retries = *stalled_at == address_of(f, dispatch) && can_stall(&op);
+    dispatch->nests = op.execute == op_respawn || op.execute == op_actor_spawn;
     if (!dispatch->retries) *stalled_at = 0;
     return true;
 }
 
-static void leave(Machine *mirror, const Registers registers, Dispatch *dispatch)
+static void leave(Machine *mirror, Fetcher *game, const uint32_t *registers, Dispatch *dispatch)
 {
     Field *f = as_field(mirror);
+    if (!registers) fetch_at(f, game, dispatch->context_address, NODE_SIZE);
     Op op = op_of(f, dispatch);
-    dispatch->next_pc = (int16_t)registers[REG_V0];
+    dispatch->next_pc =
+        registers ? (int16_t)registers[REG_V0] : peek_s16(f, dispatch->context_address + NODE_PC);
     int32_t advance = dispatch->next_pc - dispatch->site.at.pc;
     bool stalled = advance == 0;
     bool crossed = op.prefix >= 0 && op.prefix != dispatch->site.context && !stalled;
@@ -257,6 +264,7 @@ static void stand(Machine *mirror, const Dispatch *dispatches, size_t count)
 /* The runner itself deals with text, and with the control, choice or yield that follows a page. */
 static bool dispatches(const Machine *mirror, Location location)
 {
+    if (program_record(mirror->program, location)->isa->in_background) return false;
     Code code = machine_code(mirror, location.scene, location.record);
     Bytes bytes = code_bytes(&code, location.pc, SIZE_MAX);
     SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
@@ -285,6 +293,7 @@ const Live field_live = {
     .state = state,
     .dispatcher = CODE_DISPATCHER,
     .game_loop = CODE_GAME_LOOP,
+    .scene_pointer = RAM_MAN,
     .frame_counter = RAM_PLAY_TIME,
     .new_program = new_program,
     .recognises = recognises,

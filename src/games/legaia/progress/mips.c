@@ -15,5 +15,32 @@ static bool branches(uint32_t instruction)
     return opcode == SPECIAL ? function == JR || function == JALR : opcode <= BGTZ;
 }
 
-/* It sees the same memory in three segments. */
-const LiveProcessor mips_processor = {REG_COUNT, REG_PC, REG_SP, 0x1FFFFFFF, stores, branches};
+static bool loads(uint32_t instruction, const Registers registers, uint32_t *address)
+{
+    enum { LB = 0x20, LWR = 0x26 };
+    *address = registers[instruction >> 21 & 31] + (uint32_t)(int16_t)instruction;
+    return instruction >> 26 >= LB && instruction >> 26 <= LWR;
+}
+
+static uint32_t destination(uint32_t instruction, uint32_t address, const Registers registers)
+{
+    enum { SPECIAL = 0, J = 2, JAL = 3 };
+    switch (instruction >> 26) {
+    case SPECIAL: return registers[instruction >> 21 & 31];
+    case J:
+    case JAL: return (address & 0xF0000000) | (instruction << 2 & 0x0FFFFFFF);
+    default: return address + WORD_SIZE + WORD_SIZE * (uint32_t)(int16_t)instruction;
+    }
+}
+
+const LiveProcessor mips_processor = {
+    .register_count = REG_COUNT,
+    .pc = REG_PC,
+    .sp = REG_SP,
+    .address_mask = 0x1FFFFFFF, /* it sees the same memory in three segments */
+    .interrupt = 0x80000080,
+    .stores = stores,
+    .loads = loads,
+    .has_delay_slot = branches,
+    .destination = destination,
+};
