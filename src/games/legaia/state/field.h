@@ -11,7 +11,6 @@ enum { OP_ARGS_LIMIT = 9, OP_CACHE_SIZE = 2048 };
 struct Op {
     uint64_t raw; /* the eight bytes that it was decoded from */
     Semantics *execute;
-    Semantics *start; /* given the caller; after a prefix, it finds the target first */
     const Form *form;
     int16_t advance[OUTCOME_COUNT]; /* what each outcome adds to the pc */
     int32_t args[OP_ARGS_LIMIT];    /* the operands that are read; an array or text gives its offset */

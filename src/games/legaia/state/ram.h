@@ -82,10 +82,11 @@ static inline void settle(Field *f, uint32_t address, uint32_t value)
     if (peek32(f, address) != value) write32(f, address, value);
 }
 
-/* The game does not check a story flag's number, so one outside the bank reaches the memory around it. */
+/* The game does not check a story flag's number, so one outside the bank reaches the memory around it.
+ * No operand reaches out of RAM, and the cast tells the compiler so. */
 static ALWAYS_INLINE uint32_t flag_address(int32_t flag)
 {
-    return RAM_STORY_FLAGS + (uint32_t)(flag >> 3);
+    return RAM_STORY_FLAGS + (uint32_t)(int16_t)(flag >> 3);
 }
 
 static ALWAYS_INLINE bool flag_test(Field *f, int32_t flag)

@@ -12,12 +12,10 @@ bool op_accesses(const Field *f, const Op *op, Access access, Kind bank)
     return shape->operands[1].kind == bank;
 }
 
-static Semantics execute_prefixed;
-
 bool op_decode(const Field *f, FormSet set, Bytes bytes, Op *op)
 {
     static const Form cut_off = {"invalid", .flow = FLOW_INVALID, .does.execute = op_invalid};
-    *op = (Op){.execute = op_invalid, .start = op_invalid, .form = &cut_off, .prefix = -1};
+    *op = (Op){.execute = op_invalid, .form = &cut_off, .prefix = -1};
     Decoded decoded;
     if (!codec_decode(f->program->codecs[set], bytes,
                       (Setting){.japanese = set == SET_FIELD && field_is_japanese(f->machine.program)},
@@ -27,7 +25,6 @@ bool op_decode(const Field *f, FormSet set, Bytes bytes, Op *op)
     const Shape *shape = decoded.shape;
     op->form = shape->form;
     op->execute = shape->form->does.execute;
-    op->start = decoded.prefix < 0 ? op->execute : execute_prefixed;
     op->prefix = (int16_t)decoded.prefix;
     op->prefixed = decoded.prefixed;
     op->advance[OUTCOME_NEXT] = (int16_t)decoded.size;
@@ -192,12 +189,14 @@ static NEVER_INLINE Clearance clear_to_execute(Field *f, Slice *slice, RecordMar
     return UNIT_DONE;
 }
 
-/* The step from which each instruction needs clear_to_execute. */
-static uint64_t careful_from(const Field *f, const Slice *slice)
+/* How many instructions can run before each needs clear_to_execute. */
+static int64_t plain_steps(const Field *f, const Slice *slice)
 {
-    if (f->retrying || machine_wants(&f->machine, EVENT_EXECUTE)) return 0;
-    return slice->kind == SLICE_BARE ? f->machine.step_alarm
-                                     : MIN(f->machine.step_alarm, slice->first_step + SLICE_STEP_LIMIT);
+    const Machine *machine = &f->machine;
+    if (f->retrying || machine_wants(machine, EVENT_EXECUTE)) return 0;
+    uint64_t end = MIN(machine->step_alarm,
+                       slice->kind == SLICE_BARE ? INT64_MAX : slice->first_step + SLICE_STEP_LIMIT);
+    return (int64_t)end - (int64_t)machine->clock.step;
 }
 
 bool dispatch_slice(Field *f, Slice *slice, uint64_t began)
@@ -212,23 +211,25 @@ bool dispatch_slice(Field *f, Slice *slice, uint64_t began)
     const uint64_t first = machine->clock.moment;
     Clearance clearance = GO_ON;
 
-    for (uint64_t careful = 0;; machine->clock.moment++) {
+    for (int64_t plain = 0;; machine->clock.moment++) {
         machine->site.at.pc = pc;
-        if (UNLIKELY(marks.flags[pc] || machine->clock.step >= careful ||
-                     machine->clock.moment >= machine->deadline)) {
+        if (UNLIKELY(marks.flags[pc] || --plain < 0 || machine->clock.moment >= machine->deadline)) {
             if ((clearance = clear_to_execute(f, slice, marks, began)) != GO_ON) break;
-            careful = careful_from(f, slice);
+            plain = plain_steps(f, slice);
         } else {
             machine->clock.step++;
         }
 
         const Op *op = fetch(f, base + (uint32_t)pc);
-        Outcome outcome = op->start(f, op, caller);
-        if (UNLIKELY(op->advance[outcome] == 0)) {
+        Outcome outcome = op->prefix < 0 ? op->execute(f, op, caller) : execute_prefixed(f, op, caller);
+        if (outcome == OUTCOME_NEXT) { /* a branch of its own, so the next fetch need not wait for this one */
+            pc += op->advance[OUTCOME_NEXT];
+        } else if (op->advance[outcome]) {
+            pc += op->advance[outcome];
+        } else {
             conclude(f, slice, op, outcome);
             break;
         }
-        pc += op->advance[outcome];
         if (UNLIKELY((uint32_t)pc > INT16_MAX)) pc = wrap_pc(f, pc);
         memory_write_uncounted(machine, pc_offset, 2, (uint32_t)pc);
     }
