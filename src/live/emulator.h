@@ -19,6 +19,8 @@ typedef struct {
     bool fresh;      /* the state has been read since the game last moved */
     RangeList usual; /* what the last refresh read */
     bool refreshing;
+    AddressList current; /* the other pages that have been read since the game last moved */
+    bool all_current;
 
     ARRAY(Dispatch) calls;    /* of the dispatcher, outermost first; only the last can be due or returned */
     bool tracking;            /* the game stops at every one */
@@ -49,6 +51,15 @@ bool mirror_address(const Emulator *emulator, uint32_t offset, uint32_t *address
 
 /* The Fetcher's `fetch`, whose data is the emulator. */
 void mirror_fetch(void *data, Range range);
+
+/* The Supplier's `fetch`, likewise. */
+void mirror_supply(void *data, uint32_t offset, uint32_t size);
+
+/* Notes that the game has moved, or may have. */
+void mirror_outdate(Emulator *emulator);
+
+/* Whether a refresh reads that address. */
+bool mirror_is_state(const Emulator *emulator, uint32_t address);
 bool mirror_fetch_ram(Emulator *emulator, const Progress *progress, Error *error);
 
 /* Marks the extra memory unknown if the emulator does not serve it. */

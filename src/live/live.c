@@ -100,12 +100,14 @@ static void emulator_free(Emulator *emulator)
     array_free(&emulator->calls);
     array_free(&emulator->words);
     array_free(&emulator->usual);
+    array_free(&emulator->current);
     array_free(&emulator->game.awaited);
     free(emulator);
 }
 
 static void close_target(Debugger *debugger)
 {
+    debugger->machine->supplier = (Supplier){0};
     emulator_free(emulator_of(debugger));
 }
 
@@ -164,9 +166,6 @@ static void describe(const Emulator *emulator, Text *notes)
     if (emulator->is_deaf)
         text_printf(notes, "\n" DEAFNESS ". Until then you can look, `set`, `continue` and `fork`.",
                     emulator->server.dialect->name, emulator->server.dialect->deafness);
-    if (emulator->server.dialect->slow)
-        text_add(notes, "\nIts memory is slow to read, so a stop reads only the scripts' state; `refresh` "
-                        "reads the rest.");
 }
 
 Debugger *live_attach(const Attachment *attachment, const Progress *progress, Text *notes, Error *error)
@@ -179,6 +178,7 @@ Debugger *live_attach(const Attachment *attachment, const Progress *progress, Te
     emulator->mirror = attachment->game->machines->create(program, false);
     program_release(program);
     if (load_mirror(emulator, attachment, progress, error)) {
+        emulator->mirror->supplier = (Supplier){mirror_supply, emulator};
         describe(emulator, notes);
         return debugger_new_mirror(emulator->mirror, &live_target, emulator);
     }

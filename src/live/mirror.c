@@ -36,6 +36,41 @@ void mirror_fetch(void *data, Range range)
                    "the emulator cannot read 0x%08x; is it running a PlayStation game?", range.address);
 }
 
+bool mirror_is_state(const Emulator *emulator, uint32_t address)
+{
+    for (const Range *range = emulator->live->state; range->size; range++)
+        if (address - range->address < range->size) return true;
+    return false;
+}
+
+static void supply_byte(Emulator *emulator, uint32_t offset)
+{
+    uint32_t address = 0;
+    if (!mirror_address(emulator, offset, &address) || mirror_is_state(emulator, address)) return;
+    Range page = {address - address % PAGE_BYTES, PAGE_BYTES};
+    if (addresses_have(&emulator->current, page.address)) return;
+    array_push(&emulator->current, page.address);
+    mirror_fetch(emulator, page);
+    mirror_stand(emulator);
+}
+
+/* `verify` fetches for itself, since what it compares must all be of one moment. */
+void mirror_supply(void *data, uint32_t offset, uint32_t size)
+{
+    Emulator *emulator = data;
+    if (emulator->all_current || emulator->inspect || emulator->server.running ||
+        emulator->server.link.broken)
+        return;
+    supply_byte(emulator, offset);
+    supply_byte(emulator, offset + size - 1);
+}
+
+void mirror_outdate(Emulator *emulator)
+{
+    emulator->fresh = emulator->all_current = false;
+    emulator->current.count = 0;
+}
+
 bool mirror_fetch_ram(Emulator *emulator, const Progress *progress, Error *error)
 {
     Range ram = emulator->live->ram;
@@ -44,6 +79,7 @@ bool mirror_fetch_ram(Emulator *emulator, const Progress *progress, Error *error
         mirror_fetch(emulator, (Range){ram.address + done, MIN(PROGRESS_STEP, ram.size - done)});
         wanted = progress_report(progress, "reading the game's memory", done, ram.size, error);
     }
+    emulator->all_current = wanted;
     mirror_stand(emulator);
     return emulator_check(emulator, error) && wanted;
 }

@@ -68,7 +68,7 @@ static void depart(Debugger *debugger)
         emulator->arrived_early = nobody(debugger->machine).at;
         emulator->unfollowed = (Dispatch){0};
     }
-    emulator->fresh = false;
+    mirror_outdate(emulator);
 }
 
 /* Stopping. */
@@ -245,7 +245,7 @@ static void look_in_passing(Debugger *debugger)
     watches_report(emulator);
     look(debugger);
     traps_set(debugger);
-    emulator->fresh = false;
+    mirror_outdate(emulator);
 }
 
 static void advance(Debugger *debugger)
@@ -290,7 +290,7 @@ void emulator_take_stock(Emulator *emulator)
         emulator->unfollowed = (Dispatch){0};
         emulator->missed_some = true;
     }
-    emulator->fresh = false;
+    mirror_outdate(emulator);
     mirror_refresh(emulator);
     if (!emulator->calls.count) enter_dispatch(emulator);
 }

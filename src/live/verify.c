@@ -45,19 +45,12 @@ static void run_ours(LockStep *step)
     ours->observer = (Observer){0};
 }
 
-static bool is_in_state(const Live *live, uint32_t address)
-{
-    for (const Range *range = live->state; range->size; range++)
-        if (address - range->address < range->size) return true;
-    return false;
-}
-
 /* Fetches those of the places that a refresh does not. True if there were any. */
 static bool fetch_outliers(Emulator *emulator, const PlaceList *places)
 {
     uint32_t fetched = 0, address = 0;
     array_each (place, places) {
-        if (!mirror_address(emulator, place->offset, &address) || is_in_state(emulator->live, address))
+        if (!mirror_address(emulator, place->offset, &address) || mirror_is_state(emulator, address))
             continue;
         Range block = {address - address % FETCH_BLOCK,
                        MAX(FETCH_BLOCK, address % FETCH_BLOCK + place->size)};

@@ -141,6 +141,12 @@ typedef struct {
     uint32_t memory_start; /* where the Memory pane opens */
 } MachineType;
 
+/* For a machine that mirrors something else, and fetches most of its bytes only when they are wanted. */
+typedef struct {
+    void (*fetch)(void *data, uint32_t offset, uint32_t size);
+    void *data;
+} Supplier;
+
 struct Machine {
     uint8_t *bytes;
     uint8_t *write_traps, *read_traps; /* for each byte, the bits whose access is an event */
@@ -166,6 +172,7 @@ struct Machine {
     CallLog *log;
     Conversation conversation;
     CallHandler handler;
+    Supplier supplier;
     ARRAY(Marks) marks; /* by scene + 1, so that code in no scene has some too */
     uint64_t newest_first_run;
 };
@@ -202,10 +209,18 @@ static inline bool machine_translate(const Machine *machine, int64_t address, ui
     return address == (uint32_t)address && machine->type->translate(machine, (uint32_t)address, size, offset);
 }
 
+/* The same, for bytes that the user is about to see. */
+static inline bool machine_consult(const Machine *machine, int64_t address, uint32_t size, uint32_t *offset)
+{
+    if (!machine_translate(machine, address, size, offset)) return false;
+    if (machine->supplier.fetch) machine->supplier.fetch(machine->supplier.data, *offset, size);
+    return true;
+}
+
 static inline bool machine_require_byte(const Machine *machine, int64_t address, uint32_t *offset,
                                         Error *error)
 {
-    return machine_translate(machine, address, 1, offset) ||
+    return machine_consult(machine, address, 1, offset) ||
            fail(error, "0x%llx is not in the game's memory", (unsigned long long)address);
 }
 

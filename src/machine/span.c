@@ -52,7 +52,7 @@ bool variable_place(const Machine *machine, const Variable *variable, uint32_t b
     *place = (Place){address, variable->size, mask_of_size(variable->size), variable->is_signed};
     if (variable_is_bank(variable))
         place->mask = variable->layout == LAYOUT_BITS ? 1U << index % 8 : 0x80U >> index % 8;
-    return variable->is_private || machine_translate(machine, address, place->size, &place->offset);
+    return variable->is_private || machine_consult(machine, address, place->size, &place->offset);
 }
 
 bool span_peek(const Machine *machine, const Span *span, int64_t *value)

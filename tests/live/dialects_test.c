@@ -133,6 +133,19 @@ TEST_EACH(a_breakpoint_is_hit_at_each_arrival, PERSONA_COUNT)
     scripted_stub_expect_clean_exit(stub);
 }
 
+/* The guest counts its ticks in a place that a refresh does not read. */
+TEST_EACH(memory_outside_the_state_is_never_stale, PERSONA_COUNT)
+{
+    attach(start(index), 60);
+    run("set flag[0x140] = 1");
+    run("break P1[0]+0x13 if u32[%u] > 0", GUEST_ROUNDS);
+    for (int64_t round = 0, last = 0; round < 2; round++) {
+        run_to("breakpoint", "continue");
+        ck_assert_int_gt(value_of("u32[%u]", GUEST_ROUNDS), last);
+        last = value_of("u32[%u]", GUEST_ROUNDS);
+    }
+}
+
 /* The system script runs its loop all the while, and the miller's never starts. */
 TEST_EACH(a_breakpoint_that_is_not_reached_leaves_the_game_alone, 2)
 {

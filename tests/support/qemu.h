@@ -18,3 +18,6 @@ int qemu_start(const char *defines);
 
 /* The same with whatever the test's machine holds now. */
 int qemu_start_from_machine(const char *defines);
+
+/* Where the guest counts its ticks. */
+#define GUEST_ROUNDS 0x801A0000U

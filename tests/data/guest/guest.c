@@ -14,6 +14,7 @@
 #define GLOBAL_FLAGS AT32(0x1F800394)
 #define MODE AT16(0x8007B83C)
 #define PLAY_TIME AT32(0x80084570)
+#define ROUNDS AT32(0x801A0000)
 #define GOLD AT32(0x8008459C)
 #define FLAG_BYTE(flag) AT(0x80085758 + ((flag) >> 3))
 #define FLAG_BIT(flag) (0x80 >> ((flag)&7))
@@ -147,6 +148,7 @@ PLACED(game_loop) void game_loop(void)
     if (flag > 0) flag_set(flag);
     if (flag < 0) flag_clear(-flag);
     if (flag) ENGINE_FLAG = 0;
+    ROUNDS++;
     run_list(SYSTEM_LIST);
     run_list(ACTOR_LIST);
 }
