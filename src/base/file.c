@@ -79,7 +79,7 @@ static bool require_text(File *file, const char *path, Error *error)
 {
     file_decode(file);
     if (file->size > TEXT_FILE_LIMIT)
-        error_set(error, "%s: a text file may have at most %zu MiB", path, TEXT_FILE_LIMIT / MIB);
+        error_set(error, "%s: " TEXT_TOO_LARGE, path, TEXT_FILE_LIMIT / MIB);
     else if (!looks_like_text(file_bytes(file)))
         error_set(error, "%s: " NOT_TEXT, path);
     else

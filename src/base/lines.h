@@ -18,6 +18,7 @@ void lines_close(Lines *lines);
 /* False for binary data, and for text in an encoding that is full of zero bytes. */
 bool looks_like_text(Bytes file);
 #define NOT_TEXT "not text in UTF-8, nor in UTF-16 with a byte-order mark; save it again as UTF-8"
+#define TEXT_TOO_LARGE "a text file may have at most %zu MiB"
 
 /* A copy in which the no-break spaces that web pages leave are plain, except in double quotes. The caller
  * frees it. */

@@ -1,5 +1,7 @@
 #include "formats/sniff.h"
 
+#include "base/lines.h"
+
 static bool is_stray(uint8_t byte)
 {
     return byte < ' ' && (!byte || !strchr("\t\n\r\f\x1A", byte));
@@ -7,14 +9,29 @@ static bool is_stray(uint8_t byte)
 
 bool is_typed_text(Bytes bytes)
 {
+    if (bytes.size > TEXT_FILE_LIMIT) return false;
     for (size_t i = 0; i < bytes.size; i++)
         if (is_stray(bytes.data[i])) return false;
-    return bytes.size <= TEXT_FILE_LIMIT;
+    return true;
+}
+
+/* UTF-16 with no byte-order mark, or UTF-32: it has lines, and every other byte is zero, near enough. */
+static bool is_wide_text(Bytes bytes)
+{
+    Bytes head = bytes_slice(bytes, 0, 4 * KIB);
+    size_t zeros[2] = {0};
+    for (size_t i = 0; i < head.size; i++)
+        zeros[i % 2] += !head.data[i];
+    return head.size && memchr(head.data, '\n', head.size) && MAX(zeros[0], zeros[1]) > head.size * 2 / 5;
 }
 
 bool check_source_is_text(const File *file, Error *error)
 {
     enum { BYTES_PER_STRAY = 32 }; /* bytecode has far more */
+    Bytes bytes = file_bytes(file);
+    if (bytes.size > TEXT_FILE_LIMIT)
+        return fail(error, "%s: " TEXT_TOO_LARGE, file->path, TEXT_FILE_LIMIT / MIB);
+    if (is_wide_text(bytes)) return fail(error, "%s: " NOT_TEXT, file->path);
     size_t strays = 0, line = 1, first_line = 0;
     for (size_t i = 0; i < file->size; i++) {
         if (is_stray(file->data[i]) && !strays++) first_line = line;

@@ -1,5 +1,6 @@
 #include "shell/query.h"
 
+#include "base/utf8.h"
 #include "expr/location.h"
 #include "shell/args.h"
 #include "source/lexer.h"
@@ -151,7 +152,9 @@ static bool parse_which(const Debugger *debugger, const char *which, Query *quer
     Program *program = debugger->machine->program;
     switch (query->type) {
     case QUERY_BYTES: return parse_pattern(which, &query->patterns, error);
-    case QUERY_WORDS: query->words = copy_string(which); return true;
+    case QUERY_WORDS:
+        query->words = copy_string(which);
+        return utf8_is_valid(which) || fail(error, "these words are not UTF-8; save or type them as UTF-8");
     case QUERY_FORM:
         if (query->bytewise && !parse_pattern(which, &query->patterns, error))
             return fail(error, "--bytewise needs the instruction's bytes, as in `xref op 4c e2 --bytewise`");
@@ -223,6 +226,17 @@ static bool find_word(const Program *program, Suggestion *suggestion, Query *que
     return false;
 }
 
+static bool fail_with_kinds(const Machine *machine, const char *what, Error *error)
+{
+    SCOPED QueryWords words = query_words(machine->program);
+    SCOPED Text kinds = {0};
+    array_each (each, &words)
+        if (each == words.items || each->type != each[-1].type || each->kind != each[-1].kind)
+            text_printf(&kinds, "%s, ", each->word);
+    return fail(error, "the %s VM has no kind or name `%.40s`; its kinds are %sand at", machine->game->name,
+                what, text_string(&kinds));
+}
+
 static bool parse_subject(const Debugger *debugger, const char *what, const char *which, Query *query,
                           Error *error)
 {
@@ -245,9 +259,7 @@ static bool parse_subject(const Debugger *debugger, const char *what, const char
     if (!which && (strpbrk(what, "[.") || variable_named(machine->type->variables, what)))
         return parse_place(debugger, what, query, error);
     if (suggestion.best[0]) return fail_unknown(error, "kind", &suggestion);
-    return fail(
-        error, "`%.80s` is no kind or name; write a kind first, as in `xref flag 0x142`, and see `help xref`",
-        what);
+    return fail_with_kinds(machine, what, error);
 }
 
 /* Letters match in either case, as they do in decoded dialogue. */

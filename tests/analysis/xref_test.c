@@ -105,7 +105,7 @@ TEST(bad_questions_say_what_is_wrong)
 {
     open_fixture_scene("harbor");
     assert_contains(run_error("xref falg 1"), "did you mean `flag`");
-    assert_contains(run_error("xref 0x142"), "write a kind first");
+    assert_contains(run_error("xref 0x142"), "has no kind or name");
     assert_contains(run_error("xref flag 0x1000"), "the last is 0xfff");
     assert_contains(run_error("xref flag 5..2"), "runs backwards");
     assert_contains(run_error("xref scene harbour"), "did you mean `harbor`");

@@ -205,7 +205,7 @@ TEST(the_other_game_has_no_say)
 {
     open_acc24("end\n");
     assert_contains(run_error("break P2[0]"), "unknown location");
-    assert_contains(run_error("xref flag 1"), "flag");
+    assert_contains(run_error("xref flag 1"), "the acc24 VM has no kind or name `flag`; its kinds are ");
     assert_contains(run_error("catch cross"), "never happens");
     run("name byte[c910] no_header");
     ck_assert_int_eq(value_of("&no_header"), 0xC910);
