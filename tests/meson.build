@@ -35,6 +35,7 @@ foreach name : [
   'base/match',
   'cli/endings',
   'cli/hostile_text',
+  'cli/interrupt',
   'cli/limits',
   'cli/outputs',
   'cli/program',
@@ -107,7 +108,17 @@ toy = executable('toy_scenedbg', 'games/toy/toy.c', objects: scenedbg.extract_al
 test('games/toy', executable('toy_test', 'games/toy/toy_test.c', 'games/toy/toy.c', dependencies: support_dependency),
   env: test_environment, depends: toy, timeout: 900)
 
-foreach name : ['acc24', 'field', 'history', 'listing', 'patch', 'screen', 'simulate', 'xref']
+foreach name : [
+  'acc24',
+  'field',
+  'history',
+  'limits',
+  'listing',
+  'patch',
+  'screen',
+  'simulate',
+  'xref',
+]
   benchmark(name, executable(name + '_bench', 'bench' / name + '_bench.c', dependencies: support_dependency),
     env: test_environment, depends: scenedbg, timeout: 900)
 endforeach

@@ -65,9 +65,14 @@ bool utf8_from_utf16(Bytes file, Buffer *out)
 void utf8_add_printable(Text *text, const char *string)
 {
     while (*string) {
+        const char *plain = string;
+        while ((*string >= ' ' && *string <= '~') || *string == '\n')
+            string++;
+        text_add_chars(text, plain, (size_t)(string - plain));
+        if (!*string) break;
         uint32_t character = utf8_next(&string);
         if (character == '\t') character = ' ';
-        bool control = (character < 0x20 && character != '\n') || (character >= 0x7F && character < 0xA0);
+        bool control = character < 0x20 || (character >= 0x7F && character < 0xA0);
         utf8_add(text, control ? UTF8_REPLACEMENT : character);
     }
 }

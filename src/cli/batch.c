@@ -24,6 +24,20 @@ typedef struct {
 static volatile sig_atomic_t interrupted, ending_signal;
 static bool progress_shown;
 
+/* Set once a command has been told of Ctrl-C, and has answered in its own way. */
+static bool interrupt_heard;
+
+static bool hear_interrupt(void)
+{
+    return interrupt_heard = interrupted;
+}
+
+static void forget_heard_interrupt(void)
+{
+    if (interrupt_heard) interrupted = 0;
+    interrupt_heard = false;
+}
+
 static void clear_progress(void)
 {
     if (progress_shown) fputs("\r\033[K", stderr);
@@ -57,7 +71,7 @@ static bool report_progress(void *data, const char *task, uint64_t done, uint64_
         progress_shown = true;
         last = milliseconds_now();
     }
-    return !interrupted;
+    return !hear_interrupt();
 }
 
 void batch_watch_progress(Session *session)
@@ -88,9 +102,10 @@ static void emit(Batch *batch, const char *text)
 static bool emit_in_pieces(Batch *batch, Text *text)
 {
     enum { PIECE = 16 * 1024 };
-    interrupted = 0;
+    forget_heard_interrupt();
     char *at = text->items;
-    for (char *end; at && *at && !interrupted && !ferror(stdout); at = end) {
+    for (char *end; at && *at && !ferror(stdout); at = end) {
+        if (at > text->items && hear_interrupt()) return false;
         end = at + strnlen(at, PIECE);
         end += strcspn(end, "\n");
         end += *end != '\0';
@@ -99,13 +114,13 @@ static bool emit_in_pieces(Batch *batch, Text *text)
         emit(batch, at);
         *end = next;
     }
-    return !at || !*at || !interrupted;
+    return true;
 }
 
 static void finish_run(Batch *batch, Reply *reply)
 {
     while (reply->want == WANT_RESUME) {
-        if (interrupted || batch->done)
+        if (hear_interrupt() || batch->done)
             session_interrupt(batch->session, reply);
         else
             session_resume(batch->session, reply, RUN_BUDGET);
@@ -140,15 +155,21 @@ static void run_line(Batch *batch, const char *line, const char *file, int numbe
         complain(reply.error.message);
     }
     batch->failed |= !reply.ok;
-    interrupted = 0;
+    forget_heard_interrupt();
     batch->done |= ending_signal || reply.want == WANT_QUIT || (!reply.ok && !batch->invocation->keep_going);
 }
 
+/* Ctrl-C that no command was slow enough to hear ends the batch. */
 static void run_text(Batch *batch, Bytes text, const char *file, int lines_before)
 {
     SCOPED_BY(lines_close) Lines lines = lines_open(text);
-    for (const char *line; !batch->done && (line = lines_next(&lines));)
-        run_line(batch, line, file, lines_before + lines.number);
+    for (const char *line; !batch->done && (line = lines_next(&lines));) {
+        if (interrupted && !ending_signal) complain("interrupted");
+        if (interrupted)
+            batch->failed = batch->done = true;
+        else
+            run_line(batch, line, file, lines_before + lines.number);
+    }
 }
 
 /* Each line is answered before the next is read, so that another program can hold a conversation. */
@@ -160,7 +181,12 @@ static void run_standard_input(Batch *batch)
         while ((c = getchar()) != EOF && c != '\n')
             if (line.count <= LINE_LIMIT) text_add_char(&line, (char)c);
         if (c == EOF && interrupted) break; /* the line may be only half there */
+        if (!looks_like_text(text_bytes(&line))) {
+            complain("standard input is not text in UTF-8; UTF-16 is read only from a file, as in `-x FILE`");
+            batch->failed = batch->done = true;
+        }
         run_text(batch, text_bytes(&line), "standard input", number);
+        if (batch->invocation->json) interrupted = 0; /* it was for a run that has just ended by itself */
     }
     batch->failed |= interrupted;
 }

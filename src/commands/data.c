@@ -139,10 +139,14 @@ static bool read_memory(Session *session, const Args *args, Reply *reply)
 static void show_memory(const json_t *data, Text *text)
 {
     const char *hex = json_get_text(data, "hex");
-    for (size_t i = 0, count = strlen(hex) / 2; i < count; i++) {
-        if (i % HEX_ROW == 0)
-            text_printf(text, "0x%04llx ", (unsigned long long)json_get_number(data, "address") + i);
-        text_printf(text, " %.2s%s", hex + 2 * i, i % HEX_ROW == HEX_ROW - 1 || i + 1 == count ? "\n" : "");
+    uint64_t address = (uint64_t)json_get_number(data, "address");
+    for (; *hex; address += HEX_ROW) {
+        char row[3 * HEX_ROW], *end = row;
+        for (; *hex && end < row + sizeof row; hex += 2, end += 3) {
+            *end = ' ';
+            memcpy(end + 1, hex, 2);
+        }
+        text_printf(text, "0x%04llx %.*s\n", (unsigned long long)address, (int)(end - row), row);
     }
 }
 

@@ -5,6 +5,8 @@
 #include "shell/consent.h"
 #include "shell/present.h"
 
+#define SOURCE_OUTPUT_LIMIT (64 * MIB)
+
 static bool parse_open(const StringList *words, OpenOptions *options, Error *error)
 {
     for (size_t i = 0; i < words->count;) {
@@ -90,6 +92,25 @@ static bool close_machine(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
+/* A listing takes 200 bytes for each instruction, and only raw bytecode can have too many. */
+static bool may_list_whole(const Machine *machine, int scene, Reply *reply)
+{
+    enum { INSTRUCTIONS_LIMIT = 3000000, A_REPORT = 65536 };
+    if (!program_scene(machine->program, scene)->loose) return true;
+    Code code = program_code(machine->program, scene, 0);
+    for (int32_t pc = code.origin, count = 1; code_holds(&code, pc); count++) {
+        if (count > INSTRUCTIONS_LIMIT)
+            return reply_fail(reply, "a listing may have %d instructions; split the file",
+                              INSTRUCTIONS_LIMIT);
+        if (count % A_REPORT == 0 &&
+            !progress_report(&reply->session->progress, "counting", 0, 0, &reply->error))
+            return false;
+        Instruction instruction = code_decode(&code, pc, 0);
+        pc += instruction.mnemonic ? (int32_t)instruction.size : 1;
+    }
+    return true;
+}
+
 static bool disassemble(Session *session, const Args *args, Reply *reply)
 {
     const Machine *machine = session_machine(session);
@@ -97,6 +118,7 @@ static bool disassemble(Session *session, const Args *args, Reply *reply)
     if (scene == NOWHERE) return reply_fail(reply, "name a scene; `info scenes` lists them");
     if (!machine->game->disassemble)
         return reply_fail(reply, "the %s VM has no source text; `list` shows its code", machine->game->name);
+    if (!may_list_whole(machine, scene, reply)) return false;
     const char *out = arg_text(args, "-o");
     SCOPED Text source = {0};
     machine->game->disassemble(machine->program, scene, &(ListingOptions){.linear = arg(args, "--linear")},
@@ -149,7 +171,12 @@ static bool source(Session *session, const Args *args, Reply *reply)
     SCOPED Text output = {0};
     bool ok = true;
     for (const char *line; ok && reply->want != WANT_QUIT && (line = lines_next(&lines));) {
-        if (line_is_blank(line)) continue;
+        ok = progress_report(&session->progress, "running commands", file.size - lines.rest.size, file.size,
+                             &reply->error) &&
+             (output.count <= SOURCE_OUTPUT_LIMIT ||
+              reply_fail(reply, "%s:%d: the commands so far print over %zu MiB; run them with -b -x",
+                         file.path, lines.number, SOURCE_OUTPUT_LIMIT / MIB));
+        if (!ok || line_is_blank(line)) continue;
         SCOPED_BY(reply_free) Reply inner = session_execute_whole(session, line);
         reply_show(&inner, &output);
         if (!(ok = inner.ok))

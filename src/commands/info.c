@@ -50,8 +50,10 @@ static bool list(Session *session, const Args *args, Reply *reply)
                                       ? flow_linear(&code, at.pc, count)
                                       : flow_rows(&code, &at.pc, 1);
     json_t *instructions = json_put_array(reply->data, "instructions");
-    for (size_t i = (size_t)MAX(flow_index_at(&rows, at.pc), 0); i < rows.count && count--; i++)
+    for (size_t i = (size_t)MAX(flow_index_at(&rows, at.pc), 0); i < rows.count && count--; i++) {
         json_array_append_new(instructions, json_instruction(debugger, &code, &rows.items[i], here));
+        if (!reply_may_grow(reply, instructions)) return false;
+    }
     const char *comment = record_comment(code.program, at);
     if (comment) reply_set(reply, "comment", json_text(comment));
     return true;

@@ -1,7 +1,8 @@
 #include "debug/recall.h"
 
-/* How far a replay goes between two looks at the user: some tens of milliseconds. */
-enum { MOMENTS_BETWEEN_REPORTS = 1 << 21 };
+/* How far a replay goes between two looks at the user: some tens of milliseconds, if each is a write
+ * that is wanted. */
+enum { MOMENTS_BETWEEN_REPORTS = 1 << 19 };
 
 Snapshot *recall_leave(Debugger *debugger)
 {

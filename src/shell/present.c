@@ -258,6 +258,15 @@ void reply_free(Reply *reply)
     *reply = (Reply){0};
 }
 
+bool reply_may_grow(Reply *reply, const json_t *array)
+{
+    if (json_array_size(array) % ROWS_A_REPORT ||
+        progress_report(&reply->session->progress, "listing", 0, 0, &reply->error))
+        return true;
+    json_object_clear(reply->data);
+    return false;
+}
+
 void reply_warn(Reply *reply, const char *line)
 {
     const char *earlier = json_get_text(reply->data, "warning");

@@ -51,6 +51,9 @@ void show_site(const json_t *object, Text *text);
 /* Appends a line of the heading and the strings, unless there are none. */
 void show_joined(const char *heading, const json_t *strings, Text *text);
 
+/* For a loop that fills an array of the reply. False, with the data dropped, if the user has cancelled. */
+bool reply_may_grow(Reply *reply, const json_t *array);
+
 /* Adds a line to the reply's `warning`, which a batch keeps out of standard output. */
 void reply_warn(Reply *reply, const char *line);
 

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "shell/present.h"
 
-enum { COLUMN_LIMIT = 16, GAP = 2, ROWS_A_REPORT = 256 };
+enum { COLUMN_LIMIT = 16, GAP = 2 };
 
 /* A cell up to the first width always widens its column, and one past the second never does. */
 enum { USUAL_WIDTH = 40, WIDEST = 80 };

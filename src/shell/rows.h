@@ -8,6 +8,8 @@
 
 #define REPLY_LIMIT (384 * MIB) /* of the text that rows become */
 
+enum { ROWS_A_REPORT = 256 };
+
 /* A row takes kilobytes as a JSON object, so a list that may be long makes each only as it is presented. A
  * zeroed Rows is no list. */
 typedef struct {

@@ -52,6 +52,17 @@ TEST_EACH(cue_sheets_names_and_symbols_are_read_in_any_unicode, COUNT(encodings)
     ck_assert_int_eq(value_of("&wCounter"), 0xC910);
 }
 
+TEST(other_encodings_are_refused_as_such)
+{
+    write_text("plain", ".record P1\nyield\n");
+    ck_assert_int_eq(system("iconv -t UTF-16BE plain > bare.s && iconv -t UTF-32 plain > wide.s"), 0);
+    assert_contains(run_error("open bare.s"), "save it again as UTF-8");
+    assert_contains(run_error("open wide.s"), "save it again as UTF-8");
+    assert_contains(run_program("-b -x - < %s", write_as("UTF-16LE", "commands", "print 1\n")).err,
+                    "UTF-16 is read only from a file");
+    assert_contains(run_program("-b -x %s", write_text("latin", "xref text caf\xE9\n")).err, "not UTF-8");
+}
+
 TEST(a_bad_cue_sheet_is_refused_as_one)
 {
     copy_disc("Légende.bin");

@@ -104,8 +104,10 @@ static bool info_records(Session *session, const Args *args, Reply *reply)
     if (!require_analysis(machine, reply)) return false;
     SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take(machine->program, scene);
     json_t *rows = json_put_array(reply->data, "records");
-    for (int record = 0; record < (int)indexed.records.count; record++)
+    for (int record = 0; record < (int)indexed.records.count; record++) {
         json_array_append_new(rows, json_record(machine, &indexed, record));
+        if (!reply_may_grow(reply, rows)) return false;
+    }
     reply_set_format(reply, args);
     return true;
 }

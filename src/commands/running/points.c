@@ -152,7 +152,11 @@ static bool change_points(Session *session, const Args *args, Reply *reply)
     }
     SCOPED IntList ids = {0};
     if (!take_ids(session, args, &ids, reply)) return false;
+    bool ok = true;
     array_each (id, &ids) {
+        ok = progress_report(&session->progress, "changing points", (uint64_t)(id - ids.items), ids.count,
+                             &reply->error);
+        if (!ok) break;
         if (same(args->command->name, "delete"))
             points_remove(points_of(session), *id);
         else
@@ -160,7 +164,7 @@ static bool change_points(Session *session, const Args *args, Reply *reply)
         keeping_update_point(session, *id);
     }
     points_rearm(points_of(session));
-    return keeping_save(session, reply);
+    return keeping_save(session, reply) && ok;
 }
 
 static bool info_breakpoints(Session *session, const Args *args, Reply *reply)

@@ -1,0 +1,39 @@
+/* Ctrl-C ends work that is made of many quick parts. */
+#include "support/made_rom.h"
+#include "support/terminal.h"
+
+#include <signal.h>
+
+static bool cancel_task(void *name, const char *task, uint64_t done, uint64_t total)
+{
+    return !same(task, name);
+}
+
+static const struct {
+    const char *command, *task;
+} commands[] = {{"source quick", "running commands"},
+                {"list P2[0] 1000", "listing"},
+                {"info records", "listing"},
+                {"delete", "changing points"}};
+
+TEST_EACH(a_command_of_many_parts_is_cancelled, COUNT(commands))
+{
+    write_text("quick", "set gold = 7\n");
+    open_source(format(".record P1\nyield\n.record P2\n%s%s", repeated("flag.set 1\n", 1000),
+                       repeated(".record P2\nyield\n", 300)));
+    run("catch text");
+    the_session()->progress = (Progress){cancel_task, (void *)commands[index].task};
+    ck_assert_str_eq(run_error("%s", commands[index].command), "interrupted");
+    ck_assert_int_ne(value_of("gold"), 7);
+}
+
+/* The batch cannot get far, as nobody reads what it prints until the signal has been sent. */
+TEST(a_batch_of_quick_commands_ends)
+{
+    write_text("quick", format("%sdisasm -o reached.s\n", repeated("print 6*7\n", 200000)));
+    Terminal terminal = terminal_start(80, 24, "-b -x quick --keep-going");
+    terminal_expect(&terminal, "= 42");
+    kill(terminal.child, SIGINT);
+    ck_assert_int_eq(terminal_finish(&terminal), 1);
+    ck_assert(!path_exists("reached.s"));
+}
