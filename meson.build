@@ -11,7 +11,7 @@ add_project_arguments('-DSCENEDBG_VERSION="@0@"'.format(meson.project_version())
   language: 'c')
 
 core_dependencies = [
-  dependency('jansson'), dependency('zlib'), dependency('libarchive'),
+  dependency('jansson'), dependency('zlib'), dependency('libarchive'), dependency('capstone', include_type: 'system'),
   dependency('iconv'), cc.find_library('m'), dependency('threads'), declare_dependency(compile_args: ['-include', 'base/posix.h']),
 ]
 

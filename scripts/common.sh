@@ -2,7 +2,7 @@
 # What scripts/run, scripts/test and .ci/run share. They set $root first.
 
 # shellcheck disable=SC2034
-build_packages="gcc libc6-dev meson ninja-build pkg-config libncurses-dev libedit-dev libjansson-dev zlib1g-dev
+build_packages="gcc libc6-dev meson ninja-build pkg-config libncurses-dev libedit-dev libjansson-dev libcapstone-dev zlib1g-dev
     libarchive-dev"
 
 # Installs whichever of the named Debian packages are missing. Elsewhere, a failed build names them.

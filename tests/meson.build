@@ -9,8 +9,8 @@ linux = declare_dependency(compile_args: '-D_GNU_SOURCE')
 
 support = static_library('support',
   'support/bench.c', 'support/confine.c', 'support/ffl3_game.c', 'support/field_script.c',
-  'support/generated.c', 'support/generated_code.c', 'support/generated_man.c', 'support/legaia_game.c',
-  'support/made_battles.c',
+  'support/generated.c', 'support/generated_code.c', 'support/generated_man.c', 'support/guest.c',
+  'support/legaia_game.c', 'support/made_battles.c',
   'support/made_archive.c', 'support/made_ground.c', 'support/made_states.c', 'support/qemu.c', 'support/scripted_stub.c',
   'support/suite.c', 'support/terminal.c', 'support/test.c',
   include_directories: '.', dependencies: [core_dependency, linux, check, vterm])
@@ -65,6 +65,8 @@ foreach name : [
   'games/ffl3/vectors',
   'games/ffl3/words',
   'games/legaia/background',
+  'games/legaia/engine/guest',
+  'games/legaia/engine/real',
   'games/legaia/formats/carrier',
   'games/legaia/formats/lzs',
   'games/legaia/formats/map',
@@ -77,6 +79,8 @@ foreach name : [
   'games/legaia/load/state',
   'games/legaia/menus',
   'games/legaia/patch',
+  'games/legaia/playstation/gte',
+  'games/legaia/playstation/r3000',
   'games/legaia/real_state',
   'games/legaia/resume',
   'games/legaia/retail',
@@ -110,6 +114,7 @@ test('games/toy', executable('toy_test', 'games/toy/toy_test.c', 'games/toy/toy.
 
 foreach name : [
   'acc24',
+  'engine',
   'field',
   'history',
   'limits',

@@ -17,6 +17,7 @@ core_sources += files(
   'changing/patch.c',
   'running/call.c',
   'running/coverage.c',
+  'running/engine.c',
   'running/history.c',
   'running/live.c',
   'running/points.c',

@@ -2,9 +2,9 @@
 
 extern const Command file_commands[], run_commands[], call_commands[], simulate_commands[], point_commands[],
     data_commands[], info_commands[], coverage_commands[], history_commands[], why_commands[],
-    diff_commands[], save_commands[], live_commands[], scene_commands[], xref_commands[], reach_commands[],
-    check_commands[], graph_commands[], edit_commands[], patch_commands[], note_commands[], help_commands[],
-    screen_commands[];
+    diff_commands[], save_commands[], engine_commands[], live_commands[], scene_commands[], xref_commands[],
+    reach_commands[], check_commands[], graph_commands[], edit_commands[], patch_commands[], note_commands[],
+    help_commands[], screen_commands[];
 
 const CommandGroup command_groups[] = {
     {"Files and machines", file_commands},
@@ -19,6 +19,7 @@ const CommandGroup command_groups[] = {
     {"Going back", why_commands},
     {"Comparing", diff_commands},
     {"The player's game", save_commands},
+    {"The player's game", engine_commands},
     {"The player's game", live_commands},
     {"The whole game", scene_commands},
     {"The whole game", xref_commands},

@@ -10,7 +10,7 @@ enum {
     INTERVALS_BETWEEN_WEIGHINGS = 16
 };
 
-enum { OPENING_MOMENTS = 4096 };
+enum { OPENING_MOMENTS = 1 << 22 };
 
 static void halt_on_event(void *machine, const Event *event)
 {

@@ -1,5 +1,7 @@
 #include "drive/sandbox.h"
 
+#include "game/engine.h"
+
 /* Some scenes never come to rest, so runs go in stretches. Ten minutes of play are enough for any walk. */
 enum { STRETCH_FRAMES = 1200, WALK_FRAMES = 36000 };
 
@@ -65,6 +67,7 @@ Sandbox *sandbox_new(const Machine *original, const Progress *progress)
     static const Target target = {.begin = begin_run, .run = run_for, .act = perform, .close = close_nothing};
     Sandbox *sandbox = allocate(1, sizeof *sandbox);
     sandbox->machine = machine_clone(original);
+    machine_use_stub(sandbox->machine);
     sandbox->driver = (Driver){debugger_new_mirror(sandbox->machine, &target, sandbox), progress};
     sandbox->stretch = STRETCH_FRAMES;
     return sandbox;

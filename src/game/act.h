@@ -27,6 +27,7 @@ typedef enum {
     VERB_VISIT,      /* the same for a context, which they then engage */
     VERB_BUY,        /* takes an item of the shop that has stopped the run */
     VERB_LOAD_SCENE, /* takes a scene */
+    VERB_USE_STUB,   /* with its first keyword, has the stub take over from the game's own code */
     VERB_ENTER,      /* takes an address, and starts the subroutine there */
     VERB_CONTEST,    /* sets up what the game's Contest scores */
     VERB_SHUFFLE,    /* takes a number from 1, and has all chance fall as that seed says */

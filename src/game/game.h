@@ -60,6 +60,7 @@ struct Game {
     const struct Datapath *datapath;
     const struct Dialogue *dialogue;
     const struct Editing *editing;
+    const struct Engine *engine;
     const struct Live *live;
     const struct Play *play;
     const struct Saves *saves;

@@ -10,6 +10,7 @@ typedef struct {
     const char *vm, *hex, *at, *region;
     const char *save, *state;
     const char *table, *notes;
+    const char *engine; /* "stub", "game", or the path of a state */
     const char *source; /* for assembling: text that stands in for the contents of `file` */
     const char *output; /* the file that assembled bytes are for */
     ARRAY(const char *) patches;

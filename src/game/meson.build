@@ -4,6 +4,8 @@ core_sources += files(
   'contents.c',
   'dialogue.c',
   'editing.c',
+  'engine.c',
   'loader.c',
   'usage.c',
+  'verdict.c',
 )

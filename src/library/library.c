@@ -161,12 +161,13 @@ static bool open_with(scenedbg *handle, const OpenOptions *options)
 
 bool scenedbg_open(scenedbg *handle, const char *file, const char *scene)
 {
-    return open_with(handle, &(OpenOptions){.file = file, .scene = scene});
+    return open_with(handle, &(OpenOptions){.file = file, .scene = scene, .engine = "stub"});
 }
 
 bool scenedbg_open_files(scenedbg *handle, const scenedbg_files *files)
 {
-    OpenOptions options = {files->file, files->scene, files->vm, .save = files->save, .state = files->state};
+    OpenOptions options = {files->file,         files->scene,          files->vm,
+                           .save = files->save, .state = files->state, .engine = "stub"};
     for (const char *const *patch = files->patches; patch && *patch; patch++)
         array_push(&options.patches, *patch);
     bool ok = open_with(handle, &options);

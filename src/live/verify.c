@@ -72,72 +72,29 @@ static void predict(LockStep *step)
     step->depth = script_depth(step->ours) == emulator->calls.count ? emulator->calls.count : 0;
 }
 
-/* The VM's copy takes the game's value, so that another name for the same bits is not reported too. */
-static void compare_place(LockStep *step, Span span, Place place, Disagreement *difference)
-{
-    const Machine *theirs = step->emulator->mirror;
-    uint32_t ours = load_le(step->ours->bytes + place.offset, place.size);
-    uint32_t differing = (ours ^ load_le(theirs->bytes + place.offset, place.size)) & place.mask;
-    if (!differing) return;
-    if (difference->mismatch_count < MISMATCHES_LIMIT)
-        difference->mismatches[difference->mismatch_count++] =
-            (Mismatch){span, memory_peek(step->before, place), memory_peek(step->ours, place),
-                       memory_peek(theirs, place)};
-    store_le(step->ours->bytes + place.offset, place.size, ours ^ differing);
-}
-
-static void compare_variable(LockStep *step, const Span *span, Disagreement *difference)
-{
-    SCOPED PlaceList places = span_places(step->emulator->mirror, span);
-    for (uint32_t i = 0; i < places.count; i++)
-        compare_place(step, span_item(span, i), places.items[i], difference);
-}
-
 /* Everything that has a name, and whatever else the VM wrote. The engine's own memory is left out. */
-static void compare_state(LockStep *step, Disagreement *difference)
+static void compare_state(LockStep *step, Outcomes *outcomes)
 {
-    const Machine *theirs = step->emulator->mirror;
-    const MachineType *tables = theirs->type;
-    SCOPED ContextList contexts = machine_contexts(theirs);
-    SCOPED SpanList spans = {0};
-    array_each (context, &contexts)
-        spans_of_table(tables->structs->fields, tables->structs, context->id, &spans);
-    spans_of_structs(theirs, &spans);
-    spans_of_table(tables->variables, NULL, 0, &spans);
-    array_each (span, &spans)
-        if (!span->variable->is_private) compare_variable(step, span, difference);
-
+    outcomes_compare_named(outcomes);
     uint32_t address = 0;
     array_each (place, &step->writes) {
         Span span = {&memory_variables[place->size - 1], .count = 1};
         uint32_t differing = load_le(step->ours->bytes + place->offset, place->size) ^
-                             load_le(theirs->bytes + place->offset, place->size);
+                             load_le(outcomes->theirs->bytes + place->offset, place->size);
         if (!(differing & place->mask) || !mirror_address(step->emulator, place->offset, &address)) continue;
         span.first = address;
-        compare_place(step, span, (Place){place->offset, place->size, mask_of_size(place->size)}, difference);
+        outcomes_compare_place(outcomes, span,
+                               (Place){place->offset, place->size, mask_of_size(place->size)});
     }
 }
 
-static void record(LockStep *step, Disagreement *difference)
+static void record(LockStep *step, const Outcomes *outcomes)
 {
-    Verdict *verdict = step->verdict;
-    Location at = difference->site.at;
-    verdict->differed++;
-    array_each (known, &verdict->differences) {
-        if (!location_equal(known->site.at, at)) continue;
-        known->times++;
-        return;
-    }
-    if (verdict->differences.count == DIFFERENCES_LIMIT) return;
+    Disagreement *added = verdict_add(step->verdict, outcomes);
+    if (!added) return;
     Text instruction = {0};
-    location_add_instruction(step->before, at, &instruction);
-    difference->instruction = text_take(&instruction);
-    if (program_record(step->before->program, at)) {
-        Code code = machine_code(step->before, at.scene, at.record);
-        if (code_holds(&code, at.pc))
-            buffer_add(&difference->bytes, code_bytes(&code, at.pc, code_decode(&code, at.pc, 0).size));
-    }
-    array_push(&verdict->differences, *difference);
+    location_add_instruction(step->before, added->site.at, &instruction);
+    added->instruction = text_take(&instruction);
 }
 
 static void judge(LockStep *step, const Dispatch *dispatch)
@@ -145,18 +102,19 @@ static void judge(LockStep *step, const Dispatch *dispatch)
     Emulator *emulator = step->emulator;
     bool comparable = step->depth == emulator->calls.count;
     step->depth = 0;
-    Disagreement difference = {dispatch->site, emulator->mirror->clock.step, 1};
+    Outcomes outcomes = {
+        step->before, step->ours, emulator->mirror, {dispatch->site, emulator->mirror->clock.step}};
     mirror_refresh(emulator);
     fetch_outliers(emulator, &step->writes);
     if (emulator->server.link.broken) return;
-    if (comparable) compare_state(step, &difference);
+    if (comparable) compare_state(step, &outcomes);
 
-    if (!comparable || (difference.mismatch_count && step->guessed))
-        step->verdict->skipped++;
-    else if (difference.mismatch_count)
-        record(step, &difference);
+    if (!comparable || (outcomes.difference.mismatch_count && step->guessed))
+        step->verdict->instructions.skipped++;
+    else if (outcomes.difference.mismatch_count)
+        record(step, &outcomes);
     else
-        step->verdict->agreed++;
+        step->verdict->instructions.agreed++;
 }
 
 static void inspect(void *step, const Dispatch *dispatch)
@@ -193,13 +151,4 @@ bool live_verify(Debugger *debugger, uint64_t count, const Progress *progress, V
     array_free(&step.reads);
     array_free(&step.writes);
     return true;
-}
-
-void verdict_free(Verdict *verdict)
-{
-    array_each (difference, &verdict->differences) {
-        array_free(&difference->bytes);
-        free(difference->instruction);
-    }
-    array_free(&verdict->differences);
 }

@@ -75,6 +75,12 @@ bool load_check_usage(const OpenOptions *options, Error *error)
                       fail(error, "--hex stands in for a file; put the bytes in quotes, as one word"));
 }
 
+static bool has_engine(const Loader *loader, const OpenOptions *options, Error *error)
+{
+    return loader->game->engine || !options->engine || same(options->engine, "stub") ||
+           fail(error, "--engine: the %s VM has only its stub", loader->game->name);
+}
+
 bool load(const OpenOptions *options, const Progress *progress, Opened *opened, Error *error)
 {
     *opened = (Opened){0};
@@ -85,7 +91,7 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
                        .error = error, load_is_misplaced};
     const Loader *loader =
         load_check_usage(options, error) && read_input(&loading) ? choose_loader(&loading) : NULL;
-    bool ok = loader && loader->open(&loading);
+    bool ok = loader && has_engine(loader, options, error) && loader->open(&loading);
     if (ok) {
         opened->machine->program->inputs = inputs;
         return true;

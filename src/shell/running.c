@@ -25,6 +25,46 @@ static void put_term(json_t *stop, const Machine *machine)
     }
 }
 
+json_t *json_machine_code(const Machine *machine, uint32_t address, uint32_t before, uint32_t count)
+{
+    const Engine *engine = machine->game->engine;
+    json_t *lines = json_array();
+    for (uint32_t at = address - before * engine->instruction_size; count--; at += engine->instruction_size) {
+        Text text = {0};
+        if (engine->disassemble(machine, at, &text))
+            json_array_append_new(
+                lines, json_pack("{s:I,s:o}", "address", (json_int_t)at, "text", json_take_text(&text)));
+        else if (at == address)
+            break;
+    }
+    return lines;
+}
+
+void show_machine_code(const json_t *object, int64_t marked, Text *text)
+{
+    json_each (line, json_object_get(object, "code")) {
+        long long address = json_get_number(line, "address");
+        text_printf(text, "%s 0x%08llx  %s\n", address == marked ? "=>" : "  ", address,
+                    json_get_text(line, "text"));
+    }
+    const json_t *returns = json_object_get(object, "returns");
+    json_each (to, returns)
+        text_printf(text, "%s0x%08llx", to_index ? ", " : "   returns to ",
+                    (long long)json_integer_value(to));
+    if (json_array_size(returns)) text_add_char(text, '\n');
+}
+
+static void put_machine_code(json_t *stop, const Machine *machine, uint32_t address)
+{
+    enum { LINES_BEFORE = 3, LINES_SHOWN = 6 };
+    SCOPED CodeAddresses addresses = machine->game->engine->return_addresses(machine, address);
+    json_t *returns = json_array();
+    array_each (to, &addresses)
+        json_array_append_new(returns, json_integer(*to));
+    json_put(stop, "code", json_machine_code(machine, address, LINES_BEFORE, LINES_SHOWN));
+    json_put(stop, "returns", returns);
+}
+
 static json_t *json_stop(const Debugger *debugger)
 {
     const Machine *machine = debugger->machine;
@@ -36,6 +76,9 @@ static json_t *json_stop(const Debugger *debugger)
     json_put(stop, "frame", json_integer((json_int_t)machine->clock.frame));
     json_put_site(stop, machine, &site);
     if (machine->game->datapath) put_term(stop, machine);
+    if (site.agent == BY_NATIVE && machine_engine(machine).is_game &&
+        (main || debugger->stop.reason != STOP_INTERRUPT))
+        put_machine_code(stop, machine, site.native_address);
     if (main) json_put(stop, "id", json_integer(main->id));
     if (main && main->has_change) {
         Text place = {0};
@@ -91,11 +134,12 @@ void show_stop(const json_t *data, Text *text)
     if (*message) text_printf(text, "%s\n", message);
     text_printf(text, "[step %lld, frame %lld]", (long long)json_get_number(stop, "step"),
                 (long long)json_get_number(stop, "frame"));
-    if (*json_get_text(stop, "record") || json_object_get(stop, "id")) {
+    if (*json_get_text(stop, "record") || json_object_get(stop, "id") || json_object_get(stop, "code")) {
         text_add_char(text, ' ');
         show_site(stop, text);
     }
     text_add_char(text, '\n');
+    show_machine_code(stop, json_get_number(stop, "native_address"), text);
     long long accumulator = json_get_number(stop, "accumulator");
     if (json_object_get(stop, "term"))
         text_printf(text, "  accumulator %06llx (%lld); next: %s\n", accumulator, accumulator,
@@ -243,6 +287,12 @@ void reply_end_run(Reply *reply)
     SCOPED_BY(strings_free) StringList stubbed = {0};
     reply_narrate(reply, 0);
     add_assumptions(debugger, reply);
+    EngineStatus engine = machine_engine(debugger->machine);
+    if (engine.left_at > debugger->began.moment) {
+        Text line = {0};
+        text_printf(&line, "The host stub has taken over from the game's own code: %s.", engine.why);
+        reply_add_output(reply, &line);
+    }
     if (debugger_reason(debugger) == STOP_CHOICE) reply_ask_question(reply);
     machine_add_stubbed(debugger->machine, debugger->began.moment, &stubbed);
     if (stubbed.count) reply_set(reply, "stubbed", json_strings(&stubbed));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "drive/driver.h"
+#include "game/engine.h"
 #include "shell/session.h"
 
 /* A driver of the selected machine, whose traces and command lists write to the reply. */
@@ -26,3 +27,8 @@ void show_stop(const json_t *data, Text *text);
 
 /* The act that the arguments of a verb's command stand for. */
 bool verb_act(const Debugger *debugger, const Args *args, Act *act, Error *error);
+
+/* Up to `count` lines of the game's machine code, from `before` instructions ahead of `address`. The second
+ * shows an object's "code" and "returns", with a mark at one address. */
+json_t *json_machine_code(const Machine *machine, uint32_t address, uint32_t before, uint32_t count);
+void show_machine_code(const json_t *object, int64_t marked, Text *text);

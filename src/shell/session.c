@@ -161,7 +161,8 @@ bool session_open(Session *session, const OpenOptions *options, bool add, Reply 
         note_origin(session_tab(session)->edits, options);
         return true;
     }
-    if (options->bare || options->at || options->patches.count)
+    if (options->bare || options->at || options->patches.count ||
+        (options->engine && !same(options->engine, "stub")))
         return reply_fail(reply, "name a file, or paste bytes with --hex");
 
     size_t first = SIZE_MAX;

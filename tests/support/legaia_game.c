@@ -92,9 +92,14 @@ const char *write_dump(const char *name)
     return write_file(name, (Bytes){the_machine()->bytes, RAM_SIZE});
 }
 
-void open_real_state(void)
+const char *real_state_path(void)
 {
     const char *path = getenv("SCENEDBG_LEGAIA_STATE");
     if (!path || !*path) test_skip("SCENEDBG_LEGAIA_STATE does not name a state in teien");
-    run("open \"%s\"", path);
+    return path;
+}
+
+void open_real_state(const char *engine)
+{
+    run("open \"%s\" --engine %s", real_state_path(), engine);
 }

@@ -13,5 +13,6 @@ void assert_game(const json_t *game);
 const char *write_state(const char *name);
 const char *write_dump(const char *name);
 
-/* Opens the player's state in teien that SCENEDBG_LEGAIA_STATE names, or skips the test. */
-void open_real_state(void);
+/* The player's state in teien that SCENEDBG_LEGAIA_STATE names. Without one, these skip the test. */
+const char *real_state_path(void);
+void open_real_state(const char *engine);

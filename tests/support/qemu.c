@@ -25,27 +25,11 @@ pid_t fork_server(void)
     return child;
 }
 
-/* The guest's code goes into the RAM image, since QEMU refuses to load two files that overlap. */
-static void build_guest(const char *defines, uint8_t *ram)
-{
-    static const char compile[] = "mipsel-linux-gnu-gcc -O2 -march=r3000 -mfp32 -msoft-float -mno-abicalls "
-                                  "-fno-pic -G0 -ffreestanding -nostdlib -static -Wl,--build-id=none";
-    enum { GUEST_OFFSET = 0x10000 };
-    const char *source = data_path("guest"), *built = format("../guest%s.bin", defines); /* for later tests */
-    ck_assert(path_exists(built) ||
-              system(format("%s %s -T '%s/guest.ld' '%s/start.S' '%s/guest.c' -o guest.elf && "
-                            "mipsel-linux-gnu-objcopy -O binary guest.elf %s",
-                            compile, defines, source, source, source, built)) == 0);
-    Bytes code = read_file(built);
-    for (size_t i = 0; i < code.size; i++)
-        ram[GUEST_OFFSET + i] |= code.data[i];
-}
-
 int qemu_start_from_machine(const char *defines)
 {
     Buffer ram = {0};
     buffer_add(&ram, (Bytes){the_machine()->bytes, RAM_SIZE});
-    build_guest(defines, ram.items);
+    guest_add_code("guest.c", defines, ram.items); /* since QEMU refuses to load two files that overlap */
     write_file("ram.bin", buffer_bytes(&ram));
     write_file("scratch.bin", (Bytes){the_machine()->bytes + SCRATCHPAD_OFFSET, SCRATCHPAD_SIZE});
     array_free(&ram);

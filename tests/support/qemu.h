@@ -1,11 +1,7 @@
 /* The guest of tests/data/guest under qemu-system-mipsel, whose GDB stub owes nothing to our client. */
 #pragma once
 
-#include "support/test.h"
-
-/* Where the guest's engine stores a flag that it sets. */
-#define GUEST_FLAG_STORE 0x8003CE28
-#define GUEST_DELAYED_STORE 0x8003CE5C /* and one that it clears */
+#include "support/guest.h"
 
 /* Listens on a free port of the loopback interface. */
 int listen_on_loopback(int *port);

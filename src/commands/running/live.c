@@ -1,10 +1,10 @@
 /* Commands for a game that is running in an emulator. */
+#include "live/live.h"
 #include "live/link.h"
-#include "live/verify.h"
 #include "shell/present.h"
 #include "shell/running.h"
 
-enum { DEFAULT_TIMEOUT = 5, TIMEOUT_LIMIT = 600, DEFAULT_VERIFY_COUNT = 1000 };
+enum { DEFAULT_TIMEOUT = 5, TIMEOUT_LIMIT = 600 };
 
 static void announce_machine(Session *session, const Text *notes, Reply *reply)
 {
@@ -109,74 +109,6 @@ static bool refresh(Session *session, const Args *args, Reply *reply)
            live_refresh(session_debugger(session), &session->progress, &reply->error);
 }
 
-static json_t *json_mismatch(const Mismatch *mismatch)
-{
-    Text place = {0};
-    span_add_expression(&mismatch->span, &place);
-    return json_pack("{s:o,s:I,s:I,s:I}", "place", json_take_text(&place), "before",
-                     (json_int_t)mismatch->before, "scenedbg", (json_int_t)mismatch->ours, "game",
-                     (json_int_t)mismatch->theirs);
-}
-
-static json_t *json_difference(const Machine *machine, const Disagreement *difference)
-{
-    json_t *object = json_object(), *places = json_array();
-    Text bytes = {0};
-    text_add_bytes(&bytes, buffer_bytes(&difference->bytes), " ");
-    json_put_site(object, machine, &difference->site);
-    json_put(object, "instruction", json_text(difference->instruction));
-    json_put(object, "bytes", json_take_text(&bytes));
-    json_put(object, "step", json_integer((json_int_t)difference->step));
-    json_put(object, "times", json_integer((json_int_t)difference->times));
-    for (size_t i = 0; i < difference->mismatch_count; i++)
-        json_array_append_new(places, json_mismatch(&difference->mismatches[i]));
-    json_put(object, "places", places);
-    return object;
-}
-
-static bool verify(Session *session, const Args *args, Reply *reply)
-{
-    Debugger *debugger = session_debugger(session);
-    uint64_t count = 0;
-    SCOPED_BY(verdict_free) Verdict verdict = {0};
-    if (!require_live(session, args, reply) ||
-        !arg_count(args, "N", DEFAULT_VERIFY_COUNT, INT32_MAX, &count, &reply->error) ||
-        !live_verify(debugger, count, &session->progress, &verdict, &reply->error))
-        return false;
-
-    json_t *differences = json_array();
-    array_each (difference, &verdict.differences)
-        json_array_append_new(differences, json_difference(debugger->machine, difference));
-    reply_set(reply, "version", json_text(SCENEDBG_VERSION));
-    reply_set(reply, "agreed", json_integer((json_int_t)verdict.agreed));
-    reply_set(reply, "differed", json_integer((json_int_t)verdict.differed));
-    reply_set(reply, "skipped", json_integer((json_int_t)verdict.skipped));
-    reply_set(reply, "differences", differences);
-    reply_set_stop(reply);
-    if (verdict.differed)
-        return reply_fail(reply, "scenedbg and the game differ; please report the lines above");
-    if (debugger->stop.reason == STOP_FAULT) return reply_fail(reply, "the check did not finish");
-    return verdict.agreed || reply_fail(reply, "no instruction was compared");
-}
-
-static void show_verdict(const json_t *data, Text *text)
-{
-    json_each (difference, json_object_get(data, "differences")) {
-        long long times = json_get_number(difference, "times");
-        text_printf(text, "In %s, ", json_get_text(difference, "scene"));
-        show_site(difference, text);
-        text_printf(text, "\nbytes %s; differed %lld time%s, first at step %lld\n",
-                    json_get_text(difference, "bytes"), times, plural(times),
-                    (long long)json_get_number(difference, "step"));
-        show_table(json_object_get(difference, "places"), "place before:2 scenedbg:2 game:2", text);
-        text_add_char(text, '\n');
-    }
-    text_printf(text, "scenedbg %s against the game: %lld agreed, %lld differed, %lld skipped\n",
-                json_get_text(data, "version"), (long long)json_get_number(data, "agreed"),
-                (long long)json_get_number(data, "differed"), (long long)json_get_number(data, "skipped"));
-    show_stop(data, text);
-}
-
 const Command live_commands[] = {
     {"attach", NULL, "ADDRESS [--timeout N]", attach, NULL, NO_MACHINE | SWITCHES,
      "Connect to an emulator's GDB server at [HOST:]PORT, and pause the game.",
@@ -190,8 +122,5 @@ const Command live_commands[] = {
      "The copy runs under the host stub, so it can run ahead and go back with no effect on the game."},
     {"refresh", NULL, "", refresh, NULL, 0, "Read all of the live game's memory again.",
      "Use it after resuming the game or loading a state in the emulator itself."},
-    {"verify", NULL, "[N]", verify, show_verdict, MOVES,
-     "Run N instructions in both the live game and scenedbg, and report where they differ.",
-     "N is 1000 unless given, and counts retries of a wait. The command fails if any instruction differs."},
     {0},
 };

@@ -3,6 +3,7 @@
 #include "games/legaia/analysis/ground.h"
 #include "games/legaia/checks/checks.h"
 #include "games/legaia/checks/retail.h"
+#include "games/legaia/engine/engine.h"
 #include "games/legaia/play/play.h"
 #include "games/legaia/progress/saves.h"
 #include "games/legaia/run/describe.h"
@@ -121,6 +122,7 @@ const Game legaia_game = {
     .contents = &field_contents,
     .dialogue = &field_text_box,
     .editing = &field_editing,
+    .engine = &field_engine,
     .live = &field_live,
     .play = &(const Play){pilot_outcome},
     .saves = &field_saves,

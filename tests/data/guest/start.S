@@ -8,6 +8,20 @@ start:
     j     play
     nop
 
+/* A function of the BIOS, called as the game calls it. */
+.macro bios name, number
+    .globl \name
+\name:
+    li    $t2, 0xA0
+    jr    $t2
+    li    $t1, \number
+.endm
+
+    .text
+    bios bios_memcpy, 0x2A
+    bios bios_memset, 0x2B
+    bios bios_rand, 0x2F
+
 /* Leaves the byte of flag $a0 in $v0, its bit in $v1, and its address less 0x5758 in $a1. */
 .macro find_flag
     sra   $a1, $a0, 3

@@ -10,7 +10,7 @@ static const struct {
     {"", "@player crawl.start [\"one\"]\ncflag.wait_clear busy", "stuck", "its end frees only the player",
      "[endless-wait]"},
     {"", "@actor model.set 2\n@actor lflag.wait_set 8", "stuck", "no clip is playing", "[endless-wait]"},
-    {"", "battle.start 0xff, 1\nwait 60", "stuck", "a battle began while a script stood at P2[0]+0x07",
+    {"", "battle.start 0xff, 1\nwait 60", "stuck", "or movie began while a script stood at P2[0]+0x07",
      "[endless-wait]"},
     {"", "@7 nop.48", "stuck", "0x07 to exist", "[no-context]"},
 };

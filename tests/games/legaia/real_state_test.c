@@ -2,10 +2,12 @@
 #include "games/legaia/state/ram.h"
 #include "support/legaia_game.h"
 
+static const char *const engines[] = {"stub", "game"};
+
 /* The lines that a trace prints on the way to the exit. */
-static const json_t *traced_to_the_exit(const char *point)
+static const json_t *traced_to_the_exit(const char *engine, const char *point)
 {
-    open_real_state();
+    open_real_state(engine);
     run("trace %s", point);
     const json_t *reply = run("continue"), *stop = json_object_get(reply, "stop");
     ck_assert_str_eq(json_get_text(stop, "reason"), "scene");
@@ -23,9 +25,9 @@ static int count_lines(const json_t *lines, const char *part)
 }
 
 /* The game's dispatcher never sees text, nor the byte after a page. */
-TEST(it_arrives_at_as_many_instructions)
+TEST_EACH(it_arrives_at_as_many_instructions, COUNT(engines))
 {
-    const json_t *lines = traced_to_the_exit("catch op *");
+    const json_t *lines = traced_to_the_exit(engines[index], "catch op *");
     int counts[3] = {0};
     static const char *const records[] = {"at P2[1]+", "at P1[0]+", "at P2[2]+"};
     bool follows_page = true; /* as the state was saved with a box open */
@@ -40,13 +42,13 @@ TEST(it_arrives_at_as_many_instructions)
     ck_assert_str_eq(format("%d %d %d", counts[0], counts[1], counts[2]), "220 81 393");
 }
 
-TEST(its_flags_change_in_the_same_order)
+TEST_EACH(its_flags_change_in_the_same_order, COUNT(engines))
 {
     static const char *const changes[][2] = {{"0x63b", "0"}, {"0x00e", "1"}, {"0x035", "0"}, {"0x035", "1"},
                                              {"0x00e", "0"}, {"0x1c9", "1"}, {"0x00b", "1"}, {"0x00b", "0"},
                                              {"0x00b", "1"}, {"0x00b", "0"}, {"0x00b", "1"}, {"0x00a", "1"},
                                              {"0x00a", "0"}, {"0x00b", "0"}};
-    const json_t *lines = traced_to_the_exit("watch flag[*] if new != old");
+    const json_t *lines = traced_to_the_exit(engines[index], "watch flag[*] if new != old");
     ck_assert_uint_eq(json_array_size(lines), COUNT(changes));
     for (size_t i = 0; i < COUNT(changes); i++) {
         const char *line = json_string_value(json_array_get(lines, i));
@@ -56,10 +58,10 @@ TEST(its_flags_change_in_the_same_order)
     ck_assert_int_eq(count_lines(lines, "at FX["), 2);
 }
 
-TEST_EACH(an_effect_answers_the_cutscene_in_48_frames, 2)
+TEST_EACH(an_effect_answers_the_cutscene_in_48_frames, 2 * COUNT(engines))
 {
-    open_real_state();
-    run("set dt = %d", 2 + index);
+    open_real_state(engines[index / 2]);
+    run("set dt = %d", 2 + index % 2);
     run("watch flag[0xa] if new != old");
     int64_t asked = json_get_number(run_to("watch", "continue"), "frame");
     const json_t *stop = run_to("watch", "continue");
@@ -67,9 +69,9 @@ TEST_EACH(an_effect_answers_the_cutscene_in_48_frames, 2)
     ck_assert_int_eq(json_get_number(stop, "frame") - asked, 48);
 }
 
-TEST(the_effect_that_sets_a_flag_is_named)
+TEST_EACH(the_effect_that_sets_a_flag_is_named, COUNT(engines))
 {
-    open_real_state();
+    open_real_state(engines[index]);
     run("watch flag[0xb] if new != old");
     for (int i = 0; i < 4; i++)
         ck_assert_str_eq(json_get_text(run_to("watch", "continue"), "record"), "P2[2]");
@@ -80,13 +82,13 @@ TEST(the_effect_that_sets_a_flag_is_named)
 
 TEST(check_finds_no_error)
 {
-    open_real_state();
+    open_real_state("game");
     assert_contains(run_text("check"), "0 errors");
 }
 
-TEST(nothing_that_the_state_holds_is_assumed)
+TEST_EACH(nothing_that_the_state_holds_is_assumed, COUNT(engines))
 {
-    open_real_state();
+    open_real_state(engines[index]);
     run("scene teien");
     run("spawn P2[2] --force");
     run_to("scene", "continue");

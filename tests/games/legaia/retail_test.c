@@ -230,7 +230,7 @@ static MadeAsset clips_in_memory(uint32_t pointer)
 
 TEST(a_real_state_in_teien_has_the_reported_figures)
 {
-    open_real_state();
+    open_real_state("stub");
     assert_contains(report(), "\n6 of 6 figures agree");
 
     MadeAsset man = {ASSET_MAN, field_scripts_of(program_scene(the_machine()->program, 0))};

@@ -2,7 +2,7 @@
 #include "base/lines.h"
 #include "games/legaia/state/nodes.h"
 #include "source/lexer.h"
-#include "support/test.h"
+#include "support/legaia_game.h"
 
 #define TARGET 0x80121000U
 #define LIST_HEAD 0x80123000U
@@ -113,12 +113,12 @@ static void add_writes(const json_t *reply, StringList *writes)
     }
 }
 
-static void check_scene(const json_t *vector)
+static void check_scene_on(const char *engine, const json_t *vector)
 {
     Buffer man = {0};
     Error error;
     parse_hex_bytes(json_get_text(vector, "man"), &man, &error);
-    run("open %s", write_file("case.man", buffer_bytes(&man)));
+    run("open %s --engine \"%s\"", write_file("case.man", buffer_bytes(&man)), engine);
     array_free(&man);
 
     StringList writes = {0};
@@ -139,6 +139,17 @@ static void check_scene(const json_t *vector)
         ck_assert_msg(starts_with(got, wanted), "%s: `%s`, not `%s`", name, got, wanted);
     }
     strings_free(&writes);
+}
+
+static void check_scene(const json_t *vector)
+{
+    check_scene_on("stub", vector);
+}
+
+static void check_scene_on_borrowed_code(const json_t *vector)
+{
+    check_scene_on(real_state_path(), vector);
+    ck_assert_str_eq(json_get_text(run("info engine"), "engine"), "game");
 }
 
 static int check_file(const char *name, int shard, int shards, void (*check)(const json_t *vector))
@@ -166,4 +177,9 @@ TEST(retail_snippets)
 TEST(scenes_that_the_games_engine_played)
 {
     ck_assert_int_eq(check_file("vectors/scenes.jsonl", 0, 1, check_scene), 190);
+}
+
+TEST_EACH(the_same_scenes_on_a_borrowed_engine, SHARDS)
+{
+    ck_assert_int_eq(check_file("vectors/scenes.jsonl", index, SHARDS, check_scene_on_borrowed_code), 190);
 }

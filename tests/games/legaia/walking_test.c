@@ -228,7 +228,7 @@ TEST(the_bag_is_given_to_and_taken_from)
 /* The first cutscene is over, and the second not yet due. */
 static void open_quiet_garden(void)
 {
-    open_real_state();
+    open_real_state("stub");
     run("set flag[0x1c9] = 1");
     run("set flag[0x332] = 1");
     run("scene teien");

@@ -1,10 +1,17 @@
 /* Puts an edited scene into the memory of a game in progress, and moves all that points into it. */
 #include "games/legaia/edit/editing.h"
+#include "games/legaia/engine/engine.h"
 #include "games/legaia/formats/clips.h"
 #include "games/legaia/formats/map.h"
 #include "games/legaia/state/nodes.h"
 
-enum { HOME_ALIGNMENT = 0x1000, MODEL_DATA_SIZE = 0x100 };
+enum { HOME_ALIGNMENT = 0x1000, MODEL_DATA_SIZE = 0x100, BOX_ROWS = 16 };
+
+/* Pointers into the scene that only the game's own code uses. */
+#define RAM_FIFTH_SECTION 0x80073EE0U
+#define RAM_PLACE_TITLE 0x801C6EA0U
+#define RAM_BOX_ROWS 0x801F3540U
+
 #define HEAP_END 0x801C0000U
 
 typedef struct {
@@ -91,9 +98,12 @@ static void move_host(const Carrying *carrying)
 
 static void move_pointers(const Carrying *carrying)
 {
-    static const uint32_t globals[] = {RAM_MAN, RAM_MENU, RAM_BOX_TEXT, RAM_SAVE_POINT};
+    static const uint32_t globals[] = {RAM_MAN,         RAM_MENU,        RAM_BOX_TEXT,     RAM_SAVE_POINT,
+                                       RAM_PLACE_TITLE, RAM_FOG_REGIONS, RAM_FIFTH_SECTION};
     for (size_t i = 0; i < COUNT(globals); i++)
         move_pointer(carrying, globals[i]);
+    for (uint32_t row = 0; row < BOX_ROWS; row++)
+        move_pointer(carrying, RAM_BOX_ROWS + 4 * row);
     for (uint32_t at = 0; at < SCENE_BLOCK_SIZE; at += 4)
         move_pointer(carrying, scene_block(carrying->f) + at);
     for (uint32_t i = 0; i < POOL_NODES; i++)
@@ -106,7 +116,18 @@ static bool overlaps(uint32_t start, uint32_t size, uint32_t other, uint32_t oth
     return start - other < other_size || other - start < size;
 }
 
-/* Whether the stub and the scripts use nothing there. The rest of the heap is only graphics and sound. */
+typedef struct {
+    uint32_t address, size;
+} Home;
+
+/* To the stub, most of the heap is only graphics and sound. The game's own code uses all but one buffer. */
+static Home spare_memory(const Field *f)
+{
+    return f->host->engine.runs ? (Home){peek32(f, RAM_LOAD_BUFFER), MAN_SIZE_LIMIT}
+                                : (Home){HOME_SCENE_CLIPS, HEAP_END - HOME_SCENE_CLIPS};
+}
+
+/* Whether that is spare, and the scripts use nothing there. */
 static bool is_unused(const Field *f, uint32_t start, uint32_t size)
 {
     bool used = overlaps(start, size, peek32(f, RAM_MAP), MAP_SIZE) ||
@@ -118,22 +139,20 @@ static bool is_unused(const Field *f, uint32_t start, uint32_t size)
     for (Node node = RAM_POOL; node < RAM_POOL + POOL_NODES * NODE_SIZE; node += NODE_SIZE)
         used |= overlaps(start, size, peek32(f, node + NODE_MODEL_STATE), MODEL_DATA_SIZE) ||
                 overlaps(start, size, peek32(f, node + NODE_CLIP_DATA), MODEL_DATA_SIZE);
-    return !used && start + size <= HEAP_END;
+    Home spare = spare_memory(f);
+    return !used && size <= spare.size && start - spare.address <= spare.size - size;
 }
-
-typedef struct {
-    uint32_t address, size;
-} Home;
 
 /* Moves a file that grows to `size` if it must, keeping clear of `other`. */
 static bool find_home(const Field *f, Home *home, size_t size, Home other, Error *error)
 {
+    Home spare = spare_memory(f);
     bool fits = size <= home->size;
     home->size = (uint32_t)size;
-    for (uint32_t next = HOME_SCENE_CLIPS; !fits; next += HOME_ALIGNMENT) {
+    for (uint32_t next = spare.address; !fits; next += HOME_ALIGNMENT) {
         fits = home->address && is_unused(f, home->address, home->size) &&
                !overlaps(home->address, home->size, other.address, other.size);
-        if (!fits && next >= HEAP_END)
+        if (!fits && next - spare.address >= spare.size)
             return fail(error, "the state's memory has no room for %zu bytes", size);
         if (!fits) home->address = next;
     }
@@ -198,6 +217,9 @@ bool field_carry_over(Machine *machine, const Relocation *relocation, Error *err
         field_enter_scene(f, relocation->scene);
     }
     if (f->host->phase == PHASE_LOAD) return true;
+    if (f->host->engine.runs && !engine_may_move_scripts(f))
+        return fail(error, "a fork that was made in the middle of the game's own code cannot take an edit; "
+                           "close it, or fork after a `tick`");
     if (!keeps_ids(relocation)) return fail(error, "the records of a game in progress must keep their ids");
 
     Carrying carrying = {

@@ -23,3 +23,15 @@ size_t clip_bank_size(Bytes bytes)
     }
     return count && end <= bytes.size ? end : 0;
 }
+
+void clip_bank_make_plain(Buffer *bank)
+{
+    buffer_add_le(bank, 4, THIRD_BANK - 1);
+    for (uint32_t i = 0; i < THIRD_BANK - 1; i++)
+        buffer_add_le(bank, 4, 4 * THIRD_BANK + i * CLIP_FRAME_SIZE);
+    for (uint32_t i = 0; i < THIRD_BANK - 1; i++) {
+        uint8_t *clip = buffer_extend(bank, CLIP_FRAME_SIZE);
+        store_le(clip + CLIP_POSES, 2, ASSUMED_POSES);
+        store_le(clip + CLIP_MARKER, 2, MARKER);
+    }
+}

@@ -10,6 +10,10 @@
 enum { CLIP_BONES = 0, CLIP_FLAGS = 1, CLIP_POSES = 2, CLIP_MARKER = 4, CLIP_DIVISOR = 6 };
 enum { CLIP_DIVIDES_RATE = 1 }; /* in its flags */
 
+/* The first clip that is in neither the party's bank nor the scene's; and the length of one that is unknown.
+ */
+enum { THIRD_BANK = 0x400, ASSUMED_POSES = 15 };
+
 static inline size_t clip_bank_count(Bytes bank)
 {
     return bytes_le(bank, 0, 4);
@@ -20,3 +24,6 @@ size_t clip_bank_offset(Bytes bank, int clip);
 
 /* The size of the bank that `bytes` start with, or 0 if they do not start with a whole one. */
 size_t clip_bank_size(Bytes bytes);
+
+/* Appends a bank in which every clip has the assumed length, and no bones. */
+void clip_bank_make_plain(Buffer *bank);

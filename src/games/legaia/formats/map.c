@@ -191,3 +191,28 @@ bool map_wall_ahead(Bytes map, MapPoint at, MapPoint way)
     }
     return false;
 }
+
+void map_make_flat(int objects, Buffer *map)
+{
+    enum { RECORD_LIMIT = UINT8_MAX + 1 };
+    uint32_t count = (uint32_t)MIN(objects, RECORD_LIMIT), end = TRIGGER_HEADER_SIZE;
+    map->count = 0;
+    uint8_t *bytes = buffer_extend(map, MAP_SIZE), *block = bytes + MAP_TRIGGERS;
+    for (size_t kind = 0; kind < TRIGGER_KINDS; kind++) {
+        uint32_t rows = kind == TRIGGER_RECORD ? count : 0;
+        store_le(block + 2 + 4 * kind, 4, rows << 16 | end);
+        end += rows * (uint32_t)sizeof(Trigger) + 2;
+    }
+    store_le(block, 2, end);
+
+    /* Each has a tile of its own, and a descriptor that moves it from there to the corner. */
+    for (size_t i = 0; i < count; i++) {
+        Trigger row = {i % MAP_TILES, (uint8_t)(i / MAP_TILES), .record = (uint8_t)i};
+        uint8_t *descriptor = bytes + (i + 1) * DESCRIPTOR_SIZE;
+        store_le(descriptor + DESCRIPTOR_X, 2, (uint32_t) - (TILE * row.x + TILE / 2));
+        store_le(descriptor + DESCRIPTOR_Z, 2, TILE * row.z + TILE / 2);
+        store_le(descriptor + DESCRIPTOR_FLAGS, 2, DESCRIPTOR_PLACED);
+        store_le(bytes + MAP_CELLS + 2 * i, 2, (uint32_t)i + 1);
+        memcpy(block + rows_offset((Bytes){block, end}, TRIGGER_RECORD) + i * sizeof row, &row, sizeof row);
+    }
+}

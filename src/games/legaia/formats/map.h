@@ -34,6 +34,9 @@ bool block_has_extra_triggers(const Archive *archive, const Block *block);
 /* Appends MAP_SIZE bytes, zero where the block has no such file. False if it has no map. */
 bool block_read_map(const Archive *archive, const Block *block, Buffer *map);
 
+/* Makes `map` one with no walls or triggers, and an object at (0,0) for each of the first records. */
+void map_make_flat(int objects, Buffer *map);
+
 bool triggers_valid(Bytes block);
 
 /* Row `index` of a kind, counting through both blocks in the order that the game searches them. */

@@ -12,13 +12,16 @@ typedef uint32_t Node;
 #define RAM_SIZE              0x200000U
 #define SCRATCHPAD_START      0x1F800000U
 #define SCRATCHPAD_SIZE       0x400U
+#define SCRATCHPAD_OFFSET     RAM_SIZE    /* in a machine's block */
 
 #define RAM_FLOOR_HEIGHTS     0x1F80035CU /* 16, each the negative of the scene file's */
 #define RAM_DT                0x1F800393U /* frames in a tick */
 #define RAM_GLOBAL_FLAGS      0x1F800394U
+#define RAM_VIEW_WINDOW       0x1F8003E8U /* four edges, in tiles from the camera */
 #define RAM_MAP               0x1F8003ECU /* pointer */
 #define RAM_SCENE_REQUESTED   0x8007050CU /* 8 characters, in lower case */
 #define RAM_TIMER_COUNTED     0x80073ED4U /* the play time up to which the countdown has counted */
+#define RAM_FOG_REGIONS       0x80073ED8U /* pointer */
 #define RAM_ARRIVAL_X         0x80073EF4U
 #define RAM_ARRIVAL_Z         0x80073EF8U
 #define RAM_ARRIVAL_HEADING   0x80073EFCU
@@ -41,13 +44,16 @@ typedef uint32_t Node;
 #define RAM_MODEL_BASE        0x8007B6F8U
 #define RAM_MUSIC_STATE       0x8007B750U
 #define RAM_PARTY_CLIPS       0x8007B75CU /* pointer */
+#define RAM_PARTY_MODEL_BASE  0x8007B824U
 #define RAM_MODE              0x8007B83CU
 #define RAM_EXTRA_CLIPS       0x8007B840U /* pointer */
 #define RAM_PAD_HELD          0x8007B850U
+#define RAM_LOAD_BUFFER       0x8007B85CU /* pointer, to MAN_SIZE_LIMIT bytes that only the drive fills */
 #define RAM_DEVELOPER         0x8007B868U
 #define RAM_PAD_PRESSED       0x8007B874U
 #define RAM_SCENE_CLIPS       0x8007B888U /* pointer */
 #define RAM_MAN               0x8007B898U /* pointer */
+#define RAM_SHOWN_LEADER      0x8007B8A2U /* whose model the player has */
 #define RAM_PRESCRIPT         0x8007B8D0U /* pointer */
 #define RAM_REGIONS           0x8007B8F4U
 #define RAM_FIELD_LEADER      0x8007B8F8U
@@ -73,6 +79,7 @@ typedef uint32_t Node;
 #define RAM_FREE_STACK        0x8007C370U
 #define RAM_POOL              0x8007C5ACU
 #define RAM_SAVE_BLOCK        0x80084140U /* what a memory card holds */
+#define RAM_WINNINGS          0x80084440U /* of the last minigame */
 #define RAM_SCENE_NUMBER      0x80084540U
 #define RAM_SCENE_NAME        0x80084548U
 #define RAM_PLAY_TIME         0x80084570U
@@ -99,6 +106,7 @@ typedef uint32_t Node;
 #define RAM_CAMERA_SHOT       0x801C6EAAU
 #define RAM_EFFECT_SWITCH     0x801F22F4U
 #define RAM_BOX               0x801F2734U
+#define RAM_BOX_END           0x801F2760U /* of its state, and of how far it has typed and scrolled */
 #define RAM_PAD_DIRECTIONS    0x801F28D0U
 #define RAM_BOX_TEXT          0x801F3538U /* pointer */
 
@@ -132,6 +140,7 @@ typedef uint32_t Node;
 #define TICK_LIGHT            0x801E4470U
 #define TICK_MIRROR           0x801E5154U
 #define TICK_DISPLAY          0x801E76D4U
+#define TICK_MENU             0x801F159CU
 #define TICK_SPRITE           0x801F7A9CU
 #define TICK_IRIS             0x801F811CU
 #define TICK_PANEL            0x801F849CU
@@ -169,10 +178,10 @@ enum { LOOP_FOR_EVER = 0x4000 };
 enum {
     CFLAG_NO_CONTACT = 1 << 0, CFLAG_UNSEEN = 1 << 1, CFLAG_DEAD = 1 << 3,
     CFLAG_ENGAGED = 1 << 8, CFLAG_ON_FLOOR = 1 << 9,
-    CFLAG_BUSY = 1 << 10, CFLAG_MORPHING = 1 << 12, CFLAG_SLOW_FLOOR = 1 << 13,
+    CFLAG_BUSY = 1 << 10, CFLAG_OWNS_MODEL = 1 << 11, CFLAG_MORPHING = 1 << 12, CFLAG_SLOW_FLOOR = 1 << 13,
     CFLAG_PERSON = 1 << 17, CFLAG_LOCKED = 1 << 19,
-    CFLAG_KEEP_HEADING = 1 << 22, CFLAG_PARTY_BANK = 1 << 24, CFLAG_SEEN_DEAD = 1 << 25,
-    CFLAG_FIXED_HEIGHT = 1 << 29, CFLAG_EXAMINED = 1 << 30,
+    CFLAG_KEEP_HEADING = 1 << 22, CFLAG_OFF_FLOOR = 1 << 23, CFLAG_PARTY_BANK = 1 << 24, CFLAG_SEEN_DEAD = 1 << 25,
+    CFLAG_HAS_MODEL = 1 << 27, CFLAG_FIXED_HEIGHT = 1 << 29, CFLAG_EXAMINED = 1 << 30,
 };
 
 enum {
@@ -220,6 +229,7 @@ enum {
 enum { MUSIC_SWAPPING = 1, MUSIC_SILENT = 2, MUSIC_BIT2 = 4, MUSIC_SWAPPED = 8, MUSIC_COMMITTED = 16 };
 enum { FORCE_REBIND = -2, MENU_CLOSED = 1, LAST_MOVIE = 8 };
 enum { MODE_LOAD = 2, MODE_FIELD = 3, MODE_BATTLE = 20, MODE_MENU = 22, MODE_MINIGAME = 24, MODE_MOVIE = 26 };
+enum { YIELD = 0x21, PREFIXED_YIELD = 0xA1 };
 enum { RUNNER_CODE, RUNNER_WANTS_BOX, RUNNER_IN_BOX };
 enum { ARRIVAL_PAD_HOLD = 40, JUST_TELEPORTED = -1000, PLAYER_STANDING = 2 };
 enum { SPEED_ON_WORLD_MAP = 5, SPEED_WALKING = 8, SPEED_RUNNING = 12, LEDGE_HOP = 96 };

@@ -2,6 +2,7 @@
 #include "games/legaia/load/loader.h"
 
 #include "embedded.h"
+#include "games/legaia/engine/engine.h"
 #include "games/legaia/formats/chd.h"
 #include "games/legaia/formats/ppf.h"
 #include "games/legaia/source/assemble.h"
@@ -40,6 +41,7 @@ static bool start_machine(Loading *loading, FieldProgram *program)
     bool ok = legaia_named_scene(loading, base, &scene);
     if (ok && options->bare && scene == NOWHERE) ok = fail(loading->error, "--bare needs a scene");
     if (ok) loading->opened->machine = field_new_machine(base, options->bare);
+    ok = ok && legaia_borrow_engine(loading, as_field(loading->opened->machine));
     if (ok && scene != NOWHERE) {
         field_enter_scene(as_field(loading->opened->machine), scene);
         note_damage(base, scene, &loading->opened->notes);
@@ -72,7 +74,11 @@ static bool open_game(Loading *loading)
     SCOPED_BY(player_game_free) PlayerGame game = {0};
     FieldProgram *program =
         player_game_read(loading, &game) ? legaia_open_scripts(loading, game.file.path) : NULL;
-    return game.file.path ? start_player_game(loading, program, &game) : start_machine(loading, program);
+    if (!(game.file.path ? start_player_game(loading, program, &game) : start_machine(loading, program)))
+        return false;
+    if (!loading->options->only_reads)
+        engine_add_stand_ins(as_field(loading->opened->machine), &loading->opened->notes);
+    return true;
 }
 
 static bool assemble(Loading *loading, Buffer *bytes)

@@ -45,5 +45,8 @@ typedef struct {
 bool player_game_read(Loading *loading, PlayerGame *game);
 void player_game_free(PlayerGame *game);
 
+/* Gives a new machine the code of the state that --engine names, if it names one. */
+bool legaia_borrow_engine(const Loading *loading, Field *f);
+
 /* Puts it in a new machine, and says in the notes where that stands. */
 bool player_game_start(Loading *loading, PlayerGame *game, Field *f);

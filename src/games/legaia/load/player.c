@@ -1,4 +1,5 @@
 /* The player's game: a memory card or a save state, named by its option or as the file. */
+#include "games/legaia/engine/engine.h"
 #include "games/legaia/load/loader.h"
 #include "games/legaia/progress/resume.h"
 #include "games/legaia/progress/saves.h"
@@ -196,15 +197,58 @@ static void start_from_state(const PsxState *state, Field *f, Text *notes)
     compare_with_scripts(f, scene.chars, notes);
 }
 
+/* The game's own code, unless the user has asked for the stub or the state cannot be run on it. */
+static bool choose_engine(const Loading *loading, const PsxState *state, Field *f, bool loads_scene)
+{
+    const char *asked = loading->options->engine, *obstacle = engine_absence(state->ram, state->scratchpad);
+    if (!obstacle && !loads_scene && (f->host->world.scene == NOWHERE || resume_is_between_scenes(f)))
+        obstacle = "the state was saved between two scenes, and the game needs its drive to go on";
+    if (obstacle && asked && same(asked, "game")) return fail(loading->error, "--engine game: %s", obstacle);
+    bool wants_stub = asked && same(asked, "stub");
+    engine_choose(f, !obstacle && !wants_stub,
+                  wants_stub ? "you asked for it"
+                  : obstacle ? obstacle
+                             : "the state holds it");
+    return true;
+}
+
+bool legaia_borrow_engine(const Loading *loading, Field *f)
+{
+    const char *path = loading->options->engine;
+    if (!path || same(path, "stub")) return true;
+    if (same(path, "game"))
+        return fail(loading->error,
+                    "--engine game needs a save state; to borrow one's code, say --engine STATE");
+    if (f->machine.bare) return fail(loading->error, "--bare has no engine around it");
+
+    SCOPED_BY(player_game_free) PlayerGame lender = {0};
+    if (!loading_read(loading, &lender.file, path))
+        return fail_at(loading->error, "--engine takes stub, game or a state");
+    if (!read_state(&lender, file_bytes(&lender.file), loading->error))
+        return fail_in_file(loading->error, path);
+    const char *obstacle = engine_absence(lender.state.ram, lender.state.scratchpad);
+    if (obstacle) return fail(loading->error, "%s: %s", path, obstacle);
+    SCOPED char *why = copy_formatted("it is borrowed from %s", path_name(path));
+    engine_borrow(f, lender.state.ram, lender.state.scratchpad);
+    engine_choose(f, true, why);
+    return true;
+}
+
 bool player_game_start(Loading *loading, PlayerGame *game, Field *f)
 {
     int scene = NOWHERE;
     if (!game->state.ram.size)
-        return legaia_named_scene(loading, f->machine.program, &scene) &&
+        return legaia_named_scene(loading, f->machine.program, &scene) && legaia_borrow_engine(loading, f) &&
                start_from_card(loading, game, f, scene);
 
+    const char *engine = loading->options->engine;
+    if (engine && !same(engine, "stub") && !same(engine, "game"))
+        return fail(loading->error, "with a state open, --engine takes stub or game; `%s` is neither",
+                    engine);
     start_from_state(&game->state, f, &loading->opened->notes);
-    if (!legaia_named_scene(loading, f->machine.program, &scene)) return false;
+    if (!legaia_named_scene(loading, f->machine.program, &scene) ||
+        !choose_engine(loading, &game->state, f, scene != NOWHERE))
+        return false;
     if (scene == NOWHERE) {
         resume_restart(f, &loading->opened->notes);
         return true;

@@ -3,7 +3,6 @@
 #include "games/legaia/turn/ambient.h"
 #include "games/legaia/world/services.h"
 
-#define RAM_PARTY_MODEL_BASE 0x8007B824U
 #define RAM_TWIST_ROWS 0x8007BE60U
 
 enum { DRAW_ANIMATED = 1, DRAW_STILL = 5 };

@@ -2,7 +2,6 @@
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/world/services.h"
 
-#define RAM_VIEW_WINDOW 0x1F8003E8U
 #define RAM_CAMERA_FOCUS 0x8007B628U
 #define RAM_VIEW_EDGES 0x801F2778U /* x0, x1, z0, z1 */
 #define RAM_CAMERA_RISE 0x8007BCACU

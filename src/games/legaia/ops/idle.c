@@ -146,7 +146,8 @@ static bool is_blocked(const Field *f, Node c, int32_t direction, int32_t aside)
                  peek_s16(f, player(f) + NODE_X),
             dz = peek_s16(f, c + NODE_Z) + PROBE_AHEAD * compass_z(direction) -
                  peek_s16(f, player(f) + NODE_Z);
-    return reach && !(flags & CFLAG_NO_CONTACT) && abs(dx) < reach + (compass_x(direction) ? 0 : aside) &&
+    return reach && !(flags & CFLAG_NO_CONTACT) && !node_is_out_of_view(f, c) &&
+           abs(dx) < reach + (compass_x(direction) ? 0 : aside) &&
            abs(dz) < reach + (compass_z(direction) ? 0 : aside);
 }
 
@@ -191,9 +192,13 @@ static Outcome op_idle_turn_slowly(Field *f, const Op *op, Node c)
 {
     int32_t goal = (op->args[0] & 7) * COMPASS_STEP, frames = op->args[1],
             elapsed = (int32_t)peek8(f, c + NODE_IDLE_CURSOR_HIGH) << 8 | cursor(f, c);
-    if (elapsed == 0)
-        ramp_start(f, (Ramp){c, c + NODE_HEADING, RAMP_HALF,
-                             goal - signed_arc(f, c, goal, op->args[0] & 0x80), goal, frames});
+    if (elapsed == 0) {
+        uint32_t from = (uint32_t)peek_s16(f, c + NODE_HEADING);
+        bool down = op->args[0] & 0x80;
+        if (down ? from < (uint32_t)goal : from > (uint32_t)goal)
+            increase16(f, c + NODE_HEADING, down ? FULL_TURN : -FULL_TURN);
+        ramp_start(f, (Ramp){c, c + NODE_HEADING, RAMP_HALF, peek_s16(f, c + NODE_HEADING), goal, frames});
+    }
     bool over = elapsed >= frames;
     elapsed = over ? 0 : elapsed + frames_per_tick(f);
     write8(f, c + NODE_IDLE_CURSOR, elapsed);

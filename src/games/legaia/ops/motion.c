@@ -4,11 +4,6 @@
 
 enum { PRESENT_HEIGHT = 9999 };
 
-static uint32_t compass_heading(Field *f, int32_t direction)
-{
-    return read16(f, RAM_COMPASS + 2 * (uint32_t)(direction & 15));
-}
-
 static void put_on_tile(Field *f, Node c, int32_t x, int32_t z)
 {
     if (c == player(f)) {

@@ -4,7 +4,6 @@
 #include "games/legaia/world/services.h"
 
 /* clang-format off */
-#define RAM_FOG_REGIONS   0x80073ED8U
 #define RAM_FOG_COUNT     0x80073EDCU
 #define RAM_BACKDROP      0x8007B634U /* blue, green, red */
 #define RAM_LIGHT         0x8007B780U

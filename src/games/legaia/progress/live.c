@@ -1,22 +1,13 @@
 /* Following Legend of Legaia in an emulator. The game's dispatcher takes a script's base, the pc and the
  * running context, and returns the next pc, which its caller then stores in the context. */
 #include "games/legaia/formats/map.h"
+#include "games/legaia/isa/code_map.h"
 #include "games/legaia/ops/ops.h"
 #include "games/legaia/progress/mips.h"
 #include "games/legaia/progress/resume.h"
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/dispatch.h"
 #include "games/legaia/turn/runner.h"
-
-/* clang-format off */
-#define CODE_GAME_LOOP       0x80016444U
-#define CODE_FLAG_SET        0x8003CE08U
-#define CODE_FLAG_CLEAR      0x8003CE34U
-#define CODE_DISPATCHER      0x801DE840U
-#define CODE_CALL_FLAG_SET   0x801E3590U
-#define CODE_CALL_FLAG_CLEAR 0x801E35B8U
-#define CODE_DISPATCHER_EXIT 0x801E3628U
-/* clang-format on */
 
 #define FROM_TO(first, end)                                                                                  \
     {                                                                                                        \

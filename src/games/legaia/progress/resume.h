@@ -39,6 +39,10 @@ int resume_locate(Field *f);
  * runs on. Each assumption goes to the call log, and as a line to `notes`. */
 void resume_restart(Field *f, Text *notes);
 
+/* Its part for the text box. `notes` may be null. */
+void resume_box(Field *f, Text *notes);
+bool resume_is_between_scenes(const Field *f);
+
 /* Marks the scratchpad as unknown. It comes before resume_restart. */
 void resume_without_scratchpad(Field *f);
 

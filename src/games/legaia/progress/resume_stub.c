@@ -21,9 +21,11 @@ static void assume(Field *f, Node node, const char *what, const char *assumption
 }
 
 /* The game's pager has states of its own, and the stub's box knows only the runner's side of them. */
-static void restart_box(Field *f, Text *notes)
+void resume_box(Field *f, Text *notes)
 {
+    enum { BOX_CLOSING = 9 };
     Node speaker = box_speaker(f);
+    if (peek32(f, RAM_BOX) == BOX_CLOSING) write32(f, RAM_BOX, 0);
     if (speaker && !box_has_closed(f)) {
         write32(f, RAM_BOX_TEXT, node_due_address(f, speaker));
         if (box_is_free(f)) write32(f, RAM_BOX, peek32(f, RAM_BOX) + 1);
@@ -55,7 +57,7 @@ static void restart_engine_work(Field *f, Text *notes)
     if (contexts.count == 0) return;
     for (size_t i = 0; i < contexts.count; i++)
         keep_awaited_gflag(f, contexts.items[i], notes);
-    restart_box(f, notes);
+    resume_box(f, notes);
 }
 
 static void restart_load(Field *f, Text *notes)
@@ -65,15 +67,29 @@ static void restart_load(Field *f, Text *notes)
     host_request(f, REQUEST_SCENE);
 }
 
+bool resume_is_between_scenes(const Field *f)
+{
+    bool half_loaded = peek16(f, scene_block(f) + SCENE_LOADING) && !node_with_tick(f, TICK_SYSTEM);
+    return half_loaded || peek16(f, RAM_MODE) == MODE_LOAD ||
+           peek32(f, RAM_GLOBAL_FLAGS) & GFLAG_SCENE_CHANGE;
+}
+
+static void log_open_page(Field *f)
+{
+    f->machine.site = node_site(f, box_speaker(f), BY_HOST);
+    box_log_page(f);
+}
+
 void resume_restart(Field *f, Text *notes)
 {
     f->host->unsettled = true;
     if (f->host->phase == PHASE_NO_SCENE) return;
-    bool half_loaded = peek16(f, scene_block(f) + SCENE_LOADING) && !node_with_tick(f, TICK_SYSTEM);
-    if (half_loaded || peek16(f, RAM_MODE) == MODE_LOAD || peek32(f, RAM_GLOBAL_FLAGS) & GFLAG_SCENE_CHANGE)
+    if (resume_is_between_scenes(f))
         restart_load(f, notes);
-    else
+    else if (!f->host->engine.runs)
         restart_engine_work(f, notes);
+    else if (box_speaker(f) && !box_has_closed(f))
+        log_open_page(f);
     f->machine.site = site_of_nobody(BY_HOST, f->host->world.scene);
 }
 

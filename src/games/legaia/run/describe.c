@@ -112,6 +112,7 @@ static void describe_flag_wait(const Field *f, const Op *op, Node target, Contex
 static const char *other_wait(const Field *f, const Op *op)
 {
     if (op->form->flow == FLOW_WAIT) return op->form->effects.words;
+    if (op->form->flow == FLOW_INVALID) return "nothing: the instruction is invalid";
     if (op->advance[OUTCOME_JUMP] || (op->form->flow != FLOW_JUMP && op->form->flow != FLOW_BRANCH))
         return "its next turn";
     if (f->host->world.request != REQUEST_NONE) return "the scene to end";
@@ -149,7 +150,8 @@ static void describe_wait(const Field *f, Node node, Context *context, Text *tex
         describe_flag_wait(f, &op, target, context, text);
     } else {
         text_add(text, other_wait(f, &op));
-        context->is_hopeless = op.form->flow == FLOW_JUMP && !op.advance[OUTCOME_JUMP];
+        context->is_hopeless =
+            op.form->flow == FLOW_INVALID || (op.form->flow == FLOW_JUMP && !op.advance[OUTCOME_JUMP]);
     }
 }
 
@@ -168,7 +170,8 @@ static void describe_lost_lock(const Field *f, Text *text)
         [LEAK_DIED] = "a script died holding it, by the instruction at ",
         [LEAK_DISENGAGED] = "a script was stopped while it held it, by the instruction at ",
         [LEAK_RESPAWNED] = "a script was reset while it held it, by the instruction at ",
-        [LEAK_BATTLE] = "the game lost count of it, as a battle began while a script stood at ",
+        [LEAK_RETURN] =
+            "the game lost count of it, as a battle, minigame or movie began while a script stood at ",
     };
     text_printf(text, "the lock to end, which it never will: %s", causes[f->host->leak.kind]);
     add_place(f, f->host->leak.site.at, text);

@@ -1,3 +1,4 @@
+#include "games/legaia/engine/engine.h"
 #include "games/legaia/run/describe.h"
 #include "games/legaia/run/scheduler.h"
 #include "games/legaia/state/host.h"
@@ -14,6 +15,12 @@ Machine *field_new_machine(Program *program, bool bare)
     dispatch_init(f);
     if (!bare) new_game(f);
     return machine;
+}
+
+static void free_machine(Machine *machine)
+{
+    rest_reset(machine);
+    engine_free(as_field(machine));
 }
 
 static bool translate(const Machine *machine, uint32_t address, uint32_t size, uint32_t *offset)
@@ -44,7 +51,7 @@ static bool record_address(const Machine *machine, int scene, int record, uint32
 
 const MachineType stub_machines = {
     .create = field_new_machine,
-    .free = rest_reset,
+    .free = free_machine,
     .run = field_run,
     .begin_open_run = rest_reset,
     .next_site = field_next_site,

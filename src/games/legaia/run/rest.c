@@ -17,6 +17,9 @@ enum { FINGERPRINT_LIMIT = 1 << 20 };
 /* Longer than any one wait of an effect. */
 enum { QUIET_FRAMES = 2 * 60 * 60 };
 
+/* The game's own code has clocks that nobody has listed, so a repeat proves nothing until it has lasted. */
+enum { ENGINE_QUIET_FRAMES = 5 * 60 };
+
 /* For fewer ticks than this in a row, being free is of no use to the player. */
 enum { TICKS_AT_EASE = 3 };
 
@@ -61,16 +64,20 @@ static uint64_t hash_story(const Field *f, const NodeList *contexts)
     static const uint32_t ranges[][2] = {
         {RAM_GLOBAL_FLAGS, RAM_GLOBAL_FLAGS + 4},
         {RAM_ARRIVAL_X, RAM_COMPASS},
-        {RAM_MENU, RAM_PLAYER_CLIP + 4},
+        {RAM_MENU, RAM_MENU + 4},
         {RAM_PARTY_SIZE, RAM_TIMER_FLAGS + 4},
         {RAM_CHARACTERS, RAM_BAG + 2 * BAG_SLOTS},
         {RAM_VARS, RAM_IDLE_CLIPS},
         {RAM_EFFECT_SWITCH, RAM_EFFECT_SWITCH + 4},
-        {RAM_BOX, RAM_BOX + 4},
+        {RAM_BOX, RAM_BOX_END},
     };
     uint64_t hash = bytes_hash((Bytes){(const uint8_t *)&f->host->world, sizeof f->host->world}, 0);
     for (size_t i = 0; i < COUNT(ranges); i++)
         hash = hash_range(f, ranges[i][0], ranges[i][1], hash);
+    if (f->host->engine.runs) /* which keeps its count of frames, and its camera, among the rest */
+        hash = hash_range(f, RAM_TELEPORT_FRAMES, RAM_PAD_HOLD + 4, hash);
+    else
+        hash = hash_range(f, RAM_MENU, RAM_PLAYER_CLIP + 4, hash);
     hash = hash_range(f, scene_block(f) + SCENE_CHOICE, scene_block(f) + SCENE_BLOCK_SIZE, hash);
     for (size_t i = 0; i < contexts->count; i++)
         hash = hash_context(f, contexts->items[i], hash);
@@ -118,7 +125,9 @@ static void add_effect(Situation *survey, Node effect)
 {
     Field *f = survey->f;
     if (node_is_dead(f, effect) || !signals(f, effect_slice(f, effect).record)) return;
-    add_part(survey, effect, hash_range(f, effect + EFFECT_RECORD, effect + NODE_SCRIPT, survey->story));
+    uint64_t stage = hash_range(f, effect + EFFECT_LOOP_A, effect + NODE_SCRIPT, survey->story);
+    stage = hash_number(peek16(f, effect + EFFECT_PC) << 16 | peek16(f, effect + EFFECT_TIMER), stage);
+    add_part(survey, effect, hash_number(peek32(f, effect + EFFECT_RECORD), stage));
 }
 
 static void add_actor(Situation *survey, Node actor, uint64_t since)
@@ -159,6 +168,7 @@ static uint64_t at_rest_since(Field *f, bool *exactly)
     if (f->watchdog.last_draw >= since) survey.whole = hash_number(f->watchdog.last_draw, survey.whole);
     if (survey.whole != story) since = recall(f, survey.whole);
 
+    if (f->host->engine.runs && watchdog_now(f) - f->watchdog.last_news < ENGINE_QUIET_FRAMES) return 0;
     *exactly = since;
     return since || watchdog_now(f) - f->watchdog.last_news < QUIET_FRAMES ? since
                                                                            : f->watchdog.last_news + 1;

@@ -1,4 +1,5 @@
 /* A new game, scene loads, and what happens between two ticks. */
+#include "games/legaia/engine/engine.h"
 #include "games/legaia/formats/map.h"
 #include "games/legaia/isa/tables.h"
 #include "games/legaia/progress/resume.h"
@@ -112,6 +113,7 @@ static void forget_last_scene(Field *f)
 static void enter_field(Field *f)
 {
     write_bits(f, RAM_GLOBAL_FLAGS, 4, MODE_FLAGS, FIELD_MODE_FLAGS);
+    put_gflags(f, GFLAG_CAMERA_RELATIVE | GFLAG_CAMERA_DELTA, false);
     write16(f, RAM_MODE, MODE_FIELD);
     write32(f, RAM_PLAYER_CLIP_BANK, 0);
     flag_put(f, FLAG_LOADED, true);
@@ -119,18 +121,22 @@ static void enter_field(Field *f)
     crawl_set_geometry(f, 0, 0, 0);
 }
 
-static void install_scene(Field *f, const Scene *scene, const FieldScene *details)
+void scene_begin_load(Field *f, const Scene *scene, const char *assumption)
 {
-    if (f->host->unsettled) resume_settle(f);
     f->host->leak = (Leak){0};
-    install_files(f, details);
-    HOST_CALL(f, "scene_load", "name:text", .text = scene->name,
-              .assumption =
-                  f->host->has_map || scene->loose ? NULL : "with no map, the ground is flat and empty");
+    HOST_CALL(f, "scene_load", "name:text", .text = scene->name, .assumption = assumption);
     forget_last_scene(f);
     install_name(f, RAM_SCENE_REQUESTED, scene->name);
     install_name(f, RAM_SCENE_NAME, scene->name);
     if (scene->number != NOWHERE) write32(f, RAM_SCENE_NUMBER, scene->number);
+}
+
+static void install_scene(Field *f, const Scene *scene, const FieldScene *details)
+{
+    if (f->host->unsettled) resume_settle(f);
+    install_files(f, details);
+    scene_begin_load(f, scene,
+                     f->host->has_map || scene->loose ? NULL : "with no map, the ground is flat and empty");
     write_bytes(f, HOME_CODE, bytes_slice(field_scripts_of(scene), 0, MAN_SIZE_LIMIT));
     write32(f, RAM_MAN, scene->loose ? 0 : HOME_CODE);
     write8(f, RAM_WORLD_MAP, (bytes_le(details->man.bytes, 0, 2) & MAN_WORLD_MAP) != 0);
@@ -225,29 +231,31 @@ void scene_load_unit(Field *f)
 
 void scene_load_until_script(Field *f)
 {
-    while (f->host->phase >= PHASE_LOAD && f->host->phase < PHASE_BETWEEN_TICKS && !slice_top(f))
+    if (f->host->engine.runs && f->host->phase == PHASE_LOAD) engine_load_until_script(f);
+    while (!f->host->engine.runs && f->host->phase >= PHASE_LOAD && f->host->phase < PHASE_BETWEEN_TICKS &&
+           !slice_top(f))
         scene_load_unit(f);
 }
 
-void scene_return(Field *f, bool keeps_engagements)
+void scene_note_return(Field *f)
 {
-    Node system = node_with_tick(f, TICK_SYSTEM);
-    uint32_t total = scene_block(f) + SCENE_ENGAGEMENTS;
+    NodeList contexts = nodes_list_contexts(f);
+    array_each (node, &contexts)
+        if (peek16(f, *node + NODE_ENGAGEMENTS) && node_id(f, *node) != ID_SYSTEM)
+            f->host->leak = (Leak){LEAK_RETURN, *node, node_site(f, *node, BY_SCRIPT)};
+    f->host->world.request = REQUEST_NONE;
+}
+
+void scene_return(Field *f)
+{
+    scene_note_return(f);
     enter_field(f);
-    increase16(f, total, -(int32_t)peek16(f, system + NODE_ENGAGEMENTS));
-    node_kill(f, system);
+    node_kill(f, node_with_tick(f, TICK_SYSTEM));
     static const uint32_t ended[] = {TICK_CAMERA_GLIDE, TICK_FADE, TICK_FADE_IN, TICK_MORPH_MODEL};
     for (size_t i = 0; i < COUNT(ended); i++)
         services_retire(f, ended[i]);
     write32(f, RAM_FADE, 0);
-
-    NodeList contexts = nodes_list_contexts(f);
-    for (size_t i = 0; i < contexts.count && !keeps_engagements; i++)
-        if (peek16(f, contexts.items[i] + NODE_ENGAGEMENTS))
-            f->host->leak =
-                (Leak){LEAK_BATTLE, contexts.items[i], node_site(f, contexts.items[i], BY_SCRIPT)};
-    if (!keeps_engagements) write16(f, total, 0);
-    f->host->world.request = REQUEST_NONE;
+    write16(f, scene_block(f) + SCENE_ENGAGEMENTS, 0);
     f->host->phase = PHASE_LOAD_SYSTEM;
 }
 
@@ -273,8 +281,8 @@ bool scene_transition(Field *f)
     switch (f->host->world.request) {
     case REQUEST_NONE: return false;
     case REQUEST_SCENE: change_scene(f); break;
-    case REQUEST_MINIGAME: minigame_play(f); break;
-    case REQUEST_RETURN: scene_return(f, true); break;
+    case REQUEST_MINIGAME:
+    case REQUEST_RETURN: interlude_play(f); break;
     case REQUEST_TITLE:
         f->machine.site = f->host->request_site;
         machine_stop(&f->machine, STOP_END, "the game is over, and leaves for the title screen");

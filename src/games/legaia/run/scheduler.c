@@ -1,6 +1,7 @@
 /* The game loop, cut into units so that it can stop anywhere. A tick is the player, the text box and the
  * ramps, which head the system list; then the rest of that list, the effects and the actors. */
 #include "games/legaia/run/scheduler.h"
+#include "games/legaia/engine/engine.h"
 #include "games/legaia/progress/resume.h"
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
@@ -57,7 +58,7 @@ static void move_actor(Field *f, Node node)
 static void actor_tick(Field *f, Node node)
 {
     f->machine.site = node_upkeep_site(f, node);
-    if (peek_s16(f, node + NODE_CLIP) >= 0) floor_tick(f, node);
+    if (peek_s16(f, node + NODE_CLIP) >= 0 && !node_is_out_of_view(f, node)) floor_tick(f, node);
     if (gflags(f, GFLAG_FREEZE_ACTORS)) return;
 
     /* Nothing in the game would engage pasted bytes, so they get a turn in every tick. */
@@ -106,7 +107,13 @@ static void tick_next_node(Field *f)
     }
 }
 
-static void end_tick(Field *f)
+void schedule_after_box(Field *f)
+{
+    ramps_tick(f);
+    begin_list(f, 0);
+}
+
+void schedule_end_tick(Field *f)
 {
     f->machine.clock.frame += (uint64_t)MAX(frames_per_tick(f), 1);
     f->host->phase = PHASE_BETWEEN_TICKS;
@@ -137,8 +144,7 @@ static bool host_unit(Field *f)
     case PHASE_BOX:
         if (!box_may_go_on(f)) return false;
         box_tick(f);
-        ramps_tick(f);
-        begin_list(f, 0);
+        schedule_after_box(f);
         break;
     case PHASE_NEXT_NODE: tick_next_node(f); break;
     case PHASE_SYSTEM_DONE:
@@ -147,7 +153,7 @@ static bool host_unit(Field *f)
         break;
     case PHASE_ACTOR_MOTION: move_actor(f, host->node); break;
     case PHASE_ACTOR_CLIP: end_actor(f, host->node); break;
-    case PHASE_TICK_END: end_tick(f); break;
+    case PHASE_TICK_END: schedule_end_tick(f); break;
     default: scene_load_unit(f);
     }
     return true;
@@ -156,7 +162,9 @@ static bool host_unit(Field *f)
 void field_run(Machine *machine)
 {
     Field *f = as_field(machine);
-    for (uint64_t began = machine->clock.moment;;) {
+    const uint64_t began = machine->clock.moment;
+    if (f->host->engine.runs) engine_run(f, began);
+    while (!f->host->engine.runs) {
         Slice *slice = slice_top(f);
         if (slice && slice->result == SLICE_GOING) {
             if (!(slice_is_script(slice) ? dispatch_slice : ambient_slice)(f, slice, began)) return;
@@ -182,6 +190,10 @@ bool field_next_site(const Machine *machine, Site *site)
     const Slice *slice = slice_top(f);
     bool going = slice && slice->result == SLICE_GOING;
     *site = going ? slice_site(f, slice) : site_of_nobody(BY_HOST, f->host->world.scene);
+    if (f->host->engine.runs && !engine_is_at_instruction(f)) {
+        if (f->host->engine.depth && f->host->phase > PHASE_LOAD) *site = engine_site(f);
+        return false;
+    }
     return going && slice_is_script(slice) && dispatch_due(f, slice, site->at.pc) == DUE_STEP;
 }
 

@@ -1,4 +1,5 @@
 /* What the user can do as the player, and what they can tell the stub to answer. */
+#include "games/legaia/engine/engine.h"
 #include "games/legaia/ops/ops.h"
 #include "games/legaia/play/play.h"
 #include "games/legaia/state/nodes.h"
@@ -196,6 +197,12 @@ static bool set_choices(Machine *machine, const VerbArgs *args, Error *error)
     return true;
 }
 
+static bool set_engine(Machine *machine, const VerbArgs *args, Error *error)
+{
+    if (as_field(machine)->host->engine.runs) engine_ask_to_leave(as_field(machine));
+    return true;
+}
+
 const Verb field_verbs[] = {
     [VERB_TALK] = {"talk", "ID [--force]", "Talk to an actor, or touch an object.",
                    "The player is put beside it, and its script starts with the next run.", talk,
@@ -234,5 +241,8 @@ const Verb field_verbs[] = {
      "With auto, each return to the same choice takes its next option, and shops are left at once. The "
      "default is ask.",
      set_choices, VERB_ASK},
+    {"set engine", "stub", "Go over from the game's own code to the host stub.",
+     "A tick that is under way ends first. Only going back in history returns to the game's code.",
+     set_engine, VERB_USE_STUB},
     {0},
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "games/legaia/isa/program.h"
+#include "games/legaia/state/engine_state.h"
 #include "games/legaia/state/pilot.h"
 #include "machine/memory.h"
 
@@ -70,7 +71,7 @@ typedef enum {
 typedef enum { REQUEST_NONE, REQUEST_SCENE, REQUEST_MINIGAME, REQUEST_RETURN, REQUEST_TITLE } Request;
 
 /* The player is free when the scene's count of engagements is 0. These are the ways to lose a share of it. */
-typedef enum { LEAK_NONE, LEAK_DIED, LEAK_DISENGAGED, LEAK_RESPAWNED, LEAK_BATTLE } LeakKind;
+typedef enum { LEAK_NONE, LEAK_DIED, LEAK_DISENGAGED, LEAK_RESPAWNED, LEAK_RETURN } LeakKind;
 
 typedef struct {
     LeakKind kind;
@@ -113,6 +114,7 @@ typedef struct {
     Node node, next;
     int visited; /* nodes of that list so far, in case it is circular */
     bool has_map;
+    bool knows_view;    /* CFLAG_UNSEEN is up to date, which takes the game's camera */
     bool lacks_effects; /* and a script has started one */
     Leak leak;
     PilotMemory pilot;
@@ -123,10 +125,10 @@ typedef struct {
     int save_block;                      /* of the card's save that was loaded, or 0 */
     bool unsettled;                   /* it was opened with gaps, which the first run fills by assumption */
     uint8_t learned[SAVE_BLOCK_SIZE]; /* see Machine */
+    EngineState engine;
     uint16_t vram[VRAM_HEIGHT][VRAM_WIDTH];
 } Host;
 
-#define SCRATCHPAD_OFFSET RAM_SIZE
 #define HOST_OFFSET (RAM_SIZE + 4096U)
 #define HOST_FIELD(member) (HOST_OFFSET + (uint32_t)offsetof(Host, member))
 
@@ -155,7 +157,8 @@ struct Field {
     const char *fault; /* why it gave OUTCOME_FAULT */
 
     Watchdog watchdog;
-    Op long_op; /* one of more than eight bytes, which is decoded anew each time */
+    struct EngineTools *tools; /* or NULL */
+    Op long_op;                /* one of more than eight bytes, which is decoded anew each time */
     Op cache[OP_CACHE_SIZE];
 };
 

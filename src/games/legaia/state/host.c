@@ -15,10 +15,15 @@ int32_t host_decide(Field *f, const char *name, const char *signature, Answering
     return call->args[0];
 }
 
+int32_t random_draw(uint32_t *seed)
+{
+    *seed = *seed * 0x41C64E6D + 0x3039;
+    return (int32_t)(*seed >> 16 & 0x7FFF);
+}
+
 int32_t host_draw(Field *f)
 {
-    f->host->random = f->host->random * 0x41C64E6D + 0x3039;
-    return (int32_t)(f->host->random >> 16 & 0x7FFF);
+    return random_draw(&f->host->random);
 }
 
 int32_t host_random(Field *f)
@@ -82,14 +87,20 @@ void host_request(Field *f, Request request)
     f->host->request_site = f->machine.site;
 }
 
-void host_request_scene(Field *f, const char *name)
+void host_expect_scene(Field *f, const char *name)
 {
     machine_notify(&f->machine, EVENT_SCENE, NO_CONTEXT);
-    if (f->machine.bare) return;
     char *lower = memset(f->host->world.next_scene, 0, sizeof f->host->world.next_scene);
     for (size_t i = 0; i < SCENE_NAME_LENGTH && name[i]; i++)
         lower[i] = (char)tolower((uint8_t)name[i]);
-    write_bytes(f, RAM_SCENE_REQUESTED, (Bytes){(const uint8_t *)lower, SCENE_NAME_LENGTH});
-    put_gflags(f, GFLAG_SCENE_CHANGE, true);
     host_request(f, REQUEST_SCENE);
+}
+
+void host_request_scene(Field *f, const char *name)
+{
+    host_expect_scene(f, name);
+    if (f->machine.bare) return;
+    write_bytes(f, RAM_SCENE_REQUESTED,
+                (Bytes){(const uint8_t *)f->host->world.next_scene, SCENE_NAME_LENGTH});
+    put_gflags(f, GFLAG_SCENE_CHANGE, true);
 }

@@ -31,7 +31,8 @@ enum { MODEL_LOOK_ANGLES = 0x94, MODEL_LOOK_PART = 0x9A };
 int32_t host_decide(Field *f, const char *name, const char *signature, Answering answering,
                     const char *assumption);
 
-/* The console's generator. The second is logged, for a script that draws. */
+/* The console's generator. The third is logged, for a script that draws. */
+int32_t random_draw(uint32_t *seed);
 int32_t host_draw(Field *f);
 int32_t host_random(Field *f);
 int32_t host_encounter_roll(Field *f);
@@ -45,6 +46,9 @@ void host_begin_tick(Field *f);
 /* Has something happen when the tick ends. */
 void host_request(Field *f, Request request);
 void host_request_scene(Field *f, const char *name);
+
+/* The same where the game's code has stored the request already. */
+void host_expect_scene(Field *f, const char *name);
 
 /* ramps.c */
 
@@ -142,9 +146,18 @@ int box_options(const Field *f);
 bool box_may_go_on(Field *f);
 void box_tick(Field *f);
 
+/* Its two parts that the game's own box needs too: takes the answer to the page's choice, if it has one; and
+ * closes the menu, if one is open. */
+void box_answer(Field *f);
+void menu_tick(Field *f);
+
 /* player.c */
 
 void player_tick(Field *f);
+
+/* Each logs what a tile has begun. */
+void player_log_trigger(Field *f, int x, int z, int record);
+void player_log_teleport(Field *f);
 
 /* Takes the player to have been on their tile already, so that its trigger does not fire. */
 void player_note_tile(Field *f);
@@ -175,6 +188,7 @@ void shop_open(Field *f);
 
 Motion walk_straight, walk_to_tile, walk_turn, walk_turn_to_actor;
 void walk_tick(Field *f, Node c);
+uint32_t compass_heading(Field *f, int32_t direction);
 void walk_by(Field *f, Node actor, int32_t direction, int32_t distance);
 
 /* The motion that makes `c` busy; false if it has none. `actor` is who moves, which may be the player. */
@@ -200,8 +214,12 @@ void scene_load_until_script(Field *f);
 bool scene_transition(Field *f);
 
 /* Back from another mode: actors keep their nodes and their places in their scripts, and only the system
- * script starts afresh. After a battle the game forgets who is engaged. */
-void scene_return(Field *f, bool keeps_engagements);
+ * script starts afresh. The game forgets who is engaged. */
+void scene_return(Field *f);
+
+/* The parts of a load and of a return that the game's own installer does not do. */
+void scene_begin_load(Field *f, const Scene *scene, const char *assumption);
+void scene_note_return(Field *f);
 
 /* battle.c */
 
@@ -210,7 +228,13 @@ bool battle_tick(Field *f, Node system);
 
 /* Between ticks: fights the battle that has begun, if any. */
 bool battle_transition(Field *f);
-void minigame_play(Field *f);
+
+/* The same for the minigame or the movie that has been asked for. */
+void interlude_play(Field *f);
+
+/* What those do before the game comes back from them. The first says whether the party has won. */
+bool battle_decide(Field *f);
+void interlude_decide(Field *f);
 
 /* ops/party.c */
 

@@ -4,6 +4,7 @@
 #include <math.h>
 
 enum { FIRST_LOCAL_FLAGS = 0x15, NORMAL_CLIP_RATE = 8, NO_BODY = -1, CUTSCENE_BATTLE_DELAY = 4 };
+enum { PLAIN_TINT = 0x808080 };
 
 const uint32_t pose_fields[POSE_FIELDS] = {NODE_X, NODE_Y, NODE_Z, NODE_HEADING};
 #define NO_MOTION 0xFFFFFFFFU
@@ -91,7 +92,11 @@ static Node node_allocate(Field *f)
     if (top >= POOL_NODES) return 0;
     Node node = peek32(f, RAM_FREE_STACK + 4 * top);
     write32(f, RAM_FREE_TOP, (int64_t)top - 1);
-    write_bytes(f, node, (Bytes){NULL, NODE_SIZE});
+
+    /* The game leaves much of a node as its last user did. Only this byte is then read before it is written.
+     */
+    write_bytes(f, node, (Bytes){NULL, NODE_IDLE_CURSOR_HIGH});
+    write_bytes(f, node + NODE_MORPH_RISES, (Bytes){NULL, NODE_SIZE - NODE_MORPH_RISES});
     f->host->stalled_at[node_slot(node)] = 0;
     f->watchdog.last_look[node_slot(node)] = 0;
     return node;
@@ -159,6 +164,7 @@ void nodes_reset(Field *f)
     write32(f, hero + NODE_FLAGS, CFLAG_PERSON | CFLAG_PARTY_BANK);
     write32(f, hero + NODE_MOTION, NO_MOTION);
     give_body(f, hero, PLAYER_STANDING);
+    write32(f, hero + NODE_TINT, PLAIN_TINT);
     write32(f, RAM_PLAYER_CLIP, PLAYER_STANDING);
     put_at(f, hero, peek32(f, RAM_ARRIVAL_X), peek32(f, RAM_ARRIVAL_Z));
 
@@ -188,6 +194,7 @@ static Node spawn(Field *f, int record, uint32_t list, uint32_t tick, RecordHead
     write16(f, node + NODE_PC, source->entry);
     write16(f, node + NODE_SCALE, FULL_SCALE);
     write16(f, node + NODE_BOUND_CLIP, -1);
+    write32(f, node + NODE_TINT, PLAIN_TINT);
     if (list == RAM_ACTOR_LIST || tick == TICK_SYSTEM) write32(f, node + NODE_MOTION, NO_MOTION);
     return node;
 }
@@ -251,7 +258,7 @@ static int32_t gate_refuses(Field *f, Bytes flags, bool refusing)
     return -1;
 }
 
-static bool gates_allow(Field *f, int record, Error *why)
+bool node_gates_allow(Field *f, int record, Error *why)
 {
     RecordHeader header;
     Code code = machine_code(&f->machine, f->host->world.scene, record);
@@ -272,7 +279,7 @@ static bool gates_allow(Field *f, int record, Error *why)
 
 Node node_spawn_cutscene(Field *f, int record, bool force, Error *why)
 {
-    if (!force && !gates_allow(f, record, why)) return 0;
+    if (!force && !node_gates_allow(f, record, why)) return 0;
     RecordHeader header;
     Node node = spawn(f, record, RAM_SYSTEM_LIST, TICK_ACTOR, &header);
     if (!node) return 0;
@@ -283,10 +290,15 @@ Node node_spawn_cutscene(Field *f, int record, bool force, Error *why)
     increase16(f, scene_block(f) + SCENE_ENGAGEMENTS, 1);
     idle_stand_all(f);
     write8(f, RAM_BATTLE_DELAY, CUTSCENE_BATTLE_DELAY);
+    node_announce_cutscene(f, record);
+    return node;
+}
+
+void node_announce_cutscene(Field *f, int record)
+{
     f->watchdog.last_cutscene = watchdog_now(f);
     f->watchdog.cutscene = record;
     machine_notify(&f->machine, EVENT_SPAWN, record);
-    return node;
 }
 
 void node_spawn_numbered_cutscene(Field *f, int index)
@@ -324,10 +336,24 @@ int32_t node_bearing(Field *f, Node from, Node to)
 {
     int32_t dx = read_s16(f, to + NODE_X) - read_s16(f, from + NODE_X);
     int32_t dz = read_s16(f, to + NODE_Z) - read_s16(f, from + NODE_Z);
-    return (int32_t)lround(atan2(-dx, -dz) * FULL_TURN / (2 * M_PI)) & (FULL_TURN - 1);
+
+    /* The game looks up an eighth of a turn by the slope, and both are rounded down. */
+    enum { SLOPE_STEPS = 2048, QUARTER = FULL_TURN / 4, HALF = FULL_TURN / 2 };
+    int32_t slope = MIN(abs(dx), abs(dz)) * SLOPE_STEPS / MAX(MAX(abs(dx), abs(dz)), 1);
+    int32_t angle =
+        slope == SLOPE_STEPS ? QUARTER / 2 : (int32_t)(atan((double)slope / SLOPE_STEPS) * HALF / M_PI);
+    if (abs(dz) < abs(dx)) angle = QUARTER - angle;
+    if (dz > 0) angle = HALF - angle;
+    return (dx > 0 ? -angle : angle) & (FULL_TURN - 1);
 }
 
 void node_note_leak(Field *f, Node node, LeakKind kind)
 {
     if (peek16(f, node + NODE_ENGAGEMENTS)) f->host->leak = (Leak){kind, node, f->machine.site};
+}
+
+void node_forget_leak(Field *f, Node node)
+{
+    bool is_paid_back = f->host->leak.kind == LEAK_DIED || f->host->leak.kind == LEAK_DISENGAGED;
+    if (f->host->leak.node == node && is_paid_back) f->host->leak = (Leak){0};
 }

@@ -18,6 +18,12 @@ static inline bool node_is_dead(const Field *f, Node node)
     return peek32(f, node + NODE_FLAGS) & CFLAG_DEAD;
 }
 
+/* The stub has no camera, so by itself it takes everyone to be in view. */
+static inline bool node_is_out_of_view(const Field *f, Node node)
+{
+    return f->host->knows_view && peek32(f, node + NODE_FLAGS) & CFLAG_UNSEEN;
+}
+
 static inline void node_kill(Field *f, Node node)
 {
     put_cflags(f, node, CFLAG_DEAD, true);
@@ -88,7 +94,11 @@ Node node_spawn_system(Field *f);
 /* Starts a cutscene unless its gates refuse. Then it returns 0 and, if `why` is not null, says which flag. */
 Node node_spawn_cutscene(Field *f, int record, bool force, Error *why);
 
-/* The same for a tile or the engine, which count within the partition. */
+/* Its first part and its last. With no `why`, a refusal is logged. */
+bool node_gates_allow(Field *f, int record, Error *why);
+void node_announce_cutscene(Field *f, int record);
+
+/* The whole, for a tile or the engine, which count within the partition. */
 void node_spawn_numbered_cutscene(Field *f, int index);
 
 void node_put_on_home_tile(Field *f, Node node, int32_t x, int32_t z);
@@ -106,3 +116,6 @@ int32_t node_bearing(Field *f, Node from, Node to);
 
 /* Notes that the present instruction may have kept an engaged context from ever ending its turn. */
 void node_note_leak(Field *f, Node node, LeakKind kind);
+
+/* And that it has ended its turn after all. */
+void node_forget_leak(Field *f, Node node);

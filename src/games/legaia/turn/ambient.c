@@ -112,25 +112,32 @@ static bool execute(Field *f, Slice *slice, int32_t pc)
     return false;
 }
 
+bool ambient_begin(Field *f, const Slice *slice, uint64_t began)
+{
+    Machine *machine = &f->machine;
+    machine->site = ambient_site(f, slice);
+    RecordMarks marks = machine_marks(machine, machine->site.at);
+    bool goes_on =
+        slice->kind == SLICE_IDLE && peek8(f, slice->node + NODE_IDLE_CURSOR); /* with the same one */
+    bool announced = marks.flags[machine->site.at.pc] & MARK_BREAK || machine->step_alarm == 0;
+    if (announced && !goes_on && machine->clock.moment != began)
+        machine_notify(machine, EVENT_PASS, NO_CONTEXT);
+    if (machine->clock.moment >= machine->deadline) return false;
+
+    machine_mark_run(machine, marks, machine->site.at.pc);
+    if (!goes_on) machine_notify(machine, EVENT_EXECUTE, NO_CONTEXT);
+    return true;
+}
+
 bool ambient_slice(Field *f, Slice *slice, uint64_t began)
 {
     Machine *machine = &f->machine;
     for (bool going = true; going; machine->clock.moment++) {
-        machine->site = ambient_site(f, slice);
-        RecordMarks marks = machine_marks(machine, machine->site.at);
-        bool goes_on =
-            slice->kind == SLICE_IDLE && peek8(f, slice->node + NODE_IDLE_CURSOR); /* with the same one */
-        bool announced = marks.flags[machine->site.at.pc] & MARK_BREAK || machine->step_alarm == 0;
-        if (announced && !goes_on && machine->clock.moment != began)
-            machine_notify(machine, EVENT_PASS, NO_CONTEXT);
-        if (machine->clock.moment >= machine->deadline) return false;
-
+        if (!ambient_begin(f, slice, began)) return false;
         if (++slice->executed > SLICE_STEP_LIMIT) {
             machine_stop(machine, STOP_FAULT, "a runaway: %d instructions with no wait", SLICE_STEP_LIMIT);
             slice->result = SLICE_ENDED;
         }
-        machine_mark_run(machine, marks, machine->site.at.pc);
-        if (!goes_on) machine_notify(machine, EVENT_EXECUTE, NO_CONTEXT);
         going = slice->result == SLICE_GOING && execute(f, slice, machine->site.at.pc);
     }
     return true;

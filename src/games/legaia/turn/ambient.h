@@ -10,6 +10,9 @@ enum { ID_NEXT_COPY = 0x10000 };
 /* ambient.c. As dispatch_slice. */
 bool ambient_slice(Field *f, Slice *slice, uint64_t began);
 
+/* As dispatch_arrive and then dispatch_begin, for the instruction that the slice has got to. */
+bool ambient_begin(Field *f, const Slice *slice, uint64_t began);
+
 /* The slice that a node's program would run in, and the instruction that it has got to. */
 Slice effect_slice(const Field *f, Node effect);
 Slice idle_slice(const Field *f, Node actor);

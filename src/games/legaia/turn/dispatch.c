@@ -149,6 +149,27 @@ static bool is_cut_off(const Field *f, const Slice *slice, int32_t pc)
     return code_holds(&code, pc) && !field_decode(&code, pc, 0).mnemonic;
 }
 
+bool dispatch_arrive(Field *f, Due due, RecordMarks marks, uint64_t began)
+{
+    Machine *machine = &f->machine;
+    bool announced =
+        marks.flags[machine->site.at.pc] & MARK_BREAK || machine->clock.step >= machine->step_alarm;
+    if (due == DUE_STEP && announced && machine->clock.moment != began)
+        machine_notify(machine, EVENT_ARRIVE, NO_CONTEXT);
+    return machine->clock.moment < machine->deadline;
+}
+
+void dispatch_begin(Field *f, Node node, Due due, RecordMarks marks)
+{
+    Machine *machine = &f->machine;
+    f->retrying = due == DUE_RETRY;
+    f->host->stalled_at[node_slot(node)] = 0;
+    machine->clock.step += !f->retrying;
+    if (due != DUE_STEP) return;
+    machine_mark_run(machine, marks, machine->site.at.pc);
+    machine_notify(machine, EVENT_EXECUTE, NO_CONTEXT);
+}
+
 typedef enum { GO_ON, UNIT_DONE, RUN_OVER } Clearance;
 
 /* Everything that can come before an instruction, but for the plain case that the loop handles. */
@@ -157,10 +178,7 @@ static NEVER_INLINE Clearance clear_to_execute(Field *f, Slice *slice, RecordMar
     Machine *machine = &f->machine;
     int32_t pc = machine->site.at.pc;
     Due due = dispatch_due(f, slice, pc);
-    bool announced = marks.flags[pc] & MARK_BREAK || machine->clock.step >= machine->step_alarm;
-    if (due == DUE_STEP && announced && machine->clock.moment != began)
-        machine_notify(machine, EVENT_ARRIVE, NO_CONTEXT);
-    if (machine->clock.moment >= machine->deadline) return RUN_OVER;
+    if (!dispatch_arrive(f, due, marks, began)) return RUN_OVER;
 
     if (due == DUE_NOTHING) {
         machine_stop(machine, STOP_END,
@@ -177,13 +195,7 @@ static NEVER_INLINE Clearance clear_to_execute(Field *f, Slice *slice, RecordMar
         slice->first_step = machine->clock.step; /* as a unit of its own, so that the user can go on */
         return UNIT_DONE;
     }
-    f->retrying = due == DUE_RETRY;
-    f->host->stalled_at[node_slot(slice->node)] = 0;
-    machine->clock.step += !f->retrying;
-    if (due == DUE_STEP) {
-        machine_mark_run(machine, marks, pc);
-        machine_notify(machine, EVENT_EXECUTE, NO_CONTEXT);
-    }
+    dispatch_begin(f, slice->node, due, marks);
     if (slice->kind != SLICE_AFTER_TEXT) return GO_ON;
     runner_after_text(f, slice);
     return UNIT_DONE;

@@ -25,6 +25,11 @@ typedef enum {
 
 Due dispatch_due(const Field *f, const Slice *slice, int32_t pc);
 
+/* What the debugger sees of the instruction at the machine's site, whoever runs it: its arrival, which is
+ * false if the run must return; and its beginning. */
+bool dispatch_arrive(Field *f, Due due, RecordMarks marks, uint64_t began);
+void dispatch_begin(Field *f, Node node, Due due, RecordMarks marks);
+
 /* Runs the slice until it ends or nests another, and returns true; or until the run must return, and false.
  * `began` is the moment at which the run began. */
 bool dispatch_slice(Field *f, Slice *slice, uint64_t began);

@@ -4,7 +4,7 @@
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 
-enum { YIELD = 0x21, PREFIXED_YIELD = 0xA1, PROLOGUE_KEEP = 0x24, PROLOGUE_CLEAR = 0x25 };
+enum { PROLOGUE_KEEP = 0x24, PROLOGUE_CLEAR = 0x25 };
 enum { TALK_BATTLE_DELAY = 8, TEXT_PAD_HOLD = 16 };
 
 static void go_to(Field *f, Node node, uint32_t address)
@@ -74,8 +74,7 @@ static void runner_finish(Field *f, Node node)
         write16(f, node + NODE_HEADING, read16(f, node + NODE_SAVED_HEADING));
 
     uint32_t total = scene_block(f) + SCENE_ENGAGEMENTS;
-    bool paid_back = f->host->leak.kind == LEAK_DIED || f->host->leak.kind == LEAK_DISENGAGED;
-    if (f->host->leak.node == node && paid_back) f->host->leak = (Leak){0};
+    node_forget_leak(f, node);
     increase16(f, total, -(int32_t)read16(f, node + NODE_ENGAGEMENTS));
     write16(f, node + NODE_ENGAGEMENTS, 0);
     if (read16(f, total) == 0) free_player(f);
@@ -90,18 +89,27 @@ static void offer_page(Field *f, Node node)
     box_open(f, node_due_address(f, node));
 }
 
+void runner_mark_page(Field *f, Node node, int32_t start)
+{
+    RecordMarks marks = machine_marks(&f->machine, node_site(f, node, BY_HOST).at);
+    for (int32_t pc = start; pc < peek_s16(f, node + NODE_PC); pc++)
+        machine_mark_run(&f->machine, marks, pc);
+}
+
+bool runner_goes_on_after_text(const Field *f, Node node)
+{
+    Bytes next = ram_bytes(f, node_due_address(f, node));
+    return choice_count(next) || box_control_size(next) || bytes_le(next, 0, 1) == YIELD;
+}
+
 static void leave_page(Field *f, Node node)
 {
-    ShownPage page = page_at(f, node_due_address(f, node));
-    Site site = f->machine.site;
-    RecordMarks marks = machine_marks(&f->machine, site.at);
-    for (uint32_t i = 0; i < page.end - page.start && site.at.pc + (int32_t)i <= INT16_MAX; i++)
-        machine_mark_run(&f->machine, marks, site.at.pc + (int32_t)i);
-
-    go_to(f, node, page.end);
+    int32_t start = peek_s16(f, node + NODE_PC);
+    go_to(f, node, page_at(f, node_due_address(f, node)).end);
+    runner_mark_page(f, node, start);
     write32(f, RAM_BOX, peek32(f, RAM_BOX) + 1);
     write16(f, node + NODE_RUNNER, RUNNER_CODE);
-    if (page.options || box_control_size(ram_bytes(f, page.end)) || peek8(f, page.end) == YIELD)
+    if (runner_goes_on_after_text(f, node))
         slice_push(f, SLICE_AFTER_TEXT, node);
     else
         runner_finish(f, node); /* and the instruction there is the first of the next turn */

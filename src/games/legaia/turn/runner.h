@@ -11,6 +11,11 @@ bool runner_prologue(Field *f, SliceKind kind, Node node);
 /* Gives an engaged context its turn: a slice, or the next stage of its text. */
 void runner_begin(Field *f, Node node);
 
+/* For a context that has just passed over a page from `start`: notes that its lines have run; and says
+ * whether an instruction of this turn follows. */
+void runner_mark_page(Field *f, Node node, int32_t start);
+bool runner_goes_on_after_text(const Field *f, Node node);
+
 /* Executes the control or the choice that follows a page. */
 void runner_after_text(Field *f, Slice *slice);
 
@@ -22,3 +27,7 @@ void runner_engage(Field *f, Node node);
 
 /* Puts the scheduler where it would be during this context's turn. */
 void schedule_after(Field *f, Node node);
+
+/* Two of its phases: what follows the text box in a tick, up to the first node; and the tick's end. */
+void schedule_after_box(Field *f);
+void schedule_end_tick(Field *f);

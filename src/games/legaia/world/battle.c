@@ -1,9 +1,10 @@
-/* Leaving the field for a battle or a minigame, and coming back. The stub plays neither: it applies the
+/* Leaving the field for a battle, a minigame or a movie, and coming back. The stub plays none: it applies the
  * result that the user has asked for. */
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 
-enum { BATTLE_FRAMES = 1200 }; /* what a battle takes off the countdown */
+enum { AWAY_FRAMES = 1200 }; /* what leaving the field takes off the countdown */
+enum { VAR_WINNINGS = 3 };
 
 static void begin_battle(Field *f, Node system)
 {
@@ -29,27 +30,47 @@ bool battle_tick(Field *f, Node system)
     return true;
 }
 
-static void fight(Field *f)
+bool battle_decide(Field *f)
 {
     bool loses = f->host->world.policy.lose_battles;
     bool won = host_decide(f, "battle_end", "won", (Answering){!loses, 0, 1},
                            loses ? "the party loses" : "the party wins");
     if (won) flag_put(f, FLAG_BATTLE_WON, true);
+    return won;
+}
+
+void interlude_decide(Field *f)
+{
+    if (f->host->world.request != REQUEST_MINIGAME) return;
+    bool loses = f->host->world.policy.lose_minigames;
+    bool won = host_decide(f, "minigame_end", "won", (Answering){!loses, 0, 1},
+                           loses ? "the player loses" : "the player wins");
+    flag_put(f, FLAG_MINIGAME_WON, won);
+}
+
+/* The game comes back from all three in one way. False if it is over. */
+static bool come_back(Field *f, bool survived)
+{
+    write16(f, RAM_VARS + 2 * VAR_WINNINGS, read16(f, RAM_WINNINGS));
     flag_put(f, FLAG_SCRIPTED_BATTLE, false);
     if (flag_test(f, FLAG_RATES_EXPIRE)) {
         flag_put(f, FLAG_RATE_DOUBLE, false);
         flag_put(f, FLAG_RATE_HALF, false);
     }
-    flag_put(f, FLAG_SURVIVED, won);
-    bool over = !won && !flag_test(f, FLAG_LOSS_ALLOWED);
+    flag_put(f, FLAG_SURVIVED, survived);
+    bool goes_on = survived || flag_test(f, FLAG_LOSS_ALLOWED);
     flag_put(f, FLAG_LOSS_ALLOWED, false);
-    if (peek32(f, RAM_TIMER_LENGTH)) write32(f, RAM_TIMER_LEFT, read32(f, RAM_TIMER_LEFT) - BATTLE_FRAMES);
+    if (peek32(f, RAM_TIMER_LENGTH)) write32(f, RAM_TIMER_LEFT, read32(f, RAM_TIMER_LEFT) - AWAY_FRAMES);
+    return goes_on;
+}
 
-    if (over) {
+static void fight(Field *f)
+{
+    if (!come_back(f, battle_decide(f))) {
         HOST_CALL(f, "game_over", "");
         f->host->world.request = REQUEST_TITLE;
     } else if (f->host->world.request == REQUEST_NONE) {
-        scene_return(f, false);
+        scene_return(f);
     }
 }
 
@@ -65,12 +86,9 @@ bool battle_transition(Field *f)
     return true;
 }
 
-void minigame_play(Field *f)
+void interlude_play(Field *f)
 {
-    bool loses = f->host->world.policy.lose_minigames;
-    bool won = host_decide(f, "minigame_end", "won", (Answering){!loses, 0, 1},
-                           loses ? "the player loses" : "the player wins");
-    flag_put(f, FLAG_MINIGAME_WON, won);
-    flag_put(f, FLAG_SCRIPTED_BATTLE, false);
-    scene_return(f, true);
+    interlude_decide(f);
+    come_back(f, true);
+    scene_return(f);
 }

@@ -62,9 +62,16 @@ static void add_page(const Field *f, ShownPage page, Text *text)
         if (line != page.start) text_add_char(text, '\n');
 }
 
+/* The game's own box forgets its text once that is typed out. */
+static ShownPage shown_page(const Field *f)
+{
+    return page_at(f,
+                   peek32(f, RAM_BOX_TEXT) ? peek32(f, RAM_BOX_TEXT) : node_due_address(f, box_speaker(f)));
+}
+
 void box_log_page(Field *f)
 {
-    ShownPage page = page_at(f, peek32(f, RAM_BOX_TEXT));
+    ShownPage page = shown_page(f);
     SCOPED Text text = {0};
     add_page(f, page, &text);
     HOST_CALL(f, "dialogue", "text", .text = text_string(&text));
@@ -104,7 +111,7 @@ static Node menu_opener(const Field *f)
 
 static int page_options(const Field *f)
 {
-    return box_is_showing(f) ? page_at(f, peek32(f, RAM_BOX_TEXT)).options : 0;
+    return box_is_showing(f) ? shown_page(f).options : 0;
 }
 
 int box_options(const Field *f)
@@ -119,7 +126,7 @@ static void add_option(const Field *f, int option, Text *text)
         menu_add_option(f, option, text);
         return;
     }
-    uint32_t label = page_at(f, peek32(f, RAM_BOX_TEXT)).labels;
+    uint32_t label = shown_page(f).labels;
     while (option--)
         label = skip_line(f, label);
     add_line(f, label, text);
@@ -186,28 +193,34 @@ static int take_answer(Field *f, uint32_t address, int options)
     return answer - 1;
 }
 
+void box_answer(Field *f)
+{
+    ShownPage page = shown_page(f);
+    if (box_speaker(f)) f->machine.site = node_site(f, box_speaker(f), BY_HOST);
+    if (page.options) write16(f, scene_block(f) + SCENE_CHOICE, take_answer(f, page.end, page.options));
+}
+
 static void page_tick(Field *f)
 {
-    if (!box_is_showing(f)) return;
-    ShownPage page = page_at(f, peek32(f, RAM_BOX_TEXT));
+    ShownPage page = shown_page(f);
     f->host->world.box_frames = MAX(f->host->world.box_frames - frames_per_tick(f), 0);
     if (f->host->world.box_frames && !page.options) return;
 
-    uint32_t control = page.end;
-    if (page.options) {
-        write16(f, scene_block(f) + SCENE_CHOICE, take_answer(f, page.end, page.options));
-        control += 1 + 2 * (uint32_t)page.options;
-    }
+    box_answer(f);
+    uint32_t control = page.end + (page.options ? 1 + 2 * (uint32_t)page.options : 0);
     write32(f, RAM_BOX, peek8(f, control) == 0x24 ? 3 : peek16(f, control) == 0xFF4C ? 6 : 0);
+}
+
+void menu_tick(Field *f)
+{
+    if (!menu_in_use(f)) return;
+    if (menu_opener(f)) f->machine.site = node_site(f, menu_opener(f), BY_HOST);
+    menu_close(f, menu_options(f) ? take_answer(f, menu_in_use(f), menu_options(f)) : 0);
 }
 
 void box_tick(Field *f)
 {
-    bool answer_went_to_page = page_options(f);
-    Node speaker = box_is_showing(f) ? box_speaker(f) : 0;
-    if (speaker) f->machine.site = node_site(f, speaker, BY_HOST);
-    page_tick(f);
-    if (!menu_in_use(f) || answer_went_to_page) return;
-    if (menu_opener(f)) f->machine.site = node_site(f, menu_opener(f), BY_HOST);
-    menu_close(f, menu_options(f) ? take_answer(f, menu_in_use(f), menu_options(f)) : 0);
+    bool answer_goes_to_page = page_options(f);
+    if (box_is_showing(f)) page_tick(f);
+    if (!answer_goes_to_page) menu_tick(f);
 }

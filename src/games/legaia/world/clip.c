@@ -2,9 +2,7 @@
 #include "games/legaia/formats/clips.h"
 #include "games/legaia/state/host.h"
 
-enum { ASSUMED_POSES = 15, POSE = 16, MORPH_PEAK = 0x1000 };
-
-enum { THIRD_BANK = 0x400 };
+enum { POSE = 16, MORPH_PEAK = 0x1000 };
 
 /* In the morph's state, each lane has a bit that is set while it is full. */
 #define MORPH_FALLING (1U << 31)

@@ -25,6 +25,11 @@ bool countdown_will_set(const Field *f, int32_t flag)
            (flag == flag_at(f, RAM_TIMER_FLAGS) || flag == flag_at(f, RAM_TIMER_FLAGS + 2));
 }
 
+void countdown_log_end(Field *f)
+{
+    HOST_CALL(f, "timer_expired", "flag", {flag_at(f, RAM_TIMER_FLAGS + 2)});
+}
+
 void countdown_tick(Field *f, Node node)
 {
     uint32_t passed = peek32(f, RAM_PLAY_TIME) - peek32(f, RAM_TIMER_COUNTED);
@@ -33,7 +38,7 @@ void countdown_tick(Field *f, Node node)
 
     int32_t left = (int32_t)(read32(f, RAM_TIMER_LEFT) - passed), expired = flag_at(f, RAM_TIMER_FLAGS + 2);
     uint32_t stage = peek16(f, node + COUNTDOWN_STAGE);
-    if (left <= 0 && stage == STAGE_COUNTING) HOST_CALL(f, "timer_expired", "flag", {expired});
+    if (left <= 0 && stage == STAGE_COUNTING) countdown_log_end(f);
     if (left <= 0) {
         write32(f, RAM_TIMER_LENGTH, 0);
         flag_put(f, expired, true);

@@ -72,6 +72,8 @@ void crawl_tick(Field *f, Node crawl)
     f->machine.site = node_motion_site(f, peek32(f, crawl + CRAWL_RELEASED));
     if (!peek16(f, crawl + CRAWL_BEGUN)) {
         write16(f, crawl + CRAWL_BEGUN, true);
+        write16(f, crawl + CRAWL_LINES_GONE, 0);
+        write16(f, crawl + CRAWL_LINES_IN, 0);
         write16(f, crawl + CRAWL_PIXELS, ROW_HEIGHT - 1);
         write16(f, crawl + CRAWL_FRAMES, period);
         for (uint32_t row = crawl + CRAWL_ROWS; row <= last_row(f, crawl); row++)

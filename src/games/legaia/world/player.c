@@ -33,12 +33,23 @@ void player_note_tile(Field *f)
     write32(f, RAM_LAST_TILE + 4, peek_s16(f, player(f) + NODE_Z) >> 7);
 }
 
+void player_log_trigger(Field *f, int x, int z, int record)
+{
+    HOST_CALL(f, "tile_trigger", "x z record:context", {x, z, record});
+}
+
+void player_log_teleport(Field *f)
+{
+    MapPoint landing = teleport_landing((Trigger){.to_x = (uint8_t)peek8(f, RAM_TELEPORT_TO),
+                                                  .to_z = (uint8_t)peek8(f, RAM_TELEPORT_TO + 4)});
+    HOST_CALL(f, "tile_teleport", "x z", {landing.x, landing.z});
+}
+
 static void start_tile_cutscene(Field *f, int x, int z)
 {
     Trigger trigger;
     if (!map_trigger_at(resident_map(f), TRIGGER_RECORD, x, z, &trigger) || !trigger.gate) return;
-    HOST_CALL(f, "tile_trigger", "x z record:context",
-              {x, z, man_flat_index(loaded_man(f), PARTITION_CUTSCENES, trigger.record)});
+    player_log_trigger(f, x, z, man_flat_index(loaded_man(f), PARTITION_CUTSCENES, trigger.record));
     node_spawn_numbered_cutscene(f, trigger.record);
 }
 
@@ -46,10 +57,10 @@ static void start_teleport(Field *f, int x, int z)
 {
     Trigger trigger;
     if (!map_trigger_at(resident_map(f), TRIGGER_TELEPORT, x, z, &trigger)) return;
-    HOST_CALL(f, "tile_teleport", "x z", {teleport_landing(trigger).x, teleport_landing(trigger).z});
     write32(f, RAM_TELEPORT_TO, trigger.to_x);
     write32(f, RAM_TELEPORT_TO + 4, trigger.to_z);
     write32(f, RAM_TELEPORT_FRAMES, TELEPORT_FRAMES);
+    player_log_teleport(f);
 }
 
 static void teleport_tick(Field *f)
@@ -139,6 +150,17 @@ static bool hops_ledge(Field *f, const Bodies *bodies, MapPoint way)
     return true;
 }
 
+/* The model follows the leader, and a change of model stops the clip for a tick. */
+static void follow_leader(Field *f, Node hero)
+{
+    uint32_t leader = peek16(f, RAM_FIELD_LEADER);
+    if (leader == peek16(f, RAM_SHOWN_LEADER)) return;
+    write16(f, RAM_SHOWN_LEADER, leader);
+    write16(f, hero + NODE_MODEL, peek16(f, RAM_PARTY_MODEL_BASE) + leader);
+    write16(f, hero + NODE_CLIP, 0);
+    put_cflags(f, hero, CFLAG_MORPHING, false);
+}
+
 void player_tick(Field *f)
 {
     Node hero = player(f);
@@ -158,6 +180,7 @@ void player_tick(Field *f)
 
     player_choose_clip(f, hero);
     if (!is_frozen) clip_tick(f, hero);
+    follow_leader(f, hero);
     if (gflags(f, GFLAG_ZONE_FOLLOWS) && (is_free || gflags(f, GFLAG_CAMERA_FOLLOWS)))
         regions_refresh_at_player(f, HALF_TILE);
 }

@@ -80,8 +80,14 @@ static int32_t value_now(const Field *f, uint32_t row, int32_t left)
             frames = (int32_t)peek32(f, row + RAMP_FRAMES), colour = 0;
     if (left <= 0) return to;
     if (peek16(f, row + RAMP_KIND) != RAMP_COLOUR) return between(from, to, left, frames);
-    for (int shift = 0; shift < 24; shift += 8)
-        colour |= between(from >> shift & 0xFF, to >> shift & 0xFF, left, frames) << shift;
+
+    /* Green and blue have a byte of fraction, and so are rounded down and not toward their goals. */
+    for (int shift = 0; shift < 24; shift += 8) {
+        int fraction = shift ? 8 : 0;
+        int32_t channel =
+            between((from >> shift & 0xFF) << fraction, (to >> shift & 0xFF) << fraction, left, frames);
+        colour |= (channel >> fraction & 0xFF) << shift;
+    }
     return colour;
 }
 

@@ -55,8 +55,10 @@ void crawl_tick(Field *f, Node crawl);
 /* countdown.c. Starts or ends the service, by whether a countdown is set. */
 void countdown_show(Field *f);
 bool countdown_will_set(const Field *f, int32_t flag);
+void countdown_log_end(Field *f);
 void countdown_tick(Field *f, Node node);
 
 /* split_party.c. Character n is out of play while flag `out` + n is set. */
 void split_party_start(Field *f, const Node *actors, int32_t out, int32_t cutscene);
+void split_party_log_lead(Field *f);
 void split_party_tick(Field *f, Node node);

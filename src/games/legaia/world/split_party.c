@@ -84,6 +84,11 @@ static uint32_t watch(Field *f, Node node)
     return STAGE_FADING_OUT;
 }
 
+void split_party_log_lead(Field *f)
+{
+    HOST_CALL(f, "lead_pass", "character", {(int32_t)peek8(f, RAM_PARTY_LEADER)});
+}
+
 static void pass_lead(Field *f, Node node)
 {
     uint32_t leader = peek8(f, RAM_PARTY_LEADER);
@@ -92,8 +97,8 @@ static void pass_lead(Field *f, Node node)
     for (int tried = 1; tried < SPLIT_MEMBERS && is_out(f, node, leader); tried++)
         leader = (leader + 1) % SPLIT_MEMBERS;
 
-    HOST_CALL(f, "lead_pass", "character", {(int32_t)leader});
     party_make_leader(f, leader);
+    split_party_log_lead(f);
     leave_alone(f, leader);
     Node actor = actor_of(f, node, leader);
     node_copy_pose(f, player(f), actor);

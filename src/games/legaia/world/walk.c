@@ -9,6 +9,11 @@ static void move_by(Field *f, Node actor, int32_t dx, int32_t dz)
     if (dz) write16(f, actor + NODE_Z, read_s16(f, actor + NODE_Z) + dz);
 }
 
+uint32_t compass_heading(Field *f, int32_t direction)
+{
+    return read16(f, RAM_COMPASS + 2 * (uint32_t)(direction & 15));
+}
+
 void walk_by(Field *f, Node actor, int32_t direction, int32_t distance)
 {
     move_by(f, actor, compass_x(direction) * distance, compass_z(direction) * distance);
@@ -85,7 +90,7 @@ static bool turn(Field *f, Node actor, int32_t goal, int32_t budget, bool down)
 
 bool walk_turn(Field *f, const Op *op, Node actor)
 {
-    int32_t direction = op->args[0], frames = op->args[1], goal = (direction & 7) * COMPASS_STEP;
+    int32_t direction = op->args[0], frames = op->args[1], goal = (int32_t)compass_heading(f, direction);
     return turn(f, actor, goal, frames & 0x7F,
                 direction & 0x80 ? shorter_way_is_down(f, actor, goal) : frames & 0x80);
 }
@@ -94,7 +99,7 @@ bool walk_turn_to_actor(Field *f, const Op *op, Node actor)
 {
     Node other = node_resolve(f, op->args[1]);
     if (!other) return true;
-    int32_t goal = node_bearing(f, actor, other);
+    int32_t goal = node_bearing(f, other, actor) + FULL_TURN / 2; /* which may be past a full turn */
     return turn(f, actor, goal, op->args[0], op->form->does.value || shorter_way_is_down(f, actor, goal));
 }
 

@@ -1,0 +1,31 @@
+/* What only the real game's code can show. real_state_test.c plays its cutscene on both engines. */
+#include "support/legaia_game.h"
+
+TEST(verify_finds_no_difference_in_the_whole_cutscene)
+{
+    open_real_state("game");
+    const json_t *verdict = run("verify"), *ticks = json_object_get(verdict, "ticks");
+    ck_assert_str_eq(json_get_text(json_object_get(verdict, "stop"), "location"), "P2[2]+0x8a7");
+    ck_assert(json_get_number(verdict, "agreed") > 1500 && json_get_number(verdict, "skipped") == 0);
+    ck_assert(json_get_number(ticks, "agreed") > 1500 && json_get_number(ticks, "skipped") == 0);
+}
+
+TEST(an_edit_of_the_cutscene_runs_on_the_games_code)
+{
+    open_real_state("game");
+    run("edit P2[2]+0x8a7 gold.add 1");
+    int64_t gold = value_of("gold");
+    run("watch gold");
+    ck_assert_int_eq(json_get_number(run_to("watch", "continue"), "new"), gold + 1);
+    ck_assert_str_eq(json_get_text(run("info engine"), "engine"), "game");
+}
+
+TEST(the_cutscene_runs_backwards_through_its_battle)
+{
+    open_real_state("game");
+    run_to("scene", "continue");
+    run("watch flag[0x63b]");
+    ck_assert_str_eq(json_get_text(run_to("watch", "reverse-continue"), "record"), "P2[1]");
+    run("delete");
+    ck_assert_int_eq(json_get_number(run_to("scene", "continue"), "step"), 721);
+}
