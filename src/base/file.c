@@ -6,10 +6,10 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
+#include <fnmatch.h>
 #include <unistd.h>
+
+#define HEAD_SIZE (128 * KIB) /* enough to tell what a file is */
 
 static bool read_stream(File *file, int descriptor, Error *error)
 {
@@ -26,20 +26,32 @@ static bool read_stream(File *file, int descriptor, Error *error)
     return got == 0 || fail(error, "%s", strerror(errno));
 }
 
+static bool read_plain(File *file, int descriptor, const struct stat *status, Error *error)
+{
+    size_t size = (size_t)status->st_size;
+    if (size > FILE_SIZE_LIMIT) return fail(error, "larger than the limit of %zu MiB", FILE_SIZE_LIMIT / MIB);
+    file->size = size;
+    file->data = size > TEXT_FILE_LIMIT ? calloc(size, 1) : malloc(size);
+    if (!file->data) return fail(error, "%s", strerror(errno));
+    if (size > TEXT_FILE_LIMIT) file->pager = pager_new(file->path, descriptor, status, file->data);
+
+    struct stat after;
+    bool ok =
+        file->pager ? pager_hold(file->pager, 0, HEAD_SIZE) : read_fully(descriptor, 0, size, file->data);
+    int cause = errno;
+    if (fstat(descriptor, &after) == 0 && stamp_of_contents(&after) != file->contents_stamp)
+        return fail(error, BEING_WRITTEN);
+    return ok || fail(error, "%s", cause ? strerror(cause) : "it is shorter than its size says");
+}
+
 static bool read_descriptor(File *file, int descriptor, Error *error)
 {
     struct stat status;
     if (descriptor < 0 || fstat(descriptor, &status) != 0) return fail(error, "%s", strerror(errno));
-    if (!S_ISREG(status.st_mode) || status.st_size == 0) return read_stream(file, descriptor, error);
-    size_t size = (size_t)status.st_size;
-    if (size > FILE_SIZE_LIMIT) return fail(error, "larger than the limit of %zu MiB", FILE_SIZE_LIMIT / MIB);
-
-    void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
-    if (data == MAP_FAILED) return fail(error, "%s", strerror(errno));
-    file->data = data;
-    file->size = size;
-    file->mapped = true;
-    return true;
+    file->stamp = stamp_of(&status);
+    file->contents_stamp = stamp_of_contents(&status);
+    return S_ISREG(status.st_mode) && status.st_size ? read_plain(file, descriptor, &status, error)
+                                                     : read_stream(file, descriptor, error);
 }
 
 bool file_open(File *file, const char *path, Error *error)
@@ -47,17 +59,40 @@ bool file_open(File *file, const char *path, Error *error)
     *file = (File){.path = copy_string(path)};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     bool ok = read_descriptor(file, descriptor, error) || fail_in_file(error, path);
-    if (descriptor >= 0) close(descriptor);
+    if (descriptor >= 0 && !file->pager) close(descriptor);
     if (!ok) file_close(file);
     return ok;
 }
 
+bool file_hold(const File *file, size_t offset, size_t size, Error *error)
+{
+    return !file->pager || pager_hold(file->pager, offset, size) || pager_check(file->pager, error);
+}
+
+bool file_copy(const File *file, size_t offset, size_t size, uint8_t *out, Error *error)
+{
+    if (file->pager) return pager_copy(file->pager, offset, size, out) || pager_check(file->pager, error);
+    memcpy(out, file->data + offset, size);
+    return true;
+}
+
+bool file_add_all(const File *file, Buffer *out, const Progress *progress, Error *error)
+{
+    array_reserve(out, file->size);
+    for (size_t at = 0, size; at < file->size; at += size, out->count += size) {
+        size = MIN(MIB, file->size - at);
+        if (!progress_report(progress, "reading", at, file->size, error) ||
+            !file_copy(file, at, size, out->items + out->count, error))
+            return false;
+    }
+    return true;
+}
+
 static void release_contents(File *file)
 {
-    if (file->mapped)
-        munmap(file->data, file->size);
-    else
-        free(file->data);
+    pager_free(file->pager);
+    file->pager = NULL;
+    free(file->data);
 }
 
 void file_replace(File *file, Buffer *contents)
@@ -65,7 +100,6 @@ void file_replace(File *file, Buffer *contents)
     release_contents(file);
     file->data = contents->items;
     file->size = contents->count;
-    file->mapped = false;
     *contents = (Buffer){0};
 }
 
@@ -106,78 +140,34 @@ void file_close(File *file)
     *file = (File){0};
 }
 
-static bool cannot_write(const char *path, Error *error)
-{
-    return fail(error, "%s: cannot write: %s", path, strerror(errno));
-}
-
-static bool write_and_close(FILE *stream, const char *path, Bytes bytes, const Progress *progress,
-                            Error *error)
-{
-    if (!stream) return cannot_write(path, error);
-    bool ok = true;
-    for (size_t at = 0; ok && at < bytes.size; at += MIB) {
-        Bytes piece = bytes_slice(bytes, at, MIB);
-        ok = progress_report(progress, "writing", at, bytes.size, error) &&
-             (fwrite(piece.data, 1, piece.size, stream) == piece.size || cannot_write(path, error));
-    }
-    if (ok && (fflush(stream) != 0 || (fsync(fileno(stream)) != 0 && errno != EINVAL)))
-        ok = cannot_write(path, error);
-    return fclose(stream) == 0 ? ok : ok && cannot_write(path, error);
-}
-
 bool path_is_special(const char *path)
 {
     struct stat status;
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-/* It has the permissions of the file that it will replace before it has any contents. */
-static FILE *draft_open(const FileDraft *draft)
-{
-    struct stat old;
-    bool replaces = stat(draft->target, &old) == 0;
-    int descriptor = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666);
-    if (descriptor < 0) return NULL;
-    if (replaces) fchmod(descriptor, old.st_mode & 0777); /* a card reader's FAT has none to keep */
-    return fdopen(descriptor, "w");
-}
-
-bool draft_write(FileDraft *draft, const char *path, Bytes bytes, const Progress *progress, Error *error)
-{
-    char *linked = realpath(path, NULL);
-    *draft = (FileDraft){linked ? linked : copy_string(path)};
-    if (path_is_special(path)) return fail(error, "%s: cannot write: it is not a plain file", path);
-    char *name = copy_formatted("%s.%ld.part", draft->target, (long)getpid());
-    draft->path = name;
-    return write_and_close(draft_open(draft), path, bytes, progress, error);
-}
-
-bool draft_commit(FileDraft *draft, Error *error)
-{
-    return rename(draft->path, draft->target) == 0 || cannot_write(draft->target, error);
-}
-
-void draft_close(FileDraft *draft)
-{
-    if (draft->path) unlink(draft->path);
-    free(draft->path);
-    free(draft->target);
-}
-
-bool file_write(const char *path, Bytes bytes, Error *error)
-{
-    /* Renaming over a device or a pipe would replace the thing itself. */
-    if (path_is_special(path)) return write_and_close(fopen(path, "we"), path, bytes, NULL, error);
-    FileDraft draft;
-    bool ok = draft_write(&draft, path, bytes, NULL, error) && draft_commit(&draft, error);
-    draft_close(&draft);
-    return ok;
-}
-
 bool path_exists(const char *path)
 {
     return access(path, F_OK) == 0;
+}
+
+FileStamp path_stamp(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? stamp_of(&status) : 0;
+}
+
+StringList paths_matching(const char *pattern)
+{
+    StringList paths = {0};
+    SCOPED char *start = copy_chars(pattern, (size_t)(path_name(pattern) - pattern));
+    DIR *folder = opendir(*start ? start : ".");
+    if (!folder) return paths;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (fnmatch(path_name(pattern), entry->d_name, FNM_PERIOD) == 0)
+            array_push(&paths, copy_formatted("%s%s", start, entry->d_name));
+    closedir(folder);
+    return paths;
 }
 
 bool path_same_file(const char *a, const char *b)

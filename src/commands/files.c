@@ -134,11 +134,6 @@ static void show_source(const json_t *data, Text *text)
     text_add(text, json_get_text(data, "source"));
 }
 
-static bool is_earlier_assembly(const Output *output, Bytes old)
-{
-    return load_could_be_assembled(output->path, old, output->bytes);
-}
-
 static bool assemble(Session *session, const Args *args, Reply *reply)
 {
     static const char *const of_patch[] = {".ppf", ".ips", ".bps", ".iso", ".cue", ".gb", ".gbc", NULL};
@@ -156,8 +151,7 @@ static bool assemble(Session *session, const Args *args, Reply *reply)
     SCOPED Text remarks = {0};
     bool ok =
         load_assemble(&options, &bytes, &session->inputs, &remarks, &reply->error) &&
-        write_if_allowed(session, &(Output){out, buffer_bytes(&bytes), is_earlier_assembly, "assembled code"},
-                         args, reply);
+        write_and_remember(session, out, buffer_bytes(&bytes), "what `asm` last wrote there", args, reply);
     if (ok && remarks.count) reply_say(reply, "%.*s", (int)remarks.count - 1, remarks.items);
     return ok;
 }
@@ -209,7 +203,7 @@ const Command file_commands[] = {
      "in turn instead. Either way, `asm` gives the same file back."},
     {"asm", NULL, "SOURCE -o OUT [--vm NAME] [--at WHERE] [--region NAME] [--table FILE] [--force]", assemble,
      NULL, NO_MACHINE | IN_SHELL, "Assemble source text into a file.",
-     "It replaces an earlier output. Any other file, such as a disc, a card or text, needs --force."},
+     "It replaces what it last wrote there. Any other file needs --force."},
     {"source", NULL, "FILE", source, NULL, NO_MACHINE | SWITCHES,
      "Run the commands in a file, up to the first that fails."},
     {"quit", "q", "[--force]", quit, NULL, NO_MACHINE | SWITCHES, "Leave scenedbg.",

@@ -49,6 +49,14 @@ bool record_seek(const Driver *driver, uint64_t moment)
     return !recorder.cancelled;
 }
 
+/* Takes it over. */
+static Act *add_act(const Recorder *recorder, Act act)
+{
+    act_find_place(&act, recorder->machine);
+    array_push(recorder->acts, act);
+    return array_last(recorder->acts);
+}
+
 /* Ends of ticks and arrivals at instructions, which a run can be told to go to. */
 typedef struct {
     const Machine *machine;
@@ -94,10 +102,8 @@ static void count_the_way(Recorder *recorder, Clock to)
     *mark &= (uint8_t)~MARK_BREAK;
 
     if (passed.count)
-        array_push(recorder->acts,
-                   act_run((Goal){by_ticks ? GOAL_TICK : GOAL_UNTIL, passed.count, passed.at}));
-    if (to.moment > passed.moment)
-        array_push(recorder->acts, act_run((Goal){GOAL_UNIT, to.moment - passed.moment}));
+        add_act(recorder, act_run((Goal){by_ticks ? GOAL_TICK : GOAL_UNTIL, passed.count, passed.at}));
+    if (to.moment > passed.moment) add_act(recorder, act_run((Goal){GOAL_UNIT, to.moment - passed.moment}));
 }
 
 /* Where a `continue` from the anchor would stop, if that is by `rest`. Where a run comes to rest depends on
@@ -130,9 +136,8 @@ static void go_to(Recorder *recorder, Clock to, bool answered)
         if (rest.clock.moment > to.moment) break;
         if (rest.clock.moment <= recorder->anchor.moment || !foresee_rest(recorder, &rest)) continue;
         bool expected = answered && rest.clock.moment == to.moment;
-        array_push(recorder->acts,
-                   (Act){ACT_RUN, .value = ++recorder->seen[rest.reason], .reason = rest.reason,
-                         .goal = {GOAL_CONTINUE, .expected = expected ? rest.reason : STOP_NONE}});
+        add_act(recorder, (Act){ACT_RUN, .value = ++recorder->seen[rest.reason], .reason = rest.reason,
+                                .goal = {GOAL_CONTINUE, .expected = expected ? rest.reason : STOP_NONE}});
         recorder->anchor = rest.clock;
     }
     if (recorder->anchor.moment < to.moment) count_the_way(recorder, to);
@@ -155,14 +160,10 @@ static void add_input(Recorder *recorder, const Input *input, uint64_t limit)
 {
     Machine *machine = recorder->machine;
     seek(recorder, input->clock.moment);
-    array_push(recorder->acts, act_copy(&input->act));
-    Act *act = array_last(recorder->acts);
-    act->scene = machine_scene(machine);
+    Act *act = add_act(recorder, act_copy(&input->act));
     recorder->anchor.moment++;
     if (!act_has_role(act, VERB_ENTER)) return;
 
-    act->args.at =
-        program_locate(machine->program, (Location){act->scene, NOWHERE, (int32_t)act->args.values[0]});
     seek(recorder, recorder->anchor.moment);
     Callee callee = {machine, machine_call_depth(machine)};
     replay(recorder, limit, &(Observer){halt_when_left, &callee, EVENT_BIT(EVENT_ARRIVE)}, 0);

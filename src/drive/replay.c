@@ -144,6 +144,7 @@ bool recording_resume(const Driver *driver, Recording *waiting, Error *error)
 static bool play(Driver *driver, const Act *act, Error *why)
 {
     Debugger *debugger = driver->debugger;
+    if (act->is_lost) return fail(why, "what it names is gone");
     debugger->muted = true;
     bool ok = progress_report(driver->progress, "replaying", 0, 0, why) && drive(driver, act, why);
     debugger->muted = false;

@@ -12,6 +12,7 @@ typedef struct UndoStep {
     ARRAY(Opening) openings;
     ARRAY(int64_t) name_ids; /* of all the program's names but the notes, in their order */
     Pins pins;
+    size_t recipe_count, first_recipe;
 } UndoStep;
 
 typedef ARRAY(Machine *) MachineList;
@@ -27,6 +28,12 @@ static void step_free(UndoStep *step)
     array_free(&step->name_ids);
     pins_free(&step->pins);
     free(step);
+}
+
+static void drop_recipes(Edits *edits, size_t first)
+{
+    while (edits->recipes.count > first)
+        recipe_free(&edits->recipes.items[--edits->recipes.count]);
 }
 
 Edits *edits_join(Edits *edits, Runner runner)
@@ -48,7 +55,11 @@ void edits_leave(Edits *edits, Debugger **debugger)
         step_free(*step);
     array_free(&edits->steps);
     step_free(edits->undone);
-    strings_free(&edits->named);
+    drop_recipes(edits, 0);
+    array_free(&edits->recipes);
+    array_free(&edits->origin.options.patches);
+    strings_free(&edits->origin.strings);
+    array_free(&edits->origin.files);
     scratch_close(&edits->scratch);
     free(edits);
 }
@@ -172,23 +183,6 @@ static Machine *machine_as_opened(const Debugger *debugger, const Snapshot *inst
     return machine;
 }
 
-static void points_hand_over(Debugger *from, Debugger *to, Transfer *transfer)
-{
-    Points *points = &to->points;
-    *points = from->points;
-    from->points = (Points){0};
-    points->machine = to->machine;
-    SCOPED IntList homeless = {0};
-    array_each (point, &points->all) {
-        if (point->event != EVENT_ARRIVE) continue;
-        point->at = transfer_place(transfer, "(points)", (size_t)point->id, point->at);
-        if (point->at.record == NOWHERE) array_push(&homeless, point->id);
-    }
-    array_each (id, &homeless)
-        points_remove(points, *id);
-    points_rearm(points);
-}
-
 static void restart(const Runner *runner, Machine *machine, Transfer *transfer)
 {
     Debugger *old = *runner->debugger,
@@ -196,7 +190,7 @@ static void restart(const Runner *runner, Machine *machine, Transfer *transfer)
     new->limits = old->limits;
     history_attach(&new->history, old->history.embedder);
     transfer->machine = runner->id;
-    points_hand_over(old, new, transfer);
+    transfer_points(transfer, old, new);
     debugger_free(old);
     *runner->debugger = new;
 }
@@ -243,6 +237,7 @@ static UndoStep *revise(Edits *edits, const RevisionList *revisions, const UndoS
                  program->game->editing->carry_over(machines.items[i], array_last(&transfer->scenes), error);
     }
     if (ok) {
+        transfer->program = program;
         if (!undone) transfer->pins = &step->pins;
         for (size_t i = 0; i < machines.count; i++)
             restart(&runners[i], machines.items[i], transfer);
@@ -259,9 +254,19 @@ static UndoStep *revise(Edits *edits, const RevisionList *revisions, const UndoS
 bool edits_apply(Edits *edits, const Edit *edit, const Progress *progress, Transfer *transfer, Error *error)
 {
     Program *program = edits_program(edits);
+    size_t recipe_count = edits->recipes.count;
+    array_each (revision, edit->revisions)
+        if (!edit->is_reload && changes_scene(program, revision))
+            array_push(&edits->recipes, recipe_new(program, edit->title, edit->splice, revision));
     if (program->game->editing->spread) program->game->editing->spread(program, edit->revisions);
     UndoStep *step = revise(edits, edit->revisions, NULL, progress, transfer, error);
-    if (!step) return false;
+    if (!step) {
+        drop_recipes(edits, recipe_count);
+        return false;
+    }
+    step->recipe_count = recipe_count;
+    step->first_recipe = edits->first_recipe;
+    if (edit->is_reload) edits->first_recipe = recipe_count;
     step->title = copy_string(edit->title);
     move_names(program, transfer, step);
     edits_add_names(program, edit);
@@ -293,6 +298,8 @@ bool edits_undo(Edits *edits, const Progress *progress, Transfer *transfer, Erro
     if (!redo) return false;
     step_free(redo);
     restore_names(&edits_program(edits)->symbols, step);
+    drop_recipes(edits, step->recipe_count);
+    edits->first_recipe = MIN(step->first_recipe, step->recipe_count);
     step_free(edits->undone);
     edits->undone = step;
     edits->steps.count--;

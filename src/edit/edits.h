@@ -3,9 +3,10 @@
 #pragma once
 
 #include "debug/debugger.h"
+#include "edit/recipe.h"
 #include "edit/scratch.h"
 #include "edit/transfer.h"
-#include "game/editing.h"
+#include "game/loader.h"
 
 enum { UNDO_LIMIT = 100 };
 
@@ -13,7 +14,9 @@ enum { UNDO_LIMIT = 100 };
 typedef struct {
     const char *title; /* such as "the edit of P2[0]+0x1c", for "Took back ..." */
     RevisionList *revisions;
-    bool is_saved; /* it comes from the user's files, so nothing is lost if no patch is written */
+    bool is_saved;        /* it comes from the user's files, so nothing is lost if no patch is written */
+    bool is_reload;       /* it takes the place of all earlier ones */
+    const Splice *splice; /* what made its first revision; NULL if they are of whole scenes */
 } Edit;
 
 typedef struct {
@@ -28,13 +31,28 @@ typedef struct {
     Debugger **debugger; /* an edit puts another there */
 } Runner;
 
+typedef struct {
+    const char *path; /* one of the program's inputs */
+    FileStamp stamp;  /* when it was read */
+    bool is_told;     /* the user has heard that it has changed */
+} WatchedFile;
+
+/* How a program was opened. It is zeroed for the demo and for a live game. */
+typedef struct {
+    uint64_t runner;
+    OpenOptions options;
+    StringList strings; /* those of the options */
+    ARRAY(WatchedFile) files;
+} Origin;
+
 typedef struct Edits {
     ARRAY(Runner) runners;
     ARRAY(EditedScene) scenes;
     ARRAY(struct UndoStep *) steps; /* the oldest first */
     struct UndoStep *undone;        /* the last that was taken back, whose pins are in use */
-    StringList named;               /* FILE, and any file in the word after it; one may be source */
-    bool patched;                   /* the game was opened with patches */
+    ARRAY(Recipe) recipes;
+    size_t first_recipe; /* that opening the files again would not make needless */
+    Origin origin;
     Scratch scratch;
 } Edits;
 

@@ -1,6 +1,7 @@
 core_sources += files(
   'edits.c',
   'output.c',
+  'recipe.c',
   'scratch.c',
   'transfer.c',
 )

@@ -20,7 +20,7 @@ static bool verify(const Program *program, const Patching *patching, const FileD
 {
     SCOPED_BY(file_close) File written = {0};
     bool ok = file_open(&written, draft->path, error) &&
-              program->game->editing->verify(program, patching, file_bytes(&written), error);
+              program->game->editing->verify(program, patching, &written, error);
     return ok || fail_at(error, "%s was not written", patching->path);
 }
 

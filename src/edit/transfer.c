@@ -15,7 +15,7 @@ void transfer_free(Transfer *transfer)
 
 Location transfer_place(Transfer *transfer, const char *list, size_t index, Location at)
 {
-    Location now = at;
+    Location now = transfer->find ? transfer->find(transfer->data, at) : at;
     array_each (relocation, &transfer->scenes)
         if (relocation->scene == at.scene) now = relocate(relocation, at);
     Pins *pins = transfer->pins;
@@ -33,6 +33,22 @@ Location transfer_place(Transfer *transfer, const char *list, size_t index, Loca
 
 void transfer_act(Transfer *transfer, const char *list, size_t index, Act *act)
 {
-    Location at = act_place(act);
-    if (at.scene != NOWHERE) act_move(act, transfer_place(transfer, list, index, at));
+    if (act->place.scene != NOWHERE)
+        act_move(act, transfer->program, transfer_place(transfer, list, index, act->place));
+}
+
+void transfer_points(Transfer *transfer, Debugger *from, Debugger *to)
+{
+    Points *points = &to->points;
+    points_free(points);
+    *points = from->points;
+    from->points = (Points){0};
+    points->machine = to->machine;
+    array_each (point, &points->all) {
+        if (point->event != EVENT_ARRIVE) continue;
+        point->at = transfer_place(transfer, "(points)", (size_t)point->id, point->at);
+        if (point->at.record == NOWHERE) point_free(point);
+    }
+    array_keep(point, &points->all, point->event != EVENT_ARRIVE || point->at.record != NOWHERE);
+    points_rearm(points);
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "game/act.h"
+#include "debug/debugger.h"
 
 typedef struct {
     Location before, after;
@@ -19,7 +19,13 @@ typedef struct {
 void pins_free(Pins *pins);
 
 typedef struct {
+    const Program *program; /* as it is now */
     ARRAY(Relocation) scenes;
+
+    /* In place of those, for things that come from another program. */
+    Location (*find)(void *data, Location at);
+    void *data;
+
     Pins *pins; /* may be null */
     bool is_undo;
     uint64_t machine; /* whose things are being moved */
@@ -32,3 +38,6 @@ Location transfer_place(Transfer *transfer, const char *list, size_t index, Loca
 
 /* The same for the places that an act names. */
 void transfer_act(Transfer *transfer, const char *list, size_t index, Act *act);
+
+/* Gives `to` the points of `from` in place of its own, but for breakpoints whose record is gone. */
+void transfer_points(Transfer *transfer, Debugger *from, Debugger *to);

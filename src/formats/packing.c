@@ -254,7 +254,7 @@ bool file_open_unpacked(File *file, const char *path, const Progress *progress, 
     if (!file_open(file, path, error)) return false;
     SCOPED Buffer store = {0};
     Bytes bytes = file_bytes(file);
-    if (!unpack(&bytes, &store, progress, error)) {
+    if (!(file->pager && is_packed(bytes) ? too_large(error) : unpack(&bytes, &store, progress, error))) {
         file_close(file);
         return fail_in_file(error, path);
     }

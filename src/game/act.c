@@ -115,7 +115,12 @@ static void add_verb(Program *program, const Act *act, const char *name, Text *t
         text_add_char(text, ' ');
         switch (parameter->type) {
         case ARG_KEYWORD: keyword_add(parameter, value, text); break;
-        case ARG_SCENE: program_add_scene_name(program, text, (int)value); break;
+        case ARG_SCENE:
+            if (act->is_lost)
+                text_add_char(text, '?');
+            else
+                program_add_scene_name(program, text, (int)value);
+            break;
         case ARG_LOCATION:
             text_add(text, program_record(program, act->args.at)
                                ? program_record(program, act->args.at)->label
@@ -157,22 +162,63 @@ void act_add_command(Program *program, const Act *act, Text *text)
     }
 }
 
-static bool enters_subroutine(const Act *act)
+static bool has_role(const Act *act, VerbRole role)
 {
-    return act->verb && act->verb->role == VERB_ENTER;
+    return act->verb && act->verb->role == role;
 }
 
-Location act_place(const Act *act)
+/* The argument that is the id of a context, or NULL. */
+static int64_t *context_argument(Act *act)
 {
-    if (act->kind == ACT_RUN) return act->goal.kind == GOAL_UNTIL ? act->goal.until : NO_LOCATION;
-    return act->kind == ACT_SET || act->verb ? act->args.at : NO_LOCATION;
+    if (act->kind == ACT_SET)
+        return act->item.owner && act->item.owner->kind == KIND_CONTEXT ? &act->item.id : NULL;
+    Parameter parameters[ARGS_LIMIT];
+    if (act->verb) usage_parameters(act->verb->usage, parameters);
+    for (int i = 0; act->verb && i < act->args.count; i++)
+        if (parameters[i].type == ARG_NUMBER && parameters[i].kind == KIND_CONTEXT)
+            return &act->args.values[i];
+    return NULL;
 }
 
-void act_move(Act *act, Location to)
+static Location place_of_context(const Program *program, int scene, int64_t id)
 {
-    *(act->kind == ACT_RUN ? &act->goal.until : &act->args.at) = to;
-    if (act->kind == ACT_SET && to.record != NOWHERE) act->value = to.pc;
-    if (enters_subroutine(act)) act->args.values[0] = to.pc;
+    int record = scene == NOWHERE || program->type->shares_space
+                     ? NOWHERE
+                     : scene_record_of_context(program_scene(program, scene), (int)id);
+    return record == NOWHERE ? NO_LOCATION
+                             : (Location){scene, record, program_record_at(program, scene, record)->entry};
+}
+
+void act_find_place(Act *act, const Machine *machine)
+{
+    int scene = machine_scene(machine);
+    int64_t first = act->args.values[0];
+    if (act->kind == ACT_RUN)
+        act->place = act->goal.kind == GOAL_UNTIL ? act->goal.until : NO_LOCATION;
+    else if (has_role(act, VERB_ENTER))
+        act->place = program_locate(machine->program, (Location){scene, NOWHERE, (int32_t)first});
+    else if (has_role(act, VERB_LOAD_SCENE))
+        act->place = (Location){(int)first, NOWHERE};
+    else if (act->kind != ACT_WRITE && act->args.at.record != NOWHERE)
+        act->place = act->args.at;
+    else
+        act->place = context_argument(act) ? place_of_context(machine->program, scene, *context_argument(act))
+                                           : NO_LOCATION;
+}
+
+void act_move(Act *act, const Program *program, Location to)
+{
+    bool names_scene = has_role(act, VERB_LOAD_SCENE), names_code = act->args.at.scene != NOWHERE;
+    act->place = to;
+    act->is_lost = (names_scene ? to.scene : to.record) == NOWHERE;
+    if (act->kind == ACT_RUN) act->goal.until = to;
+    if (names_code) act->args.at = to;
+    if (names_scene) act->args.values[0] = to.scene;
+    if (act->is_lost) return;
+    if (act->kind == ACT_SET && names_code) act->value = to.pc;
+    if (has_role(act, VERB_ENTER)) act->args.values[0] = to.pc;
+    if (context_argument(act) && !program->type->shares_space)
+        *context_argument(act) = program_record(program, to)->context;
 }
 
 Act act_copy(const Act *act)

@@ -94,7 +94,10 @@ typedef struct {
     VerbArgs args; /* for a set of a pc, `args.at` is the instruction that it means */
     Goal goal;
     StopReason reason; /* at which a recorded run stopped, and `value` says for which time; or STOP_NONE */
-    int scene;         /* that was loaded at a recorded input */
+
+    /* These are for a recorded act, which must follow an edit. */
+    Location place; /* the instruction, the record or only the scene that it names; or nowhere */
+    bool is_lost;   /* that is gone */
 } Act;
 
 typedef ARRAY(Act) ActList;
@@ -137,9 +140,9 @@ bool act_equal(const Act *a, const Act *b);
 /* Appends the command that does it. */
 void act_add_command(Program *program, const Act *act, Text *text);
 
-/* The instruction that it names, or nowhere; and has it name another instead, for an edit. */
-Location act_place(const Act *act);
-void act_move(Act *act, Location to);
+/* Sets the `place` of an act that is about to be done to the machine; and has it name another instead. */
+void act_find_place(Act *act, const Machine *machine);
+void act_move(Act *act, const Program *program, Location to);
 
 Act act_copy(const Act *act);
 void act_free(Act *act);

@@ -4,7 +4,7 @@
  * it in the program; `carry_over` mends a copy of the machine as it was opened; the inputs are replayed. */
 #pragma once
 
-#include "base/progress.h"
+#include "base/file.h"
 #include "game/game.h"
 
 /* The record or subroutine around a place, as source. */
@@ -48,10 +48,11 @@ typedef struct {
 typedef struct {
     const char *path;          /* its extension says the format */
     const Revision *revisions; /* one for each scene that differs from the game as it was opened */
+    const Bytes *originals;    /* what each of those scenes was */
     size_t count;
     const Progress *progress;
 
-    /* `build` fills these. The last file is the one at `path`; any before it go with it. */
+    /* `build` fills these. The first file holds the changes; any others go with it. */
     ARRAY(OutputFile) files;
     Text remarks;
 } Patching;
@@ -100,7 +101,7 @@ typedef struct Editing {
     bool (*build)(const Program *program, Patching *patching, Error *error);
 
     /* Checks that `written`, the first file as it reads back from the disk, gives the revisions' bytes. */
-    bool (*verify)(const Program *program, const Patching *patching, Bytes written, Error *error);
+    bool (*verify)(const Program *program, const Patching *patching, const File *written, Error *error);
 
     /* Optional, for a game of one scene. Lists its routines by start. Without it, each record is one. */
     void (*routines)(const Program *program, RoutineList *routines);

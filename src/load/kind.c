@@ -43,17 +43,3 @@ bool load_is_misplaced(const char *word, Error *error)
         error_set(error, "%s is %s; give it as `%s %s`", word, places[kind].noun, places[kind].option, word);
     return kind == FILE_GAME || places[kind].option;
 }
-
-/* Plain bytecode has no mark, so it is whatever is of a likely size and nothing else. */
-bool load_could_be_assembled(const char *path, Bytes old, Bytes fresh)
-{
-    enum { USUAL_CODE_LIMIT = 0x10000, FEW_BYTES = 8 };
-    if (bytes_equal(old, fresh)) return true;
-    FileKind kind = load_classify(old);
-
-    /* A few bytes of code can be printable too, and then only the name tells. */
-    if (kind == FILE_TEXT)
-        return old.size <= FEW_BYTES && !memchr(old.data, '\n', old.size) && path_has_extension(path, ".bin");
-    return kind == FILE_SCRIPTS || (kind == FILE_OTHER && !is_packed(old) && !packing_advice(old) &&
-                                    old.size <= MAX(USUAL_CODE_LIMIT, 2 * fresh.size));
-}

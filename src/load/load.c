@@ -94,7 +94,8 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
     bool ok = loader && has_engine(loader, options, error) && loader->open(&loading);
     if (ok) {
         opened->machine->program->inputs = inputs;
-        return true;
+        inputs = (StringList){0};
+        if (pager_check(opened->machine->program->pager, error)) return true;
     }
     strings_free(&inputs);
     machine_free(opened->machine);

@@ -28,6 +28,9 @@ void open_options_set(OpenOptions *options, const Option *option, const char *va
 /* The option's value, or its first; empty if it takes none. NULL if it was not given. */
 const char *open_options_get(const OpenOptions *options, const Option *option);
 
+/* A copy whose strings are added to `strings`. The caller frees its list of patches. */
+OpenOptions open_options_copy(const OpenOptions *options, StringList *strings);
+
 /* Takes a word that is no option: the file, and then the scene. */
 bool open_options_add_word(OpenOptions *options, const char *word, Error *error);
 
@@ -50,10 +53,6 @@ FileKind load_classify(Bytes bytes);
 
 /* As in a Loading. */
 bool load_is_misplaced(const char *word, Error *error);
-
-/* Whether the file at `path`, which holds `old`, could have come from an earlier version of the source that
- * now gives `fresh`. */
-bool load_could_be_assembled(const char *path, Bytes old, Bytes fresh);
 
 /* Appends what the game is called in file names, which is the same for a patched copy of it. False for bytes
  * that belong to no game, such as pasted ones. */

@@ -85,3 +85,25 @@ bool open_options_add_word(OpenOptions *options, const char *word, Error *error)
     *(options->file ? &options->scene : &options->file) = word;
     return true;
 }
+
+static void keep_string(const char **string, StringList *strings)
+{
+    if (!*string) return;
+    array_push(strings, copy_string(*string));
+    *string = *array_last(strings);
+}
+
+OpenOptions open_options_copy(const OpenOptions *options, StringList *strings)
+{
+    OpenOptions copy = *options;
+    memset(&copy.patches, 0, sizeof copy.patches);
+    array_push_all(&copy.patches, &options->patches);
+    array_each (patch, &copy.patches)
+        keep_string(patch, strings);
+    keep_string(&copy.file, strings);
+    keep_string(&copy.scene, strings);
+    for (const Option *option = open_options; option->name; option++)
+        if (option->value && option->member != SETS(patches))
+            keep_string((const char **)((char *)&copy + option->member), strings);
+    return copy;
+}

@@ -91,6 +91,7 @@ struct Program {
     int references;
     char *title;
     StringList inputs;           /* every file that was read to open it */
+    struct Pager *pager;         /* of one that is still being read as it is needed; or NULL */
     ARRAY(Scene *) scenes;       /* those found so far; indexes and pointers stay valid */
     bool has_archive;            /* it is a whole game, whose scenes are found as they are asked for */
     bool is_blank;               /* its one scene is only an address space, with no code put in it */

@@ -1,10 +1,16 @@
 #include "shell/consent.h"
 
+#include "base/cache.h"
 #include "edit/edits.h"
 #include "notes/notes.h"
 
-/* The reply's error has the reason so far. */
-static bool want_consent(const Args *args, const char *question, const char *effect, Reply *reply)
+#include <stdio.h>
+
+#define RECEIPTS "written/"
+
+enum { RECEIPTS_LIMIT = 2000 };
+
+bool want_consent(const Args *args, const char *question, const char *effect, Reply *reply)
 {
     reply->question = copy_formatted("%s. %s", reply->error.message, question);
     reply->subject = copy_formatted("%s --force", args->line);
@@ -70,5 +76,39 @@ bool write_if_allowed(const Session *session, const Output *output, const Args *
     if (!may_write(session, output, args, reply) || !file_write(output->path, output->bytes, &reply->error))
         return false;
     reply_set(reply, "size", json_integer((json_int_t)output->bytes.size));
+    return true;
+}
+
+/* An empty file in the cache, whose name says that the file at `path` was given these bytes. NULL if there
+ * can be none. */
+static char *receipt_of(const char *path, Bytes bytes)
+{
+    SCOPED char *place = realpath(path, NULL);
+    if (!place) return NULL;
+    char name[64];
+    FORMAT(name, RECEIPTS "%016llx",
+           (unsigned long long)bytes_hash(bytes, bytes_hash(bytes_of_string(place), 0)));
+    return cache_path(name);
+}
+
+static bool has_receipt(const Output *output, Bytes old)
+{
+    SCOPED char *receipt = receipt_of(output->path, old);
+    return bytes_equal(old, output->bytes) || (receipt && path_exists(receipt));
+}
+
+bool write_and_remember(const Session *session, const char *path, Bytes bytes, const char *noun,
+                        const Args *args, Reply *reply)
+{
+    SCOPED_BY(file_close) File old = {0};
+    SCOPED char *spent =
+        !path_is_special(path) && file_open(&old, path, IGNORED) ? receipt_of(path, file_bytes(&old)) : NULL;
+    if (!write_if_allowed(session, &(Output){path, bytes, has_receipt, noun}, args, reply)) return false;
+    if (spent) remove(spent);
+    SCOPED char *receipt = path_is_special(path) ? NULL : receipt_of(path, bytes);
+    if (!receipt) return true;
+    path_make_folders(receipt);
+    file_write(receipt, bytes_of_string(""), IGNORED); /* without it, the next time asks */
+    cache_trim(RECEIPTS "*", RECEIPTS_LIMIT, 0);
     return true;
 }

@@ -4,6 +4,9 @@
 
 #include "shell/session.h"
 
+/* Fails, and wants WANT_CONSENT to the same command with --force. The reply's error has the reason so far. */
+bool want_consent(const Args *args, const char *question, const char *effect, Reply *reply);
+
 /* Fails and wants WANT_CONSENT if the tab has unsaved edits that someone is there to ask about. */
 bool edit_may_discard(const Session *session, const Tab *tab, const Args *args, Reply *reply);
 
@@ -24,3 +27,8 @@ bool may_write(const Session *session, const Output *output, const Args *args, R
 
 /* Writes the bytes if it may, and puts their `size` in the reply. */
 bool write_if_allowed(const Session *session, const Output *output, const Args *args, Reply *reply);
+
+/* The same for bytes that have no mark to know an earlier output by. The cache keeps a hash of each instead.
+ */
+bool write_and_remember(const Session *session, const char *path, Bytes bytes, const char *noun,
+                        const Args *args, Reply *reply);

@@ -10,6 +10,7 @@ core_sources += files(
   'points.c',
   'present.c',
   'query.c',
+  'reloading.c',
   'rescue.c',
   'rows.c',
   'running.c',

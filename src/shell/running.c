@@ -5,6 +5,7 @@
 #include "shell/args.h"
 #include "shell/narration.h"
 #include "shell/present.h"
+#include "shell/reloading.h"
 
 enum { OPENING_CALLS = 64 };
 
@@ -306,7 +307,9 @@ void session_resume(Session *session, Reply *reply, uint64_t budget)
     Driver driver = reply_driver(reply);
     DriveState state = drive_resume(&driver, budget, &reply->error);
     if (state == DRIVE_FAILED) reply->ok = false;
-    if (state == DRIVE_GOES_ON)
+    if (!session_check_reads(session, reply))
+        session_interrupt(session, reply);
+    else if (state == DRIVE_GOES_ON)
         reply_narrate(reply, 0);
     else
         reply_end_run(reply);

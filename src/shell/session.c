@@ -5,6 +5,7 @@
 #include "shell/keeping.h"
 #include "shell/points.h"
 #include "shell/present.h"
+#include "shell/reloading.h"
 #include "shell/running.h"
 #include "shell/tables.h"
 
@@ -142,14 +143,6 @@ static bool add_opened(Session *session, Opened *opened, const char *notes_file,
     return true;
 }
 
-static void note_origin(Edits *edits, const OpenOptions *options)
-{
-    const char *const words[] = {options->file, options->scene};
-    for (size_t i = 0; i < COUNT(words); i++)
-        if (words[i] && path_exists(words[i])) array_push(&edits->named, copy_string(words[i]));
-    edits->patched = options->patches.count > 0;
-}
-
 bool session_open(Session *session, const OpenOptions *options, bool add, Reply *reply)
 {
     Opened opened;
@@ -158,7 +151,7 @@ bool session_open(Session *session, const OpenOptions *options, bool add, Reply 
         if (!load(options, &session->progress, &opened, &reply->error) ||
             !add_opened(session, &opened, notes_file, !add, reply))
             return false;
-        note_origin(session_tab(session)->edits, options);
+        session_note_origin(session, options);
         return true;
     }
     if (options->bare || options->at || options->patches.count ||
@@ -242,9 +235,13 @@ Reply session_execute(Session *session, const char *line)
         SCOPED char *typed = with_plain_spaces(line),
                     *command = without_comment(typed, takes_names(session, typed));
         size_t inputs = session->inputs.count;
+        if (!session->nesting && !session_check_reads(session, &reply))
+            reply.error = (Error){0}; /* a pane's */
         session->nesting++;
         reply.ok = dispatch(session, command, typed, &reply);
         session->nesting--;
+        if (reply.want != WANT_RESUME) session_check_reads(session, &reply);
+        if (!session->nesting) session_watch_files(session, &reply);
         while (session->inputs.count > inputs)
             free(session->inputs.items[--session->inputs.count]);
     }

@@ -97,6 +97,21 @@ TEST(asm_replaces_its_earlier_output_and_the_rest_if_forced)
     ck_assert_int_eq(read_file("card.mcr").size, 3);
 }
 
+TEST(asm_replaces_nothing_that_it_did_not_write)
+{
+    copy_fixtures();
+    write_file("picture.png", (Bytes){(const uint8_t *)"\x89PNG\r\n\x1A\n\0\0\0\rIHDR", 16});
+    write_file("unknown.sav", bytes_slice(read_file("frozen.mc0"), 100, 2000));
+    write_file("font.bin", (Bytes){(const uint8_t *)"\x18\x24\x42\x7E\x42\0", 6});
+    write_file("wide.txt", (Bytes){(const uint8_t *)"h\0i\0\n", 6});
+    run("asm h.s -o changed.bin");
+    write_file("changed.bin", bytes_slice(read_file("changed.bin"), 0, 2));
+    static const char *const others[] = {"picture.png", "unknown.sav", "font.bin",
+                                         "wide.txt",    "door.man",    "changed.bin"};
+    for (size_t i = 0; i < COUNT(others); i++)
+        assert_contains(run_error("asm t.s -o %s", others[i]), "is not what `asm` last wrote there; --force");
+}
+
 TEST(a_file_is_free_again_once_it_has_been_read)
 {
     open_source("wait 30\n");

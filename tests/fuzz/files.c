@@ -7,6 +7,7 @@
 #include "games/legaia/formats/archive.h"
 #include "games/legaia/formats/card.h"
 #include "games/legaia/formats/carrier.h"
+#include "games/legaia/formats/cue.h"
 #include "games/legaia/formats/lzs.h"
 #include "games/legaia/formats/man.h"
 #include "games/legaia/formats/ppf.h"

@@ -80,7 +80,8 @@ static bool examine_against(Session *session, const Args *args, Report *report, 
               refuse_original(machine, original, error);
     ok = ok && examine(session, args, machine, NOWHERE, original->program, report, error) &&
          examine(session, args, original, NOWHERE, machine->program, &before, error) &&
-         report_compare(report, &before, &session->progress, error);
+         report_compare(report, &before, &session->progress, error) &&
+         pager_check(original->program->pager, error);
     machine_free(opened.machine);
     array_free(&opened.notes);
     return ok;

@@ -203,6 +203,8 @@ static bool diff(Session *session, const Args *args, Reply *reply)
     for (size_t i = 0; ok && i < COUNT(sides); i++)
         ok = side_named(session, args, names.items[i], &sides[i], &reply->error);
     ok = ok && diff_sides(session, args, sides, reply);
+    for (size_t i = 0; ok && i < COUNT(sides); i++)
+        ok = pager_check(sides[i].machine->program->pager, &reply->error);
     for (size_t i = 0; i < COUNT(sides); i++)
         machine_free(sides[i].machine);
     return ok;

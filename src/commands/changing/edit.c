@@ -6,25 +6,25 @@
 #include "formats/packing.h"
 #include "shell/editing.h"
 #include "shell/present.h"
+#include "shell/reloading.h"
 #include "shell/running.h"
-
-#define NO_FILE "(prompt)"
 
 static const Editing *editing_of(const Session *session)
 {
     return session_machine(session)->game->editing;
 }
 
-static bool try_excerpt(Session *session, Location at, Source source, Reply *reply)
+static bool try_splice(Session *session, const Splice *splice, Reply *reply)
 {
+    Location at = splice->at;
     Program *program = session_machine(session)->program;
     SCOPED_BY(revisions_free) RevisionList revisions = {0};
     array_push(&revisions, (Revision){at.scene});
     SCOPED Text title = {0};
     text_add(&title, "the edit at ");
     program_add_location(program, &title, at, program_names_scenes(program) ? NOWHERE : at.scene);
-    return editing_of(session)->splice(program, at, source, revisions.items, &reply->error) &&
-           session_edit(session, &(Edit){text_string(&title), &revisions}, reply);
+    return splice_revise(program, splice, revisions.items, &reply->error) &&
+           session_edit(session, &(Edit){text_string(&title), &revisions, .splice = splice}, reply);
 }
 
 /* Takes the file and the line off a message, and returns the line or 0. */
@@ -37,13 +37,10 @@ static int take_place(Error *error)
 
 static bool replace_instruction(Session *session, Location at, const char *instruction, Reply *reply)
 {
-    const Machine *machine = session_machine(session);
-    Excerpt excerpt = {0};
-    bool ok = location_settle(machine, &(Location){at.scene, at.record, at.pc}, &reply->error) &&
-              editing_of(session)->extract(machine->program, at, instruction, &excerpt, &reply->error) &&
-              try_excerpt(session, at, (Source){NO_FILE, text_bytes(&excerpt.text)}, reply);
+    bool ok =
+        location_settle(session_machine(session), &(Location){at.scene, at.record, at.pc}, &reply->error) &&
+        try_splice(session, &(Splice){at, instruction}, reply);
     if (!ok) take_place(&reply->error);
-    array_free(&excerpt.text);
     return ok;
 }
 
@@ -51,7 +48,7 @@ static bool replace_from_file(Session *session, Location at, const char *path, R
 {
     SCOPED_BY(file_close) File file = {0};
     return file_open_text(&file, path, &reply->error) &&
-           try_excerpt(session, at, (Source){path, file_bytes(&file)}, reply);
+           try_splice(session, &(Splice){at, .source = {path, file_bytes(&file)}}, reply);
 }
 
 /* `line` counts the excerpt's lines. The reply is a failure until a front end has served it. */
@@ -102,7 +99,8 @@ static bool take_edited_text(Session *session, Scratch *scratch, const char *fai
         reply_say(reply, "Nothing has changed.");
         return true;
     }
-    if (try_excerpt(session, scratch->at, (Source){scratch->path, text_bytes(&scratch->text)}, reply))
+    if (try_splice(session, &(Splice){scratch->at, .source = {scratch->path, text_bytes(&scratch->text)}},
+                   reply))
         return true;
 
     /* An editor that is a script, or a user who gives up, must not be asked for ever. */
@@ -134,28 +132,44 @@ static bool edit(Session *session, const Args *args, Reply *reply)
 }
 
 /* The source that the machine was opened with, which may have followed a ROM. */
-static bool open_source(const Edits *edits, const Program *program, File *file, Error *error)
+static bool open_source(const OpenOptions *options, const Program *program, File *file)
 {
-    for (size_t i = 0; i < edits->named.count && !program->has_archive && program->scenes.count; i++) {
-        if (!file_open_unpacked(file, edits->named.items[i], NULL, error)) return false;
-        if (looks_like_text(file_bytes(file)) && !path_has_extension(file->path, ".sym")) return true;
+    const char *const words[] = {options->file, options->scene};
+    for (size_t i = 0; i < COUNT(words) && !program->has_archive && program->scenes.count; i++) {
+        if (!words[i] || path_is_special(words[i]) || !file_open_unpacked(file, words[i], NULL, IGNORED))
+            continue;
+        if (file->size && looks_like_text(file_bytes(file)) && !path_has_extension(file->path, ".sym"))
+            return true;
         file_close(file);
     }
-    return fail(error, "%s is not a source file; `edit` changes its scripts", program->title);
+    return false;
 }
 
+/* Source alone is an edit, which forks and a state follow. */
 static bool reload(Session *session, const Args *args, Reply *reply)
 {
     Tab *tab = session_tab(session);
     const Program *program = tab->debugger->machine->program;
+    if (!tab->edits->origin.files.count) return reply_fail(reply, "%s is not from a file", program->title);
     SCOPED_BY(file_close) File file = {0};
+    SCOPED_BY(strings_free) StringList sources = {0};
+    if (editing_of(session) && open_source(&tab->edits->origin.options, program, &file))
+        array_push(&sources, copy_string(file.path));
+    if (tab_files_have_changed(tab, &sources)) return session_reopen(session, args, reply);
+    if (!sources.count) {
+        reply_set(reply, "changed", json_false());
+        reply_say(reply, "No file has changed.");
+        return true;
+    }
     SCOPED_BY(revisions_free) RevisionList revisions = {0};
     array_push(&revisions, (Revision){0});
-    return session_can_edit(session, reply) && open_source(tab->edits, program, &file, &reply->error) &&
-           edit_may_discard(session, tab, args, reply) &&
-           editing_of(session)->assemble(program, (Source){file.path, file_bytes(&file)}, revisions.items,
-                                         &reply->error) &&
-           session_edit(session, &(Edit){"the last `reload`", &revisions, .is_saved = true}, reply);
+    Edit edit = {"the last `reload`", &revisions, .is_saved = true, .is_reload = true};
+    bool ok = session_can_edit(session, reply) && edit_may_discard(session, tab, args, reply) &&
+              editing_of(session)->assemble(program, (Source){file.path, file_bytes(&file)}, revisions.items,
+                                            &reply->error) &&
+              session_edit(session, &edit, reply);
+    tab_note_reading(tab, &sources, ok);
+    return ok;
 }
 
 static bool undo(Session *session, const Args *args, Reply *reply)
@@ -213,8 +227,9 @@ const Command edit_commands[] = {
      "Go on with the inputs that an edit's replay did not reach.",
      "If you have acted since, they go on from the present. --drop forgets them."},
     {"reload", NULL, "[--force]", reload, show_edit, SWITCHES,
-     "Assemble the open source file again, and replay your inputs on it.",
-     "Breakpoints follow their instructions."},
+     "Take up the files that have changed, and replay your inputs on them.",
+     "Breakpoints follow their instructions. Source takes the place of your edits. On a new disc or ROM they "
+     "are made again, and --force drops any that no longer fit."},
     {"info free", NULL, "", list_free, NULL, 0, "List the ROM and the variables that nothing uses.",
      .table = {"free", "kind where size"}},
     {0},

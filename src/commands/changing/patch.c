@@ -35,27 +35,55 @@ static bool add_sources(Session *session, const Args *args, RevisionList *revisi
     return ok;
 }
 
-static void add_scene(const Program *program, int scene, RevisionList *revisions)
+static bool add_edits(const Edits *edits, Program *program, RevisionList *revisions, Reply *reply)
 {
-    array_push(revisions, (Revision){scene});
-    buffer_add(&array_last(revisions)->bytes, buffer_bytes(&program_scene(program, scene)->bytes));
+    const Editing *editing = program->game->editing;
+    array_each (edited, &edits->scenes) {
+        const Scene *scene = program_scene(program, edited->scene);
+        const Revision *source = revisions_find(revisions, edited->scene);
+        if (!source)
+            array_push(revisions, revision_of_scene(program, edited->scene));
+        else if (edits_are_unsaved(edits, edited->scene) &&
+                 !bytes_equal(buffer_bytes(&source->bytes), buffer_bytes(&scene->bytes)))
+            return reply_fail(
+                reply,
+                "the source would take the place of your edits to %s; `disasm -o` writes source that "
+                "has them, and `undo` takes them back",
+                scene->name);
+    }
+    if (editing->changes_game && !revisions->count) array_push(revisions, revision_of_scene(program, 0));
+    return true;
 }
 
-/* Returns whether that leaves no edit out, which it does if source has been given for an edited scene. */
-static bool add_edits(const Edits *edits, const Program *program, RevisionList *revisions, Reply *reply)
+/* Fails if a byte of the machine shows in a listing as other code than the program has. */
+static bool check_stored_byte(const Machine *machine, int64_t address, Reply *reply)
 {
-    bool all = true;
-    array_each (edited, &edits->scenes) {
-        bool overridden = revisions_find(revisions, edited->scene);
-        all &= !overridden;
-        if (overridden)
-            reply_say(reply, "The source takes the place of your edits to %s, which are not in this patch.",
-                      program_scene(program, edited->scene)->name);
-        else
-            add_scene(program, edited->scene, revisions);
+    Location at;
+    if (!machine_locate(machine, (uint32_t)address, &at) || program_record(machine->program, at)->is_ram)
+        return true;
+    Code listed = machine_code(machine, at.scene, at.record),
+         own = program_code(machine->program, at.scene, at.record);
+    if (bytes_equal(code_bytes(&listed, at.pc, 1), code_bytes(&own, at.pc, 1))) return true;
+    SCOPED Text place = {0};
+    program_add_location(machine->program, &place, at, at.scene);
+    return reply_fail(
+        reply,
+        "you have written over the script at %s in this machine's memory, which no patch holds; go back "
+        "to before that, and use `edit`",
+        text_string(&place));
+}
+
+static bool check_stores(const Debugger *debugger, Reply *reply)
+{
+    array_each (input, &debugger->history.inputs) {
+        const Act *act = &input->act;
+        bool sets_memory = act->kind == ACT_SET && variable_is_memory(act->item.variable);
+        int64_t address = sets_memory ? act->item.first : act->address;
+        size_t size = sets_memory ? act->item.variable->size : act->bytes.count;
+        for (size_t i = 0; i < size; i++)
+            if (!check_stored_byte(debugger->machine, address + (int64_t)i, reply)) return false;
     }
-    if (program->game->editing->changes_game && !revisions->count) add_scene(program, 0, revisions);
-    return all;
+    return true;
 }
 
 static bool changes_game(const Edits *edits, const Program *program, int scene, Bytes bytes)
@@ -78,7 +106,7 @@ static void drop_unchanged(const Edits *edits, const Program *program, RevisionL
 
 static bool has_changes(const Edits *edits, const Program *program)
 {
-    return edits->scenes.count || edits->patched ||
+    return edits->scenes.count || edits->origin.options.patches.count ||
            (program->game->editing->changes_game &&
             changes_game(edits, program, 0, buffer_bytes(&program_scene(program, 0)->bytes)));
 }
@@ -105,8 +133,12 @@ static void report(Program *program, const Patching *patching, Reply *reply)
 static bool write_patch(Session *session, const Args *args, const RevisionList *revisions, Reply *reply)
 {
     Program *program = session_machine(session)->program;
+    SCOPED ARRAY(Bytes) originals = {0};
+    array_each (revision, revisions)
+        array_push(&originals, edits_original(session_tab(session)->edits, revision->scene));
     SCOPED_BY(output_free)
-    Patching patching = {arg_text(args, "-o"), revisions->items, revisions->count, &session->progress};
+    Patching patching = {arg_text(args, "-o"), revisions->items, originals.items, revisions->count,
+                         &session->progress};
     bool ok = program->game->editing->build(program, &patching, &reply->error);
     array_each (file, &patching.files)
         ok = ok && may_write(session, &(Output){file->path}, args, reply);
@@ -121,17 +153,17 @@ static bool patch(Session *session, const Args *args, Reply *reply)
     Edits *edits = session_tab(session)->edits;
     if (!program->game->editing)
         return reply_fail(reply, "%s scripts cannot be patched", program->game->name);
+    if (!check_stores(session_debugger(session), reply)) return false;
     if (!arg(args, "SCENE") && !has_changes(edits, program))
         return reply_fail(reply,
                           "there is nothing to write; `edit` something, or name a scene and its source");
 
     SCOPED_BY(revisions_free) RevisionList revisions = {0};
     bool ok = may_write(session, &(Output){arg_text(args, "-o")}, args, reply) &&
-              add_sources(session, args, &revisions, reply);
-    bool saves_edits = ok && add_edits(edits, program, &revisions, reply);
+              add_sources(session, args, &revisions, reply) && add_edits(edits, program, &revisions, reply);
     if (ok) drop_unchanged(edits, program, &revisions);
     ok = ok && write_patch(session, args, &revisions, reply);
-    if (ok && saves_edits) edits_mark_saved(edits, NOWHERE);
+    if (ok) edits_mark_saved(edits, NOWHERE);
     return ok;
 }
 

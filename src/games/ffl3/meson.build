@@ -15,6 +15,7 @@ core_sources += files(
   'data/names.c',
   'data/text.c',
   'edit/editing.c',
+  'edit/padding.c',
   'edit/patching.c',
   'edit/placing.c',
   'edit/renames.c',

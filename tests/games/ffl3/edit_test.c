@@ -111,7 +111,7 @@ TEST(mistakes_are_refused_and_change_nothing)
     assert_contains(run_error("edit 4a4b goto 4a37"), "goes into the middle of a command");
     assert_contains(run_error("edit 4a37 return"), "inside the instruction");
     assert_contains(run_error("edit 7f80 return"), "no command starts at 7f80");
-    assert_contains(run_error("reload"), "not a source file");
+    assert_contains(run_text("reload"), "No file has changed");
     ck_assert_int_eq(results(), 0x01090603);
     assert_contains(run_text("edit 4a48 nop 0"), "Careful: sub_4a34 now runs on into the script at 4a49");
 

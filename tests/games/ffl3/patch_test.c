@@ -115,17 +115,17 @@ TEST(mistakes_are_explained_and_no_input_is_written)
     assert_contains(run_error("patch -o out.ips"), "nothing to write");
     assert_contains(run_error("patch hack.s -o out.ips"), "the only one is `battle`");
     assert_contains(run_program("diff game.gb game.gb --patch hack.ips").err, "`diff` does not take --patch");
-    assert_contains(run_text("patch battle %s -o ram.ips", write_text("ram.s", ".org c100\nend\n")),
+    assert_contains(run_error("patch battle %s -o ram.ips", write_text("ram.s", ".org c100\nend\n")),
                     "is in RAM");
 
     run("open game.gb %s", write_text("hack.ips", hack));
     assert_contains(run_error("patch -o out.ppf"), "must end in .ips, .bps, .gb or .gbc");
     assert_contains(run_error("patch -o game.gb --force"), "being read");
     assert_contains(run_error("patch -o hack.ips --force"), "being read");
-    assert_contains(run_error("patch -o ram.ips"), "exists");
+    assert_contains(run_error("patch -o %s", write_text("old.ips", "old")), "exists");
     assert_contains(run_error("patch -o nowhere/out.ips"), "cannot write");
     run("edit mine byte[c902] := 6");
-    assert_contains(run_text("patch battle ram.s -o other.ips"), "takes the place of your edits");
+    assert_contains(run_error("patch battle ram.s -o other.ips"), "take the place of your edits");
 }
 
 /* The formats. */

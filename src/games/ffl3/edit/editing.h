@@ -35,5 +35,5 @@ void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks);
 void acc24_routines(const Program *program, RoutineList *routines);
 bool acc24_changes_game(const Program *program, Bytes space);
 bool acc24_build_patch(const Program *program, Patching *patching, Error *error);
-bool acc24_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error);
+bool acc24_verify_patch(const Program *program, const Patching *patching, const File *written, Error *error);
 void acc24_list_free(const Machine *machine, FreeList *list, Text *remarks);

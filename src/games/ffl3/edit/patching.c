@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "formats/packing.h"
 #include "games/ffl3/edit/editing.h"
+#include "games/ffl3/edit/padding.h"
 #include "games/ffl3/formats/rom_patch.h"
 
 static bool is_rom_name(const char *path)
@@ -19,12 +20,15 @@ bool acc24_changes_game(const Program *program, Bytes space)
            !bytes_match(rom, acc24_rom_offset(BANKED_ROM), space.data + BANKED_ROM, ROM_BANK_SIZE);
 }
 
-static Buffer new_rom(const Program *program, const Patching *patching)
+static Buffer new_rom(const Program *program, const Patching *patching, Text *remarks)
 {
     Buffer rom = {0};
     buffer_add(&rom, buffer_bytes(&acc24_program(program)->rom));
     if (patching->count) {
-        const uint8_t *space = patching->revisions->bytes.items;
+        Acc24Program edited = *acc24_program(patching->revisions->draft);
+        edited.rom = rom; /* a draft need not have it */
+        SCOPED uint8_t *space = memcpy(allocate(SPACE_SIZE, 1), patching->revisions->bytes.items, SPACE_SIZE);
+        acc24_mark_hacks(&edited, space, remarks);
         memcpy(rom.items, space, ROM_BANK_SIZE);
         memcpy(rom.items + acc24_rom_offset(BANKED_ROM), space + BANKED_ROM, ROM_BANK_SIZE);
     }
@@ -32,16 +36,24 @@ static Buffer new_rom(const Program *program, const Patching *patching)
     return rom;
 }
 
-static void warn_of_ram(const Program *program, Patching *patching)
+static bool check_ram(const Acc24Program *program, Error *error)
 {
-    const Program *drafted = patching->count ? patching->revisions->draft : NULL;
-    array_each (placed, &acc24_program(drafted ? drafted : program)->placed)
+    array_each (placed, &program->placed)
         if (placed->start >= ROM_END)
-            text_printf(&patching->remarks, "Careful: the code at %04x-%04x is in RAM, so it is left out.\n",
+            return fail(error,
+                        "the code at %04x-%04x is in RAM, which a patch cannot hold; move it, or take it out",
                         placed->start, placed->end - 1);
+    return true;
 }
 
-/* The ROM's file is read again, so that the patch holds any that was applied on opening it. */
+/* The ROM as it is on the disk, without the patches that were applied on opening it. */
+static bool open_original(const Program *program, File *original, Error *error)
+{
+    return (file_open_unpacked(original, program->title, NULL, IGNORED) &&
+            bytes_hash(file_bytes(original), 0) == acc24_program(program)->file_hash) ||
+           fail_changed(error, program->title);
+}
+
 bool acc24_build_patch(const Program *program, Patching *patching, Error *error)
 {
     const char *path = patching->path;
@@ -52,28 +64,28 @@ bool acc24_build_patch(const Program *program, Patching *patching, Error *error)
     if (!is_patch && !is_rom_name(path))
         return fail(error, "%s: the name says the format, and must end in .ips, .bps, .gb or .gbc", path);
     SCOPED_BY(file_close) File original = {0};
-    if (is_patch && !file_open_unpacked(&original, program->title, NULL, error)) return false;
+    const Acc24Program *edited = acc24_program(patching->count ? patching->revisions->draft : program);
+    if (!check_ram(edited, error) || !open_original(program, &original, error)) return false;
 
-    Buffer rom = new_rom(program, patching), bytes = {0};
+    Buffer rom = new_rom(program, patching, &patching->remarks), bytes = {0};
     if (is_patch)
         (is_ips ? ips_write : bps_write)(file_bytes(&original), buffer_bytes(&rom), &bytes);
     else
         buffer_add(&bytes, buffer_bytes(&rom));
     array_push(&patching->files, (OutputFile){copy_string(path), bytes});
-    warn_of_ram(program, patching);
     array_free(&rom);
     return true;
 }
 
-bool acc24_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error)
+bool acc24_verify_patch(const Program *program, const Patching *patching, const File *written, Error *error)
 {
     bool is_patch = !is_rom_name(patching->path);
     SCOPED_BY(file_close) File original = {0};
-    if (is_patch && !file_open_unpacked(&original, program->title, NULL, error)) return false;
-    SCOPED Buffer found = {0}, expected = new_rom(program, patching);
-    buffer_add(&found, is_patch ? file_bytes(&original) : written);
+    if (is_patch && !open_original(program, &original, error)) return false;
+    SCOPED Buffer found = {0}, expected = new_rom(program, patching, NULL);
+    buffer_add(&found, is_patch ? file_bytes(&original) : file_bytes(written));
     Cartridge cartridge;
-    return (!is_patch || rom_patch_apply(written, &found, error)) &&
+    return (!is_patch || rom_patch_apply(file_bytes(written), &found, error)) &&
            gb_rom_parse(buffer_bytes(&found), &cartridge, error) &&
            ((cartridge.checksum_holds && bytes_equal(buffer_bytes(&found), buffer_bytes(&expected))) ||
             fail(error, "it does not read back as it should"));

@@ -1,6 +1,7 @@
 /* Where the user's code goes: into memory, into a ROM's free space, or over its scripts. */
 #include "base/lines.h"
 #include "games/ffl3/edit/editing.h"
+#include "games/ffl3/edit/padding.h"
 
 bool acc24_assemble_for(const Acc24Program *program, Source source, int32_t address, Assembled *result,
                         Error *error)
@@ -19,8 +20,12 @@ bool acc24_assemble_for(const Acc24Program *program, Source source, int32_t addr
 /* Where code goes that does not say. */
 static Stretch usual_place(const Acc24Program *program)
 {
-    if (program->origin == NOWHERE) return acc24_free_space(acc24_space(&program->base));
-    return (Stretch){program->origin, SPACE_SIZE};
+    if (program->origin != NOWHERE) return (Stretch){program->origin, SPACE_SIZE};
+    SCOPED StretchList spaces = acc24_free_stretches(program);
+    Stretch largest = {0};
+    array_each (space, &spaces)
+        if (space->start < ROM_END && stretch_size(*space) > stretch_size(largest)) largest = *space;
+    return largest;
 }
 
 /* Code that went where scenedbg chose must fit there. Code that the user placed may replace the game's. */
@@ -155,17 +160,12 @@ static bool check_drift(const char *path, const SourcePieces *pieces, const Asse
 /* The listing stands for the ROM, and is not the user's own code. But padding that it fills is not free. */
 static void keep_only_used_padding(Acc24Program *program)
 {
-    const uint8_t *space = acc24_space(&program->base);
     program->own_code = (Stretch){0};
     program->placed.count = 0;
-    SCOPED StretchList padding = acc24_padding(program);
+    SCOPED StretchList padding = acc24_padding(program, NULL);
     array_each (run, &padding) {
-        int32_t end = run->end;
-        while (end > run->start &&
-               space[end - 1] == program->rom.items[acc24_rom_offset((uint16_t)run->start)])
-            end--;
-        if (end > run->start)
-            array_push(&program->placed, (Stretch){run->start, MIN(end + JUMP_SIZE, run->end)});
+        Stretch used = acc24_padding_used(program, *run);
+        if (used.end) array_push(&program->placed, used);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "games/ffl3/edit/subroutines.h"
 
 #include "games/ffl3/analysis/analysis.h"
+#include "games/ffl3/edit/padding.h"
 #include "games/ffl3/isa/listing.h"
 
 enum {
@@ -97,26 +98,6 @@ void survey_add_label(const Survey *survey, int32_t pc, Text *text)
 
 /* Free space. */
 
-static int by_start(const void *a, const void *b)
-{
-    return ORDER(((const Stretch *)a)->start, ((const Stretch *)b)->start);
-}
-
-StretchList acc24_padding(const Acc24Program *program)
-{
-    StretchList runs = {0};
-    if (!program->rom.count) return runs;
-    SCOPED uint8_t *banks = allocate(ROM_END, 1);
-    memcpy(banks, program->rom.items, ROM_BANK_SIZE);
-    memcpy(banks + BANKED_ROM, program->rom.items + acc24_rom_offset(BANKED_ROM), ROM_BANK_SIZE);
-    for (Stretch run; stretch_size(run = acc24_free_space(banks));) {
-        memset(banks + run.start, 1, (size_t)stretch_size(run));
-        array_push(&runs, run);
-    }
-    array_sort(&runs, by_start);
-    return runs;
-}
-
 /* From the user's code to the next thing that the game keeps in memory. */
 static Stretch memory_after(Stretch code)
 {
@@ -127,7 +108,7 @@ static Stretch memory_after(Stretch code)
     return (Stretch){0};
 }
 
-static void take_away(StretchList *list, Stretch used)
+void stretches_take_away(StretchList *list, Stretch used)
 {
     StretchList left = {0};
     array_each (run, list) {
@@ -143,13 +124,13 @@ static void take_away(StretchList *list, Stretch used)
 StretchList acc24_free_stretches(const Acc24Program *program)
 {
     Stretch own = program->own_code;
-    StretchList list = acc24_padding(program);
+    StretchList list = acc24_padding(program, NULL);
     if (own.end && (!program->rom.count || own.start >= ROM_END)) array_push(&list, memory_after(own));
-    if (own.end) take_away(&list, (Stretch){own.end, own.end + END_MARGIN});
+    if (own.end) stretches_take_away(&list, (Stretch){own.end, own.end + END_MARGIN});
     array_each (placed, &program->placed)
-        take_away(&list, *placed);
+        stretches_take_away(&list, *placed);
     array_each (subroutine, &program->rewritten)
-        take_away(&list, subroutine->spill);
+        stretches_take_away(&list, subroutine->spill);
     return list;
 }
 

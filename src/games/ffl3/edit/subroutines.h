@@ -36,10 +36,9 @@ InstructionList subroutine_commands(const Acc24Program *program, const Subroutin
 
 void survey_add_label(const Survey *survey, int32_t pc, Text *text);
 
-/* The padding of the ROM as it was opened, by address. */
-StretchList acc24_padding(const Acc24Program *program);
+void stretches_take_away(StretchList *list, Stretch used);
 
-/* What is left of that; with no ROM, of the memory after the user's code. */
+/* What is left of the ROM's padding; with no ROM, of the memory after the user's code. */
 StretchList acc24_free_stretches(const Acc24Program *program);
 
 /* Where the user's code could end if it grew where it is. */

@@ -1,6 +1,7 @@
 /* What `info free` lists: free space for code, and the bytes of the direct page that nothing refers to. */
 #include "games/ffl3/analysis/analysis.h"
 #include "games/ffl3/edit/editing.h"
+#include "games/ffl3/edit/padding.h"
 
 /* A pointer may reach any number of bytes, so it claims all those up to the next that is in use. */
 typedef enum { UNUSED, USED, POINTED_AT } PageUse;
@@ -71,6 +72,13 @@ void acc24_list_free(const Machine *machine, FreeList *list, Text *remarks)
                                             : "0c:",
                 *space);
     }
+    SCOPED StretchList doubtful = {0};
+    free(acc24_padding(program, &doubtful).items);
+    array_each (run, &doubtful)
+        text_printf(
+            remarks,
+            "%04x-%04x is blank, but an earlier hack's data may go on into it; `.org` can still use it.\n",
+            run->start, run->end - 1);
     list_variables(program, list);
     text_add(
         remarks,

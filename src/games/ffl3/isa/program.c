@@ -111,25 +111,3 @@ Location acc24_locate(const Program *program, uint16_t address)
 {
     return program_locate(program, (Location){0, 0, address});
 }
-
-/* Padding ends a bank, or is longer than any table of the game's. Its first byte may close real code. */
-static Stretch padding_at(const uint8_t *space, int32_t start)
-{
-    enum { SURELY_PADDING = 512 };
-    int32_t end = start + 1;
-    while (end % ROM_BANK_SIZE && space[end] == space[start])
-        end++;
-    bool blank = space[start] == 0 || space[start] == UINT8_MAX;
-    bool padding = blank && (end % ROM_BANK_SIZE == 0 || end - start >= SURELY_PADDING);
-    return (Stretch){padding ? start + 1 : end, end};
-}
-
-Stretch acc24_free_space(const uint8_t *space)
-{
-    Stretch best = {0};
-    for (Stretch run = {0}; run.end < ROM_END;) {
-        run = padding_at(space, run.end);
-        if (run.end - run.start > best.end - best.start) best = run;
-    }
-    return best;
-}

@@ -46,8 +46,8 @@ typedef enum { BYTE_UNKNOWN, BYTE_IN_SCRIPT, BYTE_STARTS_MACHINE_CODE, BYTE_IN_M
 
 typedef struct {
     Program base;
-    Buffer
-        rom; /* the whole file with its patches, but no edits or code of the user's; empty if none is open */
+    Buffer rom;         /* the whole file with its patches, but not the user's code; empty if none is open */
+    uint64_t file_hash; /* of the ROM without its patches */
     Cartridge cartridge;
     Stretch own_code;      /* what the user pasted, or the first stretch of their source; may be empty */
     ARRAY(Stretch) placed; /* every stretch of it */
@@ -115,9 +115,6 @@ void acc24_program_finish(Acc24Program *program);
 
 /* The record that holds an address. */
 Location acc24_locate(const Program *program, uint16_t address);
-
-/* The longest run of padding in the two banks of `space` that scripts see. It may be empty. */
-Stretch acc24_free_space(const uint8_t *space);
 
 /* Where an address of bank 00 or 0C is in the ROM file. */
 static inline size_t acc24_rom_offset(uint16_t address)

@@ -92,6 +92,7 @@ bool ffl3_take_rom(Loading *loading, Acc24Program *program)
         return fail(loading->error, "%s: \"%s\" is another game: it has no bank 0c, where the scripts are",
                     loading->options->file, cartridge.title);
     acc24_program_use_rom(program, &rom, cartridge);
+    program->file_hash = bytes_hash(file_bytes(&loading->file), 0);
     judge(loading, program);
     take_symbols_beside(loading, program);
     return true;

@@ -7,4 +7,4 @@
 bool field_carry_over(Machine *machine, const Relocation *relocation, Error *error);
 void field_spread_effects(Program *program, RevisionList *revisions);
 bool field_build_patch(const Program *program, Patching *patching, Error *error);
-bool field_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error);
+bool field_verify_patch(const Program *program, const Patching *patching, const File *written, Error *error);

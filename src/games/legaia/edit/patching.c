@@ -1,6 +1,7 @@
 /* Edited scenes as a PPF patch, a new disc image or archive, or a scene's own file. */
 #include "formats/packing.h"
 #include "games/legaia/edit/editing.h"
+#include "games/legaia/formats/cue.h"
 #include "games/legaia/formats/ppf.h"
 #include "games/legaia/formats/rebuild.h"
 
@@ -174,33 +175,89 @@ static Buffer *add_file(Patching *patching, const char *path)
     return &array_last(&patching->files)->bytes;
 }
 
-/* The game is read again, so that the patch holds any that was applied on opening it. */
+/* The game's file as it is on the disk, without the patches that were applied on opening it. */
+static bool open_original(const FieldProgram *game, File *original, Error *error)
+{
+    const char *path = game->file.path;
+    if (path_stamp(path) != game->file.stamp) return fail_changed(error, path);
+    return file_open_unpacked(original, path, NULL, error) &&
+           ((original->stamp == game->file.stamp && original->size == game->file.size) ||
+            fail_changed(error, path));
+}
+
 static bool add_ppf(const FieldProgram *game, Bytes image, Patching *patching, Error *error)
 {
     SCOPED_BY(file_close) File original = {0};
-    if (!file_open_unpacked(&original, game->file.path, NULL, error)) return false;
     char description[64];
     FORMAT(description, "Legend of Legaia %s", game->serial);
-    if (original.size != image.size) return fail(error, "%s has changed since it was opened", original.path);
     /* In other layouts the check block may be blank, and so pass on the wrong image. */
     bool with_undo = !ppf_is_usual_layout(&game->archive.file.image);
-    ppf_write(file_bytes(&original), image, description, with_undo, add_file(patching, patching->path));
+    return open_original(game, &original, error) &&
+           ppf_write(&original, image, description, with_undo, add_file(patching, patching->path),
+                     patching->progress, error);
+}
+
+static const char *extension_of(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : "";
+}
+
+/* The output's name with another ending. The caller frees it. */
+static char *path_ending(const Patching *patching, const char *ending)
+{
+    return copy_formatted("%.*s%s", (int)(strlen(patching->path) - strlen(extension_of(patching->path))),
+                          patching->path, ending);
+}
+
+static bool add_track(const char *source, int number, Patching *patching, Error *error)
+{
+    SCOPED char *ending = copy_formatted(" (Track %d)%s", number, extension_of(source)),
+                *path = path_ending(patching, ending);
+    SCOPED_BY(file_close) File track = {0};
+    if (path_is_special(source)) return fail(error, "%s: a track must be a plain file", source);
+    return (file_open(&track, source, error) || fail_at(error, "the cue sheet has another track")) &&
+           file_add_all(&track, add_file(patching, path), patching->progress, error);
+}
+
+/* The image is the patching's only file so far. */
+static bool add_sheet(const FieldProgram *game, const CueSheet *old, size_t growth, Patching *patching,
+                      Error *error)
+{
+    const Image *image = &game->archive.file.image;
+    for (size_t i = 0; i < game->track_files.count; i++)
+        if (!add_track(game->track_files.items[i], old->tracks_in_image + 1 + (int)i, patching, error))
+            return false;
+    SCOPED_BY(strings_free) StringList names = {0};
+    array_each (file, &patching->files)
+        array_push(&names, copy_string(path_name(file->path)));
+
+    SCOPED Text sheet = {0};
+    if (old->track_count > 1) {
+        cue_add_copy(buffer_bytes(&game->cue_sheet), &names, growth, &sheet);
+    } else {
+        text_printf(&sheet, "FILE \"%s\" BINARY\r\n  TRACK 01 MODE%d/%zu\r\n    INDEX 01 ", *names.items,
+                    image->skip % 16 ? 2 : 1, image->stride);
+        cue_add_time(&sheet, image->start / image->stride);
+        text_add(&sheet, "\r\n");
+    }
+    buffer_add(add_file(patching, patching->path), text_bytes(&sheet));
     return true;
 }
 
-/* Takes over the image's bytes. */
-static void add_image_and_sheet(Rebuild *rebuild, Patching *patching)
+/* Takes over the bytes. */
+static bool add_image(const FieldProgram *game, Buffer *bytes, Patching *patching, Error *error)
 {
-    enum { FRAMES = 75 };
-    const Image *image = &rebuild->archive.file.image;
-    size_t start = image->start / image->stride;
-    SCOPED Text path = {0}, sheet = {0};
-    text_printf(&path, "%.*s.bin", (int)(strlen(patching->path) - strlen(".cue")), patching->path);
-    text_printf(&sheet, "FILE \"%s\" BINARY\r\n  TRACK 01 MODE%d/%zu\r\n    INDEX 01 %02zu:%02zu:%02zu\r\n",
-                path_name(text_string(&path)), image->skip % 16 ? 2 : 1, image->stride, start / FRAMES / 60,
-                start / FRAMES % 60, start % FRAMES);
-    *add_file(patching, text_string(&path)) = rebuild->bytes;
-    buffer_add(add_file(patching, patching->path), text_bytes(&sheet));
+    size_t growth = (bytes->count - game->file.size) / game->archive.file.image.stride;
+    bool has_sheet = path_has_extension(patching->path, ".cue");
+    SCOPED char *path = has_sheet ? path_ending(patching, ".bin") : copy_string(patching->path);
+    *add_file(patching, path) = *bytes;
+    *bytes = (Buffer){0};
+    CueSheet old;
+    cue_parse(buffer_bytes(&game->cue_sheet), &old);
+    if (has_sheet) return add_sheet(game, &old, growth, patching, error);
+    return !growth || old.tracks_in_image <= 1 ||
+           fail(error, "the image's later tracks have moved, so it needs a new cue sheet; write it as .cue");
 }
 
 static bool is_scene_file(const char *path)
@@ -208,33 +265,54 @@ static bool is_scene_file(const char *path)
     return path_has_extension(path, ".man") || path_has_extension(path, EFFECTS_EXTENSION);
 }
 
-static bool build_scene_file(const FieldProgram *game, Patching *patching, Error *error)
+/* A scene's scripts and its effects are two files. If both have changed, both are written. */
+static bool build_scene_files(const FieldProgram *game, Patching *patching, Error *error)
 {
-    if (patching->count != 1)
+    const Revision *scripts = NULL, *effects = NULL;
+    bool is_one = patching->count;
+    for (size_t i = 0; i < patching->count; i++) {
+        const Revision *each = &patching->revisions[i];
+        SceneFiles was = scene_files_of(patching->originals[i]), now = files_of(each);
+        bool has_scripts = !bytes_equal(was.scripts, now.scripts);
+        is_one &=
+            !(has_scripts && scripts) && field_scene(&game->base, each->scene)->block ==
+                                             field_scene(&game->base, patching->revisions->scene)->block;
+        if (has_scripts) scripts = each;
+        if (!bytes_equal(was.prescript, now.prescript)) effects = each;
+    }
+    if (!is_one)
         return fail(error, "%s holds one scene, and %zu have changed", patching->path, patching->count);
-    bool has_news = changes_effects(game, patching->revisions);
-    return scene_files_pick(files_of(patching->revisions), patching->path, add_file(patching, patching->path),
-                            has_news ? &patching->remarks : NULL, error);
+    bool wants_effects = path_has_extension(patching->path, EFFECTS_EXTENSION);
+    const Revision *wanted = wants_effects ? effects : scripts, *other = wants_effects ? scripts : effects;
+    SCOPED char *other_path = path_ending(patching, wants_effects ? ".man" : EFFECTS_EXTENSION);
+    if (!wanted)
+        return fail(error, "only the scene's %s have changed, which %s cannot hold; write %s",
+                    wants_effects ? "scripts" : "effect programs", patching->path, other_path);
+    if (other)
+        text_printf(&patching->remarks, "The %s are in %s.\n", wants_effects ? "scripts" : "effect programs",
+                    other_path);
+    return scene_files_pick(files_of(wanted), patching->path, add_file(patching, patching->path),
+                            !effects && changes_effects(game, wanted) ? &patching->remarks : NULL, error) &&
+           (!other ||
+            scene_files_pick(files_of(other), other_path, add_file(patching, other_path), NULL, error));
 }
 
 bool field_build_patch(const Program *program, Patching *patching, Error *error)
 {
     const FieldProgram *game = field_program(program);
-    if (is_scene_file(patching->path)) return build_scene_file(game, patching, error);
-    if (!check_format(game, patching, error) || !check_effects(game, patching, error)) return false;
+    if (is_scene_file(patching->path)) return build_scene_files(game, patching, error);
+    if (!check_format(game, patching, error)) return false;
+    if (path_stamp(game->file.path) != game->file.stamp) return fail_changed(error, game->file.path);
+    if (!check_effects(game, patching, error)) return false;
 
-    Rebuild rebuild = rebuild_open(&game->archive);
-    bool ok = true;
+    Rebuild rebuild;
+    bool ok = rebuild_open(&rebuild, &game->file, &game->archive, patching->progress, error);
     for (int entry = 0; ok && entry < game->archive.entry_count; entry++)
         ok = rewrite_entry(game, patching, entry, &rebuild, error);
-    if (!ok || path_has_extension(patching->path, ".ppf")) {
-        ok = ok && add_ppf(game, buffer_bytes(&rebuild.bytes), patching, error);
-        array_free(&rebuild.bytes);
-    } else if (path_has_extension(patching->path, ".cue")) {
-        add_image_and_sheet(&rebuild, patching);
-    } else {
-        *add_file(patching, patching->path) = rebuild.bytes;
-    }
+    ok = ok && (path_has_extension(patching->path, ".ppf")
+                    ? add_ppf(game, buffer_bytes(&rebuild.bytes), patching, error)
+                    : add_image(game, &rebuild.bytes, patching, error));
+    array_free(&rebuild.bytes);
     return ok;
 }
 
@@ -270,12 +348,13 @@ static bool verify_block(const FieldProgram *game, const Patching *patching, con
 }
 
 /* Every scene is compared, since an entry that grows moves all the later ones. */
-static bool verify_image(const FieldProgram *game, const Patching *patching, Bytes bytes, Error *error)
+static bool verify_image(const FieldProgram *game, const Patching *patching, const File *file, Error *error)
 {
     Image image = game->archive.file.image;
-    image.bytes = bytes;
+    image.bytes = file_bytes(file);
+    image.pager = file->pager;
     SCOPED_BY(archive_close)
-    Archive reopened = {.file = extent_of_bytes(bytes), .entry_count = game->archive.entry_count};
+    Archive reopened = {.file = extent_of_file(file), .entry_count = game->archive.entry_count};
     bool ok = !game->whole_disc || archive_open_disc(&reopened, &image, error);
     for (size_t i = 0; ok && i < game->archive.blocks.count; i++)
         ok = progress_report(patching->progress, "checking", i, game->archive.blocks.count, error) &&
@@ -288,16 +367,17 @@ static bool verify_image(const FieldProgram *game, const Patching *patching, Byt
     return ok;
 }
 
-bool field_verify_patch(const Program *program, const Patching *patching, Bytes written, Error *error)
+bool field_verify_patch(const Program *program, const Patching *patching, const File *written, Error *error)
 {
     const FieldProgram *game = field_program(program);
     if (is_scene_file(patching->path))
-        return bytes_equal(written, buffer_bytes(&patching->files.items->bytes)) ||
+        return bytes_equal(file_bytes(written), buffer_bytes(&patching->files.items->bytes)) ||
                fail(error, "it does not read back");
     if (!path_has_extension(patching->path, ".ppf")) return verify_image(game, patching, written, error);
 
     SCOPED_BY(file_close) File copy = {0};
-    return file_open_unpacked(&copy, game->file.path, NULL, error) &&
-           ppf_apply(written, copy.data, copy.size, error) &&
-           verify_image(game, patching, file_bytes(&copy), error);
+    Bytes patch = file_bytes(written);
+    return file_hold(written, 0, written->size, error) && open_original(game, &copy, error) &&
+           ppf_hold(patch, &copy, error) && ppf_apply(patch, copy.data, copy.size, error) &&
+           verify_image(game, patching, &copy, error);
 }

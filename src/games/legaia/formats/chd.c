@@ -1,7 +1,9 @@
 #include "games/legaia/formats/chd.h"
 
 #include "base/descriptor.h"
-#include "base/text.h"
+#include "base/lines.h"
+#include "games/legaia/formats/cue.h"
+#include "games/legaia/formats/image.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +15,7 @@
 
 extern char **environ;
 
-enum { HEADER_SIZE = 124, POLL_MILLISECONDS = 100, OUTPUT_LIMIT = 64 * 1024 };
+enum { HEADER_SIZE = 124, POLL_MILLISECONDS = 50, OUTPUT_LIMIT = 64 * 1024 };
 
 bool chd_recognise(Bytes file)
 {
@@ -27,10 +29,11 @@ uint64_t chd_unpacked_size(Bytes file)
     return __builtin_bswap64((uint64_t)bytes_le(file, at + 4, 4) << 32 | bytes_le(file, at, 4));
 }
 
-/* The header holds a SHA-1 of the contents. */
-uint64_t chd_identity(Bytes file)
+/* The header holds a SHA-1 of the contents, but damage leaves that as it is, and an uncompressed image has
+ * none. */
+uint64_t chd_identity(const File *file)
 {
-    return bytes_hash(bytes_slice(file, 0, HEADER_SIZE), file.size);
+    return bytes_hash(bytes_slice(file_bytes(file), 0, HEADER_SIZE), file->contents_stamp);
 }
 
 /* A file with no name, so that nothing is left behind however the work ends. A child inherits it. */
@@ -64,12 +67,12 @@ static bool start_chdman(const char *const *words, int messages, pid_t *child, E
 }
 
 /* It ends each line of progress with a carriage return, and anything else with a line feed. */
-static bool follow_chdman(int messages, const Progress *progress, Text *complaint, Error *error)
+static bool follow_chdman(int messages, const char *task, const Progress *progress, Text *complaint,
+                          Error *error)
 {
-    static const char prefix[] = "Extracting, ";
     SCOPED Text line = {0};
     uint64_t percent = 0;
-    while (progress_report(progress, "unpacking the CHD", percent, 100, error)) {
+    while (progress_report(progress, task, percent, 100, error)) {
         char chunk[256];
         if (poll(&(struct pollfd){messages, POLLIN, 0}, 1, POLL_MILLISECONDS) <= 0) continue;
         ssize_t got = read(messages, chunk, sizeof chunk);
@@ -79,8 +82,9 @@ static bool follow_chdman(int messages, const Progress *progress, Text *complain
                 if (line.count < OUTPUT_LIMIT) text_add_char(&line, chunk[i]);
                 continue;
             }
-            if (starts_with(text_string(&line), prefix))
-                percent = strtoul(text_string(&line) + strlen(prefix), NULL, 10);
+            const char *figure = strstr(text_string(&line), ", ");
+            if (chunk[i] == '\r' && figure)
+                percent = strtoul(figure + 1, NULL, 10);
             else if (!complaint->count)
                 text_add(complaint, text_string(&line));
             text_truncate(&line, 0);
@@ -89,7 +93,9 @@ static bool follow_chdman(int messages, const Progress *progress, Text *complain
     return false;
 }
 
-static bool run_chdman(const char *const *words, const Progress *progress, Error *error)
+/* It reports some errors with a status of 0, such as a wrong SHA-1. */
+static bool run_chdman(const char *const *words, const char *task, const char *failure,
+                       const Progress *progress, Error *error)
 {
     int ends[2], status = 0;
     if (!pipe_open(ends, 0)) return fail(error, "cannot run chdman: %s", strerror(errno));
@@ -97,29 +103,45 @@ static bool run_chdman(const char *const *words, const Progress *progress, Error
     bool started = start_chdman(words, ends[1], &child, error);
     close(ends[1]);
     SCOPED Text complaint = {0};
-    bool ok = started && follow_chdman(ends[0], progress, &complaint, error);
+    bool ok = started && follow_chdman(ends[0], task, progress, &complaint, error);
     if (started && !ok) kill(child, SIGKILL);
     while (started && waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
     /* Ctrl-C reaches chdman too, and it may end before we notice. */
-    if (ok && status != 0) {
-        ok = progress_report(progress, "unpacking the CHD", 0, 0, error) &&
-             fail(error, "chdman could not unpack it: %s",
-                  complaint.count ? complaint.items : "it gave no reason");
+    if (ok && (status != 0 || starts_with(text_string(&complaint), "Error"))) {
+        ok = progress_report(progress, task, 0, 0, error) &&
+             fail(error, "%s: %s", failure, complaint.count ? complaint.items : "it gave no reason");
     }
     close(ends[0]);
     return ok;
 }
 
-bool chd_extract(const char *path, const char *scratch, const Progress *progress, File *image, Error *error)
+/* The table of contents is in cdrdao's format. It has a START whether or not the pregap is stored. */
+static size_t stored_pregap(const char *contents_path, const File *image)
+{
+    SCOPED_BY(file_close) File contents = {0};
+    Image layout;
+    if (image_of_file(image, 0, &layout) || !file_open(&contents, contents_path, IGNORED)) return 0;
+    SCOPED_BY(lines_close) Lines lines = lines_open(file_bytes(&contents));
+    for (const char *line; (line = lines_next(&lines));)
+        if (starts_with(line, "START ")) return cue_parse_time(line + strlen("START "));
+    return 0;
+}
+
+bool chd_extract(const char *path, const char *scratch, const Progress *progress, File *image, size_t *pregap,
+                 Error *error)
 {
     Workspace tracks = {.descriptor = -1}, sectors = {.descriptor = -1};
     SCOPED Text input = {0};
     text_printf(&input, "%s%s", path[0] == '-' ? "./" : "", path); /* or it would pass for an option */
     const char *const words[] = {"chdman", "extractcd", "--force", "-i",         input.items,
                                  "-o",     tracks.path, "-ob",     sectors.path, NULL};
+    const char *const verify[] = {"chdman", "verify", "-i", input.items, NULL};
     bool ok = scratch_open(&tracks, scratch, error) && scratch_open(&sectors, scratch, error) &&
-              run_chdman(words, progress, error) && file_open(image, sectors.path, error);
+              run_chdman(words, "unpacking the CHD", "chdman could not unpack it", progress, error) &&
+              run_chdman(verify, "checking the CHD", "it is damaged", progress, error) &&
+              file_open(image, sectors.path, error);
+    if (ok) *pregap = stored_pregap(tracks.path, image);
     if (tracks.descriptor >= 0) close(tracks.descriptor);
     if (sectors.descriptor >= 0) close(sectors.descriptor);
     return ok;

@@ -5,17 +5,45 @@
 
 #include <ctype.h>
 
-bool image_recognise(Bytes bytes, size_t start_sectors, Image *image)
+/* At most a sector, valid until the next look. It is empty if it can no longer be read. */
+static Bytes image_look(const Image *image, size_t offset, size_t size)
+{
+    Bytes piece = bytes_slice(image->bytes, offset, size);
+    const uint8_t *data =
+        image->pager && piece.size ? pager_peek(image->pager, offset, piece.size) : piece.data;
+    return data ? (Bytes){data, piece.size} : (Bytes){piece.data, 0};
+}
+
+static bool find_layout(Bytes bytes, Pager *pager, size_t start_sectors, Image *image)
 {
     static const struct {
         size_t stride, skip;
     } layouts[] = {{RAW_SECTOR_SIZE, 24}, {SECTOR_SIZE, 0}, {RAW_SECTOR_SIZE, 16}, {2336, 8}, {2448, 24}};
     for (size_t i = 0; i < COUNT(layouts); i++) {
-        *image = (Image){bytes, start_sectors * layouts[i].stride, layouts[i].stride, layouts[i].skip};
-        if (BYTES_MATCH(bytes, image->start + VOLUME_SECTOR * image->stride + image->skip, "\1CD001"))
+        *image = (Image){bytes, start_sectors * layouts[i].stride, layouts[i].stride, layouts[i].skip, pager};
+        if (BYTES_MATCH(
+                image_look(image, image->start + VOLUME_SECTOR * image->stride + image->skip, SECTOR_SIZE), 0,
+                "\1CD001"))
             return true;
     }
     return false;
+}
+
+bool image_recognise(Bytes bytes, size_t start_sectors, Image *image)
+{
+    return find_layout(bytes, NULL, start_sectors, image);
+}
+
+bool image_of_file(const File *file, size_t start_sectors, Image *image)
+{
+    return find_layout(file_bytes(file), file->pager, start_sectors, image);
+}
+
+Extent extent_of_file(const File *file)
+{
+    Extent extent = extent_of_bytes(file_bytes(file));
+    extent.image.pager = file->pager;
+    return extent;
 }
 
 Extent extent_of_bytes(Bytes bytes)
@@ -34,7 +62,7 @@ size_t extent_image_offset(const Extent *extent, size_t offset)
 static Bytes extent_piece(const Extent *extent, size_t offset)
 {
     size_t size = offset < extent->size ? MIN(SECTOR_SIZE - offset % SECTOR_SIZE, extent->size - offset) : 0;
-    return bytes_slice(extent->image.bytes, extent_image_offset(extent, offset), size);
+    return image_look(&extent->image, extent_image_offset(extent, offset), size);
 }
 
 void extent_read(const Extent *extent, size_t offset, size_t size, Buffer *out)

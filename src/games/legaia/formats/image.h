@@ -1,7 +1,7 @@
-/* CD images: 2048-byte data sectors in one of five layouts, an ISO 9660 root, and cue sheets. */
+/* CD images: 2048-byte data sectors in one of five layouts, and an ISO 9660 root. */
 #pragma once
 
-#include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
 
 enum { SECTOR_SIZE = 2048, RAW_SECTOR_SIZE = 2352 };
@@ -10,6 +10,7 @@ enum { SECTOR_SIZE = 2048, RAW_SECTOR_SIZE = 2352 };
 typedef struct {
     Bytes bytes;
     size_t start, stride, skip;
+    Pager *pager; /* of the file, if `bytes` is not all there; so read it only through an Extent */
 } Image;
 
 /* A run of sector data, such as a file on a disc or an entry of an archive. */
@@ -20,9 +21,11 @@ typedef struct {
 
 /* Finds the sector layout of a disc whose first track starts `start_sectors` into the file. */
 bool image_recognise(Bytes bytes, size_t start_sectors, Image *image);
+bool image_of_file(const File *file, size_t start_sectors, Image *image);
 
 /* A plain file as an extent. */
 Extent extent_of_bytes(Bytes bytes);
+Extent extent_of_file(const File *file);
 
 /* Where byte `offset` of the extent lies in the image file. */
 size_t extent_image_offset(const Extent *extent, size_t offset);
@@ -50,14 +53,3 @@ bool image_find_file(const Image *image, const char *name, Extent *file);
 
 /* The serial that SYSTEM.CNF boots, such as SCUS-94254; empty if there is none. */
 void image_serial(const Image *image, char *serial, size_t size);
-
-typedef struct {
-    char file[1024]; /* as the sheet spells it */
-    size_t start_sectors;
-} CueSheet;
-
-/* False if the text has no FILE line followed by a TRACK line. */
-bool cue_parse(Bytes text, CueSheet *sheet);
-
-/* The path of the image that the sheet at `cue_path` means, or NULL. The caller frees it. */
-char *cue_find_image(const CueSheet *sheet, const char *cue_path);

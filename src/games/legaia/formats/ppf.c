@@ -86,6 +86,15 @@ bool ppf_apply(Bytes file, uint8_t *image, size_t size, Error *error)
     return true;
 }
 
+bool ppf_hold(Bytes file, const File *image, Error *error)
+{
+    Patch patch = read_header(file);
+    for (Run run; next_run(&patch, &run);)
+        if (run.offset < image->size && !file_hold(image, (size_t)run.offset, run.bytes.size, error))
+            return false;
+    return true;
+}
+
 bool ppf_is_usual_layout(const Image *image)
 {
     enum { MODE2_DATA = 24 };
@@ -145,9 +154,23 @@ static size_t run_size(Bytes before, Bytes after, size_t at)
     return size;
 }
 
-void ppf_write(Bytes before, Bytes after, const char *description, bool with_undo, Buffer *out)
+/* Both are the parts of the images from `start`. */
+static void add_runs(Bytes before, Bytes after, size_t start, bool with_undo, Buffer *out)
 {
-    Bytes check = bytes_slice(before, CHECK_IN_BIN, CHECK_SIZE);
+    for (size_t at = 0, size; (at = next_difference(before, after, at)) < after.size; at += size) {
+        size = run_size(before, after, at);
+        buffer_add_le(out, 4, (uint32_t)(start + at));
+        buffer_add_le(out, 4, (uint32_t)((uint64_t)(start + at) >> 32));
+        array_push(out, (uint8_t)size);
+        buffer_add(out, bytes_slice(after, at, size));
+        if (with_undo) buffer_add(out, bytes_slice(before, at, size));
+    }
+}
+
+bool ppf_write(const File *before, Bytes after, const char *description, bool with_undo, Buffer *out,
+               const Progress *progress, Error *error)
+{
+    Bytes check = bytes_slice(file_bytes(before), CHECK_IN_BIN, CHECK_SIZE);
     bool has_check = check.size == CHECK_SIZE && bytes_match(after, CHECK_IN_BIN, check.data, CHECK_SIZE);
     Bytes words = bytes_slice(bytes_of_string(description), 0, DESCRIPTION_SIZE);
     buffer_add(out, bytes_of_string("PPF30\2"));
@@ -157,12 +180,13 @@ void ppf_write(Bytes before, Bytes after, const char *description, bool with_und
     flags[HAS_UNDO - IMAGE_TYPE] = with_undo;
     if (has_check) buffer_add(out, check);
 
-    for (size_t at = 0, size; (at = next_difference(before, after, at)) < after.size; at += size) {
-        size = run_size(before, after, at);
-        buffer_add_le(out, 4, (uint32_t)at);
-        buffer_add_le(out, 4, (uint32_t)((uint64_t)at >> 32));
-        array_push(out, (uint8_t)size);
-        buffer_add(out, bytes_slice(after, at, size));
-        if (with_undo) buffer_add(out, bytes_slice(before, at, size));
+    SCOPED uint8_t *old = allocate(MIB, 1);
+    for (size_t at = 0; at < after.size; at += MIB) {
+        Bytes new = bytes_slice(after, at, MIB);
+        if (!progress_report(progress, "comparing", at, after.size, error) ||
+            !file_copy(before, at, new.size, old, error))
+            return false;
+        add_runs((Bytes){old, new.size}, new, at, with_undo, out);
     }
+    return true;
 }

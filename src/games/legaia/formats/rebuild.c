@@ -160,12 +160,14 @@ static void insert_sectors(const Growth *growth)
         sector_readdress(sector_at(rebuild, i), i);
 }
 
-Rebuild rebuild_open(const Archive *original)
+bool rebuild_open(Rebuild *rebuild, const File *file, const Archive *original, const Progress *progress,
+                  Error *error)
 {
-    Rebuild rebuild = {.archive = *original};
-    buffer_add(&rebuild.bytes, original->file.image.bytes);
-    rebuild.archive.file.image.bytes = buffer_bytes(&rebuild.bytes);
-    return rebuild;
+    *rebuild = (Rebuild){.archive = *original};
+    if (!file_add_all(file, &rebuild->bytes, progress, error)) return false;
+    rebuild->archive.file.image.bytes = buffer_bytes(&rebuild->bytes);
+    rebuild->archive.file.image.pager = NULL;
+    return true;
 }
 
 bool rebuild_entry(Rebuild *rebuild, int entry, Bytes contents, Error *error)

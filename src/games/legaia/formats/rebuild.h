@@ -8,8 +8,9 @@ typedef struct {
     Archive archive; /* in those bytes; it borrows the original's blocks */
 } Rebuild;
 
-/* The caller frees the bytes. */
-Rebuild rebuild_open(const Archive *original);
+/* `file` holds the archive. The caller frees the bytes, whatever the result. */
+bool rebuild_open(Rebuild *rebuild, const File *file, const Archive *original, const Progress *progress,
+                  Error *error);
 
 /* Rewrites an entry from its start, with the EDC and parity of each sector that changes. If the contents need
  * more sectors, everything after the entry moves, and the archive's table and the disc's directories follow

@@ -30,6 +30,8 @@ void field_program_free(Program *base)
     array_free(&program->scenes);
     archive_close(&program->archive);
     file_close(&program->file);
+    array_free(&program->cue_sheet);
+    strings_free(&program->track_files);
     free(program->block_searched);
     card_free(&program->card);
     free(program->card_path);
@@ -47,6 +49,7 @@ void field_program_use_archive(FieldProgram *program, File *file, Archive *archi
     program->file = *file;
     program->archive = *archive;
     program->base.has_archive = true;
+    program->base.pager = file->pager;
     *file = (File){0};
     *archive = (Archive){0};
     program->block_searched = allocate(program->archive.blocks.count, sizeof(bool));
@@ -238,12 +241,12 @@ void field_program_replace(Program *program, int index, Bytes bytes)
         read_man((FieldProgram *)program, scene);
 }
 
-static void search_block(FieldProgram *program, const Block *block)
+/* False, with nothing added, if the file has changed and some of the block can no longer be read. */
+static bool search_block(FieldProgram *program, const Block *block)
 {
+    size_t misses = pager_misses(program->base.pager);
     SCOPED LostManList lost = {0};
-    SCOPED CarriedManList found = block_find_mans(&program->archive, block, &lost);
-    array_each (man, &lost)
-        array_push(&program->base.damaged, (DamagedScene){block->name, man->entry, man->problem});
+    SCOPED_BY(carried_mans_free) CarriedManList found = block_find_mans(&program->archive, block, &lost);
     SCOPED Buffer prescript = {0};
     Extent entry =
         archive_entry(&program->archive, found.count ? block_find_prescript(&program->archive, block) : -1);
@@ -251,6 +254,10 @@ static void search_block(FieldProgram *program, const Block *block)
     array_each (man, &found)
         is_shared |= man->carrier.table_offset;
     extent_read(&entry, 0, is_shared ? found.items->carrier.table_offset : PRESCRIPT_SIZE_LIMIT, &prescript);
+    if (pager_misses(program->base.pager) != misses) return false;
+
+    array_each (man, &lost)
+        array_push(&program->base.damaged, (DamagedScene){block->name, man->entry, man->problem});
     array_each (man, &found) {
         SceneFiles files = {buffer_bytes(&man->bytes), prescript_trimmed(buffer_bytes(&prescript))};
         Error ignored; /* it has passed the same test already */
@@ -258,8 +265,8 @@ static void search_block(FieldProgram *program, const Block *block)
         program->base.scenes.items[index]->number = block->first;
         program->scenes.items[index].carrier = man->carrier;
         program->scenes.items[index].block = block;
-        array_free(&man->bytes);
     }
+    return true;
 }
 
 bool field_read_map(const FieldProgram *program, const FieldScene *scene, Buffer *map)
@@ -282,8 +289,7 @@ void field_discover(Program *base, const char *name)
     for (size_t i = 0; i < program->archive.blocks.count; i++) {
         const Block *block = &program->archive.blocks.items[i];
         if (program->block_searched[i] || (name && strcasecmp(name, block->name) != 0)) continue;
-        program->block_searched[i] = true;
-        search_block(program, block);
+        program->block_searched[i] = search_block(program, block);
     }
 }
 

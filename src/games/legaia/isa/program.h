@@ -37,6 +37,8 @@ typedef struct {
     File file; /* holds the archive */
     bool
         whole_disc; /* `file` is a disc image, with any patches applied; not a PROT.DAT or a CHD's contents */
+    Buffer cue_sheet;       /* if it was opened by one */
+    StringList track_files; /* the other files that the sheet names */
     Archive archive;
     char serial[16];
     bool *block_searched;

@@ -3,6 +3,8 @@
 
 #include "games/legaia/isa/program.h"
 
+#define USA_EXECUTABLE "SCUS_942.54"
+
 #define EXECUTABLE_START 0x80010000U
 #define EXECUTABLE_END 0x8007B000U
 

@@ -4,6 +4,7 @@
 #include "embedded.h"
 #include "games/legaia/engine/engine.h"
 #include "games/legaia/formats/chd.h"
+#include "games/legaia/formats/cue.h"
 #include "games/legaia/formats/ppf.h"
 #include "games/legaia/source/assemble.h"
 

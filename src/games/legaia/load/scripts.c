@@ -2,6 +2,7 @@
 #include "base/lines.h"
 #include "base/utf8.h"
 #include "games/legaia/formats/chd.h"
+#include "games/legaia/formats/cue.h"
 #include "games/legaia/formats/ppf.h"
 #include "games/legaia/isa/tables.h"
 #include "games/legaia/load/loader.h"
@@ -33,10 +34,12 @@ static bool apply_patches(Loading *loading, const Image *image)
 {
     array_each (path, &loading->options->patches) {
         SCOPED_BY(file_close) File patch = {0};
-        if (!loading_read(loading, &patch, *path)) return false;
+        if (!loading_read(loading, &patch, *path) || !file_hold(&patch, 0, patch.size, loading->error))
+            return false;
         bool ok =
             ppf_recognise(file_bytes(&patch))
-                ? ppf_check_layout(file_bytes(&patch), image, loading->error) &&
+                ? ppf_hold(file_bytes(&patch), &loading->file, loading->error) &&
+                      ppf_check_layout(file_bytes(&patch), image, loading->error) &&
                       ppf_apply(file_bytes(&patch), loading->file.data, loading->file.size, loading->error)
                 : fail(loading->error, "not a PPF patch, which is the kind that a disc takes");
         if (!ok) return fail_at(loading->error, "%s", *path);
@@ -47,7 +50,7 @@ static bool apply_patches(Loading *loading, const Image *image)
 FieldProgram *legaia_open_image(Loading *loading, size_t start_sectors, Region region)
 {
     Image image;
-    if (!image_recognise(file_bytes(&loading->file), start_sectors, &image))
+    if (!image_of_file(&loading->file, start_sectors, &image))
         return fail_with(NULL, loading->error,
                          "%s: sector 16 is no ISO 9660 volume, so this is no disc image, or is cut short",
                          loading->file.path);
@@ -62,7 +65,7 @@ FieldProgram *legaia_open_image(Loading *loading, size_t start_sectors, Region r
     FieldProgram *program = legaia_disc_program(loading, &loading->file, &archive, serial, region);
     program->whole_disc = true;
     Extent executable;
-    if (image_find_file(&image, "SCUS_942.54", &executable)) tables_read_executable(program, &executable);
+    if (image_find_file(&image, USA_EXECUTABLE, &executable)) tables_read_executable(program, &executable);
     return program;
 }
 
@@ -76,15 +79,22 @@ static FieldProgram *open_cue(Loading *loading, const CueSheet *sheet, Region re
     if (!path)
         return fail_with(NULL, loading->error, "%s: it names \"%s\", which is not in its folder", cue,
                          sheet->file);
-    file_close(&loading->file);
-    if (!loading_read(loading, &loading->file, path)) return NULL;
-    return legaia_open_image(loading, sheet->start_sectors, region);
+    SCOPED_BY(file_close) File text = loading->file;
+    FieldProgram *program = loading_read(loading, &loading->file, path)
+                                ? legaia_open_image(loading, sheet->start_sectors, region)
+                                : NULL;
+    if (!program) return NULL;
+    buffer_add(&program->cue_sheet, file_bytes(&text));
+    program->track_files = cue_other_files(file_bytes(&text), cue);
+    array_each (track, &program->track_files)
+        loading_note_input(loading, *track);
+    return program;
 }
 
 static FieldProgram *open_archive(Loading *loading, Region region)
 {
     const char *path = loading->options->file;
-    Extent extent = extent_of_bytes(file_bytes(&loading->file));
+    Extent extent = extent_of_file(&loading->file);
     SCOPED char *names_path = path_beside(path, "CDNAME.TXT");
     SCOPED_BY(file_close) File names = {0};
     SCOPED_BY(archive_close) Archive archive = {0};

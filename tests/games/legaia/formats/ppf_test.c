@@ -27,8 +27,9 @@ TEST_EACH(what_is_written_applies, 6)
              left-- && at < before.size; at++)
             after.items[at] ^= (uint8_t)random_below(&random, 3);
     *array_last(&after) ^= 1;
-    ppf_write(before, buffer_bytes(&after),
-              "A description that is longer than the fifty bytes that it may have", index % 2, &patch);
+    ppf_write(&(File){.data = (uint8_t *)before.data, before.size}, buffer_bytes(&after),
+              "A description that is longer than the fifty bytes that it may have", index % 2, &patch, NULL,
+              IGNORED);
     Error error;
     ck_assert(ppf_apply(buffer_bytes(&patch), image.items, image.count, &error));
     ck_assert(bytes_equal(buffer_bytes(&image), buffer_bytes(&after)));

@@ -1,4 +1,5 @@
 /* CHD images and their cache, and patches as a disc opens. */
+#include "base/cache.h"
 #include "games/legaia/isa/program.h"
 #include "support/terminal.h"
 
@@ -41,16 +42,81 @@ TEST(a_chd_gives_the_scenes_of_its_cue_and_then_needs_no_chdman)
     open_fixture_scene("");
     ck_assert(field_program(the_machine()->program)->whole_disc);
     const char *expected = whole_game();
-    run("open \"%s\"", chd());
+    run("open %s", write_file("first.chd", read_file(chd())));
     ck_assert(same(whole_game(), expected) && !field_program(the_machine()->program)->whole_disc);
 
     ck_assert_int_eq(system(format("test $(cat .cache/scenedbg/* | wc -c) -lt %zu",
                                    read_file(data_path("legaia/disc/disc.iso")).size)),
                      0);
     fake_chdman("exit 1");
-    run("open %s harbor", write_file("moved.chd", read_file(chd())));
+    ck_assert_int_eq(rename("first.chd", "moved.chd"), 0);
+    run("open moved.chd harbor");
     ck_assert(same(whole_game(), expected));
     run_to("stuck", "continue"); /* by a trigger of the map */
+}
+
+static size_t cached_count(void)
+{
+    SCOPED_BY(strings_free) StringList cached = cache_find("chd-*");
+    return cached.count;
+}
+
+/* The first is in its data, and the second in the SHA-1 of that. */
+TEST_EACH(a_damaged_chd_is_refused_and_never_cached, 2)
+{
+    require_chdman();
+    SCOPED Buffer bad = {0};
+    buffer_add(&bad, read_file(chd()));
+    for (size_t i = 0; i < 16; i++)
+        bad.items[(index ? 64 : bad.count / 2) + i] ^= 0xFF;
+    write_file("bad.chd", buffer_bytes(&bad));
+    open_fixture_scene("");
+    const char *expected = whole_game();
+    for (size_t cached = 0; cached < 2; cached++) {
+        assert_contains(run_error("open bad.chd"), "bad.chd: it is damaged: Error");
+        ck_assert_uint_eq(cached_count(), cached);
+        run("open \"%s\"", chd());
+        ck_assert(same(whole_game(), expected));
+    }
+}
+
+static void make_chd(const char *cue, const char *options, const char *name)
+{
+    ck_assert_int_eq(system(format("chdman createcd -f %s -i %s -o %s >/dev/null 2>&1", options, cue, name)),
+                     0);
+}
+
+/* An uncompressed image has no SHA-1 to tell its versions apart. */
+TEST(the_cache_keeps_one_version_of_a_file_and_few_files)
+{
+    require_chdman();
+    for (int version = 1; version <= 6; version++) {
+        const char *name = format("mod%d.chd", MAX(version, 3));
+        open_fixture_scene("harbor");
+        run("edit P1[1]+0x36 gold.add %d", version);
+        run("patch -o mod.cue --force");
+        make_chd("mod.cue", "-c none", name);
+        run("open %s harbor", name);
+        assert_contains(run_text("list P1[1]+0x36 1"), format("gold.add %d", version));
+        ck_assert_uint_eq(cached_count(), (size_t)CLAMP(version - 2, 1, 3));
+    }
+}
+
+TEST_EACH(the_first_track_may_have_a_pregap_stored_or_not, 2)
+{
+    require_chdman();
+    SCOPED Buffer image = {0};
+    if (index) buffer_extend(&image, (size_t)150 * RAW_SECTOR_SIZE);
+    buffer_add(&image, read_file(data_path("legaia/disc/disc.bin")));
+    write_file("gap.bin", buffer_bytes(&image));
+    write_text("gap.cue",
+               format("FILE \"gap.bin\" BINARY\nTRACK 01 MODE2/2352\n%s\n",
+                      index ? "INDEX 00 00:00:00\nINDEX 01 00:02:00" : "PREGAP 00:02:00\nINDEX 01 00:00:00"));
+    make_chd("gap.cue", "", "gap.chd");
+    open_fixture_scene("");
+    const char *expected = whole_game();
+    run("open gap.chd");
+    ck_assert(same(whole_game(), expected));
 }
 
 TEST(a_name_that_starts_with_a_dash_is_no_option_to_chdman)
