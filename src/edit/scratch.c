@@ -1,5 +1,6 @@
 #include "edit/scratch.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/lines.h"
 
@@ -10,14 +11,26 @@
 #define REMARK_START "; scenedbg: "
 #define EXTENSION ".s"
 
+enum { SHORTEST_VISIT_MILLISECONDS = 2000 };
+
 bool scratch_has_work(const Scratch *scratch)
 {
     return !same(text_string(&scratch->text), text_string(&scratch->excerpt));
 }
 
-void scratch_close(Scratch *scratch)
+static bool read_text(Scratch *scratch, Error *error)
 {
-    if (scratch->path && !scratch_has_work(scratch)) unlink(scratch->path);
+    SCOPED_BY(file_close) File file = {0};
+    if (!file_open_text(&file, scratch->path, error)) return false;
+    text_truncate(&scratch->text, 0);
+    SCOPED_BY(lines_close) Lines lines = lines_open(file_bytes(&file));
+    for (const char *line; (line = lines_next(&lines));)
+        if (!starts_with(line, REMARK_START)) text_printf(&scratch->text, "%s\n", line);
+    return true;
+}
+
+void scratch_leave(Scratch *scratch)
+{
     free(scratch->path);
     array_free(&scratch->excerpt);
     array_free(&scratch->text);
@@ -26,8 +39,14 @@ void scratch_close(Scratch *scratch)
 
 void scratch_discard(Scratch *scratch)
 {
-    if (scratch->path) unlink(scratch->path);
-    scratch_close(scratch);
+    if (scratch->path && !scratch->is_lent) unlink(scratch->path);
+    scratch_leave(scratch);
+}
+
+void scratch_close(Scratch *scratch)
+{
+    bool is_untouched = scratch->path && read_text(scratch, IGNORED) && !scratch_has_work(scratch);
+    (is_untouched ? scratch_discard : scratch_leave)(scratch);
 }
 
 /* An editor goes by the extension, which mkstemp cannot give. So it only chooses the rest of the name. */
@@ -45,9 +64,8 @@ static char *create_with_extension(char *stem, Error *error)
 
 bool scratch_open(Scratch *scratch, Location at, const Text *excerpt, Error *error)
 {
-    bool changed = false;
     if (scratch->path && scratch->at.scene == at.scene &&
-        same(text_string(&scratch->excerpt), text_string(excerpt)) && scratch_read(scratch, &changed, error))
+        same(text_string(&scratch->excerpt), text_string(excerpt)) && read_text(scratch, error))
         return true;
 
     scratch_close(scratch);
@@ -62,23 +80,19 @@ bool scratch_open(Scratch *scratch, Location at, const Text *excerpt, Error *err
     return true;
 }
 
-bool scratch_write(const Scratch *scratch, const char *remark, Error *error)
+bool scratch_write(Scratch *scratch, const char *remark, Error *error)
 {
     SCOPED Text whole = {0};
     text_printf(&whole, REMARK_START "%s\n%s", remark, text_string(&scratch->text));
+    scratch->written_at = milliseconds_now();
     return file_write(scratch->path, text_bytes(&whole), error);
 }
 
 bool scratch_read(Scratch *scratch, bool *changed, Error *error)
 {
-    SCOPED_BY(file_close) File file = {0};
-    if (!file_open_text(&file, scratch->path, error)) return false;
-    Text text = {0};
-    SCOPED_BY(lines_close) Lines lines = lines_open(file_bytes(&file));
-    for (const char *line; (line = lines_next(&lines));)
-        if (!starts_with(line, REMARK_START)) text_printf(&text, "%s\n", line);
-    *changed = !same(text_string(&text), text_string(&scratch->text));
-    array_free(&scratch->text);
-    scratch->text = text;
+    SCOPED char *before = copy_string(text_string(&scratch->text));
+    if (!read_text(scratch, error)) return false;
+    *changed = !same(before, text_string(&scratch->text));
+    scratch->is_lent |= !*changed && milliseconds_now() - scratch->written_at < SHORTEST_VISIT_MILLISECONDS;
     return true;
 }

@@ -9,7 +9,7 @@
 
 static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_";
 
-enum { BASE = 64, WIDE = 3, REACH = 3 };
+enum { BASE = PRINT_BASE, WIDE = 3, REACH = 3 };
 
 /* A neighbour scores 1 for its mnemonic and 1 more for its operands. */
 enum { FULL_SCORE = 4 * REACH, FAIR_SCORE = FULL_SCORE / 2, FAINT_SCORE = 2, PLACE_BONUS = 2 };
@@ -43,32 +43,35 @@ _Static_assert(sizeof(Print) == FINGERPRINT_LENGTH, "a fingerprint has a charact
 
 typedef ARRAY(Mark) MarkList;
 
-static void store_wide(uint8_t *to, uint32_t value)
+static void spell(const void *print, size_t size, char *text)
 {
-    for (int i = 0; i < WIDE; i++, value /= BASE)
-        to[i] = value % BASE;
+    for (size_t i = 0; i < size; i++)
+        text[i] = digits[((const uint8_t *)print)[i]];
 }
 
-static Fingerprint spell(const Print *print)
+static void unspell(const char *text, size_t size, void *print)
 {
-    Fingerprint fingerprint = {0};
-    for (size_t i = 0; i < sizeof *print; i++)
-        fingerprint.text[i] = digits[((const uint8_t *)print)[i]];
-    return fingerprint;
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)print)[i] = (uint8_t)(strchr(digits, text[i]) - digits);
 }
 
-static Print unspell(const Fingerprint *fingerprint)
+void fingerprint_add(const Fingerprint *fingerprint, Text *text)
 {
-    Print print = {0};
-    for (size_t i = 0; i < sizeof print; i++)
-        ((uint8_t *)&print)[i] = (uint8_t)(strchr(digits, fingerprint->text[i]) - digits);
-    return print;
+    if (!fingerprint_is_empty(fingerprint))
+        text_printf(text, "@%s%s%s", fingerprint->text, fingerprint->record[0] ? "." : "",
+                    fingerprint->record);
 }
 
 bool fingerprint_parse(const char *text, Fingerprint *fingerprint)
 {
-    if (strspn(text, digits) != FINGERPRINT_LENGTH) return false;
-    FORMAT(fingerprint->text, "%.*s", FINGERPRINT_LENGTH, text);
+    size_t first = strspn(text, digits);
+    const char *record = text + first + (text[first] == '.');
+    size_t second = strspn(record, digits);
+    if ((first && first != FINGERPRINT_LENGTH) || (second ? second != sizeof(RecordPrint) : !first) ||
+        !strchr(" \t", record[second]))
+        return false;
+    FORMAT(fingerprint->text, "%.*s", (int)first, text);
+    FORMAT(fingerprint->record, "%.*s", (int)second, record);
     return true;
 }
 
@@ -79,11 +82,17 @@ bool fingerprints_agree(const Fingerprint *a, const Fingerprint *b)
 
 /* Routines. */
 
-void finder_free(Finder *finder)
+static void forget_routines(Finder *finder)
 {
     array_each (routine, &finder->routines)
         array_free(&routine->rows);
     array_free(&finder->routines);
+}
+
+void finder_free(Finder *finder)
+{
+    forget_routines(finder);
+    array_free(&finder->gallery);
 }
 
 static void list_routines(Finder *finder, Location at)
@@ -94,7 +103,7 @@ static void list_routines(Finder *finder, Location at)
     if (finder->routines.count && finder->listed.scene == at.scene &&
         (lists_all || finder->listed.record == at.record))
         return;
-    finder_free(finder);
+    forget_routines(finder);
     finder->listed = at;
     Code code = program_code(program, at.scene, at.record);
     if (lists_all)
@@ -140,7 +149,7 @@ static Mark mark_of(const Finder *finder, const Instruction *row)
     SCOPED Buffer bytes = {0};
     code_add_blanked(&code, row, true, &bytes);
     Mark mark = {hash(bytes_of_string(row->mnemonic ? row->mnemonic : "data")) % BASE};
-    store_wide(mark.bytes, hash(buffer_bytes(&bytes)));
+    print_store(mark.bytes, WIDE, hash(buffer_bytes(&bytes)));
     return mark;
 }
 
@@ -223,22 +232,50 @@ static Standing standing_of(const Print *print, const MarkList *marks, size_t ro
     return standing;
 }
 
+static const Gallery *gallery_in(Finder *finder, int scene)
+{
+    if (finder->gallery.count && finder->drawn_scene == scene) return &finder->gallery;
+    array_free(&finder->gallery);
+    finder->gallery = gallery_of(program_scene(finder->program, scene));
+    finder->drawn_scene = scene;
+    return &finder->gallery;
+}
+
+Fingerprint fingerprint_of_record(Finder *finder, int scene, int record)
+{
+    Fingerprint fingerprint = {0};
+    if (record == NOWHERE || finder->program->type->shares_space ||
+        program_scene(finder->program, scene)->loose)
+        return fingerprint;
+    RecordPrint print = record_print_take(gallery_in(finder, scene), record);
+    spell(&print, sizeof print, fingerprint.record);
+    return fingerprint;
+}
+
 Fingerprint fingerprint_take(Finder *finder, Location at)
 {
+    Fingerprint fingerprint = fingerprint_of_record(finder, at.scene, at.record);
     const Routine *routine = NULL;
     const Instruction *row = row_holding(finder, at, &routine);
-    if (!row || at.pc - row->pc >= BASE || (routine->is_fixed && at.pc == routine->start))
-        return (Fingerprint){0};
+    if (!row || at.pc - row->pc >= BASE || (routine->is_fixed && at.pc == routine->start)) return fingerprint;
     SCOPED MarkList marks = marks_of(finder, routine);
     size_t index = (size_t)(row - routine->rows.items);
     Print print = {mark_of(finder, row), surroundings_of(&marks, index), .depth = (uint8_t)(at.pc - row->pc)};
     print.among_equals = standing_of(&print, &marks, index, true);
     print.among_namesakes = standing_of(&print, &marks, index, false);
-    store_wide(print.routine, (uint32_t)routine->start);
-    return spell(&print);
+    print_store(print.routine, WIDE, (uint32_t)routine->start);
+    spell(&print, sizeof print, fingerprint.text);
+    return fingerprint;
 }
 
 /* Finding. */
+
+int fingerprint_find_record(Finder *finder, const Fingerprint *fingerprint, int scene)
+{
+    RecordPrint print;
+    unspell(fingerprint->record, sizeof print, &print);
+    return record_print_find(gallery_in(finder, scene), &print);
+}
 
 /* NULL if there is none, or a tie. */
 static const Peer *best_of(const PeerList *peers)
@@ -286,7 +323,7 @@ static bool find_in(const Finder *finder, const Routine *routine, const Print *p
 
 static const Routine *former_routine(const Finder *finder, const Print *print)
 {
-    int32_t start = print->routine[0] + BASE * (print->routine[1] + BASE * print->routine[2]);
+    int32_t start = (int32_t)print_load(print->routine, WIDE);
     const Routine *found = NULL;
     array_each (routine, &finder->routines)
         if (routine->start <= start) found = routine;
@@ -305,7 +342,8 @@ static bool lies_unreached(const Finder *finder, const Print *print, Location at
 
 Found fingerprint_find(Finder *finder, const Fingerprint *fingerprint, Location *at)
 {
-    Print print = unspell(fingerprint);
+    Print print;
+    unspell(fingerprint->text, sizeof print, &print);
     const Routine *present = NULL;
     bool is_listed = row_holding(finder, *at, &present);
     const Routine *former = former_routine(finder, &print);

@@ -3,5 +3,6 @@ core_sources += files(
   'notes.c',
   'notes_file.c',
   'point_line.c',
+  'record_print.c',
   'topic.c',
 )

@@ -35,11 +35,32 @@ static bool is_annotation(const Note *note)
     return note->kind == NOTE_NAME || note->kind == NOTE_COMMENT;
 }
 
+/* Spells a place or a subject with the number that its record has now. NULL if that is not found. */
+static char *renumbered(const Machine *machine, Finder *finder, const char *subject,
+                        const Fingerprint *fingerprint, Error *error)
+{
+    const char *label = subject, *rest = strchr(subject, ']');
+    int scene = NOWHERE;
+    if (!fingerprint->record[0] || !rest) return copy_string(subject);
+    if (!location_take_scene(machine, &label, &scene, error)) return NULL;
+    int index =
+        scene == NOWHERE || label > rest ? NOWHERE : fingerprint_find_record(finder, fingerprint, scene);
+    if (index == NOWHERE)
+        return fail_with(NULL, error, "its record is not found in this version of the scene");
+    const Record *record = program_record_at(machine->program, scene, index);
+    const char *contexts = machine->type->structs->name;
+    return starts_with(label, contexts)
+               ? copy_formatted("%.*s%s[%d%s", (int)(label - subject), subject, contexts, record->context,
+                                rest)
+               : copy_formatted("%.*s%s%s", (int)(label - subject), subject, record->label, rest + 1);
+}
+
 static bool find_place(const Debugger *debugger, Finder *finder, const char *place,
                        const Fingerprint *fingerprint, Location *at, Found *found, Error *error)
 {
     Scope scope = {debugger->machine, debugger->context, .in_bulk = true};
-    if (!location_parse(&scope, NO_LOCATION, place, at, error)) return false;
+    SCOPED char *now = renumbered(debugger->machine, finder, place, fingerprint, error);
+    if (!now || !location_parse(&scope, NO_LOCATION, now, at, error)) return false;
     *found = fingerprint->text[0] ? fingerprint_find(finder, fingerprint, at) : FOUND_SAME;
     return *found != FOUND_NOTHING || fail(error, "%s", NOT_FOUND);
 }
@@ -59,7 +80,8 @@ static bool find_instruction(Note *note, const Debugger *debugger, Finder *finde
 static bool find_topic(Note *note, const Debugger *debugger, Finder *finder, Error *error)
 {
     const Topic *topic = &note->topic;
-    if (!topic_parse(debugger, true, note->subject, &note->topic, error)) return false;
+    SCOPED char *now = renumbered(debugger->machine, finder, note->subject, &note->fingerprint, error);
+    if (!now || !topic_parse(debugger, true, now, &note->topic, error)) return false;
     if (topic->scene != EVERY_SCENE && program_names_scenes(finder->program) && !strchr(note->subject, ':'))
         return fail(error, "it does not say which scene; write SCENE: before it");
     const Instruction *holder = topic->kind == KIND_CODE ? finder_instruction(finder, topic->at) : NULL;
@@ -70,11 +92,11 @@ static bool find_topic(Note *note, const Debugger *debugger, Finder *finder, Err
 /* A point with no fingerprint is left to its command. */
 static void resolve(Note *note, const Debugger *debugger, Finder *finder)
 {
-    bool has_fingerprint = note->fingerprint.text[0];
-    if (!is_annotation(note) && !has_fingerprint) return;
+    if (!is_annotation(note) && fingerprint_is_empty(&note->fingerprint)) return;
+    bool is_on_code = note->fingerprint.text[0] || !is_annotation(note);
     Error error;
     note->is_displaced = false;
-    note->resolved = (has_fingerprint ? find_instruction : find_topic)(note, debugger, finder, &error);
+    note->resolved = (is_on_code ? find_instruction : find_topic)(note, debugger, finder, &error);
     note_set_problem(note, note->resolved ? NULL : &error);
 }
 
@@ -122,6 +144,8 @@ static void follow_label(const Program *program, const char *name, Location *at)
 
 static void follow(Note *note, Program *program, const Relocation *relocation, Finder *finder)
 {
+    if (note->topic.has_owner && note->fingerprint.record[0] && note->topic.scene == relocation->scene)
+        note->resolved = false; /* a context's field has no place to follow, so it is looked for again */
     if (!note->resolved || note->topic.at.record == NOWHERE || note->topic.at.scene != relocation->scene)
         return;
     Location at = relocate(relocation, note->topic.at);
@@ -164,7 +188,7 @@ static void follow_all(NoteList *list, const Debugger *debugger, const Relocatio
         bool was_astray = !note->resolved || note->is_displaced;
         for (size_t i = 0; i < count; i++)
             follow(note, program, &scenes[i], &finder);
-        if (is_annotation(note) && note->fingerprint.text[0] &&
+        if (is_annotation(note) && !fingerprint_is_empty(&note->fingerprint) &&
             (!note->resolved || (was_astray && note->is_displaced)))
             look_again(note, debugger, &finder);
     }
@@ -182,8 +206,8 @@ void notes_add_place(Program *program, Location at, Text *text)
 {
     SCOPED_BY(finder_free) Finder finder = {program};
     Fingerprint fingerprint = fingerprint_take(&finder, at);
-    text_printf(text, "%s%s%s", topic_of_instruction(program, at).text, fingerprint.text[0] ? "@" : "",
-                fingerprint.text);
+    text_add(text, topic_of_instruction(program, at).text);
+    fingerprint_add(&fingerprint, text);
 }
 
 bool notes_find_place(const Debugger *debugger, const char *text, Location *at, Error *error)
@@ -236,8 +260,11 @@ static Note note_on(Program *program, NoteKind kind, const char *subject, const 
                     const char *value)
 {
     SCOPED_BY(finder_free) Finder finder = {program};
-    Fingerprint fingerprint =
-        topic->kind == KIND_CODE ? fingerprint_take(&finder, topic->at) : (Fingerprint){0};
+    int record = topic->has_owner
+                     ? scene_record_of_context(program_scene(program, topic->scene), topic->owner)
+                     : topic->at.record;
+    Fingerprint fingerprint = topic->kind == KIND_CODE ? fingerprint_take(&finder, topic->at)
+                                                       : fingerprint_of_record(&finder, topic->scene, record);
     Note note = note_new(kind, subject, &fingerprint, value);
     note.resolved = true;
     note.topic = *topic;

@@ -60,8 +60,9 @@ Note note_new(NoteKind kind, const char *subject, const Fingerprint *fingerprint
     const char *rest = (const char *)place.data + place.size;
     Text line = {0};
     if (value) text_printf(&line, "%-7s ", note_kind_word(kind));
-    text_printf(&line, "%.*s%s%s%s", (int)(rest - note.subject), note.subject,
-                fingerprint->text[0] ? "@" : "", fingerprint->text, rest);
+    text_add_chars(&line, note.subject, (size_t)(rest - note.subject));
+    fingerprint_add(fingerprint, &line);
+    text_add(&line, rest);
     if (value) text_printf(&line, " %s", note.value);
     note.line = text_take(&line);
     return note;
@@ -174,10 +175,12 @@ static bool parse_point(const char *at, Note *note, Error *error)
 static void split_off_fingerprint(Note *note)
 {
     Bytes place = note_place(note);
-    if (place.size <= FINGERPRINT_LENGTH + 1) return;
-    char *end = note->subject + (place.data - (const uint8_t *)note->subject) + place.size;
-    char *sign = end - FINGERPRINT_LENGTH - 1;
-    if (*sign == '@' && fingerprint_parse(sign + 1, &note->fingerprint)) memmove(sign, end, strlen(end) + 1);
+    char *word = note->subject + (place.data - (const uint8_t *)note->subject), *end = word + place.size;
+    for (char *sign = word + 1; sign < end; sign++) {
+        if (*sign != '@' || !fingerprint_parse(sign + 1, &note->fingerprint)) continue;
+        memmove(sign, end, strlen(end) + 1);
+        return;
+    }
 }
 
 static bool parse_line(const char *at, Note *note, bool *has_heading, Error *error)

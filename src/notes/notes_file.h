@@ -15,7 +15,7 @@ typedef struct {
     char *line;
     char *subject;           /* as the line has it; for a point, the whole line with single spaces */
     char *value;             /* the name or the comment */
-    Fingerprint fingerprint; /* of the instruction that it is on; the subject is without it */
+    Fingerprint fingerprint; /* of the place that it is on; the subject is without it */
 
     /* What the line means for the open game. */
     bool resolved;
@@ -40,7 +40,8 @@ void note_list_free(NoteList *list);
 
 static inline bool notes_spelt_alike(const Note *a, const Note *b)
 {
-    return same(a->subject, b->subject) && same(a->fingerprint.text, b->fingerprint.text);
+    return same(a->subject, b->subject) && same(a->fingerprint.text, b->fingerprint.text) &&
+           same(a->fingerprint.record, b->fingerprint.record);
 }
 
 /* The word of the subject that says what the note is on; for a point, the one after its command. */

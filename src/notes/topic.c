@@ -73,6 +73,8 @@ static bool topic_of_span(const Machine *machine, Span span, int scene, Topic *t
     if (topic->kind != KIND_PLACE) span.owner = NULL; /* a flag's name holds for every context */
     if (span.owner && span.id < 0) return fail(error, "no context is selected");
     if (span.owner) topic->scene = scene_of_id(machine->program, span.owner->kind, span.id, scene);
+    topic->has_owner = span.owner && span.owner->kind == KIND_CONTEXT && topic->scene != EVERY_SCENE;
+    topic->owner = (int)span.id;
     Text text = scene_prefix(machine->program, topic->scene);
     span_add_expression(&span, &text);
     *topic = spelt(*topic, &text);

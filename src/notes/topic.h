@@ -10,7 +10,9 @@ typedef struct {
     Kind kind; /* these four are as in Symbol */
     int64_t id;
     int scene, size;
-    Location at;            /* of a record or an instruction; otherwise nowhere */
+    Location at;    /* of a record or an instruction; otherwise nowhere */
+    bool has_owner; /* it is a field of a context, and the next is the id of that */
+    int owner;
     char text[TOPIC_LIMIT]; /* a spelling that uses no name, and means the same whatever scene is loaded */
 } Topic;
 

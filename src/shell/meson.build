@@ -16,6 +16,7 @@ core_sources += files(
   'running.c',
   'session.c',
   'tables.c',
+  'typed_notes.c',
   'values.c',
   'words.c',
 )

@@ -278,10 +278,26 @@ TEST(an_editor_that_fails_or_does_nothing_changes_nothing)
     assert_contains(run_program("gate.s -b -e 'edit pay'").err, "failed; nothing has changed");
     unsetenv("EDITOR");
     assert_contains(run_program("gate.s -b -e 'edit pay' < /dev/null").err, "no terminal for an editor");
+    ck_assert_int_ne(system("ls scenedbg-* 2> /dev/null"), 0);
     use_editor("echo noise");
     assert_lacks(run_program("gate.s --json -e 'edit pay'").out, "noise");
     assert_contains(run_program("gate.s -b -e 'edit pay'").out, "Nothing has changed");
-    ck_assert_int_ne(system("ls scenedbg-* 2> /dev/null"), 0);
+}
+
+TEST(an_editor_that_comes_back_at_once_keeps_its_file)
+{
+    use_editor("true");
+    assert_contains(run_program("gate.s -b -e 'edit pay'").out, "If your editor is still open");
+    ck_assert_int_eq(system("grep -q gold.add scenedbg-*.s && rm scenedbg-*.s"), 0);
+
+    Terminal terminal = terminal_start(100, 30, "gate.s -e 'edit pay'");
+    terminal_expect(&terminal, "Nothing has changed.");
+    ck_assert_int_eq(system("sed -i s/-10/-44/ scenedbg-*.s"), 0);
+    terminal_type(&terminal, "edit pay\rlist pay 1\r");
+    terminal_expect(&terminal, "gold.add -44");
+    terminal_type(&terminal, "quit --force\r");
+    ck_assert_int_eq(terminal_finish(&terminal), 0);
+    ck_assert_int_eq(system("grep -q -- -44 scenedbg-*.s"), 0);
 }
 
 TEST(the_screen_lends_the_terminal_and_asks_before_losing_edits)

@@ -8,13 +8,15 @@
 #include "shell/present.h"
 #include "shell/reloading.h"
 #include "shell/running.h"
+#include "shell/typed_notes.h"
 
 static const Editing *editing_of(const Session *session)
 {
     return session_machine(session)->game->editing;
 }
 
-static bool try_splice(Session *session, const Splice *splice, Reply *reply)
+/* `is_all_kept`, which may be null, says whether its comments and labels all became notes. */
+static bool try_splice(Session *session, const Splice *splice, bool *is_all_kept, Reply *reply)
 {
     Location at = splice->at;
     Program *program = session_machine(session)->program;
@@ -23,8 +25,13 @@ static bool try_splice(Session *session, const Splice *splice, Reply *reply)
     SCOPED Text title = {0};
     text_add(&title, "the edit at ");
     program_add_location(program, &title, at, program_names_scenes(program) ? NOWHERE : at.scene);
-    return splice_revise(program, splice, revisions.items, &reply->error) &&
-           session_edit(session, &(Edit){text_string(&title), &revisions, .splice = splice}, reply);
+    if (!splice_revise(program, splice, revisions.items, &reply->error)) return false;
+    SCOPED_BY(typed_notes_free) TypedNotes typed = typed_notes_find(program, splice, revisions.items);
+    if (!session_edit(session, &(Edit){text_string(&title), &revisions, .splice = splice}, reply))
+        return false;
+    bool kept = typed_notes_keep(session, at, &typed, reply);
+    if (is_all_kept) *is_all_kept = kept;
+    return true;
 }
 
 /* Takes the file and the line off a message, and returns the line or 0. */
@@ -39,7 +46,7 @@ static bool replace_instruction(Session *session, Location at, const char *instr
 {
     bool ok =
         location_settle(session_machine(session), &(Location){at.scene, at.record, at.pc}, &reply->error) &&
-        try_splice(session, &(Splice){at, instruction}, reply);
+        try_splice(session, &(Splice){at, instruction}, NULL, reply);
     if (!ok) take_place(&reply->error);
     return ok;
 }
@@ -48,11 +55,11 @@ static bool replace_from_file(Session *session, Location at, const char *path, R
 {
     SCOPED_BY(file_close) File file = {0};
     return file_open_text(&file, path, &reply->error) &&
-           try_splice(session, &(Splice){at, .source = {path, file_bytes(&file)}}, reply);
+           try_splice(session, &(Splice){at, .source = {path, file_bytes(&file)}}, NULL, reply);
 }
 
 /* `line` counts the excerpt's lines. The reply is a failure until a front end has served it. */
-static bool want_editor(const Scratch *scratch, int line, Reply *reply)
+static bool want_editor(Scratch *scratch, int line, Reply *reply)
 {
     Error remark = scratch->problem;
     if (!remark.message[0])
@@ -88,20 +95,34 @@ static bool keep_for_later(const Scratch *scratch, const char *cause, Reply *rep
                       scratch->path);
 }
 
+static bool leave_unchanged(const Scratch *scratch, Reply *reply)
+{
+    reply_set(reply, "changed", json_false());
+    reply_say(reply, "Nothing has changed.");
+    if (scratch->is_lent)
+        reply_say(reply,
+                  "If your editor is still open, save %s there and give the same `edit` again. With an "
+                  "option such as --wait in EDITOR, it is waited for.",
+                  scratch->path);
+    return true;
+}
+
 static bool take_edited_text(Session *session, Scratch *scratch, const char *failure, Reply *reply)
 {
-    bool changed = false;
+    bool changed = false, is_all_kept = false, was_lent = scratch->is_lent;
     if (!scratch_read(scratch, &changed, &reply->error)) return false;
-    if (failure) return keep_for_later(scratch, failure, reply);
-    if (!scratch_has_work(scratch) ||
-        !text_string(&scratch->text)[strspn(text_string(&scratch->text), " \t\n")]) {
-        reply_set(reply, "changed", json_false());
-        reply_say(reply, "Nothing has changed.");
+    if (failure) {
+        scratch->is_lent = was_lent;
+        return keep_for_later(scratch, failure, reply);
+    }
+    if (!text_string(&scratch->text)[strspn(text_string(&scratch->text), " \t\n")]) scratch_discard(scratch);
+    if (!scratch_has_work(scratch)) return leave_unchanged(scratch, reply);
+    Splice splice = {scratch->at, .source = {scratch->path, text_bytes(&scratch->text)}};
+    if (try_splice(session, &splice, &is_all_kept, reply)) {
+        if (!is_all_kept) reply_say(reply, "Your text is kept in %s.", scratch->path);
+        (is_all_kept ? scratch_discard : scratch_leave)(scratch);
         return true;
     }
-    if (try_splice(session, &(Splice){scratch->at, .source = {scratch->path, text_bytes(&scratch->text)}},
-                   reply))
-        return true;
 
     /* An editor that is a script, or a user who gives up, must not be asked for ever. */
     int line = take_place(&reply->error);
@@ -117,7 +138,6 @@ void edit_resume(Session *session, Reply *reply, const char *failure)
     Scratch *scratch = &session_tab(session)->edits->scratch;
     reply->want = WANT_NOTHING;
     reply->ok = take_edited_text(session, scratch, failure, reply);
-    if (reply->ok) scratch_discard(scratch);
 }
 
 static bool edit(Session *session, const Args *args, Reply *reply)
