@@ -53,6 +53,7 @@ TEST(undo_parts_what_a_deletion_brought_together)
     run("edit top --from %s", write_text("new.s", ".record P1\ntop: gold.add 1\nthird: gold.add 3\nyield\n"
                                                   "extra: jump top\n"));
     run("undo");
+    run("name extra"); /* a typed label is a note, and those stay */
     ck_assert_str_eq(format("%s%s", run_text("disasm"), run_text("info inputs")), before);
     const json_t *points = json_object_get(run("info breakpoints"), "breakpoints");
     assert_contains(json_get_text(json_array_get(points, 0), "what"), "P1[0]+0x09");

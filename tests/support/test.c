@@ -42,7 +42,8 @@ Bytes read_file(const char *path)
 {
     File file;
     Error error;
-    ck_assert_msg(file_open(&file, path, &error), "%s", error.message);
+    ck_assert_msg(file_open(&file, path, &error) && file_hold(&file, 0, file.size, &error), "%s",
+                  error.message);
     Bytes bytes = {(const uint8_t *)keep_string(copy_chars((const char *)file.data, file.size)), file.size};
     file_close(&file);
     return bytes;
