@@ -12,7 +12,7 @@ void error_set(Error *error, const char *format, ...)
     va_end(arguments);
     memcpy(error->message, fresh.message, strlen(fresh.message) + 1);
     error->code = ERROR_OTHER;
-    error->line = 0;
+    error->line = error->column = 0;
     error->cause = 0;
 }
 
@@ -35,5 +35,14 @@ void error_locate_line(Error *error, const char *path, int line, int column)
     FORMAT(place, column ? "%s:%d:%d" : line ? "%s:%d" : "%s", path, line, column);
     error_locate(error, "%s", place);
     error->line = line;
+    error->column = column;
     error->cause = strlen(place) + strlen(": ");
+}
+
+bool error_add_line(Error *error, const Error *next)
+{
+    size_t used = strlen(error->message), room = sizeof error->message - used;
+    bool fits = strlen(next->message) + 1 < room;
+    if (fits) format_into(error->message + used, room, "\n%s", next->message);
+    return fits;
 }

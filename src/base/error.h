@@ -13,8 +13,8 @@ typedef enum {
 typedef struct {
     char message[1024];
     ErrorCode code;
-    int line;     /* of the text file that is at fault, or 0 */
-    size_t cause; /* where the message goes on after the file and line in front of it */
+    int line, column; /* of the text file that is at fault, or 0 */
+    size_t cause;     /* where the message goes on after the file and line in front of it */
 } Error;
 
 /* For a caller that does not need to know why. */
@@ -28,7 +28,10 @@ PRINTF_LIKE(2, 3) void error_locate(Error *error, const char *format, ...);
 /* The same for a line of a text file. `line` and `column` may be 0. */
 void error_locate_line(Error *error, const char *path, int line, int column);
 
-/* The same as expressions that are false, for `return fail(error, ...)`. */
+/* Adds another error's message as a further line, if there is room for it. */
+bool error_add_line(Error *error, const Error *next);
+
+/* The first three as expressions that are false, for `return fail(error, ...)`. */
 #define fail(...) (error_set(__VA_ARGS__), false)
 #define fail_at_line(...) (error_locate_line(__VA_ARGS__), false)
 #define fail_in_file(error, path) fail_at_line(error, path, 0, 0)

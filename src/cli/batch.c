@@ -44,12 +44,23 @@ static void clear_progress(void)
     progress_shown = false;
 }
 
-void complain(const char *message)
+static void print_message(const char *prefix, const char *message)
 {
     clear_progress();
     SCOPED Text text = {0};
     utf8_add_printable(&text, message);
-    fprintf(stderr, "scenedbg: %s\n", text_string(&text));
+    fprintf(stderr, "%s%s\n", prefix, text_string(&text));
+}
+
+void complain(const char *message)
+{
+    print_message("scenedbg: ", message);
+}
+
+/* Editors look for file:line:column at the very start of a line. */
+void complain_of(const Error *error)
+{
+    print_message(error->cause && error->column ? "" : "scenedbg: ", error->message);
 }
 
 static void on_interrupt(int number)
@@ -152,7 +163,7 @@ static void run_line(Batch *batch, const char *line, const char *file, int numbe
     if (warning.count) complain(text_string(&warning));
     if (!reply.ok && !batch->invocation->json) {
         if (file) error_locate_line(&reply.error, file, number, 0);
-        complain(reply.error.message);
+        complain_of(&reply.error);
     }
     batch->failed |= !reply.ok;
     forget_heard_interrupt();

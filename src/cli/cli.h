@@ -35,6 +35,7 @@ bool log_close(Session *session, FILE *log, Error *error);
 
 /* Writes a message to standard error, safely for a terminal. */
 void complain(const char *message);
+void complain_of(const Error *error);
 
 /* Writes to standard output at once. The first failure is reported, unless it is a closed pipe. */
 bool write_output(const char *text);

@@ -61,6 +61,13 @@ static void pass_to_command(Invocation *invocation, const char *word)
     add_quoted_word(&invocation->shell_command, word);
 }
 
+/* Source straight after FILE opens with it, as it does where there is no command. */
+static bool follows_file(const Invocation *invocation, const Command *command, const char *word)
+{
+    return invocation->open.file && !invocation->open.scene && is_named_as_source(word) &&
+           same(text_string(&invocation->shell_command), command->name);
+}
+
 static bool take_word(Invocation *invocation, const Session *session, const Command **command,
                       const char *word, Error *error)
 {
@@ -69,7 +76,8 @@ static bool take_word(Invocation *invocation, const Session *session, const Comm
         text_add(&invocation->shell_command, word);
         invocation->batch = open->only_reads = true;
         invocation->opens_nothing = (*command)->traits & NO_MACHINE;
-    } else if (*command && (invocation->opens_nothing || open->file || open->hex)) {
+    } else if (*command && (invocation->opens_nothing || open->file || open->hex) &&
+               !follows_file(invocation, *command, word)) {
         pass_to_command(invocation, word);
     } else {
         return open_options_add_word(open, word, error);
@@ -133,7 +141,7 @@ bool invocation_parse(Invocation *invocation, const Session *session, char *cons
 
 void invocation_free(Invocation *invocation)
 {
-    array_free(&invocation->open.patches);
+    open_options_free(&invocation->open);
     array_free(&invocation->scripts);
     array_free(&invocation->shell_command);
 }

@@ -37,7 +37,7 @@ static int open_and_run(Session *session, const Invocation *invocation)
     int status = EXIT_FAILURE;
     if ((!invocation->opens_nothing && !session_open(session, &invocation->open, false, &opened)) ||
         (invocation->log && !(log = log_open(session, invocation->log, &opened)))) {
-        complain(opened.error.message);
+        complain_of(&opened.error);
     } else {
         const char *notes = json_get_text(opened.data, "message");
         if (*notes && invocation->batch) complain(notes);

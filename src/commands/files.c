@@ -49,7 +49,7 @@ static bool open_file(Session *session, const Args *args, Reply *reply)
                edit_may_discard(session, session_tab(session), args, reply)) &&
               session_open(session, &options, add, reply);
     if (ok) reply_set(reply, "machine", json_integer((json_int_t)session->selected + 1));
-    array_free(&options.patches);
+    open_options_free(&options);
     return ok;
 }
 
@@ -142,6 +142,7 @@ static bool assemble(Session *session, const Args *args, Reply *reply)
                            .at = arg_text(args, "--at"),
                            .region = arg_text(args, "--region"),
                            .table = arg_text(args, "--table"),
+                           .include = arg_text(args, "--include"),
                            .output = arg_text(args, "-o")};
     const char *out = options.output;
     if (path_has_any_extension(out, of_patch) && !arg(args, "--force"))
@@ -201,8 +202,9 @@ const Command file_commands[] = {
      "Write a scene as source text.",
      "It follows control flow, and keeps the bytes that nothing reaches as data. --linear decodes every byte "
      "in turn instead. Either way, `asm` gives the same file back."},
-    {"asm", NULL, "SOURCE -o OUT [--vm NAME] [--at WHERE] [--region NAME] [--table FILE] [--force]", assemble,
-     NULL, NO_MACHINE | IN_SHELL, "Assemble source text into a file.",
+    {"asm", NULL,
+     "SOURCE -o OUT [--vm NAME] [--at WHERE] [--region NAME] [--table FILE] [--include FOLDER] [--force]",
+     assemble, NULL, NO_MACHINE | IN_SHELL, "Assemble source text into a file.",
      "It replaces what it last wrote there. Any other file needs --force."},
     {"source", NULL, "FILE", source, NULL, NO_MACHINE | SWITCHES,
      "Run the commands in a file, up to the first that fails."},

@@ -11,6 +11,8 @@ static void add_notation(const char *topic, Text *text)
     text_add(text,
              of_locations
                  ? "king, crown     the name of a record, a label or a subroutine\n"
+                   "king.audience   a label of one record\n"
+                   "town.s:70       a line of source\n"
                    "*0x80110052     whatever is at an address\n"
                    ".   +0x1c       the current instruction; an offset in its record\n"
                  : "Expressions have C's operators, and numbers such as 31, 0x1f, $1f and 1fh.\n"

@@ -38,8 +38,12 @@ static void drop_recipes(Edits *edits, size_t first)
 
 Edits *edits_join(Edits *edits, Runner runner)
 {
-    if (!edits) edits = allocate(1, sizeof *edits);
+    bool is_first = !edits;
+    if (is_first) edits = allocate(1, sizeof *edits);
     array_push(&edits->runners, runner);
+    array_each (scene, &edits_program(edits)->scenes)
+        if (is_first && (*scene)->original.count) array_push(&edits->scenes, (EditedScene){(*scene)->index});
+    if (is_first) edits_mark_saved(edits, NOWHERE);
     return edits;
 }
 
@@ -48,8 +52,6 @@ void edits_leave(Edits *edits, Debugger **debugger)
     array_keep(runner, &edits->runners, runner->debugger != debugger);
     if (edits->runners.count) return;
     array_free(&edits->runners);
-    array_each (edited, &edits->scenes)
-        array_free(&edited->original);
     array_free(&edits->scenes);
     array_each (step, &edits->steps)
         step_free(*step);
@@ -57,7 +59,7 @@ void edits_leave(Edits *edits, Debugger **debugger)
     step_free(edits->undone);
     drop_recipes(edits, 0);
     array_free(&edits->recipes);
-    array_free(&edits->origin.options.patches);
+    open_options_free(&edits->origin.options);
     strings_free(&edits->origin.strings);
     array_free(&edits->origin.files);
     scratch_close(&edits->scratch);
@@ -80,8 +82,7 @@ static EditedScene *find_edited(const Edits *edits, int scene)
 
 Bytes edits_original(const Edits *edits, int scene)
 {
-    const EditedScene *edited = find_edited(edits, scene);
-    return edited ? buffer_bytes(&edited->original) : bytes_now(edits_program(edits), scene);
+    return scene_original(program_scene(edits_program(edits), scene));
 }
 
 void edits_mark_saved(Edits *edits, int scene)
@@ -119,9 +120,31 @@ bool edit_changes_code(const Program *program, const Edit *edit)
 
 /* Names. */
 
+static uint64_t own_name_key(const Symbol *symbol)
+{
+    return bytes_hash(bytes_of_string(label_within_record(symbol->name)), (uintptr_t)symbol->kind);
+}
+
+/* A scene's name goes if the revision has it for something else, or is whole and lacks it. */
+static void retire_names(Symbols *symbols, const Revision *revision)
+{
+    SCOPED_BY(map_free) Map given = {0};
+    array_each (new, &revision->names.all)
+        map_put(&given, own_name_key(new), true);
+    array_each (old, &symbols->all) {
+        if (old->scene != revision->scene || old->noted || old->built_in) continue;
+        const Symbol *new = symbols_named(&revision->names, old->kind, old->name, 0);
+        if (new ? new->id != old->id : revision->sets_source || map_find(&given, own_name_key(old)))
+            old->id = RETIRED_ID;
+    }
+    symbols_reindex(symbols);
+}
+
 void edits_add_names(Program *program, const Edit *edit)
 {
     array_each (revision, edit->revisions) {
+        if (revision->sets_source) scene_use_source(program->scenes.items[revision->scene], revision->source);
+        retire_names(&program->symbols, revision);
         array_each (new, &revision->names.all) {
             Symbol symbol = *new;
             if (symbol.scene != EVERY_SCENE) symbol.scene = revision->scene;
@@ -137,7 +160,7 @@ static void move_names(Program *program, const Transfer *transfer, UndoStep *ste
     array_each (symbol, &program->symbols.all) {
         if (!symbol->noted) array_push(&step->name_ids, symbol->id);
         array_each (relocation, &transfer->scenes)
-            if (symbol->kind == KIND_CODE &&
+            if (symbol->kind == KIND_CODE && symbol->id != RETIRED_ID &&
                 (symbol->scene == relocation->scene || symbol->scene == EVERY_SCENE))
                 symbol->id = relocate_offset(relocation, program, (uint32_t)symbol->id);
     }
@@ -199,7 +222,11 @@ static void restart(const Runner *runner, Machine *machine, Transfer *transfer)
 
 static void install(Program *program, const Revision *revision, UndoStep *step, Transfer *transfer)
 {
+    Scene *scene = program->scenes.items[revision->scene];
+    if (!scene->original.count) buffer_add(&scene->original, buffer_bytes(&scene->bytes));
     array_push(&step->former, revision_of_scene(program, revision->scene));
+    array_last(&step->former)->sets_source = true;
+    array_last(&step->former)->source = source_map_retain(scene->source);
     Move *back = &array_last(&step->former)->move;
     array_push_all(&back->before, &revision->move.after);
     array_push_all(&back->after, &revision->move.before);
@@ -207,6 +234,10 @@ static void install(Program *program, const Revision *revision, UndoStep *step, 
     array_push(&transfer->scenes, relocation_begin(program, revision->scene, &revision->move.before));
     program->game->editing->install(program, revision);
     relocation_finish(array_last(&transfer->scenes), program, &revision->move);
+    if (revision->sets_source)
+        scene_use_source(scene, revision->source);
+    else
+        scene_move_source(program, array_last(&transfer->scenes));
 }
 
 /* Changes the program and restarts its machines, or does neither. `undone`, if any, is the step that the
@@ -243,8 +274,10 @@ static UndoStep *revise(Edits *edits, const RevisionList *revisions, const UndoS
             restart(&runners[i], machines.items[i], transfer);
         return step;
     }
-    array_each (former, &step->former)
+    array_each (former, &step->former) {
         program->game->editing->install(program, former);
+        scene_use_source(program->scenes.items[former->scene], former->source);
+    }
     array_each (machine, &machines)
         machine_free(*machine);
     step_free(step);
@@ -271,10 +304,7 @@ bool edits_apply(Edits *edits, const Edit *edit, const Progress *progress, Trans
     move_names(program, transfer, step);
     edits_add_names(program, edit);
     array_each (former, &step->former) {
-        if (!find_edited(edits, former->scene)) {
-            array_push(&edits->scenes, (EditedScene){former->scene});
-            buffer_add(&array_last(&edits->scenes)->original, buffer_bytes(&former->bytes));
-        }
+        if (!find_edited(edits, former->scene)) array_push(&edits->scenes, (EditedScene){former->scene});
         if (edit->is_saved) edits_mark_saved(edits, former->scene);
     }
     if (edits->steps.count == UNDO_LIMIT) {
@@ -283,6 +313,24 @@ bool edits_apply(Edits *edits, const Edit *edit, const Progress *progress, Trans
     }
     array_push(&edits->steps, step);
     return true;
+}
+
+bool edits_apply_at_opening(Machine *machine, RevisionList *revisions, Error *error)
+{
+    Program *program = machine->program;
+    const Editing *editing = program->game->editing;
+    if (editing->spread) editing->spread(program, revisions);
+    UndoStep *step = allocate(1, sizeof *step);
+    SCOPED_BY(transfer_free) Transfer transfer = {0};
+    bool ok = true;
+    array_each (revision, revisions) {
+        if (!ok || !changes_scene(program, revision)) continue;
+        install(program, revision, step, &transfer);
+        ok = editing->carry_over(machine, array_last(&transfer.scenes), error);
+    }
+    step_free(step);
+    edits_add_names(program, &(Edit){.revisions = revisions});
+    return ok;
 }
 
 const char *edits_last(const Edits *edits)

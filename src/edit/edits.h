@@ -21,7 +21,6 @@ typedef struct {
 
 typedef struct {
     int scene;
-    Buffer original;
     uint64_t saved; /* the hash of what a file last got or gave */
 } EditedScene;
 
@@ -73,13 +72,16 @@ bool edit_changes_code(const Program *program, const Edit *edit);
  * before the next edit. */
 bool edits_apply(Edits *edits, const Edit *edit, const Progress *progress, Transfer *transfer, Error *error);
 
+/* The same for a machine that is being opened, and has no debugger yet. There is nothing to take back. */
+bool edits_apply_at_opening(Machine *machine, RevisionList *revisions, Error *error);
+
 /* The title of the edit that `undo` would take back, or NULL. */
 const char *edits_last(const Edits *edits);
 
 /* Takes that back, and is otherwise as edits_apply. */
 bool edits_undo(Edits *edits, const Progress *progress, Transfer *transfer, Error *error);
 
-/* Takes only the names from an edit that leaves the code as it is. */
+/* Takes only the names and the source from an edit that leaves the code as it is. */
 void edits_add_names(Program *program, const Edit *edit);
 
 /* A scene's bytes as they were opened. */

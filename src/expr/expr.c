@@ -89,32 +89,13 @@ static NEVER_INLINE int64_t address_of(Evaluation *evaluation, const ExprNode *n
     return ok ? address : give_up(evaluation, NULL);
 }
 
-static ALWAYS_INLINE bool compare(ExprKind kind, int64_t a, int64_t b)
+static ALWAYS_INLINE int64_t evaluate_binary(Evaluation *evaluation, const ExprNode *node)
 {
-    if (a < b) return kind == EXPR_LESS || kind == EXPR_AT_MOST || kind == EXPR_UNEQUAL;
-    if (a > b) return kind == EXPR_MORE || kind == EXPR_AT_LEAST || kind == EXPR_UNEQUAL;
-    return kind == EXPR_EQUAL || kind == EXPR_AT_MOST || kind == EXPR_AT_LEAST;
-}
-
-/* Arithmetic wraps instead of overflowing. */
-static int64_t apply(Evaluation *evaluation, ExprKind kind, int64_t a, int64_t b)
-{
-    switch (kind) {
-    case EXPR_MULTIPLY: return (int64_t)((uint64_t)a * (uint64_t)b);
-    case EXPR_DIVIDE:
-        return b == 0    ? give_up(evaluation, "division by zero")
-               : b == -1 ? (int64_t)(0 - (uint64_t)a)
-                         : a / b;
-    case EXPR_REMAINDER: return b == 0 ? give_up(evaluation, "division by zero") : b == -1 ? 0 : a % b;
-    case EXPR_ADD: return (int64_t)((uint64_t)a + (uint64_t)b);
-    case EXPR_SUBTRACT: return (int64_t)((uint64_t)a - (uint64_t)b);
-    case EXPR_LEFT: return (uint64_t)b < 64 ? (int64_t)((uint64_t)a << b) : 0;
-    case EXPR_RIGHT: return a >> MIN((uint64_t)b, 63);
-    case EXPR_BIT_AND: return a & b;
-    case EXPR_BIT_XOR: return a ^ b;
-    case EXPR_BIT_OR: return a | b;
-    default: return compare(kind, a, b);
-    }
+    int64_t left = evaluate(evaluation, node->operands[0]);
+    if (node->binary == (left ? BINARY_OR : BINARY_AND)) return left != 0;
+    int64_t right = evaluate(evaluation, node->operands[1]);
+    return UNLIKELY(divides_by_zero(node->binary, right)) ? give_up(evaluation, "division by zero")
+                                                          : binary_apply(node->binary, left, right);
 }
 
 static int64_t evaluate_node(Evaluation *evaluation, const ExprNode *node)
@@ -135,12 +116,7 @@ static int64_t evaluate_node(Evaluation *evaluation, const ExprNode *node)
     case EXPR_NOT: return !evaluate(evaluation, operand[0]);
     case EXPR_COMPLEMENT: return ~evaluate(evaluation, operand[0]);
     case EXPR_CONDITIONAL: return evaluate(evaluation, operand[evaluate(evaluation, operand[0]) ? 1 : 2]);
-    case EXPR_AND: return evaluate(evaluation, operand[0]) && evaluate(evaluation, operand[1]);
-    case EXPR_OR: return evaluate(evaluation, operand[0]) || evaluate(evaluation, operand[1]);
-    default: {
-        int64_t left = evaluate(evaluation, operand[0]);
-        return apply(evaluation, node->kind, left, evaluate(evaluation, operand[1]));
-    }
+    default: return evaluate_binary(evaluation, node);
     }
 }
 

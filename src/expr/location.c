@@ -1,7 +1,10 @@
 #include "expr/location.h"
 
 #include "base/lines.h"
+#include "program/source_map.h"
 #include "source/lexer.h"
+
+#include <ctype.h>
 
 static bool locate_address(const Machine *machine, int64_t address, Location *location, Error *error)
 {
@@ -14,11 +17,55 @@ static bool refuse_native(const char *name, Error *error)
     return fail(error, "%s is machine code or data, not a script; `list` and `break` take it", name);
 }
 
+static bool is_label_of(const Symbol *symbol, const Scene *scene, const char *name)
+{
+    return symbol->kind == KIND_CODE && symbol->scene == scene->index && symbol->id != RETIRED_ID &&
+           same(label_within_record(symbol->name), name);
+}
+
+/* Says so if several records have a label of this name. */
+static bool is_shared_label(const Program *program, const Scene *scene, const char *name, Error *error)
+{
+    enum { SHOWN = 4 };
+    SCOPED Text choices = {0};
+    int count = 0;
+    array_each (symbol, &program->symbols.all)
+        if (is_label_of(symbol, scene, name) && count++ < SHOWN)
+            text_printf(&choices, "%s`%s`", count > 1 ? " or " : "", symbol->name);
+    if (count > 1)
+        error_set(error, "%d records have a label `%s`; write %s", count, name, text_string(&choices));
+    return count > 1;
+}
+
+/* The label after a record and a dot. */
+static bool parse_label(const Program *program, Lexer *lexer, Anchor *anchor)
+{
+    const Scene *scene = program_scene(program, anchor->at.scene);
+    const Record *record = program_record(program, anchor->at);
+    Word name;
+    if (!lexer_name(lexer, "a label", &name)) return false;
+    Suggestion suggestion = {.typed = name.chars};
+    array_each (symbol, &program->symbols.all) {
+        if (symbol->kind != KIND_CODE || symbol->scene != scene->index ||
+            symbol->id < (int64_t)record->offset + record->entry ||
+            symbol->id >= record->offset + record->size)
+            continue;
+        suggestion_offer(&suggestion, label_within_record(symbol->name));
+        if (!is_label_of(symbol, scene, name.chars)) continue;
+        anchor->at.pc = record->origin + (int32_t)(symbol->id - record->offset);
+        *anchor = (Anchor){anchor->at, anchor->at.pc, false, lexer->token.start};
+        return true;
+    }
+    error_set_unknown(lexer->error, "label", &suggestion);
+    return fail_at(lexer->error, "%s", record->label);
+}
+
 static bool unknown_location(const Scope *scope, const Scene *scene, const char *name, Error *error)
 {
     const Program *program = scope->machine->program;
     Suggestion suggestion = {.typed = name};
     if (scope->in_bulk) return fail_unknown(error, "location", &suggestion);
+    if (is_shared_label(program, scene, name, error)) return false;
     symbols_suggest(&program->symbols, KIND_CONTEXT, scene->index, &suggestion);
     symbols_suggest(&program->symbols, KIND_CODE, scene->index, &suggestion);
     symbols_suggest(&program->symbols, KIND_NATIVE, scene->index, &suggestion);
@@ -103,6 +150,8 @@ static bool parse_in_scene(const Scope *scope, Location here, const char *text, 
         return false;
 
     lexer = lexer_open(anchor->rest, error);
+    if (!is_relative && lexer_accept(&lexer, ".") && !parse_label(scope->machine->program, &lexer, anchor))
+        return false;
     if (lexer.token.kind == TOKEN_END) return true;
     if (!is_number && !lexer_sees(&lexer, "+") && !lexer_sees(&lexer, "-"))
         return lexer_fail_expected(&lexer, "`+` and an offset");
@@ -132,6 +181,22 @@ bool location_is_spelt(const Program *program, int scene, const char *text)
            (!is_name(text) && scene != NOWHERE && ask_game(program, text, &anchor, IGNORED) != ANCHOR_ABSENT);
 }
 
+/* FILE:LINE, perhaps with the column that a message has after that. */
+static AnchorResult parse_line(const Program *program, const char *text, Anchor *anchor, Error *error)
+{
+    for (const char *colon = text; (colon = strchr(colon, ':')); colon++) {
+        if (!colon[1] || colon[strspn(colon, "0123456789:")]) continue;
+        SCOPED char *file = copy_chars(text, (size_t)(colon - text));
+        const char *dot = strrchr(file, '.');
+        bool has_extension = dot && isalpha((unsigned char)dot[1]);
+        if (!has_extension && !source_has_file(program, file)) break; /* a scene, or a bank */
+        return source_locate_line(program, file, strtoll(colon + 1, NULL, 10), &anchor->at, error)
+                   ? ANCHOR_FOUND
+                   : ANCHOR_WRONG;
+    }
+    return ANCHOR_ABSENT;
+}
+
 bool anchor_parse(const Scope *scope, Location here, const char *text, Anchor *anchor, Error *error)
 {
     text = skip_spaces(text);
@@ -140,6 +205,8 @@ bool anchor_parse(const Scope *scope, Location here, const char *text, Anchor *a
     if (*text == '*')
         return expr_value_of(scope, KIND_CODE, text + 1, &address, error) &&
                locate_address(scope->machine, address, &anchor->at, error);
+    AnchorResult line = parse_line(scope->machine->program, text, anchor, error);
+    if (line != ANCHOR_ABSENT) return line == ANCHOR_FOUND;
     if (!location_take_scene(scope->machine, &text, &anchor->at.scene, error)) return false;
     if (anchor->at.scene == NOWHERE)
         return fail(error, "no scene is loaded; write the location as SCENE:RECORD");

@@ -37,6 +37,11 @@ static int add_leaf(Parser *parser, ExprKind kind, int64_t value)
     return node;
 }
 
+static bool is_binary(const ExprNode *node, BinaryOperator binary)
+{
+    return node->kind == EXPR_BINARY && node->binary == binary;
+}
+
 static int add_span(Parser *parser, const Variable *variable, const StructType *owner, int id, int first,
                     int last)
 {
@@ -83,7 +88,7 @@ static int as_address(Parser *parser, int index)
                    ? NO_OPERAND
                    : index;
     const ExprNode *first = node;
-    while (first->kind == EXPR_ADD || first->kind == EXPR_SUBTRACT)
+    while (is_binary(first, BINARY_ADD) || is_binary(first, BINARY_SUBTRACT))
         first = &parser->expr->nodes.items[first->operands[0]];
 
     array_each (bare, &parser->bare) {
@@ -104,7 +109,7 @@ static int as_address(Parser *parser, int index)
 static bool is_address(const Parser *parser, int index)
 {
     const ExprNode *node = &parser->expr->nodes.items[index];
-    if (node->kind == EXPR_ADD) return is_address(parser, node->operands[0]);
+    if (is_binary(node, BINARY_ADD)) return is_address(parser, node->operands[0]);
     return node->kind == EXPR_ADDRESS_OF ||
            (node->kind == EXPR_SPAN && kind_class(node->variable->kind) == CLASS_ADDRESS);
 }
@@ -341,42 +346,33 @@ static int parse_unary(Parser *parser)
 }
 
 /* What is compared with an address is one too. */
-static int add_operation(Parser *parser, ExprKind kind, int left, int right)
+static int add_binary(Parser *parser, BinaryOperator binary, int left, int right)
 {
-    bool compares = kind >= EXPR_LESS && kind <= EXPR_UNEQUAL;
+    if (right == NO_OPERAND) return right;
+    bool compares = binary >= BINARY_LESS && binary <= BINARY_UNEQUAL;
     if (compares && is_address(parser, left))
         right = as_address(parser, right);
     else if (compares && is_address(parser, right))
         left = as_address(parser, left);
-    return left == NO_OPERAND || right == NO_OPERAND ? NO_OPERAND
-                                                     : add_node(parser, kind, left, right, NO_OPERAND);
+    if (left == NO_OPERAND || right == NO_OPERAND) return NO_OPERAND;
+    int node = add_node(parser, EXPR_BINARY, left, right, NO_OPERAND);
+    if (node != NO_OPERAND) parser->expr->nodes.items[node].binary = binary;
+    return node;
 }
-
-#define OPERATOR_ROW(constant, sign, precedence) {sign, constant, precedence},
 
 static int parse_binary(Parser *parser, int lowest)
 {
-    static const struct {
-        const char *sign;
-        ExprKind kind;
-        int precedence;
-    } operators[] = {BINARY_OPERATORS(OPERATOR_ROW)};
     int left = parse_unary(parser);
-    while (left != NO_OPERAND) {
-        size_t i = 0;
-        while (i < COUNT(operators) &&
-               !(operators[i].precedence >= lowest && lexer_accept(&parser->lexer, operators[i].sign)))
-            i++;
-        if (i == COUNT(operators)) break;
-        int right = parse_binary(parser, operators[i].precedence + 1);
-        left = right == NO_OPERAND ? right : add_operation(parser, operators[i].kind, left, right);
-    }
+    BinaryOperator binary;
+    for (int precedence;
+         left != NO_OPERAND && (precedence = lexer_accept_binary(&parser->lexer, lowest, &binary));)
+        left = add_binary(parser, binary, left, parse_binary(parser, precedence + 1));
     return left;
 }
 
 static int parse_conditional(Parser *parser)
 {
-    int condition = parse_binary(parser, 1);
+    int condition = parse_binary(parser, PRECEDENCE_ANY);
     if (condition == NO_OPERAND || !lexer_accept(&parser->lexer, "?")) return condition;
     int then = parse_conditional(parser);
     if (then == NO_OPERAND || !lexer_expect(&parser->lexer, ":")) return NO_OPERAND;

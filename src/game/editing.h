@@ -6,18 +6,13 @@
 
 #include "base/file.h"
 #include "game/game.h"
+#include "program/source_map.h"
 
 /* The record or subroutine around a place, as source. */
 typedef struct {
     Text text;
     int line; /* of the instruction at that place, from 1 */
 } Excerpt;
-
-/* Source text, and what to call it in messages. */
-typedef struct {
-    const char *path;
-    Bytes text;
-} Source;
 
 /* A scene's new bytes. */
 typedef struct {
@@ -27,6 +22,10 @@ typedef struct {
     Move move;      /* where records share a space, the code that was rewritten */
     Text remarks;   /* lines for the user, such as where it went */
     Program *draft; /* a scratch program, if `install` needs more than the bytes */
+
+    bool
+        sets_source; /* the scene is to have `source` and no other names; if not, its lines follow the edit */
+    SourceMap *source; /* may be null */
 } Revision;
 
 typedef ARRAY(Revision) RevisionList;
@@ -38,6 +37,11 @@ void revisions_free(RevisionList *revisions);
 
 /* NULL if none is for that scene. */
 Revision *revisions_find(const RevisionList *revisions, int scene);
+
+/* Appends the revision that a file of source makes of a scene; for NOWHERE, of the one that it names. The
+ * files that it reads are added to `inputs`. */
+bool revisions_add_file(RevisionList *revisions, Program *program, int scene, const char *path,
+                        StringList *inputs, Error *error);
 
 typedef struct {
     char *path;
@@ -80,9 +84,10 @@ typedef struct Editing {
     bool (*extract)(const Program *program, Location at, const char *instead, Excerpt *excerpt, Error *error);
 
     /* These two fill a revision whose `scene` is set, and change nothing else. The first assembles a changed
-     * excerpt of `at`, and the second a whole scene as `disasm` writes it. */
+     * excerpt of `at`, and the second a whole scene as `disasm` writes it; if that revision's scene is
+     * NOWHERE, it finds the one that the source names. */
     bool (*splice)(const Program *program, Location at, Source source, Revision *revision, Error *error);
-    bool (*assemble)(const Program *program, Source source, Revision *revision, Error *error);
+    bool (*assemble)(Program *program, Source source, Revision *revision, Error *error);
 
     /* Gives a scene a revision's bytes, and reads its records again. */
     void (*install)(Program *program, const Revision *revision);

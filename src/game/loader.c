@@ -17,6 +17,17 @@ bool loading_read(const Loading *loading, File *file, const char *path)
     return file_open_unpacked(file, path, loading->progress, loading->error);
 }
 
+Source loading_source(const Loading *loading)
+{
+    return (Source){loading->file.path, file_bytes(&loading->file), .is_fileless = loading->options->source};
+}
+
+void loading_note_source(const Loading *loading, const Scene *scene)
+{
+    for (size_t i = 1; scene->source && i < scene->source->paths.count; i++)
+        loading_note_input(loading, scene->source->paths.items[i]);
+}
+
 char *split_block(const char *name, int *block)
 {
     const char *colon = strrchr(name, ':');

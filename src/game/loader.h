@@ -2,21 +2,29 @@
 #pragma once
 
 #include "base/file.h"
-#include "game/game.h"
+#include "game/editing.h"
+
+typedef ARRAY(const char *) PathList;
 
 /* The strings are borrowed. A zeroed struct, with no file and no bytes, means nothing is named. */
 typedef struct {
     const char *file, *scene;
     const char *vm, *hex, *at, *region;
     const char *save, *state;
-    const char *table, *notes;
+    const char *table, *notes, *include;
     const char *engine; /* "stub", "game", or the path of a state */
     const char *source; /* for assembling: text that stands in for the contents of `file` */
     const char *output; /* the file that assembled bytes are for */
-    ARRAY(const char *) patches;
+    PathList patches, sources;
     bool bare;
     bool only_reads; /* nothing will run, so advice on running is left out */
 } OpenOptions;
+
+static inline void open_options_free(OpenOptions *options)
+{
+    array_free(&options->patches);
+    array_free(&options->sources);
+}
 
 typedef struct {
     Machine *machine;
@@ -38,12 +46,18 @@ typedef struct {
     /* Whether a word of the command line names a file, of any game, that belongs elsewhere on it. If so,
      * `error` says where. */
     bool (*is_misplaced)(const char *word, Error *error);
+
+    RevisionList revisions; /* what the loader has made of the options' `sources`, to be installed after it */
 } Loading;
 
 /* A loader reads the user's files with the first, which unpacks them, or names them to the second, so none is
  * ever written. */
 bool loading_read(const Loading *loading, File *file, const char *path);
 void loading_note_input(const Loading *loading, const char *path);
+
+/* The loading's file, to be assembled; and afterwards, names the files that it included. */
+Source loading_source(const Loading *loading);
+void loading_note_source(const Loading *loading, const Scene *scene);
 
 /* Splits FILE[:BLOCK], and returns the path for the caller to free. With no block, `*block` is NOWHERE. */
 char *split_block(const char *name, int *block);
@@ -73,6 +87,7 @@ typedef struct {
     Program *(*new_blank)(void);
 
     bool pastes_into_files; /* --hex may come with a file, and not only in place of one */
+    bool takes_sources;     /* they replace scenes; if not, it takes one source as the word after FILE */
 } Loader;
 
 /* For `add_release`. */

@@ -9,7 +9,7 @@ static const struct {
 } placeholders[] = {
     {"LOC", ARG_LOCATION},  {"RECORD", ARG_LOCATION},  {"SCENE", ARG_SCENE},
     {"EXPR", ARG_EXPR},     {"PLACE", ARG_SPAN},       {"REMARK...", ARG_REMARK},
-    {"FILE", ARG_FILE},     {"OUT", ARG_FILE},         {"SOURCE", ARG_FILE},
+    {"FILE", ARG_FILE},     {"OUT", ARG_FILE},         {"SOURCE", ARG_FILE},      {"FOLDER", ARG_FILE},
     {"NAME", ARG_WORD},     {"WORD", ARG_WORD},        {"GLOB", ARG_WORD},     {"REASON", ARG_WORD},
     {"ADDRESS", ARG_WORD},  {"SUBJECT", ARG_WORD},     {"WHERE", ARG_WORD},    {"WHICH", ARG_WORD},
     {"WHO", ARG_WORD},      {"WHOM", ARG_WORD},

@@ -171,7 +171,7 @@ bool scenedbg_open_files(scenedbg *handle, const scenedbg_files *files)
     for (const char *const *patch = files->patches; patch && *patch; patch++)
         array_push(&options.patches, *patch);
     bool ok = open_with(handle, &options);
-    array_free(&options.patches);
+    open_options_free(&options);
     return ok;
 }
 

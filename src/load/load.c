@@ -1,8 +1,10 @@
 #include "load/load.h"
 
+#include "edit/edits.h"
 #include "formats/packing.h"
 #include "formats/sniff.h"
 #include "source/lexer.h"
+#include "source/reading.h"
 
 static const Loader *choose_loader(const Loading *loading)
 {
@@ -17,8 +19,7 @@ static const Loader *choose_loader(const Loading *loading)
     return name ? NULL : loaders[0];
 }
 
-/* Source ends in .s, or in the name of its VM. */
-static bool is_named_as_source(const char *path)
+bool is_named_as_source(const char *path)
 {
     const char *dot = strrchr(path, '.');
     for (const Loader *const *loader = loaders; dot && *loader; loader++)
@@ -44,10 +45,24 @@ static bool read_input(Loading *loading)
     return bytes.size || fail(error, "%s: the file is empty", options->file);
 }
 
+/* Text that nothing else claims is tried as source. If not even its start is that, it is something else. */
+static void doubt_source(const Loading *loading)
+{
+    const char *path = loading->file.path;
+    if (path && !loading->options->vm && !is_named_as_source(path) &&
+        source_fails_at_once(loading_source(loading), loading->error))
+        error_set(
+            loading->error,
+            "%s: not a disc image, scene, save, state, ROM or source; if it is source, add --vm field or "
+            "--vm acc24 to see what is wrong",
+            path);
+}
+
 static void loading_close(Loading *loading)
 {
     file_close(&loading->file);
     array_free(&loading->hex);
+    revisions_free(&loading->revisions);
 }
 
 /* A FILE with a block is a save. */
@@ -81,22 +96,54 @@ static bool has_engine(const Loader *loader, const OpenOptions *options, Error *
            fail(error, "--engine: the %s VM has only its stub", loader->game->name);
 }
 
+/* Source may be given with --source, or as the word after FILE. A loader takes only one of the two. */
+static bool place_sources(const Loader *loader, OpenOptions *options, Error *error)
+{
+    if (loader->takes_sources) {
+        if (!options->scene || !is_named_as_source(options->scene)) return true;
+        array_push(&options->sources, options->scene);
+        memmove((void *)(options->sources.items + 1), (void *)options->sources.items,
+                (options->sources.count - 1) * sizeof *options->sources.items);
+        options->sources.items[0] = options->scene;
+        options->scene = NULL;
+    } else if (options->sources.count) {
+        if (options->scene || options->sources.count > 1)
+            return fail(error, "%s takes one source; `.include` joins others to it", loader->game->name);
+        options->scene = options->sources.items[0];
+    }
+    return true;
+}
+
+static bool install_sources(Loading *loading)
+{
+    array_each (revision, &loading->revisions)
+        text_add(&loading->opened->notes, text_string(&revision->remarks));
+    return !loading->revisions.count ||
+           edits_apply_at_opening(loading->opened->machine, &loading->revisions, loading->error);
+}
+
 bool load(const OpenOptions *options, const Progress *progress, Opened *opened, Error *error)
 {
     *opened = (Opened){0};
     OpenOptions named = move_block_to_save(*options);
+    named.sources = (PathList){0};
+    array_push_all(&named.sources, &options->sources);
     StringList inputs = {0};
     SCOPED_BY(loading_close)
     Loading loading = {&named,         progress,         .opened = opened, .inputs = &inputs,
                        .error = error, load_is_misplaced};
     const Loader *loader =
         load_check_usage(options, error) && read_input(&loading) ? choose_loader(&loading) : NULL;
-    bool ok = loader && has_engine(loader, options, error) && loader->open(&loading);
+    bool ok = loader && has_engine(loader, options, error) && place_sources(loader, &named, error) &&
+              loader->open(&loading) && install_sources(&loading);
+    array_free(&named.sources);
     if (ok) {
         opened->machine->program->inputs = inputs;
         inputs = (StringList){0};
+        program_allow_includes(opened->machine->program, options->include);
         if (pager_check(opened->machine->program->pager, error)) return true;
     }
+    if (loader) doubt_source(&loading);
     strings_free(&inputs);
     machine_free(opened->machine);
     array_free(&opened->notes);

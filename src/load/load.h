@@ -49,6 +49,9 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
 bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Text *remarks,
                    Error *error);
 
+/* Source ends in .s, or in the name of its VM. */
+bool is_named_as_source(const char *path);
+
 FileKind load_classify(Bytes bytes);
 
 /* As in a Loading. */

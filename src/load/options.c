@@ -18,6 +18,10 @@ const Option open_options[] = {
      SETS(engine)},
     {"--patch", NULL, "FILE", "Apply a PPF, IPS or BPS patch in memory. May be repeated.", SETS(patches)},
     {"--table", NULL, "FILE", "Read and write dialogue by a .tbl character table.", SETS(table)},
+    {"--source", NULL, "FILE", "Put source in place of the scene that it names. May be repeated.",
+     SETS(sources)},
+    {"--include", NULL, "FOLDER", "Let source include files from this folder, besides its own.",
+     SETS(include)},
     {"--notes", NULL, "FILE", "Keep names, comments and breakpoints in this file.", SETS(notes)},
     {0},
 };
@@ -63,10 +67,15 @@ void option_set(const Option *option, const char *value, void *settings)
         *(bool *)member = true;
 }
 
+static bool is_repeated(const Option *option)
+{
+    return option->member == SETS(patches) || option->member == SETS(sources);
+}
+
 void open_options_set(OpenOptions *options, const Option *option, const char *value)
 {
-    if (option->member == SETS(patches))
-        array_push(&options->patches, value);
+    if (is_repeated(option))
+        array_push((PathList *)((char *)options + option->member), value);
     else
         option_set(option, value, options);
 }
@@ -74,7 +83,8 @@ void open_options_set(OpenOptions *options, const Option *option, const char *va
 const char *open_options_get(const OpenOptions *options, const Option *option)
 {
     const void *member = (const char *)options + option->member;
-    if (option->member == SETS(patches)) return options->patches.count ? options->patches.items[0] : NULL;
+    const PathList *list = member;
+    if (is_repeated(option)) return list->count ? list->items[0] : NULL;
     return option->value ? *(const char *const *)member : *(const bool *)member ? "" : NULL;
 }
 
@@ -93,17 +103,24 @@ static void keep_string(const char **string, StringList *strings)
     *string = *array_last(strings);
 }
 
+static void keep_list(PathList *list, StringList *strings)
+{
+    PathList copy = {0};
+    array_push_all(&copy, list);
+    array_each (path, &copy)
+        keep_string(path, strings);
+    *list = copy;
+}
+
 OpenOptions open_options_copy(const OpenOptions *options, StringList *strings)
 {
     OpenOptions copy = *options;
-    memset(&copy.patches, 0, sizeof copy.patches);
-    array_push_all(&copy.patches, &options->patches);
-    array_each (patch, &copy.patches)
-        keep_string(patch, strings);
+    keep_list(&copy.patches, strings);
+    keep_list(&copy.sources, strings);
     keep_string(&copy.file, strings);
     keep_string(&copy.scene, strings);
     for (const Option *option = open_options; option->name; option++)
-        if (option->value && option->member != SETS(patches))
+        if (option->value && !is_repeated(option))
             keep_string((const char **)((char *)&copy + option->member), strings);
     return copy;
 }

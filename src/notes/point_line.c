@@ -14,7 +14,8 @@ typedef struct {
 static const Spelling spellings[] = {
     [EXPR_STEP] = {"step"},    [EXPR_FRAME] = {"frame"},  [EXPR_OLD] = {"old"},
     [EXPR_NEW] = {"new"},      [EXPR_NEGATE] = {"-"},     [EXPR_NOT] = {"!"},
-    [EXPR_COMPLEMENT] = {"~"}, [EXPR_ADDRESS_OF] = {"&"}, BINARY_OPERATORS(OPERATOR_SPELLING)};
+    [EXPR_COMPLEMENT] = {"~"}, [EXPR_ADDRESS_OF] = {"&"}, [EXPR_CONDITIONAL] = {"?"}};
+static const Spelling binary_spellings[] = {BINARY_OPERATORS(OPERATOR_SPELLING)};
 
 static void add_node(const Expr *expr, int index, int lowest, Text *text);
 
@@ -46,7 +47,7 @@ static void add_node(const Expr *expr, int index, int lowest, Text *text)
 {
     const ExprNode *node = &expr->nodes.items[index];
     const int *operands = node->operands;
-    Spelling spelling = spellings[node->kind];
+    Spelling spelling = node->kind == EXPR_BINARY ? binary_spellings[node->binary] : spellings[node->kind];
     if (node->kind == EXPR_NUMBER) {
         kind_add_number(text, node->value > LARGEST_DECIMAL ? KIND_HEX : KIND_NUMBER, node->value);
     } else if (node->kind == EXPR_SPAN) {
@@ -57,7 +58,7 @@ static void add_node(const Expr *expr, int index, int lowest, Text *text)
     } else {
         if (spelling.precedence < lowest) text_add_char(text, '(');
         add_node(expr, operands[0], MAX(spelling.precedence, 1), text);
-        text_printf(text, " %s ", node->kind == EXPR_CONDITIONAL ? "?" : spelling.sign);
+        text_printf(text, " %s ", spelling.sign);
         add_node(expr, operands[1], spelling.precedence + 1, text);
         if (node->kind == EXPR_CONDITIONAL) {
             text_add(text, " : ");

@@ -1,5 +1,7 @@
 #include "program/isa.h"
 
+#include "program/source_map.h"
+
 #include "base/match.h"
 
 Code program_code(const Program *program, int scene, int record)
@@ -33,7 +35,8 @@ const char *code_label(const Code *code, int32_t pc)
     int64_t offset = location_offset(code->program, (Location){code->scene, code->record, pc});
     Kind kind = program_scene(code->program, code->scene)->is_aside ? KIND_NATIVE : KIND_CODE;
     const Symbol *symbol = symbols_find(&code->program->symbols, kind, offset, code->scene);
-    return symbol ? symbol->name : NULL;
+    if (!symbol) return NULL;
+    return code->program->type->shares_space ? symbol->name : label_within_record(symbol->name);
 }
 
 static bool add_label(const void *code, int32_t pc, Text *text)
@@ -92,11 +95,14 @@ const char *code_comment(const Code *code, const Instruction *row)
     const char *comment = NULL;
     for (uint32_t i = 0; !comment && i < (row->mnemonic ? 1 : row->size); i++)
         comment = symbols_comment(&code->program->symbols, KIND_CODE, offset + i, code->scene);
+    if (!comment) comment = source_comment(program_scene(code->program, code->scene), MARK_CODE, offset);
     return !comment && row->terse && row->target_count ? code_label(code, row->targets[0]) : comment;
 }
 
 const char *record_comment(const Program *program, Location location)
 {
-    return symbols_comment(&program->symbols, KIND_CONTEXT, program_record(program, location)->context,
-                           location.scene);
+    const Record *record = program_record(program, location);
+    const char *noted = symbols_comment(&program->symbols, KIND_CONTEXT, record->context, location.scene);
+    return noted ? noted
+                 : source_comment(program_scene(program, location.scene), MARK_RECORD, record->offset);
 }

@@ -72,6 +72,7 @@ static inline Instruction data_row(int32_t pc, int32_t end)
 typedef struct {
     bool (*label)(const void *data, int32_t pc, Text *text);
     const void *data;
+    bool (*context)(const void *data, int id, Text *text); /* optional; the same for a record's context */
 } Labeller;
 
 /* An operand of an instruction, or one item of a list of them. */
@@ -170,7 +171,7 @@ static inline bool forms_have(const FormList *forms, const Instruction *instruct
     return false;
 }
 
-/* The user's comments on code, for listings. Each gives NULL if there is none.
+/* The user's comments on code, or else its source's, for listings. Each gives NULL if there is none.
  * A row of data shows the first comment on any of its bytes. A terse jump with none shows its target. */
 const char *code_comment(const Code *code, const Instruction *row);
 const char *record_comment(const Program *program, Location location);

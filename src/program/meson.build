@@ -4,7 +4,10 @@ core_sources += files(
   'isa.c',
   'kind.c',
   'program.c',
+  'record_match.c',
+  'record_names.c',
   'reference.c',
   'relocation.c',
+  'source_map.c',
   'symbols.c',
 )

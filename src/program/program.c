@@ -1,5 +1,7 @@
 #include "program/program.h"
 
+#include "program/source_map.h"
+
 void program_init(Program *program, const Game *game, const ProgramType *type, const char *title)
 {
     *program =
@@ -10,6 +12,12 @@ Program *program_retain(Program *program)
 {
     program->references++;
     return program;
+}
+
+void program_allow_includes(Program *program, const char *folder)
+{
+    free(program->include_folder);
+    program->include_folder = folder ? copy_string(folder) : NULL;
 }
 
 void scene_clear(Scene *scene)
@@ -28,6 +36,8 @@ void scene_clear(Scene *scene)
 static void scene_free(Scene *scene)
 {
     scene_clear(scene);
+    source_map_release(scene->source);
+    array_free(&scene->original);
     free(scene->name);
     free(scene);
 }
@@ -42,6 +52,7 @@ void program_release(Program *program)
     array_free(&program->damaged);
     symbols_free(&program->symbols);
     strings_free(&program->inputs);
+    free(program->include_folder);
     free(program->title);
     free(program);
 }

@@ -7,6 +7,7 @@
 typedef struct Game Game;
 typedef struct Isa Isa;
 typedef struct Program Program;
+typedef struct SourceMap SourceMap;
 
 enum { NOWHERE = -1, NO_CONTEXT = -1 };
 
@@ -44,11 +45,13 @@ typedef struct {
     int number;  /* the game's own number for it, or NOWHERE */
     char *title; /* the place's name as the player sees it, or NULL */
     Buffer bytes;
-    size_t size; /* of its main file, with which `bytes` start */
+    Buffer original; /* the bytes that it was opened with, once an edit or source has changed them */
+    size_t size;     /* of its main file, with which `bytes` start */
     ARRAY(Record) records;
     IntList group_sizes; /* how many records it has of each of the game's sorts */
     bool loose;          /* pasted bytes, with no structure to say which of them are code */
     bool is_aside;       /* it holds no scripts: locations lead into it, but it is never listed or searched */
+    SourceMap *source;   /* what it was assembled from, or NULL */
 } Scene;
 
 /* A file of the game that should be a scene, and cannot be read as one. The strings are the game's. */
@@ -92,6 +95,7 @@ struct Program {
     char *title;
     StringList inputs;           /* every file that was read to open it */
     struct Pager *pager;         /* of one that is still being read as it is needed; or NULL */
+    char *include_folder;        /* where the user lets source include from, besides its own; or NULL */
     ARRAY(Scene *) scenes;       /* those found so far; indexes and pointers stay valid */
     bool has_archive;            /* it is a whole game, whose scenes are found as they are asked for */
     bool is_blank;               /* its one scene is only an address space, with no code put in it */
@@ -103,6 +107,9 @@ struct Program {
 void program_init(Program *program, const Game *game, const ProgramType *type, const char *title);
 Program *program_retain(Program *program);
 void program_release(Program *program);
+
+/* The folder may be null. */
+void program_allow_includes(Program *program, const char *folder);
 
 /* Appends an empty scene for the game to fill. */
 Scene *program_add_scene(Program *program, const char *name, int entry);
@@ -128,6 +135,11 @@ void damage_add_text(const DamagedScene *damage, Text *text);
 static inline const Scene *program_scene(const Program *program, int scene)
 {
     return program->scenes.items[scene];
+}
+
+static inline Bytes scene_original(const Scene *scene)
+{
+    return buffer_bytes(scene->original.count ? &scene->original : &scene->bytes);
 }
 
 static inline const Record *program_record_at(const Program *program, int scene, int record)

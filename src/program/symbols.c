@@ -13,6 +13,7 @@ static uint64_t name_key(Kind kind, const char *name, int scene)
 static void index_symbol(Symbols *symbols, size_t index)
 {
     const Symbol *symbol = &symbols->all.items[index];
+    if (symbol->id == RETIRED_ID) return;
     symbols->kinds_named |= kind_bit(symbol->kind);
     if (symbol->scene != EVERY_SCENE) symbols->kinds_by_scene |= kind_bit(symbol->kind);
     map_put(&symbols->by_id, id_key(symbol->kind, symbol->id, symbol->scene), index);
@@ -95,7 +96,7 @@ const Symbol *symbols_find(const Symbols *symbols, Kind kind, int64_t id, int sc
 void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion)
 {
     array_each (symbol, &symbols->all) {
-        bool applies = symbol->scene == scene || symbol->scene == EVERY_SCENE;
+        bool applies = (symbol->scene == scene || symbol->scene == EVERY_SCENE) && symbol->id != RETIRED_ID;
         if (applies && (kind == KIND_ANY || symbol->kind == kind)) suggestion_offer(suggestion, symbol->name);
     }
 }

@@ -7,6 +7,9 @@
 
 enum { EVERY_SCENE = -1, SYMBOL_NAME_LIMIT = 63, SYMBOLS_LIMIT = 200000 /* from one file */ };
 
+/* The id of a name that has been taken out of use. It keeps its place in the table, for `undo`. */
+#define RETIRED_ID INT64_MIN
+
 typedef struct {
     Kind kind;
     int64_t id;
@@ -44,6 +47,13 @@ Symbol *symbols_add_built_in(Symbols *symbols, Kind kind, int64_t id, const char
 /* Adds the rows of some kinds from a table in data/, unless their names or numbers are taken. The columns are
  * kind, id, name, meaning and, for a variable of several bytes, size. */
 void symbols_add_table(Symbols *symbols, const char *table, const Kind *kinds);
+
+/* A label that several records have is named with its record, as in elder.top. This gives its own part. */
+static inline const char *label_within_record(const char *name)
+{
+    const char *dot = strchr(name, '.');
+    return dot ? dot + 1 : name;
+}
 
 /* Call it after changing the ids of symbols in place. */
 void symbols_reindex(Symbols *symbols);

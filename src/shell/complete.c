@@ -38,6 +38,7 @@ static void offer_choices(Completer *completer, const char *choices)
 static void offer_symbols(Completer *completer, Kind kind, int scene, const char *ending)
 {
     array_each (symbol, &completer->machine->program->symbols.all) {
+        if (symbol->id == RETIRED_ID) continue;
         bool wanted =
             kind == KIND_ANY ? completer->word[0] && symbol->kind != KIND_SCENE : symbol->kind == kind;
         if (wanted && (symbol->scene == EVERY_SCENE || symbol->scene == scene))

@@ -154,7 +154,7 @@ bool session_open(Session *session, const OpenOptions *options, bool add, Reply 
         session_note_origin(session, options);
         return true;
     }
-    if (options->bare || options->at || options->patches.count ||
+    if (options->bare || options->at || options->patches.count || options->sources.count ||
         (options->engine && !same(options->engine, "stub")))
         return reply_fail(reply, "name a file, or paste bytes with --hex");
 

@@ -112,6 +112,21 @@ bool lexer_expect_end(Lexer *lexer)
     return lexer->token.kind == TOKEN_END || lexer_fail_expected(lexer, "the end of the line");
 }
 
+bool lexer_sees_no_statement(const Lexer *lexer)
+{
+    return lexer->token.kind == TOKEN_END || *lexer->token.start == '\x1A'; /* DOS ends files so */
+}
+
+bool lexer_accept_directive(Lexer *lexer, const char *directive)
+{
+    const char *start = lexer->token.start;
+    if (*start != '.') return false;
+    size_t length = 1 + name_length(start + 1);
+    if (length != strlen(directive) || strncasecmp(start, directive, length) != 0) return false;
+    lexer_restart(lexer, start + length);
+    return true;
+}
+
 static Word take_word(Lexer *lexer, size_t length)
 {
     Word word = {{0}};

@@ -20,12 +20,15 @@ typedef struct {
     int64_t value;
 } Token;
 
+typedef struct Assembly Assembly;
+
 /* `token` is the one being looked at. A copy of the struct is a place to come back to. */
 typedef struct {
     const char *line;
     Token token;
     Error *error;
-    const char *error_at; /* where in the line the error lies */
+    const char *error_at;     /* where in the line the error lies */
+    const Assembly *assembly; /* whose names the line can use, or NULL */
 } Lexer;
 
 enum { WORD_LIMIT = 80 };
@@ -47,6 +50,12 @@ bool lexer_sees(const Lexer *lexer, const char *spelling);
 bool lexer_accept(Lexer *lexer, const char *spelling);
 bool lexer_expect(Lexer *lexer, const char *spelling);
 bool lexer_expect_end(Lexer *lexer);
+
+/* Whether a line of source has nothing more but a comment. */
+bool lexer_sees_no_statement(const Lexer *lexer);
+
+/* Passes a directive, such as ".const", if the line goes on with it. */
+bool lexer_accept_directive(Lexer *lexer, const char *directive);
 
 /* Takes a name. */
 bool lexer_name(Lexer *lexer, const char *what, Word *name);

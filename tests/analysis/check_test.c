@@ -5,7 +5,7 @@ static const struct {
     const char *script;  /* of an actor; other records may follow */
     const char *finding; /* or NULL for none */
 } cases[] = {
-    {".byte 0x4c, 0xb3", "P1[1]+0x05 error: this is no valid instruction [undecodable]"},
+    {".byte 0x4c, 0xb3", "test.s:6:1: error: this is no valid instruction [undecodable]\n    P1[1]+0x05: "},
     {"yield\n.byte 0x4a", "cut off by the end of its record"},
     {"wait 1", "runs on past the end of its record"},
     {"jump 0x100", "it jumps outside its record"},

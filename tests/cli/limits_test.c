@@ -67,13 +67,13 @@ static const struct {
     int count;
     const char *arguments, *message;
 } texts[] = {
-    {"", "l%d:\n", 200001, "in --vm field", "in:200001:9: a source may have 200000 labels and names"},
+    {"", "l%d:\n", 200001, "in --vm field", "in:200001:1: a source may have 200000 labels and names"},
     {"", "l%d:\n", 200001, "in --vm acc24", "a source may have 200000 labels and names"},
     {"", ".name flag 1 n%d\n", 200001, "in", "a source may have 200000 labels and names"},
     {"", ".variable n%d c900\n", 200001, "in --vm acc24", "a source may have 200000 labels and names"},
-    {"", ".record P2\n", 4097, "in", "a partition may have 4096 records"},
+    {"", ".record P2\n", 4097, "in", "a scene may have 4096 records of P2"},
     {"", ".org 4%03x\nend\n", 1025, "in --vm acc24", "a source may have 1024 .org lines"},
-    {"jump ", "a", 80, "in", "a name may have 79 characters"},
+    {"yield\njump ", "a", 80, "in", "a name may have 79 characters"},
     {"", "%06d=word\n", 200000, "--hex 24 --table in", "a table may have 2 MiB"},
     {NOTES, "\n", 100001, "--notes in", "notes may have 100000 lines"},
     {NOTES, "#", 4097, "--notes in", "a line may have 4096 bytes"},

@@ -103,7 +103,8 @@ void require_round_trip(void)
     require(load_assemble(&(OpenOptions){.file = "again.s", .vm = machine->game->name}, &again, NULL, NULL,
                           &error),
             "the listing does not assemble: %s", error.message);
-    require(bytes_equal(buffer_bytes(&again), buffer_bytes(&program_scene(machine->program, scene)->bytes)),
+    const Scene *listed = program_scene(machine->program, scene);
+    require(bytes_equal(buffer_bytes(&again), bytes_slice(buffer_bytes(&listed->bytes), 0, listed->size)),
             "the listing assembles to other bytes");
     array_free(&again);
 }

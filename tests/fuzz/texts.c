@@ -5,6 +5,7 @@
 #include "fuzz/fuzz.h"
 #include "notes/notes_file.h"
 #include "shell/complete.h"
+#include "source/reading.h"
 
 #include "embedded.h"
 
@@ -23,12 +24,20 @@ static void fuzz_field_source(Bytes input)
 {
     if (!assembles("field", input) || !try_line("open input.s --vm field")) return;
     require_round_trip();
-    try_lines("info records\nlist\ncheck");
+    try_lines("info records\nlist\ncheck\nbreak input.s:3\nedit input.s:5 wait 1\nreload --force\nundo");
+    if (!try_line("open disc.iso input.s --force")) return;
+    require_round_trip();
+    try_lines("check harbor\ncontinue\npatch -o out.ppf --force");
 }
 
 static void seed_field_source(Seeds *seeds)
 {
     seeds_add_text(seeds, embedded_throne_field);
+    seeds_add_fixtures(seeds, "legaia/source/*.s");
+    seeds_add_text(seeds,
+                   ".scene harbor\n.const X (1 << 2) + 1\n.record P1[0]\nscript.spawn b\n.record P2 a\n"
+                   "effect.spawn c\n.record P2[0] b\ntext \"{item X}\"\n.record FX c\nfx.halt\n.map\n"
+                   ".trigger 1..X, 2, a\n.object 3, 3, 0 unused\n.teleport 4, 4, X.5, 6\n");
     seeds_add_text(seeds,
                    ".region japan\nagain: text \"\xE3\x81\x82{name 1}|{0x8f}\"\n.byte 1, 2\njump again\n");
 }
@@ -44,6 +53,41 @@ static void seed_acc24_source(Seeds *seeds)
 {
     seeds_add_text(seeds, embedded_robot_acc24);
     seeds_add_text(seeds, "; symbols\n0c:6e97 marker\n00:c900 wCount.low\n");
+}
+
+/* Form feeds part the input into three files. A fourth lies outside their folder. */
+static void fuzz_include(Bytes input)
+{
+    static const char *const names[] = {"mod/main.s", "mod/a.inc", "mod/lib/b.inc"};
+    path_make_folders(names[2]);
+    put_file("outside.inc", bytes_of_string("yield\n"));
+    Bytes rest = input, main = {0};
+    for (size_t i = 0; i < COUNT(names); i++) {
+        const uint8_t *end = rest.size ? memchr(rest.data, '\f', rest.size) : NULL;
+        Bytes part = bytes_slice(rest, 0, end ? (size_t)(end - rest.data) : rest.size);
+        put_file(names[i], part);
+        if (!i) main = part;
+        rest = bytes_from(rest, part.size + 1);
+    }
+    SourceMap *map = looks_like_text(main) ? source_read((Source){names[0], main}, NULL, &ignored) : NULL;
+    if (!map) return;
+    array_each (path, &map->paths) {
+        bool is_own = false;
+        for (size_t i = 0; i < COUNT(names); i++)
+            is_own |= path_same_file(*path, names[i]);
+        require(is_own, "%s was included", *path);
+    }
+    source_map_release(map);
+    if (try_line("open mod/main.s")) try_lines("check\nbreak a.inc:2\nbreak b.inc:1\nlist\ndisasm\nreload");
+}
+
+static void seed_includes(Seeds *seeds)
+{
+    seeds_add_text(seeds,
+                   ".record P1\n.include \"a.inc\"\njump top\n\f.include \"lib/b.inc\"\ntop: wait N ; x\n"
+                   "\f.const N 3\n");
+    seeds_add_text(seeds, ".org c100\n.include \"lib\\b.inc\"\n\freturn\n\f.include \"../a.inc\"\n");
+    seeds_add_text(seeds, ".include \"../mod/a.inc\"\n\f.include \"lib/../../outside.inc\"\n");
 }
 
 static void fuzz_table(Bytes input)
@@ -190,6 +234,7 @@ static void seed_expressions(Seeds *seeds)
 const FuzzTarget text_targets[] = {
     {"field-source", fuzz_field_source, "guest/mill.field", seed_field_source},
     {"acc24-source", fuzz_acc24_source, NULL, seed_acc24_source},
+    {"include", fuzz_include, NULL, seed_includes},
     {"table", fuzz_table, NULL, seed_table},
     {"notes", fuzz_notes, NULL, seed_notes},
     {"command", fuzz_command, NULL, seed_commands},

@@ -12,9 +12,9 @@ static inline void open_made_rom(const char *source)
     memset(rom.items + acc24_rom_offset(PADDING), 0, ROM_END - PADDING);
     Assembled assembled;
     Error error;
-    ck_assert_msg(
-        acc24_assemble(&(Symbols){0}, "made", bytes_of_string(source), ROM_BATTLE, &assembled, &error), "%s",
-        error.message);
+    ck_assert_msg(acc24_assemble(&(Symbols){0}, (Source){"made", bytes_of_string(source)}, ROM_BATTLE,
+                                 &assembled, &error),
+                  "%s", error.message);
     array_each (segment, &assembled.segments)
         memcpy(rom.items + acc24_rom_offset((uint16_t)segment->address), segment->bytes.items,
                segment->bytes.count);

@@ -2,6 +2,7 @@
 #include "commands/asking/rows.h"
 #include "drive/playtest.h"
 #include "expr/location.h"
+#include "program/source_map.h"
 #include "shell/present.h"
 
 static bool is_unchanged(const Scene *scene, const Program *other)
@@ -96,6 +97,12 @@ static json_t *json_finding(const Machine *machine, const Finding *finding)
     json_put(row, "rule", json_text(finding->rule));
     json_put(row, "message", json_text(finding->message));
     json_put(row, "instruction", json_take_text(&instruction));
+    SourcePlace place;
+    if (source_place_of(machine->program, finding->at, finding->of_header, &place)) {
+        json_put(row, "file", json_text(place.path));
+        json_put(row, "line", json_integer(place.line));
+        json_put(row, "column", json_integer(place.column));
+    }
     if (finding->acts.count) json_put(row, "commands", json_acts(machine->program, &finding->acts));
     return row;
 }
@@ -145,9 +152,18 @@ static void show_finding(const json_t *row, Text *text)
 {
     const char *where =
         *json_get_text(row, "location") ? json_get_text(row, "location") : json_get_text(row, "scene");
-    text_printf(text, "%s%s%s: %s [%s]\n", where, *where ? " " : "", json_get_text(row, "severity"),
-                json_get_text(row, "message"), json_get_text(row, "rule"));
-    if (*json_get_text(row, "instruction")) text_printf(text, "    %s\n", json_get_text(row, "instruction"));
+    const char *instruction = json_get_text(row, "instruction");
+    bool in_source = json_object_get(row, "line");
+    if (in_source)
+        source_place_add_text((SourcePlace){json_get_text(row, "file"), (int)json_get_number(row, "line"),
+                                            (int)json_get_number(row, "column")},
+                              text);
+    text_printf(text, "%s%s%s: %s [%s]\n", in_source ? ":" : where, *where ? " " : "",
+                json_get_text(row, "severity"), json_get_text(row, "message"), json_get_text(row, "rule"));
+    if (in_source)
+        text_printf(text, "    %s%s%s\n", where, *instruction ? ": " : "", instruction);
+    else if (*instruction)
+        text_printf(text, "    %s\n", instruction);
     const json_t *commands = json_object_get(row, "commands");
     if (commands) text_add(text, "    to see it:\n");
     json_each (command, commands)
@@ -160,12 +176,15 @@ static void add_count(const json_t *data, const char *key, const char *after, Te
     text_printf(text, "%lld %.*s%s", (long long)count, (int)strlen(key) - (count == 1), key, after);
 }
 
+#define COLUMNS "scene entry record pc severity rule message location instruction commands"
+
 static void show_check(const json_t *data, Text *text)
 {
     const json_t *findings = json_object_get(data, "findings"), *notes = json_object_get(data, "notes");
-    if (!findings ||
-        show_csv(data, "findings",
-                 "scene entry record pc severity rule message location instruction commands", text))
+    bool has_lines = false;
+    json_each (finding, findings)
+        has_lines |= json_object_get(finding, "line") != NULL;
+    if (!findings || show_csv(data, "findings", has_lines ? COLUMNS " file line column" : COLUMNS, text))
         return;
     json_each (finding, findings)
         show_finding(finding, text);

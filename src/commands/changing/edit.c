@@ -151,30 +151,27 @@ static bool edit(Session *session, const Args *args, Reply *reply)
     return file ? replace_from_file(session, at, file, reply) : open_in_editor(session, at, reply);
 }
 
-/* The source that the machine was opened with, which may have followed a ROM. */
-static bool open_source(const OpenOptions *options, const Program *program, File *file)
+/* The source that the machine was opened with, which may have followed a ROM, and all that it includes. */
+static StringList source_files(const Program *program)
 {
-    const char *const words[] = {options->file, options->scene};
-    for (size_t i = 0; i < COUNT(words) && !program->has_archive && program->scenes.count; i++) {
-        if (!words[i] || path_is_special(words[i]) || !file_open_unpacked(file, words[i], NULL, IGNORED))
-            continue;
-        if (file->size && looks_like_text(file_bytes(file)) && !path_has_extension(file->path, ".sym"))
-            return true;
-        file_close(file);
-    }
-    return false;
+    StringList files = {0};
+    const SourceMap *map =
+        program->has_archive || !program->scenes.count ? NULL : program_scene(program, 0)->source;
+    if (map && !path_is_special(map->paths.items[0]))
+        array_each (path, &map->paths)
+            array_push(&files, copy_string(*path));
+    return files;
 }
 
-/* Source alone is an edit, which forks and a state follow. */
+/* Source alone is an edit, which forks and a state follow. With a disc it is not, as edits of other scenes
+ * must outlast it. */
 static bool reload(Session *session, const Args *args, Reply *reply)
 {
     Tab *tab = session_tab(session);
-    const Program *program = tab->debugger->machine->program;
+    Program *program = tab->debugger->machine->program;
     if (!tab->edits->origin.files.count) return reply_fail(reply, "%s is not from a file", program->title);
-    SCOPED_BY(file_close) File file = {0};
-    SCOPED_BY(strings_free) StringList sources = {0};
-    if (editing_of(session) && open_source(&tab->edits->origin.options, program, &file))
-        array_push(&sources, copy_string(file.path));
+    SCOPED_BY(strings_free)
+    StringList sources = editing_of(session) ? source_files(program) : (StringList){0};
     if (tab_files_have_changed(tab, &sources)) return session_reopen(session, args, reply);
     if (!sources.count) {
         reply_set(reply, "changed", json_false());
@@ -182,11 +179,9 @@ static bool reload(Session *session, const Args *args, Reply *reply)
         return true;
     }
     SCOPED_BY(revisions_free) RevisionList revisions = {0};
-    array_push(&revisions, (Revision){0});
     Edit edit = {"the last `reload`", &revisions, .is_saved = true, .is_reload = true};
     bool ok = session_can_edit(session, reply) && edit_may_discard(session, tab, args, reply) &&
-              editing_of(session)->assemble(program, (Source){file.path, file_bytes(&file)}, revisions.items,
-                                            &reply->error) &&
+              revisions_add_file(&revisions, program, 0, sources.items[0], &session->inputs, &reply->error) &&
               session_edit(session, &edit, reply);
     tab_note_reading(tab, &sources, ok);
     return ok;

@@ -10,17 +10,12 @@ static bool add_source(Session *session, const char *name, const char *path, Rev
 {
     Program *program = session_machine(session)->program;
     int scene = NOWHERE;
-    SCOPED_BY(file_close) File file = {0};
-    if (!program_require_scene(program, name, &scene, &reply->error)) return false;
-    if (revisions_find(revisions, scene)) return reply_fail(reply, "%s is given twice", name);
-    if (!file_open_text(&file, path, &reply->error)) return false;
-    array_push(&session->inputs, copy_string(path));
-    array_push(revisions, (Revision){scene});
-    Revision *revision = array_last(revisions);
-    bool ok =
-        program->game->editing->assemble(program, (Source){path, file_bytes(&file)}, revision, &reply->error);
-    if (ok && revision->remarks.count) reply_say(reply, "%s", text_string(&revision->remarks));
-    return ok;
+    if (!program_require_scene(program, name, &scene, &reply->error) ||
+        !revisions_add_file(revisions, program, scene, path, &session->inputs, &reply->error))
+        return false;
+    const Text *remarks = &array_last(revisions)->remarks;
+    if (remarks->count) reply_say(reply, "%s", text_string(remarks));
+    return true;
 }
 
 static bool add_sources(Session *session, const Args *args, RevisionList *revisions, Reply *reply)

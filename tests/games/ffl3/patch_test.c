@@ -68,7 +68,7 @@ TEST(a_listing_may_start_in_the_padding_of_bank_00_but_other_code_must_fit_there
     run("open game.gb battle.s");
     ck_assert_int_eq(results(), 0x01060603);
     assert_contains(run_error("patch battle %s -o out.gb", write_text("big.s", repeated("nop 0\n", 2000))),
-                    "big.s:1: the code is 3489 bytes too large");
+                    "big.s:1:1: the code is 3489 bytes too large");
 }
 
 static const char hack[] = "mine:   byte[c902] := 5\n"

@@ -63,9 +63,9 @@ TEST_EACH(any_bytes_list_and_assemble_back, 4)
 
         Assembled again;
         Error error = {0};
-        ck_assert_msg(acc24_assemble(&program->base.symbols, "random", bytes_of_string(text_string(&text)), 0,
-                                     &again, &error),
-                      "%s", error.message);
+        ck_assert_msg(
+            acc24_assemble(&program->base.symbols, (Source){"random", text_bytes(&text)}, 0, &again, &error),
+            "%s", error.message);
         ck_assert_uint_eq(again.segments.items[0].bytes.count, bytes.count);
         ck_assert(memcmp(again.segments.items[0].bytes.items, bytes.items, bytes.count) == 0);
         assembled_free(&again);

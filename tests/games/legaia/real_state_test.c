@@ -97,3 +97,17 @@ TEST_EACH(nothing_that_the_state_holds_is_assumed, COUNT(engines))
     assert_lacks(calls, "{name");
     assert_contains(calls, "Noa");
 }
+
+TEST(the_real_scene_has_no_number_for_a_record_and_comes_back_whole)
+{
+    open_real_state();
+    assert_lacks(run_text("disasm"), "@0x");
+    run("disasm -o real.s");
+    run("asm real.s -o real.man");
+    run("asm real.s -o real.fx");
+    const FieldScene *scene = field_scene(the_machine()->program, machine_scene(the_machine()));
+    ck_assert(bytes_equal(read_file("real.man"), scene->man.bytes));
+    ck_assert(bytes_equal(read_file("real.fx"), scene->prescript));
+    run("open \"%s\" real.s", getenv("SCENEDBG_LEGAIA_STATE"));
+    ck_assert_int_eq(program_scene(the_machine()->program, machine_scene(the_machine()))->original.count, 0);
+}

@@ -1,4 +1,5 @@
 /* The disassembler and the assembler. */
+#include "games/legaia/formats/map_rows.h"
 #include "games/legaia/isa/listing.h"
 #include "games/legaia/source/assemble.h"
 #include "support/field_script.h"
@@ -10,8 +11,13 @@ static void assert_round_trip(const Program *program, int scene, bool linear)
     Error error;
     FieldProgram *again = field_assemble("again.s", text_bytes(&source), REGION_US, &error);
     if (!again) ck_abort_msg("%s in:\n%.3000s", error.message, text_string(&source));
-    if (!bytes_equal(buffer_bytes(&program_scene(program, scene)->bytes),
-                     buffer_bytes(&program_scene(&again->base, 0)->bytes)))
+    SceneFiles old = scene_files_of(buffer_bytes(&program_scene(program, scene)->bytes)),
+               new = scene_files_of(buffer_bytes(&program_scene(&again->base, 0)->bytes));
+    SCOPED Buffer map = {0}, changed = {0};
+    field_read_map(field_program(program), field_scene(program, scene), &map);
+    buffer_add(&changed, buffer_bytes(&map));
+    if (!bytes_equal(old.scripts, new.scripts) || !bytes_equal(old.prescript, new.prescript) ||
+        !map_put_rows(&changed, new.rows) || !bytes_equal(buffer_bytes(&map), buffer_bytes(&changed)))
         ck_abort_msg("other bytes come from:\n%.3000s", text_string(&source));
     program_release(&again->base);
     array_free(&source);

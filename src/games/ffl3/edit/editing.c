@@ -114,6 +114,7 @@ static Acc24Program *new_draft(const Acc24Program *program, Revision *revision)
     if (rom.count) acc24_program_use_rom(draft, &rom, program->cartridge);
     draft->origin = program->origin;
     draft->bare = program->bare;
+    program_allow_includes(&draft->base, program->base.include_folder);
     revision->draft = &draft->base;
     return draft;
 }
@@ -176,7 +177,7 @@ static bool is_own_label(const Acc24Program *program, const Survey *rom, const S
            acc24_is_placed(program, (uint16_t)symbol->id) && !flow_find(&rom->commands, (int32_t)symbol->id);
 }
 
-static bool assemble(const Program *base, Source source, Revision *revision, Error *error)
+static bool assemble(Program *base, Source source, Revision *revision, Error *error)
 {
     const Acc24Program *program = acc24_program(base);
     Acc24Program *draft = new_draft(program, revision);
@@ -189,6 +190,9 @@ static bool assemble(const Program *base, Source source, Revision *revision, Err
     add_changes(&revision->move.before, program, program, draft);
     add_changes(&revision->move.after, draft, program, draft);
     finish_revision(revision, known);
+    revision->scene = 0;
+    revision->sets_source = true;
+    revision->source = source_map_retain(program_scene(&draft->base, 0)->source);
     return ok;
 }
 

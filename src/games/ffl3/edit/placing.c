@@ -2,6 +2,7 @@
 #include "base/lines.h"
 #include "games/ffl3/edit/editing.h"
 #include "games/ffl3/edit/padding.h"
+#include "source/reading.h"
 
 bool acc24_assemble_for(const Acc24Program *program, Source source, int32_t address, Assembled *result,
                         Error *error)
@@ -13,8 +14,8 @@ bool acc24_assemble_for(const Acc24Program *program, Source source, int32_t addr
         array_each (symbol, &program->base.symbols.all)
             symbols_add_copy(&names, *symbol);
     }
-    return acc24_assemble(program->bare ? &names : &program->base.symbols, source.path, source.text,
-                          (uint16_t)address, result, error);
+    return acc24_assemble(program->bare ? &names : &program->base.symbols, source, (uint16_t)address, result,
+                          error);
 }
 
 /* Where code goes that does not say. */
@@ -58,13 +59,14 @@ bool acc24_add_bytes(Acc24Program *program, Bytes bytes, Text *remarks, Error *e
     return true;
 }
 
-static bool place(Acc24Program *program, const char *path, const Assembled *assembled, Text *remarks,
+static bool place(Acc24Program *program, Source source, const Assembled *assembled, Text *remarks,
                   Error *error)
 {
     array_each (segment, &assembled->segments)
         if (!check_place(program, segment->address, segment->bytes.count, remarks, error))
-            return fail_at_line(error, path, segment->line, 0);
+            return fail_in_source(source, segment->line, 1, error);
     acc24_program_add_assembled(program, assembled);
+    array_push_all(&source.map->marks, &assembled->marks);
     program->has_source = true;
     return true;
 }
@@ -76,6 +78,7 @@ typedef struct {
     const char *label;
     int32_t drift; /* how far the label is from where it belongs */
     Subroutine subroutine;
+    int line; /* of its label */
     bool is_cut;
     Text source; /* of one that is, with its lines at their numbers */
 } SourcePiece;
@@ -115,11 +118,17 @@ static SourcePieces find_pieces(Acc24Program *program, const Assembled *assemble
     return pieces;
 }
 
+static bool defines_constant(const char *line)
+{
+    Lexer lexer = lexer_open(line, IGNORED);
+    return lexer_accept_directive(&lexer, ".const");
+}
+
 /* The piece that the line belongs to, given that of the line before; NULL from any directive on. */
 static SourcePiece *piece_of_line(const SourcePieces *pieces, SourcePiece *current, const char *line)
 {
     Lexer lexer = lexer_open(line, IGNORED);
-    if (lexer_sees(&lexer, ".")) return NULL;
+    if (lexer_sees(&lexer, ".") && !defines_constant(line)) return NULL;
     Word word = lexer_dotted(&lexer);
     if (lexer_sees(&lexer, ":"))
         array_each (piece, pieces)
@@ -127,32 +136,37 @@ static SourcePiece *piece_of_line(const SourcePieces *pieces, SourcePiece *curre
     return current;
 }
 
-/* Returns the text that is left. */
+/* Returns the text that is left. Every part keeps the constants. */
 static Text cut_pieces(Bytes source, const SourcePieces *pieces)
 {
     Text rest = {0};
+    SCOPED Text constants = {0};
     SourcePiece *piece = NULL;
     SCOPED_BY(lines_close) Lines lines = lines_open(source);
     for (const char *line; (line = lines_next(&lines));) {
         piece = piece_of_line(pieces, piece, line);
+        if (piece && !piece->line) piece->line = lines.number;
         bool is_cut = piece && piece->is_cut;
         if (is_cut && !piece->source.count) {
-            memset(text_extend(&piece->source, (size_t)lines.number - 1), '\n', (size_t)lines.number - 1);
+            text_add(&piece->source, text_string(&constants));
             text_printf(&rest, ".org 0x%04x", piece->subroutine.room.end);
         }
         text_printf(is_cut ? &piece->source : &rest, "%s\n", line);
-        if (is_cut) text_add_char(&rest, '\n');
+        const char *constant = defines_constant(line) ? line : "";
+        text_printf(&constants, "%s\n", constant);
+        if (is_cut) text_printf(&rest, "%s\n", constant);
     }
     return rest;
 }
 
-static bool check_drift(const char *path, const SourcePieces *pieces, const Assembled *rest, Error *error)
+static bool check_drift(Source source, const SourcePieces *pieces, const Assembled *rest, Error *error)
 {
     array_each (piece, pieces) {
         const Symbol *label = symbols_named(&rest->names, KIND_CODE, piece->label, 0);
-        if (label && label->id != piece->subroutine.room.start)
-            return fail(error, "%s: `%s` would move from %04x to %04x; the data before it must keep its size",
-                        path, piece->label, piece->subroutine.room.start, (unsigned)label->id);
+        if (!label || label->id == piece->subroutine.room.start) continue;
+        error_set(error, "`%s` would move from %04x to %04x; the data before it must keep its size",
+                  piece->label, piece->subroutine.room.start, (unsigned)label->id);
+        return fail_in_source(source, piece->line, 1, error);
     }
     return true;
 }
@@ -178,24 +192,36 @@ static bool add_bank(Acc24Program *program, Source source, const Assembled *whol
     SCOPED_BY(assembled_free) Assembled rest = {0};
     int32_t usual = usual_place(program).start, origin = program->origin;
     program->origin = usual; /* a listing that starts in free space is meant to run on past it */
-    bool ok = acc24_assemble_for(program, (Source){source.path, text_bytes(&text)}, usual, &rest, error) &&
-              check_drift(source.path, &pieces, &rest, error) &&
-              place(program, source.path, &rest, remarks, error);
+    bool ok = acc24_assemble_for(program, (Source){source.path, text_bytes(&text), source.map}, usual, &rest,
+                                 error) &&
+              check_drift(source, &pieces, &rest, error) && place(program, source, &rest, remarks, error);
     program->origin = origin;
     if (ok) keep_only_used_padding(program);
 
     array_each (piece, &pieces) {
-        Source own = {source.path, text_bytes(&piece->source)};
+        Source own = {source.path, text_bytes(&piece->source), source.map};
         ok = ok && (!own.text.size || acc24_rewrite(program, &piece->subroutine, own, remarks, error));
         array_free(&piece->source);
     }
     return ok;
 }
 
-bool acc24_add_source(Acc24Program *program, Source source, Text *remarks, Error *error)
+static bool add_source(Acc24Program *program, Source source, Text *remarks, Error *error)
 {
     SCOPED_BY(assembled_free) Assembled assembled = {0};
     if (!acc24_assemble_for(program, source, usual_place(program).start, &assembled, error)) return false;
     if (holds_whole_bank(program, &assembled)) return add_bank(program, source, &assembled, remarks, error);
-    return place(program, source.path, &assembled, remarks, error);
+    return place(program, source, &assembled, remarks, error);
+}
+
+bool acc24_add_source(Acc24Program *program, Source source, Text *remarks, Error *error)
+{
+    SourceMap *map = source_read(source, program->base.include_folder, error);
+    bool ok = map && add_source(program, source_of_map(map), remarks, error);
+    if (ok && !source.is_fileless) {
+        source_map_finish(map);
+        scene_use_source(program->base.scenes.items[0], map);
+    }
+    source_map_release(map);
+    return ok;
 }

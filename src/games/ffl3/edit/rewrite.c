@@ -333,6 +333,22 @@ static bool rewrite(Rewriting *rewriting)
     return true;
 }
 
+/* An error in a subroutine of a whole source is put at its first line. */
+static bool fail_in_rewritten(const Rewriting *rewriting, Source source)
+{
+    const SourceMarks *marks = &rewriting->assembled.marks;
+    return marks->count ? fail_in_source(source, marks->items->line, marks->items->column, rewriting->error)
+                        : fail_in_file(rewriting->error, source.path);
+}
+
+static void add_marks(const Rewriting *rewriting, SourceMap *map)
+{
+    array_each (mark, &rewriting->assembled.marks) {
+        array_push(&map->marks, *mark);
+        array_last(&map->marks)->offset = (uint32_t)address_of(rewriting, (int32_t)mark->offset);
+    }
+}
+
 bool acc24_rewrite(Acc24Program *program, Subroutine *subroutine, Source source, Text *remarks, Error *error)
 {
     Rewriting rewriting = {program,
@@ -345,7 +361,8 @@ bool acc24_rewrite(Acc24Program *program, Subroutine *subroutine, Source source,
     survey_add_label(&rewriting.survey, subroutine->room.start, &rewriting.name);
     bool ok = acc24_assemble_for(program, source, 0, &rewriting.assembled, error) &&
               acc24_assemble_for(program, source, SECOND_ORIGIN, &rewriting.shifted, error) &&
-              (rewrite(&rewriting) || fail_in_file(error, source.path));
+              (rewrite(&rewriting) || fail_in_rewritten(&rewriting, source));
+    if (ok) add_marks(&rewriting, source.map);
     *subroutine = rewriting.new;
     survey_free(&rewriting.survey);
     array_free(&rewriting.old_commands);

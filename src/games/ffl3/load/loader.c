@@ -82,9 +82,12 @@ static bool take_bytes(const Loading *loading, Acc24Program *program, Bytes byte
     return acc24_add_bytes(program, bytes, &loading->opened->notes, loading->error);
 }
 
-static bool take_source(const Loading *loading, Acc24Program *program, const char *path, Bytes source)
+static bool take_source(const Loading *loading, Acc24Program *program, Source source, Text *remarks)
 {
-    return acc24_add_source(program, (Source){path, source}, &loading->opened->notes, loading->error);
+    program_allow_includes(&program->base, loading->options->include);
+    if (!acc24_add_source(program, source, remarks, loading->error)) return false;
+    loading_note_source(loading, program_scene(&program->base, 0));
+    return true;
 }
 
 /* A few bytes of code can be printable too, but they seldom make lines. */
@@ -93,7 +96,7 @@ static bool take_code(const Loading *loading, Acc24Program *program, const File 
     Bytes bytes = file_bytes(file);
     if (!bytes.size) return fail(loading->error, "%s: the file is empty", file->path);
     if (is_typed_text(bytes)) {
-        bool ok = take_source(loading, program, file->path, bytes);
+        bool ok = take_source(loading, program, (Source){file->path, bytes}, &loading->opened->notes);
         if (ok || memchr(bytes.data, '\n', bytes.size) || bytes.size > 8) return ok;
     }
     return take_bytes(loading, program, bytes) || fail_at(loading->error, "%s", file->path);
@@ -209,9 +212,7 @@ static bool open_game(Loading *loading)
 static bool assemble(Loading *loading, Buffer *bytes)
 {
     Acc24Program *program = new_program(loading->file.path, true);
-    bool ok = choose_origin(loading, program) &&
-              acc24_add_source(program, (Source){loading->file.path, file_bytes(&loading->file)}, NULL,
-                               loading->error);
+    bool ok = choose_origin(loading, program) && take_source(loading, program, loading_source(loading), NULL);
     Stretch all = acc24_placed_extent(program);
     if (ok)
         buffer_add(bytes, (Bytes){acc24_space(&program->base) + all.start, (size_t)(all.end - all.start)});
@@ -223,7 +224,8 @@ static bool open_demo(Loading *loading)
 {
     Acc24Program *program = new_program("demo", true);
     bool ok = choose_origin(loading, program) &&
-              take_source(loading, program, "demo", bytes_of_string(embedded_robot_acc24));
+              take_source(loading, program,
+                          (Source){"demo", bytes_of_string(embedded_robot_acc24), .is_fileless = true}, NULL);
     acc24_program_name_scene(program, "robot");
     if (ok) start_machine(loading, program);
     program_release(&program->base);

@@ -43,6 +43,8 @@ static bool unknown_name(const CommandSource *source, Kind kind, const char *nam
     symbols_suggest(source->known, kind, 0, &suggestion);
     array_each (label, &assembly->labels)
         suggestion_offer(&suggestion, label->name.chars);
+    array_each (constant, &assembly->constants)
+        suggestion_offer(&suggestion, constant->name.chars);
     assembly->lexer.error_at = at;
     return fail_unknown(assembly->error, kind == KIND_VARIABLE ? "variable" : "label", &suggestion);
 }
@@ -65,6 +67,10 @@ static bool parse_base(const CommandSource *source, Kind kind, int64_t *address,
 {
     Lexer *lexer = &source->assembly->lexer, after = *lexer, as_hex = *lexer;
     Word name = lexer_dotted(&after);
+    const Constant *constant = NULL;
+    if (!assembly_find_constant(lexer, &name, &constant)) return false;
+    if (constant || lexer_sees(lexer, "("))
+        return lexer_amount(lexer, "an address", KIND_NUMBER, 0, SPACE_SIZE - 1, address);
     const Symbol *symbol = find_name(source, kind, name.chars);
     const Label *label = assembly_find_label(source->assembly, 0, &name);
     if (!symbol && !label && (lexer->token.kind != TOKEN_NAME || lexer_accept_hex(&as_hex, address)))
@@ -85,12 +91,13 @@ bool acc24_parse_address(const CommandSource *source, Kind kind, int64_t *addres
     Lexer *lexer = &source->assembly->lexer;
     const char *start = lexer->token.start;
     bool ignored = false;
-    int64_t offset = 0;
+    Amount offset = {0};
     if (!parse_base(source, kind, address, is_label ? is_label : &ignored)) return false;
-    if ((lexer_accept(lexer, "+") || lexer_sees(lexer, "-")) &&
-        !lexer_number(lexer, "an offset", INT16_MIN, INT16_MAX, &offset))
+    if ((lexer_sees(lexer, "+") || lexer_sees(lexer, "-")) &&
+        !(amount_take(lexer, "an offset", KIND_NUMBER, PRECEDENCE_SUM, &offset) &&
+          amount_check(lexer, "an offset", &offset, INT16_MIN, INT16_MAX)))
         return false;
-    if (*address < SPACE_SIZE) *address += offset;
+    if (*address < SPACE_SIZE) *address += offset.value;
     return (*address >= 0 && *address < SPACE_SIZE) ||
            lexer_fail_at(lexer, start, "an address is from 0000 to ffff");
 }
@@ -100,14 +107,16 @@ static bool define_name(Acc24Assembler *assembler, Kind kind)
     Lexer *lexer = &assembler->assembly.lexer;
     Word name;
     int64_t address = 0, size = 1;
-    if (!lexer_name(lexer, "a name", &name)) return false;
+    lexer->error_at = lexer->token.start;
+    if (!lexer_name(lexer, "a name", &name) || !assembly_claim_name(&assembler->assembly, &name))
+        return false;
     lexer_accept(lexer, "=");
     if (!acc24_parse_address(&assembler->source, kind, &address, NULL)) return false;
     if (kind == KIND_VARIABLE && lexer->token.kind != TOKEN_END &&
-        !lexer_number(lexer, "a size", 1, DIRECT_PAGE_SIZE, &size))
+        !lexer_amount(lexer, "a size", KIND_NUMBER, 1, DIRECT_PAGE_SIZE, &size))
         return false;
     symbols_add(&assembler->result->names, kind, address, EVERY_SCENE, name.chars, NULL)->size = (int)size;
-    return assembly_count_name(&assembler->assembly);
+    return true;
 }
 
 static bool take_words(Acc24Assembler *assembler, Buffer *out)
@@ -116,7 +125,7 @@ static bool take_words(Acc24Assembler *assembler, Buffer *out)
     do {
         int64_t value = 0;
         if (!(lexer->token.kind == TOKEN_NUMBER
-                  ? lexer_number(lexer, "a word", 0, UINT16_MAX, &value)
+                  ? lexer_amount(lexer, "a word", KIND_CODE, 0, UINT16_MAX, &value)
                   : acc24_parse_address(&assembler->source, KIND_CODE, &value, NULL)))
             return false;
         buffer_add_le(out, 2, (uint32_t)value);
@@ -133,12 +142,13 @@ static bool take_directive(Acc24Assembler *assembler, Buffer *out)
     if (kind == KIND_VARIABLE || kind == KIND_CODE || kind == KIND_NATIVE)
         return define_name(assembler, kind);
     assembler->led_to = false;
-    if (strcasecmp(word.chars, ".byte") == 0) return assembly_bytes(lexer, out);
+    if (strcasecmp(word.chars, ".byte") == 0) return amount_take_bytes(lexer, out);
     if (strcasecmp(word.chars, ".word") == 0) return take_words(assembler, out);
     if (strcasecmp(word.chars, ".org") != 0)
-        return lexer_fail_at(
-            lexer, start,
-            "unknown directive `%s`; there are .org, .byte, .word, .variable, .code and .native", word.chars);
+        return lexer_fail_at(lexer, start,
+                             "unknown directive `%s`; there are .org, .byte, .word, .variable, .code, "
+                             ".native, .const and .include",
+                             word.chars);
 
     /* What follows must have the same address in both passes, so a later label cannot say where it goes. */
     int64_t address = 0;
@@ -175,13 +185,22 @@ static bool check_room(Acc24Assembler *assembler)
 static bool take_line(void *data)
 {
     Acc24Assembler *assembler = data;
-    Lexer *lexer = &assembler->assembly.lexer;
+    Assembly *assembly = &assembler->assembly;
+    Lexer *lexer = &assembly->lexer;
     Segment *segment = array_last(&assembler->result->segments);
-    if (!assembly_take_labels(&assembler->assembly, 0, segment_end(segment))) return false;
+    int32_t address = segment_end(segment);
+    if (!assembly_take_labels(assembly, address)) return false;
     if (lexer->token.kind == TOKEN_END) return true;
-    return (lexer_sees(lexer, ".") ? take_directive(assembler, &segment->bytes)
-                                   : take_command(assembler, segment)) &&
-           check_room(assembler);
+
+    const char *start = lexer->token.start;
+    bool is_command = assembly->can_go_on = !lexer_sees(lexer, ".");
+    if (!(is_command ? take_command(assembler, segment) : take_directive(assembler, &segment->bytes)))
+        return false;
+    segment = array_last(&assembler->result->segments); /* after `.org` it is another, and empty */
+    if (segment->bytes.count)
+        assembly_mark(assembly, is_command ? MARK_CODE : MARK_DATA, start, (size_t)address,
+                      (size_t)(segment_end(segment) - address));
+    return assembly->can_go_on = check_room(assembler);
 }
 
 void assembled_free(Assembled *assembled)
@@ -191,13 +210,14 @@ void assembled_free(Assembled *assembled)
     array_free(&assembled->segments);
     array_free(&assembled->entries);
     symbols_free(&assembled->names);
+    array_free(&assembled->marks);
     *assembled = (Assembled){0};
 }
 
-bool acc24_assemble(const Symbols *known, const char *path, Bytes source, uint16_t address, Assembled *result,
-                    Error *error)
+bool acc24_assemble(const Symbols *known, Source source, uint16_t address, Assembled *result, Error *error)
 {
-    Acc24Assembler assembler = {{path, source, error}, {&assembler.assembly, &result->names, known}, result};
+    Acc24Assembler assembler = {
+        {source, error, &result->names, known}, {&assembler.assembly, &result->names, known}, result};
     *result = (Assembled){0};
     bool ok = true;
     for (int pass = 0; ok && pass < 2; pass++) {
@@ -209,8 +229,11 @@ bool acc24_assemble(const Symbols *known, const char *path, Bytes source, uint16
     drop_empty_segment(result);
     array_each (label, &assembler.assembly.labels)
         symbols_add(&result->names, KIND_CODE, label->value, EVERY_SCENE, label->name.chars, NULL);
+    array_push_all(&result->marks, &assembler.assembly.marks);
     assembly_free(&assembler.assembly);
-    return ok && (result->segments.count || fail(error, "%s: there is no code in it", path));
+    if (!ok || result->segments.count) return ok;
+    error_set(error, "there is no code in it");
+    return fail_at_line(error, source.path, 1, 1);
 }
 
 void acc24_program_add_assembled(Acc24Program *program, const Assembled *assembled)

@@ -17,12 +17,12 @@ typedef struct {
     ARRAY(Segment) segments; /* in the source's order; none is empty, and no two overlap */
     IntList entries;         /* the commands that the one before does not lead to */
     Symbols names;           /* the labels, and what `.variable`, `.code` and `.native` define */
+    SourceMarks marks;       /* if the source has a map */
 } Assembled;
 
 /* Assembles source, which may be one line, from `address` on. It may use the `known` names.
  * The caller frees the result even after an error. */
-bool acc24_assemble(const Symbols *known, const char *path, Bytes source, uint16_t address, Assembled *result,
-                    Error *error);
+bool acc24_assemble(const Symbols *known, Source source, uint16_t address, Assembled *result, Error *error);
 void assembled_free(Assembled *assembled);
 
 /* Gives a program the bytes, the entries and the names. */
@@ -37,5 +37,6 @@ typedef struct {
 /* Takes a command from the assembly's lexer and appends its bytes. */
 bool acc24_assemble_command(const CommandSource *source, Buffer *out);
 
-/* Takes an address: hex, a label or a name of `kind`, with an optional offset. `is_label` may be null. */
+/* Takes an address: hex, a constant, a label or a name of `kind`, with an optional offset. `is_label` may be
+ * null. */
 bool acc24_parse_address(const CommandSource *source, Kind kind, int64_t *address, bool *is_label);

@@ -70,7 +70,7 @@ static bool take_random(Statement *statement, Value *value)
         if (!take_variable(statement, 1, value)) return false;
         value->form = VALUE_RANDOM_OF;
     } else {
-        if (!lexer_number(lexer, "the limit of rand", 0, UINT8_MAX, &limit)) return false;
+        if (!lexer_amount(lexer, "the limit of rand", KIND_NUMBER, 0, UINT8_MAX, &limit)) return false;
         *value = (Value){.type = ARG_RANDOM, .number = (uint32_t)limit, .start = value->start};
     }
     return lexer_expect(lexer, ")");
@@ -103,10 +103,24 @@ static bool take_address_of(Statement *statement, Value *value)
         *lexer = ahead;
         return true;
     }
-    int64_t address = 0;
-    bool ok = assembly_label(source->assembly, 0, 0, &address);
-    value->number = (uint32_t)address;
+    Amount address;
+    if (lexer->token.kind != TOKEN_NAME) return lexer_fail_expected(lexer, "a label");
+    bool ok = amount_take(lexer, "a label", KIND_CODE, PRECEDENCE_NONE, &address) &&
+              amount_check(lexer, "an address", &address, 0, SPACE_SIZE);
+    value->number = (uint32_t)address.value;
     return ok;
+}
+
+/* A constant, or #(arithmetic). Any operator after it is the machine's. */
+static bool take_worked_out(Lexer *lexer, Value *value)
+{
+    Amount amount;
+    if (!amount_take(lexer, "a number", KIND_NUMBER, PRECEDENCE_NONE, &amount) ||
+        !amount_check(lexer, "a number", &amount, 0, UINT16_MAX))
+        return false;
+    value->type = amount.value > UINT8_MAX ? ARG_LARGE : ARG_SMALL;
+    value->number = (uint32_t)amount.value;
+    return true;
 }
 
 static bool take_operand(Statement *statement, Value *value)
@@ -117,10 +131,16 @@ static bool take_operand(Statement *statement, Value *value)
     if (width_ahead(lexer)) return take_reference(statement, 3, value);
     if (lexer_accept(lexer, "rand")) return take_random(statement, value);
     if (lexer_accept(lexer, "&")) return take_address_of(statement, value);
+    if (lexer_accept(lexer, "#")) return take_worked_out(lexer, value);
     if (lexer_sees(lexer, "("))
         return lexer_fail(lexer, "terms apply from left to right, so a bracket cannot open here; work this "
-                                 "part out first, in a variable");
+                                 "part out first, in a variable, or write #(...) if it has only numbers");
     if (token.kind == TOKEN_NAME) {
+        Lexer after = *lexer;
+        Word name = lexer_dotted(&after);
+        const Constant *constant = NULL;
+        if (!assembly_find_constant(lexer, &name, &constant)) return false;
+        if (constant) return take_worked_out(lexer, value);
         int length = (int)MIN(token.length, WORD_LIMIT);
         return lexer_fail(lexer, "write byte[%.*s] or word[%.*s] for a value, or &%.*s for an address",
                           length, token.start, length, token.start, length, token.start);
@@ -251,7 +271,7 @@ static bool take_assignment(Statement *statement)
 
     if (statement->kind == CMD_SET) {
         int64_t value = 0;
-        if (!lexer_number(lexer, "the value of :=", 0, UINT8_MAX, &value)) return false;
+        if (!lexer_amount(lexer, "the value of :=", KIND_NUMBER, 0, UINT8_MAX, &value)) return false;
         array_push(statement->out, (uint8_t)value);
         return true;
     }
@@ -296,7 +316,7 @@ static bool take_destination(Statement *statement, bool calls, Value *value)
     if (lexer_accept(&ahead, "table") && lexer_accept(&ahead, "[")) {
         *lexer = ahead;
         statement->kind = calls ? CMD_CALLT : CMD_GOTOT;
-        bool ok = lexer_number(lexer, "the index", 0, 7, &number) && lexer_expect(lexer, "]");
+        bool ok = lexer_amount(lexer, "the index", KIND_NUMBER, 0, 7, &number) && lexer_expect(lexer, "]");
         value->type = (unsigned)number;
         return ok;
     }
@@ -315,7 +335,7 @@ static bool take_argument(Statement *statement, Value *value)
     case CMD_INC:
     case CMD_DEC: return take_variable(statement, COUNT(width_words), value);
     case CMD_NATIVE: ok = acc24_parse_address(statement->source, KIND_NATIVE, &number, NULL); break;
-    case CMD_NOP: ok = lexer_number(statement->lexer, "a byte", 0, UINT8_MAX, &number); break;
+    case CMD_NOP: ok = lexer_amount(statement->lexer, "a byte", KIND_NUMBER, 0, UINT8_MAX, &number); break;
     default: break;
     }
     value->number = (uint32_t)number;

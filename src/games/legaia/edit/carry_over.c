@@ -2,7 +2,8 @@
 #include "games/legaia/edit/editing.h"
 #include "games/legaia/engine/engine.h"
 #include "games/legaia/formats/clips.h"
-#include "games/legaia/formats/map.h"
+#include "games/legaia/formats/map_rows.h"
+#include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 
 enum { HOME_ALIGNMENT = 0x1000, MODEL_DATA_SIZE = 0x100, BOX_ROWS = 16 };
@@ -208,6 +209,17 @@ static void write_prescript(const Carrying *carrying, uint32_t to)
     write_bytes(f, to, carrying->new.prescript);
 }
 
+/* Scripts change the walls as they run, so only the rows are replaced. */
+static void write_rows(Field *f, int scene)
+{
+    SCOPED Buffer wanted = {0}, resident = {0};
+    field_read_map(f->program, field_scene(f->machine.program, scene), &wanted);
+    SCOPED Buffer rows = map_rows(buffer_bytes(&wanted));
+    buffer_add(&resident, resident_map(f));
+    if (resident.count == MAP_SIZE && map_put_rows(&resident, buffer_bytes(&rows)))
+        write_bytes(f, peek32(f, RAM_MAP), buffer_bytes(&resident));
+}
+
 bool field_carry_over(Machine *machine, const Relocation *relocation, Error *error)
 {
     Field *f = as_field(machine);
@@ -220,7 +232,11 @@ bool field_carry_over(Machine *machine, const Relocation *relocation, Error *err
     if (f->host->engine.runs && !engine_may_move_scripts(f))
         return fail(error, "a fork that was made in the middle of the game's own code cannot take an edit; "
                            "close it, or fork after a `tick`");
-    if (!keeps_ids(relocation)) return fail(error, "the records of a game in progress must keep their ids");
+    if (!keeps_ids(relocation))
+        return fail(error,
+                    "the records of a game in progress must keep their ids; to load the scene afresh, open "
+                    "it as `GAME %s --source FILE --state STATE`",
+                    program_scene(machine->program, relocation->scene)->name);
 
     Carrying carrying = {
         f,
@@ -239,5 +255,6 @@ bool field_carry_over(Machine *machine, const Relocation *relocation, Error *err
     write_scene(&carrying);
     if (!bytes_equal(carrying.old.prescript, carrying.new.prescript))
         write_prescript(&carrying, effects.address);
+    if (!bytes_equal(carrying.old.rows, carrying.new.rows)) write_rows(f, relocation->scene);
     return true;
 }

@@ -2,8 +2,11 @@
  * the later records and the sections. */
 #include "games/legaia/edit/editing.h"
 
+#include "games/legaia/edit/renumbering.h"
 #include "games/legaia/source/assemble.h"
 #include "games/legaia/source/landmarks.h"
+#include "program/record_match.h"
+#include "program/record_names.h"
 
 /* A scene's source, and the part of it that is one record's. */
 typedef struct {
@@ -77,177 +80,118 @@ static bool extract(const Program *program, Location at, const char *instead, Ex
     return excerpt->line || !instead || fail(error, "no instruction starts there");
 }
 
-/* Checking the result by decoding it. */
+/* Making a revision of what was assembled. */
 
-static const char *fault_of(const Code *code, const uint8_t *marks, const Instruction *instruction)
-{
-    if (!instruction->mnemonic || instruction->invalid) return "does not decode";
-    for (size_t i = 0; i < instruction->target_count; i++) {
-        Landing landing = flow_landing(code, marks, instruction->targets[i]);
-        if (landing == LANDS_IN_ROW) return "jumps into the middle of something";
-        if (landing == LANDS_OUTSIDE) return "jumps out of its record";
-    }
-    return NULL;
-}
+#define SCENE_LINE ((Location){0, NOWHERE, 0})
 
-static bool decodes(const Program *new, int record, Error *error)
-{
-    Code code = program_code(new, 0, record);
-    SCOPED InstructionList reached = flow_reach(&code, NULL, 0), rows = flow_rows(&code, NULL, 0);
-    SCOPED uint8_t *marks = flow_mark(&code, &rows);
-    array_each (instruction, &reached) {
-        const char *fault = fault_of(&code, marks, instruction);
-        if (fault) return fail(error, "the instruction that would be at +0x%02x %s", instruction->pc, fault);
-    }
-    return true;
-}
-
-static size_t script_count(const Scene *scene)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < MAN_PARTITIONS; i++)
-        count += (size_t)scene->group_sizes.items[i];
-    return count;
-}
-
-/* A jump out of an untouched record must find the same byte of the same record. */
-static bool check_neighbours(const Program *old, int scene, const Program *new, int record, Error *error)
+static bool check_fit(const Program *old, int scene, const Program *new, Error *error)
 {
     const Scene *before = program_scene(old, scene), *after = program_scene(new, 0);
-    const Record *was = &before->records.items[record], *now = &after->records.items[record];
-    Code code = program_code(old, scene, record);
-    SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
-    array_each (jump, &reached) {
-        for (size_t i = 0; i < jump->target_count; i++) {
-            uint32_t from = was->offset + (uint32_t)(int16_t)jump->targets[i],
-                     to = from + now->offset - was->offset;
-            if (code_holds(&code, jump->targets[i])) continue;
-            for (size_t other = 0; other < script_count(before); other++) {
-                const Record *home = &before->records.items[other], *moved = &after->records.items[other];
-                if (from - home->offset < home->size && to - moved->offset != from - home->offset)
-                    return fail(error, "%s+0x%02x jumps into %s, which this would move", was->label, jump->pc,
-                                home->label);
-            }
-        }
-    }
-    return true;
-}
-
-/* How much two records look like versions of one. */
-typedef enum { UNLIKE, MOSTLY_EQUAL, SAME_TITLE, EQUAL } Likeness;
-
-static Likeness likeness(const Scene *before, const Record *was, const Scene *after, const Record *now)
-{
-    Bytes a = bytes_slice(buffer_bytes(&before->bytes), was->offset, was->size),
-          b = bytes_slice(buffer_bytes(&after->bytes), now->offset, now->size);
-    if (bytes_equal(a, b)) return EQUAL;
-    if (was->title && now->title && *was->title && same(was->title, now->title)) return SAME_TITLE;
-    size_t shorter = MIN(a.size, b.size), head = 0, tail = 0;
-    while (head < shorter && a.data[head] == b.data[head])
-        head++;
-    while (head + tail < shorter && a.data[a.size - 1 - tail] == b.data[b.size - 1 - tail])
-        tail++;
-    return 2 * (head + tail) > MAX(a.size, b.size) ? MOSTLY_EQUAL : UNLIKE;
-}
-
-/* Whether another id has come to hold something more like this record than its own id does. */
-static bool has_moved(const Scene *before, size_t record, const Scene *after)
-{
-    const Record *old = before->records.items, *new = after->records.items;
-    Likeness own = likeness(before, &old[record], after, &new[record]);
-    for (size_t i = 0; own != EQUAL && i < script_count(after); i++) {
-        Likeness other = likeness(before, &old[record], after, &new[i]);
-        if (other > own && (i >= script_count(before) || other > likeness(before, &old[i], after, &new[i])))
-            return true;
-    }
-    return false;
-}
-
-/* Only appending a cutscene leaves every record its id. */
-static bool renumbers(const Scene *before, const Scene *after)
-{
-    bool moved =
-        script_count(after) < script_count(before) ||
-        memcmp(before->group_sizes.items, after->group_sizes.items, PARTITION_CUTSCENES * sizeof(int)) != 0;
-    for (size_t i = 0; !moved && i < script_count(before); i++)
-        moved = has_moved(before, i, after);
-    return moved;
-}
-
-static bool check_record(const Program *old, const Program *new, int record, Revision *revision, Error *error)
-{
-    Bytes was = program_code(old, revision->scene, record).bytes, now = program_code(new, 0, record).bytes;
-    const char *label = program_scene(new, 0)->records.items[record].label;
-    if (bytes_equal(was, now)) return check_neighbours(old, revision->scene, new, record, error);
-    if (now.size != was.size && now.size > MAN_RECORD_LIMIT)
-        return fail(error, "%s would have %zu bytes, and a record may have %d", label, now.size,
-                    MAN_RECORD_LIMIT);
-    if (decodes(new, record, error)) return true;
-
-    /* What does not decode may hold jumps, and a jump that has no label has not been moved. */
-    if (now.size != was.size) return fail_at(error, "%s cannot change its size", label);
-    text_printf(&revision->remarks, "Careful: in %s, %s.\n", label, error->message);
-    return true;
-}
-
-static bool check_records(const Program *old, const Program *new, Revision *revision, Error *error)
-{
-    const Scene *before = program_scene(old, revision->scene);
-    for (int i = 0; !before->loose && i < (int)script_count(before); i++)
-        if (!check_record(old, new, i, revision, error)) return false;
-
-    const Scene *after = program_scene(new, 0);
-    for (int i = (int)script_count(after); !after->loose && i < (int)after->records.count; i++) {
-        const Record *now = &after->records.items[i];
-        int was = scene_find_record(before, now->label);
-        bool is_same = was != NOWHERE && bytes_equal(program_code(old, revision->scene, was).bytes,
-                                                     program_code(new, 0, i).bytes);
-        if (!is_same && !decodes(new, i, error))
-            text_printf(&revision->remarks, "Careful: in %s, %s.\n", now->label, error->message);
-    }
-    return true;
-}
-
-static bool check_scene(const Program *old, const Program *new, bool whole, Revision *revision, Error *error)
-{
-    const Scene *before = program_scene(old, revision->scene), *after = program_scene(new, 0);
     Region region = field_program(old)->charset.region;
     if (before->loose != after->loose)
-        return fail(error,
-                    before->loose ? "plain bytecode cannot have a `.record`" : "a scene needs a `.record`");
-    if (field_program(new)->charset.region != region)
-        return fail(error, "its `.region` is not the game's, which is %s", region_words[region]);
-    if (whole && !old->has_archive) return true; /* the source is its own authority */
-    if (strcasecmp(after->name, before->name) != 0 &&
-        archive_block(&field_program(old)->archive, after->name))
-        return fail(error, "this is the source of %s; to use it for %s, change its `.scene` line",
-                    after->name, before->name);
-    if (!renumbers(before, after)) return check_records(old, new, revision, error);
-    if (!whole)
+        error_set(error,
+                  before->loose ? "plain bytecode cannot have a `.record`" : "a scene needs a `.record`");
+    else if (field_program(new)->charset.region != region)
+        error_set(error, "its `.region` is not the game's, which is %s", region_words[region]);
+    else if (strcasecmp(after->name, before->name) != 0 && !field_scene(old, scene)->from_ram &&
+             archive_block(&field_program(old)->archive, after->name))
+        error_set(error, "this is the source of %s; to use it for %s, change its `.scene` line", after->name,
+                  before->name);
+    else
+        return true;
+    return fail_at_place(new, SCENE_LINE, false, error);
+}
+
+/* Source with no effects of its own has these. */
+static void lend_effects(Program *new, Bytes prescript)
+{
+    SceneFiles files = scene_files_of(buffer_bytes(&program_scene(new, 0)->bytes));
+    if (files.prescript.size) return;
+    files.prescript = prescript;
+    SCOPED Buffer joined = {0};
+    scene_files_join(files, &joined);
+    field_program_replace(new, 0, buffer_bytes(&joined));
+}
+
+static void remark_on_moves(const Renumbering *renumbering, Text *remarks)
+{
+    int moved = 0;
+    int total = field_scene(renumbering->old, renumbering->scene)->man.total;
+    array_each (now, &renumbering->now) {
+        ptrdiff_t was = now - renumbering->now.items;
+        moved += was < total && *now != was && *now != NOWHERE;
+    }
+    if (moved)
+        text_printf(remarks, "In %s, %d %s, and all that refers to %s follows.\n",
+                    program_scene(renumbering->old, renumbering->scene)->name, moved,
+                    moved == 1 ? "record has a new id" : "records have new ids", moved == 1 ? "it" : "them");
+}
+
+/* `named` is as in the assembler's settings. */
+static bool settle(const Program *program, Renumbering renumbering, const Map *named, Revision *revision,
+                   Error *error)
+{
+    const Program *new = renumbering.new;
+    SCOPED IntList now =
+        scene_match_records(program_scene(renumbering.old, renumbering.scene), program_scene(new, 0));
+    renumbering.now = now;
+    if (!revision->sets_source && renumbers_scripts(&renumbering))
         return fail(error, "the `.record` line must stay, and only a cutscene can be added, after the last: "
                            "any other change would give records new ids");
-    text_printf(&revision->remarks,
-                "%s: records have new ids, but the map's triggers and section 1 keep the old ones.\n",
-                before->name);
+    if (!check_numbers(&renumbering, named, error) ||
+        !check_decoding(&renumbering, &revision->remarks, error))
+        return false;
+    SCOPED Buffer rows = {0};
+    if (!settle_rows(&renumbering, program, revision->scene, &rows, error))
+        return fail_at_place(new, SCENE_LINE, false, error);
+    remark_on_moves(&renumbering, &revision->remarks);
+    SceneFiles files = scene_files_of(buffer_bytes(&program_scene(new, 0)->bytes));
+    scene_files_join((SceneFiles){files.scripts, files.prescript, buffer_bytes(&rows)}, &revision->bytes);
     return true;
 }
 
-static bool revise(const Program *program, const Source *parts, size_t count, Revision *revision,
-                   Error *error)
+/* An excerpt is measured against the scene as it is, and a whole source against the game's own, if there is
+ * one. */
+static bool revise(const Program *program, Program *new, const Map *named, Revision *revision, Error *error)
+{
+    const Scene *scene = program_scene(program, revision->scene);
+    const FieldScene *details = field_scene(program, revision->scene);
+    if (!check_fit(program, revision->scene, new, error)) return false;
+    if (scene->loose) {
+        buffer_add(&revision->bytes, buffer_bytes(&program_scene(new, 0)->bytes));
+        return true;
+    }
+    if (!revision->sets_source || details->from_source) {
+        lend_effects(new, details->prescript);
+        return settle(program,
+                      revision->sets_source ? (Renumbering){new, 0, new}
+                                            : (Renumbering){program, revision->scene, new},
+                      named, revision, error);
+    }
+    SceneFiles files = scene_files_of(scene_original(scene));
+    lend_effects(new, field_has_sibling(program, revision->scene) ? details->prescript : files.prescript);
+    FieldProgram *original = field_program_new(program->title, field_program(program)->charset.region);
+    field_program_add_man(original, scene->name, scene->entry, files, IGNORED);
+    bool ok = settle(program, (Renumbering){&original->base, 0, new}, named, revision, error);
+    program_release(&original->base);
+    return ok;
+}
+
+static FieldSettings settings_of(const Program *program, Map *named)
 {
     const Charset *charset = &field_program(program)->charset;
-    FieldProgram *assembled = field_assemble_parts(parts, count, charset->region, charset->table, error);
-    if (!assembled) return false;
-    Program *new = &assembled->base;
-    bool ok = check_scene(program, new, count == 1, revision, error) || fail_in_file(error, parts->path);
-    SceneFiles files = scene_files_of(buffer_bytes(&program_scene(new, 0)->bytes));
-    if (!files.prescript.size)
-        files.prescript = field_scene(program, revision->scene)->prescript; /* it stays */
-    scene_files_join(files, &revision->bytes);
-    revision->names = new->symbols;
-    new->symbols = (Symbols){0};
-    program_release(new);
-    return ok;
+    return (FieldSettings){charset->region, charset->table, program->include_folder, named};
+}
+
+/* The names that the listing made up for records are not the user's. */
+static void take_typed_names(const Program *program, const StringList *listed, const Program *new,
+                             Revision *revision)
+{
+    array_each (symbol, &new->symbols.all) {
+        bool is_made_up = symbol->kind == KIND_CONTEXT && strings_find(listed, symbol->name) &&
+                          !symbols_named(&program->symbols, KIND_CONTEXT, symbol->name, revision->scene);
+        if (!is_made_up) symbols_add_copy(&revision->names, *symbol);
+    }
 }
 
 static bool splice(const Program *program, Location at, Source source, Revision *revision, Error *error)
@@ -257,12 +201,48 @@ static bool splice(const Program *program, Location at, Source source, Revision 
     const Source parts[] = {{source.path, bytes_slice(all, 0, listing.start)},
                             source,
                             {source.path, bytes_from(all, listing.end)}};
-    return revise(program, parts, COUNT(parts), revision, error);
+    SCOPED_BY(map_free) Map named = {0};
+    FieldSettings settings = settings_of(program, &named);
+
+    /* The rest of the listing still has the record's name, even if the excerpt has dropped it. */
+    SCOPED_BY(strings_free) StringList names = scene_record_names(program, at.scene);
+    Symbol former = {KIND_CONTEXT, program_record_at(program, at.scene, listing.record)->context, EVERY_SCENE,
+                     names.items[listing.record]};
+    settings.spare_name = &former;
+    FieldProgram *new = field_assemble_parts(parts, COUNT(parts), &settings, error);
+    if (!new) return false;
+    bool ok = revise(program, &new->base, &named, revision, error) || fail_in_file(error, source.path);
+    take_typed_names(program, &names, &new->base, revision);
+    program_release(&new->base);
+    return ok;
 }
 
-static bool assemble(const Program *program, Source source, Revision *revision, Error *error)
+static bool find_namesake(Program *program, const Program *new, int *scene, Error *error)
 {
-    return revise(program, &source, 1, revision, error);
+    const Scene *named = program_scene(new, 0);
+    SCOPED char *name = named->entry == NOWHERE || !program->has_archive
+                            ? copy_string(named->name)
+                            : copy_formatted("%s.%d", named->name, named->entry);
+    if (program_require_scene(program, name, scene, error)) return true;
+    error_locate(error, "source takes the place of the scene of its name");
+    return fail_at_place(new, SCENE_LINE, false, error);
+}
+
+static bool assemble(Program *program, Source source, Revision *revision, Error *error)
+{
+    SCOPED_BY(map_free) Map named = {0};
+    FieldSettings settings = settings_of(program, &named);
+    FieldProgram *assembled = field_assemble_source(source, &settings, error);
+    if (!assembled) return false;
+    Program *new = &assembled->base;
+    revision->sets_source = true;
+    revision->source = source_map_retain(program_scene(new, 0)->source);
+    bool ok = (revision->scene != NOWHERE || find_namesake(program, new, &revision->scene, error)) &&
+              revise(program, new, &named, revision, error);
+    revision->names = new->symbols;
+    new->symbols = (Symbols){0};
+    program_release(new);
+    return ok;
 }
 
 static void install(Program *program, const Revision *revision)

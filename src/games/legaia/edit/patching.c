@@ -108,7 +108,8 @@ void field_spread_effects(Program *program, RevisionList *revisions)
             Revision *other = revisions_find(revisions, scene);
             if (has_new_effects(program, other)) continue;
             Buffer joined = {0};
-            scene_files_join((SceneFiles){files_of(other).scripts, files_of(&revisions->items[i]).prescript},
+            scene_files_join((SceneFiles){files_of(other).scripts, files_of(&revisions->items[i]).prescript,
+                                          files_of(other).rows},
                              &joined);
             array_free(&other->bytes);
             other->bytes = joined;
@@ -291,8 +292,9 @@ static bool build_scene_files(const FieldProgram *game, Patching *patching, Erro
     if (other)
         text_printf(&patching->remarks, "The %s are in %s.\n", wants_effects ? "scripts" : "effect programs",
                     other_path);
+    bool leaves_out = (!effects && changes_effects(game, wanted)) || files_of(wanted).rows.size;
     return scene_files_pick(files_of(wanted), patching->path, add_file(patching, patching->path),
-                            !effects && changes_effects(game, wanted) ? &patching->remarks : NULL, error) &&
+                            leaves_out ? &patching->remarks : NULL, error) &&
            (!other ||
             scene_files_pick(files_of(other), other_path, add_file(patching, other_path), NULL, error));
 }
@@ -306,7 +308,8 @@ bool field_build_patch(const Program *program, Patching *patching, Error *error)
     if (!check_effects(game, patching, error)) return false;
 
     Rebuild rebuild;
-    bool ok = rebuild_open(&rebuild, &game->file, &game->archive, patching->progress, error);
+    bool ok = rebuild_open(&rebuild, &game->file, &game->archive, patching->progress, error) &&
+              field_write_maps(game, patching, &rebuild, error);
     for (int entry = 0; ok && entry < game->archive.entry_count; entry++)
         ok = rewrite_entry(game, patching, entry, &rebuild, error);
     ok = ok && (path_has_extension(patching->path, ".ppf")
@@ -364,7 +367,7 @@ static bool verify_image(const FieldProgram *game, const Patching *patching, con
         ok = !changes_effects(game, each) ||
              holds_prescript(&reopened, prescript_entry(game, each), files_of(each).prescript) ||
              fail(error, "the effect programs do not read back as they should");
-    return ok;
+    return ok && field_verify_maps(game, patching, &reopened, error);
 }
 
 bool field_verify_patch(const Program *program, const Patching *patching, const File *written, Error *error)

@@ -1,6 +1,5 @@
 #include "games/legaia/formats/map.h"
 
-enum { TRIGGER_HEADER_SIZE = 0x12, TRIGGER_BLOCKS = 2, REGION_ROW_SIZE = 8 };
 enum { TILE = 128, CELL_DESCRIPTOR = 0x1FF };
 enum { DESCRIPTOR_SIZE = 32, DESCRIPTOR_X = 0, DESCRIPTOR_Z = 4, DESCRIPTOR_KEY = 6, DESCRIPTOR_BOX = 0x0E };
 enum { DESCRIPTOR_FLAGS = 0x12, DESCRIPTOR_PLACED = 4, DESCRIPTOR_BOX_ON_TILE = 8, BOX_UNIT = 16 };
@@ -12,8 +11,7 @@ static size_t rows_offset(Bytes block, TriggerKind kind)
 
 static size_t rows_size(Bytes block, TriggerKind kind)
 {
-    return (size_t)bytes_le(block, 4 + 4 * (size_t)kind, 2) *
-           (kind == TRIGGER_REGION ? REGION_ROW_SIZE : sizeof(Trigger));
+    return (size_t)bytes_le(block, 4 + 4 * (size_t)kind, 2) * trigger_row_size(kind);
 }
 
 bool triggers_valid(Bytes block)
@@ -54,11 +52,9 @@ bool block_read_map(const Archive *archive, const Block *block, Buffer *map)
     return has_map;
 }
 
-/* The rows of a kind in the map's own block, or in the second. */
-static Bytes rows_of(Bytes map, size_t which, TriggerKind kind)
+Bytes map_block_rows(Bytes map, size_t which, TriggerKind kind)
 {
-    static const size_t starts[] = {MAP_TRIGGERS, MAP_FILE_SIZE, MAP_SIZE};
-    Bytes block = bytes_slice(map, starts[which], starts[which + 1] - starts[which]);
+    Bytes block = bytes_slice(map, map_block_start(which), map_block_room(which));
     return triggers_valid(block) ? bytes_slice(block, rows_offset(block, kind), rows_size(block, kind))
                                  : (Bytes){0};
 }
@@ -66,7 +62,7 @@ static Bytes rows_of(Bytes map, size_t which, TriggerKind kind)
 bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger)
 {
     for (size_t block = 0; block < TRIGGER_BLOCKS; block++) {
-        Bytes rows = rows_of(map, block, kind);
+        Bytes rows = map_block_rows(map, block, kind);
         size_t count = rows.size / sizeof *trigger;
         if (index < count) {
             memcpy(trigger, rows.data + index * sizeof *trigger, sizeof *trigger);
@@ -80,7 +76,7 @@ bool map_trigger(Bytes map, TriggerKind kind, size_t index, Trigger *trigger)
 const uint8_t *map_row_at(Bytes map, TriggerKind kind, int x, int z)
 {
     for (size_t block = 0; block < TRIGGER_BLOCKS; block++) {
-        Bytes rows = rows_of(map, block, kind);
+        Bytes rows = map_block_rows(map, block, kind);
         for (size_t at = 0; at + sizeof(Trigger) <= rows.size; at += sizeof(Trigger))
             if (rows.data[at] == x && rows.data[at + 1] == z) return rows.data + at;
     }
@@ -97,7 +93,7 @@ bool map_trigger_at(Bytes map, TriggerKind kind, int x, int z, Trigger *trigger)
 uint32_t map_regions_at(Bytes map, int x, int z)
 {
     uint32_t types = 0;
-    Bytes rows = rows_of(map, 0, TRIGGER_REGION);
+    Bytes rows = map_block_rows(map, 0, TRIGGER_REGION);
     for (size_t at = 0; at + REGION_ROW_SIZE <= rows.size; at += REGION_ROW_SIZE) {
         const uint8_t *row = rows.data + at;
         int x0 = MIN(row[0], row[2]), x1 = MAX(row[0], row[2]), z0 = MIN(row[1], row[3]),
@@ -111,7 +107,6 @@ uint32_t map_regions_at(Bytes map, int x, int z)
 
 bool map_recognise(Bytes map)
 {
-    enum { CELL_HAS_TRIGGER = 0x600 };
     size_t marked = 0;
     Trigger row;
     if (map.size < MAP_FILE_SIZE || !triggers_valid(bytes_from(map, MAP_TRIGGERS))) return false;

@@ -6,6 +6,7 @@
 
 enum { MAP_TILES = 128, MAP_WALLS = 0x4000, MAP_CELLS = 0x8000, MAP_TRIGGERS = 0x10000 };
 enum { MAP_FILE_SIZE = 0x12000, MAP_SIZE = MAP_FILE_SIZE + SECTOR_SIZE };
+enum { TRIGGER_HEADER_SIZE = 0x12, TRIGGER_BLOCKS = 2, REGION_ROW_SIZE = 8, CELL_HAS_TRIGGER = 0x600 };
 
 typedef enum { TRIGGER_TELEPORT, TRIGGER_RECORD, TRIGGER_HEIGHT, TRIGGER_REGION, TRIGGER_KINDS } TriggerKind;
 
@@ -27,6 +28,25 @@ typedef struct {
         };
     };
 } Trigger;
+
+static inline size_t trigger_row_size(TriggerKind kind)
+{
+    return kind == TRIGGER_REGION ? REGION_ROW_SIZE : sizeof(Trigger);
+}
+
+/* Block 0 is the map's own. */
+static inline size_t map_block_start(size_t block)
+{
+    return block ? MAP_FILE_SIZE : MAP_TRIGGERS;
+}
+
+static inline size_t map_block_room(size_t block)
+{
+    return (block ? MAP_SIZE : MAP_FILE_SIZE) - map_block_start(block);
+}
+
+/* The rows of a kind in one block; none if that is not valid. */
+Bytes map_block_rows(Bytes map, size_t which, TriggerKind kind);
 
 bool block_has_map(const Archive *archive, const Block *block);
 bool block_has_extra_triggers(const Archive *archive, const Block *block);

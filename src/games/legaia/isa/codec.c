@@ -12,17 +12,32 @@ static const struct {
     Kind kind;
     int8_t origin;
     bool in_words;
+    Numbering numbering;
 } types[] = {
-    {"u8", TYPE_UNSIGNED, 1, KIND_NUMBER},     {"s8", TYPE_SIGNED, 1, KIND_NUMBER},
-    {"u16", TYPE_UNSIGNED, 2, KIND_NUMBER},    {"s16", TYPE_SIGNED, 2, KIND_NUMBER},
-    {"u24", TYPE_UNSIGNED, 3, KIND_NUMBER},    {"s24", TYPE_SIGNED, 3, KIND_NUMBER},
-    {"u32", TYPE_UNSIGNED, 4, KIND_NUMBER},    {"hex", TYPE_UNSIGNED, 1, KIND_HEX},
-    {"bit", TYPE_UNSIGNED, 1, KIND_NUMBER},    {"context", TYPE_UNSIGNED, 1, KIND_CONTEXT},
-    {"lo4", TYPE_LOW_NIBBLE, 1, KIND_NUMBER},  {"tile", TYPE_TILE, 1, KIND_NUMBER},
-    {"flag12", TYPE_FLAG, 2, KIND_FLAG},       {"rel16", TYPE_TARGET, 2, KIND_NUMBER},
-    {"bytes", TYPE_UNSIGNED, 1, KIND_HEX},     {"name", TYPE_NAME, 1, KIND_TEXT},
-    {"text", TYPE_TEXT, 0, KIND_TEXT},         {"counted", TYPE_COUNTED, 0, KIND_TEXT},
-    {"link", TYPE_TARGET, 2, KIND_NUMBER, -2}, {"words", TYPE_TARGET, 2, KIND_NUMBER, 2, true},
+    {"u8", TYPE_UNSIGNED, 1, KIND_NUMBER},
+    {"s8", TYPE_SIGNED, 1, KIND_NUMBER},
+    {"u16", TYPE_UNSIGNED, 2, KIND_NUMBER},
+    {"s16", TYPE_SIGNED, 2, KIND_NUMBER},
+    {"u24", TYPE_UNSIGNED, 3, KIND_NUMBER},
+    {"s24", TYPE_SIGNED, 3, KIND_NUMBER},
+    {"u32", TYPE_UNSIGNED, 4, KIND_NUMBER},
+    {"hex", TYPE_UNSIGNED, 1, KIND_HEX},
+    {"bit", TYPE_UNSIGNED, 1, KIND_NUMBER},
+    {"context", TYPE_UNSIGNED, 1, KIND_CONTEXT, .numbering = NUMBERS_CONTEXTS},
+    {"lo4", TYPE_LOW_NIBBLE, 1, KIND_NUMBER},
+    {"tile", TYPE_TILE, 1, KIND_NUMBER},
+    {"flag12", TYPE_FLAG, 2, KIND_FLAG},
+    {"rel16", TYPE_TARGET, 2, KIND_NUMBER},
+    {"bytes", TYPE_UNSIGNED, 1, KIND_HEX},
+    {"name", TYPE_NAME, 1, KIND_TEXT},
+    {"text", TYPE_TEXT, 0, KIND_TEXT},
+    {"counted", TYPE_COUNTED, 0, KIND_TEXT},
+    {"link", TYPE_TARGET, 2, KIND_NUMBER, -2},
+    {"words", TYPE_TARGET, 2, KIND_NUMBER, 2, true},
+    {"cutscene", TYPE_UNSIGNED, 1, KIND_NUMBER, .numbering = NUMBERS_CONTEXTS},
+    {"fx8", TYPE_UNSIGNED, 1, KIND_NUMBER, .numbering = NUMBERS_EFFECTS_FROM_1},
+    {"fx16", TYPE_SIGNED, 2, KIND_NUMBER, .numbering = NUMBERS_EFFECTS},
+    {"actor16", TYPE_SIGNED, 2, KIND_NUMBER, .numbering = NUMBERS_ACTORS},
 };
 
 /* Reads a set such as 00-63,FF, and returns its first member. */
@@ -65,6 +80,7 @@ static void parse_operand(const char *word, unsigned offset, Shape *shape, Opera
     operand->type = types[i].type;
     operand->size = types[i].size;
     operand->origin = types[i].origin;
+    operand->numbering = types[i].numbering;
     operand->in_words = types[i].in_words;
     operand->kind = kind_named(legaia_kinds, word, name_length) == KIND_ANY
                         ? types[i].kind

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "games/legaia/isa/forms.h"
+#include "games/legaia/isa/numbering.h"
 
 typedef enum {
     TYPE_FIXED,
@@ -27,7 +28,8 @@ typedef struct {
     char name[12];
     OperandType type;
     Kind kind;
-    uint8_t size; /* of one item; 0 for text */
+    Numbering numbering; /* if it stands for a record */
+    uint8_t size;        /* of one item; 0 for text */
     Repeat repeats;
     uint8_t repeat;
     uint8_t fixed; /* the first value that the selecting byte may have */

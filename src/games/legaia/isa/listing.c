@@ -199,6 +199,21 @@ static ALWAYS_INLINE int64_t number_of(const Printer *printer, size_t index, siz
                                  : (int64_t)(uint32_t)value;
 }
 
+void field_add_record_number(const Code *code, const Labeller *labeller, Numbering numbering, Kind kind,
+                             int64_t value, Text *text)
+{
+    NumberedIds ids = numbered_ids(numbering, field_scene(code->program, code->scene)->man.counts);
+    int id = ids.zero + (int)value;
+    bool is_context = numbering == NUMBERS_CONTEXTS || ids_hold(ids, id);
+    const Symbol *symbol =
+        is_context ? symbols_find(&code->program->symbols, KIND_CONTEXT, id, code->scene) : NULL;
+    if (symbol)
+        text_add(text, symbol->name);
+    else if (!(ids_hold(ids, id) && labeller && labeller->context &&
+               labeller->context(labeller->data, id, text)))
+        kind_add_number(text, kind, value);
+}
+
 static ALWAYS_INLINE void add_number(const Printer *printer, size_t index, size_t item)
 {
     const Operand *operand = &printer->decoded->shape->operands[index];
@@ -212,6 +227,8 @@ static ALWAYS_INLINE void add_number(const Printer *printer, size_t index, size_
     } else if (operand->type == TYPE_TILE) {
         kind_add_number(text, KIND_NUMBER, value & 0x7F);
         if (value & 0x80) text_add(text, ".5");
+    } else if (operand->numbering) {
+        field_add_record_number(printer->code, labeller, operand->numbering, operand->kind, value, text);
     } else if (symbols_may_name(symbols, operand->kind)) {
         symbols_add_name(symbols, text, operand->kind, value, printer->code->scene);
     } else {
@@ -293,7 +310,7 @@ void field_format(const Code *code, const Instruction *instruction, const Labell
     }
     if (decoded.prefixed) {
         text_add_char(text, '@');
-        symbols_add_name(&code->program->symbols, text, KIND_CONTEXT, instruction->prefix, code->scene);
+        field_add_record_number(code, labeller, NUMBERS_CONTEXTS, KIND_CONTEXT, instruction->prefix, text);
         text_add_char(text, ' ');
     }
     text_add_chars(text, shape->form->mnemonic, shape->mnemonic_length);

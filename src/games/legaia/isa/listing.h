@@ -15,6 +15,10 @@ Decoded field_operands(const Code *code, const Instruction *instruction);
 void field_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text);
 void field_blank_targets(const Code *code, const Instruction *instruction, bool only_movable, uint8_t *bytes);
 
+/* Appends the name of the record that a number stands for in the code's scene, or else the number. */
+void field_add_record_number(const Code *code, const Labeller *labeller, Numbering numbering, Kind kind,
+                             int64_t value, Text *text);
+
 void field_list_operands(const Code *code, const Instruction *instruction, OperandList *operands);
 
 /* How an operand of text is framed. */

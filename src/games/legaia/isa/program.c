@@ -1,7 +1,7 @@
 #include "games/legaia/isa/program.h"
 
 #include "games/legaia/formats/idle_rows.h"
-#include "games/legaia/formats/map.h"
+#include "games/legaia/formats/map_rows.h"
 #include "games/legaia/isa/names.h"
 
 FieldProgram *field_program_new(const char *title, Region region)
@@ -92,25 +92,37 @@ static Record read_record(const FieldProgram *program, const Man *man, int flat,
     return record;
 }
 
-/* A footer says where the MAN ends: its size, and this mark. */
+/* A footer has the sizes of the MAN and of the prescript, and this mark. */
 #define JOINED "\0FX\1"
-enum { FOOTER_SIZE = 8 };
+enum { FOOTER_SIZE = 12 };
 
 void scene_files_join(SceneFiles files, Buffer *bytes)
 {
     buffer_add(bytes, files.scripts);
-    if (!files.prescript.size) return;
+    if (!files.prescript.size && !files.rows.size) return;
     buffer_add(bytes, files.prescript);
+    buffer_add(bytes, files.rows);
     buffer_add_le(bytes, 4, (uint32_t)files.scripts.size);
+    buffer_add_le(bytes, 4, (uint32_t)files.prescript.size);
     buffer_add(bytes, (Bytes){(const uint8_t *)JOINED, sizeof JOINED - 1});
+}
+
+static bool are_rows(Bytes rows)
+{
+    for (size_t i = 0; i < rows_count(rows) && rows.size % sizeof(MapRow) == 1; i++)
+        if (rows_at(rows, i).kind > TRIGGER_RECORD) return false;
+    return !rows.size || (rows.size % sizeof(MapRow) == 1 && rows_count(rows) <= MAP_ROWS_LIMIT);
 }
 
 SceneFiles scene_files_of(Bytes bytes)
 {
-    size_t footer = bytes.size - FOOTER_SIZE, size = bytes_le(bytes, footer, 4);
-    if (bytes.size < FOOTER_SIZE || !BYTES_MATCH(bytes, footer + 4, JOINED) || size > footer)
+    size_t footer = bytes.size - FOOTER_SIZE, scripts = bytes_le(bytes, footer, 4),
+           rows = scripts + bytes_le(bytes, footer + 4, 4);
+    if (bytes.size < FOOTER_SIZE || !BYTES_MATCH(bytes, footer + 8, JOINED) || rows > footer)
         return (SceneFiles){bytes};
-    return (SceneFiles){bytes_slice(bytes, 0, size), bytes_slice(bytes, size, footer - size)};
+    SceneFiles files = {bytes_slice(bytes, 0, scripts), bytes_slice(bytes, scripts, rows - scripts),
+                        bytes_slice(bytes, rows, footer - rows)};
+    return are_rows(files.rows) ? files : (SceneFiles){bytes};
 }
 
 bool scene_files_pick(SceneFiles files, const char *path, Buffer *out, Text *remarks, Error *error)
@@ -121,6 +133,10 @@ bool scene_files_pick(SceneFiles files, const char *path, Buffer *out, Text *rem
     if (!wants_effects && files.prescript.size && remarks)
         text_add(remarks, "The game keeps effect programs in a file of their own; `-o NAME" EFFECTS_EXTENSION
                           "` writes that.\n");
+    if (!wants_effects && files.rows.size && remarks)
+        text_add(remarks,
+                 "The game keeps trigger tiles and teleports in the scene's map; only a patch of the disc "
+                 "has those.\n");
     buffer_add(out, wants_effects ? files.prescript : files.scripts);
     return true;
 }
@@ -180,6 +196,7 @@ static void read_man(FieldProgram *program, Scene *scene)
     man_parse(files.scripts, man, IGNORED);
     details->prescript =
         prescript_count(files.prescript, files.prescript.size) ? files.prescript : (Bytes){0};
+    details->rows = files.rows;
     details->prescript_offset = scene->size = files.scripts.size;
 
     for (size_t i = 0; i < COUNT(man->counts); i++)
@@ -269,10 +286,30 @@ static bool search_block(FieldProgram *program, const Block *block)
     return true;
 }
 
-bool field_read_map(const FieldProgram *program, const FieldScene *scene, Buffer *map)
+bool field_read_own_map(const FieldProgram *program, const FieldScene *scene, Buffer *map)
 {
     buffer_add(map, buffer_bytes(&scene->map));
     return scene->map.count || (scene->block && block_read_map(&program->archive, scene->block, map));
+}
+
+bool field_read_map(const FieldProgram *program, const FieldScene *scene, Buffer *map)
+{
+    bool has_map = field_read_own_map(program, scene, map);
+    Bytes rows = scene->rows;
+    array_each (other, &program->scenes) /* the files of a scene share its map */
+        if (!rows.size && scene->block && other->block == scene->block) rows = other->rows;
+    if (rows.size) buffer_extend(map, MAP_SIZE - map->count);
+    map_put_rows(map, rows);
+    return has_map;
+}
+
+bool field_has_sibling(const Program *program, int scene)
+{
+    const FieldScene *own = field_scene(program, scene);
+    array_each (other, &field_program(program)->scenes)
+        if (other != own && own->block && other->block == own->block && !own->from_ram && !other->from_ram)
+            return true;
+    return false;
 }
 
 void field_read_clips(const FieldProgram *program, const FieldScene *scene, Buffer *own, Buffer *party)

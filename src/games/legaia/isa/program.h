@@ -19,11 +19,13 @@ extern const Isa legaia_isas[SET_COUNT];
 typedef struct {
     Man man;
     Bytes prescript; /* may be empty */
+    Bytes rows;      /* what source has changed in its map; see map_rows.h */
     size_t prescript_offset;
     int first_effect, record_count;
     Carrier carrier;
     const Block *block; /* NULL unless it came from an archive */
     bool from_ram;      /* it was found in a game in progress, and in none of the user's files */
+    bool from_source;   /* the game never had it */
     Buffer map, clips;  /* from a game in progress, for a scene that has no others */
 } FieldScene;
 
@@ -68,15 +70,15 @@ void field_program_name_after(FieldProgram *program, const char *scene);
 /* Takes over an open archive and the file that holds it. Its scenes are found as they are asked for. */
 void field_program_use_archive(FieldProgram *program, File *file, Archive *archive);
 
-/* A scene's bytes are its MAN, and then its prescript if it has one. */
+/* A scene's bytes are its MAN, and then its prescript and its rows if it has any. */
 typedef struct {
-    Bytes scripts, prescript;
+    Bytes scripts, prescript, rows;
 } SceneFiles;
 
 void scene_files_join(SceneFiles files, Buffer *bytes);
 SceneFiles scene_files_of(Bytes bytes);
 
-/* Appends the one that `path`, which may be null, asks for. If that leaves effects out, `remarks` says so. */
+/* Appends the one that `path`, which may be null, asks for. If that leaves any out, `remarks` says so. */
 #define EFFECTS_EXTENSION ".fx"
 bool scene_files_pick(SceneFiles files, const char *path, Buffer *out, Text *remarks, Error *error);
 
@@ -85,8 +87,13 @@ static inline Bytes field_scripts_of(const Scene *scene)
     return bytes_slice(buffer_bytes(&scene->bytes), 0, scene->size);
 }
 
-/* Appends MAP_SIZE bytes, or is false if the scene's map is not loaded. */
+/* Fills an empty buffer with MAP_SIZE bytes. False if the scene's map is not loaded; then there may be none,
+ * or only the scene's rows. The second leaves those out. */
 bool field_read_map(const FieldProgram *program, const FieldScene *scene, Buffer *map);
+bool field_read_own_map(const FieldProgram *program, const FieldScene *scene, Buffer *map);
+
+/* Whether the disc has another file of this scene, which shares its map and its effects. */
+bool field_has_sibling(const Program *program, int scene);
 
 /* Appends those of the two banks that are loaded. */
 void field_read_clips(const FieldProgram *program, const FieldScene *scene, Buffer *own, Buffer *party);

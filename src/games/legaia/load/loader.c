@@ -25,8 +25,20 @@ static void note_damage(const Program *program, int index, Text *notes)
         text_printf(notes, "%s: its sixth section is not empty, as the game's always are\n", scene->name);
 }
 
-bool legaia_named_scene(const Loading *loading, Program *program, int *scene)
+static bool assemble_sources(Loading *loading, Program *program)
 {
+    program_allow_includes(program, loading->options->include);
+    array_each (path, &loading->options->sources)
+        if (!revisions_add_file(&loading->revisions, program, NOWHERE, *path, loading->inputs,
+                                loading->error))
+            return false;
+    return true;
+}
+
+bool legaia_named_scene(Loading *loading, Program *program, bool stays, int *scene)
+{
+    if (!assemble_sources(loading, program)) return false;
+    if (loading->revisions.count && !stays) *scene = loading->revisions.items->scene;
     const char *name = loading->options->scene;
     if (!name || program_require_scene(program, name, scene, loading->error)) return true;
     return !loading->is_misplaced(name, loading->error) && fail_at(loading->error, "%s", program->title);
@@ -39,7 +51,7 @@ static bool start_machine(Loading *loading, FieldProgram *program)
     const OpenOptions *options = loading->options;
     Program *base = &program->base;
     int scene = base->has_archive ? NOWHERE : 0;
-    bool ok = legaia_named_scene(loading, base, &scene);
+    bool ok = legaia_named_scene(loading, base, false, &scene);
     if (ok && options->bare && scene == NOWHERE) ok = fail(loading->error, "--bare needs a scene");
     if (ok) loading->opened->machine = field_new_machine(base, options->bare);
     ok = ok && legaia_borrow_engine(loading, as_field(loading->opened->machine));
@@ -149,5 +161,6 @@ static Program *new_blank(void)
     return &program->base;
 }
 
-const Loader legaia_loader = {&legaia_game, NULL,     open_game,   assemble,
-                              open_demo,    classify, add_release, new_blank};
+const Loader legaia_loader = {&legaia_game, NULL,      open_game,
+                              assemble,     open_demo, classify,
+                              add_release,  new_blank, .takes_sources = true};

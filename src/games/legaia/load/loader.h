@@ -8,8 +8,9 @@
 
 /* legaia.c */
 
-/* Sets `*scene` to the one that the options name, if they name any. */
-bool legaia_named_scene(const Loading *loading, Program *program, int *scene);
+/* Assembles the options' sources, and sets `*scene` to the one that the options name, if any. Unless the game
+ * `stays` where it is, the first source names one too. */
+bool legaia_named_scene(Loading *loading, Program *program, bool stays, int *scene);
 
 /* scripts.c */
 

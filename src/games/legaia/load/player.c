@@ -238,15 +238,15 @@ bool player_game_start(Loading *loading, PlayerGame *game, Field *f)
 {
     int scene = NOWHERE;
     if (!game->state.ram.size)
-        return legaia_named_scene(loading, f->machine.program, &scene) && legaia_borrow_engine(loading, f) &&
-               start_from_card(loading, game, f, scene);
+        return legaia_named_scene(loading, f->machine.program, false, &scene) &&
+               legaia_borrow_engine(loading, f) && start_from_card(loading, game, f, scene);
 
     const char *engine = loading->options->engine;
     if (engine && !same(engine, "stub") && !same(engine, "game"))
         return fail(loading->error, "with a state open, --engine takes stub or game; `%s` is neither",
                     engine);
     start_from_state(&game->state, f, &loading->opened->notes);
-    if (!legaia_named_scene(loading, f->machine.program, &scene) ||
+    if (!legaia_named_scene(loading, f->machine.program, true, &scene) ||
         !choose_engine(loading, &game->state, f, scene != NOWHERE))
         return false;
     if (scene == NOWHERE) {

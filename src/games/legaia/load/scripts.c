@@ -156,8 +156,9 @@ FieldProgram *legaia_assemble(const Loading *loading)
     Region region;
     Tbl *table = NULL;
     if (!legaia_region(loading, &region) || !open_table(loading, &table)) return NULL;
-    FieldProgram *program = field_assemble_parts(&(Source){loading->file.path, file_bytes(&loading->file)}, 1,
-                                                 region, table, loading->error);
+    FieldProgram *program = field_assemble_source(
+        loading_source(loading), &(FieldSettings){region, table, loading->options->include}, loading->error);
+    if (program) loading_note_source(loading, program_scene(&program->base, 0));
     if (program && program->charset.table && !table)
         loading_note_input(loading, program->charset.table->path);
     tbl_release(table);

@@ -195,7 +195,7 @@ static const Form forms[] = {
          "Opens a second loop, which can lie inside the first.", {.concern = CONCERN_LOOP_START}),
     FORM("repeat_b", "1B 00", FLOW_NEXT, USING(fx_repeat, .address = EFFECT_LOOP_B),
          "Closes that loop.", {.concern = CONCERN_LOOP_END}),
-    FORM("spawn", "25 00 index:s16", FLOW_NEXT, RUN(fx_spawn),
+    FORM("spawn", "25 00 index:fx16", FLOW_NEXT, RUN(fx_spawn),
          "Starts the effect program FX[`index`] here.", {.concern = CONCERN_EFFECT}),
     FORM("sound", "1D 00 cue:s16", FLOW_NEXT, RUN(nop), "Plays a sound.", {.traits = INERT}),
 
@@ -230,7 +230,7 @@ static const Form forms[] = {
     FORM("copy", "2F 00 1B 00 from:s16 at:s16 words:s16", FLOW_NEXT, RUN(fx_copy), "Copies words within the program."),
     FORM("store_position", "2F 00 04 00 at:s16", FLOW_NEXT, RUN(fx_store_position), "Stores the effect's x, y and z."),
     FORM("store_bearing", "2F 00 3A 00 at:s16", FLOW_NEXT, RUN(fx_store_bearing), "Stores the heading from the effect to the player."),
-    FORM("store_actor", "2F 00 3B 00 index:s16 at:s16", FLOW_NEXT, RUN(fx_store_actor), "Stores the x, y and z of P1[`index` + 1]."),
+    FORM("store_actor", "2F 00 3B 00 index:actor16 at:s16", FLOW_NEXT, RUN(fx_store_actor), "Stores the x, y and z of P1[`index` + 1]."),
 
     FORM("draw0", "op:hex=22,30,33,3A,3B,43 00", FLOW_NEXT, RUN(nop), "Draws, moves or sounds. The stub passes over it.", {.traits = INERT}),
     DRAW(1, "02,03,06,0D-12,15,16,1C,28-2A,31,32,38,3E,3F,41"),

@@ -132,7 +132,7 @@ static void lend_files(Field *f, int scene)
     copy_clips(f, RAM_SCENE_CLIPS, &details->clips);
     if (details->prescript.size) return;
     SCOPED Buffer bytes = {0};
-    scene_files_join((SceneFiles){details->man.bytes, resident_prescript(f)}, &bytes);
+    scene_files_join((SceneFiles){details->man.bytes, resident_prescript(f), details->rows}, &bytes);
     field_program_replace(&program->base, scene, buffer_bytes(&bytes));
 }
 

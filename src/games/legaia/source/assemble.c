@@ -1,63 +1,31 @@
 /* The directives that make a scene of instructions, and the MAN that holds them. */
-#include "games/legaia/source/assemble.h"
-
 #include "games/legaia/isa/names.h"
-#include "games/legaia/source/assemble_background.h"
+#include "games/legaia/source/assembler.h"
+#include "games/legaia/source/record_uses.h"
+#include "source/reading.h"
 
-enum { ONLY_SCENE = 0 };
-
-typedef struct {
-    FormSet set;
-    Partition partition;
-    int index;
-    Word name;
-    int line;
-    size_t offset;
-    bool past_records; /* the offset counts from the end of the records */
-} RecordDraft;
-
-/* What a pass builds. */
-typedef struct {
-    uint8_t header[MAN_COUNTS];
-    ARRAY(RecordDraft) records;
-    int counts[MAN_PARTITIONS];
-    Map taken; /* by partition and index */
-    Buffer code, sections[MAN_SECTION_COUNT], trailer;
-    BackgroundDraft background;
-    Buffer *out;
-    bool in_section;
-    size_t record_start;
-    bool names_table;
-} Draft;
-
-typedef struct {
-    Assembly assembly;
-    FieldProgram *program;
-    Symbols retail;
-    Buffer scene_name;
-    Draft draft;
-} Assembler;
-
-static InstructionSource source_of(Assembler *assembler)
+static bool parse_scene_name(Assembler *assembler, Lexer *lexer, Buffer *out)
 {
-    const Draft *draft = &assembler->draft;
-    return (InstructionSource){&assembler->assembly,
-                               assembler->program,
-                               &assembler->retail,
-                               ONLY_SCENE,
-                               (int)draft->records.count,
-                               (int32_t)(draft->out->count - (draft->in_section ? 0 : draft->record_start)),
-                               draft->records.count ? array_last(&draft->records)->set : SET_FIELD};
+    if (lexer->token.kind == TOKEN_STRING)
+        return charset_parse(&assembler->program->charset, lexer, FRAMING_NAME, out);
+    Word name;
+    if (!lexer_name(lexer, "the scene's name", &name)) return false;
+    buffer_add(out, bytes_of_string(name.chars));
+    return true;
 }
 
 static bool parse_scene(Assembler *assembler, Lexer *lexer)
 {
-    assembler->scene_name.count = 0;
-    if (lexer->token.kind == TOKEN_STRING)
-        return charset_parse(&assembler->program->charset, lexer, FRAMING_NAME, &assembler->scene_name);
-    Word name;
-    if (!lexer_name(lexer, "the scene's name", &name)) return false;
-    buffer_add(&assembler->scene_name, bytes_of_string(name.chars));
+    Draft *draft = &assembler->draft;
+    int64_t entry = NOWHERE;
+    assembly_mark(&assembler->assembly, MARK_SCENE, lexer->token.start, 0, 0);
+    draft->scene_name.count = 0;
+    if (!parse_scene_name(assembler, lexer, &draft->scene_name)) return false;
+    if (lexer_accept(lexer, "entry") &&
+        !(lexer_expect(lexer, "=") &&
+          lexer_amount(lexer, "the entry", KIND_NUMBER, 0, ARCHIVE_ENTRY_LIMIT - 1, &entry)))
+        return false;
+    draft->entry = (int)entry;
     return true;
 }
 
@@ -77,17 +45,20 @@ static bool parse_table(Assembler *assembler, Lexer *lexer)
     if (assembler->draft.code.count || assembler->draft.names_table)
         return lexer_fail(lexer, "`.table` may come once, before any code");
     assembler->draft.names_table = true;
-    return charset_parse_table(&assembler->program->charset, lexer, assembler->assembly.path);
+    SourcePlace here = source_place(assembler->assembly.source, assembler->assembly.line_number, 0);
+    return charset_parse_table(&assembler->program->charset, lexer, here.path);
 }
 
-static bool define(Assembler *assembler, Kind kind, int64_t id, const char *name)
+bool assembler_define(Assembler *assembler, Kind kind, int64_t id, const Word *name)
 {
     Symbols *symbols = &assembler->program->base.symbols;
-    const Symbol *old = symbols_named(symbols, kind, name, ONLY_SCENE);
+    const Symbol *old = symbols_named(symbols, kind, name->chars, ONLY_SCENE);
     if (old && old->id != id)
-        return fail(assembler->assembly.error, "the %s name `%s` is already in use", kind_word(kind), name);
-    if (!old) symbols_add(symbols, kind, id, kind == KIND_CONTEXT ? ONLY_SCENE : EVERY_SCENE, name, NULL);
-    return assembly_count_name(&assembler->assembly);
+        return fail(assembler->assembly.error, "the %s name `%s` is already in use", kind_word(kind),
+                    name->chars);
+    if (!old)
+        symbols_add(symbols, kind, id, kind == KIND_CONTEXT ? ONLY_SCENE : EVERY_SCENE, name->chars, NULL);
+    return assembly_claim_name(&assembler->assembly, name);
 }
 
 static bool parse_name(Assembler *assembler, Lexer *lexer)
@@ -98,15 +69,15 @@ static bool parse_name(Assembler *assembler, Lexer *lexer)
     lexer_advance(lexer);
     int64_t id = 0;
     Word name;
-    if (!lexer_number(lexer, "the number", 0, UINT32_MAX, &id)) return false;
+    if (!lexer_amount(lexer, "the number", KIND_NUMBER, 0, UINT32_MAX, &id)) return false;
     lexer->error_at = lexer->token.start;
-    return lexer_name(lexer, "a name", &name) && define(assembler, kind, id, name.chars);
+    return lexer_name(lexer, "a name", &name) && assembler_define(assembler, kind, id, &name);
 }
 
 static bool parse_bits(Assembler *assembler, Lexer *lexer)
 {
     int64_t bits = 0;
-    if (!lexer_number(lexer, "the scene's bits", 0, UINT16_MAX, &bits)) return false;
+    if (!lexer_amount(lexer, "the scene's bits", KIND_NUMBER, 0, UINT16_MAX, &bits)) return false;
     store_le(assembler->draft.header, 2, (uint32_t)bits);
     return true;
 }
@@ -115,167 +86,16 @@ static bool parse_heights(Assembler *assembler, Lexer *lexer)
 {
     for (size_t i = 0; i < MAN_HEIGHT_COUNT && (i == 0 || lexer_accept(lexer, ",")); i++) {
         int64_t height = 0;
-        if (!lexer_number(lexer, "a height", INT16_MIN, INT16_MAX, &height)) return false;
+        if (!lexer_amount(lexer, "a height", KIND_NUMBER, INT16_MIN, INT16_MAX, &height)) return false;
         store_le(assembler->draft.header + MAN_HEIGHTS + 2 * i, 2, (uint32_t)height);
     }
-    return true;
-}
-
-/* The attributes of `.record`, as they are gathered. */
-typedef struct {
-    RecordHeader header;
-    Buffer label, skipped, none_of, all_of;
-    bool headless;
-} Attributes;
-
-static bool parse_header_attribute(Assembler *assembler, Lexer *lexer, Partition partition,
-                                   Attributes *attributes)
-{
-    enum {
-        OBJECT = 1 << PARTITION_OBJECTS,
-        PLACEMENT = 1 << PARTITION_PLACEMENTS,
-        CUTSCENE = 1 << PARTITION_CUTSCENES
-    };
-    const struct {
-        const char *key;
-        unsigned partitions;
-        uint8_t *byte;
-        Buffer *list;
-        size_t item_size;
-    } keys[] = {
-        {"label", OBJECT | PLACEMENT | CUTSCENE, NULL, &attributes->label, 2},
-        {"model", PLACEMENT, &attributes->header.model, NULL, 0},
-        {"clip", OBJECT | PLACEMENT, &attributes->header.clip, NULL, 0},
-        {"x", PLACEMENT, &attributes->header.x, NULL, 0},
-        {"z", PLACEMENT, &attributes->header.z, NULL, 0},
-        {"skipped", CUTSCENE, NULL, &attributes->skipped, 1},
-        {"unless", CUTSCENE, NULL, &attributes->none_of, 2},
-        {"if", CUTSCENE, NULL, &attributes->all_of, 2},
-    };
-    size_t i = 0;
-    while (i < COUNT(keys) && !(keys[i].partitions >> partition & 1 && lexer_accept(lexer, keys[i].key)))
-        i++;
-    static const char *const expected[] = {
-        "label= or clip=", "label=, model=, clip=, x= or z=", "label=, unless=, if= or skipped="};
-    if (i == COUNT(keys)) return lexer_fail_expected(lexer, expected[partition]);
-    if (!lexer_expect(lexer, "=")) return false;
-
-    if (keys[i].byte) {
-        int64_t value = 0;
-        bool is_tile = keys[i].key[1] == '\0';
-        bool ok = is_tile ? field_parse_tile(lexer, keys[i].key, &value)
-                          : lexer_number(lexer, keys[i].key, 0, UINT8_MAX, &value);
-        *keys[i].byte = (uint8_t)value;
-        return ok;
-    }
-    InstructionSource source = source_of(assembler);
-    bool ok = keys[i].list == &attributes->label
-                  ? charset_parse(&assembler->program->charset, lexer, FRAMING_LABEL, keys[i].list)
-                  : field_parse_list(&source, keys[i].key, keys[i].item_size == 2 ? KIND_FLAG : KIND_HEX,
-                                     keys[i].item_size, keys[i].list);
-    return ok && (keys[i].list->count <= UINT8_MAX * keys[i].item_size ||
-                  lexer_fail(lexer, "%s may have 255 items", keys[i].key));
-}
-
-/* The first three attributes describe damaged or unusual files. */
-static bool parse_attribute(Assembler *assembler, Lexer *lexer, RecordDraft *record, Attributes *attributes)
-{
-    if (lexer_accept(lexer, "past_records")) {
-        int64_t offset = 0;
-        if (!lexer_expect(lexer, "=") || !lexer_number(lexer, "an offset", 0, 0xFFFFFF, &offset))
-            return false;
-        record->past_records = true;
-        record->offset = (size_t)offset;
-    } else if (assembler->draft.records.count && array_last(&assembler->draft.records)->set == SET_FIELD &&
-               lexer_accept(lexer, "same_as_previous")) {
-        record->offset = array_last(&assembler->draft.records)->offset;
-    } else if (!lexer_accept(lexer, "no_header")) {
-        return parse_header_attribute(assembler, lexer, record->partition, attributes);
-    }
-    attributes->headless = true;
-    return true;
-}
-
-static bool parse_attributes(Assembler *assembler, Lexer *lexer, RecordDraft *record)
-{
-    Attributes attributes = {0};
-    bool ok = true;
-    while (ok && lexer->token.kind != TOKEN_END)
-        ok = parse_attribute(assembler, lexer, record, &attributes);
-    attributes.header.label = buffer_bytes(&attributes.label);
-    attributes.header.skipped = buffer_bytes(&attributes.skipped);
-    attributes.header.none_of = buffer_bytes(&attributes.none_of);
-    attributes.header.all_of = buffer_bytes(&attributes.all_of);
-    if (ok && !attributes.headless)
-        record_header_write(&attributes.header, record->partition, &assembler->draft.code);
-    array_free(&attributes.label);
-    array_free(&attributes.skipped);
-    array_free(&attributes.none_of);
-    array_free(&attributes.all_of);
-    return ok;
-}
-
-static bool sees_record_name(const Lexer *lexer)
-{
-    Lexer ahead = *lexer;
-    lexer_advance(&ahead);
-    return lexer->token.kind == TOKEN_NAME && !lexer_sees(&ahead, "=") && !lexer_sees(lexer, "no_header") &&
-           !lexer_sees(lexer, "same_as_previous");
-}
-
-static bool parse_background_record(Assembler *assembler, Lexer *lexer, FormSet set)
-{
-    Draft *draft = &assembler->draft;
-    RecordDraft record = {set, .line = assembler->assembly.line_number};
-    InstructionSource source = source_of(assembler);
-    if (!background_parse_index(&draft->background, set, lexer, &record.index)) return false;
-    if (sees_record_name(lexer) && !lexer_name(lexer, "a name", &record.name)) return false;
-    draft->out = &draft->background.bytes[set];
-    draft->in_section = false;
-    draft->record_start = draft->out->count;
-    array_push(&draft->records, record);
-    return background_parse_header(&draft->background, set, &source);
-}
-
-static bool parse_record(Assembler *assembler, Lexer *lexer)
-{
-    Draft *draft = &assembler->draft;
-    const char *start = lexer->token.start;
-    if (lexer_accept(lexer, "FX")) return parse_background_record(assembler, lexer, SET_EFFECT);
-    if (lexer_accept(lexer, "IDLE")) return parse_background_record(assembler, lexer, SET_IDLE);
-    if (lexer->token.length != 2 || (start[0] | 0x20) != 'p' || start[1] < '0' || start[1] > '2')
-        return lexer_fail_expected(lexer, "P0 for an object, P1 for an actor, P2 for a cutscene, IDLE or FX");
-    RecordDraft record = {.partition = (Partition)(start[1] - '0'),
-                          .line = assembler->assembly.line_number,
-                          .offset = draft->code.count};
-    lexer_advance(lexer);
-
-    int64_t index = draft->counts[record.partition];
-    if (lexer_accept(lexer, "[") &&
-        !(lexer_number(lexer, "the index", 0, MAN_PARTITION_LIMIT - 1, &index) && lexer_expect(lexer, "]")))
-        return false;
-    uint64_t key = (uint64_t)index * MAN_PARTITIONS + record.partition;
-    if (index >= MAN_PARTITION_LIMIT)
-        return lexer_fail_at(lexer, start, "a partition may have %d records", MAN_PARTITION_LIMIT);
-    if (map_find(&draft->taken, key))
-        return lexer_fail_at(lexer, start, "P%d[%d] is already defined", record.partition, (int)index);
-    map_put(&draft->taken, key, 1);
-    record.index = (int)index;
-    draft->counts[record.partition] = MAX(draft->counts[record.partition], record.index + 1);
-
-    draft->out = &draft->code;
-    draft->in_section = false;
-    draft->record_start = draft->code.count;
-    if (sees_record_name(lexer) && !lexer_name(lexer, "a name", &record.name)) return false;
-    if (!parse_attributes(assembler, lexer, &record)) return false;
-    array_push(&draft->records, record);
     return true;
 }
 
 static bool parse_section(Assembler *assembler, Lexer *lexer)
 {
     int64_t number = 0;
-    if (!lexer_number(lexer, "the section", 0, MAN_SECTION_COUNT - 1, &number)) return false;
+    if (!lexer_amount(lexer, "the section", KIND_NUMBER, 0, MAN_SECTION_COUNT - 1, &number)) return false;
     assembler->draft.out = &assembler->draft.sections[number];
     assembler->draft.in_section = true;
     return true;
@@ -290,7 +110,7 @@ static bool parse_trailer(Assembler *assembler, Lexer *lexer)
 
 static bool parse_byte(Assembler *assembler, Lexer *lexer)
 {
-    return assembly_bytes(lexer, assembler->draft.out);
+    return amount_take_bytes(lexer, assembler->draft.out);
 }
 
 static bool parse_string(Assembler *assembler, Lexer *lexer)
@@ -307,7 +127,8 @@ static bool parse_directive(Assembler *assembler, Lexer *lexer)
         {".scene", parse_scene},     {".region", parse_region},   {".name", parse_name},
         {".bits", parse_bits},       {".heights", parse_heights}, {".record", parse_record},
         {".section", parse_section}, {".trailer", parse_trailer}, {".byte", parse_byte},
-        {".string", parse_string},   {".table", parse_table},
+        {".string", parse_string},   {".table", parse_table},     {".map", parse_map},
+        {".trigger", parse_trigger}, {".object", parse_object},   {".teleport", parse_teleport},
     };
     lexer->error_at = lexer->token.start;
     Word word = lexer_dotted(lexer);
@@ -316,100 +137,131 @@ static bool parse_directive(Assembler *assembler, Lexer *lexer)
         if (strcasecmp(word.chars, directives[i].name) == 0) return directives[i].parse(assembler, lexer);
     for (size_t i = 0; i < COUNT(directives); i++)
         suggestion_offer(&suggestion, directives[i].name);
+    assembly_offer_directives(&suggestion);
     return fail_unknown(lexer->error, "directive", &suggestion);
 }
 
-static bool parse_statement(void *data)
+static bool parse_line(Assembler *assembler, Lexer *lexer)
 {
-    Assembler *assembler = data;
-    Draft *draft = &assembler->draft;
-    Lexer *lexer = &assembler->assembly.lexer;
-    InstructionSource source = source_of(assembler);
-    if (!assembly_take_labels(&assembler->assembly, source.scope, source.pc)) return false;
-    if (lexer->token.kind == TOKEN_END) return true;
+    const Draft *draft = &assembler->draft;
     if (draft->out->count > CODE_SIZE_LIMIT)
         return lexer_fail(lexer, "the code passes the limit of %zu MiB", CODE_SIZE_LIMIT / MIB);
     if (lexer_sees(lexer, ".")) return parse_directive(assembler, lexer);
     if (draft->in_section)
         return lexer_fail(lexer, "an instruction belongs in a `.record`, not in a section");
-    if (draft->records.count && source.pc > MAN_RECORD_LIMIT)
+    if (draft->records.count && draft_pc(draft) > MAN_RECORD_LIMIT)
         return lexer_fail(lexer, "a script cannot reach past byte %d of its record", MAN_RECORD_LIMIT);
-    return field_assemble_instruction(&source, draft->out);
+    assembler->assembly.can_go_on = true;
+    return parse_instruction(assembler, lexer);
+}
+
+static bool parse_statement(void *data)
+{
+    Assembler *assembler = data;
+    Assembly *assembly = &assembler->assembly;
+    const Draft *draft = &assembler->draft;
+    int32_t pc = draft_pc(draft);
+    int scope = assembly->scope;
+    if (!assembly_take_labels(assembly, pc)) return false;
+    const char *start = assembly->lexer.token.start;
+    if (assembly->lexer.token.kind == TOKEN_END) return true;
+    if (!parse_line(assembler, &assembly->lexer)) return false;
+    if (scope == assembly->scope && !draft->in_section)
+        assembly_mark(assembly, *start == '.' ? MARK_DATA : MARK_CODE, start, (size_t)pc,
+                      (size_t)(draft_pc(draft) - pc));
+    return true;
 }
 
 static void draft_reset(Draft *draft)
 {
     array_free(&draft->records);
-    map_free(&draft->taken);
+    map_free(&draft->written);
     array_free(&draft->code);
+    array_free(&draft->idle_rows);
+    array_free(&draft->effects);
     for (size_t i = 0; i < MAN_SECTION_COUNT; i++)
         array_free(&draft->sections[i]);
     array_free(&draft->trailer);
-    background_free(&draft->background);
-    *draft = (Draft){.out = &draft->code};
+    array_free(&draft->rows);
+    map_free(&draft->row_lines);
+    array_free(&draft->named);
+    array_free(&draft->scene_name);
+    *draft = (Draft){.out = &draft->code, .entry = NOWHERE};
+    for (size_t i = 0; i < GROUP_COUNT; i++)
+        draft->highest[i] = NOWHERE;
 }
 
-static int flat_index(const Draft *draft, const RecordDraft *record)
+/* The scene. */
+
+static size_t script_count(const Draft *draft)
 {
-    Man man = {0};
-    memcpy(man.counts, draft->counts, sizeof man.counts);
-    return man_flat_index(&man, record->partition, record->index);
+    return (size_t)draft->counts[PARTITION_OBJECTS] + (size_t)draft->counts[PARTITION_PLACEMENTS] +
+           (size_t)draft->counts[PARTITION_CUTSCENES];
 }
 
-static int context_of(const Draft *draft, const RecordDraft *record)
-{
-    if (record->set != SET_FIELD) return (record->set == SET_EFFECT ? ID_EFFECTS : ID_IDLE) + record->index;
-    return record->partition == PARTITION_PLACEMENTS && record->index == 0 ? ID_SYSTEM
-                                                                           : flat_index(draft, record);
-}
-
-/* A record's id depends on how many come before it in every partition, so only a whole pass can tell. */
-static bool name_records(Assembler *assembler)
+static bool build_man(Assembler *assembler, Buffer *man)
 {
     const Draft *draft = &assembler->draft;
-    Assembly *assembly = &assembler->assembly;
-    for (int partition = 0; partition < MAN_PARTITIONS; partition++)
-        for (int index = 0; index < draft->counts[partition]; index++)
-            if (!map_find(&draft->taken, (uint64_t)index * MAN_PARTITIONS + (uint64_t)partition))
-                return fail(assembly->error, "%s: P%d[%d] is missing", assembly->path, partition, index);
+    buffer_add(man, (Bytes){draft->header, sizeof draft->header});
+    for (size_t i = 0; i < MAN_PARTITIONS; i++)
+        buffer_add_le(man, 2, (uint32_t)draft->counts[i]);
+    buffer_add_le(man, 3, (uint32_t)draft->code.count);
+    uint8_t *table = buffer_extend(man, 3 * script_count(draft));
     array_each (record, &draft->records)
-        if (record->name.chars[0] &&
-            !define(assembler, KIND_CONTEXT, context_of(draft, record), record->name.chars))
-            return fail_at_line(assembly->error, assembly->path, record->line, 0);
+        if (record->group < MAN_PARTITIONS)
+            store_le(table + 3 * (size_t)record_draft_index(draft, record), 3,
+                     (uint32_t)(record->offset + (record->past_records ? draft->code.count : 0)));
+    buffer_add(man, buffer_bytes(&draft->code));
+    for (size_t i = 0; i < MAN_SECTION_COUNT; i++) {
+        buffer_extend(man, 3);
+        size_t start = man->count;
+        if (i == MAN_IDLE_SECTION && !build_idle_rows(assembler, man)) return false;
+        if (man->count > start && !draft->sections[i].count) array_push(man, 0); /* the end of the rows */
+        buffer_add(man, buffer_bytes(&draft->sections[i]));
+        store_le(man->items + start - 3, 3, (uint32_t)(man->count - start));
+    }
+    buffer_add(man, buffer_bytes(&draft->trailer));
     return true;
 }
 
-static Buffer build_man(const Draft *draft)
+/* An error of the whole scene is put at its first line. */
+static bool add_scene(Assembler *assembler)
 {
-    Buffer man = {0};
-    buffer_add(&man, (Bytes){draft->header, sizeof draft->header});
-    for (size_t i = 0; i < MAN_PARTITIONS; i++)
-        buffer_add_le(&man, 2, (uint32_t)draft->counts[i]);
-    buffer_add_le(&man, 3, (uint32_t)draft->code.count);
-    uint8_t *table = buffer_extend(&man, 3 * draft->taken.count);
-    array_each (record, &draft->records)
-        if (record->set == SET_FIELD)
-            store_le(table + 3 * (size_t)flat_index(draft, record), 3,
-                     (uint32_t)(record->offset + (record->past_records ? draft->code.count : 0)));
-    buffer_add(&man, buffer_bytes(&draft->code));
-    for (size_t i = 0; i < MAN_SECTION_COUNT; i++) {
-        buffer_extend(&man, 3);
-        size_t start = man.count;
-        if (i == MAN_IDLE_SECTION)
-            background_add_idle_rows(&draft->background, !draft->sections[i].count, &man);
-        buffer_add(&man, buffer_bytes(&draft->sections[i]));
-        store_le(man.items + start - 3, 3, (uint32_t)(man.count - start));
+    Draft *draft = &assembler->draft;
+    Assembly *assembly = &assembler->assembly;
+    const char *file = path_name(assembly->source.path);
+    if (!draft->scene_name.count)
+        buffer_add(&draft->scene_name, (Bytes){(const uint8_t *)file, strcspn(file, ".")});
+    array_push(&draft->scene_name, 0);
+    const char *name = (const char *)draft->scene_name.items;
+
+    SCOPED Buffer man = {0}, prescript = {0};
+    if (script_count(draft)) {
+        if (!build_man(assembler, &man) || !build_prescript(assembler, &prescript)) return false;
+        SceneFiles files = {buffer_bytes(&man), buffer_bytes(&prescript), buffer_bytes(&draft->rows)};
+        if (field_program_add_man(assembler->program, name, draft->entry, files, assembly->error) != NOWHERE)
+            return true;
+    } else if (draft->out != &draft->code || draft->rows.count) {
+        error_set(assembly->error,
+                  "a scene with sections, effects or a map needs a `.record` of P0, P1 or P2");
+    } else if (!draft->code.count) {
+        error_set(assembly->error, "there are no instructions");
+    } else {
+        field_program_add_code(assembler->program, name, buffer_bytes(&draft->code));
+        return true;
     }
-    buffer_add(&man, buffer_bytes(&draft->trailer));
-    return man;
+    return assembly_fail_at(assembly, 1, 1);
 }
 
-static int record_index(const Assembler *assembler, const RecordDraft *record)
+/* Which of the scene's records has the labels of a scope; NOWHERE for lines before the first. */
+static int record_of_scope(const Assembler *assembler, int scope)
 {
-    const FieldScene *scene = field_scene(&assembler->program->base, ONLY_SCENE);
-    return record->set == SET_FIELD
-               ? flat_index(&assembler->draft, record)
-               : (record->set == SET_IDLE ? scene->man.total : scene->first_effect) + record->index;
+    const Draft *draft = &assembler->draft;
+    if (!scope) return draft->records.count ? NOWHERE : 0;
+    const RecordDraft *record = &draft->records.items[scope - 1];
+    return record->group == GROUP_EFFECTS /* `.section 1` may hold further rows of idle motion */
+               ? field_scene(&assembler->program->base, ONLY_SCENE)->first_effect + record->index
+               : record_draft_index(draft, record);
 }
 
 /* As `disasm` and `edit` make them, in the form at_1c. */
@@ -420,7 +272,7 @@ static bool is_made_up(const char *label)
     return *digits && !digits[strspn(digits, "0123456789abcdef")];
 }
 
-/* A label that only one record uses can stand for its place in commands too. */
+/* A label that several records use is named with its record, as in elder.top. */
 static void export_labels(Assembler *assembler)
 {
     const Assembly *assembly = &assembler->assembly;
@@ -431,76 +283,99 @@ static void export_labels(Assembler *assembler)
         map_put(&uses, key, map_find(&uses, key) ? 2 : 1);
     }
     array_each (label, &assembly->labels) {
-        if (*map_find(&uses, bytes_hash(bytes_of_string(label->name.chars), 0)) > 1 ||
-            is_made_up(label->name.chars))
-            continue;
-        int record =
-            label->scope ? record_index(assembler, &assembler->draft.records.items[label->scope - 1]) : 0;
-        int64_t offset = program_record(program, (Location){ONLY_SCENE, record, 0})->offset + label->value;
-        symbols_add(&program->symbols, KIND_CODE, offset, ONLY_SCENE, label->name.chars, NULL);
+        Location at = {ONLY_SCENE, record_of_scope(assembler, label->scope), (int32_t)label->value};
+        const char *name = label->name.chars;
+        if (is_made_up(name) || at.record == NOWHERE) continue;
+        const char *owner = program_record_name(program, at);
+        SCOPED char *whole =
+            *map_find(&uses, bytes_hash(bytes_of_string(name), 0)) > 1
+                ? copy_formatted("%s.%s", owner ? owner : program_record(program, at)->label, name)
+                : NULL;
+        symbols_add(&program->symbols, KIND_CODE, location_offset(program, at), ONLY_SCENE,
+                    whole ? whole : name, NULL);
     }
 }
 
-static bool add_scene(Assembler *assembler)
+/* The marks count from their records until the scene is laid out. */
+static void export_marks(Assembler *assembler, SourceMap *map)
 {
     const Draft *draft = &assembler->draft;
-    Assembly *assembly = &assembler->assembly;
-    const char *file = path_name(assembly->path);
-    if (!assembler->scene_name.count)
-        buffer_add(&assembler->scene_name, (Bytes){(const uint8_t *)file, strcspn(file, ".")});
-    array_push(&assembler->scene_name, 0);
-    const char *name = (const char *)assembler->scene_name.items;
-
-    if (draft->taken.count == 0) {
-        if (draft->out != &draft->code)
-            return fail(assembly->error,
-                        "%s: a scene with sections or effects needs a `.record` of P0, P1 or P2",
-                        assembly->path);
-        if (draft->code.count == 0)
-            return fail(assembly->error, "%s: there are no instructions", assembly->path);
-        field_program_add_code(assembler->program, name, buffer_bytes(&draft->code));
-        return true;
+    const SourceMarks *marks = &assembler->assembly.marks;
+    size_t scope = 0;
+    for (size_t i = 0; i < marks->count; i++) {
+        while (scope < draft->records.count && draft->records.items[scope].first_mark <= i)
+            scope++;
+        SourceMark mark = marks->items[i];
+        int record = record_of_scope(assembler, (int)scope);
+        if (mark_has_bytes(&mark) && record == NOWHERE) continue;
+        if (mark_has_bytes(&mark))
+            mark.offset += program_record_at(&assembler->program->base, ONLY_SCENE, record)->offset;
+        array_push(&map->marks, mark);
     }
-    SCOPED Buffer man = build_man(draft), prescript = {0};
-    int scene = background_finish(&draft->background, &prescript, assembly->error)
-                    ? field_program_add_man(assembler->program, name, NOWHERE,
-                                            (SceneFiles){buffer_bytes(&man), buffer_bytes(&prescript)},
-                                            assembly->error)
-                    : NOWHERE;
-    return scene != NOWHERE || fail_in_file(assembly->error, assembly->path);
+    source_map_finish(map);
+}
+
+static bool check_uses(Assembler *assembler, Map *wanted)
+{
+    SCOPED_BY(map_free) Map unwanted = {0};
+    Map *named = wanted ? wanted : &unwanted;
+    array_each (use, &assembler->draft.named) {
+        int record = use->scope == NOWHERE ? NOWHERE : record_of_scope(assembler, use->scope);
+        if (record != NOWHERE || use->scope == NOWHERE) map_put(named, use_key(record, use->pc), true);
+    }
+    return check_moved_records(assembler, named);
 }
 
 static bool run_pass(Assembler *assembler, const Source *parts, size_t count, bool final)
 {
     draft_reset(&assembler->draft);
+    assembler->assembly.scope = 0;
     for (size_t i = 0; i < count; i++) {
-        assembler->assembly.path = parts[i].path;
-        assembler->assembly.text = parts[i].text;
+        assembler->assembly.source = parts[i];
         if (!assembly_pass(&assembler->assembly, final, parse_statement, assembler)) return false;
     }
-    return true;
+    return place_records(assembler);
 }
 
-FieldProgram *field_assemble_parts(const Source *parts, size_t count, Region region, Tbl *table, Error *error)
+FieldProgram *field_assemble_parts(const Source *parts, size_t count, const FieldSettings *settings,
+                                   Error *error)
 {
-    FieldProgram *program = field_program_new(parts->path, region);
-    charset_use_table(&program->charset, table);
-    Assembler assembler = {.assembly.error = error, .program = program};
+    FieldProgram *program = field_program_new(parts->path, settings->region);
+    charset_use_table(&program->charset, settings->table);
+    Assembler assembler = {{.error = error, &program->base.symbols, &assembler.retail}, program};
     names_add_retail(&assembler.retail);
-    bool ok = run_pass(&assembler, parts, count, false) && name_records(&assembler) &&
-              run_pass(&assembler, parts, count, true) && add_scene(&assembler);
-    if (ok) export_labels(&assembler);
+    if (settings->spare_name) symbols_add_copy(&assembler.retail, *settings->spare_name);
+    bool ok = run_pass(&assembler, parts, count, false) && run_pass(&assembler, parts, count, true) &&
+              add_scene(&assembler);
+    if (ok) {
+        program->scenes.items[ONLY_SCENE].from_source = true;
+        export_labels(&assembler);
+        if (parts->map) export_marks(&assembler, parts->map);
+        scene_use_source(program->base.scenes.items[ONLY_SCENE], parts->map);
+        ok = check_uses(&assembler, settings->named);
+    }
 
     draft_reset(&assembler.draft);
     assembly_free(&assembler.assembly);
     symbols_free(&assembler.retail);
-    array_free(&assembler.scene_name);
+    map_free(&assembler.record_names);
     if (ok) return program;
     program_release(&program->base);
     return NULL;
 }
 
-FieldProgram *field_assemble(const char *path, Bytes source, Region region, Error *error)
+FieldProgram *field_assemble_source(Source source, const FieldSettings *settings, Error *error)
 {
-    return field_assemble_parts(&(Source){path, source}, 1, region, NULL, error);
+    SourceMap *map = source_read(source, settings->include_folder, error);
+    if (!map) return NULL;
+    Source whole = source_of_map(map);
+    FieldProgram *program = field_assemble_parts(&whole, 1, settings, error);
+    if (program && source.is_fileless) scene_use_source(program->base.scenes.items[ONLY_SCENE], NULL);
+    source_map_release(map);
+    return program;
+}
+
+FieldProgram *field_assemble(const char *name, Bytes text, Region region, Error *error)
+{
+    return field_assemble_source((Source){name, text, .is_fileless = true}, &(FieldSettings){region}, error);
 }

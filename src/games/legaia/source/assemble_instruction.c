@@ -1,67 +1,64 @@
 /* One line of source to one instruction, by the table's encoding. */
 #include "base/lines.h"
 #include "games/legaia/isa/listing.h"
-#include "games/legaia/source/assemble.h"
+#include "games/legaia/source/assembler.h"
 
 #include <assert.h>
 
 typedef struct {
-    const InstructionSource *source;
+    Assembler *assembler;
     Lexer *lexer;
+    int32_t pc;
     const Shape *shape;
     Buffer bytes;
     size_t offsets[OPERANDS_LIMIT];
     size_t count_offset, count_size;
 } Encoder;
 
-/* Takes a number or a name of `kind`, in [low, high]. */
-static bool parse_bounded(const InstructionSource *source, const char *what, Kind kind, int64_t low,
-                          int64_t high, int64_t *value)
+bool parse_tile(Lexer *lexer, const char *what, int64_t *byte)
 {
-    Lexer *lexer = &source->assembly->lexer;
-    const char *start = lexer->token.start;
-    if (lexer->token.kind != TOKEN_NAME || kind_class(kind) == CLASS_NOTATION)
-        return lexer_number(lexer, what, low, high, value);
-    Word name;
-    if (!lexer_name(lexer, what, &name)) return false;
-
-    const Symbols *own = &source->program->base.symbols;
-    const Symbol *symbol = symbols_named(own, kind, name.chars, source->scene);
-    if (!symbol && source->retail) symbol = symbols_named(source->retail, kind, name.chars, EVERY_SCENE);
-    *value = symbol ? symbol->id : 0;
-    if (!source->assembly->final) return true;
-    if (symbol)
-        return (*value >= low && *value <= high) ||
-               lexer_fail_at(lexer, start, "`%s` is %lld, too large for %s", name.chars, (long long)*value,
-                             what);
-
-    Suggestion suggestion = {.typed = name.chars};
-    symbols_suggest(own, kind, source->scene, &suggestion);
-    if (source->retail) symbols_suggest(source->retail, kind, EVERY_SCENE, &suggestion);
-    lexer->error_at = start;
-    return fail_unknown(lexer->error, kind_word(kind), &suggestion);
-}
-
-bool field_parse_tile(Lexer *lexer, const char *what, int64_t *byte)
-{
-    if (!lexer_number(lexer, what, 0, OFF_STAGE, byte)) return false;
+    Amount tile;
+    if (!amount_take(lexer, what, KIND_NUMBER, PRECEDENCE_ANY, &tile) ||
+        !amount_check(lexer, what, &tile, 0, OFF_STAGE))
+        return false;
+    *byte = tile.value;
+    if (lexer_sees(lexer, ".") && tile.is_compound)
+        return lexer_fail(lexer, "for half a tile after arithmetic, write it as (x + 1).5");
     if (!lexer_accept(lexer, ".") || lexer_accept(lexer, "0")) return true;
     *byte |= 0x80;
     return lexer_accept(lexer, "5") || lexer_fail(lexer, "a tile is whole, or ends in .5");
 }
 
-/* A signed field also takes its bits written unsigned, as in 0xffff. */
-static bool parse_sized(const InstructionSource *source, const char *what, Kind kind, size_t size,
-                        bool is_signed, Buffer *out)
+bool parse_record_number(Assembler *assembler, const char *what, Numbering numbering, NamedUse use,
+                         Amount *amount)
 {
-    int64_t high = mask_of_size(size), value = 0;
-    const Token *token = &source->assembly->lexer.token;
-    bool in_hex = strspn(token->start, "0123456789") < token->length;
-    if (!parse_bounded(source, what, kind, is_signed ? -(high + 1) / 2 : 0,
-                       is_signed && !in_hex ? high / 2 : high, &value))
-        return false;
-    buffer_add_le(out, size, (uint32_t)value);
+    Lexer *lexer = &assembler->assembly.lexer;
+    if (!amount_take(lexer, what, KIND_CONTEXT, PRECEDENCE_ANY, amount)) return false;
+    if (!amount->symbol) return true;
+    if (!assembler->assembly.final) { /* the partitions have yet to be counted */
+        *amount = (Amount){.is_guess = true};
+        return true;
+    }
+    const char *name = amount->symbol->name;
+    NumberedIds ids = numbered_ids(numbering, assembler->counts);
+    if (numbering != NUMBERS_CONTEXTS && !ids_hold(ids, amount->symbol->id))
+        return lexer_fail_at(lexer, amount->start, "`%s` is not %s", name, ids.noun);
+    if (numbering == NUMBERS_CONTEXTS && amount->symbol->id >= ID_EFFECTS)
+        return lexer_fail_at(lexer, amount->start, "`%s` is no object, actor or cutscene", name);
+    amount->value -= ids.zero;
+    if (map_find(&assembler->record_names, bytes_hash(bytes_of_string(name), 0)))
+        array_push(&assembler->draft.named, use);
     return true;
+}
+
+/* A signed field also takes its bits written unsigned, as in 0xffff. */
+static bool add_sized(Lexer *lexer, const char *what, const Amount *amount, size_t size, bool is_signed,
+                      Buffer *out)
+{
+    int64_t high = mask_of_size(size);
+    buffer_add_le(out, size, (uint32_t)amount->value);
+    return amount_check(lexer, what, amount, is_signed ? -(high + 1) / 2 : 0,
+                        is_signed && !amount->is_bits ? high / 2 : high);
 }
 
 /* Passes the comma between two items; false at the closing bracket. */
@@ -70,42 +67,54 @@ static bool more_items(Lexer *lexer, size_t count)
     return count ? lexer_accept(lexer, ",") : !lexer_sees(lexer, "]");
 }
 
-bool field_parse_list(const InstructionSource *source, const char *what, Kind kind, size_t size, Buffer *out)
+bool parse_list(Lexer *lexer, const char *what, Kind kind, size_t size, Buffer *out)
 {
-    Lexer *lexer = &source->assembly->lexer;
     if (!lexer_expect(lexer, "[")) return false;
+    Amount item;
     for (size_t count = 0; more_items(lexer, count); count++)
-        if (!parse_sized(source, what, kind, size, false, out)) return false;
+        if (!amount_take(lexer, what, kind, PRECEDENCE_ANY, &item) ||
+            !add_sized(lexer, what, &item, size, false, out))
+            return false;
     return lexer_expect(lexer, "]");
 }
 
-static void follow_former_pc(const InstructionSource *source, int64_t *target)
+static void follow_former_pc(const Assembly *assembly, int64_t *target)
 {
     Word name;
     FORMAT(name.chars, FORMER_PC_LABEL, (unsigned)*target);
-    const Label *label = assembly_find_label(source->assembly, source->scope, &name);
+    const Label *label = assembly_find_label(assembly, assembly->scope, &name);
     if (label) *target = label->value;
 }
 
 static bool parse_target(Encoder *encoder, const Operand *operand, const char *what, int64_t *offset)
 {
-    const InstructionSource *source = encoder->source;
-    int64_t target = 0;
-    bool is_label = encoder->lexer->token.kind == TOKEN_NAME;
-    bool ok = is_label ? assembly_label(source->assembly, source->scope, source->pc, &target)
-                       : lexer_number(encoder->lexer, what, 0, UINT16_MAX, &target);
-    if (!is_label) follow_former_pc(source, &target);
+    Lexer *lexer = encoder->lexer;
+    Amount amount;
+    if (!amount_take(lexer, what, KIND_CODE, PRECEDENCE_ANY, &amount)) return false;
+    if (!amount.has_label && !amount_check(lexer, what, &amount, 0, UINT16_MAX)) return false;
+    int64_t target = amount.is_guess ? encoder->pc & ~1 : (int32_t)amount.value;
+    if (!amount.has_label && !amount.is_guess) follow_former_pc(lexer->assembly, &target);
     bool high_form = encoder->shape->operands[0].fixed >= 0xD0;
-    *offset = target - source->pc - (int64_t)encoder->bytes.count - operand->origin - high_form;
-    if (!operand->in_words) return ok;
+    *offset = target - encoder->pc - (int64_t)encoder->bytes.count - operand->origin - high_form;
+    if (!operand->in_words) return true;
     *offset /= 2;
-    return ok && (target % 2 == 0 || lexer_fail(encoder->lexer, "an effect can jump only to an even offset"));
+    return target % 2 == 0 || lexer_fail_at(lexer, amount.start, "an effect can jump only to an even offset");
+}
+
+static bool parse_number(Encoder *encoder, const Operand *operand, const char *what)
+{
+    Assembler *assembler = encoder->assembler;
+    NamedUse use = {assembler->assembly.scope, encoder->pc + (int32_t)encoder->bytes.count};
+    Amount amount;
+    return (operand->numbering ? parse_record_number(assembler, what, operand->numbering, use, &amount)
+                               : amount_take(encoder->lexer, what, operand->kind, PRECEDENCE_ANY, &amount)) &&
+           add_sized(encoder->lexer, what, &amount, operand->size, operand->type == TYPE_SIGNED,
+                     &encoder->bytes);
 }
 
 static bool parse_item(Encoder *encoder, const Operand *operand)
 {
-    const InstructionSource *source = encoder->source;
-    const Charset *charset = &source->program->charset;
+    const Charset *charset = &encoder->assembler->program->charset;
     char what[24];
     FORMAT(what, "`%s`", operand->name);
     int64_t value = 0;
@@ -116,22 +125,20 @@ static bool parse_item(Encoder *encoder, const Operand *operand)
         return charset_parse(charset, encoder->lexer,
                              operand_framing(operand, charset->region == REGION_JAPAN), &encoder->bytes);
     case TYPE_LOW_NIBBLE:
-        if (!parse_bounded(source, what, operand->kind, 0, 15, &value)) return false;
+        if (!lexer_amount(encoder->lexer, what, operand->kind, 0, 15, &value)) return false;
         value |= operand->fixed & 0xF0;
         break;
     case TYPE_FLAG:
-        if (!parse_bounded(source, what, KIND_FLAG, 0, STORY_FLAG_COUNT - 1, &value)) return false;
+        if (!lexer_amount(encoder->lexer, what, KIND_FLAG, 0, STORY_FLAG_COUNT - 1, &value)) return false;
         value = (value & 0xFF) << 8 | operand->fixed | value >> 8;
         break;
     case TYPE_TILE:
-        if (!field_parse_tile(encoder->lexer, what, &value)) return false;
+        if (!parse_tile(encoder->lexer, what, &value)) return false;
         break;
     case TYPE_TARGET:
         if (!parse_target(encoder, operand, what, &value)) return false;
         break;
-    default:
-        return parse_sized(source, what, operand->kind, operand->size, operand->type == TYPE_SIGNED,
-                           &encoder->bytes);
+    default: return parse_number(encoder, operand, what);
     }
     buffer_add_le(&encoder->bytes, operand->size, (uint32_t)value);
     return true;
@@ -177,7 +184,7 @@ static bool parse_padding(Encoder *encoder)
     const char *start = encoder->lexer->token.start;
     SCOPED Buffer padding = {0};
     bool ok = lexer_expect(encoder->lexer, "pad") && lexer_expect(encoder->lexer, "=") &&
-              field_parse_list(encoder->source, "a byte", KIND_HEX, 1, &padding);
+              parse_list(encoder->lexer, "a byte", KIND_HEX, 1, &padding);
     size_t used = 0;
     for (size_t i = 0; ok && i < encoder->shape->operand_count; i++) {
         const Operand *operand = &encoder->shape->operands[i];
@@ -236,7 +243,7 @@ static bool parse_operands(Encoder *encoder, int64_t prefix)
 /* Operands can select a form too, so the bytes must read back as the one that was written. */
 static bool encode(Encoder *encoder, int64_t prefix, const char *start)
 {
-    const FieldProgram *program = encoder->source->program;
+    const FieldProgram *program = encoder->assembler->program;
     if (!parse_operands(encoder, prefix)) return false;
     const char *mnemonic = encoder->shape->form->mnemonic;
     const Codec *codec = encoder->shape->codec;
@@ -268,8 +275,8 @@ static const Shape *shape_by_mnemonic(const Codec *codec, bool japanese, const c
 
 static bool find_shape(Encoder *encoder, const char *word, const char *start)
 {
-    const Codec *codec = encoder->source->program->codecs[encoder->source->set];
-    bool japanese = field_is_japanese(&encoder->source->program->base);
+    const Codec *codec = encoder->assembler->program->codecs[draft_set(&encoder->assembler->draft)];
+    bool japanese = field_is_japanese(&encoder->assembler->program->base);
     if ((encoder->shape = shape_by_mnemonic(codec, japanese, word))) return true;
 
     Suggestion suggestion = {.typed = word};
@@ -304,15 +311,23 @@ static bool take_hex_line(Lexer *lexer, Buffer *out)
     return true;
 }
 
-bool field_assemble_instruction(const InstructionSource *source, Buffer *out)
+static bool parse_prefix(Encoder *encoder, int64_t *prefix)
 {
-    Encoder encoder = {.source = source, .lexer = &source->assembly->lexer};
-    Lexer *lexer = encoder.lexer;
+    NamedUse use = {encoder->assembler->assembly.scope, encoder->pc + 1};
+    Amount context;
+    if (!parse_record_number(encoder->assembler, "a context", NUMBERS_CONTEXTS, use, &context)) return false;
+    *prefix = context.value;
+    return amount_check(encoder->lexer, "a context", &context, 0, UINT8_MAX);
+}
+
+bool parse_instruction(Assembler *assembler, Lexer *lexer)
+{
+    Encoder encoder = {assembler, lexer, draft_pc(&assembler->draft)};
+    Buffer *out = assembler->draft.out;
     if (take_hex_line(lexer, out)) return true;
 
     int64_t prefix = -1;
-    if (lexer_accept(lexer, "@") && !parse_bounded(source, "a context", KIND_CONTEXT, 0, UINT8_MAX, &prefix))
-        return false;
+    if (lexer_accept(lexer, "@") && !parse_prefix(&encoder, &prefix)) return false;
     const char *start = lexer->token.start;
     Word word = lexer_dotted(lexer);
     if (!word.chars[0]) return lexer_fail_expected(lexer, "an instruction");

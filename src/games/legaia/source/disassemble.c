@@ -1,7 +1,9 @@
 /* A scene as source text. Whatever the file holds, assembling the text gives the same bytes. */
 #include "games/legaia/analysis/analysis.h"
 #include "games/legaia/formats/idle_rows.h"
+#include "games/legaia/source/disassemble_map.h"
 #include "games/legaia/source/landmarks.h"
+#include "program/record_names.h"
 
 enum { BYTES_PER_LINE = 12, COMMENT_COLUMN = 52 };
 
@@ -13,6 +15,8 @@ typedef struct {
     const Code *code;     /* the present record */
     uint8_t *marks;       /* for each byte of the present record, and its end */
     Landmarks *landmarks; /* may be null */
+    StringList names;     /* of the records */
+    Labeller labeller;
 } Writer;
 
 static bool add_label(const void *data, int32_t pc, Text *text)
@@ -26,6 +30,25 @@ static bool add_label(const void *data, int32_t pc, Text *text)
     text_add(text, "at_");
     text_add_hex(text, (uint64_t)pc, 2);
     return true;
+}
+
+/* NULL for a record that nothing can refer to, or whose id the engine has for its own. */
+static const char *record_name(const Writer *writer, int index)
+{
+    int id = program_record_at(writer->program, writer->scene, index)->context;
+    if (id == ID_SYSTEM) return NULL;
+    if (id == ID_PLAYER || id == ID_EFFECTS || id >= ID_IDLE)
+        return program_record_name(writer->program, (Location){writer->scene, index, 0});
+    return writer->names.items[index];
+}
+
+static bool add_context(const void *data, int id, Text *text)
+{
+    const Writer *writer = data;
+    int record = scene_record_of_context(program_scene(writer->program, writer->scene), id);
+    const char *name = record == NOWHERE ? NULL : record_name(writer, record);
+    if (name) text_add(text, name);
+    return name;
 }
 
 static void write_label(Writer *writer, int32_t pc)
@@ -79,14 +102,13 @@ static void write_code(Writer *writer, const Code *code, int32_t entry)
     writer->marks = flow_mark(code, &rows);
 
     Text *text = writer->text;
-    const Labeller labeller = {add_label, writer};
     array_each (row, &rows) {
         write_label(writer, row->pc);
         note_landmark(writer, code->record, row->pc);
         size_t line_start = text->count;
         text_add(text, "    ");
         if (row->mnemonic)
-            field_format(code, row, &labeller, text);
+            field_format(code, row, &writer->labeller, text);
         else
             code_add_row(code, row, text);
         text_add_spaces(text, MAX(1, COMMENT_COLUMN - (int)(text->count - line_start)));
@@ -140,8 +162,8 @@ static void write_idle_header(const Writer *writer, Bytes bytes)
     idle_row_take(&bytes, &row);
     for (size_t at = 0; at < row.actors.size; at += 2) {
         text_add(writer->text, at ? ", " : " actors=[");
-        symbols_add_name(&writer->program->symbols, writer->text, KIND_CONTEXT, row.actors.data[at],
-                         writer->scene);
+        field_add_record_number(&(Code){writer->program, writer->scene}, &writer->labeller, NUMBERS_CONTEXTS,
+                                KIND_CONTEXT, row.actors.data[at], writer->text);
     }
     for (size_t at = 1; at < row.actors.size; at += 2)
         text_printf(writer->text, "%s%d", at > 1 ? ", " : "] modes=[", row.actors.data[at]);
@@ -172,7 +194,7 @@ static void write_record(Writer *writer, int flat, const Record *twin)
     const Man *man = &field_scene(writer->program, writer->scene)->man;
     Location start = {writer->scene, flat, 0};
     const Record *record = program_record(writer->program, start);
-    const char *name = record->context == ID_SYSTEM ? NULL : program_record_name(writer->program, start);
+    const char *name = record_name(writer, flat);
     const char *comment = record_comment(writer->program, start);
     if (comment) text_printf(writer->text, "\n; %s", comment);
     text_add_char(writer->text, '\n');
@@ -227,6 +249,7 @@ static void write_man(Writer *writer, const Scene *scene, const Man *man)
     }
     array_each (record, &scene->records)
         if (record->isa->in_background) write_record(writer, (int)(record - scene->records.items), NULL);
+    field_disassemble_map(writer->program, writer->scene, &writer->labeller, text);
 
     static const char *const contents[] = {"encounters",       "the end of the idle motion",
                                            "the place's name", "camera zones",
@@ -282,11 +305,17 @@ void field_disassemble_with_landmarks(const Program *program, int scene, const L
 {
     const Scene *source = program_scene(program, scene);
     const Charset *charset = &field_program(program)->charset;
-    Writer writer = {
-        .program = program, .scene = scene, .options = options, .text = text, .landmarks = landmarks};
+    Writer writer = {program,
+                     scene,
+                     options,
+                     text,
+                     .landmarks = landmarks,
+                     scene_record_names(program, scene),
+                     {add_label, &writer, add_context}};
     if (!source->loose) {
         text_add(text, ".scene ");
         charset_quote(charset, bytes_of_string(source->name), FRAMING_NAME, text);
+        if (field_has_sibling(program, scene)) text_printf(text, " entry=%d", source->entry);
         text_add_char(text, '\n');
     }
     if (charset->region != REGION_US) text_printf(text, ".region %s\n", region_words[charset->region]);
@@ -299,6 +328,7 @@ void field_disassemble_with_landmarks(const Program *program, int scene, const L
     } else {
         write_man(&writer, source, &field_scene(program, scene)->man);
     }
+    strings_free(&writer.names);
 }
 
 void field_disassemble(const Program *program, int scene, const ListingOptions *options, Text *text)

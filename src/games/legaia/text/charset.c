@@ -3,9 +3,15 @@
 const char *const region_words[REGION_COUNT] = {"us", "pal", "japan"};
 
 const Escape charset_escapes[] = {
-    {"name", 0xC1, 0xF1}, {"item", 0xC2, 0xF2}, {"spell", 0xC3, 0},
-    {"item2", 0xC4, 0},   {"art", 0xC5, 0},     {"string", 0xC7, 0},
-    {"icon", 0xCE, 0},    {"colour", 0xCF, 0},  {0},
+    {"name", 0xC1, 0xF1, "character"},
+    {"item", 0xC2, 0xF2, "item"},
+    {"spell", 0xC3, 0},
+    {"item2", 0xC4, 0, "item"},
+    {"art", 0xC5, 0},
+    {"string", 0xC7, 0},
+    {"icon", 0xCE, 0},
+    {"colour", 0xCF, 0},
+    {0},
 };
 
 static Converter converter_open(const char *encoding)

@@ -4,8 +4,9 @@
 #include "base/suggest.h"
 #include "base/utf8.h"
 #include "games/legaia/text/charset_rules.h"
+#include "source/amount.h"
 
-static bool parse_escape_name(const Charset *charset, Framing framing, Lexer *lexer, Buffer *out)
+static bool parse_escape_name(const Charset *charset, Framing framing, Lexer *lexer, Kind *kind, Buffer *out)
 {
     const char *start = lexer->token.start;
     Word name;
@@ -16,6 +17,7 @@ static bool parse_escape_name(const Charset *charset, Framing framing, Lexer *le
         suggestion_offer(&suggestion, escape->name);
         if (strcasecmp(name.chars, escape->name) != 0) continue;
         array_push(out, escape_byte(charset, framing, escape));
+        if (escape->kind) *kind = lexer_kind(lexer, escape->kind);
         return true;
     }
     lexer->error_at = start;
@@ -27,13 +29,14 @@ static bool parse_braces(const Charset *charset, Framing framing, Lexer *lexer, 
                          int64_t *terminator)
 {
     if (lexer_accept(lexer, "end")) {
-        if (!lexer_number(lexer, "a terminator", 0, LAST_TERMINATOR, terminator)) return false;
+        if (!lexer_amount(lexer, "a terminator", KIND_NUMBER, 0, LAST_TERMINATOR, terminator)) return false;
     } else {
         bool named = lexer->token.kind == TOKEN_NAME;
-        if (named && !parse_escape_name(charset, framing, lexer, out)) return false;
+        Kind kind = KIND_NUMBER;
+        if (named && !parse_escape_name(charset, framing, lexer, &kind, out)) return false;
         do {
             int64_t byte = 0;
-            if (!lexer_number(lexer, "a byte", 0, UINT8_MAX, &byte)) return false;
+            if (!lexer_amount(lexer, "a byte", kind, 0, UINT8_MAX, &byte)) return false;
             array_push(out, (uint8_t)byte);
         } while (!named && lexer->token.kind == TOKEN_NUMBER);
     }

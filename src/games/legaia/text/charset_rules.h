@@ -9,6 +9,7 @@ enum { LINE_BREAK = '|', COUNTED_LIMIT = 0x1F, LAST_TERMINATOR = 0x1E };
 typedef struct {
     const char *name;
     uint8_t western, japanese;
+    const char *kind; /* of the argument, if that can have a name */
 } Escape;
 
 extern const Escape charset_escapes[];
