@@ -113,6 +113,7 @@ foreach name : [
   'tui/editor',
   'tui/questions',
   'tui/screen',
+  'tui/source',
 ]
   test(name, executable(name.underscorify() + '_test', name + '_test.c', dependencies: support_dependency),
     env: test_environment, depends: scenedbg, timeout: 900)

@@ -1,8 +1,7 @@
 #include "program/isa.h"
 
-#include "program/source_map.h"
-
 #include "base/match.h"
+#include "program/source_map.h"
 
 Code program_code(const Program *program, int scene, int record)
 {
@@ -60,6 +59,14 @@ void code_add_row(const Code *code, const Instruction *row, Text *text)
     }
     text_add(text, ".byte 0x");
     text_add_bytes(text, code_bytes(code, row->pc, row->size), ", 0x");
+}
+
+void code_add_row_as_written(const Code *code, const Instruction *row, Text *text)
+{
+    int64_t offset = location_offset(code->program, (Location){code->scene, code->record, row->pc});
+    if (!source_add_statement(program_scene(code->program, code->scene), offset,
+                              code_bytes(code, row->pc, row->size), text))
+        code_add_row(code, row, text);
 }
 
 static void add_forms(const Program *program, const char *word, FormList *forms, Suggestion *suggestion)

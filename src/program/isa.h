@@ -156,6 +156,9 @@ const char *code_label(const Code *code, int32_t pc);
 /* Appends an instruction or a row of data. A target with no name is a number. */
 void code_add_row(const Code *code, const Instruction *row, Text *text);
 
+/* The same, but in the words of the scene's source while those still make the row's bytes. */
+void code_add_row_as_written(const Code *code, const Instruction *row, Text *text);
+
 typedef ARRAY(FormInfo) FormList;
 
 /* The forms of all of a game's instruction sets. The caller frees the list. */

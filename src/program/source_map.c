@@ -70,11 +70,12 @@ void source_map_finish(SourceMap *map)
             at = strchr(at, '\n') + 1;
             if (!is_comment) block = at;
         }
-        mark->start = (uint32_t)(at - text);
+        mark->start += (uint32_t)(at - text);
+        mark->end += (uint32_t)(at - text);
         Text comment = {0};
         for (; mark->kind == MARK_RECORD && block < at; block = strchr(block, '\n') + 1)
             add_comment(skip_spaces(block), &comment);
-        if (mark->kind <= MARK_DATA && at[mark->length] == ';') add_comment(at + mark->length, &comment);
+        if (mark->kind <= MARK_DATA && text[mark->end] == ';') add_comment(text + mark->end, &comment);
         if (comment.count) array_push(&map->comments, comment.items);
         mark->comment = comment.items;
     }
@@ -139,6 +140,21 @@ const char *source_comment(const Scene *scene, MarkKind kind, int64_t offset)
 {
     const SourceMark *mark = source_map_find(scene->source, kind, offset);
     return mark ? mark->comment : NULL;
+}
+
+bool source_add_statement(const Scene *scene, int64_t offset, Bytes bytes, Text *text)
+{
+    const SourceMark *mark = source_map_find(scene->source, MARK_CODE, offset);
+    if (!mark || mark->kind != MARK_CODE || mark->is_edited ||
+        !bytes_equal(bytes, bytes_slice(buffer_bytes(&scene->bytes), mark->offset, mark->size)))
+        return false;
+    const char *start = scene->source->text.items + mark->start, *end = start + (mark->end - mark->start);
+    if (start + strspn(start, "0123456789abcdefABCDEF \t") >= end) return false;
+    while (strchr(" \t", end[-1]))
+        end--;
+    for (const char *at = start; at < end; at++)
+        text_add_char(text, *at == '\t' ? ' ' : *at);
+    return true;
 }
 
 static const SourceMark *mark_around(const SourceMap *map, int64_t offset)

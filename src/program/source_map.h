@@ -30,8 +30,7 @@ typedef struct {
     MarkKind kind;
     int line, column;
     uint32_t offset, size; /* in the scene's bytes */
-    uint32_t start;        /* of the line, in the text */
-    uint32_t length;       /* of the line, up to its comment */
+    uint32_t start, end;   /* of the statement in the text; until the map is finished, in its line */
     const char *comment;   /* the author's, or NULL; for a record, the one above its line */
     bool is_edited;        /* the line no longer says what the bytes are */
 } SourceMark;
@@ -91,6 +90,10 @@ const SourceMark *source_map_find(const SourceMap *map, MarkKind kind, int64_t o
 
 /* The comment of such a mark, or NULL. */
 const char *source_comment(const Scene *scene, MarkKind kind, int64_t offset);
+
+/* Appends the statement that made these bytes, as its author wrote it. False if none did, or if it only
+ * spells them in hex. */
+bool source_add_statement(const Scene *scene, int64_t offset, Bytes bytes, Text *text);
 
 /* The line that made the byte at a location, or else that of its record or of its scene. With `of_record`, it
  * is not the first. False unless the scene comes from source. */

@@ -25,7 +25,9 @@ static bool unknown_name(const Reckoning *reckoning, const Word *name)
     const Assembly *assembly = lexer->assembly;
     Kind kind = reckoning->kind;
     bool only_constants = kind_class(kind) == CLASS_NOTATION;
-    if (only_constants && !assembly->constants.count) return lexer_fail_expected(lexer, reckoning->what);
+    if (only_constants && !assembly->constants.count)
+        return lexer_fail(lexer, "expected %s, not `%s`, which no `.const` has defined", reckoning->what,
+                          name->chars);
 
     Suggestion suggestion = {.typed = name->chars};
     array_each (constant, &assembly->constants)

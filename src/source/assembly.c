@@ -87,7 +87,9 @@ bool assembly_take_labels(Assembly *assembly, int64_t value)
         map_put(&assembly->label_index, name_key(&label.name, label.scope), assembly->labels.count);
         array_push(&assembly->labels, label);
     }
-    return true;
+    Lexer ahead = *lexer;
+    return !(lexer_accept_directive(&ahead, ".const") || lexer_accept_directive(&ahead, ".include")) ||
+           lexer_fail(lexer, "this directive takes no label; put that in a line of its own");
 }
 
 /* A file of constants can be included twice, as long as it says the same. */
@@ -98,7 +100,7 @@ static bool take_constant(Assembly *assembly)
     Word name;
     Amount amount;
     if (!lexer_name(lexer, "a name", &name)) return false;
-    lexer_accept(lexer, "=");
+    if (!lexer_accept(lexer, "=")) lexer_accept(lexer, ",");
     if (!amount_take(lexer, "a number", KIND_NUMBER, PRECEDENCE_ANY, &amount)) return false;
 
     lexer->error_at = start;
@@ -156,10 +158,11 @@ void assembly_mark(Assembly *assembly, MarkKind kind, const char *start, size_t 
 {
     bool is_empty = !size && kind <= MARK_DATA;
     if (!assembly->final || !assembly->source.map || is_empty || assembly->marks.count >= MARKS_LIMIT) return;
+    const Lexer *lexer = &assembly->lexer;
     array_push(&assembly->marks,
-               (SourceMark){kind, assembly->line_number, lexer_column(&assembly->lexer, start),
-                            (uint32_t)offset, (uint32_t)size,
-                            .length = (uint32_t)(assembly->lexer.token.start - assembly->lexer.line)});
+               (SourceMark){kind, assembly->line_number, lexer_column(lexer, start), (uint32_t)offset,
+                            (uint32_t)size, (uint32_t)(start - lexer->line),
+                            (uint32_t)(lexer->token.start - lexer->line)});
 }
 
 void assembly_free(Assembly *assembly)

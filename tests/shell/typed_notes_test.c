@@ -20,7 +20,8 @@ static Ran edit_with(const char *script, const char *arguments)
 TEST(comments_and_labels_come_back_in_the_patched_game)
 {
     Ran ran =
-        edit_with("s/^.record P1.1./; Rows us over.\\n& ferry/; s/at_3e/has_pass/; s/+0x34.*/& ; once/;"
+        edit_with("s/^.record P1.1. ferry/; Rows us over.\\n.record P1[1] rower/; s/at_3e/has_pass/; "
+                  "s/+0x34.*/& ; once/;"
                   "s/^ *gold.add.*/; Too much\\n; before.\\nreward: gold.add 9 ; really\\n text \"a;b\"/;"
                   "s/+0x0f/& wakes/",
                   HARBOR " -e 'edit P1[1]' -e 'patch -o new.ppf'");
@@ -29,9 +30,9 @@ TEST(comments_and_labels_come_back_in_the_patched_game)
     run("open disc.cue harbor --notes my.notes --patch new.ppf");
     assert_contains(run_text("list reward 1"), "gold.add 9  ; Too much before. really\n");
     assert_contains(run_text("list has_pass 1"), "already");
-    assert_contains(run_text("list ferry 1"), "nop.25  ; wakes\n");
+    assert_contains(run_text("list rower 1"), "nop.25  ; wakes\n");
     assert_contains(run_text("list P1[1]+0x34 1"), "; once\n");
-    assert_contains(run_text("disasm"), "; Rows us over.\n.record P1[1] ferry");
+    assert_contains(run_text("disasm"), "; Rows us over.\n.record P1[1] rower");
 }
 
 TEST(a_comment_can_be_changed_or_deleted_there)

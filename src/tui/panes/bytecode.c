@@ -1,4 +1,6 @@
 /* The selected context's record, with its jumps drawn and what the instruction that is due will do. */
+#include "base/file.h"
+#include "program/source_map.h"
 #include "tui/panes/panes.h"
 
 enum { LANES = 3, LONGEST_ARROW = 48, ARROW_HEAD = 16 };
@@ -110,6 +112,9 @@ static void prepare(Pane *pane, const View *view)
                 name            ? name
                 : record->title ? record->title
                                 : record->role);
+    SourcePlace place;
+    if (source_place_of(view->machine->program, shown, false, &place))
+        text_printf(&pane->subtitle, ", %s:%d", path_name(place.path), place.line);
     if (record->problem) text_printf(&pane->subtitle, " is damaged: %s", record->problem);
     const char *comment = record_comment(view->machine->program, shown);
     if (comment) text_printf(&pane->subtitle, " ; %s", comment);
@@ -160,7 +165,7 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
     const char *label = code_label(&listing->code, row->pc);
     if (label) line_printf(line, STYLE_NAME, "%s: ", label);
     SCOPED Text text = {0};
-    code_add_row(&listing->code, row, &text);
+    code_add_row_as_written(&listing->code, row, &text);
     line_add_code(line, text_string(&text),
                   row->invalid     ? STYLE_ALERT
                   : !row->mnemonic ? STYLE_QUIET

@@ -305,6 +305,22 @@ TEST(source_opens_in_place_of_its_scene_with_its_names_and_comments)
                     "town.s:2:8: source takes the place of the scene of its name: unknown scene `brook`");
 }
 
+TEST(reload_takes_up_an_included_file_and_keeps_the_edits_of_other_scenes)
+{
+    open_fixture_scene("");
+    run("disasm harbor -o harbor.s");
+    change_file("harbor.s", "s/gold.add 250.*/pays: gold.add FARE/;1i.include \"fare.inc\"");
+    write_text("fare.inc", ".const FARE 9\n");
+    run("open \"%s\" harbor.s", DISC);
+    run("break ferry.pays");
+    run("edit quarry:P0[0]+0x0e flag.set 5");
+    write_text("fare.inc", ".const FARE 77\n");
+    run("reload");
+    assert_contains(run_text("list ferry.pays 1"), "gold.add 77");
+    assert_contains(run_text("info breakpoints"), "P1[1]+0x36");
+    assert_contains(run_text("patch -o mod.ppf"), "Changed: harbor, quarry.");
+}
+
 TEST(an_edit_adds_no_names_of_its_own)
 {
     open_fixture_scene("harbor");
