@@ -153,7 +153,7 @@ bool source_add_statement(const Scene *scene, int64_t offset, Bytes bytes, Text 
     while (strchr(" \t", end[-1]))
         end--;
     for (const char *at = start; at < end; at++)
-        text_add_char(text, *at == '\t' ? ' ' : *at);
+        text_add_chars(text, *at == '\t' ? " " : at, 1);
     return true;
 }
 
