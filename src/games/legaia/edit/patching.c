@@ -229,15 +229,16 @@ static bool add_sheet(const FieldProgram *game, const CueSheet *old, size_t grow
     for (size_t i = 0; i < game->track_files.count; i++)
         if (!add_track(game->track_files.items[i], old->tracks_in_image + 1 + (int)i, patching, error))
             return false;
-    SCOPED_BY(strings_free) StringList names = {0};
-    array_each (file, &patching->files)
-        array_push(&names, copy_string(path_name(file->path)));
 
     SCOPED Text sheet = {0};
     if (old->track_count > 1) {
+        SCOPED_BY(strings_free) StringList names = {0};
+        array_each (file, &patching->files)
+            array_push(&names, copy_string(path_name(file->path)));
         cue_add_copy(buffer_bytes(&game->cue_sheet), &names, growth, &sheet);
     } else {
-        text_printf(&sheet, "FILE \"%s\" BINARY\r\n  TRACK 01 MODE%d/%zu\r\n    INDEX 01 ", *names.items,
+        SCOPED char *path = path_ending(patching, ".bin");
+        text_printf(&sheet, "FILE \"%s\" BINARY\r\n  TRACK 01 MODE%d/%zu\r\n    INDEX 01 ", path_name(path),
                     image->skip % 16 ? 2 : 1, image->stride);
         cue_add_time(&sheet, image->start / image->stride);
         text_add(&sheet, "\r\n");
