@@ -245,9 +245,9 @@ static void put_script(Buffer *rom)
     Assembled assembled;
     Error error;
     acc24_add_names(&names->symbols);
-    ck_assert_msg(
-        acc24_assemble(&names->symbols, "made", bytes_of_string(script), ROM_BATTLE, &assembled, &error),
-        "%s", error.message);
+    ck_assert_msg(acc24_assemble(&names->symbols, (Source){"made", bytes_of_string(script)}, ROM_BATTLE,
+                                 &assembled, &error),
+                  "%s", error.message);
     array_each (segment, &assembled.segments)
         memcpy(rom->items + acc24_rom_offset((uint16_t)segment->address), segment->bytes.items,
                segment->bytes.count);
