@@ -95,6 +95,7 @@ static bool cancel(void *calls, const char *task, uint64_t done, uint64_t total)
 TEST(a_long_run_is_thinned_searched_and_interrupted)
 {
     run("open --bare --hex '51 42 4c cb 00 01 00 35 d0 07 01 26 f6 ff'");
+    session_debugger(the_session())->history.density = 4; /* as when memory is short */
     run("step 12000000");
     ck_assert_int_lt(session_debugger(the_session())->history.checkpoints.count, 20);
     ck_assert_int_eq(json_get_number(why("flag[0x142]"), "step"), 1);
@@ -105,7 +106,7 @@ TEST(a_long_run_is_thinned_searched_and_interrupted)
     run("seek end");
     int calls = 0;
     the_session()->progress = (Progress){cancel, &calls};
-    run("watch flag[0x142]");
+    run("rwatch flag[0x142]"); /* no summary has the reads */
     ck_assert_int_gt(json_get_number(run_to("interrupt", "reverse-continue"), "step"), 1);
 }
 
