@@ -53,6 +53,7 @@ foreach name : [
   'formats/text',
   'fuzz/confine',
   'games/ffl3/analysis',
+  'games/ffl3/banks',
   'games/ffl3/battle',
   'games/ffl3/call',
   'games/ffl3/edit',

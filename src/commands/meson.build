@@ -12,6 +12,7 @@ core_sources += files(
   'asking/rows.c',
   'asking/scenes.c',
   'asking/xref.c',
+  'changing/change.c',
   'changing/edit.c',
   'changing/note.c',
   'changing/patch.c',

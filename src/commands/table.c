@@ -3,8 +3,8 @@
 extern const Command file_commands[], run_commands[], call_commands[], simulate_commands[], point_commands[],
     data_commands[], info_commands[], coverage_commands[], history_commands[], why_commands[],
     diff_commands[], save_commands[], engine_commands[], live_commands[], scene_commands[], xref_commands[],
-    reach_commands[], check_commands[], graph_commands[], edit_commands[], patch_commands[], note_commands[],
-    help_commands[], screen_commands[];
+    reach_commands[], check_commands[], graph_commands[], edit_commands[], change_commands[],
+    patch_commands[], note_commands[], help_commands[], screen_commands[];
 
 const CommandGroup command_groups[] = {
     {"Files and machines", file_commands},
@@ -27,6 +27,7 @@ const CommandGroup command_groups[] = {
     {"The whole game", check_commands},
     {"The whole game", graph_commands},
     {"Editing and patching", edit_commands},
+    {"Editing and patching", change_commands},
     {"Editing and patching", patch_commands},
     {"Notes", note_commands},
     {"The screen and help", help_commands},

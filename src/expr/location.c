@@ -14,7 +14,7 @@ static bool locate_address(const Machine *machine, int64_t address, Location *lo
 
 static bool refuse_native(const char *name, Error *error)
 {
-    return fail(error, "%s is machine code or data, not a script; `list` and `break` take it", name);
+    return fail(error, "%s is machine code or data, not a script; `list` shows it", name);
 }
 
 static bool is_label_of(const Symbol *symbol, const Scene *scene, const char *name)

@@ -19,6 +19,12 @@ static inline void table_row_free(TableRow *row)
     array_free(row);
 }
 
+typedef struct {
+    int id;
+    const char *key;
+    VerbWord value;
+} CellChange;
+
 /* A list of them ends with a null name. */
 typedef struct DataTable {
     const char *name, *command, *summary; /* such as "items", and the "info items" that lists it */
@@ -29,4 +35,8 @@ typedef struct DataTable {
 
     /* Appends the cells of a row; none if there is no such row. */
     void (*fill)(const Machine *machine, const struct DataTable *table, int id, TableRow *row);
+
+    /* Optional. Appends the line of source that, in place of what is at `at`, gives a cell another value. */
+    bool (*change)(const Program *program, const struct DataTable *table, CellChange change, Location *at,
+                   Text *source, Error *error);
 } DataTable;

@@ -12,7 +12,7 @@ static const struct {
     {"FILE", ARG_FILE},     {"OUT", ARG_FILE},         {"SOURCE", ARG_FILE},      {"FOLDER", ARG_FILE},
     {"NAME", ARG_WORD},     {"WORD", ARG_WORD},        {"GLOB", ARG_WORD},     {"REASON", ARG_WORD},
     {"ADDRESS", ARG_WORD},  {"SUBJECT", ARG_WORD},     {"WHERE", ARG_WORD},    {"WHICH", ARG_WORD},
-    {"WHO", ARG_WORD},      {"WHOM", ARG_WORD},
+    {"WHO", ARG_WORD},      {"WHOM", ARG_WORD},        {"TABLE", ARG_WORD},    {"COLUMN", ARG_WORD},
     {"ID",            ARG_NUMBER, .kind = KIND_CONTEXT},
     {"X|ID",          ARG_NUMBER, .kind = KIND_CONTEXT},
     {"ADDR",          ARG_NUMBER, .kind = KIND_VARIABLE},

@@ -39,5 +39,6 @@ const char *site_name(const Machine *machine, const Site *site)
     const Symbol *symbol =
         symbols_find(&machine->program->symbols, KIND_CONTEXT, site->context, site->at.scene);
     const Record *record = program_record(machine->program, site->at);
-    return symbol ? symbol->name : record ? record->label : "game";
+    bool is_named = record && !machine->program->type->shares_space; /* a bank is nobody */
+    return symbol ? symbol->name : is_named ? record->label : "game";
 }

@@ -95,7 +95,7 @@ bool scene_locate(const Scene *scene, int64_t offset, Location *location)
 
 Location program_locate(const Program *program, Location location)
 {
-    if (program->type->shares_space)
+    if (program->type->shares_space && !location_is_aside(program, location))
         scene_locate(program_scene(program, location.scene), location.pc, &location);
     return location;
 }

@@ -28,6 +28,7 @@ Relocation relocation_begin(const Program *program, int scene, const CodeRanges 
     const Scene *old = program_scene(program, scene);
     Relocation relocation = {.scene = scene};
     buffer_add(&relocation.bytes, buffer_bytes(&old->bytes));
+    if (old->is_aside) return relocation; /* its bytes are only ever written over */
     for (int i = 0; i < (int)old->records.count; i++) {
         MovedRecord moved = {old->records.items[i], i,
                              list_rows(program, scene, i, program->type->shares_space ? ranges : NULL)};
@@ -140,7 +141,8 @@ void relocation_free(Relocation *relocation)
 
 Location relocate(const Relocation *relocation, Location location)
 {
-    if (location.scene != relocation->scene || location.record == NOWHERE) return location;
+    if (location.scene != relocation->scene || location.record == NOWHERE || !relocation->records.count)
+        return location;
     array_each (entry, &relocation->entries)
         if (entry->pc == location.pc) return *entry;
     const MovedRecord *old = &relocation->records.items[location.record];

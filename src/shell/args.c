@@ -44,8 +44,9 @@ static bool evaluate_in(const Scope *scope, Kind kind, const char *text, int64_t
     Location location = {0};
     bool found = location_parse(scope, NO_LOCATION, text, &location, error);
     *value = location.pc;
-    return found && (!location_is_aside(scope->machine->program, location) ||
-                     fail(error, "%s is not in the scripts' memory; `read` and `list` take it", text));
+    return found &&
+           (!location_is_aside(scope->machine->program, location) ||
+            fail(error, "%s is not in the scripts' memory; `read`, `list` and `edit` take it", text));
 }
 
 bool evaluate_number(const Debugger *debugger, Kind kind, const char *text, int64_t *value, Error *error)

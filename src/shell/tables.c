@@ -19,8 +19,7 @@ static json_t *json_row(int id, const TableRow *row)
     return object;
 }
 
-/* The one row that is asked for by its number or its symbol; NOWHERE if the text is words to look for. */
-static int64_t row_asked_for(const Debugger *debugger, const DataTable *table, const char *which)
+int64_t table_row_asked_for(const Debugger *debugger, const DataTable *table, const char *which)
 {
     const Symbol *symbol =
         symbols_named(&debugger->machine->program->symbols, table->kind, which, EVERY_SCENE);
@@ -34,7 +33,7 @@ static bool list_table(Session *session, const Args *args, Reply *reply)
     const DataTable *table = args->command->data_table;
     SCOPED_BY(strings_free) StringList words = split_words(arg(args, "WHICH") ? arg_text(args, "WHICH") : "");
     const char *which = words.count == 1 ? words.items[0] : arg_text(args, "WHICH");
-    int64_t only = which ? row_asked_for(session_debugger(session), table, which) : NOWHERE;
+    int64_t only = which ? table_row_asked_for(session_debugger(session), table, which) : NOWHERE;
     json_t *rows = json_put_array(reply->data, table->name);
     bool is_empty = true;
     for (int id = table->first; id < table->end; id++) {

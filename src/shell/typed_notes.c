@@ -175,7 +175,7 @@ static void add_record_name(TypedNotes *notes, const Program *program, Location 
 TypedNotes typed_notes_find(const Program *program, const Splice *splice, const Revision *revision)
 {
     TypedReading reading = {0};
-    if (splice->instruction) return reading.notes;
+    if (splice->instruction || location_is_aside(program, splice->at)) return reading.notes;
     read_listing(&reading, program, splice->at);
     SCOPED_BY(lines_close) Lines lines = lines_open(splice->source.text);
     for (const char *line; (line = lines_next(&lines));)

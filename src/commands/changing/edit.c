@@ -42,11 +42,12 @@ static int take_place(Error *error)
     return line;
 }
 
-static bool replace_instruction(Session *session, Location at, const char *instruction, Reply *reply)
+bool edit_instruction(Session *session, Location at, const char *instruction, Reply *reply)
 {
-    bool ok =
-        location_settle(session_machine(session), &(Location){at.scene, at.record, at.pc}, &reply->error) &&
-        try_splice(session, &(Splice){at, instruction}, NULL, reply);
+    const Machine *machine = session_machine(session);
+    bool ok = (location_is_aside(machine->program, at) ||
+               location_settle(machine, &(Location){at.scene, at.record, at.pc}, &reply->error)) &&
+              try_splice(session, &(Splice){at, instruction}, NULL, reply);
     if (!ok) take_place(&reply->error);
     return ok;
 }
@@ -147,7 +148,7 @@ static bool edit(Session *session, const Args *args, Reply *reply)
     if (!session_can_edit(session, reply)) return false;
     if (at.record == NOWHERE) return reply_fail(reply, "no script is selected; say which to edit");
     if (instruction && file) return reply_fail(reply, "give an instruction or --from, not both");
-    if (instruction) return replace_instruction(session, at, instruction, reply);
+    if (instruction) return edit_instruction(session, at, instruction, reply);
     return file ? replace_from_file(session, at, file, reply) : open_in_editor(session, at, reply);
 }
 
@@ -207,7 +208,7 @@ static bool replay(Session *session, const Args *args, Reply *reply)
     return true;
 }
 
-static void show_edit(const json_t *data, Text *text)
+void show_edit(const json_t *data, Text *text)
 {
     if (json_object_get(data, "stop")) show_stop(data, text);
 }

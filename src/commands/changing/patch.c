@@ -46,7 +46,8 @@ static bool add_edits(const Edits *edits, Program *program, RevisionList *revisi
                 "has them, and `undo` takes them back",
                 scene->name);
     }
-    if (editing->changes_game && !revisions->count) array_push(revisions, revision_of_scene(program, 0));
+    if (editing->changes_game && !revisions_find(revisions, 0))
+        array_push(revisions, revision_of_scene(program, 0));
     return true;
 }
 
@@ -84,8 +85,8 @@ static bool check_stores(const Debugger *debugger, Reply *reply)
 static bool changes_game(const Edits *edits, const Program *program, int scene, Bytes bytes)
 {
     const Editing *editing = program->game->editing;
-    return editing->changes_game ? editing->changes_game(program, bytes)
-                                 : !bytes_equal(bytes, edits_original(edits, scene));
+    return editing->changes_game && scene == 0 ? editing->changes_game(program, bytes)
+                                               : !bytes_equal(bytes, edits_original(edits, scene));
 }
 
 /* Packing a scene again would change bytes of the game for nothing. */

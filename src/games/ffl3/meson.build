@@ -14,6 +14,7 @@ core_sources += files(
   'data/layout.c',
   'data/names.c',
   'data/text.c',
+  'edit/banks.c',
   'edit/editing.c',
   'edit/padding.c',
   'edit/patching.c',

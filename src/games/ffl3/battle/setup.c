@@ -27,6 +27,7 @@ static bool all_or_nothing(Machine *machine, Preparation *prepare, const void *d
 
 static bool make_new_party(Machine *machine, const void *data, Error *error)
 {
+    acc24_host(machine)->is_new_game = true;
     acc24_poke(machine, RAM_RECORDS_IN_USE, RECORDS_OF_PARTY);
     return routine_run(machine, new_game[0], error) && routine_run(machine, new_game[1], error);
 }

@@ -1,6 +1,8 @@
 /* An edit is made on a copy of the program, which then takes the program's place. */
 #include "games/ffl3/edit/editing.h"
 
+#include "games/ffl3/battle/setup.h"
+#include "games/ffl3/data/names.h"
 #include "games/ffl3/run/native.h"
 
 /* A subroutine as source. */
@@ -67,6 +69,7 @@ static void add_replacement(const RoutineListing *listing, const char *line, Tex
 
 static bool extract(const Program *program, Location at, const char *instead, Excerpt *excerpt, Error *error)
 {
+    if (at.scene == BANKS_SCENE) return acc24_extract_data(program, at, instead, excerpt, error);
     SCOPED_BY(listing_free) RoutineListing listing = {0};
     bool ok = list_around(program, at, &listing, error);
     Code space = acc24_whole_space(program, acc24_space(program));
@@ -136,6 +139,7 @@ static void add_parts(CodeRanges *ranges, const Subroutine *subroutine)
 
 static bool splice(const Program *program, Location at, Source source, Revision *revision, Error *error)
 {
+    if (at.scene == BANKS_SCENE) return acc24_splice_data(program, at, source, revision, error);
     Acc24Program *draft = new_draft(acc24_program(program), revision);
     copy_scripts(draft, acc24_program(program));
     array_each (symbol, &program->symbols.all)
@@ -198,7 +202,11 @@ static bool assemble(Program *base, Source source, Revision *revision, Error *er
 
 static void install(Program *program, const Revision *revision)
 {
-    copy_scripts((Acc24Program *)program, acc24_program(revision->draft));
+    if (revision->scene == BANKS_SCENE)
+        memcpy(program->scenes.items[BANKS_SCENE]->bytes.items, revision->bytes.items, revision->bytes.count);
+    else
+        copy_scripts((Acc24Program *)program, acc24_program(revision->draft));
+    add_rom_names(program);
 }
 
 static Program *draft_of(const Program *program)
@@ -246,6 +254,8 @@ static void move_pc(Machine *machine, const Relocation *relocation)
 
 static bool carry_over(Machine *machine, const Relocation *relocation, Error *error)
 {
+    if (relocation->scene == BANKS_SCENE) /* a new game's party comes from there */
+        return !acc24_host(machine)->is_new_game || start_new_game(machine, error);
     const Acc24Program *program = acc24_program(machine->program);
     const uint8_t *space = acc24_space(machine->program);
     for (int32_t address = 0; address < SPACE_SIZE; address++)

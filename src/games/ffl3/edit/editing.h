@@ -37,3 +37,8 @@ bool acc24_changes_game(const Program *program, Bytes space);
 bool acc24_build_patch(const Program *program, Patching *patching, Error *error);
 bool acc24_verify_patch(const Program *program, const Patching *patching, const File *written, Error *error);
 void acc24_list_free(const Machine *machine, FreeList *list, Text *remarks);
+
+/* The same for the other banks. */
+bool acc24_extract_data(const Program *program, Location at, const char *instead, Excerpt *excerpt,
+                        Error *error);
+bool acc24_splice_data(const Program *program, Location at, Source source, Revision *revision, Error *error);

@@ -20,14 +20,25 @@ bool acc24_changes_game(const Program *program, Bytes space)
            !bytes_match(rom, acc24_rom_offset(BANKED_ROM), space.data + BANKED_ROM, ROM_BANK_SIZE);
 }
 
+/* NULL if that scene is as it was. */
+static const Revision *revision_for(const Patching *patching, int scene)
+{
+    for (size_t i = 0; i < patching->count; i++)
+        if (patching->revisions[i].scene == scene) return &patching->revisions[i];
+    return NULL;
+}
+
 static Buffer new_rom(const Program *program, const Patching *patching, Text *remarks)
 {
     Buffer rom = {0};
-    buffer_add(&rom, buffer_bytes(&acc24_program(program)->rom));
-    if (patching->count) {
-        Acc24Program edited = *acc24_program(patching->revisions->draft);
+    const Revision *scripts = revision_for(patching, SCRIPTS_SCENE),
+                   *banks = revision_for(patching, BANKS_SCENE);
+    buffer_add(&rom, banks ? bytes_from(buffer_bytes(&banks->bytes), SPACE_SIZE)
+                           : buffer_bytes(&acc24_program(program)->rom));
+    if (scripts) {
+        Acc24Program edited = *acc24_program(scripts->draft);
         edited.rom = rom; /* a draft need not have it */
-        SCOPED uint8_t *space = memcpy(allocate(SPACE_SIZE, 1), patching->revisions->bytes.items, SPACE_SIZE);
+        SCOPED uint8_t *space = memcpy(allocate(SPACE_SIZE, 1), scripts->bytes.items, SPACE_SIZE);
         acc24_mark_hacks(&edited, space, remarks);
         memcpy(rom.items, space, ROM_BANK_SIZE);
         memcpy(rom.items + acc24_rom_offset(BANKED_ROM), space + BANKED_ROM, ROM_BANK_SIZE);
@@ -64,7 +75,8 @@ bool acc24_build_patch(const Program *program, Patching *patching, Error *error)
     if (!is_patch && !is_rom_name(path))
         return fail(error, "%s: the name says the format, and must end in .ips, .bps, .gb or .gbc", path);
     SCOPED_BY(file_close) File original = {0};
-    const Acc24Program *edited = acc24_program(patching->count ? patching->revisions->draft : program);
+    const Revision *scripts = revision_for(patching, SCRIPTS_SCENE);
+    const Acc24Program *edited = acc24_program(scripts ? scripts->draft : program);
     if (!check_ram(edited, error) || !open_original(program, &original, error)) return false;
 
     Buffer rom = new_rom(program, patching, &patching->remarks), bytes = {0};

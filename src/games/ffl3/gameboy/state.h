@@ -63,6 +63,7 @@ typedef struct {
     Answers answers;
     BattleTally tally;
     bool needs_battle;               /* the combatants' memory holds a map, or a battle that is over */
+    bool is_new_game;                /* the party was made by the game's code */
     uint8_t save_slot;               /* that the party came from; or 0 */
     uint64_t dice;                   /* see use_dice */
     char sentence[256];              /* the messages that wait for the rest of theirs */

@@ -1,6 +1,7 @@
-/* The tables that `info` lists: the ROM's, and those who take part. */
+/* The tables that `info` lists and `change` edits: the ROM's, and those who take part. */
 #include "game/tables.h"
 #include "games/ffl3/data/fields.h"
+#include "games/ffl3/isa/machine_code.h"
 #include "games/ffl3/run/describe.h"
 
 static void put_number(TableRow *row, const char *key, int64_t number)
@@ -118,6 +119,53 @@ static void fill_member(const Machine *machine, const DataTable *table, int id, 
     fill_record(machine, &acc24_structs[STRUCT_MEMBER], id, row);
 }
 
+/* Changing a cell. */
+
+static bool read_value(const Program *program, const RomField *field, VerbWord word, int64_t *value,
+                       Error *error)
+{
+    *value = field->kind && same(word.text, "none") ? NONE : word.number;
+    if (word.is_number || *value == NONE) return true;
+    if (!field->kind) return fail(error, "`%s` is a number", field->name);
+    SCOPED IntList named = ids_named(program, field->kind, word.text, 0, NONE);
+    return choose_named(program, field->kind, word.text, &named, value, error);
+}
+
+static const RomField *find_field(const Program *program, Kind kind, CellChange change, Error *error)
+{
+    SCOPED Text names = {0};
+    for (const RomField *field = rom_fields(kind); field->name; field++) {
+        if (!table_row(program, field->table, change.id).size) continue;
+        if (same(field->name, change.key)) return field;
+        text_printf(&names, "%s%s", names.count ? ", " : "", field->name);
+    }
+    if (!names.count) return fail_with(NULL, error, "the ROM has no numbers for that row");
+    return fail_with(NULL, error, "that row has %s", text_string(&names));
+}
+
+static bool change_cell(const Program *program, const DataTable *table, CellChange change, Location *at,
+                        Text *source, Error *error)
+{
+    bool is_name = same(change.key, "name") && table->kind != KIND_FORMATION;
+    const RomField *field = is_name ? NULL : find_field(program, table->kind, change, error);
+    if (!is_name && !field) return false;
+    RomTable holder = field ? field->table : names_table(table->kind, change.id);
+    RomPlace place;
+    if (!table_row_place(program, holder, change.id, &place)) return fail(error, "%s", table->if_empty);
+
+    SCOPED Buffer row = {0};
+    int64_t value = 0;
+    buffer_add(&row, table_row(program, holder, change.id));
+    if (field ? !read_value(program, field, change.value, &value, error) ||
+                    !rom_field_store(field, change.id, value, row.items, error)
+              : !game_name_encode(program, change.value.text, row.items, row.count, error))
+        return false;
+    *at = machine_code_location(program, place);
+    text_add(source, ".byte 0x");
+    text_add_bytes(source, buffer_bytes(&row), ", 0x");
+    return true;
+}
+
 #define ROM_TABLE(name, summary)                                                                             \
     name, "info " name, summary, "that table is in the game's ROM, which is not open"
 #define ACTION_COLUMNS "id:2 name power accuracy element status handler"
@@ -126,16 +174,16 @@ static void fill_member(const Machine *machine, const DataTable *table, int id, 
 const DataTable ffl3_tables[] = {
     {ROM_TABLE("battles", "List the formations that `battle` starts."),
      "id first second third counts:2 ambush no_escape location", KIND_FORMATION, 0, FORMATION_COUNT,
-     fill_formation},
+     fill_formation, change_cell},
     {ROM_TABLE("species", "List the species, with their statistics and drops."),
      "id:2 name level hp mp attack defence agility magic exp gold drop skills", KIND_SPECIES, 0,
-     SPECIES_COUNT, fill_species},
+     SPECIES_COUNT, fill_species, change_cell},
     {ROM_TABLE("items", "List the items, weapons and armour."), ACTION_COLUMNS " defence casts location",
-     KIND_ITEM_OR_SPELL, SPELL_COUNT, ITEMS_END, fill_named},
+     KIND_ITEM_OR_SPELL, SPELL_COUNT, ITEMS_END, fill_named, change_cell},
     {ROM_TABLE("spells", "List the spells."), ACTION_COLUMNS " location", KIND_ITEM_OR_SPELL, 0, SPELL_COUNT,
-     fill_named},
+     fill_named, change_cell},
     {ROM_TABLE("talents", "List the talents."), ACTION_COLUMNS " location", KIND_TALENT, 0, TALENT_COUNT,
-     fill_named},
+     fill_named, change_cell},
     {ROM_TABLE("messages", "List the battle's messages."), "id location text", KIND_MESSAGE, 0, MESSAGE_COUNT,
      fill_message},
     {"party", "info party", "List the party, as it is outside a battle.",
