@@ -83,6 +83,7 @@ foreach name : [
   'games/legaia/load/disc',
   'games/legaia/load/state',
   'games/legaia/menus',
+  'games/legaia/names',
   'games/legaia/patch',
   'games/legaia/playstation/gte',
   'games/legaia/playstation/r3000',

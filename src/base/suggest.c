@@ -23,6 +23,30 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return cost[a_length][b_length];
 }
 
+static bool negates(const char *word, size_t length, const char *other, size_t other_length)
+{
+    static const char *const prefixes[] = {"n", "no", "not", "un"};
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        if (length == strlen(prefixes[i]) + other_length && starts_with(word, prefixes[i]) &&
+            strncmp(word + strlen(prefixes[i]), other, other_length) == 0)
+            return true;
+    return false;
+}
+
+/* In a long name, few edits turn one word into its opposite, as jump_if_clear into jump_if_set. So each word
+ * must itself be a slip of the other's. A slip may also join or split words; then there must be just the one. */
+static bool words_are_near(const char *a, const char *b, size_t distance)
+{
+    for (;; a++, b++) {
+        size_t a_length = strcspn(a, "._"), b_length = strcspn(b, "._");
+        if (negates(a, a_length, b, b_length) || negates(b, b_length, a, a_length)) return false;
+        if (!a[a_length] != !b[b_length] ||
+            edit_distance(a, a_length, b, b_length) > MAX((MIN(a_length, b_length) + 1) / 3, 1))
+            return distance == 1;
+        if (!*(a += a_length) || !*(b += b_length)) return true;
+    }
+}
+
 void suggestion_offer(Suggestion *suggestion, const char *candidate)
 {
     size_t typed_length = strlen(suggestion->typed), length = strlen(candidate);
@@ -30,6 +54,7 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate)
     if (MAX(typed_length, length) > MIN(LONGEST, MIN(typed_length, length) + furthest)) return;
     size_t distance = edit_distance(suggestion->typed, typed_length, candidate, length);
     if (distance > furthest || (suggestion->best[0] && distance >= suggestion->distance)) return;
+    if (!words_are_near(suggestion->typed, candidate, distance)) return;
     suggestion->distance = distance;
     FORMAT(suggestion->best, "%s", candidate);
 }

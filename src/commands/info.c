@@ -28,6 +28,8 @@ static json_t *json_instruction(const Debugger *debugger, const Code *code, cons
     json_put(object, "bytes", json_take_text(&bytes));
     if (code_label(code, row->pc)) json_put(object, "label", json_text(code_label(code, row->pc)));
     if (code_comment(code, row)) json_put(object, "comment", json_text(code_comment(code, row)));
+    code_add_gloss(code, row, &text);
+    if (text.count) json_put(object, "gloss", json_take_text(&text));
     if (location_equal(at, here)) json_put(object, "current", json_true());
     if (points_break_at(&debugger->points, at)) json_put(object, "breakpoint", json_true());
     return object;
@@ -64,13 +66,13 @@ static void show_list(const json_t *data, Text *text)
     if (json_object_get(data, "comment")) text_printf(text, "; %s\n", json_get_text(data, "comment"));
     json_each (row, json_object_get(data, "instructions")) {
         const char *bytes = json_get_text(row, "bytes");
+        const char *remark = json_get_text(row, json_object_get(row, "comment") ? "comment" : "gloss");
         bool cut = strlen(bytes) >= (size_t)3 * BYTES_SHOWN;
         if (json_object_get(row, "label")) text_printf(text, "%s:\n", json_get_text(row, "label"));
         text_printf(text, "%c%c %s  %-*.*s%s  %s%s%s\n", json_object_get(row, "breakpoint") ? '*' : ' ',
                     json_object_get(row, "current") ? '>' : ' ', json_get_text(row, "location"),
                     3 * BYTES_SHOWN - 3 * cut - 1, 3 * BYTES_SHOWN - 3 * cut - 1, bytes, cut ? " .." : "",
-                    json_get_text(row, "text"), json_object_get(row, "comment") ? "  ; " : "",
-                    json_get_text(row, "comment"));
+                    json_get_text(row, "text"), *remark ? "  ; " : "", remark);
     }
 }
 

@@ -83,14 +83,15 @@ static bool parse_name(const Scope *scope, Lexer *lexer, Anchor *anchor)
     int record = scene_find_record(scene, name);
     bool by_label = record != NOWHERE;
     const Symbol *context = symbols_named(&program->symbols, KIND_CONTEXT, name, scene->index);
-    if (context && !by_label) record = scene_record_of_context(scene, (int)context->id);
+    const Symbol *code = symbols_named(&program->symbols, KIND_CODE, name, scene->index);
+    if (context && !by_label && !(code && context->is_nickname))
+        record = scene_record_of_context(scene, (int)context->id);
     if (record != NOWHERE) {
         *anchor = anchor_of_record(scene, record, lexer->token.start);
         anchor->is_record = by_label;
         return true;
     }
 
-    const Symbol *code = symbols_named(&program->symbols, KIND_CODE, name, scene->index);
     if (!code || !scene_locate(scene, code->id, &anchor->at))
         return unknown_location(scope, scene, name, lexer->error);
     *anchor = (Anchor){anchor->at, anchor->at.pc, false, lexer->token.start};

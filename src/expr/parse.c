@@ -282,8 +282,11 @@ static int parse_name(Parser *parser)
     if ((variable = variable_named(tables->structs->fields, name)))
         return parse_item(parser, variable, tables->structs, NO_OPERAND);
 
-    kinds_each (kind, parser->machine->program->symbols.kinds)
-        if ((symbol = find_symbol(parser, *kind, name))) return parse_symbol(parser, symbol);
+    kinds_each (kind, parser->machine->program->symbols.kinds) {
+        const Symbol *found = find_symbol(parser, *kind, name);
+        if (found && (!symbol || symbol->is_nickname)) symbol = found;
+    }
+    if (symbol) return parse_symbol(parser, symbol);
     return could_be_bare_address(parser->machine->program, name) ? add_number(parser, 0, name, strlen(name))
                                                                  : unknown_name(parser, name);
 }

@@ -31,7 +31,8 @@ const char *context_name(const Machine *machine, const Context *context)
 {
     const Symbol *symbol =
         symbols_find(&machine->program->symbols, KIND_CONTEXT, context->id, machine_scene(machine));
-    return symbol ? symbol->name : context->role;
+    const Record *record = program_record(machine->program, context->at);
+    return symbol ? symbol->name : record && record->nickname[0] ? record->nickname : context->role;
 }
 
 const char *site_name(const Machine *machine, const Site *site)
@@ -40,5 +41,6 @@ const char *site_name(const Machine *machine, const Site *site)
         symbols_find(&machine->program->symbols, KIND_CONTEXT, site->context, site->at.scene);
     const Record *record = program_record(machine->program, site->at);
     bool is_named = record && !machine->program->type->shares_space; /* a bank is nobody */
-    return symbol ? symbol->name : is_named ? record->label : "game";
+    if (symbol || !is_named) return symbol ? symbol->name : "game";
+    return record->nickname[0] ? record->nickname : record->label;
 }

@@ -45,8 +45,8 @@ ContextList machine_contexts(const Machine *machine);
 /* The context with this id; false if there is none. */
 bool machine_context(const Machine *machine, int id, Context *context);
 
-/* A context's name, or else its role. */
+/* A context's name, or else its record's nickname, or its role. */
 const char *context_name(const Machine *machine, const Context *context);
 
-/* What to call whoever acts at a site: their name, or else their record's label. */
+/* What to call whoever acts at a site: their name, or else their record's nickname or label. */
 const char *site_name(const Machine *machine, const Site *site);

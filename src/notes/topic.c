@@ -227,7 +227,7 @@ bool topic_can_be_named(const Machine *machine, const Topic *topic, const char *
         return fail(error, "`%s` would read as an address", name);
 
     const Symbol *other = symbols_named(&machine->program->symbols, topic->kind, name, topic->scene);
-    return !other || other->id == topic->id || refuse_taken(other, error);
+    return !other || other->id == topic->id || other->is_nickname || refuse_taken(other, error);
 }
 
 bool topic_name_is_distinct(const Machine *machine, const Topic *topic, const char *name, Error *error)

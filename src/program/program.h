@@ -35,7 +35,8 @@ typedef struct {
     char *title;           /* the game's own name for it, or NULL */
     char *problem;         /* why it is damaged, or NULL */
     const Isa *isa;
-    bool is_ram; /* what is not a script in it is a variable */
+    bool is_ram;       /* what is not a script in it is a variable */
+    char nickname[16]; /* says more than its role, as "effect 8" does; or empty */
 } Record;
 
 typedef struct {

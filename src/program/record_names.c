@@ -5,7 +5,8 @@
 #include <ctype.h>
 
 enum { MADE_NAME_LIMIT = 32 };
-enum { HIRAGANA = 0x3041, KATAKANA = 0x30A1, LONG_VOWEL = 0x30FC, WIDE_SPACE = 0x3000, WIDE_ASCII = 0xFEE0 };
+enum { HIRAGANA = 0x3041, KATAKANA = 0x30A1, MIDDLE_DOT = 0x30FB, LONG_VOWEL = 0x30FC };
+enum { WIDE_SPACE = 0x3000, WIDE_ASCII = 0xFEE0 };
 
 /* In Unicode's order, by Hepburn's rules. A small kana starts with a dot, and changes the one before it. */
 static const char kana_sounds[][5] = {
@@ -32,8 +33,7 @@ static void add_kana(const char *sound, bool doubled, Text *name)
     text_add(name, sound);
 }
 
-/* False for a title with anything but Latin letters, digits, signs and kana. */
-static bool spell_title(const char *title, Text *name)
+bool record_title_spell(const char *title, Text *name)
 {
     for (bool doubled = false; *title;) {
         uint32_t c = utf8_next(&title), kana = c - (c < KATAKANA ? HIRAGANA : KATAKANA);
@@ -42,7 +42,7 @@ static bool spell_title(const char *title, Text *name)
             add_kana(kana_sounds[kana], doubled, name);
         else if (c < 0x80 && isalnum((int)c))
             text_add_char(name, (char)tolower((int)c));
-        else if (c >= 0x80 && c != WIDE_SPACE && c != LONG_VOWEL)
+        else if (c >= 0x80 && c != WIDE_SPACE && c != MIDDLE_DOT && c != LONG_VOWEL)
             return false;
         else if (c != LONG_VOWEL && *title && name->count && *array_last(name) != '_')
             text_add_char(name, '_');
@@ -64,7 +64,7 @@ static char *make_name(const Program *program, int scene, const Record *record, 
     Text name = {0};
     const char *bracket = strchr(record->label, '[');
     long number = bracket ? strtol(bracket + 1, NULL, 10) : 0;
-    bool is_titled = record->title && spell_title(record->title, &name);
+    bool is_titled = record->title && record_title_spell(record->title, &name);
     if (!is_titled) {
         text_truncate(&name, 0);
         text_add_chars(&name, record->role, strcspn(record->role, " "));

@@ -148,6 +148,14 @@ void symbols_drop_notes(Symbols *symbols)
     map_free(&symbols->comments_by_id);
 }
 
+void symbols_drop_nicknames(Symbols *symbols, int scene)
+{
+    array_each (symbol, &symbols->all)
+        if (symbol->is_nickname && symbol->scene == scene) symbol_free(symbol);
+    array_keep(symbol, &symbols->all, !symbol->is_nickname || symbol->scene != scene);
+    symbols_reindex(symbols);
+}
+
 void symbols_free(Symbols *symbols)
 {
     array_each (symbol, &symbols->all)

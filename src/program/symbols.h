@@ -15,11 +15,12 @@ typedef struct {
     int64_t id;
     int scene; /* a context's id means something in one scene only; other names have EVERY_SCENE */
     char *name;
-    char *meaning; /* never NULL */
-    bool built_in; /* comes with scenedbg, so source may use it without defining it */
-    int size;      /* of a variable, in bytes; 0 if unknown */
-    bool noted;    /* the user gave it with `name` */
-    char *place;   /* with KIND_PLACE, what it stands for, such as ctx[0x02].x */
+    char *meaning;    /* never NULL */
+    bool built_in;    /* comes with scenedbg, so source may use it without defining it */
+    int size;         /* of a variable, in bytes; 0 if unknown */
+    bool noted;       /* the user gave it with `name` */
+    bool is_nickname; /* made up from the game's own data; it gives way to any other name that is spelt so */
+    char *place;      /* with KIND_PLACE, what it stands for, such as ctx[0x02].x */
 } Symbol;
 
 /* A zeroed table is empty. */
@@ -90,4 +91,7 @@ const char *symbols_comment(const Symbols *symbols, Kind kind, int64_t id, int s
 
 /* Forgets the user's names and comments, so that the names which they hid show again. */
 void symbols_drop_notes(Symbols *symbols);
+
+/* Forgets the nicknames of a scene, whose records have changed. */
+void symbols_drop_nicknames(Symbols *symbols, int scene);
 void symbols_free(Symbols *symbols);

@@ -92,10 +92,10 @@ TEST(the_map_of_a_generated_disc_is_its_ring)
 TEST(a_flag_depends_on_flags_of_other_scenes)
 {
     open_fixture_scene("harbor");
-    ck_assert_str_eq(arrows_of("flag 0x5ff"), "mill01:P1[1]+0x55 (sets)> flag 0x5ff\n"
-                                              "flag 0x2a4 (must be set)> mill01:P1[1]+0x55\n"
-                                              "harbor:P1[1]+0x34 (sets)> flag 0x2a4\n"
-                                              "flag 0x2a4 (must be clear)> harbor:P1[1]+0x34\n");
+    ck_assert_str_eq(arrows_of("flag 0x5ff"), "mill01:P1[1]+0x55 keeper (sets)> flag 0x5ff\n"
+                                              "flag 0x2a4 (must be set)> mill01:P1[1]+0x55 keeper\n"
+                                              "harbor:P1[1]+0x34 ferry (sets)> flag 0x2a4\n"
+                                              "flag 0x2a4 (must be clear)> harbor:P1[1]+0x34 ferry\n");
     assert_contains(run_text("graph flag 0x5ff --depth 1"), "(1 setter not drawn)");
     assert_contains(run_text("graph flag 0x140"), "it never runs");
     assert_contains(arrows_of("flag 0x035"), "a battle (sets)> flag 0x035\n");

@@ -82,7 +82,7 @@ static const struct {
     {"scene HARBOR", 2, "opdawn:P2[0]+0x15  exit"},
     {"music 2003", 1, "bgm.start 2003"},
     {"fmv", 1, "edbell:P1[0]+0x0d"},
-    {"context 6", 1, "script.spawn 0x06"},
+    {"context 6", 1, "script.spawn intro"},
     {"gold", 2, "gold.add -40"},
     {"op JMP_REL --in attic", 2, "attic:P2[0]+0x28  use   never runs: the yield before"},
     {"op scene.*", 6, "scene.change 26"},

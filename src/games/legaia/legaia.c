@@ -25,7 +25,7 @@ static bool form_matches(const void *shape, const char *word)
     .blank_targets = field_blank_targets
 
 const Isa legaia_isas[SET_COUNT] = {
-    [SET_FIELD] = {"field", FROM_TABLE},
+    [SET_FIELD] = {"field", FROM_TABLE, .gloss = field_gloss},
     [SET_EFFECT] = {"effect", .in_background = true, FROM_TABLE},
     [SET_IDLE] = {"idle motion", .in_background = true, FROM_TABLE},
 };

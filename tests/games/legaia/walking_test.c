@@ -62,9 +62,9 @@ static const struct {
     const char *drawing, *source, *obstacle;
 } obstacles[] = {
     {"@..a...", ".record P0 door\n" LOCKED "cflag.set 0\nyield\njump again\n" SYSTEM,
-     "0x00 does not let the player through at 13, 10"},
+     "0x00 locked does not let the player through at 13, 10"},
     {"@..a##.", ".record P0\n" LOCKED "@player teleport 16, 10\nyield\njump again\n" SYSTEM,
-     "0x00 does not let the player through at 13, 10"},
+     "0x00 locked does not let the player through at 13, 10"},
     {"@..0...",
      SYSTEM ".record P2 unless=[0x200]\n@player walk.step 2, 1\n@player cflag.wait_clear busy\nyield\n",
      "P2[0] turns the player back at 13, 10"},

@@ -188,8 +188,9 @@ static void take_typed_names(const Program *program, const StringList *listed, c
                              Revision *revision)
 {
     array_each (symbol, &new->symbols.all) {
+        const Symbol *known = symbols_named(&program->symbols, KIND_CONTEXT, symbol->name, revision->scene);
         bool is_made_up = symbol->kind == KIND_CONTEXT && strings_find(listed, symbol->name) &&
-                          !symbols_named(&program->symbols, KIND_CONTEXT, symbol->name, revision->scene);
+                          (!known || known->is_nickname);
         if (!is_made_up) symbols_add_copy(&revision->names, *symbol);
     }
 }

@@ -81,14 +81,15 @@ static void describe_use(const Renumbering *renumbering, const RecordUse *use, u
                                        : program_record_at(renumbering->new, 0, use->record)->label);
     if (count > 1) text_printf(&text, " and %d other place%s", (int)count - 1, plural((int64_t)count - 1));
     text_printf(&text, " was the number of %s, which ", old_label(renumbering, old));
-    const char *name = now == NOWHERE ? NULL : program_record_name(renumbering->new, (Location){0, now, 0});
+    const Record *record = program_record(renumbering->new, (Location){0, now, 0});
+    const Symbol *name =
+        record ? symbols_find(&renumbering->new->symbols, KIND_CONTEXT, record->context, 0) : NULL;
     if (now == NOWHERE)
         text_add(&text, "this source no longer has");
-    else if (name)
-        text_printf(&text, "now has another; write `%s`", name);
+    else if (name && !name->is_nickname)
+        text_printf(&text, "now has another; write `%s`", name->name);
     else
-        text_printf(&text, "now has another; give `.record %s` a name, and write that",
-                    program_record_at(renumbering->new, 0, now)->label);
+        text_printf(&text, "now has another; give `.record %s` a name, and write that", record->label);
     error_set(error, "%s", text_string(&text));
     SourcePlace place = {0};
     record_use_place(renumbering->new, 0, use, &place);

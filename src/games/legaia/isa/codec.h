@@ -134,6 +134,8 @@ static inline bool starts_text(uint8_t byte)
     return (byte & 0x7F) < 0x20;
 }
 
+#define CAMERA_SLOT_NAMES "pitch yaw roll eye_x eye_y eye_z focus_x focus_y focus_z distance"
+
 /* Which of a shot's values are present: bit 9 is the first. */
 static inline unsigned camera_slots(unsigned control, unsigned mask)
 {

@@ -12,6 +12,7 @@ static inline const Form *form_of(const Instruction *instruction)
 
 /* The operands of an instruction that field_decode has accepted. */
 Decoded field_operands(const Code *code, const Instruction *instruction);
+void field_gloss(const Code *code, const Instruction *instruction, Text *text);
 void field_format(const Code *code, const Instruction *instruction, const Labeller *labeller, Text *text);
 void field_blank_targets(const Code *code, const Instruction *instruction, bool only_movable, uint8_t *bytes);
 

@@ -3,6 +3,7 @@
 #include "games/legaia/formats/idle_rows.h"
 #include "games/legaia/formats/map_rows.h"
 #include "games/legaia/isa/names.h"
+#include "games/legaia/isa/nicknames.h"
 
 FieldProgram *field_program_new(const char *title, Region region)
 {
@@ -144,6 +145,7 @@ bool scene_files_pick(SceneFiles files, const char *path, Buffer *out, Text *rem
 static void add_background_record(Scene *scene, Record record, const char *group, int index)
 {
     FORMAT(record.label, "%s[%d]", group, index);
+    FORMAT(record.nickname, "%.*s %d", (int)strcspn(record.role, " "), record.role, index);
     record.context += index;
     array_push(&scene->records, record);
 }
@@ -211,6 +213,7 @@ static void read_man(FieldProgram *program, Scene *scene)
     details->first_effect = (int)scene->records.count;
     read_effects(scene, details);
     details->record_count = (int)scene->records.count;
+    nicknames_give(&program->base, scene->index);
 }
 
 static void read_code(FieldProgram *program, Scene *scene)
@@ -251,6 +254,7 @@ void field_program_replace(Program *program, int index, Bytes bytes)
 {
     Scene *scene = program->scenes.items[index];
     scene_clear(scene);
+    symbols_drop_nicknames(&program->symbols, index);
     buffer_add(&scene->bytes, bytes);
     if (scene->loose)
         read_code((FieldProgram *)program, scene);

@@ -125,6 +125,13 @@ void field_program_free(Program *base);
 /* The header of a record; false if it is damaged, is no field script, or is pasted bytes. */
 bool field_record_header(const Program *program, int scene, int record, RecordHeader *header);
 
+static inline bool field_record_is_cutscene(const Program *program, int scene, int record)
+{
+    const Man *man = &field_scene(program, scene)->man;
+    int index = 0;
+    return record < man->total && man_partition(man, record, &index) == PARTITION_CUTSCENES;
+}
+
 static inline bool field_is_japanese(const Program *program)
 {
     return field_program(program)->charset.region == REGION_JAPAN;
