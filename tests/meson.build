@@ -11,7 +11,8 @@ support = static_library('support',
   'support/bench.c', 'support/confine.c', 'support/ffl3_game.c', 'support/field_script.c',
   'support/generated.c', 'support/generated_code.c', 'support/generated_man.c', 'support/guest.c',
   'support/legaia_game.c', 'support/made_battles.c',
-  'support/made_archive.c', 'support/made_ground.c', 'support/made_states.c', 'support/qemu.c', 'support/scripted_stub.c',
+  'support/made_archive.c', 'support/made_ground.c', 'support/made_states.c', 'support/panes.c',
+  'support/qemu.c', 'support/scripted_stub.c',
   'support/suite.c', 'support/terminal.c', 'support/test.c',
   include_directories: '.', dependencies: [core_dependency, linux, check, vterm])
 support_dependency = declare_dependency(link_with: support, include_directories: '.',
@@ -112,14 +113,22 @@ foreach name : [
   'source/places',
   'source/released',
   'tui/acc24',
+  'tui/dialogue',
   'tui/editor',
+  'tui/layout',
   'tui/questions',
+  'tui/real_state',
   'tui/screen',
   'tui/source',
+  'tui/stage',
+  'tui/stops',
 ]
   test(name, executable(name.underscorify() + '_test', name + '_test.c', dependencies: support_dependency),
     env: test_environment, depends: scenedbg, timeout: 900)
 endforeach
+
+test('tui/overflow', executable('tui_overflow_test', 'tui/overflow_test.c', objects: scenedbg.extract_objects(screen_sources),
+    dependencies: [support_dependency, screen_dependencies]), env: test_environment)
 
 toy = executable('toy_scenedbg', 'games/toy/toy.c', objects: scenedbg.extract_all_objects(recursive: false),
   dependencies: screen_dependencies)

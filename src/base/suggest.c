@@ -34,7 +34,8 @@ static bool negates(const char *word, size_t length, const char *other, size_t o
 }
 
 /* In a long name, few edits turn one word into its opposite, as jump_if_clear into jump_if_set. So each word
- * must itself be a slip of the other's. A slip may also join or split words; then there must be just the one. */
+ * must itself be a slip of the other's. A slip may also join or split words; then there must be just the one.
+ */
 static bool words_are_near(const char *a, const char *b, size_t distance)
 {
     for (;; a++, b++) {

@@ -187,6 +187,8 @@ static void observe(void *data, const Event *event)
 {
     Debugger *debugger = data;
     if (event->kind == EVENT_CALL) report_call(debugger, event->call);
+    if (event->kind == EVENT_CROSS && debugger->crossings.wanted)
+        crossings_note(&debugger->crossings, &debugger->history, event->target);
     size_t before = debugger->hits.count;
     debugger_match(debugger, event, &debugger->hits);
     if (debugger->hits.count > before && debugger_count_hits(debugger, before))
@@ -220,6 +222,7 @@ bool debugger_carry_on(Debugger *debugger, Error *error)
     };
     uint32_t wanted = debugger->points.wanted | goal_events[debugger->goal.kind] |
                       (debugger->on_call ? EVENT_BIT(EVENT_CALL) : 0) |
+                      (debugger->crossings.wanted ? EVENT_BIT(EVENT_CROSS) : 0) |
                       (frames_are_bounded(debugger) ? EVENT_BIT(EVENT_TICK) : 0);
     debugger->machine->observer = (Observer){observe, debugger, wanted};
     debugger->hits.count = 0;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "debug/history.h"
+#include "debug/crossings.h"
 #include "debug/points.h"
 
 typedef struct Debugger Debugger;
@@ -44,6 +44,7 @@ struct Debugger {
     History history;
     Points points;
     RunLimits limits;
+    Crossings crossings;
     int context; /* the selected one; each stop selects the context that it names */
 
     /* Optional. Hears each engine call once, when it is first made. */

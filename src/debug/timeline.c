@@ -35,13 +35,21 @@ static void note(Observation *survey, int context, Doing doing)
     if (context != NO_CONTEXT) array_push(&tick->deeds, deed);
 }
 
+/* All the copies of a program in the background count as one. */
+static int lane_of(const Machine *machine, int context, Location at)
+{
+    const Record *record = program_record(machine->program, at);
+    return record && record->isa->in_background ? record->context : context;
+}
+
 static void note_states(Observation *survey)
 {
     SCOPED ContextList contexts = machine_contexts(survey->machine);
     array_each (context, &contexts) {
-        if (context->state == CONTEXT_WAITING || context->state == CONTEXT_TEXT)
-            note(survey, context->id, DID_WAIT);
-        if (context->doing[0]) note(survey, context->id, DID_MOVE);
+        int lane = lane_of(survey->machine, context->id, context->at);
+        if (context->state == CONTEXT_WAITING || context->state == CONTEXT_TEXT) note(survey, lane, DID_WAIT);
+        if (context->doing[0] && !(context->in_background && context->state == CONTEXT_IDLE))
+            note(survey, lane, DID_MOVE);
     }
 }
 
@@ -59,14 +67,15 @@ static void observe(void *data, const Event *event)
 {
     Observation *survey = data;
     Machine *machine = survey->machine;
+    int lane = lane_of(machine, machine->site.context, machine->site.at);
     survey->hits.count = 0;
     points_match(&survey->flags, event, &survey->hits);
     if (survey->hits.count && survey->hits.items->old != survey->hits.items->new)
-        note(survey, machine->site.context, DID_WRITE_FLAG);
-    if (event->kind == EVENT_EXECUTE) note(survey, machine->site.context, DID_RUN);
-    if (event->kind == EVENT_TEXT) note(survey, machine->site.context, DID_SPEAK);
+        note(survey, lane, DID_WRITE_FLAG);
+    if (event->kind == EVENT_EXECUTE) note(survey, lane, DID_RUN);
+    if (event->kind == EVENT_TEXT) note(survey, lane, DID_SPEAK);
     if (event->kind == EVENT_CROSS) {
-        note(survey, machine->site.context, DID_CROSS);
+        note(survey, lane, DID_CROSS);
         note(survey, event->target, DID_RECEIVE);
     }
     if (event->kind != EVENT_TICK) return;

@@ -16,14 +16,25 @@ ContextList machine_contexts(const Machine *machine)
     return contexts;
 }
 
+const Context *contexts_find(const ContextList *contexts, int id)
+{
+    array_each (context, contexts)
+        if (context->id == id) return context;
+    return NULL;
+}
+
+const Context *contexts_player(const ContextList *contexts)
+{
+    array_each (context, contexts)
+        if (context_is_player(context)) return context;
+    return NULL;
+}
+
 bool machine_context(const Machine *machine, int id, Context *context)
 {
     SCOPED ContextList contexts = machine_contexts(machine);
-    size_t i = 0;
-    while (i < contexts.count && contexts.items[i].id != id)
-        i++;
-    bool found = i < contexts.count;
-    if (found) *context = contexts.items[i];
+    const Context *found = contexts_find(&contexts, id);
+    if (found) *context = *found;
     return found;
 }
 

@@ -27,7 +27,10 @@ typedef struct {
     int held_by;        /* the context that it is waiting on, or NO_CONTEXT */
     bool is_hopeless;   /* it waits for something that the game never does by itself */
     bool in_background; /* as its instruction set is */
+    bool is_moved;      /* by the instruction at `motion` */
+    Site motion;
     bool on_stage, has_goal;
+    int facing;               /* in eighths of a turn from +z toward +x */
     int x, z, goal_x, goal_z; /* in tiles */
 } Context;
 
@@ -38,6 +41,15 @@ static inline bool context_is_engaged(const Context *context)
 {
     return context->at.record != NOWHERE && !context->in_background && context->state != CONTEXT_IDLE;
 }
+
+static inline bool context_is_player(const Context *context)
+{
+    return context->state == CONTEXT_FREE || context->state == CONTEXT_LOCKED;
+}
+
+/* Each gives NULL if the list has none. */
+const Context *contexts_find(const ContextList *contexts, int id);
+const Context *contexts_player(const ContextList *contexts);
 
 /* The caller frees the list. */
 ContextList machine_contexts(const Machine *machine);

@@ -56,11 +56,22 @@ typedef enum {
 } Want;
 
 typedef struct {
-    enum { SCREEN_PANE, SCREEN_ZOOM, SCREEN_VIEW, SCREEN_MEMORY, SCREEN_MOUSE } kind;
-    char pane[32]; /* may be empty */
+    enum {
+        SCREEN_PANE,
+        SCREEN_ZOOM,
+        SCREEN_VIEW,
+        SCREEN_MEMORY,
+        SCREEN_MOUSE,
+        SCREEN_RESIZE,
+        SCREEN_LAYOUT,
+        SCREEN_SAVE_LAYOUT, /* the reply's `subject` is the arrangement, if one was typed */
+    } kind;
+    char name[64]; /* of a pane or a layout; may be empty */
     Location location;
     uint32_t address;
     bool on;
+    bool sideways;
+    int cells;
 } ScreenRequest;
 
 typedef struct {

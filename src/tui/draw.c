@@ -87,10 +87,7 @@ static void draw_panes(Screen *screen, Line *line)
     View view = {0};
     array_each (pane, &screen->panes) {
         if (pane->area.height == 0) continue;
-        if (view.debugger != screen_debugger_for(screen, pane->type)) {
-            view_free(&view);
-            view = screen_view(screen, pane);
-        }
+        screen_update_view(screen, pane, &view);
         pane_prepare(pane, &view);
         pane_draw(pane, &view);
         draw_heading(screen, pane, &view, line);
@@ -125,6 +122,7 @@ void screen_draw(Screen *screen)
     SCOPED_BY(line_free) Line line = {0};
     attr_set(A_NORMAL, 0, NULL);
     erase();
+    if (screen->measured_rows != LINES || screen->measured_columns != COLS) screen_measure(screen, true);
     screen_lay_out(screen);
     if (LINES > 1) draw_title(screen, &line);
     draw_rules(screen, &line);

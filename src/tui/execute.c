@@ -4,20 +4,19 @@
 #include "tui/panes/panes.h"
 #include "tui/screen.h"
 
-enum { REDRAW_INTERVAL = 50, FRAMES_PER_SECOND = 60, PLAY_BUDGET = 16, TYPEAHEAD_LIMIT = 65536 };
+enum { REDRAW_INTERVAL = 50, FRAMES_PER_SECOND = 60, PLAY_BUDGET = 4, TYPEAHEAD_LIMIT = 65536 };
+#define ASKING "choice: type the number of your answer"
+
 enum { READING_START = 700, READING_PER_BYTE = 35, READING_LIMIT = 4000 };
 
 /* Keys typed during long work wait their turn. True if the work should stop. */
-static bool user_interrupts(Screen *screen, int wait, bool by_any_key)
+static bool user_interrupts(Screen *screen)
 {
-    for (Key key; (key = terminal_key(wait)) != NO_KEY; wait = 0) {
+    for (Key key; (key = terminal_key(0)) != NO_KEY;) {
         if (key == SPECIAL(KEY_RESIZE) || key == SPECIAL(KEY_MOUSE)) continue;
         if (key == CONTROL('c')) screen->typeahead.count = 0;
-        if (key == CONTROL('c') || key == ESCAPE ||
-            (by_any_key && (key == ' ' || key == '\r' || key >= SPECIAL_KEY)))
-            return true;
+        if (key == CONTROL('c') || key == ESCAPE) return true;
         if (screen->typeahead.count < TYPEAHEAD_LIMIT) array_push(&screen->typeahead, key);
-        if (by_any_key) return true;
     }
     return terminal_ending_signal();
 }
@@ -40,7 +39,7 @@ bool screen_report_progress(void *data, const char *task, uint64_t done, uint64_
     line_draw(&line, (Placement){0, 0, COLS, .fill = STYLE_BAR});
     refresh();
     screen->drawn_at = milliseconds_now();
-    screen->cancelled |= user_interrupts(screen, 0, false);
+    screen->cancelled |= user_interrupts(screen);
     return !screen->cancelled;
 }
 
@@ -60,7 +59,7 @@ static void run_at_full_speed(Screen *screen, Reply *reply)
         int64_t now = milliseconds_now();
         if (reply->want != WANT_RESUME || now == looked) continue;
         looked = now;
-        if (user_interrupts(screen, 0, false)) session_interrupt(screen->session, reply);
+        if (user_interrupts(screen)) session_interrupt(screen->session, reply);
         if (now - screen->drawn_at >= REDRAW_INTERVAL) screen_draw(screen);
     }
     screen->hurried = false;
@@ -74,78 +73,47 @@ static int64_t reading_time(const Machine *machine, uint64_t after)
     return page ? MIN(READING_START + READING_PER_BYTE * (int64_t)strlen(page->text), READING_LIMIT) : 0;
 }
 
+/* Runs to the next frame, or until a page is shown. Returns the time to read that. */
+static int64_t run_frame(Screen *screen, Reply *reply)
+{
+    const Machine *machine = session_machine(screen->session);
+    Clock before = machine->clock;
+    int64_t pause = 0, until = milliseconds_now() + REDRAW_INTERVAL;
+    while (reply->want == WANT_RESUME && machine->clock.frame == before.frame && !pause &&
+           milliseconds_now() < until) {
+        session_resume(screen->session, reply, PLAY_BUDGET);
+        pause = reading_time(machine, before.calls);
+    }
+    return pause;
+}
+
+/* Shows the present frame until a time. Enter ends the wait early, as it turns a page. Any other key stops
+ * the run, and one that can start a command does that too. */
+static void show_frame(Screen *screen, Reply *reply, int64_t until)
+{
+    screen_measure(screen, false);
+    do {
+        screen_draw(screen);
+        Key key = terminal_key((int)MAX(until - milliseconds_now(), 0));
+        if (key == '\r') return;
+        bool is_passive = key == NO_KEY || key == SPECIAL(KEY_RESIZE) || key == SPECIAL(KEY_MOUSE);
+        if (key > ' ' && key < SPECIAL_KEY) array_push(&screen->typeahead, key);
+        if (!is_passive || terminal_ending_signal()) session_interrupt(screen->session, reply);
+    } while (reply->want == WANT_RESUME && milliseconds_now() < until);
+}
+
 static void run_at_game_speed(Screen *screen, Reply *reply)
 {
     const Machine *machine = session_debugger(screen->session)->machine;
     int64_t start = milliseconds_now();
     for (uint64_t first_frame = machine->clock.frame; reply->want == WANT_RESUME;) {
-        Clock before = machine->clock;
-        for (int64_t until = milliseconds_now() + REDRAW_INTERVAL; reply->want == WANT_RESUME &&
-                                                                   machine->clock.frame == before.frame &&
-                                                                   milliseconds_now() < until;)
-            session_resume(screen->session, reply, PLAY_BUDGET);
+        int64_t pause = run_frame(screen, reply);
         show_output(screen, reply);
-        start += reading_time(machine, before.calls);
 
         int64_t due = start + (int64_t)(machine->clock.frame - first_frame) * 1000 / FRAMES_PER_SECOND;
-        do {
-            screen_draw(screen);
-            if (reply->want == WANT_RESUME &&
-                user_interrupts(screen, (int)MAX(due - milliseconds_now(), 0), true))
-                session_interrupt(screen->session, reply);
-        } while (reply->want == WANT_RESUME && milliseconds_now() < due);
+        if (reply->want == WANT_RESUME) show_frame(screen, reply, due + pause);
+        start += CLAMP(milliseconds_now() - due, 0, pause);
     }
-}
-
-static Pane *pane_named(Screen *screen, const char *name, Error *error)
-{
-    SCOPED Text names = {0};
-    Pane *found = NULL;
-    array_each (pane, &screen->panes) {
-        if (!screen_debugger_for(screen, pane->type)) continue;
-        if (same(pane->type->name, name) || (!found && starts_with(pane->type->name, name))) found = pane;
-        text_printf(&names, "%s%s", names.count ? ", " : "", pane->type->name);
-    }
-    if (!found) error_set(error, "there is no pane `%s`; there are %s", name, text_string(&names));
-    return found;
-}
-
-static void pin(Screen *screen, const PaneType *type, const ScreenRequest *request)
-{
-    Pane *pane = screen_pane(screen, type);
-    pane->pinned = true;
-    pane->browsing = false;
-    pane->location = request->location;
-    pane->address = request->address;
-    text_truncate(&pane->filter, 0);
-}
-
-static bool serve_screen_request(Screen *screen, Reply *reply)
-{
-    const ScreenRequest *request = &reply->screen;
-    const char *name = request->pane;
-    if (request->kind == SCREEN_MOUSE) {
-        terminal_use_mouse(request->on);
-    } else if (request->kind == SCREEN_VIEW || request->kind == SCREEN_MEMORY) {
-        const PaneType *type = request->kind == SCREEN_VIEW ? &bytecode_pane : &memory_pane;
-        Pane *had_focus = screen->focus;
-        pin(screen, type, request);
-        if (type == &bytecode_pane) pin(screen, &scenes_pane, request);
-        screen_focus(screen, screen_pane(screen, type));
-        if (!had_focus) screen_focus(screen, NULL);
-    } else if (request->kind == SCREEN_ZOOM && !*name) {
-        screen->zoomed = screen->zoomed  ? NULL
-                         : screen->focus ? screen->focus
-                                         : screen_pane(screen, &bytecode_pane);
-    } else if (same(name, "next") || same(name, "previous")) {
-        screen_focus_next(screen, same(name, "next") ? 1 : -1);
-    } else {
-        Pane *pane = same(name, "prompt") ? NULL : pane_named(screen, name, &reply->error);
-        if (!pane && !same(name, "prompt")) return false;
-        if (request->kind == SCREEN_ZOOM) screen->zoomed = pane;
-        screen_focus(screen, pane);
-    }
-    return true;
 }
 
 /* Panes go back to following the machine when it moves, or when another is selected. */
@@ -163,14 +131,21 @@ static void follow_machine(Screen *screen, bool other_machine, bool moved)
 
 static void show_reply(Screen *screen, Reply *reply)
 {
+    /* The Dialogue pane has the options, with their question. */
+    json_t *stop = json_object_get(reply->data, "stop");
+    bool is_asking = json_object_get(stop, "options") && !screen->session->prints_pages &&
+                     debugger_reason(session_debugger(screen->session)) == STOP_CHOICE;
+    if (is_asking) json_put(stop, "message", json_text(ASKING));
+
     SCOPED Text text = {0};
     reply_show(reply, &text);
     screen_say(screen, STYLE_PLAIN, text_string(&text));
     if (!reply->ok) screen_say(screen, STYLE_ALERT, reply->error.message);
 
+    const Debugger *debugger = session_debugger(screen->session);
     if (reply->stopped) {
-        set_status(screen, "");
-        debugger_add_stop(session_debugger(screen->session), &screen->status);
+        set_status(screen, is_asking ? ASKING : "");
+        if (!is_asking) debugger_add_stop(debugger, &screen->status);
     }
     screen_reveal_output(screen, !reply->stopped);
 }
@@ -208,44 +183,78 @@ static void serve(Screen *screen, Reply *reply)
         set_status(screen, reply->paced ? "playing" : "running");
         (reply->paced ? run_at_game_speed : run_at_full_speed)(screen, reply);
     }
-    if (reply->want == WANT_SCREEN) reply->ok = serve_screen_request(screen, reply);
     screen->quitting |= reply->want == WANT_QUIT;
+}
+
+static void adopt_baseline(Screen *screen, Baseline *before, uint64_t machine)
+{
+    baseline_free(&screen->before);
+    baseline_free(&screen->before_hit);
+    screen->before = *before;
+    screen->baselines_of = machine;
+    *before = (Baseline){0};
+}
+
+/* A run may have changed much. What a watch or a catch is about is what its one instruction did. */
+static void recall_before_hit(Screen *screen, Debugger *debugger)
+{
+    const Hit *hit = debugger_main_hit(debugger);
+    if (hit && hit->reason != STOP_BREAKPOINT && debugger->target->has_history && !screen->before_hit.state &&
+        debugger->machine->clock.moment > debugger->history.start.moment)
+        screen->before_hit = baseline_recall(debugger);
+}
+
+/* While the user steps or plays, panes keep their room. After a leap they may give it up. */
+static bool is_leap(const Reply *reply)
+{
+    bool steps = reply->command && (reply->command->traits & (REPEATS | RESUMES)) == REPEATS;
+    return reply->stopped && !steps && !reply->paced &&
+           debugger_reason(session_debugger(reply->session)) != STOP_STEP;
+}
+
+static void echo_command(Screen *screen, const char *line, bool collecting)
+{
+    screen->reply_start = screen->output.count;
+    screen->reply_shown = false;
+    SCOPED char *echoed = copy_formatted("%s%s", collecting ? "> " : PROMPT_TEXT, line);
+    screen_say(screen, STYLE_QUIET, echoed);
 }
 
 bool screen_execute(Screen *screen, const char *line)
 {
     Session *session = screen->session;
-    const Debugger *debugger = session_debugger(session);
-    Baseline before = {NULL, session_tab(session)->serial};
-    bool same_machine = before.machine == screen->baseline.machine;
-    before.state = snapshot_take(debugger->machine, same_machine ? screen->baseline.state : NULL);
+    Debugger *debugger = session_debugger(session);
+    uint64_t machine = session_tab(session)->serial, moment = debugger->machine->clock.moment;
+    SCOPED_BY(baseline_free)
+    Baseline before =
+        baseline_take(debugger->machine, machine == screen->baselines_of ? &screen->before : NULL);
     int context = debugger->context;
     bool collecting = session->collecting;
 
-    session->prints_pages = !screen_pane(screen, &dialogue_pane)->area.height;
+    debugger->crossings.wanted = debugger->target->has_history;
+    session->prints_pages = !screen_shows_dialogue(screen);
     screen->busy = true;
     screen->cancelled = false;
     screen->drawn_at = milliseconds_now();
     SCOPED_BY(reply_free) Reply reply = session_execute(session, line);
-    bool quiet = reply.want == WANT_SCREEN;
-    if (!quiet) {
-        screen->reply_start = screen->output.count;
-        screen->reply_shown = false;
-        SCOPED char *echo = copy_formatted("%s%s", collecting ? "> " : PROMPT_TEXT, line);
-        screen_say(screen, STYLE_QUIET, echo);
-    }
+    if (reply.want == WANT_SCREEN) reply.ok = screen_serve_request(screen, &reply);
+    bool quiet = reply.want == WANT_SCREEN && reply.ok && !json_object_get(reply.data, "message");
+    if (!quiet) echo_command(screen, line, collecting);
+    if (reply.want == WANT_RESUME) adopt_baseline(screen, &before, machine);
     serve(screen, &reply);
     screen->busy = false;
 
     debugger = session_debugger(session);
-    bool other_machine = session_tab(session)->serial != before.machine;
-    bool changed = !other_machine && debugger->machine->clock.moment != before.state->clock.moment;
+    bool other_machine = session_tab(session)->serial != machine;
+    bool changed = !other_machine && debugger->machine->clock.moment != moment;
+    bool is_elsewhere = changed || other_machine || debugger->context != context;
     if (changed || other_machine) set_status(screen, "");
-    if (changed || other_machine || debugger->context != context)
-        follow_machine(screen, other_machine, reply.stopped);
-    snapshot_free(changed ? screen->baseline.state : before.state);
-    if (changed) screen->baseline = before;
-    if (!quiet || !reply.ok) show_reply(screen, &reply);
+    if (is_elsewhere) follow_machine(screen, other_machine, reply.stopped);
+    if (changed && before.state) adopt_baseline(screen, &before, machine);
+    if (reply.stopped && !other_machine) recall_before_hit(screen, debugger);
+    screen->at_stop = reply.stopped || (screen->at_stop && !is_elsewhere);
+    screen_measure(screen, other_machine || is_leap(&reply));
+    if (!quiet) show_reply(screen, &reply);
 
     char *repeat = reply.command && reply.command->traits & REPEATS ? copy_string(line) : NULL;
     free(screen->repeat);

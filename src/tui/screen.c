@@ -43,34 +43,32 @@ Debugger *screen_debugger_for(const Screen *screen, const PaneType *type)
     return NULL;
 }
 
-static int prefix_target(const View *view)
-{
-    array_each (context, &view->contexts) {
-        if (context->id != view->debugger->context || context->at.record == NOWHERE) continue;
-        Code code = machine_code(view->machine, context->at.scene, context->at.record);
-        int prefix =
-            code_holds(&code, context->at.pc) ? code_decode(&code, context->at.pc, 0).prefix : NO_CONTEXT;
-        return prefix == context->id ? NO_CONTEXT : prefix;
-    }
-    return NO_CONTEXT;
-}
-
 View screen_view(Screen *screen, const Pane *pane)
 {
     Debugger *debugger = screen_debugger_for(screen, pane->type);
     View view = {screen->session, debugger, debugger->machine, .output = &screen->output,
                  .hurried = screen->hurried};
-    if (screen->baseline.machine == session_tab(screen->session)->serial &&
-        debugger == session_debugger(screen->session))
-        view.before = screen->baseline.state;
+    bool is_selected = debugger == session_debugger(screen->session);
+    if (is_selected && screen->baselines_of == session_tab(screen->session)->serial) {
+        view.before = screen->before.state;
+        view.structs_before = screen->before_hit.state ? &screen->before_hit : &screen->before;
+    }
     view.contexts = machine_contexts(view.machine);
-    view.target = prefix_target(&view);
+    view.attention = attention_of(debugger, &view.contexts, is_selected && screen->at_stop);
     return view;
+}
+
+void screen_update_view(Screen *screen, const Pane *pane, View *view)
+{
+    if (view->debugger == screen_debugger_for(screen, pane->type)) return;
+    view_free(view);
+    *view = screen_view(screen, pane);
 }
 
 void view_free(View *view)
 {
     array_free(&view->contexts);
+    array_free(&view->attention.links);
 }
 
 const PaneType *screen_offer(const Screen *screen)
@@ -97,23 +95,46 @@ void screen_focus(Screen *screen, Pane *pane)
         each->focused = each == pane;
     screen_lay_out(screen);
     if (!pane || pane->area.height > 0) return;
-    screen->guest = pane;
-    screen_lay_out(screen);
+    screen_invite(screen, pane);
+    screen_measure(screen, false);
 }
 
-/* The prompt is one stop on the way round. A reply that covers the panes comes first. */
+typedef ARRAY(Pane *) Tour;
+
+static void add_placed_panes(const Part *whole, Tour *tour)
+{
+    if (whole->pane && whole->frame.height && !whole->is_guest && whole->pane->type != &output_pane)
+        array_push(tour, whole->pane);
+    array_each (part, &whole->parts)
+        add_placed_panes(part, tour);
+}
+
+static size_t position_in(const Tour *tour, const Pane *pane)
+{
+    size_t index = 0;
+    while (index < tour->count && tour->items[index] != pane)
+        index++;
+    return index;
+}
+
+/* The way round is the layout's panes, then the others, then the prompt. A reply that covers them comes
+ * first. */
 void screen_focus_next(Screen *screen, int direction)
 {
     if (screen->reply_shown && !screen->focus) {
         screen_focus(screen, screen_pane(screen, &output_pane));
         return;
     }
-    int count = (int)screen->panes.count,
-        index = screen->focus ? (int)(screen->focus - screen->panes.items) : count;
-    do
-        index = (index + direction + count + 1) % (count + 1);
-    while (index < count && !screen_debugger_for(screen, screen->panes.items[index].type));
-    screen_focus(screen, index < count ? &screen->panes.items[index] : NULL);
+    if (screen->focus && screen->focus == screen->guest) screen_invite(screen, NULL);
+    screen_measure(screen, false);
+    SCOPED Tour tour = {0};
+    add_placed_panes(screen_arrangement(screen), &tour);
+    array_each (pane, &screen->panes)
+        if (position_in(&tour, pane) == tour.count && screen_debugger_for(screen, pane->type))
+            array_push(&tour, pane);
+    array_push(&tour, NULL);
+    size_t next = position_in(&tour, screen->focus) + (direction > 0 ? 1 : tour.count - 1);
+    screen_focus(screen, tour.items[next % tour.count]);
 }
 
 /* Prose is folded at the screen's edge. A table, which has runs of spaces, is left to scroll sideways. */

@@ -68,19 +68,25 @@ static void list_candidates(Screen *screen, const StringList *candidates)
     screen_reveal_output(screen, true);
 }
 
-static void offer_panes(const Screen *screen, const char *before, Completion *completion)
+static void offer_screen_names(const Screen *screen, const char *before, Completion *completion)
 {
-    if (!starts_with(before, "pane ") && !starts_with(before, "zoom ")) return;
-    array_each (pane, &screen->panes)
-        if (starts_with(pane->type->name, before + completion->start))
-            array_push(&completion->candidates, copy_string(pane->type->name));
+    SCOPED_BY(strings_free)
+    StringList names = starts_with(before, "layout ") ? layout_names() : (StringList){0};
+    if (starts_with(before, "pane ") || starts_with(before, "zoom ") || starts_with(before, "layout save ")) {
+        strings_free(&names);
+        array_each (pane, &screen->panes)
+            array_push(&names, copy_string(pane->type->name));
+    }
+    array_each (name, &names)
+        if (starts_with(*name, before + completion->start))
+            array_push(&completion->candidates, copy_string(*name));
 }
 
 static void complete(void *data, const char *before)
 {
     Screen *screen = data;
     Completion completion = session_complete(screen->session, before);
-    offer_panes(screen, before, &completion);
+    offer_screen_names(screen, before, &completion);
     const StringList *candidates = &completion.candidates;
     size_t typed = strlen(before) - completion.start,
            common = candidates->count ? strlen(candidates->items[0]) : 0;
@@ -126,15 +132,15 @@ static void take_line(Screen *screen, const char *line)
 
 static void greet(Screen *screen, const char *notes)
 {
-    screen_say(screen, STYLE_ALERT, notes);
-    text_add(&screen->status, notes);
     const PaneType *offer = screen_offer(screen);
     if (offer) screen_focus(screen, screen_pane(screen, offer));
     screen_say(screen, STYLE_QUIET,
                offer == &saves_pane ? "Pick a save with the arrows and Enter."
                : offer              ? "Pick a scene with the arrows and Enter, or type part of its name."
-                       : "F8 steps, F6 plays and F5 continues. Ctrl-O visits the panes. `help` lists the "
-                         "commands, and `quit` leaves.");
+                       : "F8 steps, F6 plays, F5 continues. `help` lists the commands, and `quit` leaves.");
+    screen_say(screen, STYLE_ALERT, notes);
+    text_add(&screen->status, notes);
+    screen_reveal_output(screen, false);
 }
 
 static void screen_close(Screen *screen)
@@ -147,14 +153,16 @@ static void screen_close(Screen *screen)
     array_free(&screen->output);
     array_free(&screen->status);
     array_free(&screen->typeahead);
-    snapshot_free(screen->baseline.state);
+    baseline_free(&screen->before);
+    baseline_free(&screen->before_hit);
+    layout_free(&screen->layout);
     free(screen->repeat);
     prompt_free(screen->prompt);
 }
 
 bool tui_run(Session *session, const TuiOptions *options, Error *error)
 {
-    Screen screen = {.session = session};
+    Screen screen = {.session = session, .layout.name = "step"};
     if (!(screen.prompt = prompt_new((PromptHooks){next_key, complete, &screen}, error))) return false;
     if (!terminal_open(error)) {
         screen_close(&screen);
@@ -169,6 +177,7 @@ bool tui_run(Session *session, const TuiOptions *options, Error *error)
     Progress outer = session->progress;
     session->progress = (Progress){screen_report_progress, &screen};
 
+    screen_measure(&screen, true);
     greet(&screen, options->notes);
     for (size_t i = 0; i < options->commands->count && !screen.quitting &&
                        screen_execute(&screen, options->commands->items[i]);

@@ -38,6 +38,9 @@ static void measure_start(const char *what, const char *arguments)
 static void measure_key(Terminal *terminal, const char *what, const char *key, int first, int direction)
 {
     double samples[KEYS];
+    clockid_t clock;
+    ck_assert(clock_getcpuclockid(terminal->child, &clock) == 0);
+    double spent = milliseconds(clock);
     for (int i = 0; i < KEYS; i++) {
         while (terminal_pump(terminal, 20))
             continue;
@@ -46,7 +49,8 @@ static void measure_key(Terminal *terminal, const char *what, const char *key, i
         terminal_expect(terminal, format("  step %d%s", first + i * direction, direction < 0 ? " of" : "\n"));
         samples[i] = milliseconds(CLOCK_MONOTONIC) - start;
     }
-    printf("key to redraw, %s: %.1f ms\n", what, bench_median(samples, KEYS));
+    printf("key to redraw, %s: %.1f ms, with %.1f ms of processor time\n", what, bench_median(samples, KEYS),
+           (milliseconds(clock) - spent) / KEYS);
 }
 
 static void measure_idling(Terminal *terminal)
@@ -81,4 +85,19 @@ TEST(screen)
     measure_key(&terminal, "reverse-step", KEY_F7, KEYS - 1, -1);
     measure_idling(&terminal);
     quit(&terminal);
+}
+
+TEST(real_state)
+{
+    const char *state = getenv("SCENEDBG_LEGAIA_STATE");
+    if (!state) return;
+    static const char *const layouts[] = {"step", "stage", "flags"};
+    for (size_t i = 0; i < COUNT(layouts); i++) {
+        Terminal terminal =
+            terminal_start(120, 40, format("'%s' -e 'step 600' -e 'layout %s'", state, layouts[i]));
+        terminal_expect(&terminal, "  step 600\n");
+        measure_key(&terminal, format("step in a real state, layout %s", layouts[i]), KEY_F8, 601, 1);
+        measure_key(&terminal, "reverse-step", KEY_F7, 600 + KEYS - 1, -1);
+        quit(&terminal);
+    }
 }

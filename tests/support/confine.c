@@ -53,8 +53,8 @@ static bool forbid_sockets(void)
 
 bool confine(Confinement confinement, Error *error)
 {
-    static const char *const folders[] = {"HOME", "TMPDIR", "XDG_DATA_HOME", "XDG_STATE_HOME",
-                                          "XDG_CACHE_HOME"};
+    static const char *const folders[] = {"HOME",          "TMPDIR",         "XDG_CONFIG_HOME",
+                                          "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"};
     char *here = getcwd(NULL, 0);
     for (size_t i = 0; here && i < COUNT(folders); i++)
         setenv(folders[i], here, true);

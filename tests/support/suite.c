@@ -32,8 +32,9 @@ static void enter_own_folder(void)
     FORMAT(folder, "%s/XXXXXX", scratch);
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
     setenv("HOME", folder, true);
-    static const char *const inherited[] = {"XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME", "NO_COLOR",
-                                            "VISUAL",        "LINES",          "COLUMNS"};
+    static const char *const inherited[] = {"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME",
+                                            "XDG_CACHE_HOME",  "NO_COLOR",      "VISUAL",
+                                            "LINES",           "COLUMNS"};
     for (size_t i = 0; i < COUNT(inherited); i++)
         unsetenv(inherited[i]);
 }

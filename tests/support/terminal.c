@@ -59,6 +59,12 @@ void terminal_click(Terminal *terminal, int column, int row)
     terminal_type(terminal, format("\033[<0;%d;%dM", column + 1, row + 1));
 }
 
+void terminal_drag(Terminal *terminal, int column, int row, int to_column, int to_row)
+{
+    terminal_click(terminal, column, row);
+    terminal_type(terminal, format("\033[<0;%d;%dm", to_column + 1, to_row + 1));
+}
+
 void terminal_resize(Terminal *terminal, int columns, int rows)
 {
     /* A fresh screen, since libvterm cannot reflow down to every size; the program redraws all of it. */

@@ -10,7 +10,10 @@
 #define KEY_UP_ARROW "\033OA"
 #define KEY_DOWN_ARROW "\033OB"
 #define KEY_RIGHT_ARROW "\033OC"
+#define KEY_LEFT_ARROW "\033OD"
+#define KEY_SHIFT_RIGHT "\033[1;2C"
 #define KEY_F2 "\033OQ"
+#define KEY_F4 "\033OS"
 #define KEY_F5 "\033[15~"
 #define KEY_F6 "\033[17~"
 #define KEY_F7 "\033[18~"
@@ -29,6 +32,7 @@ typedef struct {
 Terminal terminal_start(int columns, int rows, const char *arguments);
 void terminal_type(Terminal *terminal, const char *keys);
 void terminal_click(Terminal *terminal, int column, int row);
+void terminal_drag(Terminal *terminal, int column, int row, int to_column, int to_row);
 void terminal_resize(Terminal *terminal, int columns, int rows);
 
 /* Takes in what the program has written, waiting at most `milliseconds` for the first of it. */

@@ -12,7 +12,8 @@ TEST(the_first_screen_shows_both_machines)
 {
     Terminal terminal = terminal_start(120, 40, "");
     const char *screen = terminal_expect(&terminal, "F3 other machine");
-    static const char *const parts[] = {"Bytecode", "Contexts", "gflag", "Accumulator", "acc  000000"};
+    static const char *const parts[] = {"Bytecode",    "Contexts", "+10 flags",   "cflag",      "lflag",
+                                        "\u2502flag ", "gflag",    "Accumulator", "acc  000000"};
     for (size_t i = 0; i < COUNT(parts); i++)
         assert_contains(screen, parts[i]);
     quit(&terminal);

@@ -30,7 +30,7 @@ TEST_EACH(the_demo_is_drawn_at_every_size, COUNT(sizes))
 
 TEST(the_readme_shows_the_real_screen)
 {
-    Terminal terminal = start(120, 36, "-e 'set choices auto' -e 'watch king_crowned' -e continue");
+    Terminal terminal = start(120, 40, "-e continue -e 'catch cross player' -e 1");
     terminal_expect_picture(&terminal, "readme");
     assert_contains((const char *)read_file(data_path("../../README.md")).data, terminal_screen(&terminal));
     quit(&terminal);
@@ -111,7 +111,7 @@ TEST(a_disc_opens_on_a_searchable_list)
     terminal_type(&terminal, "gull");
     terminal_expect_gone(&terminal, "Bell Tower");
     terminal_type(&terminal, "\r");
-    terminal_expect(&terminal, "Bytecode P1[1] ＦＥＲＲＹ");
+    terminal_expect(&terminal, "Bytecode P1[1] ferry");
     quit(&terminal);
 }
 
@@ -120,7 +120,7 @@ TEST(play_moves_the_panes_until_a_key)
     Terminal terminal = start(120, 40, "");
     terminal_type(&terminal, KEY_F6);
     terminal_expect(&terminal, "playing");
-    terminal_expect(&terminal, "walk to (17,23) by");
+    terminal_expect(&terminal, "waits for king");
     terminal_type(&terminal, " ");
     terminal_expect_gone(&terminal, "playing");
     quit(&terminal);
@@ -190,7 +190,7 @@ TEST(an_effect_has_a_lane_and_a_listing)
     write_text("fx.s", ".record P1\nnop.25\neffect.spawn 0\ntop: yield\njump top\n"
                        ".record FX[1]\nfx.wait 8\nfx.flag_set 0x200\nfx.wait 80\nfx.halt\n");
     Terminal terminal = start(120, 40, "fx.s -e 'break FX[1]+8' -e continue");
-    assert_contains(terminal_expect(&terminal, "Bytecode FX[1]"), "0x4001 effect");
+    assert_contains(terminal_expect(&terminal, "Bytecode FX[1]"), "0x4001 effect 1");
     terminal_type(&terminal, "zoom timeline\r");
     terminal_expect_gone(&terminal, "Bytecode");
     terminal_expect(&terminal, "#---");

@@ -84,7 +84,8 @@ const Command run_commands[] = {
      "for something that nothing will do. With --expect, a stop for another reason is a failure."},
     {"tick", "t", "[N]", tick, show_stop, MOVES | REPEATS, "Run N passes of the game loop."},
     {"play", NULL, "", play, show_stop, MOVES, "Continue at the game's speed, with the panes moving.",
-     "Any key stops it. With no screen, it is the same as `continue`."},
+     "Enter turns a page of dialogue, and any other key stops it. With no screen, it is the same as "
+     "`continue`."},
     {"answer", NULL, "N", answer, show_stop, MOVES,
      "Take option N of the question that is being asked, and go on.",
      "The number alone does the same. It goes on as the last run did: by a step, at the game's speed, or "

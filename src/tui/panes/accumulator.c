@@ -135,6 +135,16 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
         add_term(view, &shown->terms.items[shown->first_term + row - stack_row - 1], line);
 }
 
-const PaneType accumulator_pane = {"accumulator", "Accumulator", "",
-                                   sizeof(Shown), has_datapath,  prepare,
-                                   fill_row,      release_block, .visits = true};
+/* Of a machine that is not selected, the value and the registers are enough. */
+static Need measure(Pane *pane, const View *view)
+{
+    enum { USUAL_TERMS = 6, MOST_TERMS = 12 };
+    int all = pane_fit_rows(pane, view).wanted;
+    int fixed = ROW_REGISTERS + ((const Shown *)pane->state)->register_rows;
+    if (view->debugger != session_debugger(view->session)) return (Need){ROW_REGISTERS, fixed, false};
+    return (Need){fixed + 2, CLAMP(all, fixed + 1 + USUAL_TERMS, fixed + 1 + MOST_TERMS), false};
+}
+
+const PaneType accumulator_pane = {"accumulator", "Accumulator", "",       sizeof(Shown),
+                                   has_datapath,  prepare,       fill_row, release_block,
+                                   measure,       .visits = true};

@@ -1,13 +1,23 @@
-/* The selected context's record, with its jumps drawn and what the instruction that is due will do. */
+/* The record of the instruction that the panes are about, with its jumps drawn and what the instruction that
+ * is due will do. */
 #include "base/file.h"
 #include "program/source_map.h"
 #include "tui/panes/panes.h"
 
-enum { LANES = 3, LONGEST_ARROW = 48, ARROW_HEAD = 16 };
+enum { LANES = 3, LONGEST_ARROW = 48, ARROW_HEAD = 16, NARROWEST_GLOSS = 16 };
+
+/* An instruction, or a part of its gloss that had no room beside it. */
+typedef struct {
+    int index;
+    bool is_overflow;
+    char gloss[80];
+} ListingRow;
 
 typedef struct {
     Code code;
     InstructionList rows;
+    ARRAY(ListingRow) shown;
+    int first_lane, pc_width, byte_count; /* the margin is no wider than the record needs */
     uint8_t (*arrows)[LANES + 1]; /* for each row, the edges in each lane, then whether a jump lands there */
     Location here, culprit;
     char outlook[96];
@@ -27,6 +37,7 @@ static void draw_arrow(Listing *listing, int from, int to)
     while (lane >= 0 && !lane_is_free(listing, lane, first, last))
         lane--;
     if (lane < 0 || from == to) return;
+    listing->first_lane = MIN(listing->first_lane, lane);
     for (int row = first; row <= last; row++)
         listing->arrows[row][lane] |= (row > first ? EDGE_UP : 0) | (row < last ? EDGE_DOWN : 0);
     for (int across = lane; across <= LANES; across++) {
@@ -52,6 +63,7 @@ static void draw_arrows(Listing *listing)
 {
     free(listing->arrows);
     listing->arrows = allocate(listing->rows.count, sizeof *listing->arrows);
+    listing->first_lane = LANES;
     SCOPED ARRAY(Arrow) arrows = {0};
     array_each (row, &listing->rows) {
         for (size_t i = 0; i < row->target_count && !row->calls; i++) {
@@ -71,7 +83,7 @@ static void look_ahead(Listing *listing, const View *view)
     const Instruction *due = flow_find(&listing->rows, listing->here.pc);
     listing->outlook[0] = '\0';
     array_each (context, &view->contexts)
-        if (context->id == view->debugger->context && context->waits_for[0])
+        if (context->id == view->attention.context && context->waits_for[0])
             FORMAT(listing->outlook, "waits for %s", context->waits_for);
 
     Location after;
@@ -85,14 +97,59 @@ static void look_ahead(Listing *listing, const View *view)
         FORMAT(listing->outlook, "will %s%s", goes_on ? "not " : "", due->may_skip ? "skip" : "jump");
 }
 
+static int margin_width(const Listing *listing)
+{
+    return 2 + listing->pc_width + 1 + 3 * listing->byte_count + LANES + 1 - listing->first_lane;
+}
+
+static void add_shown_rows(Listing *listing, int index, int room)
+{
+    const Instruction *row = &listing->rows.items[index];
+    SCOPED Text gloss = {0}, text = {0};
+    code_add_gloss(&listing->code, row, &gloss);
+    if (gloss.count && code_comment(&listing->code, row)) text_truncate(&gloss, 0);
+    const char *label = gloss.count ? code_label(&listing->code, row->pc) : NULL;
+    if (label) text_printf(&text, "%s: ", label);
+    if (gloss.count) code_add_row_as_written(&listing->code, row, &text);
+    array_push(&listing->shown, (ListingRow){index});
+    const char *words = text_string(&gloss);
+    if ((int)(text.count + strlen("  ; ") + gloss.count) <= room || room < NARROWEST_GLOSS) {
+        FORMAT(array_last(&listing->shown)->gloss, "%s", words);
+        return;
+    }
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+        length =
+            MIN(strlen(words), MIN((size_t)room - strlen("  ; "), sizeof listing->shown.items->gloss - 1));
+        while (words[length] && words[length] != ' ')
+            length--;
+        array_push(&listing->shown, (ListingRow){index, true});
+        FORMAT(array_last(&listing->shown)->gloss, "%.*s", (int)length, words);
+    }
+}
+
+static void lay_out_rows(Listing *listing, Pane *pane, int32_t anchor_pc)
+{
+    SCOPED Text pc = {0};
+    program_add_pc(listing->code.program, code_end(&listing->code), true, &pc);
+    listing->pc_width = (int)pc.count;
+    int width = pane->area.width, anchor = MAX(flow_index_at(&listing->rows, anchor_pc), 0);
+    listing->byte_count = width >= 76 ? 7 : width >= 60 ? 5 : width >= 52 ? 3 : 0;
+    listing->shown.count = 0;
+    for (int index = 0; index < (int)listing->rows.count; index++) {
+        if (index == anchor) pane->anchor = (int)listing->shown.count;
+        add_shown_rows(listing, index, width - margin_width(listing));
+    }
+    pane->row_count = (int)listing->shown.count;
+}
+
 static void prepare(Pane *pane, const View *view)
 {
     Listing *listing = pane->state;
-    const Hit *hit = debugger_main_hit(view->debugger);
-    listing->here = debugger_here(view->debugger);
-    listing->culprit =
-        hit && hit->reason != STOP_BREAKPOINT && hit->site.agent != BY_HOST ? hit->site.at : NO_LOCATION;
-    Location shown = pane->pinned ? pane->location : listing->here;
+    const Attention *attention = &view->attention;
+    const Context *lead = contexts_find(&view->contexts, attention->context);
+    listing->here = lead ? lead->at : NO_LOCATION;
+    listing->culprit = attention->is_blamed ? attention->at : NO_LOCATION;
+    Location shown = pane->pinned ? pane->location : attention->at;
     const Record *record = program_record(view->machine->program, shown);
     array_free(&listing->rows);
     pane->row_count = 0;
@@ -102,16 +159,16 @@ static void prepare(Pane *pane, const View *view)
     listing->rows = flow_rows(&listing->code, &shown.pc, 1);
     draw_arrows(listing);
     if (shown.record == listing->here.record && shown.scene == listing->here.scene) look_ahead(listing, view);
-    pane->row_count = (int)listing->rows.count;
-    pane->anchor = MAX(flow_index_at(&listing->rows, shown.pc), 0);
+    lay_out_rows(listing, pane, shown.pc);
 
     const char *name = program_record_name(view->machine->program, shown);
     if (shown.scene != machine_scene(view->machine))
         text_printf(&pane->subtitle, "%s:", program_scene(view->machine->program, shown.scene)->name);
     text_printf(&pane->subtitle, "%s %s", record->label,
-                name            ? name
-                : record->title ? record->title
-                                : record->role);
+                name                  ? name
+                : record->nickname[0] ? record->nickname
+                : record->title       ? record->title
+                                      : record->role);
     SourcePlace place;
     if (source_place_of(view->machine->program, shown, false, &place))
         text_printf(&pane->subtitle, ", %s:%d", path_name(place.path), place.line);
@@ -141,26 +198,43 @@ static void add_bytes(const Listing *listing, const Instruction *row, size_t roo
     line_pad(line, end);
 }
 
-static void fill_row(Pane *pane, const View *view, int index, Line *line)
+static void fill_overflow(const Listing *listing, const ListingRow *shown, Line *line)
 {
-    const Listing *listing = pane->state;
+    line_pad(line, margin_width(listing) - (LANES + 1 - listing->first_lane));
+    for (int lane = listing->first_lane; lane <= LANES; lane++)
+        line_add(line, STYLE_QUIET, box_glyph(listing->arrows[shown->index][lane] & EDGE_DOWN));
+    line_printf(line, STYLE_QUIET, "  ; %s", shown->gloss);
+}
+
+static void add_margin(const Listing *listing, const View *view, int index, Style style, Line *line)
+{
     const Instruction *row = &listing->rows.items[index];
-    Location at = {listing->code.scene, listing->code.record, row->pc};
-    bool current = location_equal(at, listing->here);
-    line_about_location(line, view, at);
-    add_marks(listing, view, at, line);
+    add_marks(listing, view, (Location){listing->code.scene, listing->code.record, row->pc}, line);
     SCOPED Text pc = {0};
     program_add_pc(view->machine->program, row->pc, true, &pc);
-    line_add(line, current ? STYLE_STRONG : STYLE_QUIET, text_string(&pc));
-    text_truncate(&pc, 0);
-    program_add_pc(view->machine->program, code_end(&listing->code), true, &pc);
-    line_pad(line, 3 + MAX((int)pc.count, 5));
-    if (pane->area.width >= 48)
-        add_bytes(listing, row, pane->area.width >= 72 ? 7 : pane->area.width >= 56 ? 5 : 3, line);
-    for (int lane = 0; lane <= LANES; lane++) {
+    line_add(line, style, text_string(&pc));
+    line_pad(line, 3 + listing->pc_width);
+    if (listing->byte_count) add_bytes(listing, row, (size_t)listing->byte_count, line);
+    for (int lane = listing->first_lane; lane <= LANES; lane++) {
         uint8_t edges = listing->arrows[index][lane];
         line_add(line, STYLE_QUIET, edges & ARROW_HEAD ? ">" : box_glyph(edges));
     }
+}
+
+static void fill_row(Pane *pane, const View *view, int index, Line *line)
+{
+    const Listing *listing = pane->state;
+    const ListingRow *shown = &listing->shown.items[index];
+    const Instruction *row = &listing->rows.items[shown->index];
+    Location at = {listing->code.scene, listing->code.record, row->pc};
+    line_about_location(line, view, at);
+    if (shown->is_overflow) {
+        fill_overflow(listing, shown, line);
+        return;
+    }
+    /* After a watch or a catch, it is the culprit that stands out, and not what comes next. */
+    bool current = location_equal(at, listing->here), stands_out = location_equal(at, view->attention.at);
+    add_margin(listing, view, shown->index, stands_out ? STYLE_BAR : STYLE_QUIET, line);
 
     const char *label = code_label(&listing->code, row->pc);
     if (label) line_printf(line, STYLE_NAME, "%s: ", label);
@@ -169,20 +243,26 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
     line_add_code(line, text_string(&text),
                   row->invalid     ? STYLE_ALERT
                   : !row->mnemonic ? STYLE_QUIET
-                  : current        ? STYLE_STRONG
+                  : stands_out     ? STYLE_STRONG
                                    : STYLE_PLAIN);
     if (current && listing->outlook[0]) line_printf(line, STYLE_NAME, "  ; %s", listing->outlook);
-    const char *comment = code_comment(&listing->code, row);
+    const char *comment = shown->gloss[0] ? shown->gloss : code_comment(&listing->code, row);
     if (comment) line_printf(line, STYLE_QUIET, "  ; %s", comment);
+}
+
+static Need measure(Pane *pane, const View *view)
+{
+    return (Need){5, 20, true};
 }
 
 static void close_listing(void *state)
 {
     Listing *listing = state;
     array_free(&listing->rows);
+    array_free(&listing->shown);
     free(listing->arrows);
 }
 
-const PaneType bytecode_pane = {"bytecode",      "Bytecode",   "the selected context has no script",
-                                sizeof(Listing), NULL,         prepare,
-                                fill_row,        close_listing};
+const PaneType bytecode_pane = {"bytecode",      "Bytecode",    "the selected context has no script",
+                                sizeof(Listing), NULL,          prepare,
+                                fill_row,        close_listing, measure};

@@ -2,7 +2,7 @@
 #include "debug/recall.h"
 #include "tui/panes/panes.h"
 
-enum { ROW_LIMIT = CALL_LOG_WINDOW / 4 };
+enum { ROW_LIMIT = CALL_LOG_WINDOW / 4, FRAME_WIDTH = 7, NAME_WIDTH = 12 };
 
 static void ignore_call(void *data, const Call *call)
 {
@@ -34,14 +34,16 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
 
     SCOPED Text text = {0};
     if (call->site.context != NO_CONTEXT)
-        symbols_add_name(&machine->program->symbols, &text, KIND_CONTEXT, call->site.context,
-                         call->site.at.scene);
-    line_add(line, STYLE_NAME, text_string(&text));
-    line_pad(line, pane->area.width >= 56 ? 18 : 0);
-    text_truncate(&text, 0);
+        line_add_within(line, STYLE_NAME, view_site_name(view, &call->site), NAME_WIDTH);
+    line_pad(line, pane->area.width >= 56 ? FRAME_WIDTH + NAME_WIDTH + 1 : 0);
     call_add_text(call, &machine->program->symbols, &text);
     line_add_code(line, text_string(&text), STYLE_PLAIN);
 }
 
-const PaneType calls_pane = {"calls", "Engine calls", "none yet", 0,
-                             NULL,    prepare,        fill_row,   .follows_end = true};
+static Need measure(Pane *pane, const View *view)
+{
+    return (Need){3, 6, true};
+}
+
+const PaneType calls_pane = {"calls",  "Engine calls",     "none yet",         0, NULL, prepare,
+                             fill_row, .measure = measure, .follows_end = true};

@@ -92,4 +92,5 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     }
 }
 
-const PaneType combatants_pane = {"combatants", "Combatants", "", 0, suits, prepare, fill_row};
+const PaneType combatants_pane = {"combatants", "Combatants", "",       0,
+                                  suits,        prepare,      fill_row, .measure = pane_fit_rows};

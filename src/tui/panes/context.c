@@ -1,79 +1,146 @@
-/* The selected context's struct, with the target's beside it when its instruction has a prefix. */
+/* A context's struct, with its target's beside it. The fields that have changed come first. */
 #include "tui/panes/panes.h"
 
-enum { VALUE_COLUMN = 16 };
+enum { NAME_COLUMN = 4, NARROW = 48, WORD_WIDTH = 11 };
+typedef enum { FIELD_OF_STOP, FIELD_OF_TARGET, FIELD_OF_CALLER, FIELD_UNCHANGED, FIELD_RANKS } FieldRank;
 
 typedef ARRAY(const Variable *) Fields;
 
+/* A narrow pane cuts the names short to have room for two values. */
+static int caller_column(const Pane *pane, const View *view)
+{
+    return NAME_COLUMN + (pane->area.width < NARROW && view->attention.target != NO_CONTEXT ? 10 : 14);
+}
+
+static int target_column(const Pane *pane, const View *view)
+{
+    int spare = pane->area.width - caller_column(pane, view) - 2 * WORD_WIDTH;
+    return caller_column(pane, view) + WORD_WIDTH + MAX(spare, 0) / 3;
+}
+
+static Span span_of_field(const View *view, const Variable *field, int id)
+{
+    return (Span){field, view->machine->type->structs, id, 0, 1};
+}
+
+static bool has_changed(const View *view, const Variable *field, int id)
+{
+    Span span = span_of_field(view, field, id);
+    Place place;
+    int64_t old = 0;
+    return id != NO_CONTEXT && span_place(view->machine, &span, 0, &place, IGNORED) &&
+           view_item_changed(view, &span, place, &old);
+}
+
+static FieldRank rank_of(const View *view, const Variable *field)
+{
+    const Attention *attention = &view->attention;
+    if (attention->item.owner == view->machine->type->structs &&
+        attention->item.variable->address == field->address)
+        return FIELD_OF_STOP;
+    if (has_changed(view, field, attention->target)) return FIELD_OF_TARGET;
+    return !field->is_pc && has_changed(view, field, attention->context) ? FIELD_OF_CALLER : FIELD_UNCHANGED;
+}
+
 static void add_title(Pane *pane, const View *view, int id)
 {
-    array_each (context, &view->contexts)
-        if (context->id == id)
-            text_printf(&pane->subtitle, "0x%02x %s", id, context_name(view->machine, context));
+    const Context *context = contexts_find(&view->contexts, id);
+    const char *name = context ? view_context_name(view, context) : "";
+    if (context && (pane->area.width >= NARROW || name == context->role))
+        text_printf(&pane->subtitle, "0x%02x ", id);
+    text_add(&pane->subtitle, name);
 }
 
 static void prepare(Pane *pane, const View *view)
 {
     Fields *fields = pane->state;
+    const Variable *table = view->machine->type->structs->fields;
+    SCOPED IntList ranks = {0};
+    for (const Variable *field = table; field->name && view->attention.context != NO_CONTEXT; field++)
+        array_push(&ranks, field->count ? FIELD_RANKS : (int)rank_of(view, field));
     fields->count = 0;
-    for (const Variable *field = view->machine->type->structs->fields;
-         field->name && view->debugger->context != NO_CONTEXT; field++)
-        if (!field->count) array_push(fields, field);
+    for (int rank = 0; rank < FIELD_RANKS; rank++)
+        for (size_t i = 0; i < ranks.count; i++)
+            if (ranks.items[i] == rank) array_push(fields, &table[i]);
     pane->row_count = (int)fields->count;
-    add_title(pane, view, view->debugger->context);
-    if (view->target == NO_CONTEXT) return;
+
+    add_title(pane, view, view->attention.context);
+    if (view->attention.target == NO_CONTEXT) return;
     text_printf(&pane->subtitle, " %s ", glyph(GLYPH_TARGET));
-    add_title(pane, view, view->target);
+    add_title(pane, view, view->attention.target);
 }
 
 /* A bank of flags at the address of a word is that word's bits. */
-static void add_bit_names(const View *view, const Variable *word, int64_t value, int end, Line *line)
+static const Variable *bits_of(const View *view, const Variable *word)
 {
-    for (const Variable *bank = view->machine->type->structs->fields; bank->name; bank++) {
-        for (uint32_t bit = 0;
-             bank->layout == LAYOUT_BITS && bank->address == word->address && bit < bank->count; bit++) {
-            const Symbol *name = value >> bit & 1 ? symbols_find(&view->machine->program->symbols, bank->kind,
-                                                                 bit, EVERY_SCENE)
-                                                  : NULL;
-            if (name && line->width + (int)strlen(name->name) < end)
-                line_printf(line, STYLE_NAME, " %s", name->name);
-        }
+    for (const Variable *bank = view->machine->type->structs->fields; bank->name; bank++)
+        if (bank->layout == LAYOUT_BITS && bank->address == word->address) return bank;
+    return NULL;
+}
+
+static void add_bit_names(const View *view, const Variable *bank, int64_t bits, const char *sign, int end,
+                          Line *line)
+{
+    for (uint32_t bit = 0; bit < bank->count; bit++) {
+        const Symbol *name =
+            bits >> bit & 1 ? symbols_find(&view->machine->program->symbols, bank->kind, bit, EVERY_SCENE)
+                            : NULL;
+        if (name && line->width + 1 + (int)(strlen(sign) + strlen(name->name)) < end)
+            line_printf(line, *sign ? STYLE_ALERT : STYLE_NAME, " %s%s", sign, name->name);
     }
 }
 
 static void add_value(const View *view, const Variable *field, int id, int end, Line *line)
 {
-    Span span = {field, view->machine->type->structs, id, 0, 1};
+    Span span = span_of_field(view, field, id);
     Place place;
     if (!span_place(view->machine, &span, 0, &place, IGNORED)) return;
     int64_t value = memory_peek(view->machine, place), old = 0;
-    SCOPED Text text = {0};
+    bool changed = view_item_changed(view, &span, place, &old);
+    const Variable *bank = bits_of(view, field);
+    SCOPED Text text = {0}, was = {0};
     kind_add_number(&text, field->kind, value);
-    line_about_span(line, view, &span);
-    line_add(line, view_style(view, place, STYLE_PLAIN), text_string(&text));
-    line_end_subject(line);
-    add_bit_names(view, field, value, end, line);
+    kind_add_number(&was, field->kind, old);
 
-    text_truncate(&text, 0);
-    if (view_changed(view, place, &old)) kind_add_number(&text, field->kind, old);
-    if (text.count && line->width + (int)text.count + 7 < end)
-        line_printf(line, STYLE_QUIET, " (was %s)", text_string(&text));
+    line_about_span(line, view, &span);
+    if (changed && !bank && line->width + (int)(was.count + 1 + text.count) < end)
+        line_printf(line, STYLE_QUIET, "%s%s", text_string(&was), glyph(GLYPH_TARGET));
+    line_add(line, view_item_style(view, &span, place, STYLE_PLAIN), text_string(&text));
+    line_end_subject(line);
+    if (!bank) return;
+    if (!changed) old = value;
+    add_bit_names(view, bank, value & ~old, "+", end, line);
+    add_bit_names(view, bank, old & ~value, "-", end, line);
+    add_bit_names(view, bank, value & old, "", end, line);
 }
 
 static void fill_row(Pane *pane, const View *view, int row, Line *line)
 {
     const Variable *field = ((const Fields *)pane->state)->items[row];
+    const Attention *attention = &view->attention;
     if (!field->is_private)
         line_printf(line, STYLE_QUIET, field->address > UINT8_MAX ? "%04x" : "+%02x", field->address);
-    line_pad(line, 4);
-    line_add(line, STYLE_PLAIN, field->name);
-    line_pad(line, VALUE_COLUMN);
-    int middle = MAX((VALUE_COLUMN + pane->area.width) / 2, VALUE_COLUMN + 11);
-    add_value(view, field, view->debugger->context, view->target == NO_CONTEXT ? INT16_MAX : middle, line);
-    if (view->target == NO_CONTEXT) return;
-    line_pad(line, middle);
-    add_value(view, field, view->target, INT16_MAX, line);
+    line_pad(line, NAME_COLUMN);
+    line_add_within(line, STYLE_PLAIN, field->name, caller_column(pane, view) - NAME_COLUMN - 1);
+    line_pad(line, caller_column(pane, view));
+    if (attention->target != NO_CONTEXT) {
+        add_value(view, field, attention->context, target_column(pane, view), line);
+        line_pad(line, target_column(pane, view));
+    }
+    add_value(view, field, attention->target != NO_CONTEXT ? attention->target : attention->context,
+              pane->area.width + 1, line);
+    if (attention->target != NO_CONTEXT || pane->area.width < NARROW || bits_of(view, field)) return;
+    line_pad(line, caller_column(pane, view) + WORD_WIDTH);
+    line_add(line, STYLE_QUIET, field->meaning);
 }
 
-const PaneType context_pane = {
-    "context", "Context", "no context is selected", sizeof(Fields), NULL, prepare, fill_row, release_block};
+static Need measure(Pane *pane, const View *view)
+{
+    enum { LEAST = 3, WANTED = 7 };
+    int fields = pane_fit_rows(pane, view).wanted;
+    return (Need){CLAMP(fields, 1, LEAST), CLAMP(fields, 1, WANTED), fields > WANTED};
+}
+
+const PaneType context_pane = {"context",      "Context",     "no context is selected",
+                               sizeof(Fields), NULL,          prepare,
+                               fill_row,       release_block, measure};

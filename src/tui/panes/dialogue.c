@@ -3,7 +3,14 @@
 #include "base/utf8.h"
 #include "tui/panes/panes.h"
 
-enum { REMEMBERED = 200, SPEAKER_WIDTH = 12, USUAL_COLUMNS = 20, FRAME_WIDTH = 4, NUMBER_WIDTH = 3 };
+enum {
+    REMEMBERED = 200,
+    SPEAKER_WIDTH = 12,
+    USUAL_COLUMNS = 20,
+    FRAME_WIDTH = 4,
+    NUMBER_WIDTH = 3,
+    TALLEST_BOX = 8
+};
 
 typedef enum { ROW_SAID, ROW_ANSWER, ROW_TOP, ROW_TEXT, ROW_OPTION, ROW_BOTTOM } RowKind;
 
@@ -43,13 +50,12 @@ static int add_rows(DialogueView *shown, RowKind kind, Site site, const char *te
     return (int)rows.count;
 }
 
-static void add_utterances(DialogueView *shown, const Machine *machine, const Utterance *from,
-                           const Utterance *to)
+static void add_utterances(DialogueView *shown, const View *view, const Utterance *from, const Utterance *to)
 {
     for (const Utterance *said = from; said < to; said++) {
         if (said->speech == SPEECH_OPTIONS) continue;
         add_rows(shown, said->speech == SPEECH_ANSWER ? ROW_ANSWER : ROW_SAID, said->site, said->text);
-        shown->speaker_width = MAX(shown->speaker_width, utf8_width(site_name(machine, &said->site)));
+        shown->speaker_width = MAX(shown->speaker_width, utf8_width(view_site_name(view, &said->site)));
     }
 }
 
@@ -77,22 +83,23 @@ static void prepare(Pane *pane, const View *view)
     Conversation said = machine_conversation(machine, 0);
     const Utterance *last = conversation_last_text(&said), *end = last ? array_last(&said) + 1 : NULL;
     bool is_boxed = last && same(last->text, text_string(&shown->box.text));
-    if (last) add_utterances(shown, machine, end - MIN(said.count, REMEMBERED), is_boxed ? last : end);
+    if (last) add_utterances(shown, view, end - MIN(said.count, REMEMBERED), is_boxed ? last : end);
     add_box(shown, pane->area.height);
-    if (is_boxed && !shown->box.is_open) add_utterances(shown, machine, last + 1, end);
+    if (is_boxed && !shown->box.is_open) add_utterances(shown, view, last + 1, end);
 
     shown->columns = MIN(shown->columns, pane->area.width - FRAME_WIDTH);
     shown->speaker_width = MIN(shown->speaker_width, SPEAKER_WIDTH);
     if (pane->area.width < shown->speaker_width + columns + FRAME_WIDTH) shown->speaker_width = 0;
     pane->row_count = (int)shown->rows.count;
-    if (shown->text_rows) text_add(&pane->subtitle, site_name(machine, &shown->box.site));
+    if (shown->text_rows && shown->text_rows + shown->options + 2 > pane->area.height)
+        text_add(&pane->subtitle, view_site_name(view, &shown->box.site));
 }
 
 static void fill_said(const DialogueView *shown, const View *view, const DialogueRow *row, Line *line)
 {
     bool is_answer = row->kind == ROW_ANSWER;
     if (shown->speaker_width && row->index == 0)
-        line_add_within(line, STYLE_NAME, is_answer ? "you" : site_name(view->machine, &row->site),
+        line_add_within(line, STYLE_NAME, is_answer ? "you" : view_site_name(view, &row->site),
                         shown->speaker_width);
     if (shown->speaker_width) line_pad(line, shown->speaker_width + 1);
     line_add(line, STYLE_QUIET, is_answer ? "> " : row->index || shown->speaker_width ? "  " : "- ");
@@ -110,22 +117,24 @@ static void fill_edge(const DialogueView *shown, unsigned toward, const char *wo
     line_add(line, frame, box_glyph(toward | EDGE_LEFT));
 }
 
+/* A row that overflows is marked on both sides, since a narrow pane cuts off the right one. */
 static void fill_words(const DialogueView *shown, const View *view, const DialogueRow *row, Line *line)
 {
     const Dialogue *dialogue = view->machine->game->dialogue;
-    Style frame = shown->box.is_open ? STYLE_STRONG : STYLE_QUIET;
-    int end = line->width + shown->columns + FRAME_WIDTH - 1;
-    line_printf(line, frame, "%s ", box_glyph(EDGE_UP | EDGE_DOWN));
-    if (row->kind == ROW_OPTION) line_printf(line, STYLE_STRONG, "%-*d", NUMBER_WIDTH, row->index + 1);
-
     size_t fitting = strlen(row->text);
     int index = row->index + (row->kind == ROW_OPTION ? shown->text_rows : 0);
     if (dialogue && dialogue->fit) fitting = dialogue->fit(view->machine, &shown->box, index, row->text);
+    bool overflows = row->text[fitting];
+    Style frame = overflows ? STYLE_ALERT : shown->box.is_open ? STYLE_STRONG : STYLE_QUIET;
+    const char *side = overflows ? "!" : box_glyph(EDGE_UP | EDGE_DOWN);
+
+    int end = line->width + shown->columns + FRAME_WIDTH - 1;
+    line_printf(line, frame, "%s ", side);
+    if (row->kind == ROW_OPTION) line_printf(line, STYLE_STRONG, "%-*d", NUMBER_WIDTH, row->index + 1);
     line_printf(line, STYLE_STRING, "%.*s", (int)fitting, row->text);
     line_add(line, STYLE_CHANGED, row->text + fitting);
     if (line->width < end) line_pad(line, end);
-    line_add(line, row->text[fitting] ? STYLE_ALERT : frame,
-             row->text[fitting] ? "!" : box_glyph(EDGE_UP | EDGE_DOWN));
+    line_add(line, frame, side);
 }
 
 static void fill_row(Pane *pane, const View *view, int index, Line *line)
@@ -139,13 +148,26 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
     if (row->kind >= ROW_TOP && shown->speaker_width) line_pad(line, shown->speaker_width + 1);
 
     if (row->kind == ROW_TOP)
-        fill_edge(shown, EDGE_DOWN, site_name(view->machine, &row->site), STYLE_NAME, line);
+        fill_edge(shown, EDGE_DOWN, view_site_name(view, &row->site), STYLE_NAME, line);
     else if (row->kind == ROW_BOTTOM)
         fill_edge(shown, EDGE_UP, shown->options ? "type its number" : "", STYLE_QUIET, line);
     else
         (row->kind < ROW_TOP ? fill_said : fill_words)(shown, view, row, line);
 }
 
+/* It has no place until something is said. Then it keeps room for a full box, so that pages move nothing. */
+static Need measure(Pane *pane, const View *view)
+{
+    enum { FRAME_ROWS = 2, EARLIER_ROWS = 3 };
+    pane_fit_rows(pane, view);
+    const DialogueView *shown = pane->state;
+    const Dialogue *dialogue = view->machine->game->dialogue;
+    int rows = MAX(shown->text_rows + shown->options, dialogue ? dialogue->rows : 1);
+    return shown->rows.count
+               ? (Need){MIN(rows + 1, TALLEST_BOX), MIN(rows, TALLEST_BOX) + FRAME_ROWS + EARLIER_ROWS, false}
+               : (Need){0};
+}
+
 const PaneType dialogue_pane = {
-    "dialogue", "Dialogue", "nothing has been said yet", sizeof(DialogueView), NULL, prepare,
-    fill_row,   close_rows, .follows_end = true};
+    "dialogue", "Dialogue", "nothing has been said yet", sizeof(DialogueView), NULL, prepare, fill_row,
+    close_rows, measure,    .follows_end = true};

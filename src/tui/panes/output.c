@@ -1,6 +1,7 @@
 /* What commands have said. A line that names a location can be followed to it. */
 #include "expr/location.h"
 #include "tui/panes/panes.h"
+#include "tui/view/terminal.h"
 
 static void prepare(Pane *pane, const View *view)
 {
@@ -28,4 +29,12 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     line_add(line, said->style, said->text);
 }
 
-const PaneType output_pane = {"output", "Output", "", 0, NULL, prepare, fill_row, .follows_end = true};
+/* A command and its stop take three rows. A longer reply covers the other panes for a while. */
+static Need measure(Pane *pane, const View *view)
+{
+    int rows = CLAMP(LINES / 8 - (LINES > 32), 1, 8);
+    return (Need){rows, rows, false};
+}
+
+const PaneType output_pane = {"output",           "Output",           "", 0, NULL, prepare, fill_row,
+                              .measure = measure, .follows_end = true};

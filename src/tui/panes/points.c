@@ -25,5 +25,6 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
                 plural((int64_t)point->hits));
 }
 
-const PaneType points_pane = {"breakpoints", "Breakpoints", "none; try `break`, `watch` or `catch`", 0, NULL,
-                              prepare,       fill_row};
+const PaneType points_pane = {
+    "breakpoints", "Breakpoints",           "none; try `break`, `watch` or `catch`", 0, NULL, prepare,
+    fill_row,      .measure = pane_fit_rows};

@@ -2,17 +2,19 @@
 #include "debug/timeline.h"
 #include "tui/panes/panes.h"
 
-enum { LABEL_WIDTH = 12, RULER_SPACING = 12 };
+enum { LABEL_WIDTH = 14, RULER_SPACING = 12 };
 
 typedef struct {
-    int context, scene;
+    Site site; /* its context, and the record that it runs */
+    bool in_background;
+    int ticks; /* in which it did anything */
 } Lane;
 
 typedef struct {
     Timeline timeline;
     uint64_t machine; /* the serial of the one that it is for */
     ARRAY(Lane) lanes;
-    int ticks_per_column, columns, present;
+    int scripts, ticks_per_column, columns, present;
 } Chart;
 
 static const struct {
@@ -30,18 +32,42 @@ static bool has_history(const Debugger *debugger)
     return debugger->target->has_history;
 }
 
-static void find_lanes(Chart *chart)
+static Lane lane_of(const Program *program, int scene, int context)
 {
-    chart->lanes.count = 0;
+    int record = scene == NOWHERE ? NOWHERE : scene_record_of_context(program_scene(program, scene), context);
+    return (Lane){{.context = context, {scene, record}},
+                  record != NOWHERE && program_record_at(program, scene, record)->isa->in_background};
+}
+
+/* Scripts come before the background, and those that have only set themselves up after the others. */
+static int rank_of(const Lane *lane)
+{
+    return lane->in_background ? 2 : lane->ticks == 1;
+}
+
+/* Returns how many are scripts. */
+static int find_lanes(Chart *chart, const Program *program)
+{
+    SCOPED ARRAY(Lane) seen = {0};
     array_each (tick, &chart->timeline.ticks) {
         array_each (deed, &tick->deeds) {
             size_t i = 0;
-            while (i < chart->lanes.count && chart->lanes.items[i].context != deed->context)
+            while (i < seen.count && seen.items[i].site.context != deed->context)
                 i++;
-            if (i == chart->lanes.count) array_push(&chart->lanes, (Lane){deed->context});
-            chart->lanes.items[i].scene = tick->scene;
+            if (i == seen.count) array_push(&seen, lane_of(program, tick->scene, deed->context));
+            if (seen.items[i].site.at.scene != tick->scene)
+                seen.items[i] = lane_of(program, tick->scene, deed->context);
+            seen.items[i].ticks++;
         }
     }
+    int scripts = 0;
+    chart->lanes.count = 0;
+    for (int rank = 0; rank < 3; rank++) {
+        scripts = (int)chart->lanes.count;
+        array_each (lane, &seen)
+            if (rank_of(lane) == rank) array_push(&chart->lanes, *lane);
+    }
+    return scripts;
 }
 
 static void prepare(Pane *pane, const View *view)
@@ -53,7 +79,7 @@ static void prepare(Pane *pane, const View *view)
         chart->machine = (*tab)->serial;
     }
     if (!view->hurried) timeline_update(&chart->timeline, view->debugger);
-    find_lanes(chart);
+    chart->scripts = find_lanes(chart, view->machine->program);
 
     int count = (int)chart->timeline.ticks.count, room = MAX(pane->area.width - LABEL_WIDTH, 1), tick = 0;
     while (tick + 1 < count &&
@@ -111,12 +137,12 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
         return;
     }
     Lane lane = chart->lanes.items[row - 1];
-    SCOPED Text name = {0};
-    symbols_add_name(&view->machine->program->symbols, &name, KIND_CONTEXT, lane.context, lane.scene);
-    line_printf(line, STYLE_NAME, "%-*.*s ", LABEL_WIDTH - 1, LABEL_WIDTH - 1, text_string(&name));
+    line_add_within(line, lane.in_background ? STYLE_QUIET : STYLE_NAME, view_site_name(view, &lane.site),
+                    LABEL_WIDTH - 1);
+    line_pad(line, LABEL_WIDTH);
 
     for (int column = 0; column < chart->columns; column++) {
-        Deed deed = main_deed(chart, column, lane.context);
+        Deed deed = main_deed(chart, column, lane.site.context);
         bool at_step = deed.doing >= DID_RUN;
         Subject *subject =
             line_subject(line, ABOUT_MOMENT, "%s %llu", at_step ? "step" : "frame",
@@ -128,6 +154,15 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     }
 }
 
+/* Only the scripts ask for room. */
+static Need measure(Pane *pane, const View *view)
+{
+    enum { LEAST = 6, MOST = 12 };
+    int rows = pane_fit_rows(pane, view).wanted, scripts = ((const Chart *)pane->state)->scripts;
+    rows = CLAMP(MIN(rows, 1 + scripts + 1), LEAST, MOST);
+    return (Need){LEAST, rows, false};
+}
+
 static void close_chart(void *state)
 {
     Chart *chart = state;
@@ -135,6 +170,5 @@ static void close_chart(void *state)
     array_free(&chart->lanes);
 }
 
-const PaneType timeline_pane = {"timeline",    "Timeline",  "nothing has run yet",
-                                sizeof(Chart), has_history, prepare,
-                                fill_row,      close_chart};
+const PaneType timeline_pane = {"timeline", "Timeline", "nothing has run yet", sizeof(Chart), has_history,
+                                prepare,    fill_row,   close_chart,           measure};

@@ -8,12 +8,20 @@
 const char *glyph(Glyph which)
 {
     static const char *const glyphs[][2] = {
-        [GLYPH_CURRENT] = {">", "▶"},    [GLYPH_TARGET] = {"=", "→"},      [GLYPH_BREAKPOINT] = {"*", "●"},
-        [GLYPH_DISABLED] = {"o", "○"},   [GLYPH_ON] = {"#", "■"},          [GLYPH_OFF] = {".", "·"},
-        [GLYPH_WATCHED_ON] = {"W", "◆"}, [GLYPH_WATCHED_OFF] = {"w", "◇"}, [GLYPH_SOLID] = {"#", "▓"},
-        [GLYPH_SHADED] = {":", "░"},     [GLYPH_MORE] = {"~", "…"},
+        [GLYPH_CURRENT] = {">", "▶"},     [GLYPH_TARGET] = {">", "→"},     [GLYPH_AWAITED] = {"=", "↔"},
+        [GLYPH_POINTS_LEFT] = {"<", "◀"}, [GLYPH_POINTS_UP] = {"^", "▲"},  [GLYPH_POINTS_DOWN] = {"v", "▼"},
+        [GLYPH_BREAKPOINT] = {"*", "●"},  [GLYPH_DISABLED] = {"o", "○"},   [GLYPH_ON] = {"#", "■"},
+        [GLYPH_OFF] = {".", "·"},         [GLYPH_WATCHED_ON] = {"W", "◆"}, [GLYPH_WATCHED_OFF] = {"w", "◇"},
+        [GLYPH_SOLID] = {"#", "▓"},       [GLYPH_SHADED] = {":", "░"},     [GLYPH_MORE] = {"~", "…"},
     };
     return glyphs[which][terminal_is_utf8()];
+}
+
+const char *heading_glyph(int eighths)
+{
+    static const char *const drawn[] = {"↑", "↗", "→", "↘", "↓", "↙", "←", "↖"};
+    static const char *const typed[] = {"^", "/", ">", "\\", "v", "/", "<", "\\"};
+    return (terminal_is_utf8() ? drawn : typed)[eighths];
 }
 
 const char *box_glyph(unsigned edges)
@@ -81,8 +89,11 @@ void line_printf(Line *line, Style style, const char *format, ...)
 void line_add_within(Line *line, Style style, const char *string, int width)
 {
     const char *end = string;
-    for (const char *next = string; *next && (width -= MAX(wcwidth((wchar_t)utf8_next(&next)), 1)) >= 0;)
-        end = next;
+    for (const char *next = string; *next; end = next) {
+        int cells = wcwidth((wchar_t)utf8_next(&next));
+        width -= MAX(cells, 1);
+        if (width < 0) break;
+    }
     line_printf(line, style, "%.*s", (int)(end - string), string);
 }
 

@@ -23,6 +23,10 @@ typedef enum {
 typedef enum {
     GLYPH_CURRENT,
     GLYPH_TARGET,
+    GLYPH_AWAITED,
+    GLYPH_POINTS_LEFT,
+    GLYPH_POINTS_UP,
+    GLYPH_POINTS_DOWN,
     GLYPH_BREAKPOINT,
     GLYPH_DISABLED,
     GLYPH_ON,
@@ -37,6 +41,9 @@ typedef enum {
 enum { EDGE_UP = 1, EDGE_DOWN = 2, EDGE_LEFT = 4, EDGE_RIGHT = 8 };
 
 const char *glyph(Glyph which);
+
+/* An arrow, by eighths of a turn clockwise from straight up. */
+const char *heading_glyph(int eighths);
 
 /* The line-drawing character that reaches these edges of its cell. */
 const char *box_glyph(unsigned edges);

@@ -3,6 +3,7 @@
 #include "base/match.h"
 #include "base/utf8.h"
 #include "expr/location.h"
+#include "tui/view/terminal.h"
 
 #include <ctype.h>
 
@@ -90,6 +91,21 @@ static void apply_filter(Pane *pane, const View *view)
     pane->anchor = 0;
 }
 
+Need pane_measure(Pane *pane, const View *view)
+{
+    return pane->type->measure ? pane->type->measure(pane, view) : (Need){3, 10, true};
+}
+
+Need pane_fit_rows(Pane *pane, const View *view)
+{
+    enum { LEAST = 3 };
+    Pane unbounded = {
+        pane->type, pane->state, {.height = INT16_MAX, .width = pane->area.width}, .browsing = true};
+    pane->type->prepare(&unbounded, view);
+    array_free(&unbounded.subtitle);
+    return (Need){CLAMP(unbounded.row_count, 1, LEAST), MAX(unbounded.row_count, 1), false};
+}
+
 void pane_prepare(Pane *pane, const View *view)
 {
     pane->anchor = 0;
@@ -100,7 +116,7 @@ void pane_prepare(Pane *pane, const View *view)
     int count = shown_count(pane), height = MAX(pane->area.height, 1);
     if (!pane->browsing) pane->row = pane->type->follows_end ? count - 1 : pane->anchor;
     pane->row = CLAMP(pane->row, 0, count - 1);
-    int margin = pane->browsing ? 0 : MIN(MARGIN, (height - 1) / 2);
+    int margin = pane->browsing || pane->type->scrolls_itself ? 0 : MIN(MARGIN, (height - 1) / 2);
     bool far_away = pane->row < pane->top - margin || pane->row >= pane->top + height + margin;
     if (far_away && !pane->browsing) pane->top = pane->row - height / 3;
     pane->top = CLAMP(pane->top, pane->row + margin - height + 1, pane->row - margin);
@@ -203,10 +219,24 @@ bool view_changed(const View *view, Place place, int64_t *old)
 
 Style view_style(const View *view, Place place, Style otherwise)
 {
+    return view_item_style(view, &(Span){0}, place, otherwise);
+}
+
+bool view_item_changed(const View *view, const Span *item, Place place, int64_t *old)
+{
+    if (item->owner != view->machine->type->structs) return view_changed(view, place, old);
+    const Baseline *before = view->structs_before;
+    if (!before || !baseline_had_context(before, view->machine, (int)item->id)) return false;
+    *old = snapshot_peek(before->state, place);
+    return *old != memory_peek(view->machine, place);
+}
+
+Style view_item_style(const View *view, const Span *item, Place place, Style otherwise)
+{
     int64_t old = 0;
-    return view_changed(view, place, &old)          ? STYLE_CHANGED
-           : place_is_watched(view->machine, place) ? STYLE_WATCHED
-                                                    : otherwise;
+    return view_item_changed(view, item, place, &old) ? STYLE_CHANGED
+           : place_is_watched(view->machine, place)   ? STYLE_WATCHED
+                                                      : otherwise;
 }
 
 void line_about_span(Line *line, const View *view, const Span *span)
@@ -250,4 +280,25 @@ void line_add_code(Line *line, const char *code, Style style)
                                    : style,
                     "%.*s", (int)length, code);
     }
+}
+
+static const char *title_or(const View *view, Location at, const char *name)
+{
+    const Program *program = view->machine->program;
+    const Record *record = program_record(program, at);
+    return record && record->title && *record->title && !program_record_name(program, at) &&
+                   terminal_is_utf8()
+               ? record->title
+               : name;
+}
+
+const char *view_site_name(const View *view, const Site *site)
+{
+    return title_or(view, site->at, site_name(view->machine, site));
+}
+
+const char *view_context_name(const View *view, const Context *context)
+{
+    const char *name = context_name(view->machine, context);
+    return name == context->role ? title_or(view, context->at, name) : name;
 }

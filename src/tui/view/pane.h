@@ -3,6 +3,8 @@
 #pragma once
 
 #include "shell/session.h"
+#include "tui/view/attention.h"
+#include "tui/view/baseline.h"
 #include "tui/view/line.h"
 
 typedef struct Pane Pane;
@@ -20,11 +22,19 @@ typedef struct {
     Debugger *debugger;
     Machine *machine;
     const Snapshot *before; /* the state before the last command that changed it; may be null */
+    const Baseline
+        *structs_before; /* the same for contexts; after a watch or a catch, before its instruction */
     ContextList contexts;
-    int target; /* the other context that the selected one's instruction acts on, or NO_CONTEXT */
+    Attention attention;
     const Transcript *output;
     bool hurried; /* a run is going at full speed, so nothing should replay */
 } View;
+
+/* The rows that a pane asks for. One that wants none is left out. */
+typedef struct {
+    int least, wanted;
+    bool grows; /* it has a use for more than that */
+} Need;
 
 typedef struct {
     const char *name, *title;
@@ -39,9 +49,13 @@ typedef struct {
     void (*fill_row)(Pane *pane, const View *view, int row, Line *line);
     void (*close)(
         void *state); /* optional; frees what it holds: release_block, if that is one list at its start */
-    bool follows_end; /* it shows its last rows, as a log does */
-    bool visits;      /* it keeps its slot even to show a machine that is not selected */
-    bool pans_itself; /* it reads `pan`, instead of having its rows scrolled sideways */
+
+    /* Optional; by default, as for a long list. It may rely on the pane's width, but not on its height. */
+    Need (*measure)(Pane *pane, const View *view);
+    bool follows_end;    /* it shows its last rows, as a log does */
+    bool visits;         /* it keeps its slot even to show a machine that is not selected */
+    bool pans_itself;    /* it reads `pan`, instead of having its rows scrolled sideways */
+    bool scrolls_itself; /* it sets `top`, unless the user is browsing */
 } PaneType;
 
 typedef struct {
@@ -53,6 +67,9 @@ struct Pane {
     void *state;
     Rectangle area; /* inside its frame; of no height while it is hidden */
     bool focused;
+    Need need;        /* what the layout goes by */
+    Need most_needed; /* lately, so that it does not shrink and grow while the user steps */
+    bool stays;       /* it is not left out for lack of room */
 
     int row_count;
     int anchor; /* the row to keep in view, unless the user is browsing */
@@ -69,11 +86,16 @@ struct Pane {
     uint32_t address;
 };
 
-/* Every pane, in the order that Ctrl-O visits them. It ends with NULL. */
+/* Every pane, with Output as the last. It ends with NULL. */
 extern const PaneType *const pane_types[];
 
 void pane_open(Pane *pane, const PaneType *type);
 void pane_close(Pane *pane);
+
+Need pane_measure(Pane *pane, const View *view);
+
+/* A `measure` for a pane that wants just as many rows as it has. */
+Need pane_fit_rows(Pane *pane, const View *view);
 
 /* Brings the rows, the cursor and the scrolling up to date. */
 void pane_prepare(Pane *pane, const View *view);
@@ -96,6 +118,14 @@ bool view_changed(const View *view, Place place, int64_t *old);
 
 /* The style of a value: changed, watched or neither. */
 Style view_style(const View *view, Place place, Style otherwise);
+
+/* The same two for an item that may be in a context's struct. That of a new context has not changed. */
+bool view_item_changed(const View *view, const Span *item, Place place, int64_t *old);
+Style view_item_style(const View *view, const Span *item, Place place, Style otherwise);
+
+/* What to call a script. If it has no name, its record's title says more than a role or a number does. */
+const char *view_site_name(const View *view, const Site *site);
+const char *view_context_name(const View *view, const Context *context);
 
 /* Makes what is added next be about a flag, a field or memory. */
 void line_about_span(Line *line, const View *view, const Span *span);

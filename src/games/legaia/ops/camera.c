@@ -16,8 +16,7 @@ Outcome op_camera_shot(Field *f, const Op *op, Node c)
 {
     unsigned slots = camera_slots((unsigned)op->args[0], (unsigned)op->args[1]);
     uint32_t value = instruction_address(f) + (uint32_t)op->args[3];
-    HostCall stage = {.name = "camera_stage",
-                      CAMERA_SLOT_NAMES};
+    HostCall stage = {.name = "camera_stage", CAMERA_SLOT_NAMES};
     for (uint32_t slot = 0; slot < CAMERA_SLOTS; slot++) {
         if (slots >> (CAMERA_SLOTS - 1 - slot) & 1) {
             write16(f, RAM_CAMERA_SHOT + 4 * slot, peek16(f, value));

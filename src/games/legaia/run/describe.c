@@ -236,9 +236,10 @@ static Context describe_context(const Field *f, Node node)
     if (peek32(f, node + NODE_FLAGS) & CFLAG_BUSY && walk_motion(f, node, &op, &actor) && actor == node) {
         text_truncate(&text, 0);
         add_motion(f, node, &text);
-        Location starter;
-        if (machine_locate(&f->machine, peek32(f, node + NODE_MOTION), &starter) &&
-            starter.record != site.at.record) {
+        context.motion = node_motion_site(f, node);
+        context.is_moved = context.motion.agent == BY_MOTION;
+        Location starter = context.motion.at;
+        if (context.is_moved && starter.record != site.at.record) {
             const char *name = program_record_name(f->machine.program, starter);
             text_printf(&text, " by %s", name ? name : program_record(f->machine.program, starter)->label);
         }
@@ -252,6 +253,8 @@ static Context describe_context(const Field *f, Node node)
     int32_t x = peek_s16(f, node + NODE_X), z = peek_s16(f, node + NODE_Z);
     context.x = x >> 7;
     context.z = z >> 7;
+    context.facing =
+        (int)((peek16(f, node + NODE_HEADING) + (FULL_TURN + COMPASS_STEP) / 2) % FULL_TURN / COMPASS_STEP);
     context.on_stage = x > 0 && z > 0 && context.x < OFF_STAGE && context.z < OFF_STAGE &&
                        peek_s16(f, node + NODE_CLIP) != -1;
     return context;
