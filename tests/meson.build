@@ -70,6 +70,7 @@ foreach name : [
   'games/ffl3/vectors',
   'games/ffl3/words',
   'games/legaia/background',
+  'games/legaia/engine/agreement',
   'games/legaia/engine/guest',
   'games/legaia/engine/real',
   'games/legaia/formats/carrier',

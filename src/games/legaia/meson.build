@@ -119,5 +119,6 @@ core_sources += files(
   'world/shown_text.c',
   'world/split_party.c',
   'world/terrain.c',
+  'world/view.c',
   'world/walk.c',
 )

@@ -100,7 +100,7 @@ TEST_EACH(nothing_that_the_state_holds_is_assumed, COUNT(engines))
 
 TEST(the_real_scene_has_no_number_for_a_record_and_comes_back_whole)
 {
-    open_real_state();
+    open_real_state("game");
     assert_lacks(run_text("disasm"), "@0x");
     run("disasm -o real.s");
     run("asm real.s -o real.man");

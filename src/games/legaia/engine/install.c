@@ -112,6 +112,13 @@ void engine_add_stand_ins(const Field *f, Text *notes)
     if (!engine_of(f)->runs || f->host->phase != PHASE_LOAD) return;
     SCOPED_BY(scene_data_free) SceneData data = read_scene(f);
     text_printf(notes, "On the game's own code, %s.\n", stand_ins(&data));
+
+    /* The game takes a section of no bytes for the last. */
+    const Bytes *sections = field_scene(f->machine.program, f->host->world.scene)->man.sections;
+    if (!sections[0].size && bytes_le(sections[MAN_IDLE_SECTION], 0, 1))
+        text_add(notes, "The game will run none of the scene's idle motion, as its section 0 is empty. To "
+                        "the source, add "
+                        "`.section 0` and then `.byte 0, 0, 0, 0, 0, 0`.\n");
 }
 
 /* False if they do not fit. */
@@ -146,10 +153,8 @@ static void free_blocks(Field *f)
 
 static void start_installer(Field *f, Phase phase)
 {
-    static const int8_t view[] = {-7, -6, 5, 7};
     if (!engine_of(f)->runs) return;
     write16(f, RAM_GLOBAL_FLAGS, peek16(f, RAM_LOAD_FLAGS));
-    write_bytes(f, RAM_VIEW_WINDOW, (Bytes){(const uint8_t *)view, sizeof view});
     write16(f, RAM_MODE, MODE_LOAD);
     f->host->phase = phase;
     processor_start(f, CODE_INSTALL_SCENE, (Arguments){{true, RAM_ARRIVAL_OUT}});
@@ -167,6 +172,7 @@ void install_begin(Field *f)
         return;
     }
     f->host->has_map = true;
+    scene_expect_arrival(f);
     scene_begin_load(f, scene, stand_ins(&data));
     memset(f->host->stalled_at, 0, sizeof f->host->stalled_at);
     free_blocks(f);
@@ -196,9 +202,8 @@ void install_begin_return(Field *f, bool survived)
 void install_end(Field *f, bool is_fresh)
 {
     Node hero = player(f);
+    scene_land_player(f);
     if (is_fresh) {
-        write16(f, hero + NODE_X, peek16(f, RAM_ARRIVAL_OUT));
-        write16(f, hero + NODE_Z, peek16(f, RAM_ARRIVAL_OUT + 2));
         Node dust =
             processor_call(f, CODE_NEW_NODE_AT,
                            (Arguments){{RAM_ARRIVAL_OUT, RAM_DUST_TEMPLATE, peek32(f, RAM_SYSTEM_LIST)}});

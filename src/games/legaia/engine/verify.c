@@ -66,6 +66,10 @@ static void excuse_node(const Outcomes *outcomes, Node node)
 {
     excuse(outcomes, node + NODE_FLAGS, 4, CFLAGS_OF_DRAWING);
     excuse(outcomes, node + NODE_DRAW_MODE, 2, UINT16_MAX);
+
+    /* A cutscene has no body, and the game leaves it the height of its node's last user. */
+    if (peek_s16(as_const_field(outcomes->theirs), node + NODE_CLIP) < 0)
+        excuse(outcomes, node + NODE_Y, 2, UINT16_MAX);
 }
 
 static void compare(Outcomes *outcomes)
@@ -138,7 +142,8 @@ static void note_box(Verifier *verifier)
     verifier->choice = peek16(verifier->f, scene_block(verifier->f) + SCENE_CHOICE);
 }
 
-/* The stub has no camera, and shows a page at once. So it is told who is out of view, and what the box did.
+/* The stub's camera is only near the game's, and it shows a page at once. So it is told who is out of view,
+ * and what the box did.
  */
 static void run_stub_tick(Verifier *verifier, Field *ours)
 {

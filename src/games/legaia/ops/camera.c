@@ -2,13 +2,15 @@
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/world/services.h"
 
-#define RAM_CAMERA_FOCUS 0x8007B628U
 #define RAM_VIEW_EDGES 0x801F2778U /* x0, x1, z0, z1 */
 #define RAM_CAMERA_RISE 0x8007BCACU
+
+enum { SLOT_FOCUS_X = 6, SLOT_FOCUS_Y, SLOT_FOCUS_Z };
 
 static void commit(Field *f, int32_t control, int32_t frames)
 {
     HOST_CALL(f, "camera_commit", "frames curve", {frames, control >> 2 & 15});
+    if (!f->machine.bare) write16(f, RAM_CAMERA_SHOT + 4 * SLOT_FOCUS_Y, 0);
     glide_start(f, frames);
 }
 
@@ -20,6 +22,8 @@ Outcome op_camera_shot(Field *f, const Op *op, Node c)
     for (uint32_t slot = 0; slot < CAMERA_SLOTS; slot++) {
         if (slots >> (CAMERA_SLOTS - 1 - slot) & 1) {
             write16(f, RAM_CAMERA_SHOT + 4 * slot, peek16(f, value));
+            if (slot == SLOT_FOCUS_X || slot == SLOT_FOCUS_Z)
+                view_aim(f, slot == SLOT_FOCUS_Z, peek_s16(f, value));
             value += 2;
         }
         stage.args[slot] = peek_s16(f, RAM_CAMERA_SHOT + 4 * slot);
@@ -39,6 +43,7 @@ Outcome op_camera_load(Field *f, const Op *op, Node c)
 Outcome op_camera_follow(Field *f, const Op *op, Node c)
 {
     HOST_CALL(f, "camera_follow", "");
+    view_follow_player(f);
     commit(f, op->args[0], op->args[1]);
     return OUTCOME_NEXT;
 }
@@ -46,6 +51,7 @@ Outcome op_camera_follow(Field *f, const Op *op, Node c)
 Outcome op_camera_snap(Field *f, const Op *op, Node c)
 {
     HOST_CALL(f, "camera_snap", "actor:context", {ID_PLAYER});
+    view_follow_player(f);
     return OUTCOME_NEXT;
 }
 

@@ -7,6 +7,7 @@
 #include "games/legaia/state/nodes.h"
 #include "games/legaia/turn/ambient.h"
 #include "games/legaia/turn/runner.h"
+#include "games/legaia/world/footing.h"
 #include "games/legaia/world/services.h"
 
 enum { FIRST_GOLD = 500, FIRST_ITEM = 0x77, FIRST_ITEM_COUNT = 5, FIRST_X = 0xE40, FIRST_Z = 0x2DC0 };
@@ -58,6 +59,7 @@ void field_enter_scene(Field *f, int scene)
     host->world.code_address = HOME_CODE;
     host->world.request = REQUEST_NONE;
     host->depth = 0;
+    host->must_land = false;
     host->phase = scene == NOWHERE ? PHASE_NO_SCENE : PHASE_LOAD;
     if (!f->machine.bare) return;
 
@@ -178,6 +180,7 @@ static bool load_object(Field *f, const FieldScene *details)
 static void start_system_script(Field *f)
 {
     Node system = node_spawn_system(f);
+    view_reset(f);
     write32(f, RAM_TIMER_COUNTED, peek32(f, RAM_PLAY_TIME));
     countdown_show(f);
     write16(f, player(f) + NODE_Y,
@@ -185,8 +188,22 @@ static void start_system_script(Field *f)
     runner_prologue(f, SLICE_PROLOGUE, system);
 }
 
+void scene_expect_arrival(Field *f)
+{
+    f->host->must_land = true;
+    f->host->landing = (MapPoint){peek_s16(f, RAM_ARRIVAL_X), peek_s16(f, RAM_ARRIVAL_Z)};
+}
+
+void scene_land_player(Field *f)
+{
+    if (!f->host->must_land) return;
+    write16(f, player(f) + NODE_X, f->host->landing.x);
+    write16(f, player(f) + NODE_Z, f->host->landing.z);
+}
+
 static void end_load(Field *f, const Scene *scene)
 {
+    scene_land_player(f);
     service_show(f, TICK_FADE_IN, FADE_IN_FRAMES);
     if (!node_with_tick(f, TICK_PARTICLES)) node_create(f, RAM_SYSTEM_LIST, TICK_PARTICLES);
     put_cflags(f, player(f), CFLAG_LOCKED, false);
@@ -244,6 +261,8 @@ void scene_note_return(Field *f)
         if (peek16(f, *node + NODE_ENGAGEMENTS) && node_id(f, *node) != ID_SYSTEM)
             f->host->leak = (Leak){LEAK_RETURN, *node, node_site(f, *node, BY_SCRIPT)};
     f->host->world.request = REQUEST_NONE;
+    f->host->must_land = true;
+    f->host->landing = node_point(f, player(f));
 }
 
 void scene_return(Field *f)
@@ -272,6 +291,7 @@ static void change_scene(Field *f)
     if (scene == f->host->world.scene)
         HOST_CALL(f, "scene_reload", "", .assumption = "the placements spawn again, which the game may skip");
     field_enter_scene(f, scene);
+    scene_expect_arrival(f);
 }
 
 bool scene_transition(Field *f)

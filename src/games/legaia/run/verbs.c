@@ -40,6 +40,7 @@ static void approach(Field *f, Node actor)
 
     player_note_tile(f);
     regions_refresh_at_player(f, 0);
+    view_follow_player(f);
 }
 
 /* 0 if the player cannot go up to it. */
@@ -124,6 +125,7 @@ static bool move(Machine *machine, const VerbArgs *args, Error *error)
     write16(f, player(f) + NODE_X, tile_centre((int32_t)args->values[0]));
     write16(f, player(f) + NODE_Z, tile_centre((int32_t)args->values[1]));
     regions_refresh_at_player(f, 0);
+    view_follow_player(f);
     return true;
 }
 

@@ -114,8 +114,10 @@ typedef struct {
     Node node, next;
     int visited; /* nodes of that list so far, in case it is circular */
     bool has_map;
-    bool knows_view;    /* CFLAG_UNSEEN is up to date, which takes the game's camera */
+    bool knows_view;    /* the game's own camera has kept CFLAG_UNSEEN up to date */
     bool lacks_effects; /* and a script has started one */
+    bool must_land;     /* at this place, when the load or the return ends */
+    MapPoint landing;
     Leak leak;
     PilotMemory pilot;
     Site request_site;

@@ -184,6 +184,14 @@ void pilot_cancel(Field *f);
 /* Stops an open-ended run with the stock of the shop that has just opened. */
 void shop_open(Field *f);
 
+/* view.c. An axis is 0 for x and 1 for z. */
+
+/* Gives the view the size and the centre that a scene starts with. */
+void view_reset(Field *f);
+void view_aim(Field *f, uint32_t axis, int32_t negated);
+void view_follow_player(Field *f);
+bool node_is_out_of_view(const Field *f, Node node);
+
 /* walk.c */
 
 Motion walk_straight, walk_to_tile, walk_turn, walk_turn_to_actor;
@@ -220,6 +228,11 @@ void scene_return(Field *f);
 /* The parts of a load and of a return that the game's own installer does not do. */
 void scene_begin_load(Field *f, const Scene *scene, const char *assumption);
 void scene_note_return(Field *f);
+
+/* The game places the player last, and so undoes what the scripts' prologues have done to them. The first has
+ * a load end at the arrival point; a return ends where the player was. */
+void scene_expect_arrival(Field *f);
+void scene_land_player(Field *f);
 
 /* battle.c */
 

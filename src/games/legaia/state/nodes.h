@@ -18,12 +18,6 @@ static inline bool node_is_dead(const Field *f, Node node)
     return peek32(f, node + NODE_FLAGS) & CFLAG_DEAD;
 }
 
-/* The stub has no camera, so by itself it takes everyone to be in view. */
-static inline bool node_is_out_of_view(const Field *f, Node node)
-{
-    return f->host->knows_view && peek32(f, node + NODE_FLAGS) & CFLAG_UNSEEN;
-}
-
 static inline void node_kill(Field *f, Node node)
 {
     put_cflags(f, node, CFLAG_DEAD, true);

@@ -118,7 +118,6 @@ static void engage(Field *f, const Stride *stride)
 /* Does what the pad asks, and returns the way in which the player has moved. */
 static MapPoint obey_pad(Field *f, Bodies *bodies)
 {
-    enum { PLAYER_WALKING = 1, PLAYER_RUNNING = 3 };
     Node hero = player(f);
     Pad pad = {pad_turned(peek32(f, RAM_PAD_HELD), peek32(f, RAM_PAD_ROTATION)), peek32(f, RAM_PAD_PRESSED)};
     if (!(pad.held & PAD_DIRECTIONS)) settle(f, RAM_PLAYER_CLIP, PLAYER_STANDING);
@@ -132,7 +131,8 @@ static MapPoint obey_pad(Field *f, Bodies *bodies)
                stride.speed == SPEED_WALKING   ? PLAYER_WALKING
                : stride.speed == SPEED_RUNNING ? PLAYER_RUNNING
                                                : LEADER_IDLE_CLIP);
-    if (stride.heading != NOWHERE) write16(f, hero + NODE_HEADING, stride.heading);
+    if (stride.heading != NOWHERE)
+        write16(f, hero + NODE_HEADING, stride.heading - (stride.heading > FULL_TURN / 2 ? FULL_TURN : 0));
     if (stride.way.x) write16(f, hero + NODE_X, stride.at.x);
     if (stride.way.z) write16(f, hero + NODE_Z, stride.at.z);
     if (stride.bumped) idle_note_bump(f, stride.bumped);
@@ -161,6 +161,11 @@ static void follow_leader(Field *f, Node hero)
     put_cflags(f, hero, CFLAG_MORPHING, false);
 }
 
+static uint64_t place_of(const Field *f, Node node)
+{
+    return (uint64_t)peek16(f, node + NODE_Z) << 32 | peek32(f, node + NODE_X);
+}
+
 void player_tick(Field *f)
 {
     Node hero = player(f);
@@ -169,18 +174,21 @@ void player_tick(Field *f)
     if (peek8(f, quiet)) write8(f, quiet, MAX((int32_t)peek8(f, quiet) - frames_per_tick(f), 0));
     bool is_frozen = gflags(f, GFLAG_FREEZE_ACTORS), is_free = !is_frozen && !cflags(f, hero, CFLAG_LOCKED);
     if (is_free && peek16(f, hero + NODE_LOCAL_FLAGS) & LFLAG_CLAMP) put_lflags(f, hero, LFLAG_CLAMP, false);
+    const uint64_t place = place_of(f, hero);
     Bodies bodies;
     MapPoint way = is_free && !pad_is_held(f) ? obey_pad(f, &bodies) : (MapPoint){0};
 
     floor_tick(f, hero);
-    if (is_teleporting(f))
-        teleport_tick(f);
-    else if (!hops_ledge(f, &bodies, way))
-        poll_tile(f);
-
-    player_choose_clip(f, hero);
-    if (!is_frozen) clip_tick(f, hero);
+    if (is_teleporting(f) || !hops_ledge(f, &bodies, way)) {
+        (is_teleporting(f) ? teleport_tick : poll_tile)(f);
+        player_choose_clip(f, hero);
+        if (!is_frozen) clip_tick(f, hero);
+    }
     follow_leader(f, hero);
-    if (gflags(f, GFLAG_ZONE_FOLLOWS) && (is_free || gflags(f, GFLAG_CAMERA_FOLLOWS)))
-        regions_refresh_at_player(f, HALF_TILE);
+    if (!is_free && !gflags(f, GFLAG_CAMERA_FOLLOWS)) return;
+    if (gflags(f, GFLAG_ZONE_FOLLOWS)) regions_refresh_at_player(f, HALF_TILE);
+
+    /* So the camera stays behind when a script has put the player elsewhere. */
+    if (!is_free || place_of(f, hero) != place || peek32(f, RAM_GLOBAL_FLAGS) & GFLAG_CAMERA_RESTLESS)
+        view_follow_player(f);
 }

@@ -88,10 +88,22 @@ void ledge_start(Field *f, Vector landing)
         node_kill(f, arc);
 }
 
+static void show_leap(Field *f, uint32_t clip)
+{
+    write32(f, RAM_PLAYER_CLIP, clip);
+    put_lflags(f, player(f), LFLAG_CLAMP, clip != PLAYER_WALKING);
+    put_cflags(f, player(f), CFLAG_IN_AIR, clip == PLAYER_LEAPING);
+}
+
 static void ledge_tick(Field *f, Node node)
 {
     enum { RECOVERY = 6 };
-    if (!count_up(f, node + SERVICE_ELAPSED, peek_s16(f, node + SERVICE_LENGTH) + RECOVERY)) return;
+    int32_t before = peek_s16(f, node + SERVICE_ELAPSED), length = peek_s16(f, node + SERVICE_LENGTH);
+    bool is_over = count_up(f, node + SERVICE_ELAPSED, length + RECOVERY);
+    if (before == 0) show_leap(f, PLAYER_LEAPING);
+    if (before < length && before + frames_per_tick(f) >= length) show_leap(f, PLAYER_LANDING);
+    if (!is_over) return;
+    show_leap(f, PLAYER_WALKING);
     put_cflags(f, player(f), CFLAG_LOCKED, false);
     node_kill(f, node);
 }

@@ -96,6 +96,9 @@ static void pass_lead(Field *f, Node node)
     leader = leader + 1 < SPLIT_MEMBERS ? leader + 1 : 0;
     for (int tried = 1; tried < SPLIT_MEMBERS && is_out(f, node, leader); tried++)
         leader = (leader + 1) % SPLIT_MEMBERS;
+    if (is_out(f, node, leader))
+        machine_stop(&f->machine, STOP_FAULT,
+                     "the game hangs here: it passes the lead, and all three characters are out of play");
 
     party_make_leader(f, leader);
     split_party_log_lead(f);

@@ -1,4 +1,5 @@
 /* What only the real game's code can show. real_state_test.c plays its cutscene on both engines. */
+#include "support/field_script.h"
 #include "support/legaia_game.h"
 
 TEST(verify_finds_no_difference_in_the_whole_cutscene)
@@ -28,4 +29,28 @@ TEST(the_cutscene_runs_backwards_through_its_battle)
     ck_assert_str_eq(json_get_text(run_to("watch", "reverse-continue"), "record"), "P2[1]");
     run("delete");
     ck_assert_int_eq(json_get_number(run_to("scene", "continue"), "step"), 721);
+}
+
+TEST(verify_finds_no_difference_in_a_walk_over_a_ledge)
+{
+    open_real_state("game");
+    run("set flag[0x1c9] = 1");
+    run("set flag[0x332] = 1");
+    run("scene teien");
+    run("continue");
+    run("move 43 31");
+    run("walk 45 40 --later");
+    ck_assert_int_gt(json_get_number(json_object_get(run("verify"), "ticks"), "agreed"), 30);
+}
+
+TEST_EACH(verify_finds_no_difference_in_random_scenes, 8)
+{
+    const char *source = write_text("scene.s", random_field_scene(&(Random){(uint64_t)index}));
+    run("open %s --engine \"%s\"", source, real_state_path());
+    run("set choices auto");
+    run("set limit frames 200");
+    run("verify");
+    run("talk %d --force", 1 + index % 3);
+    run("spawn P2[%d] --force", index % 2);
+    ck_assert_int_gt(json_get_number(run("verify"), "agreed"), 0);
 }
