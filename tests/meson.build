@@ -13,6 +13,7 @@ support = static_library('support',
   'support/legaia_game.c', 'support/made_battles.c',
   'support/made_archive.c', 'support/made_ground.c', 'support/made_states.c', 'support/panes.c',
   'support/qemu.c', 'support/scripted_stub.c',
+  'support/story_model.c', 'support/story_write.c',
   'support/suite.c', 'support/terminal.c', 'support/test.c',
   include_directories: '.', dependencies: [core_dependency, linux, check, vterm])
 support_dependency = declare_dependency(link_with: support, include_directories: '.',
@@ -31,6 +32,7 @@ foreach name : [
   'analysis/graph',
   'analysis/reach',
   'analysis/scope',
+  'analysis/story',
   'analysis/xref',
   'base/align',
   'base/file',
@@ -46,6 +48,7 @@ foreach name : [
   'debug/replay',
   'drive/replay',
   'drive/simulation',
+  'drive/solve',
   'drive/stuck',
   'edit/edit',
   'edit/undo',
@@ -152,11 +155,15 @@ foreach name : [
     env: test_environment, depends: scenedbg, timeout: 900)
 endforeach
 
+solve_bench = executable('solve_bench', 'bench/solve_bench.c', dependencies: support_dependency)
+benchmark('solve', solve_bench, env: test_environment, depends: scenedbg, timeout: 1800)
+benchmark('seeds', solve_bench, args: ['0', '199'], env: test_environment, depends: scenedbg, timeout: 3600)
+
 # The pages that have examples.
 run_examples = find_program('run-examples')
 foreach page : [
   'acc24-tutorial', 'acc24', 'comparing', 'field-source', 'files', 'history', 'limits', 'live', 'notes',
-  'patching', 'playing', 'questions', 'rom-patching', 'saves', 'softlock', 'tutorial', 'using',
+  'patching', 'playing', 'questions', 'rom-patching', 'saves', 'softlock', 'solving', 'tutorial', 'using',
 ]
   test('docs' / page + '.md', run_examples, args: files('../docs' / page + '.md'),
     env: test_environment, depends: scenedbg, timeout: 300)

@@ -6,6 +6,8 @@ extern const Command file_commands[], run_commands[], call_commands[], simulate_
     reach_commands[], check_commands[], graph_commands[], edit_commands[], change_commands[],
     patch_commands[], note_commands[], help_commands[], screen_commands[];
 
+extern const Command solve_commands[];
+
 const CommandGroup command_groups[] = {
     {"Files and machines", file_commands},
     {"Running", run_commands},
@@ -24,6 +26,7 @@ const CommandGroup command_groups[] = {
     {"The whole game", scene_commands},
     {"The whole game", xref_commands},
     {"The whole game", reach_commands},
+    {"The whole game", solve_commands},
     {"The whole game", check_commands},
     {"The whole game", graph_commands},
     {"Editing and patching", edit_commands},

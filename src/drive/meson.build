@@ -7,7 +7,13 @@ core_sources += files(
   'sandbox.c',
   'simulation.c',
   'statistics.c',
+  'solve/errand.c',
+  'solve/search.c',
+  'solve/solve.c',
+  'solve/story.c',
+  'solve/trail.c',
   'steer.c',
   'stuck.c',
   'trials.c',
+  'walks.c',
 )

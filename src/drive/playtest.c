@@ -1,12 +1,17 @@
 #include "drive/playtest.h"
 
+#include "drive/sandbox.h"
 #include "drive/steer.h"
 
 typedef struct {
-    const Machine *machine;
-    const Progress *progress;
+    const Machine *original;
+    Sandbox *sandbox;
+    Checkpoint start;
     Flowchart chart;
-    bool *has_run; /* by vertex, in any trial */
+    bool *has_run;   /* by vertex, in any trial */
+    bool *has_taken; /* by edge, as a route or beside one */
+    IntList ran;     /* the vertices that are new in the present trial */
+    bool *is_listed; /* by vertex, among those */
     FindingList *findings;
     size_t first_finding;
     Played *played;
@@ -20,9 +25,9 @@ static void add_finding(Tester *tester, const Steering *steering, StopReason rea
     const Debugger *debugger = steering->driver.debugger;
     Location at = debugger_site(debugger).at;
     if (at.record == NOWHERE) at = tester->aim;
-    const Analysis *analysis = tester->machine->game->analysis;
+    const Analysis *analysis = tester->original->game->analysis;
     const char *rule = stop_reason_word(reason),
-               *excuse = analysis->excuse ? analysis->excuse(tester->machine, at) : NULL;
+               *excuse = analysis->excuse ? analysis->excuse(tester->original, at) : NULL;
     if (excuse) {
         findings_add(tester->findings, SEVERITY_NOTE, "not-examined", NO_LOCATION,
                      "The run shows nothing: %s.", excuse);
@@ -33,37 +38,88 @@ static void add_finding(Tester *tester, const Steering *steering, StopReason rea
             return;
     if (reason == STOP_LIMIT)
         findings_add(tester->findings, SEVERITY_WARNING, rule, at, "%s when the run was given up",
-                     tester->machine->game->has_player ? "the player was still not free"
-                                                       : "the script had not ended");
+                     tester->original->game->has_player ? "the player was still not free"
+                                                        : "the script had not ended");
     else
         findings_add(tester->findings, SEVERITY_ERROR, rule, at, "%.*s",
                      (int)strcspn(debugger->stop.message, "\n"), debugger->stop.message);
     array_last(tester->findings)->acts = steering_script(steering);
 }
 
-/* A run ends as it leaves the scene, since the next scene has runs of its own. */
-static Steering begin_trial(const Tester *tester)
+static bool note_arrival(void *data, Location at)
 {
-    Steering steering = {driver_rehearsal(tester->machine, tester->progress)};
-    points_add(&steering.driver.debugger->points, point_on(EVENT_SCENE));
-    return steering;
+    Tester *tester = data;
+    bool is_here = at.scene == tester->chart.indexed->scene && at.record != NOWHERE;
+    int vertex = is_here ? flowchart_find(&tester->chart, at.record, at.pc) : NOWHERE;
+    if (vertex == NOWHERE || tester->has_run[vertex] || tester->is_listed[vertex]) return false;
+    tester->is_listed[vertex] = true;
+    array_push(&tester->ran, vertex);
+    return false;
 }
 
-static void end_trial(Tester *tester, Steering *steering, bool arrived)
+static void note_due(Tester *tester)
 {
-    Debugger *debugger = steering->driver.debugger;
-    StopReason reason = arrived ? steer_to_rest(steering) : debugger_reason(debugger);
+    Site site;
+    if (machine_next_site(tester->sandbox->machine, &site)) note_arrival(tester, site.at);
+}
+
+static void go_back(Tester *tester, const Checkpoint *checkpoint)
+{
+    sandbox_go_back(tester->sandbox, checkpoint);
+    tester->sandbox->driver.debugger->hits.count = 0;
+    debugger_stop_here(tester->sandbox->driver.debugger, STOP_STEP, "");
+}
+
+static void finish_run(Tester *tester, Steering *steering, bool arrived)
+{
+    if (arrived) note_due(tester);
+    StopReason reason = arrived ? steer_to_rest(steering) : debugger_reason(steering->driver.debugger);
     if (reason == STOP_STUCK || reason == STOP_FAULT || (reason == STOP_LIMIT && arrived))
         add_finding(tester, steering, reason);
 
     /* A run that was helped past a wait does not count, or the wait would never be seen to stick. */
-    for (int vertex = 0; vertex < (int)tester->chart.vertices.count && !steering->released; vertex++)
-        if (!tester->has_run[vertex])
-            tester->has_run[vertex] =
-                machine_has_run(debugger->machine, flowchart_location(&tester->chart, vertex));
+    array_each (vertex, &tester->ran) {
+        tester->has_run[*vertex] = !steering->released;
+        tester->is_listed[*vertex] = false;
+    }
+    tester->ran.count = 0;
     tester->cancelled |= reason == STOP_INTERRUPT;
     tester->played->runs++;
-    debugger_free(debugger);
+}
+
+/* At each test of a route, the other ways are played from there, so a long route is not run again for each.
+ */
+static void play_asides(void *data, Steering *steering, const RouteStep *step)
+{
+    Tester *tester = data;
+    const Flowchart *chart = &tester->chart;
+    if (steering->released || step->given || step->changed) return;
+    Checkpoint fork = {0};
+    Location aim = tester->aim;
+    edges_each (edge, &chart->out, step->edge.from) {
+        bool was_taken = tester->has_taken[edge - chart->out.edges];
+        tester->has_taken[edge - chart->out.edges] = true;
+        if (was_taken || edge_equal(edge, &step->edge) || tester->cancelled) continue;
+        if (!fork.snapshot) fork = sandbox_checkpoint(tester->sandbox, &tester->start);
+        tester->aim = flowchart_location(chart, edge->to);
+        Steering aside = steering_fork(steering);
+        finish_run(tester, &aside, steer_aside(&aside, edge));
+        steering_free(&aside);
+        go_back(tester, &fork);
+    }
+    tester->aim = aim;
+    snapshot_free(fork.snapshot);
+}
+
+static Steering begin_trial(Tester *tester)
+{
+    go_back(tester, &tester->start);
+    return (Steering){tester->sandbox->driver, .on_test = play_asides, .data = tester};
+}
+
+static void end_trial(Tester *tester, Steering *steering, bool arrived)
+{
+    finish_run(tester, steering, arrived);
     steering_free(steering);
 }
 
@@ -94,6 +150,13 @@ static void play_to(Tester *tester, int vertex)
     if (!arrived) array_push(&tester->played->missed, tester->aim);
 }
 
+static bool has_taken(const Tester *tester, const Edge *edge)
+{
+    edges_each (same_edge, &tester->chart.out, edge->from)
+        if (edge_equal(same_edge, edge)) return tester->has_taken[same_edge - tester->chart.out.edges];
+    return false;
+}
+
 /* A branch that joins other code, or goes back, has not been played just because its target has. */
 static void play_joins(Tester *tester, int vertex)
 {
@@ -105,7 +168,7 @@ static void play_joins(Tester *tester, int vertex)
     edges_each (edge, &chart->in, vertex) {
         Condition condition;
         const Vertex *from = &chart->vertices.items[edge->from];
-        if (tester->cancelled || from->dead || from->instruction->waits ||
+        if (tester->cancelled || from->dead || from->instruction->waits || has_taken(tester, edge) ||
             !flowchart_condition(chart, edge, &condition))
             continue;
         Steering steering = begin_trial(tester);
@@ -130,10 +193,24 @@ bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Pl
                     const Progress *progress, Error *error)
 {
     SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take(machine->program, scene);
-    Tester tester = {machine,         progress, flowchart_new(&indexed), NULL, findings,
-                     findings->count, played,   {scene, NOWHERE, 0}};
-    tester.has_run = allocate(tester.chart.vertices.count + 1, sizeof *tester.has_run);
+    Tester tester = {machine,
+                     sandbox_new(machine, progress),
+                     .chart = flowchart_new(&indexed),
+                     .findings = findings,
+                     .first_finding = findings->count,
+                     .played = played,
+                     .aim = {scene, NOWHERE, 0}};
+    SCOPED bool *marks =
+        allocate(2 * tester.chart.vertices.count + tester.chart.edge_count + 1, sizeof *marks);
+    tester.has_run = marks;
+    tester.is_listed = tester.has_run + tester.chart.vertices.count;
+    tester.has_taken = tester.is_listed + tester.chart.vertices.count;
+    tester.start = sandbox_checkpoint(tester.sandbox, NULL);
+    tester.sandbox->on_arrive = note_arrival;
+    tester.sandbox->data = &tester;
 
+    /* A run ends as it leaves the scene, since the next scene has runs of its own. */
+    points_add(&tester.sandbox->driver.debugger->points, point_on(EVENT_SCENE));
     bool can_steer = approach_applies(APPROACH_RELOAD, machine, scene);
     Steering steering = begin_trial(&tester);
     end_trial(&tester, &steering, !can_steer || steer_into_scene(&steering, scene));
@@ -147,7 +224,9 @@ bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Pl
     }
     array_each (start, &indexed.starts)
         if (can_steer && !tester.cancelled && start->kind == START_TALK) play_twice(&tester, start);
-    free(tester.has_run);
+    array_free(&tester.ran);
+    snapshot_free(tester.start.snapshot);
+    sandbox_free(tester.sandbox);
     flowchart_free(&tester.chart);
     return !tester.cancelled || fail_as(error, ERROR_INTERRUPTED, "interrupted");
 }

@@ -2,9 +2,6 @@
 
 #include "game/engine.h"
 
-/* Some scenes never come to rest, so runs go in stretches. Ten minutes of play are enough for any walk. */
-enum { STRETCH_FRAMES = 1200, WALK_FRAMES = 36000 };
-
 static void stop_here(Sandbox *sandbox, StopReason reason)
 {
     Stop *stop = &sandbox->driver.debugger->stop;
@@ -81,7 +78,7 @@ void sandbox_free(Sandbox *sandbox)
 }
 
 /* A run that the sandbox has cut short is written as one that ends there by itself. */
-static void note_act(Sandbox *sandbox, const Act *act)
+static void note_act(Sandbox *sandbox, const Act *act, int scene)
 {
     const Debugger *debugger = sandbox->driver.debugger;
     bool ran_out = act_runs(act) && debugger_reason(debugger) == STOP_LIMIT && sandbox->ticks;
@@ -90,17 +87,23 @@ static void note_act(Sandbox *sandbox, const Act *act)
     if (!is_cut) return;
     if (act->kind == ACT_WALK) array_last(&sandbox->acts)->kind = ACT_VERB;
     array_push(&sandbox->acts, act_run(ran_out ? (Goal){GOAL_TICK, sandbox->ticks}
-                                               : (Goal){GOAL_UNTIL, .until = debugger->stop.site.at}));
+                                               : (Goal){GOAL_UNTIL, .until = debugger->stop.site.at,
+                                                        .from_afar = debugger->stop.site.at.scene != scene}));
 }
 
 bool sandbox_do(Sandbox *sandbox, Act act)
 {
+    int scene = machine_scene(sandbox->machine);
     sandbox->ticks = 0;
     sandbox->held_up = false;
-    if (!sandbox->cancelled && !drive(&sandbox->driver, &act, &sandbox->failure)) return false;
+    uint64_t stretch = sandbox->stretch;
+    if (act.kind == ACT_WALK) sandbox->stretch = MAX(stretch, WALK_FRAMES);
+    bool ok = sandbox->cancelled || drive(&sandbox->driver, &act, &sandbox->failure);
+    sandbox->stretch = stretch;
+    if (!ok) return false;
     sandbox->cancelled |= act_runs(&act) && debugger_reason(sandbox->driver.debugger) == STOP_INTERRUPT;
     if (sandbox->cancelled) return fail_as(&sandbox->failure, ERROR_INTERRUPTED, "interrupted");
-    note_act(sandbox, &act);
+    note_act(sandbox, &act, scene);
     return true;
 }
 
@@ -118,17 +121,15 @@ Checkpoint sandbox_checkpoint(const Sandbox *sandbox, const Checkpoint *neighbou
 void sandbox_go_back(Sandbox *sandbox, const Checkpoint *checkpoint)
 {
     snapshot_restore(checkpoint->snapshot, sandbox->machine);
+    conversation_truncate(&sandbox->machine->conversation, sandbox->machine->clock.calls);
     while (sandbox->acts.count > checkpoint->acts)
         act_free(&sandbox->acts.items[--sandbox->acts.count]);
 }
 
 WalkOutcome sandbox_walk(Sandbox *sandbox, Act walk, Obstacle *obstacle)
 {
-    uint64_t stretch = sandbox->stretch;
-    sandbox->stretch = WALK_FRAMES;
     walk.kind = ACT_WALK;
     StopReason reason = sandbox_run(sandbox, walk);
-    sandbox->stretch = stretch;
     WalkOutcome outcome =
         reason ? sandbox->machine->game->play->walk_outcome(sandbox->machine, obstacle) : WALK_UNDER_WAY;
     if (outcome || reason == STOP_CHOICE || reason == STOP_SHOP || reason == STOP_STEP) return outcome;

@@ -6,6 +6,9 @@
 #include "game/play.h"
 #include "machine/snapshot.h"
 
+/* Some scenes never come to rest, so runs go in stretches. Ten minutes of play are enough for any walk. */
+enum { STRETCH_FRAMES = 1200, WALK_FRAMES = 36000 };
+
 typedef struct {
     Driver driver;
     Machine *machine;

@@ -1,7 +1,10 @@
 #include "drive/steer.h"
 
-/* Some scenes never come to rest, so a run goes in stretches until one leaves the player free. */
-enum { STRETCH_FRAMES = 1200, STRETCH_LIMIT = 60, STOPS_LIMIT = 400, TURN_TICKS_LIMIT = 2000 };
+#include "drive/sandbox.h"
+#include "drive/walks.h"
+
+/* A run goes in stretches until one leaves the player free. */
+enum { STRETCH_LIMIT = 60, STOPS_LIMIT = 400, TURN_TICKS_LIMIT = 2000 };
 
 static const Machine *machine_of(const Steering *steering)
 {
@@ -125,10 +128,19 @@ bool steer_start(Steering *steering, int scene, const Start *start, bool force)
     return !find_act(steering, scene, start, force, &act) || perform(steering, act);
 }
 
+static void note_obstacle(Steering *steering, const Start *start)
+{
+    if (!steering->minds_obstacles || start->x == NOWHERE || !machine_of(steering)->game->play) return;
+    Obstacle obstacle = obstacle_before(machine_of(steering), start, steering->driver.progress);
+    if (obstacle.kind && obstacle.kind != OBSTACLE_OTHER)
+        strings_add_once(&steering->passed, copy_string(obstacle.words));
+}
+
 /* What the game would refuse is done by force. */
 static bool act_as_player(Steering *steering, const Start *start)
 {
     int scene = steering->chart->indexed->scene;
+    note_obstacle(steering, start);
     bool asks_first = steering->approach != APPROACH_HURRIED && start->kind != START_UNKNOWN;
     return (asks_first && steer_start(steering, scene, start, false)) ||
            steer_start(steering, scene, start, true);
@@ -140,7 +152,12 @@ static StopReason await_turn(Steering *steering, const Start *start)
     for (int ticks = 0; ticks < TURN_TICKS_LIMIT; ticks++) {
         StopReason reason = run_on(steering, (Goal){GOAL_TICK}, false);
         if (reason != STOP_STEP) return reason;
-        if (start->kind != START_TALK || some_context_is(machine_of(steering), start->record, CONTEXT_IDLE))
+        Context context;
+        int id =
+            program_record_at(machine_of(steering)->program, steering->chart->indexed->scene, start->record)
+                ->context;
+        if (start->kind != START_TALK || !machine_context(machine_of(steering), id, &context) ||
+            context.state == CONTEXT_IDLE)
             break;
     }
     return STOP_IDLE;
@@ -202,6 +219,12 @@ static bool overrule(Steering *steering, const RouteStep *step)
     return perform(steering, act_set(machine_of(steering), pc, wanted.pc));
 }
 
+static bool pass_test(Steering *steering, const RouteStep *step)
+{
+    return step->condition.type == CONDITION_OTHER ? overrule(steering, step)
+                                                   : force(steering, &step->condition);
+}
+
 static bool take_choice(Steering *steering, const RouteStep *step)
 {
     StopReason reason = run_on(steering, (Goal){GOAL_CONTINUE}, true);
@@ -229,9 +252,21 @@ static bool take_step(Steering *steering, const RouteStep *step)
     if (step->kind == STEP_SPAWN) steering->record = step->start.record;
     if (step->kind == STEP_WAIT) return take_wait(steering, step);
     if (step->kind != STEP_BRANCH) return true;
-    if (step->condition.type == CONDITION_OTHER) return overrule(steering, step);
-    return step->condition.type == CONDITION_CHOICE ? take_choice(steering, step)
-                                                    : force(steering, &step->condition);
+    if (step->condition.type == CONDITION_CHOICE) return take_choice(steering, step);
+    if (steering->on_test) steering->on_test(steering->data, steering, step);
+    return pass_test(steering, step);
+}
+
+Steering steering_fork(const Steering *trunk)
+{
+    return (Steering){trunk->driver, .trunk = trunk, .chart = trunk->chart, .record = trunk->record,
+                      .limited = trunk->limited};
+}
+
+bool steer_aside(Steering *steering, const Edge *edge)
+{
+    RouteStep step = {STEP_BRANCH, .edge = *edge};
+    return flowchart_condition(steering->chart, edge, &step.condition) && pass_test(steering, &step);
 }
 
 bool steer_into_scene(Steering *steering, int scene)
@@ -286,12 +321,16 @@ void steering_free(Steering *steering)
 {
     acts_free(&steering->acts);
     map_free(&steering->answers);
+    strings_free(&steering->passed);
 }
 
 ActList steering_script(const Steering *steering)
 {
     ActList script = {0};
     if (steering->limited) array_push(&script, (Act){ACT_LIMIT, .value = STRETCH_FRAMES});
+    if (steering->trunk)
+        array_each (act, &steering->trunk->acts)
+            array_push(&script, act_copy(act));
     array_each (act, &steering->acts)
         array_push(&script, act_copy(act));
     return script;

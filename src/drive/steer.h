@@ -14,10 +14,18 @@ typedef enum {
     APPROACH_COUNT,
 } Approach;
 
-typedef struct {
+typedef struct Steering {
     Driver driver;
     ActList acts;  /* all that were done */
     Error failure; /* why it did not arrive */
+
+    bool minds_obstacles;
+    StringList passed; /* with that, what would have kept a player from walking to each start */
+
+    /* Optional. Hears of each test that the route has come to, and leaves the machine as it found it. */
+    void (*on_test)(void *data, struct Steering *steering, const RouteStep *step);
+    void *data;
+    const struct Steering *trunk; /* that it was forked from, whose acts come first */
 
     Approach approach;
     const Edge *last; /* by which to arrive; NULL for any */
@@ -35,6 +43,12 @@ bool approach_applies(Approach approach, const Machine *machine, int scene);
 /* Runs the driver's machine up to a vertex. `steering` has only its driver set, and perhaps `last`, and is
  * freed by the caller. */
 bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach);
+
+/* A steering that goes on from where another is, and is freed before that one goes on. */
+Steering steering_fork(const Steering *trunk);
+
+/* Makes the test that is due take this edge. */
+bool steer_aside(Steering *steering, const Edge *edge);
 
 /* Loads a scene. */
 bool steer_into_scene(Steering *steering, int scene);

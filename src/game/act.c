@@ -141,7 +141,8 @@ static void add_run(Program *program, const Act *act, Text *text)
                                         [GOAL_TICK] = "tick",         [GOAL_FRAME] = "seek frame frame +"};
     const Goal *goal = &act->goal;
     text_add(text, words[goal->kind]);
-    if (goal->kind == GOAL_UNTIL) program_add_location(program, text, goal->until, goal->until.scene);
+    if (goal->kind == GOAL_UNTIL)
+        program_add_location(program, text, goal->until, goal->from_afar ? NOWHERE : goal->until.scene);
     if (goal->count > (goal->kind == GOAL_UNTIL)) text_printf(text, " %llu", (unsigned long long)goal->count);
     if (goal->expected) text_printf(text, " --expect %s", stop_reason_word(goal->expected));
 }

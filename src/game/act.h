@@ -25,6 +25,7 @@ typedef enum {
     VERB_PLACE,      /* takes a tile, and puts the player there */
     VERB_WALK,       /* takes a tile or a context, and has the player go there in the runs that follow */
     VERB_VISIT,      /* the same for a context, which they then engage */
+    VERB_PRESS,      /* takes a keyword, and presses that button */
     VERB_BUY,        /* takes an item of the shop that has stopped the run */
     VERB_LOAD_SCENE, /* takes a scene */
     VERB_USE_STUB,   /* with its first keyword, has the stub take over from the game's own code */
@@ -71,6 +72,7 @@ typedef struct {
     uint64_t count; /* 0 stands for 1 */
     Location until;
     StopReason expected; /* any other stop is a failure; or STOP_NONE */
+    bool from_afar;      /* the run begins in another scene than that of `until` */
 } Goal;
 
 /* The first three change the machine, and take one moment. The others run it, and so need a debugger. */

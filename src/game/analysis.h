@@ -19,6 +19,7 @@ typedef struct {
     int64_t low, high;
     Reference subject; /* the flag or item, with the `value` that it must have; else of kind KIND_NUMBER */
     bool of_player;    /* it depends on where the player stands */
+    int button;        /* that brings it about: a keyword of VERB_PRESS, counted from 1; or 0 */
     const void *form;  /* for the game: what it needs to know again */
     int32_t args[4];
     char words[160]; /* for the user, such as "gold is at least 500" */

@@ -6,6 +6,7 @@ core_sources += files(
   'editing.c',
   'engine.c',
   'loader.c',
+  'terrain.c',
   'usage.c',
   'verdict.c',
 )

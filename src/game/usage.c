@@ -18,6 +18,7 @@ static const struct {
     {"ADDR",          ARG_NUMBER, .kind = KIND_VARIABLE},
     {"KIND",          ARG_WORD, HOLDS_QUERY},
     {"WHAT",          ARG_WORD, HOLDS_LOCATION},
+    {"GOAL...",       ARG_REST, HOLDS_LOCATION},
     {"WHAT...",       ARG_REST, HOLDS_LOCATION},
     {"WHICH...",      ARG_REST, HOLDS_QUERY_ID},
     {"ARGS...",       ARG_REST, HOLDS_FILES},

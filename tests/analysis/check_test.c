@@ -49,7 +49,28 @@ static const struct {
      "warning: this text ends the cutscene, which never gets to `flag.set 0x001`"},
     {"yield\njump top\n.record P2\ntext \"Bye\"\nnop.25\nflag.set 1\nyield", NULL},
     {"yield\njump top\n.record P2\ntext \"Bye\"\njump done\ndone: yield\njump done", NULL},
-    {"text \"Bye\"\nflag.set 1\nyield\njump top", NULL},
+    {"text \"Bye\"\nflag.set 1\nyield\njump top", "`flag.set 0x001` is put off until the next one"},
+    {"text \"Bye\"\nnop.25\nflag.set 1\nyield\njump top", NULL},
+    {"flag.set 1\ntext \"Bye\"\njump top", NULL},
+    {"item.give 0x80\nyield\njump top", "[pays-again]"},
+    {"flag.jump_if_set 0x035, out\ngold.add 5\nflag.set 0x201\nout: yield\njump top", "[pays-again]"},
+    {"flag.jump_if_set 0x200, out\ngold.add 5\nflag.set 0x200\nout: yield\njump top", NULL},
+    {"item.jump_if_held 0x80, out\nitem.give 0x80\nout: yield\njump top", NULL},
+    {"gold.add -10\nitem.give 0x80\nyield\njump top", NULL},
+    {"item.give 0x80\nout: yield\njump out", NULL},
+    {"screen.fade 2, 255, 255, 255, 30\nyield\njump top", "with the screen still faded"},
+    {"screen.fade 2, 255, 255, 255, 30\nscreen.fade 2, 0, 0, 0, 30\nyield\njump top", NULL},
+    {"screen.fade 2, 255, 255, 255, 30\nscene.change 0, \"away\", 1, 1, 0\nyield\njump top", NULL},
+    {"camera.shot 0x03, 0x80, 60, [512, 0, 0]\nyield\njump top", "with the camera still on this shot"},
+    {"camera.shot 0x03, 0x80, 60, [512, 0, 0]\ncamera.follow 0xc0, 30\nyield\njump top", NULL},
+    {"yield\njump top\n.record P2\nteleport 3, 3\nyield", "acts on the cutscene itself, which has no body"},
+    {"yield\njump top\n.record P2\n@1 walk_to 3, 3, 0\ncflag.wait_clear busy\nyield",
+     "only others move here"},
+    {"yield\njump top\n.record P2\n@1 walk_to 3, 3, 0\n@1 cflag.wait_clear busy\nyield", NULL},
+    {"yield\njump top\n.name flag 0x200 paid\n.name flag 0x200 opened",
+     "paid and opened are both flag[0x200]"},
+    {"yield\njump top\n.record P1\nagain: @1 clip.play 2\nlflag.wait_set clip_end\nyield\njump again",
+     "only others play one here"},
     {"var.add 1, 1\nvar1.jump_if_below 5, top\nyield\njump top", NULL},
     {"flag.wait_set 0x200\nflag.set 0x200\nyield\njump top",
      "waits until flag[0x200] is set, and nothing can"},
@@ -65,9 +86,9 @@ static const struct {
      "warning: flag[0x200] is tested, but no script in this file sets it"},
     {"flag.jump_if_set 0x035, out\nout: yield\njump top", NULL},
     {"yield\njump top\n.record P2 if=[0x200]\nyield", "flag[0x200] is a gate of this record"},
-    {"text \"Found {item 0x81}\"\nnop.25\nitem.give 0x82\nyield\njump top",
+    {"text \"Found {item 0x81}\"\nnop.25\nitem.give 0x82\nout: yield\njump out",
      "warning: it gives item 0x82, but its text names item 0x81"},
-    {"text \"{item 0x82} for {item 0x81}\"\nnop.25\nitem.give 0x82\nyield\njump top", NULL},
+    {"text \"{item 0x82} for {item 0x81}\"\nnop.25\nitem.give 0x82\nout: yield\njump out", NULL},
 };
 
 static Ran check_actor(const char *script, const char *options)
@@ -84,6 +105,7 @@ TEST_EACH(each_rule_finds_its_fault_and_no_other, COUNT(cases))
     assert_contains(format("%s%s", ran.out, ran.err), finding ? finding : "0 errors and 0 warnings");
     if (finding && !is_warning) assert_contains(ran.out, "1 error and 0 warnings");
     ck_assert_int_eq(ran.status, finding && !is_warning);
+    if (is_warning || !finding) ck_assert_int_eq(run_program("check test.s --strict").status, is_warning);
 }
 
 /* Only the second answer of the second talk sticks, and only running shows it: nobody talks to the other
@@ -156,7 +178,7 @@ TEST(against_reports_an_exit_that_lost_its_way_back_and_not_the_old_faults)
                           data_path("legaia/patch/door.ppf"), disc);
     ck_assert_int_eq(ran.status, 1);
     assert_contains(ran.out, "mill01:P2[0]+0x0c error: no exits lead back from harbor to mill01 any more");
-    assert_contains(ran.out, "Left out: 3 findings");
+    assert_contains(ran.out, "Left out: 7 findings");
     assert_lacks(ran.out, "endless-wait");
     ck_assert_int_eq(run_program("check \"%s\" --against \"%s\" --run", disc, disc).status, 0);
 }

@@ -194,9 +194,11 @@ TEST_EACH(go_takes_each_branch_both_ways, COUNT(branches))
 TEST(a_tile_is_walked_to_from_each_entrance)
 {
     open_fixture_scene("");
+    assert_contains(run_text("reach harbor:P2[2]"), "leads, the run stops on the way, as stuck");
+    run("set flag[0x140] = 1");
     const char *text = run_text("reach harbor:P2[2]");
     assert_contains(text, "From tile 21, 40, where opdawn:P2[0]+0x15 leads, the player can walk there.");
-    assert_contains(text, "From tile 71, 36, where mill01:P2[0]+0x0c leads, no way to walk there is known.");
+    assert_contains(text, "From tile 71, 36, where mill01:P2[0]+0x0c leads, a wall is in the way at ");
 }
 
 TEST(go_gets_past_a_scene_that_is_stuck_from_the_start)

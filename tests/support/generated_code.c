@@ -189,7 +189,7 @@ static void trade_item(Writer *writer)
     bool gives = pick(writer, 0, 2);
     note(writer, "item", item, gives ? "give" : "take");
     if (gives)
-        EMIT(writer, 0x39, item);
+        EMIT(writer, 0x39, item, 0x3A, 0xFF, 0xFF, 0xFF); /* for one gold */
     else
         EMIT(writer, 0x4C, 0x52, item);
 }
@@ -206,6 +206,7 @@ static void stage_effects(Writer *writer)
     EMIT(writer, 0x45, 0x00, 0x03, 0, 0, 0x57, 0x01, 0x7A, 0x02); /* camera.shot */
     EMIT(writer, 0x36, 0x00, 0x80, pick(writer, 0, 255), 0);      /* sfx.play */
     EMIT(writer, 0x4A, pick(writer, 1, 8), 0);                    /* wait */
+    EMIT(writer, 0x45, 0xC0, 0, 0);                               /* camera.follow */
 }
 
 /* Flag instructions that never run: in a data block, or behind a jump. */

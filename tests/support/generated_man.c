@@ -23,7 +23,7 @@ static void emit_find(Writer *writer, int named, int given)
     buffer_add(&writer->code, bytes_of_string("\037Found "));
     EMIT(writer, 0xC2, named, '!', 0, 0x25);
     note(writer, "item", given, "give");
-    EMIT(writer, 0x39, given);
+    EMIT(writer, 0x39, given, 0x3A, 0xFF, 0xFF, 0xFF); /* for one gold */
 }
 
 static void write_object(Writer *writer, int index)
@@ -160,7 +160,7 @@ static void plant(Writer *writer, PlantedKind kind)
         aim(writer, operand, here(writer));
         break;
     }
-    default: emit_find(writer, 0x81, 0x82); planted.at.pc = here(writer) - 2;
+    default: emit_find(writer, 0x81, 0x82); planted.at.pc = here(writer) - 6;
     }
     array_push(&writer->disc->faults, planted);
 }

@@ -3,6 +3,8 @@
 #include "games/legaia/source/assemble.h"
 #include "support/test.h"
 
+#include <stdio.h>
+
 void made_padding(Buffer *buffer, size_t multiple)
 {
     buffer_extend(buffer, (multiple - buffer->count % multiple) % multiple);
@@ -197,24 +199,31 @@ Bytes made_clips(size_t count, size_t poses)
     return read_file("made.clips");
 }
 
-static SceneFiles made_files(const char *source)
+/* The benchmarks use it too, so it asserts nothing. */
+static Buffer assembled(const char *source)
 {
     Error error;
+    Buffer bytes = {0};
     FieldProgram *program = field_assemble("made.s", bytes_of_string(source), REGION_US, &error);
-    ck_assert_msg(program, "%s", error.message);
-    write_file("made.scene", buffer_bytes(&program_scene(&program->base, 0)->bytes));
+    if (!program) {
+        fprintf(stderr, "%s\n", error.message);
+        exit(EXIT_FAILURE);
+    }
+    buffer_add(&bytes, buffer_bytes(&program_scene(&program->base, 0)->bytes));
     program_release(&program->base);
-    return scene_files_of(read_file("made.scene"));
+    return bytes;
 }
 
 Bytes made_man(const char *source)
 {
-    return made_files(source).scripts;
+    SCOPED Buffer bytes = assembled(source);
+    return scene_files_of(read_file(write_file("made.scene", buffer_bytes(&bytes)))).scripts;
 }
 
 void made_scene(MadeArchive *entries, const char *name, const char *source, MadeMap *map, Bytes clips)
 {
-    SceneFiles files = made_files(source);
+    SCOPED Buffer bytes = assembled(source);
+    SceneFiles files = scene_files_of(buffer_bytes(&bytes));
     Buffer none = {0}, *rows = map->rows;
     made_block(entries, name);
     Buffer *out = made_entry(entries);

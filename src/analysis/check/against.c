@@ -134,10 +134,10 @@ bool report_compare(Report *report, const Report *original, const Progress *prog
         check_way_back(report, original, exit);
         check_still_started(report, original, exit);
     }
-    findings_add(&report->findings, SEVERITY_NOTE, "not-examined", NO_LOCATION, "Not examined: %s.",
-                 report->program->has_archive
-                     ? "the game's machine code, files outside its archive, whatever shares an entry with a "
-                       "script, and whether the story can be finished"
-                     : "anything but the scripts");
+    findings_add(
+        &report->findings, SEVERITY_NOTE, "not-examined", NO_LOCATION, "Not examined: %s.",
+        report->program->has_archive
+            ? "the game's machine code, files outside its archive, and whatever shares an entry with a script"
+            : "anything but the scripts");
     return compare_assets(report, original->program, progress, error);
 }

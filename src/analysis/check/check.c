@@ -273,6 +273,25 @@ static void report_damaged_scenes(Report *report)
     }
 }
 
+/* A name that the user has noted over another is only a new name. */
+static void check_flag_names(Report *report)
+{
+    SCOPED_BY(map_free) Map first = {0};
+    const Symbols *symbols = &report->program->symbols;
+    array_each (symbol, &symbols->all) {
+        if (kind_class(symbol->kind) != CLASS_STORY_FLAG || symbol->built_in || symbol->noted) continue;
+        const uint64_t *known = map_find(&first, (uint64_t)symbol->id);
+        if (!known) map_put(&first, (uint64_t)symbol->id, (uint64_t)(symbol - symbols->all.items));
+        if (!known || same(symbols->all.items[*known].name, symbol->name)) continue;
+        SCOPED Text flag = {0};
+        Reference named = reference_to(symbol->kind, (int32_t)symbol->id, USE_OTHER);
+        reference_add_place(&named, &flag);
+        findings_add(&report->findings, SEVERITY_WARNING, "two-names", NO_LOCATION,
+                     "%s and %s are both %s, so to set one is to set the other",
+                     symbols->all.items[*known].name, symbol->name, text_string(&flag));
+    }
+}
+
 bool check_program(Program *program, int scene, Report *report, const Progress *progress, Error *error)
 {
     Checker checker = {report, scene};
@@ -282,6 +301,7 @@ bool check_program(Program *program, int scene, Report *report, const Progress *
     bool ok = index_visit(program, NOWHERE, check_scene, &checker, progress, error);
     if (ok) {
         check_flags(&checker);
+        check_flag_names(report);
         check_exits(report);
         if (scene == NOWHERE) report_damaged_scenes(report);
         if (program->game->analysis->check_program && scene == NOWHERE)

@@ -4,6 +4,7 @@
 
 #include "analysis/loops.h"
 #include "analysis/route/knowledge.h"
+#include "base/heap.h"
 
 enum { VISITS_LIMIT = 48 }; /* to one instruction, each with different knowledge */
 
@@ -13,6 +14,7 @@ enum {
     COST_UNMET = 10000,
     COST_TURN = 1000000,
     COST_UNFORCIBLE = 3000000,
+    COST_UNPINNED = 10000000,
     COST_DEVELOPER_MENU = 100000000,
     COST_CLASH = 1000000000,
 };
@@ -51,7 +53,8 @@ typedef struct {
     Map mentions;     /* by key */
     ARRAY(Fact) facts;
     ARRAY(Trail) trails;
-    IntList heap;
+    Heap heap;
+    Map pins;      /* by key, the value of a flag or item that a route has been seen to need late */
     bool gave_up;  /* on some trails, at VISITS_LIMIT */
     Route *route;  /* set only while the best trail is walked again */
     EdgeList path; /* of that trail, so far */
@@ -208,6 +211,8 @@ static void assume(RouteSearch *search, Trail *trail, RouteStep step)
 {
     uint64_t key = key_of(&step.condition);
     if (is_contested(search, key) || (key && trail->fact != NOWHERE)) weigh_test(search, trail, key, &step);
+    const uint64_t *pin = key ? map_find(&search->pins, key) : NULL;
+    if (pin && *pin != step.condition.subject.value) trail->cost += COST_UNPINNED;
     trail->cost += step.clashes                              ? COST_CLASH
                    : step.condition.type == CONDITION_CHOICE ? COST_CHOICE
                    : step.condition.type == CONDITION_OTHER  ? COST_UNFORCIBLE
@@ -283,33 +288,11 @@ static void advance(RouteSearch *search, Trail *trail)
     }
 }
 
-static int64_t cost_at(const RouteSearch *search, size_t slot)
-{
-    return slot < search->heap.count ? search->trails.items[search->heap.items[slot]].cost : INT64_MAX;
-}
-
 static void push_trail(RouteSearch *search, Trail trail)
 {
     advance(search, &trail);
-    size_t slot = search->heap.count;
-    array_push(&search->heap, 0);
-    for (; slot && cost_at(search, (slot - 1) / 2) > trail.cost; slot = (slot - 1) / 2)
-        search->heap.items[slot] = search->heap.items[(slot - 1) / 2];
-    search->heap.items[slot] = (int)search->trails.count;
+    heap_push(&search->heap, trail.cost, (int)search->trails.count);
     array_push(&search->trails, trail);
-}
-
-static int pop_trail(RouteSearch *search)
-{
-    int *heap = search->heap.items, best = heap[0], last = heap[--search->heap.count];
-    size_t slot = 0;
-    for (size_t child;; slot = child) {
-        child = 2 * slot + 1 + (cost_at(search, 2 * slot + 2) < cost_at(search, 2 * slot + 1));
-        if (cost_at(search, child) >= search->trails.items[last].cost) break;
-        heap[slot] = heap[child];
-    }
-    heap[slot] = last;
-    return best;
 }
 
 /* The index of the best trail to the target, or NOWHERE. */
@@ -320,7 +303,7 @@ static int explore(RouteSearch *search)
     SCOPED_BY(map_free) Map seen = {0};
     int found = NOWHERE;
     while (search->heap.count && found == NOWHERE) {
-        int index = pop_trail(search);
+        int index = heap_pop(&search->heap).item;
         Trail trail = search->trails.items[index];
         if (search->last ? trail.edge && edge_equal(trail.edge, search->last)
                          : trail.vertex == search->target)
@@ -467,6 +450,37 @@ static void retrace(RouteSearch *search, int last)
              (RouteStep){STEP_ARRIVE, resting_place(search->chart, search->trails.items[last].vertex)});
 }
 
+static Route search_once(RouteSearch *search, bool from_present)
+{
+    search->facts.count = search->trails.count = search->heap.count = search->path.count = 0;
+    search->route = NULL;
+    search->gave_up = false;
+    if (!search->machine->game->has_player)
+        begin_lone_script(search, from_present);
+    else
+        begin(search, search->chart->vertices.items[search->target].record, from_present);
+
+    Route route = {0};
+    int best = explore(search);
+    search->route = &route;
+    if (best != NOWHERE) retrace(search, best);
+    search->route = NULL;
+    return route;
+}
+
+/* With too many combinations to try, the route may have taken an early test the way that a later one rules
+ * out. The next search then keeps to what the later one needs. False if there is nothing new to learn. */
+static bool pin_clashes(RouteSearch *search, const Route *route)
+{
+    size_t before = search->pins.count;
+    array_each (step, route) {
+        uint64_t key =
+            step->clashes && reference_is_switch(&step->condition.subject) ? key_of(&step->condition) : 0;
+        if (key && !map_find(&search->pins, key)) map_put(&search->pins, key, step->condition.subject.value);
+    }
+    return search->pins.count > before;
+}
+
 static Route find(const Flowchart *chart, const Machine *machine, int target, const Edge *last,
                   bool from_present)
 {
@@ -479,21 +493,18 @@ static Route find(const Flowchart *chart, const Machine *machine, int target, co
     search.useful[target] = true;
     flowchart_flood(chart, true, NULL, search.useful);
     survey(&search);
-    if (!machine->game->has_player)
-        begin_lone_script(&search, from_present);
-    else
-        begin(&search, chart->vertices.items[target].record, from_present);
-
-    Route route = {0};
-    int best = explore(&search);
-    search.route = &route;
-    if (best != NOWHERE) retrace(&search, best);
+    Route route = search_once(&search, from_present);
+    while (search.gave_up && pin_clashes(&search, &route)) {
+        array_free(&route);
+        route = search_once(&search, from_present);
+    }
 
     for (size_t i = 0; i < chart->edge_count; i++)
         free(search.tolls[i]);
     free((void *)search.tolls);
     free(search.useful);
     map_free(&search.mentions);
+    map_free(&search.pins);
     array_free(&search.facts);
     array_free(&search.trails);
     array_free(&search.heap);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/flowchart.h"
-#include "game/stage.h"
 
 typedef enum { TRUTH_NO, TRUTH_YES, TRUTH_UNKNOWN } Truth;
 
@@ -60,9 +59,3 @@ static inline bool step_has_condition(const RouteStep *step)
 {
     return step->kind == STEP_GATE || step->kind == STEP_BRANCH || step->kind == STEP_WAIT;
 }
-
-/* Asks the game whether its player can walk to where a record starts. The machine has the index's scene
- * loaded. */
-bool walks_find(const Machine *machine, const SceneIndex *indexed, int record, WalkList *walks,
-                const Progress *progress, Error *error);
-void walks_free(WalkList *walks);

@@ -1,6 +1,7 @@
 /* `check`: faults in the scripts, found by reading them and, if asked, by playing them. */
 #include "commands/asking/rows.h"
 #include "drive/playtest.h"
+#include "drive/solve/story.h"
 #include "expr/location.h"
 #include "program/source_map.h"
 #include "shell/present.h"
@@ -75,14 +76,17 @@ static bool examine_against(Session *session, const Args *args, Report *report, 
     if (!load(&(OpenOptions){.file = path}, &session->progress, &opened, error)) return false;
     const Machine *original = opened.machine;
     SCOPED_BY(report_free) Report before = {0};
+    SCOPED FindingList losses = {0};
     free(program_all_scenes(original->program).items); /* so that it knows them all */
     bool ok = (original->game == machine->game &&
                original->program->has_archive == machine->program->has_archive) ||
               refuse_original(machine, original, error);
     ok = ok && examine(session, args, machine, NOWHERE, original->program, report, error) &&
          examine(session, args, original, NOWHERE, machine->program, &before, error) &&
+         story_compare(machine, original, report, &before, &losses, &session->progress, error) &&
          report_compare(report, &before, &session->progress, error) &&
          pager_check(original->program->pager, error);
+    array_push_all(&report->findings, &losses);
     machine_free(opened.machine);
     array_free(&opened.notes);
     return ok;
@@ -107,10 +111,9 @@ static json_t *json_finding(const Machine *machine, const Finding *finding)
     return row;
 }
 
-/* Returns the number of errors. */
-static size_t reply_set_report(Reply *reply, const Machine *machine, const Report *report)
+/* `counts` gets the number of findings of each severity. */
+static void reply_set_report(Reply *reply, const Machine *machine, const Report *report, size_t *counts)
 {
-    size_t counts[SEVERITY_ERROR + 1] = {0};
     json_t *rows = json_array(), *notes = json_array();
     array_each (finding, &report->findings) {
         counts[finding->severity]++;
@@ -126,7 +129,6 @@ static size_t reply_set_report(Reply *reply, const Machine *machine, const Repor
                                      (json_int_t)report->scenes, "records", (json_int_t)report->records,
                                      "script_bytes", (json_int_t)report->script_bytes, "decoded_bytes",
                                      (json_int_t)report->decoded_bytes));
-    return counts[SEVERITY_ERROR];
 }
 
 static bool check(Session *session, const Args *args, Reply *reply)
@@ -134,16 +136,22 @@ static bool check(Session *session, const Args *args, Reply *reply)
     const Machine *machine = session_machine(session);
     if (!require_analysis(machine, reply)) return false;
     SCOPED_BY(report_free) Report report = {0};
+    int scene = (int)arg_number(args, "SCENE", NOWHERE);
     bool ok = arg(args, "--against")
                   ? examine_against(session, args, &report, &reply->error)
-                  : examine(session, args, machine, (int)arg_number(args, "SCENE", NOWHERE), NULL, &report,
-                            &reply->error);
+                  : examine(session, args, machine, scene, NULL, &report, &reply->error) &&
+                        (!arg(args, "--run") ||
+                         story_check(machine, scene, &report, &session->progress, &reply->error));
     if (!ok) return false;
 
     report_sort(&report);
     reply_set_format(reply, args);
-    size_t errors = reply_set_report(reply, machine, &report);
+    size_t counts[SEVERITY_ERROR + 1] = {0};
+    reply_set_report(reply, machine, &report, counts);
+    size_t errors = counts[SEVERITY_ERROR], warnings = counts[SEVERITY_WARNING];
     if (errors) return reply_fail(reply, "the check found %zu error%s", errors, plural((int64_t)errors));
+    if (warnings && arg(args, "--strict"))
+        return reply_fail(reply, "the check found %zu warning%s", warnings, plural((int64_t)warnings));
     reply_warn_of_damage(reply, machine->program);
     return true;
 }
@@ -201,10 +209,12 @@ static void show_check(const json_t *data, Text *text)
 }
 
 const Command check_commands[] = {
-    {"check", NULL, "[SCENE] [--against FILE] [--run] [--csv]", check, show_check, IN_SHELL,
+    {"check", NULL, "[SCENE] [--against FILE] [--run] [--strict] [--csv]", check, show_check, IN_SHELL,
      "Look for faults in the scripts of the whole game, or of one scene.",
-     "It fails if it finds errors, but not for warnings. --against reports only what is new since that "
-     "original. --run also plays every scene, record and choice on a copy of the machine, and reports those "
-     "that stick or fault."},
+     "It fails if it finds errors, and with --strict for warnings too. --against reports only what is new "
+     "since that "
+     "original, and what a player can no longer get to. --run also plays every scene, record and choice on a "
+     "copy of the machine, reports those "
+     "that stick or fault, and plays the story from a new game."},
     {0},
 };

@@ -1,6 +1,8 @@
 /* `reach`: what must be true for an instruction to run, and with --go, making it so. */
-#include "commands/asking/rows.h"
+#include "analysis/logic/outlook.h"
+#include "commands/asking/impasse.h"
 #include "drive/steer.h"
+#include "drive/walks.h"
 #include "expr/location.h"
 #include "shell/present.h"
 
@@ -9,7 +11,7 @@ typedef struct {
     Reference subject;
     json_t *writers;
     size_t outside_menus; /* the writers that come before those in developers' menus */
-} Lack;
+} Shortage;
 
 typedef struct {
     Session *session;
@@ -18,7 +20,7 @@ typedef struct {
     Flowchart chart;
     int target;
     Route route;
-    ARRAY(Lack) lacks;
+    ARRAY(Shortage) lacks;
     Reply *reply;
 } Inquiry;
 
@@ -71,7 +73,7 @@ static bool is_missing(const RouteStep *step)
 
 static void add_lack(Inquiry *inquiry, const Reference *subject, json_t *row)
 {
-    array_push(&inquiry->lacks, (Lack){*subject, json_array()});
+    array_push(&inquiry->lacks, (Shortage){*subject, json_array()});
     json_put(row, "writers", array_last(&inquiry->lacks)->writers);
 }
 
@@ -126,7 +128,7 @@ static json_t *json_route(Inquiry *inquiry)
 }
 
 /* What would open the way: a flag that an opening lacks, or the opposite of one that a painting needs. */
-static void add_key(Inquiry *inquiry, const Barrier *barrier, const RouteStep *step, json_t *keys)
+static void add_key(Inquiry *inquiry, const WallChange *barrier, const RouteStep *step, json_t *keys)
 {
     Reference flag = step->condition.subject;
     if (kind_class(flag.kind) == CLASS_ITEM || !reference_is_switch(&flag) ||
@@ -141,7 +143,7 @@ static void add_key(Inquiry *inquiry, const Barrier *barrier, const RouteStep *s
 }
 
 /* A barrier's instruction, with what it takes to run it. */
-static json_t *json_barrier(Inquiry *inquiry, const Barrier *barrier)
+static json_t *json_barrier(Inquiry *inquiry, const WallChange *barrier)
 {
     json_t *row = json_spot(inquiry->machine, barrier->at), *keys = json_array();
     int vertex = flowchart_find(&inquiry->chart, barrier->at.record, barrier->at.pc);
@@ -170,37 +172,44 @@ static json_t *json_walk(Inquiry *inquiry, const Walk *walk)
 {
     static const char *const results[] = {"open", "shut", "impossible"};
     json_t *row = json_spot(inquiry->machine, walk->entrance), *barriers = json_array();
-    array_each (barrier, &walk->barriers)
+    array_each (barrier, &walk->walls)
         json_array_append_new(barriers, json_barrier(inquiry, barrier));
-    json_object_update_new(row, json_pack("{s:i,s:i,s:b,s:s,s:s,s:o}", "x", walk->x, "z", walk->z, "walkable",
-                                          walk->result == WALK_OPEN, "way", results[walk->result], "verdict",
-                                          walk->verdict, "walls", barriers));
+    json_object_update_new(
+        row, json_pack("{s:i,s:i,s:b,s:s,s:s,s:o}", "x", walk->x, "z", walk->z, "walkable",
+                       walk->result == WALK_OPEN, "way", results[walk->result], "verdict",
+                       walk->result == WALK_OPEN ? "the player can walk there" : walk->obstacle.words,
+                       "walls", barriers));
     return row;
 }
 
-/* Scripts paint barriers as a scene loads, so the ground is read from a copy that has got past that. */
-static bool add_walks(Inquiry *inquiry)
+static bool add_walks(Inquiry *inquiry, const Logic *logic)
 {
     const Start *start = &inquiry->route.items[0].start;
-    const Machine *machine = inquiry->machine;
-    int scene = inquiry->indexed.scene;
-    if (start->kind != START_TILE || !machine->game->stage || machine->bare) return true;
-
-    SCOPED_BY(steering_free) Steering steering = {driver_rehearsal(machine, &inquiry->session->progress)};
-    const Machine *copy = steering.driver.debugger->machine;
-    bool is_loaded = machine_scene(machine) == scene;
-    if (!is_loaded) steer_into_scene(&steering, scene);
-    Act tick = act_run((Goal){GOAL_TICK});
-    drive(&steering.driver, &tick, &steering.failure);
+    if (start->kind != START_TILE) return true;
     SCOPED_BY(walks_free) WalkList walks = {0};
-    bool ok = machine_scene(copy) != scene || walks_find(copy, &inquiry->indexed, start->record, &walks,
-                                                         &inquiry->session->progress, &inquiry->reply->error);
+    if (!walks_find(logic, inquiry->machine, &inquiry->indexed, start->record, &walks,
+                    &inquiry->session->progress, &inquiry->reply->error))
+        return false;
     json_t *rows = json_put_array(inquiry->reply->data, "walks");
     array_each (walk, &walks)
-        if (is_loaded || walk->entrance.record != NOWHERE || walks.count == 1)
-            json_array_append_new(rows, json_walk(inquiry, walk));
-    debugger_free(steering.driver.debugger);
-    return ok;
+        json_array_append_new(rows, json_walk(inquiry, walk));
+    return true;
+}
+
+/* The route takes for granted that the player can come by what it needs, and walk to its start. */
+static bool add_players_view(Inquiry *inquiry)
+{
+    const Machine *machine = inquiry->machine;
+    SCOPED_BY(outlook_free) Outlook outlook = {0};
+    if (!machine->game->play || machine->bare) return true;
+    if (!outlook_take(&outlook, machine, &inquiry->session->progress, &inquiry->reply->error)) return false;
+    int atom = logic_code_at(&outlook.logic, flowchart_location(&inquiry->chart, inquiry->target));
+    if (outlook_rules_out(&outlook, atom)) {
+        SCOPED_BY(impasse_free) Impasse impasse = outlook_explain(&outlook, atom);
+        reply_set(inquiry->reply, "reachable", json_false());
+        reply_set(inquiry->reply, "blocked", json_impasse(machine, &impasse));
+    }
+    return add_walks(inquiry, &outlook.logic);
 }
 
 static bool explain(Inquiry *inquiry)
@@ -215,7 +224,7 @@ static bool explain(Inquiry *inquiry)
                   json_starts(inquiry->machine, &inquiry->indexed,
                               inquiry->chart.vertices.items[inquiry->target].record));
     reply_set(inquiry->reply, "route", json_route(inquiry));
-    return add_walks(inquiry) && find_suppliers(inquiry);
+    return add_players_view(inquiry) && find_suppliers(inquiry);
 }
 
 /* Tries each approach on a copy, so that one that leads nowhere leaves no trace. */
@@ -243,13 +252,14 @@ static bool go(const Inquiry *inquiry)
         return reply_fail(reply, "--go cannot steer a live game; `fork` makes a copy that it can");
     if (!rehearse(inquiry, &approach, &reply->error)) return false;
 
-    SCOPED_BY(steering_free) Steering steering = {reply_driver(reply)};
+    SCOPED_BY(steering_free) Steering steering = {reply_driver(reply), .minds_obstacles = true};
     bool arrived = steer_to(&steering, &inquiry->chart, inquiry->target, approach);
     if (arrived) debugger_stop_here(session_debugger(inquiry->session), STOP_STEP, "");
     reply_set(reply, "arrived", json_boolean(arrived));
     json_t *forced = json_put_array(reply->data, "forced");
     array_each (act, &steering.acts)
         if (!act_runs(act)) json_array_append_new(forced, json_act(inquiry->machine->program, act));
+    reply_set(reply, "passed", json_strings(&steering.passed));
     reply_set(reply, "commands", json_acts(inquiry->machine->program, &steering.acts));
     reply_set_stop(reply);
     if (!arrived) reply_say(reply, "It has not arrived: %s.", steering.failure.message);
@@ -363,11 +373,15 @@ static void show_reach(const json_t *data, Text *text)
     if (json_array_size(walks)) text_add_char(text, '\n');
     json_each (walk, walks)
         show_walk(walk, json_array_get(walks, walk_index + 1), text);
+    if (json_object_get(data, "blocked")) text_add(text, "\nNo player can get there.\n");
+    show_impasse(json_object_get(data, "blocked"), text);
 
     if (!forced) return;
     text_add(text, json_array_size(forced) ? "Forced:\n" : "Nothing had to be forced.\n");
     json_each (act, forced)
         text_printf(text, "    %s\n", json_string_value(act));
+    json_each (obstacle, json_object_get(data, "passed"))
+        text_printf(text, "A player could not walk there: %s.\n", json_string_value(obstacle));
     show_stop(data, text);
 }
 

@@ -124,7 +124,7 @@ const Game legaia_game = {
     .editing = &field_editing,
     .engine = &field_engine,
     .live = &field_live,
-    .play = &(const Play){pilot_outcome},
+    .play = &field_play,
     .saves = &field_saves,
-    .stage = &(const Stage){tile_sorts, ground_tiles, ground_find_walks},
+    .stage = &(const Stage){tile_sorts, ground_tiles},
 };

@@ -39,6 +39,7 @@ bool field_record_signals(const Program *program, int scene, int record);
 
 /* conditions.c */
 bool field_condition(const Code *code, const Instruction *instruction, int edge, Condition *condition);
+Condition field_holding(const Program *program, int32_t item, bool value);
 bool field_disturbs(const Code *code, const Instruction *instruction, const Condition *condition);
 bool field_holds(const Machine *machine, const Condition *condition);
 void field_remedy(const Machine *machine, const Condition *condition, ActList *acts);

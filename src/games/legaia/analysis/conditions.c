@@ -37,23 +37,32 @@ static bool is_engine_wait(const Reference *flag)
     return flag->use == USE_WAIT && flag_mask(flag->id) & timed;
 }
 
+static Condition condition_of_item(const Program *program, Reference item, int degree)
+{
+    Condition condition = {CONDITION_WORLD, .low = item.value ? degree : ITEM_LACKED,
+                           .high = item.value ? INT32_MAX : degree - 1, .subject = item};
+    Text words = {0};
+    reference_add_name(program, EVERY_SCENE, &item, &words);
+    text_printf(&words, " is %s%s", item.value ? "" : "not ", degree == ITEM_WORN ? "worn" : "held");
+    take_words(&condition, &words);
+    return condition;
+}
+
+Condition field_holding(const Program *program, int32_t item, bool value)
+{
+    Reference subject = reference_to(KIND_ITEM, item, USE_TEST);
+    subject.value = value;
+    return condition_of_item(program, subject, ITEM_HELD);
+}
+
 static void describe_switch(const Reading *reading, Condition *condition)
 {
     const Code *code = reading->code;
     Reference subject = condition->subject;
-    if (subject.kind != KIND_ITEM) {
-        *condition = condition_of_flag(code->program, code->scene, &subject);
-        return;
-    }
-    condition->type = CONDITION_WORLD;
-    bool worn = reading->form->effects.concern == CONCERN_WORN;
-    int degree = worn ? ITEM_WORN : ITEM_HELD;
-    condition->low = subject.value ? degree : ITEM_LACKED;
-    condition->high = subject.value ? INT32_MAX : degree - 1;
-    Text words = {0};
-    reference_add_name(code->program, code->scene, &subject, &words);
-    text_printf(&words, " is %s%s", subject.value ? "" : "not ", worn ? "worn" : "held");
-    take_words(condition, &words);
+    int degree = reading->form->effects.concern == CONCERN_WORN ? ITEM_WORN : ITEM_HELD;
+    *condition = subject.kind == KIND_ITEM ? condition_of_item(code->program, subject, degree)
+                                           : condition_of_flag(code->program, code->scene, &subject);
+    condition->form = reading->form;
 }
 
 /* Finds the flag or item that the instruction tests or awaits. */
@@ -123,8 +132,10 @@ static void describe_pad(const Reading *reading, bool held, Condition *condition
     condition->subject.value = held;
     condition->args[0] = (int32_t)bits;
     Text words = {0};
-    for (size_t i = 0; i < COUNT(buttons); i++)
+    for (size_t i = 0; i < COUNT(buttons); i++) {
         if (bits & buttons[i].bit) text_printf(&words, "%s%s", words.count ? "-" : "", buttons[i].name);
+        if (bits == buttons[i].bit && held) condition->button = (int)i + 1;
+    }
     text_printf(&words, " is %sheld on the pad", held ? "" : "not ");
     take_words(condition, &words);
 }
@@ -218,7 +229,7 @@ static void supply_item(const Field *f, int32_t item, bool worn, ActList *acts)
 
 static Concern test_of(const Condition *condition)
 {
-    return ((const Form *)condition->form)->effects.concern;
+    return condition->form ? ((const Form *)condition->form)->effects.concern : CONCERN_NONE;
 }
 
 static bool is_within(const Field *f, Node node, const int32_t *box)

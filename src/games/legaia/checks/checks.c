@@ -147,7 +147,24 @@ void field_check_record(const Code *code, const InstructionList *live, FindingLi
             check_last_page(code, instruction, findings);
     }
     check_chest(code, live, findings);
-    if (code_set(code) == SET_FIELD) check_hangs(code, live, findings);
+    if (code_set(code) != SET_FIELD) return;
+    check_hangs(code, live, findings);
+    check_slips(code, live, findings);
+}
+
+static void check_pool(const Program *program, int scene, Bytes map, FindingList *findings)
+{
+    const Man *man = &field_scene(program, scene)->man;
+    int count =
+        MAX(man->counts[PARTITION_PLACEMENTS] - 1, 0) + (map.size ? 0 : man->counts[PARTITION_OBJECTS]);
+    MapObject object;
+    for (int cursor = 0; map_next_object(map, &cursor, &object);)
+        count += object.record != MAP_SCENERY && object.record < man->total;
+    if (count > POOL_CONTEXTS)
+        findings_add(findings, SEVERITY_ERROR, "too-many", (Location){scene, NOWHERE, 0},
+                     "it has %d actors and objects, and the game has room for %d; the last of them and the "
+                     "system script never start",
+                     count, POOL_CONTEXTS);
 }
 
 /* The files of a scene share its map, so a row is sound if any of them has its record. It is reported for the
@@ -156,6 +173,9 @@ void field_check_triggers(const Program *program, int scene, FindingList *findin
 {
     const FieldScene *details = field_scene(program, scene);
     int cutscenes = 0, records = 0;
+    SCOPED Buffer map = {0};
+    bool has_map = field_read_map(field_program(program), details, &map);
+    check_pool(program, scene, has_map ? buffer_bytes(&map) : (Bytes){0}, findings);
     if (details->first_effect > MAX(details->man.total, 1) && !details->man.sections[0].size)
         findings_add(findings, SEVERITY_WARNING, "no-section", (Location){scene, NOWHERE, 0},
                      "section 0 is empty, so the game never finds the idle motion after it; for no random "
@@ -166,8 +186,6 @@ void field_check_triggers(const Program *program, int scene, FindingList *findin
         cutscenes = MAX(cutscenes, file->man.counts[PARTITION_CUTSCENES]);
         records = MAX(records, file->man.total);
     }
-    SCOPED Buffer map = {0};
-    field_read_map(field_program(program), details, &map);
     Location at = {scene, NOWHERE, 0};
     Trigger row, first;
     for (size_t i = 0; map_trigger(buffer_bytes(&map), TRIGGER_RECORD, i, &row); i++) {

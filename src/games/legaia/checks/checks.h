@@ -6,6 +6,9 @@
 /* hangs.c. Checks a field script for the ways in which the game hangs. */
 void check_hangs(const Code *code, const InstructionList *live, FindingList *findings);
 
+/* slips.c. The same for the usual mistakes that hang nothing. */
+void check_slips(const Code *code, const InstructionList *live, FindingList *findings);
+
 /* checks.c */
 
 /* Finds the first instruction that `sought` accepts, on the ways from `pc` that pass nothing that `barrier`

@@ -85,6 +85,7 @@ enum {
     DROPS_CLIP = 1 << 7,
     DERAILS = 1 << 8, /* with a prefix it cannot wait: see OUTCOME_DERAIL */
     SIGNALS = 1 << 9, /* it writes something that other programs test, and that has no name */
+    TURNS = 1 << 10,  /* it changes at once which way its actor faces */
 };
 
 /* What its operands mean, where their kinds do not say. */
@@ -116,7 +117,10 @@ typedef enum {
     CONCERN_COUNTDOWN,
     CONCERN_SPLIT,
     CONCERN_CRAWL,
-    CONCERN_LIGHT, /* it may take the data block after it, and so jump over that */
+    CONCERN_FADE,
+    CONCERN_SHOT,
+    CONCERN_OWN_CAMERA, /* it ends a shot */
+    CONCERN_LIGHT,      /* it may take the data block after it, and so jump over that */
     CONCERN_FLOOR_WAVE,
     CONCERN_IDLE_BIT,
     CONCERN_LOOP_START, /* `does.address` says which loop */

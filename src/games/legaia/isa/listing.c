@@ -125,23 +125,41 @@ static void add_unspoken_target(Instruction *instruction, int32_t target)
     instruction->terse = true;
 }
 
-/* The end of an effect's loop goes back to the last opener of its kind. */
-static void find_loop_start(const Code *code, const Codec *codec, Instruction *end)
+static uint64_t loop_key(const Code *code, int32_t pc)
 {
-    const Form *closer = form_of(end);
-    int32_t start = NOWHERE;
+    return (uint64_t)code->record << 32 | (uint32_t)pc;
+}
+
+void effect_find_loops(const Code *code, Map *starts)
+{
+    const Codec *codec = field_program(code->program)->codecs[SET_EFFECT];
+    SCOPED_BY(map_free) Map open = {0}; /* by the kind of loop */
     Decoded row;
     for (int32_t pc = code_record(code)->entry;
-         pc < end->pc && codec_decode(codec, code_bytes(code, pc, SIZE_MAX), (Setting){0}, &row);) {
+         code_holds(code, pc) && codec_decode(codec, code_bytes(code, pc, SIZE_MAX), (Setting){0}, &row);
+         pc += (int32_t)row.size) {
         const Form *form = row.shape->form;
-        pc += (int32_t)row.size;
-        if (form->effects.concern != CONCERN_LOOP_START || form->does.address != closer->does.address)
-            continue;
-        start = pc;
-        end->falls_through = !(decoded_value(&row, row.shape->operand_count - 1U, 0) & LOOP_FOR_EVER) ||
-                             code_holds(code, instruction_end(end));
+        if (form->effects.concern == CONCERN_LOOP_START) {
+            bool for_ever = decoded_value(&row, row.shape->operand_count - 1U, 0) & LOOP_FOR_EVER;
+            map_put(&open, form->does.address, 2 * ((uint64_t)pc + row.size) + for_ever);
+        } else if (form->effects.concern == CONCERN_LOOP_END && map_find(&open, form->does.address)) {
+            map_put(starts, loop_key(code, pc), *map_find(&open, form->does.address));
+        }
     }
-    if (start != NOWHERE) add_unspoken_target(end, start);
+}
+
+/* The scene's table serves unless a machine's copy of the code has been changed. */
+static void find_loop_start(const Code *code, Instruction *end)
+{
+    Bytes own = program_code(code->program, code->scene, code->record).bytes;
+    SCOPED_BY(map_free) Map fresh = {0};
+    bool is_changed = own.data != code->bytes.data && !bytes_equal(own, code->bytes);
+    if (is_changed) effect_find_loops(code, &fresh);
+    const uint64_t *start = map_find(
+        is_changed ? &fresh : &field_scene(code->program, code->scene)->loop_starts, loop_key(code, end->pc));
+    if (!start) return;
+    end->falls_through = !(*start & 1) || code_holds(code, instruction_end(end));
+    add_unspoken_target(end, (int32_t)(*start / 2));
 }
 
 static NEVER_INLINE Instruction decode_background(const Code *code, FormSet set, int32_t pc)
@@ -156,7 +174,7 @@ static NEVER_INLINE Instruction decode_background(const Code *code, FormSet set,
     Instruction instruction = plain_instruction(&decoded, pc, 0);
     if (decoded.shape->form->flow == FLOW_RESTART)
         add_unspoken_target(&instruction, variant + VARIANT_HEADER_SIZE);
-    if (decoded.shape->form->effects.concern == CONCERN_LOOP_END) find_loop_start(code, codec, &instruction);
+    if (decoded.shape->form->effects.concern == CONCERN_LOOP_END) find_loop_start(code, &instruction);
     return instruction;
 }
 

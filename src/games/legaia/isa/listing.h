@@ -38,3 +38,7 @@ bool field_form_info(const Isa *isa, const Program *program, size_t index, FormI
 void shape_add_syntax(const Shape *shape, Text *text);
 
 void field_disassemble(const Program *program, int scene, const ListingOptions *options, Text *text);
+
+/* The end of an effect's loop goes back to the last opener of its kind. Adds, for each end, twice the pc
+ * after that opener, plus 1 if the loop is for ever. */
+void effect_find_loops(const Code *code, Map *starts);

@@ -2,6 +2,7 @@
 
 #include "games/legaia/formats/idle_rows.h"
 #include "games/legaia/formats/map_rows.h"
+#include "games/legaia/isa/listing.h"
 #include "games/legaia/isa/names.h"
 #include "games/legaia/isa/nicknames.h"
 
@@ -24,6 +25,7 @@ void field_program_free(Program *base)
     array_each (scene, &program->scenes) {
         array_free(&scene->map);
         array_free(&scene->clips);
+        map_free(&scene->loop_starts);
     }
     array_free(&program->party_clips);
     array_free(&program->executable);
@@ -214,6 +216,11 @@ static void read_man(FieldProgram *program, Scene *scene)
     read_effects(scene, details);
     details->record_count = (int)scene->records.count;
     nicknames_give(&program->base, scene->index);
+    map_free(&details->loop_starts);
+    for (int record = details->first_effect; record < details->record_count; record++) {
+        Code code = program_code(&program->base, scene->index, record);
+        effect_find_loops(&code, &details->loop_starts);
+    }
 }
 
 static void read_code(FieldProgram *program, Scene *scene)

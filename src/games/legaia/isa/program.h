@@ -22,6 +22,7 @@ typedef struct {
     Bytes rows;      /* what source has changed in its map; see map_rows.h */
     size_t prescript_offset;
     int first_effect, record_count;
+    Map loop_starts; /* see effect_find_loops */
     Carrier carrier;
     const Block *block; /* NULL unless it came from an archive */
     bool from_ram;      /* it was found in a game in progress, and in none of the user's files */

@@ -170,6 +170,7 @@ enum {
     NODE_HEIGHT = 0x8E, NODE_SCRIPT = 0x90, NODE_MOTION = 0x94, NODE_RUNNER = 0x9C, NODE_PC = 0x9E,
     NODE_MORPH_WEIGHTS = 0xA0, NODE_MORPH_SOURCES = 0xB0, NODE_MORPH_RISES = 0xB8, NODE_MORPH_FALLS = 0xC8,
     NODE_SIZE = 0xD8, POOL_NODES = 143,
+    POOL_CONTEXTS = 131, /* the actors and objects that leave a node for the system script */
 };
 
 /* An effect's node. Its pc counts words, and its timer eighths of a frame. */

@@ -1,6 +1,7 @@
 #include "games/legaia/isa/tables.h"
 
 /* clang-format off */
+#define RAM_WIND_DOORS  0x80073A98U
 #define RAM_STRINGS     0x80073F24U
 #define RAM_ITEM_NAMES  0x8007436CU
 #define RAM_SPELL_NAMES 0x800754D0U
@@ -59,4 +60,13 @@ int32_t table_price(const FieldProgram *program, int32_t item)
 {
     if (!program->executable.count) return NOWHERE;
     return (int32_t)number_at(program, RAM_ITEM_NAMES + POINTER_ROW_SIZE * (uint32_t)item - 2, 2);
+}
+
+bool table_wind_door(const FieldProgram *program, size_t index, WindDoor *door)
+{
+    enum { ROWS = 20, ROW_SIZE = 6, FIRST_FLAG = 0x20 };
+    Bytes row = bytes_slice(from_address(program, RAM_WIND_DOORS), index * ROW_SIZE, ROW_SIZE);
+    if (index >= ROWS || row.size < ROW_SIZE || row.data[0] == UINT8_MAX) return false;
+    *door = (WindDoor){FIRST_FLAG + row.data[1], (int)bytes_le(row, 2, 2), row.data[4], row.data[5]};
+    return true;
 }

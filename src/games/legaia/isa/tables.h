@@ -18,3 +18,11 @@ Bytes table_string(const FieldProgram *program, NameTable table, uint32_t index)
 
 /* What a shop asks for an item; 0 if none sells it, and NOWHERE if the table is not loaded. */
 int32_t table_price(const FieldProgram *program, int32_t item);
+
+/* A place to which a Door of Wind leads, once its flag is set. */
+typedef struct {
+    int flag, scene, x, z; /* the scene's number, and tile bytes */
+} WindDoor;
+
+/* False past the last. */
+bool table_wind_door(const FieldProgram *program, size_t index, WindDoor *door);

@@ -3,6 +3,12 @@
 
 #include "games/legaia/state/field.h"
 
+/* journey.c */
+extern const Play field_play;
+
+/* survey.c */
+Terrain field_terrain(const Program *program, int scene, const StartList *starts, const PlacedList *runnable);
+
 /* pilot.c */
 void pilot_start(Field *f, Aim aim);
 WalkOutcome pilot_outcome(const Machine *machine, Obstacle *obstacle);

@@ -10,7 +10,7 @@
 #include "games/legaia/world/footing.h"
 #include "games/legaia/world/services.h"
 
-enum { FIRST_GOLD = 500, FIRST_ITEM = 0x77, FIRST_ITEM_COUNT = 5, FIRST_X = 0xE40, FIRST_Z = 0x2DC0 };
+enum { FIRST_GOLD = 500, FIRST_ITEM = 0x77, FIRST_ITEM_COUNT = 5 };
 enum { MUSIC_FIRST_ENTRY = 990, MODE_FLAGS = 0xFFFF, FIELD_MODE_FLAGS = 0x080A, FADE_IN_FRAMES = 32 };
 
 void install_directions(Field *f)

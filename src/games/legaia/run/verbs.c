@@ -224,7 +224,7 @@ const Verb field_verbs[] = {
     {"give", "ITEM [N]", "Put an item in the bag.", "`held(ITEM)` says how many the party has.",
      bag_give_verb},
     {"take", "ITEM [N]", "Take an item out of the bag.", NULL, bag_take_verb},
-    {"press", BUTTONS, "Press a button for the next tick.", NULL, press},
+    {"press", BUTTONS, "Press a button for the next tick.", NULL, press, VERB_PRESS},
     {"hold", BUTTONS, "Hold a button down until `release`.", NULL, hold},
     {"release", "[" BUTTONS "]", "Let go of a held button, or of all of them.",
      "With no button, it also ends a walk that is under way.", release},

@@ -205,6 +205,7 @@ bool walk_motion(const Field *f, Node c, Op *op, Node *actor);
 /* scene.c */
 
 enum { DEFAULT_DT = 2 };
+enum { FIRST_X = 0xE40, FIRST_Z = 0x2DC0 }; /* where a new game puts the player */
 
 void new_game(Field *f);
 

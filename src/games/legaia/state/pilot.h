@@ -4,8 +4,7 @@
 #include "game/play.h"
 #include "games/legaia/formats/map.h"
 
-/* Cells are half a tile wide. One is numbered by its z and then its x. */
-enum { CELL_SIZE = 64, GROUND_CELLS = 256 };
+enum { CELL_SIZE = 64 };
 typedef uint16_t Cell;
 
 typedef enum { AIM_TILE, AIM_BESIDE, AIM_ENGAGE } AimKind;
