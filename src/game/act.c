@@ -174,8 +174,8 @@ static int64_t *context_argument(Act *act)
     if (act->kind == ACT_SET)
         return act->item.owner && act->item.owner->kind == KIND_CONTEXT ? &act->item.id : NULL;
     Parameter parameters[ARGS_LIMIT];
-    if (act->verb) usage_parameters(act->verb->usage, parameters);
-    for (int i = 0; act->verb && i < act->args.count; i++)
+    size_t declared = act->verb ? usage_parameters(act->verb->usage, parameters) : 0;
+    for (size_t i = 0; i < declared && i < (size_t)act->args.count; i++)
         if (parameters[i].type == ARG_NUMBER && parameters[i].kind == KIND_CONTEXT)
             return &act->args.values[i];
     return NULL;

@@ -199,6 +199,14 @@ TEST(a_scene_file_is_refused_an_edit_that_it_cannot_hold)
     ck_assert(!path_exists("y.fx"));
 }
 
+TEST(nor_can_it_hold_a_change_of_the_map)
+{
+    open_fixture_scene("harbor");
+    run("disasm -o new.s");
+    change_file("new.s", "s/gold.add 250/gold.add 2/; $a.teleport 22, 23, 1, 2");
+    assert_contains(run_error("patch harbor new.s -o x.man"), "write a patch of the disc");
+}
+
 TEST(code_that_was_written_into_memory_is_refused)
 {
     open_fixture_scene("harbor");

@@ -275,6 +275,11 @@ static bool build_scene_files(const FieldProgram *game, Patching *patching, Erro
     for (size_t i = 0; i < patching->count; i++) {
         const Revision *each = &patching->revisions[i];
         SceneFiles was = scene_files_of(patching->originals[i]), now = files_of(each);
+        if (!bytes_equal(was.rows, now.rows))
+            return fail(error,
+                        "the scene's trigger tiles or teleports have changed, which %s cannot hold; write a "
+                        "patch of the disc",
+                        patching->path);
         bool has_scripts = !bytes_equal(was.scripts, now.scripts);
         is_one &=
             !(has_scripts && scripts) && field_scene(&game->base, each->scene)->block ==
