@@ -203,7 +203,9 @@ static bool open_game(Loading *loading)
         ffl3_note(loading, "The machine stands where the state does; `call` runs your code.");
     if (ok && !state && !options->only_reads && has_battles(&program->base))
         ffl3_note(loading, "`battle N` starts a battle with %s.",
-                  save ? "the save's party" : "a new game's party; --save or --state gives yours");
+                  save && !acc24_host(loading->opened->machine)->is_new_game
+                      ? "the save's party"
+                      : "a new game's party; --save or --state gives yours");
     program_release(&program->base);
     return ok;
 }
