@@ -143,6 +143,7 @@ static bool assemble(Session *session, const Args *args, Reply *reply)
                            .region = arg_text(args, "--region"),
                            .table = arg_text(args, "--table"),
                            .include = arg_text(args, "--include"),
+                           .progress = &session->progress,
                            .output = arg_text(args, "-o")};
     const char *out = options.output;
     if (path_has_any_extension(out, of_patch) && !arg(args, "--force"))

@@ -19,7 +19,8 @@ bool loading_read(const Loading *loading, File *file, const char *path)
 
 Source loading_source(const Loading *loading)
 {
-    return (Source){loading->file.path, file_bytes(&loading->file), .is_fileless = loading->options->source};
+    return (Source){loading->file.path, file_bytes(&loading->file), .is_fileless = loading->options->source,
+                    .progress = loading->progress};
 }
 
 void loading_note_source(const Loading *loading, const Scene *scene)

@@ -16,6 +16,7 @@ typedef struct {
     const char *source; /* for assembling: text that stands in for the contents of `file` */
     const char *output; /* the file that assembled bytes are for */
     PathList patches, sources;
+    const Progress *progress; /* for assembling */
     bool bare;
     bool only_reads; /* nothing will run, so advice on running is left out */
 } OpenOptions;

@@ -153,7 +153,8 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
 bool load_assemble(const OpenOptions *options, Buffer *bytes, StringList *inputs, Text *remarks, Error *error)
 {
     Opened opened = {0};
-    SCOPED_BY(loading_close) Loading loading = {options, .opened = &opened, .inputs = inputs, .error = error};
+    SCOPED_BY(loading_close)
+    Loading loading = {options, options->progress, .opened = &opened, .inputs = inputs, .error = error};
     loading_note_input(&loading, options->file);
     bool is_read = options->source ? file_of_text(&loading.file, options->file, options->source, error)
                                    : file_open_text(&loading.file, options->file, error);

@@ -4,8 +4,9 @@
  * that text, and only a SourcePlace says what an editor would. */
 #pragma once
 
-#include "base/error.h"
+#include "base/lines.h"
 #include "base/map.h"
+#include "base/progress.h"
 #include "program/relocation.h"
 
 typedef struct {
@@ -59,7 +60,17 @@ typedef struct {
     Bytes text;
     SourceMap *map;   /* if the lines are numbered as in a map's text, that map, which takes their marks */
     bool is_fileless; /* the path is only a name, so there is no folder to include from */
+    const Progress *progress; /* may be null */
 } Source;
+
+/* For a loop over its lines. False if the user has cancelled. */
+static inline bool source_report(const Source *source, const Lines *lines, Error *error)
+{
+    enum { LINES_A_REPORT = 4096 };
+    return lines->number % LINES_A_REPORT ||
+           progress_report(source->progress, "assembling", source->text.size - lines->rest.size,
+                           source->text.size, error);
+}
 
 static inline Source source_of_map(SourceMap *map)
 {

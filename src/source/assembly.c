@@ -139,6 +139,7 @@ bool assembly_pass(Assembly *assembly, bool final, bool (*statement)(void *data)
     SCOPED_BY(lines_close) Lines lines = lines_open(assembly->source.text);
     bool stops = false;
     for (const char *line; !stops && (line = lines_next(&lines));) {
+        if (!source_report(&assembly->source, &lines, assembly->error)) return false;
         assembly->line_number = lines.number;
         *lexer = lexer_open(line, assembly->error);
         if (lexer_sees_no_statement(lexer)) continue;

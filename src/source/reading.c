@@ -174,6 +174,7 @@ static bool gather(Gathering *gathering, Source source)
     begin_run(gathering, source.path, 1);
     SCOPED_BY(lines_close) Lines lines = lines_open(source.text);
     for (const char *line; (line = lines_next(&lines));) {
+        if (!source_report(&source, &lines, gathering->error)) return false;
         Lexer lexer = lexer_open(line, gathering->error);
         if (lexer_accept_directive(&lexer, ".include")) {
             if (!include(gathering, source.path, lines.number, &lexer)) return false;

@@ -11,14 +11,14 @@ static bool cancel_task(void *name, const char *task, uint64_t done, uint64_t to
 
 static const struct {
     const char *command, *task;
-} commands[] = {{"source quick", "running commands"},
-                {"list P2[0] 1000", "listing"},
-                {"info records", "listing"},
-                {"delete", "changing points"}};
+} commands[] = {{"source quick", "running commands"}, {"list P2[0] 1000", "listing"},
+                {"open long.s", "assembling"},        {"asm long.s -o long.bin", "assembling"},
+                {"info records", "listing"},          {"delete", "changing points"}};
 
 TEST_EACH(a_command_of_many_parts_is_cancelled, COUNT(commands))
 {
     write_text("quick", "set gold = 7\n");
+    write_text("long.s", repeated("flag.set 1\n", 5000));
     open_source(format(".record P1\nyield\n.record P2\n%s%s", repeated("flag.set 1\n", 1000),
                        repeated(".record P2\nyield\n", 300)));
     run("catch text");

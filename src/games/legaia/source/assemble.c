@@ -369,6 +369,7 @@ FieldProgram *field_assemble_source(Source source, const FieldSettings *settings
     SourceMap *map = source_read(source, settings->include_folder, error);
     if (!map) return NULL;
     Source whole = source_of_map(map);
+    whole.progress = source.progress;
     FieldProgram *program = field_assemble_parts(&whole, 1, settings, error);
     if (program && source.is_fileless) scene_use_source(program->base.scenes.items[ONLY_SCENE], NULL);
     source_map_release(map);
