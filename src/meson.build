@@ -2,7 +2,7 @@ core_sources = []
 screen_sources = []
 foreach folder : [
   'base', 'program', 'machine', 'game', 'formats', 'source', 'games/ffl3', 'games/legaia', 'expr', 'debug', 'live',
-  'analysis', 'notes', 'edit', 'drive', 'load', 'shell', 'commands', 'tui',
+  'analysis', 'notes', 'edit', 'translate', 'drive', 'load', 'shell', 'commands', 'tui',
 ]
   subdir(folder)
 endforeach

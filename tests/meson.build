@@ -14,7 +14,7 @@ support = static_library('support',
   'support/made_archive.c', 'support/made_ground.c', 'support/made_states.c', 'support/panes.c',
   'support/qemu.c', 'support/scripted_stub.c',
   'support/story_model.c', 'support/story_write.c',
-  'support/suite.c', 'support/terminal.c', 'support/test.c',
+  'support/suite.c', 'support/terminal.c', 'support/test.c', 'support/translating.c',
   include_directories: '.', dependencies: [core_dependency, linux, check, vterm])
 support_dependency = declare_dependency(link_with: support, include_directories: '.',
   dependencies: [core_dependency, linux, check, vterm, cc.find_library('util')])
@@ -54,6 +54,7 @@ foreach name : [
   'edit/undo',
   'edit/written',
   'formats/packing',
+  'formats/po',
   'formats/text',
   'fuzz/confine',
   'games/ffl3/analysis',
@@ -116,6 +117,9 @@ foreach name : [
   'source/language',
   'source/places',
   'source/released',
+  'translate/fitting',
+  'translate/real',
+  'translate/translate',
   'tui/acc24',
   'tui/dialogue',
   'tui/editor',
@@ -149,6 +153,7 @@ foreach name : [
   'patch',
   'screen',
   'simulate',
+  'text',
   'xref',
 ]
   benchmark(name, executable(name + '_bench', 'bench' / name + '_bench.c', dependencies: support_dependency),
@@ -163,7 +168,7 @@ benchmark('seeds', solve_bench, args: ['0', '199'], env: test_environment, depen
 run_examples = find_program('run-examples')
 foreach page : [
   'acc24-tutorial', 'acc24', 'comparing', 'field-source', 'files', 'history', 'limits', 'live', 'notes',
-  'patching', 'playing', 'questions', 'rom-patching', 'saves', 'softlock', 'solving', 'tutorial', 'using',
+  'patching', 'playing', 'questions', 'rom-patching', 'saves', 'softlock', 'solving', 'translating', 'tutorial', 'using',
 ]
   test('docs' / page + '.md', run_examples, args: files('../docs' / page + '.md'),
     env: test_environment, depends: scenedbg, timeout: 300)

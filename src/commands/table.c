@@ -3,10 +3,8 @@
 extern const Command file_commands[], run_commands[], call_commands[], simulate_commands[], point_commands[],
     data_commands[], info_commands[], coverage_commands[], history_commands[], why_commands[],
     diff_commands[], save_commands[], engine_commands[], live_commands[], scene_commands[], xref_commands[],
-    reach_commands[], check_commands[], graph_commands[], edit_commands[], change_commands[],
-    patch_commands[], note_commands[], help_commands[], screen_commands[];
-
-extern const Command solve_commands[];
+    reach_commands[], solve_commands[], check_commands[], graph_commands[], edit_commands[], change_commands[],
+    patch_commands[], text_commands[], note_commands[], help_commands[], screen_commands[];
 
 const CommandGroup command_groups[] = {
     {"Files and machines", file_commands},
@@ -32,6 +30,7 @@ const CommandGroup command_groups[] = {
     {"Editing and patching", edit_commands},
     {"Editing and patching", change_commands},
     {"Editing and patching", patch_commands},
+    {"Editing and patching", text_commands},
     {"Notes", note_commands},
     {"The screen and help", help_commands},
     {"The screen and help", screen_commands},

@@ -50,4 +50,5 @@ void output_free(Patching *patching)
     }
     array_free(&patching->files);
     array_free(&patching->remarks);
+    strings_free(&patching->overflows);
 }

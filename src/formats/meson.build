@@ -1,5 +1,6 @@
 core_sources += files(
   'packing.c',
+  'po.c',
   'sniff.c',
   'tbl.c',
 )

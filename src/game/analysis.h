@@ -107,8 +107,9 @@ typedef struct {
     const char *rule; /* a fixed word, such as "bad-jump" */
     Location at;      /* its record, or its scene too, may be NOWHERE */
     char *message;
-    ActList acts;   /* that reproduce it, if it was found by running */
-    bool of_header; /* it concerns the record, and no instruction of it */
+    ActList acts;         /* that reproduce it, if it was found by running */
+    bool of_header;       /* it concerns the record, and no instruction of it */
+    int translation_line; /* of the PO file, if the words at fault come from one */
 } Finding;
 
 typedef ARRAY(Finding) FindingList;

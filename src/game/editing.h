@@ -59,6 +59,7 @@ typedef struct {
     /* `build` fills these. The first file holds the changes; any others go with it. */
     ARRAY(OutputFile) files;
     Text remarks;
+    StringList overflows; /* if it fails for those, a sentence on each scene that is too large */
 } Patching;
 
 /* A row of `info free`. */
@@ -114,6 +115,10 @@ typedef struct Editing {
     /* Optional, for a game of one scene that can be opened with the user's code in it already. Whether these
      * bytes of the scene differ from the game's own. */
     bool (*changes_game)(const Program *program, Bytes bytes);
+
+    /* Optional. By how many bytes a scene, as it is stored, can still grow in its place. False if it has
+     * none. */
+    bool (*spare_bytes)(const Program *program, int scene, int64_t *spare);
 
     /* Optional. Lists the room that edits can use. */
     void (*free_space)(const Machine *machine, FreeList *list, Text *remarks);

@@ -66,6 +66,7 @@ struct Game {
     const struct Saves *saves;
     const struct Stage *stage;
     const struct DataTable *tables;
+    const struct Wording *wording;
 };
 
 /* The game's verb with this role, or NULL. */

@@ -11,7 +11,7 @@ typedef struct {
     const char *file, *scene;
     const char *vm, *hex, *at, *region;
     const char *save, *state;
-    const char *table, *notes, *include;
+    const char *table, *text, *notes, *include;
     const char *engine; /* "stub", "game", or the path of a state */
     const char *source; /* for assembling: text that stands in for the contents of `file` */
     const char *output; /* the file that assembled bytes are for */

@@ -9,4 +9,5 @@ core_sources += files(
   'terrain.c',
   'usage.c',
   'verdict.c',
+  'wording.c',
 )

@@ -5,6 +5,7 @@
 #include "formats/sniff.h"
 #include "source/lexer.h"
 #include "source/reading.h"
+#include "translate/translate.h"
 
 static const Loader *choose_loader(const Loading *loading)
 {
@@ -122,6 +123,20 @@ static bool install_sources(Loading *loading)
            edits_apply_at_opening(loading->opened->machine, &loading->revisions, loading->error);
 }
 
+/* It comes after the sources, whose words it may translate. */
+static bool install_translation(Loading *loading)
+{
+    const char *path = loading->options->text;
+    Machine *machine = loading->opened->machine;
+    if (!path) return true;
+    loading_note_input(loading, path);
+    SCOPED_BY(revisions_free) RevisionList revisions = {0};
+    if (!translation_apply(machine->program, path, &revisions, loading->progress, loading->error))
+        return false;
+    translation_add_summary(machine->program->translation, &loading->opened->notes);
+    return edits_apply_at_opening(machine, &revisions, loading->error);
+}
+
 bool load(const OpenOptions *options, const Progress *progress, Opened *opened, Error *error)
 {
     *opened = (Opened){0};
@@ -135,7 +150,7 @@ bool load(const OpenOptions *options, const Progress *progress, Opened *opened, 
     const Loader *loader =
         load_check_usage(options, error) && read_input(&loading) ? choose_loader(&loading) : NULL;
     bool ok = loader && has_engine(loader, options, error) && place_sources(loader, &named, error) &&
-              loader->open(&loading) && install_sources(&loading);
+              loader->open(&loading) && install_sources(&loading) && install_translation(&loading);
     array_free(&named.sources);
     if (ok) {
         opened->machine->program->inputs = inputs;

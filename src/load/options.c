@@ -18,6 +18,7 @@ const Option open_options[] = {
      SETS(engine)},
     {"--patch", NULL, "FILE", "Apply a PPF, IPS or BPS patch in memory. May be repeated.", SETS(patches)},
     {"--table", NULL, "FILE", "Read and write dialogue by a .tbl character table.", SETS(table)},
+    {"--text", NULL, "FILE", "Apply a translation, which is a gettext PO file, as edits.", SETS(text)},
     {"--source", NULL, "FILE", "Put source in place of the scene that it names. May be repeated.",
      SETS(sources)},
     {"--include", NULL, "FOLDER", "Let source include files from this folder, besides its own.",

@@ -10,4 +10,5 @@ core_sources += files(
   'relocation.c',
   'source_map.c',
   'symbols.c',
+  'translation.c',
 )

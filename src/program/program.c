@@ -1,6 +1,7 @@
 #include "program/program.h"
 
 #include "program/source_map.h"
+#include "program/translation.h"
 
 void program_init(Program *program, const Game *game, const ProgramType *type, const char *title)
 {
@@ -52,6 +53,7 @@ void program_release(Program *program)
     array_free(&program->damaged);
     symbols_free(&program->symbols);
     strings_free(&program->inputs);
+    translation_free(program->translation);
     free(program->include_folder);
     free(program->title);
     free(program);

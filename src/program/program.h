@@ -8,6 +8,7 @@ typedef struct Game Game;
 typedef struct Isa Isa;
 typedef struct Program Program;
 typedef struct SourceMap SourceMap;
+typedef struct Translation Translation;
 
 enum { NOWHERE = -1, NO_CONTEXT = -1 };
 
@@ -102,6 +103,7 @@ struct Program {
     bool is_blank;               /* its one scene is only an address space, with no code put in it */
     ARRAY(DamagedScene) damaged; /* those found so far */
     Symbols symbols;
+    Translation *translation; /* or NULL */
 };
 
 /* Starts a zeroed program with no scenes and one reference. */

@@ -278,7 +278,7 @@ TEST(a_route_does_not_replace_another_file)
 
 TEST(the_real_garden_is_played_to_a_chest)
 {
-    open_real_state();
+    open_real_state("stub");
     run("set flag[0x1c9] = 1");
     run("set flag[0x332] = 1");
     run("scene teien");

@@ -3,7 +3,7 @@
 #include "support/confine.h"
 #include "support/test.h"
 
-enum { TARGET_COUNT = 22, MUTANTS = 40 };
+enum { TARGET_COUNT = 23, MUTANTS = 40 };
 
 static void mutate(Buffer *input, const Seeds *seeds, Random *random)
 {

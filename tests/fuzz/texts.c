@@ -107,6 +107,22 @@ static void seed_table(Seeds *seeds)
         "# a table\n41=\xCE\x91\n42=a\n8140=the \n80=aa\nC100=<Vahn>\n/05=<next>\n*7E=<br>\n$D0=<wait>,2\n");
 }
 
+static void fuzz_translation(Bytes input)
+{
+    put_file("input.po", input);
+    if (!try_line("open disc.iso harbor --text input.po --force")) return;
+    require_round_trip();
+    try_lines("info text\ncheck harbor\ncontinue\ntalk 3\ncontinue\npatch -o out.ppf --force");
+}
+
+static void seed_translation(Seeds *seeds)
+{
+    seeds_add_text(seeds,
+                   "msgid \"\"\nmsgstr \"charset=CP1252\\n\"\n\n#, fuzzy\nmsgid \"a\"\nmsgstr \"b\"\n\n"
+                   "msgctxt \"harbor/ＦＥＲＲＹ/page\"\nmsgid \"Take this pass to the mill.\"\n"
+                   "msgstr \"“Prends” {item 0x77}, {name 0}… et porte-le au moulin\\n\"\n\"a|b^8 \\\\{\"\n");
+}
+
 static void fuzz_notes(Bytes input)
 {
     NoteList notes = {0};
@@ -236,6 +252,7 @@ const FuzzTarget text_targets[] = {
     {"acc24-source", fuzz_acc24_source, NULL, seed_acc24_source},
     {"include", fuzz_include, NULL, seed_includes},
     {"table", fuzz_table, NULL, seed_table},
+    {"translation", fuzz_translation, NULL, seed_translation},
     {"notes", fuzz_notes, NULL, seed_notes},
     {"command", fuzz_command, NULL, seed_commands},
     {"expression", fuzz_expression, NULL, seed_expressions},

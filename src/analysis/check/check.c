@@ -233,6 +233,7 @@ static void check_scene(void *data, const SceneIndex *indexed)
     const Analysis *analysis = indexed->program->game->analysis;
     if (analysis->check_scene)
         analysis->check_scene(indexed->program, indexed->scene, &checker->report->findings);
+    check_text(checker->report, indexed->scene);
     checker->report->scenes++;
 }
 
@@ -303,6 +304,7 @@ bool check_program(Program *program, int scene, Report *report, const Progress *
         check_flags(&checker);
         check_flag_names(report);
         check_exits(report);
+        check_translation(report, scene);
         if (scene == NOWHERE) report_damaged_scenes(report);
         if (program->game->analysis->check_program && scene == NOWHERE)
             program->game->analysis->check_program(program, &report->findings);

@@ -35,6 +35,12 @@ bool report_compare(Report *report, const Report *original, const Progress *prog
 /* The scene of `program` that is the same file as `scene` is of another, or NULL. */
 const Scene *scene_counterpart(const Program *program, const Scene *scene);
 
+/* Each appends findings: of a scene's words; of the translation, for one scene or for NOWHERE all; and of
+ * what a scene's words have lost since the original's. */
+void check_text(Report *report, int scene);
+void check_translation(Report *report, int scene);
+void compare_text(Report *report, const Program *original, const Scene *scene);
+
 typedef struct {
     Reference flag;
     bool from_afar; /* it would do if another scene had set the flag already */

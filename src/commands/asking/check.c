@@ -4,6 +4,7 @@
 #include "drive/solve/story.h"
 #include "expr/location.h"
 #include "program/source_map.h"
+#include "program/translation.h"
 #include "shell/present.h"
 
 static bool is_unchanged(const Scene *scene, const Program *other)
@@ -101,8 +102,9 @@ static json_t *json_finding(const Machine *machine, const Finding *finding)
     json_put(row, "rule", json_text(finding->rule));
     json_put(row, "message", json_text(finding->message));
     json_put(row, "instruction", json_take_text(&instruction));
-    SourcePlace place;
-    if (source_place_of(machine->program, finding->at, finding->of_header, &place)) {
+    SourcePlace place = {finding->translation_line ? machine->program->translation->path : NULL,
+                         finding->translation_line, 1};
+    if (place.path || source_place_of(machine->program, finding->at, finding->of_header, &place)) {
         json_put(row, "file", json_text(place.path));
         json_put(row, "line", json_integer(place.line));
         json_put(row, "column", json_integer(place.column));
@@ -166,9 +168,9 @@ static void show_finding(const json_t *row, Text *text)
         source_place_add_text((SourcePlace){json_get_text(row, "file"), (int)json_get_number(row, "line"),
                                             (int)json_get_number(row, "column")},
                               text);
-    text_printf(text, "%s%s%s: %s [%s]\n", in_source ? ":" : where, *where ? " " : "",
+    text_printf(text, "%s%s%s: %s [%s]\n", in_source ? ":" : where, *where || in_source ? " " : "",
                 json_get_text(row, "severity"), json_get_text(row, "message"), json_get_text(row, "rule"));
-    if (in_source)
+    if (in_source && *where)
         text_printf(text, "    %s%s%s\n", where, *instruction ? ": " : "", instruction);
     else if (*instruction)
         text_printf(text, "    %s\n", instruction);

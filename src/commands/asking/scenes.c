@@ -1,5 +1,6 @@
 /* Commands that list a game's scenes and records. */
 #include "commands/asking/rows.h"
+#include "game/editing.h"
 #include "shell/present.h"
 
 /* Adds how many of its records have gates, and how many tiles start one. */
@@ -26,9 +27,13 @@ static void count_conditions(const Program *program, const Scene *scene, json_t 
 static bool info_scenes(Session *session, const Args *args, Reply *reply)
 {
     Program *program = session_machine(session)->program;
+    const Editing *editing = program->game->editing;
     SCOPED IntList order = program_all_scenes(program);
     json_t *rows = json_put_array(reply->data, "scenes");
     array_each (index, &order) {
+        if (!progress_report(&session->progress, "measuring", (uint64_t)(index - order.items), order.count,
+                             &reply->error))
+            return false;
         const Scene *scene = program_scene(program, *index);
         const Symbol *known = symbols_named(&program->symbols, KIND_SCENE, scene->name, EVERY_SCENE);
         json_t *row = json_object();
@@ -38,6 +43,9 @@ static bool info_scenes(Session *session, const Args *args, Reply *reply)
         array_each (count, &scene->group_sizes)
             json_array_append_new(counts, json_integer(*count));
         json_put(row, "size", json_integer((json_int_t)scene->size));
+        int64_t spare = 0;
+        if (editing && editing->spare_bytes && editing->spare_bytes(program, *index, &spare))
+            json_put(row, "spare", json_integer(spare));
         count_conditions(program, scene, row);
         json_put(row, "title", json_text(scene->title));
         if (known) json_put(row, "meaning", json_text(known->meaning));
@@ -50,7 +58,7 @@ static bool info_scenes(Session *session, const Args *args, Reply *reply)
 
 static void show_scenes(const json_t *data, Text *text)
 {
-    static const char columns[] = "name entry records size gated triggers title meaning";
+    static const char columns[] = "name entry records size gated triggers title meaning spare";
     if (!show_csv(data, "scenes", columns, text)) show_table(json_object_get(data, "scenes"), columns, text);
 }
 
@@ -126,7 +134,8 @@ static void show_records(const json_t *data, Text *text)
 const Command scene_commands[] = {
     {"info scenes", NULL, "[--csv]", info_scenes, show_scenes, 0,
      "List every scene file, with its count of each sort of record.",
-     "`gated` counts the records whose header tests flags, and `triggers` the tiles that start a record."},
+     "`gated` counts the records whose header tests flags, and `triggers` the tiles that start a record. "
+     "`spare` is how many more bytes its place on the disc holds, as they are stored."},
     {"info records", NULL, "[SCENE] [--csv]", info_records, show_records, 0,
      "List a scene's records, with their gates and what starts them.",
      "Programs that run in the background follow the scripts."},

@@ -1,6 +1,7 @@
 /* `patch`: the edits, and any scenes given as source, as a patch or a new copy of the game. */
 #include "edit/edits.h"
 #include "edit/output.h"
+#include "program/translation.h"
 #include "shell/args.h"
 #include "shell/consent.h"
 #include "shell/present.h"
@@ -136,11 +137,25 @@ static bool write_patch(Session *session, const Args *args, const RevisionList *
     Patching patching = {arg_text(args, "-o"), revisions->items, originals.items, revisions->count,
                          &session->progress};
     bool ok = program->game->editing->build(program, &patching, &reply->error);
+    array_each (overflow, &patching.overflows)
+        if (patching.overflows.count > 1) reply_say(reply, "%s.", *overflow);
     array_each (file, &patching.files)
         ok = ok && may_write(session, &(Output){file->path}, args, reply);
     ok = ok && output_write(program, &patching, &reply->error);
     if (ok) report(program, &patching, reply);
     return ok;
+}
+
+/* A patch without them would look whole. */
+static bool check_translation_fits(const Translation *translation, Reply *reply)
+{
+    if (translation)
+        array_each (misfit, &translation->misfits)
+            if (misfit->kind == MISFIT_REFUSED)
+                return reply_fail(reply,
+                                  "%s:%d: %s\nMend each entry that `info text` lists, or mark it fuzzy.",
+                                  translation->path, misfit->line, misfit->message);
+    return true;
 }
 
 static bool patch(Session *session, const Args *args, Reply *reply)
@@ -149,7 +164,9 @@ static bool patch(Session *session, const Args *args, Reply *reply)
     Edits *edits = session_tab(session)->edits;
     if (!program->game->editing)
         return reply_fail(reply, "%s scripts cannot be patched", program->game->name);
-    if (!check_stores(session_debugger(session), reply)) return false;
+    if (!check_stores(session_debugger(session), reply) ||
+        !check_translation_fits(program->translation, reply))
+        return false;
     if (!arg(args, "SCENE") && !has_changes(edits, program))
         return reply_fail(reply,
                           "there is nothing to write; `edit` something, or name a scene and its source");

@@ -3,10 +3,12 @@
 #include "games/legaia/analysis/ground.h"
 #include "games/legaia/checks/checks.h"
 #include "games/legaia/checks/retail.h"
+#include "games/legaia/edit/editing.h"
 #include "games/legaia/engine/engine.h"
 #include "games/legaia/play/play.h"
 #include "games/legaia/progress/saves.h"
 #include "games/legaia/run/describe.h"
+#include "games/legaia/wording/wording.h"
 
 extern const struct Contents field_contents;
 extern const struct Dialogue field_text_box;
@@ -99,6 +101,9 @@ static const Analysis analysis = {
     .check_program = field_compare_with_retail,
 };
 
+static const Wording wording = {field_passages,       field_explain_insert, field_reword,
+                                field_revise_wording, field_check_passage,  field_measure};
+
 const Game legaia_game = {
     .name = "field",
     .title = "Legend of Legaia",
@@ -127,4 +132,5 @@ const Game legaia_game = {
     .play = &field_play,
     .saves = &field_saves,
     .stage = &(const Stage){tile_sorts, ground_tiles},
+    .wording = &wording,
 };

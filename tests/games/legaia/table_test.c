@@ -50,7 +50,7 @@ static const struct {
 } lines[] = {
     {"\"АБ the\"", "41 42 20 81 00"},
     {"\"th{}e t{}h\"", "80 82 74 68 00"},
-    {"\"{0x83}{0x5a}…\"", "83 5a 85 86 00"},
+    {"\"{0x83}Z…\"", "83 5a 85 86 00"},
     {"\"\\\"\\{<br>|\"", "84 7e 7c 00"},
     {"\"<Vahn>{name 0x01}\"", "c1 00 c1 01 00"},
     {"\"<wait>{0x41 0x42}А<next>\"", "d0 41 42 41 05"},
@@ -76,10 +76,18 @@ TEST(spaces_after_an_entry_are_named_as_the_cause)
     charset_close(&charset);
 }
 
-TEST(a_table_replaces_the_characters_and_ends_lines)
+TEST(a_space_in_japanese_is_the_regions_own)
+{
+    Charset charset = charset_with("889F=가\n88A0=나\n", REGION_JAPAN);
+    ck_assert_str_eq(assembled(&charset, "\"가 나\"", FRAMING_COUNTED), "03 88 9f 81 40 88 a0");
+    charset_close(&charset);
+}
+
+TEST(a_table_replaces_only_its_own_characters_and_ends_lines)
 {
     Charset charset = charset_with(sample, REGION_US);
-    assert_contains(assembled(&charset, "\"АZ\"", FRAMING_TERMINATED), "my.tbl has no entry for `Z`");
+    ck_assert_str_eq(assembled(&charset, "\"АZ’\"", FRAMING_TERMINATED), "41 5a 27 00");
+    assert_contains(assembled(&charset, "\"B\"", FRAMING_TERMINATED), "my.tbl has no entry for `B`");
     ck_assert_str_eq(assembled(&charset, "\"А<end>\"", FRAMING_TERMINATED), "41 00");
     assert_contains(assembled(&charset, "\"А<end>Б\"", FRAMING_TERMINATED), "would move the end");
     ck_assert_str_eq(assembled(&charset, "\"Z\"", FRAMING_NAME), "5a");
@@ -166,7 +174,7 @@ TEST(a_scene_goes_through_disasm_asm_and_patch_with_a_table)
     run("open \"%s\" harbor --table my.tbl", disc);
     run("disasm -o harbor.s");
     const char *source = (const char *)read_file("harbor.s").data;
-    assert_contains(source, ".string \"Гулл {0x48}а");
+    assert_contains(source, ".string \"Гулл Hа");
     run("asm harbor.s -o harbor.man");
     ck_assert(bytes_equal(read_file("harbor.man"), read_file(data_path("legaia/man/harbor.6.man"))));
     assert_contains(run_program("patch \"%s\" harbor harbor.s -o a.ppf", disc).out, "no scene");

@@ -2,6 +2,7 @@
 #include "games/legaia/checks/checks.h"
 #include "games/legaia/formats/map.h"
 #include "games/legaia/ops/ops.h"
+#include "games/legaia/wording/wording.h"
 
 static Location location_in(const Code *code, const Instruction *instruction)
 {
@@ -147,6 +148,7 @@ void field_check_record(const Code *code, const InstructionList *live, FindingLi
             check_last_page(code, instruction, findings);
     }
     check_chest(code, live, findings);
+    check_options(code, live, findings);
     if (code_set(code) != SET_FIELD) return;
     check_hangs(code, live, findings);
     check_slips(code, live, findings);

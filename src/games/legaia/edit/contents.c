@@ -3,13 +3,15 @@
 #include "games/legaia/formats/idle_rows.h"
 #include "games/legaia/formats/map.h"
 #include "games/legaia/isa/listing.h"
+#include "games/legaia/wording/wording.h"
 
-/* The lines of a page and the control after it are wording, unless the page ends the turn. */
+/* The lines of a page and the control after it are wording, unless the page ends the turn. How many options a
+ * menu has is not. */
 static bool is_dialogue(const Code *code, const Instruction *row)
 {
     const Shape *shape = row->form;
     bool controls_box = row->mode && box_control_size(code_bytes(code, row->pc, row->size)) == row->size;
-    return controls_box || (shape->form->flow == FLOW_TEXT && !row->ends_turn);
+    return controls_box || (shape->form->flow == FLOW_TEXT && !row->ends_turn && !is_option_row(row));
 }
 
 /* Nothing runs a row of data, and it is mostly lines that were cut. */
@@ -19,7 +21,8 @@ static bool row_counts(const Code *code, const Instruction *row, bool code_only,
     if (!row->mnemonic || is_dialogue(code, row)) return false;
     Decoded decoded = field_operands(code, row);
     bool is_text = decoded.shape->form->flow == FLOW_TEXT;
-    *key = bytes_hash(bytes_of_string(is_text ? "" : row->mnemonic), (uint64_t)row->prefix);
+    *key = bytes_hash(bytes_of_string(is_text ? "" : row->mnemonic), (uint64_t)row->prefix) +
+           (uint64_t)lines_past_options(code, row);
     for (size_t i = 0; !is_text && i < decoded.shape->operand_count; i++) {
         const Operand *operand = &decoded.shape->operands[i];
         if (operand->type != TYPE_TARGET && operand->type != TYPE_TEXT && !operand->counts)

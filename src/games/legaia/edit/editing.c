@@ -218,6 +218,41 @@ static bool splice(const Program *program, Location at, Source source, Revision 
     return ok;
 }
 
+static uint64_t row_key(int record, int32_t pc)
+{
+    return (uint64_t)record << 32 | (uint32_t)pc;
+}
+
+bool field_replace_rows(const Program *program, const RowChanges *changes, Revision *revision, Error *error)
+{
+    SCOPED_BY(listing_free) SceneListing listing = list_around(program, changes->items->at);
+    SCOPED_BY(map_free) Map by_row = {0}, named = {0};
+    array_each (change, changes)
+        map_put(&by_row, row_key(change->at.record, change->at.pc), (uint64_t)(change - changes->items));
+    const char *source = text_string(&listing.text);
+    SCOPED Text changed = {0};
+    size_t copied = 0, replaced = 0;
+    array_each (mark, &listing.landmarks) {
+        const uint64_t *index = map_find(&by_row, row_key(mark->record, mark->pc));
+        if (!index) continue;
+        text_add_chars(&changed, source + copied, mark->offset - copied);
+        copied = mark->offset + strcspn(source + mark->offset, "\n");
+        const Buffer *bytes = &changes->items[*index].bytes;
+        text_add(&changed, bytes->count ? ".byte 0x" : "");
+        text_add_bytes(&changed, buffer_bytes(bytes), ",0x");
+        replaced++;
+    }
+    text_add(&changed, source + copied);
+    if (replaced < changes->count) return fail(error, "some of this text lies inside another instruction");
+
+    FieldSettings settings = settings_of(program, &named);
+    Source whole = {program_scene(program, revision->scene)->name, text_bytes(&changed)};
+    FieldProgram *new = field_assemble_parts(&whole, 1, &settings, error);
+    bool ok = new &&revise(program, &new->base, &named, revision, error);
+    if (new) program_release(&new->base);
+    return ok;
+}
+
 static bool find_namesake(Program *program, const Program *new, int *scene, Error *error)
 {
     const Scene *named = program_scene(new, 0);
@@ -260,4 +295,5 @@ const Editing field_editing = {
     .carry_over = field_carry_over,
     .build = field_build_patch,
     .verify = field_verify_patch,
+    .spare_bytes = field_spare_bytes,
 };

@@ -54,20 +54,47 @@ static const Revision *last_before(const FieldProgram *game, const Patching *pat
     return last;
 }
 
-static bool check_growth(const char *scene, size_t had, size_t needs, Patching *patching, Error *error)
+/* One that is too large is only noted, so that the user learns of them all at once. */
+static bool put_entry(const char *scene, int entry, Bytes bytes, Patching *patching, Rebuild *rebuild,
+                      Error *error)
 {
-    size_t excess = needs - had, sectors = (excess + SECTOR_SIZE - 1) / SECTOR_SIZE;
-    if (had + sectors * SECTOR_SIZE > CARRIER_SIZE_LIMIT)
-        return fail(error, "%s would make an entry of %zu bytes, and the game can load one of %d", scene,
-                    needs, CARRIER_SIZE_LIMIT / SECTOR_SIZE * SECTOR_SIZE);
-    if (path_has_extension(patching->path, ".ppf"))
-        return fail(error,
-                    "%s is %zu byte%s too large for its place, and a PPF cannot move things; shorten it, or "
-                    "write a whole image instead",
-                    scene, excess, plural((int64_t)excess));
-    text_printf(&patching->remarks,
-                "%s has outgrown its place by %zu byte%s, so its entry has %zu more sector%s.\n", scene,
-                excess, plural((int64_t)excess), sectors, plural((int64_t)sectors));
+    size_t had = archive_entry(&rebuild->archive, entry).size, excess = bytes.size - MIN(had, bytes.size),
+           sectors = (excess + SECTOR_SIZE - 1) / SECTOR_SIZE;
+    if (excess && had + sectors * SECTOR_SIZE > CARRIER_SIZE_LIMIT)
+        array_push(&patching->overflows,
+                   copy_formatted("%s would make an entry of %zu bytes, and the game can load one of %d",
+                                  scene, bytes.size, CARRIER_SIZE_LIMIT / SECTOR_SIZE * SECTOR_SIZE));
+    else if (excess && path_has_extension(patching->path, ".ppf"))
+        array_push(&patching->overflows, copy_formatted("%s is %zu byte%s too large for its place", scene,
+                                                        excess, plural((int64_t)excess)));
+    else if (excess)
+        text_printf(&patching->remarks,
+                    "%s has outgrown its place by %zu byte%s, so its entry has %zu more sector%s.\n", scene,
+                    excess, plural((int64_t)excess), sectors, plural((int64_t)sectors));
+    return patching->overflows.count || rebuild_entry(rebuild, entry, bytes, error);
+}
+
+static bool check_overflows(const Patching *patching, Error *error)
+{
+    size_t count = patching->overflows.count;
+    if (!count) return true;
+    SCOPED char *several = copy_formatted("%zu scenes are too large", count);
+    const char *what = count == 1 ? *patching->overflows.items : several;
+    if (!path_has_extension(patching->path, ".ppf")) return fail(error, "%s", what);
+    return fail(error, "%s, and a PPF cannot move things; shorten %s, or write a whole image instead", what,
+                count == 1 ? "it" : "them");
+}
+
+bool field_spare_bytes(const Program *program, int scene, int64_t *spare)
+{
+    const Scene *found = program_scene(program, scene);
+    if (!program->has_archive || found->entry == NOWHERE) return false;
+    Extent entry = archive_entry(&field_program(program)->archive, found->entry);
+    SCOPED Buffer bytes = {0};
+    extent_read(&entry, 0, entry.size, &bytes);
+    bool is_edited = !bytes_equal(scene_original(found), buffer_bytes(&found->bytes));
+    *spare = carrier_spare(&field_scene(program, scene)->carrier, buffer_bytes(&bytes),
+                           is_edited ? field_scripts_of(found) : (Bytes){0});
     return true;
 }
 
@@ -147,8 +174,7 @@ static bool rewrite_prescript(const FieldProgram *game, Patching *patching, int 
         SCOPED Buffer bytes = {0};
         buffer_add(&bytes, files_of(each).prescript);
         if (bytes.count < room) buffer_extend(&bytes, room - bytes.count);
-        return (bytes.count == room || check_growth(block->name, room, bytes.count, patching, error)) &&
-               rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
+        return put_entry(block->name, entry, buffer_bytes(&bytes), patching, rebuild, error);
     }
     return true;
 }
@@ -166,8 +192,7 @@ static bool rewrite_entry(const FieldProgram *game, Patching *patching, int entr
         carrier_put_man(carrier_of(game, revision), files_of(revision).scripts, &bytes);
     return progress_report(patching->progress, "packing", (uint64_t)entry,
                            (uint64_t)game->archive.entry_count, error) &&
-           (bytes.count <= old.size || check_growth(scene, old.size, bytes.count, patching, error)) &&
-           rebuild_entry(rebuild, entry, buffer_bytes(&bytes), error);
+           put_entry(scene, entry, buffer_bytes(&bytes), patching, rebuild, error);
 }
 
 static Buffer *add_file(Patching *patching, const char *path)
@@ -318,9 +343,10 @@ bool field_build_patch(const Program *program, Patching *patching, Error *error)
               field_write_maps(game, patching, &rebuild, error);
     for (int entry = 0; ok && entry < game->archive.entry_count; entry++)
         ok = rewrite_entry(game, patching, entry, &rebuild, error);
-    ok = ok && (path_has_extension(patching->path, ".ppf")
-                    ? add_ppf(game, buffer_bytes(&rebuild.bytes), patching, error)
-                    : add_image(game, &rebuild.bytes, patching, error));
+    ok = ok && check_overflows(patching, error) &&
+         (path_has_extension(patching->path, ".ppf")
+              ? add_ppf(game, buffer_bytes(&rebuild.bytes), patching, error)
+              : add_image(game, &rebuild.bytes, patching, error));
     array_free(&rebuild.bytes);
     return ok;
 }

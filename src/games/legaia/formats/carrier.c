@@ -398,3 +398,18 @@ void carrier_put_man(const Carrier *carrier, Bytes man, Buffer *entry)
     else
         put_in_stream(carrier, man, entry);
 }
+
+int64_t carrier_spare(const Carrier *carrier, Bytes entry, Bytes man)
+{
+    if (!carrier->packed)
+        return (int64_t)(entry.size - stream_end(entry)) +
+               (man.size ? (int64_t)(carrier->stored_size & ~(size_t)3) - (int64_t)aligned(man.size) : 0);
+    SCOPED Buffer packed = {0};
+    lzs_pack(man, &packed);
+    Extent extent = extent_of_bytes(entry);
+    size_t next = carrier->payload_offset + carrier->budget,
+           used = bundle_end(&extent, carrier->table_offset, next);
+    size_t size = man.size ? packed.count : carrier->stored_size;
+    if (size > carrier->budget && used > next) size = carrier->budget + aligned(size - carrier->budget);
+    return (int64_t)(entry.size - used + carrier->budget) - (int64_t)size;
+}

@@ -60,5 +60,9 @@ bool archive_read_party_clips(const Archive *archive, Buffer *bank);
  * longer by as much as it lacks. Of several MANs in one entry, the last must be put first. */
 void carrier_put_man(const Carrier *carrier, Bytes man, Buffer *entry);
 
+/* By how much the MAN, as it is stored, can grow before its entry must; less than 0 if that must already. An
+ * empty `man` stands for the one that is there. */
+int64_t carrier_spare(const Carrier *carrier, Bytes entry, Bytes man);
+
 /* The block's first entry that is a prescript, or -1. */
 int block_find_prescript(const Archive *archive, const Block *block);

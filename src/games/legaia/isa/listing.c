@@ -20,6 +20,11 @@ int choice_count(Bytes bytes)
     return index < COUNT(counts) ? counts[index] : 0;
 }
 
+bool is_option_row(const Instruction *row)
+{
+    return row->mode >= MODE_TABLE && row->mnemonic && form_of(row)->flow == FLOW_TEXT;
+}
+
 static ALWAYS_INLINE void decode_again(const Code *code, const Instruction *instruction, Decoded *decoded)
 {
     codec_decode_as(instruction->form, code_bytes(code, instruction->pc, SIZE_MAX),

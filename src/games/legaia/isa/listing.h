@@ -29,6 +29,11 @@ Framing operand_framing(const Operand *operand, bool japanese);
  * page, and the script goes on. Returns its size, or 0. */
 size_t box_control_size(Bytes bytes);
 
+enum { OPCODE_TEXT = 0x1F }; /* except in Japan */
+
+/* Whether a row is the line of one of a menu's options. */
+bool is_option_row(const Instruction *row);
+
 /* How many options the choice table at the start of `bytes` has, or 0 if there is none. */
 int choice_count(Bytes bytes);
 

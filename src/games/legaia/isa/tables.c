@@ -1,12 +1,14 @@
 #include "games/legaia/isa/tables.h"
 
 /* clang-format off */
-#define RAM_WIND_DOORS  0x80073A98U
-#define RAM_STRINGS     0x80073F24U
-#define RAM_ITEM_NAMES  0x8007436CU
-#define RAM_SPELL_NAMES 0x800754D0U
-#define RAM_ARTS        0x80075EC4U /* each row starts with its character and its number */
-#define RAM_HERO_NAMES  0x80078C5CU
+#define RAM_WIND_DOORS   0x80073A98U
+#define RAM_GLYPH_WIDTHS 0x80073F1CU /* by byte, from the space on */
+#define RAM_ICONS        0x80074050U
+#define RAM_STRINGS      0x80073F24U
+#define RAM_ITEM_NAMES   0x8007436CU
+#define RAM_SPELL_NAMES  0x800754D0U
+#define RAM_ARTS         0x80075EC4U /* each row starts with its character and its number */
+#define RAM_HERO_NAMES   0x80078C5CU
 /* clang-format on */
 
 enum { NAME_LIMIT = 40, STRING_SIZE = 8, POINTER_ROW_SIZE = 12, HERO_ROW_SIZE = 26 };
@@ -69,4 +71,14 @@ bool table_wind_door(const FieldProgram *program, size_t index, WindDoor *door)
     if (index >= ROWS || row.size < ROW_SIZE || row.data[0] == UINT8_MAX) return false;
     *door = (WindDoor){FIRST_FLAG + row.data[1], (int)bytes_le(row, 2, 2), row.data[4], row.data[5]};
     return true;
+}
+
+Bytes table_glyph_widths(const FieldProgram *program)
+{
+    return bytes_slice(from_address(program, RAM_GLYPH_WIDTHS), 0, UINT8_MAX + 1);
+}
+
+Bytes table_icons(const FieldProgram *program)
+{
+    return from_address(program, RAM_ICONS);
 }

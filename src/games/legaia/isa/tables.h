@@ -26,3 +26,7 @@ typedef struct {
 
 /* False past the last. */
 bool table_wind_door(const FieldProgram *program, size_t index, WindDoor *door);
+
+/* Each is empty if it is not loaded. */
+Bytes table_glyph_widths(const FieldProgram *program);
+Bytes table_icons(const FieldProgram *program);

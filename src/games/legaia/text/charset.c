@@ -48,13 +48,6 @@ void charset_use_table(Charset *charset, Tbl *table)
     Tbl *old = charset->table;
     charset->table = tbl_retain(table);
     tbl_release(old);
-
-    /* The space and the line break are not in the font, so tables leave them out. */
-    for (const char *c = " |"; table && *c; c++) {
-        Bytes byte = {(const uint8_t *)c, 1};
-        if (!tbl_match_bytes(table, byte) && !tbl_match_text(table, byte))
-            tbl_add(table, (TblEntry){{byte.data[0]}, 1, copy_chars(c, 1), .breaks_line = *c == LINE_BREAK});
-    }
 }
 
 CharsetGlyph glyph_convert(iconv_t converter, Bytes from)
@@ -118,6 +111,21 @@ static size_t add_braces(const Charset *charset, Bytes rest, Framing framing, Te
     return escape ? 2 : token_size(rest, framing);
 }
 
+/* Appends the region's own character that `rest` starts with, unprotected, and returns its size; or 0. */
+static size_t add_own_character(const Charset *charset, Bytes rest, Framing framing, Text *text)
+{
+    uint8_t byte = rest.data[0];
+    if (is_ascii_glyph(byte) && !is_paired(framing)) {
+        text_add_char(text, (char)byte);
+        return 1;
+    }
+    bool leads = is_shift_jis(charset, framing) && leads_shift_jis(byte);
+    if (leads && rest.size >= 2 && add_converted(&charset->shift_jis, bytes_slice(rest, 0, 2), text))
+        return 2;
+    return is_pal_accent(charset, framing, byte) &&
+           add_converted(&charset->code_page_437, bytes_slice(rest, 0, 1), text);
+}
+
 static size_t add_token(const Charset *charset, Bytes rest, Framing framing, bool quoted, Text *text)
 {
     uint8_t byte = rest.data[0];
@@ -125,25 +133,23 @@ static size_t add_token(const Charset *charset, Bytes rest, Framing framing, boo
         add_character((char)(byte == LINE_BREAK && !quoted ? '\n' : byte), quoted, text);
         return 1;
     }
-    bool leads = is_shift_jis(charset, framing) && leads_shift_jis(byte);
-    if (leads && rest.size >= 2 && add_converted(&charset->shift_jis, bytes_slice(rest, 0, 2), text))
-        return 2;
-    if (is_pal_accent(charset, framing, byte) &&
-        add_converted(&charset->code_page_437, bytes_slice(rest, 0, 1), text))
-        return 1;
-    return add_braces(charset, rest, framing, text);
+    size_t size = add_own_character(charset, rest, framing, text);
+    return size ? size : add_braces(charset, rest, framing, text);
 }
 
 /* Some bytes of a line, as a table reads them. */
 typedef struct {
     Bytes bytes;
-    const TblEntry *entry; /* NULL for bytes that go in braces */
+    const TblEntry *entry; /* NULL for one of the region's own characters, and for bytes that go in braces */
     bool is_argument;
-    size_t offset; /* of its text, among that of all the pieces */
-    bool parted;   /* from the next piece, by {} */
+    size_t offset, length; /* of its text, among that of all the pieces; the length is 0 for braces */
+    bool parted;           /* from the next piece, by {} */
 } TablePiece;
 
-typedef ARRAY(TablePiece) TablePieces;
+typedef struct {
+    ARRAY(TablePiece) list;
+    Text text;
+} TablePieces;
 
 /* Only an entry that its own text leads back to may stand for its bytes in source. */
 static const TblEntry *entry_at(const Tbl *table, Bytes rest, bool quoted)
@@ -152,34 +158,52 @@ static const TblEntry *entry_at(const Tbl *table, Bytes rest, bool quoted)
     return entry && (!quoted || tbl_match_text(table, bytes_of_string(entry->text)) == entry) ? entry : NULL;
 }
 
-static TablePieces split_by_table(const Tbl *table, Bytes body, Framing framing, bool quoted)
+static void add_piece(TablePieces *pieces, TablePiece piece, const char *text)
+{
+    piece.offset = pieces->text.count;
+    piece.length = strlen(text);
+    text_add(&pieces->text, text);
+    array_push(&pieces->list, piece);
+}
+
+/* The region's character stands for bytes that the table lacks, unless the table has that character. */
+static void add_unlisted_piece(const Charset *charset, Bytes rest, Framing framing, TablePieces *pieces)
+{
+    SCOPED Text own = {0};
+    size_t size = add_own_character(charset, rest, framing, &own);
+    if (!size || tbl_match_text(charset->table, text_bytes(&own)) ||
+        tbl_match_bytes(charset->table, bytes_slice(rest, 0, size)))
+        add_piece(pieces, (TablePiece){bytes_slice(rest, 0, size ? size : token_size(rest, framing))}, "");
+    else
+        add_piece(pieces, (TablePiece){bytes_slice(rest, 0, size)}, text_string(&own));
+}
+
+static TablePieces split_by_table(const Charset *charset, Bytes body, Framing framing, bool quoted)
 {
     TablePieces pieces = {0};
-    for (size_t arguments = 0; body.size; body = bytes_from(body, array_last(&pieces)->bytes.size)) {
-        const TblEntry *entry = arguments ? NULL : entry_at(table, body, quoted);
+    for (size_t arguments = 0; body.size; body = bytes_from(body, array_last(&pieces.list)->bytes.size)) {
+        const TblEntry *entry = arguments ? NULL : entry_at(charset->table, body, quoted);
         if (entry && is_end_token(entry, framing)) entry = NULL;
-        size_t size = entry ? entry->size : arguments ? arguments : token_size(body, framing);
-        array_push(&pieces, (TablePiece){bytes_slice(body, 0, size), entry, arguments > 0});
+        if (arguments)
+            add_piece(&pieces, (TablePiece){bytes_slice(body, 0, arguments), .is_argument = true}, "");
+        else if (entry)
+            add_piece(&pieces, (TablePiece){bytes_slice(body, 0, entry->size), entry}, entry->text);
+        else
+            add_unlisted_piece(charset, body, framing, &pieces);
         arguments = entry ? entry->arguments : 0;
     }
     return pieces;
 }
 
-/* Parts each entry whose text, with what follows it, would assemble as a longer one. */
+/* Parts each piece whose text, with what follows it, would assemble as a longer entry. */
 static void part_ambiguous_pieces(const Tbl *table, TablePieces *pieces)
 {
-    SCOPED Text all = {0};
-    array_each (piece, pieces) {
-        piece->offset = all.count;
-        text_add(&all, piece->entry ? piece->entry->text : "");
-    }
-    size_t run_end = all.count;
-    for (size_t i = pieces->count; i--;) {
-        TablePiece *piece = &pieces->items[i];
-        Bytes run = bytes_slice(text_bytes(&all), piece->offset, run_end - piece->offset);
-        piece->parted = piece->entry && tbl_match_text(table, run) != piece->entry;
-        if (piece->parted || !piece->entry)
-            run_end = piece->offset + (piece->entry ? strlen(piece->entry->text) : 0);
+    size_t run_end = pieces->text.count;
+    for (size_t i = pieces->list.count; i--;) {
+        TablePiece *piece = &pieces->list.items[i];
+        Bytes run = bytes_slice(text_bytes(&pieces->text), piece->offset, run_end - piece->offset);
+        piece->parted = piece->length && tbl_match_text(table, run) != piece->entry;
+        if (piece->parted || !piece->length) run_end = piece->offset + piece->length;
     }
 }
 
@@ -187,23 +211,25 @@ static void part_ambiguous_pieces(const Tbl *table, TablePieces *pieces)
 static bool add_by_table(const Charset *charset, Bytes body, Bytes terminator, Framing framing, bool quoted,
                          Text *text)
 {
-    SCOPED TablePieces pieces = split_by_table(charset->table, body, framing, quoted);
+    TablePieces pieces = split_by_table(charset, body, framing, quoted);
     const TblEntry *end = entry_at(charset->table, terminator, quoted);
     if (end && !is_end_token(end, framing)) end = NULL;
-    if (end) array_push(&pieces, (TablePiece){terminator, end});
+    if (end) add_piece(&pieces, (TablePiece){terminator, end}, end->text);
     if (quoted) part_ambiguous_pieces(charset->table, &pieces);
-    array_each (piece, &pieces) {
+    array_each (piece, &pieces.list) {
         if (piece->is_argument)
             add_raw(piece->bytes, text);
-        else if (!piece->entry)
+        else if (!piece->length)
             add_braces(charset, piece->bytes, framing, text);
-        else if (piece->entry->breaks_line && !quoted)
+        else if (!quoted && (piece->entry ? piece->entry->breaks_line : piece->bytes.data[0] == LINE_BREAK))
             text_add_char(text, '\n');
         else
-            for (const char *c = piece->entry->text; *c; c++)
-                add_character(*c, quoted, text);
+            for (size_t i = 0; i < piece->length; i++)
+                add_character(pieces.text.items[piece->offset + i], quoted, text);
         if (piece->parted) text_add(text, "{}");
     }
+    array_free(&pieces.list);
+    array_free(&pieces.text);
     return end;
 }
 
@@ -226,6 +252,17 @@ void charset_quote(const Charset *charset, Bytes line, Framing framing, Text *te
     text_add_char(text, '"');
     add_line(charset, line, framing, true, text);
     text_add_char(text, '"');
+}
+
+void charset_add_words(const Charset *charset, Bytes line, Framing framing, Text *text)
+{
+    size_t kept = text->count;
+    add_line(charset, line, framing, true, text);
+    for (size_t at = kept; at < text->count; at++) {
+        if (text->items[at] == '\\' && text->items[++at] != '"') text->items[kept++] = '\\';
+        text->items[kept++] = text->items[at];
+    }
+    text_truncate(text, kept);
 }
 
 void charset_add_plain(const Charset *charset, Bytes line, Framing framing, Text *text)

@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
     Region region;
     Converter shift_jis, code_page_437;
-    Tbl *table; /* replaces the region's characters in dialogue; or NULL */
+    Tbl *table; /* for dialogue, in place of those of the region's characters that it has; or NULL */
 } Charset;
 
 static inline bool leads_shift_jis(uint8_t byte)
@@ -52,6 +52,10 @@ void charset_use_table(Charset *charset, Tbl *table);
 
 /* Appends a framed line as a string of source text, with its quotes. */
 void charset_quote(const Charset *charset, Bytes line, Framing framing, Text *text);
+
+/* The same with no quotes around it, nor backslashes before those in it; and such words as a framed line. */
+void charset_add_words(const Charset *charset, Bytes line, Framing framing, Text *text);
+bool charset_encode(const Charset *charset, const char *words, Framing framing, Buffer *out, Error *error);
 
 /* Appends it for reading: no quotes or backslashes, and real line breaks. */
 void charset_add_plain(const Charset *charset, Bytes line, Framing framing, Text *text);

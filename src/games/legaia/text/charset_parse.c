@@ -90,22 +90,55 @@ static bool take_run(Encoding *encoding, Text *run)
     return true;
 }
 
-/* Appends the character or the entry that `rest` starts with, and returns its length; 0 if there is none. */
-static size_t encode_next(Encoding *encoding, Bytes rest)
+/* Empty if the region lacks the character, or the table has given its bytes to another. */
+static CharsetGlyph own_glyph(const Encoding *encoding, uint32_t character)
 {
-    if (!uses_table(encoding->charset, encoding->framing)) {
+    CharsetGlyph glyph = encode_character(encoding->charset, encoding->framing, character);
+    if (uses_table(encoding->charset, encoding->framing) &&
+        tbl_match_bytes(encoding->charset->table, (Bytes){glyph.bytes, glyph.size}))
+        glyph.size = 0;
+    return glyph;
+}
+
+/* Appends the entry or the character that `rest` starts with, and returns its length; 0 if there is none. */
+static size_t encode_exactly(Encoding *encoding, Bytes rest, bool may_end)
+{
+    const TblEntry *entry = uses_table(encoding->charset, encoding->framing)
+                                ? tbl_match_text(encoding->charset->table, rest)
+                                : NULL;
+    if (!entry) {
         const char *after = (const char *)rest.data;
-        CharsetGlyph glyph = encode_character(encoding->charset, encoding->framing, utf8_next(&after));
+        CharsetGlyph glyph = own_glyph(encoding, utf8_next(&after));
         buffer_add(encoding->out, (Bytes){glyph.bytes, glyph.size});
         return glyph.size ? (size_t)(after - (const char *)rest.data) : 0;
     }
-    const TblEntry *entry = tbl_match_text(encoding->charset->table, rest);
-    if (!entry) return 0;
-    bool terminates =
-        is_end_token(entry, encoding->framing) && strlen(entry->text) == rest.size && encoding->run_is_last;
+    bool terminates = is_end_token(entry, encoding->framing) && strlen(entry->text) == rest.size && may_end;
     buffer_add(encoding->out, (Bytes){entry->bytes, entry->size - terminates});
     if (terminates) encoding->terminator = entry->bytes[entry->size - 1];
     return strlen(entry->text);
+}
+
+/* What word processors make of plain punctuation, and the plain form of each; or NULL. */
+static const char *folded(uint32_t character)
+{
+    static const struct {
+        const char *fancy, *plain;
+    } folds[] = {
+        {"“”„«»", "\""}, {"‘’‚‹›", "'"}, {"‐‑‒–—―−", "-"}, {"…", "..."}, {"\u00A0\u2009\u202F", " "}};
+    for (size_t i = 0; i < COUNT(folds); i++)
+        for (const char *at = folds[i].fancy; *at;)
+            if (utf8_next(&at) == character) return folds[i].plain;
+    return NULL;
+}
+
+static size_t encode_next(Encoding *encoding, Bytes rest)
+{
+    size_t length = encode_exactly(encoding, rest, encoding->run_is_last);
+    const char *after = (const char *)rest.data, *plain = length ? NULL : folded(utf8_next(&after));
+    if (!plain) return length;
+    for (; *plain; plain += length)
+        if (!(length = encode_exactly(encoding, bytes_of_string(plain), false))) return 0;
+    return (size_t)(after - (const char *)rest.data);
 }
 
 static bool has_padded_entry(const Tbl *table, const char *character, size_t length)
@@ -189,6 +222,22 @@ bool charset_parse(const Charset *charset, Lexer *lexer, Framing framing, Buffer
             return lexer_fail_at(lexer, at, "a byte in this text would move the end of the line");
     }
     return true;
+}
+
+bool charset_encode(const Charset *charset, const char *words, Framing framing, Buffer *out, Error *error)
+{
+    SCOPED Text quoted = {0};
+    text_add_char(&quoted, '"');
+    for (const char *c = words; *c; c++) {
+        if (*c == '"' || (*c == '\\' && !c[1]))
+            text_add_char(&quoted, '\\');
+        else if (*c == '\\')
+            text_add_char(&quoted, *c++);
+        text_add_char(&quoted, *c);
+    }
+    text_add_char(&quoted, '"');
+    Lexer lexer = lexer_open(text_string(&quoted), error);
+    return charset_parse(charset, &lexer, framing, out);
 }
 
 bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path)

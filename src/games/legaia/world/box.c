@@ -1,8 +1,8 @@
 /* The text box, and the choices that it and the menus offer. */
-#include "game/dialogue.h"
 #include "games/legaia/isa/listing.h"
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
+#include "games/legaia/wording/wording.h"
 
 enum { PAGE_LINE_LIMIT = 1024 };
 
@@ -27,7 +27,7 @@ static uint32_t add_line(const Field *f, uint32_t address, Text *text)
     uint32_t end = skip_line(f, address);
     Bytes line = bytes_slice(ram_bytes(f, address), 0, end - address);
     bool japanese = field_is_japanese(f->machine.program);
-    if (!japanese && bytes_le(line, 0, 1) == 0x1F) line = bytes_from(line, 1);
+    if (!japanese && bytes_le(line, 0, 1) == OPCODE_TEXT) line = bytes_from(line, 1);
     shown_add_line(f, line, japanese ? FRAMING_COUNTED : FRAMING_TERMINATED, text);
     return end;
 }
@@ -152,7 +152,7 @@ static bool read_box(const Machine *machine, TextBox *box)
     return true;
 }
 
-const Dialogue field_text_box = {.columns = 32, .rows = 3, .read_box = read_box};
+const Dialogue field_text_box = {.columns = 32, .rows = 3, .read_box = read_box, .fit = field_fit_row};
 
 bool box_may_go_on(Field *f)
 {

@@ -1,0 +1,5 @@
+core_sources += files(
+  'apply.c',
+  'entries.c',
+  'export.c',
+)
