@@ -1,5 +1,6 @@
 #include "formats/po.h"
 
+#include "base/file.h"
 #include "base/lines.h"
 #include "base/utf8.h"
 
@@ -148,6 +149,7 @@ bool po_parse(const char *path, Bytes file, PoEntries *entries, const Progress *
 {
     if (bytes_le(file, 0, 4) == 0x950412DE)
         return fail(error, "%s is a compiled MO file; give the PO file that it was made from", path);
+    if (file.size > TEXT_FILE_LIMIT) return fail(error, "%s: " TEXT_TOO_LARGE, path, TEXT_FILE_LIMIT / MIB);
     if (!looks_like_text(file)) return fail(error, "%s: " NOT_TEXT, path);
     PoReader reader = {entries, .error = error};
     SCOPED_BY(lines_close) Lines lines = lines_open(file);

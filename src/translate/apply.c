@@ -31,8 +31,9 @@ static bool read_entries(Applying *applying, const char *path, const Progress *p
 {
     SCOPED_BY(file_close) File file = {0};
     PoEntries *entries = &applying->entries;
-    if (!file_open_text(&file, path, error) || !po_parse(path, file_bytes(&file), entries, progress, error))
-        return false;
+    if (!file_open(&file, path, error)) return false;
+    file_decode(&file);
+    if (!po_parse(path, file_bytes(&file), entries, progress, error)) return false;
     applying->found = allocate(entries->count + 1, sizeof *applying->found);
     array_each (entry, entries) {
         uint64_t key = entry_key(entry->context, entry->original);

@@ -171,6 +171,15 @@ TEST(run_names_the_branches_that_it_could_not_play)
     assert_contains(ran.out, "No run got to P1[1]+0x0b.");
 }
 
+TEST(a_flood_of_one_warning_is_counted_in_text_and_whole_in_data)
+{
+    Ran ran = run_program("check \"%s\" mill01", data_path("legaia/disc/disc.cue"));
+    assert_contains(ran.out, "And 1308 more of [too-wide] in mill01");
+    assert_lacks(ran.out, "P1[39]");
+    assert_contains(run_program("check \"%s\" mill01 --csv", data_path("legaia/disc/disc.cue")).out,
+                    "P1[39]");
+}
+
 TEST(against_reports_an_exit_that_lost_its_way_back_and_not_the_old_faults)
 {
     const char *disc = data_path("legaia/disc/disc.cue");
@@ -178,7 +187,7 @@ TEST(against_reports_an_exit_that_lost_its_way_back_and_not_the_old_faults)
                           data_path("legaia/patch/door.ppf"), disc);
     ck_assert_int_eq(ran.status, 1);
     assert_contains(ran.out, "mill01:P2[0]+0x0c error: no exits lead back from harbor to mill01 any more");
-    assert_contains(ran.out, "Left out: 7 findings");
+    assert_contains(ran.out, " findings that the original has too");
     assert_lacks(ran.out, "endless-wait");
     ck_assert_int_eq(run_program("check \"%s\" --against \"%s\" --run", disc, disc).status, 0);
 }

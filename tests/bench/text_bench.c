@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { SCENES_FOR_30000_LINES = 30 };
+enum { SCENES_FOR_30000_LINES = 16 };
 
 static bool measure(int scenes)
 {

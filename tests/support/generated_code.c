@@ -104,7 +104,7 @@ void emit_target(Writer *writer)
 }
 
 /* Nearly every pair of letters is also a flag instruction. The escapes' arguments look like a line's end. */
-static void emit_line(Writer *writer, uint32_t most_words)
+static void emit_line(Writer *writer, size_t least_size, bool has_name)
 {
     static const char *const words[] = {
         "the",     "mist",   "Spring", "tower", "waits",  "past",    "our",    "old",    "wall",
@@ -112,17 +112,20 @@ static void emit_line(Writer *writer, uint32_t most_words)
         "Quietly", "yes,",   "winter", "trade", "is",     "slow.",   "Uncle",  "keeps",  "bees",
         "under",   "Violet", "hill",   "and",   "never",  "sleeps!", "Prayer", "stones", "glow"};
     EMIT(writer, 0x1F);
-    if (random_below(&writer->words, 8) == 0) EMIT(writer, 0xC1, 0x00, ':', ' ');
-    for (uint32_t count = 2 + random_below(&writer->words, most_words - 1); count--;) {
+    size_t end = writer->code.count + least_size;
+    if (has_name) EMIT(writer, 0xC1, 0x00, ':', ' ');
+    while (writer->code.count < end) {
         buffer_add(&writer->code, bytes_of_string(words[random_below(&writer->words, COUNT(words))]));
-        EMIT(writer, count ? ' ' : 0);
+        EMIT(writer, ' ');
     }
+    *array_last(&writer->code) = 0;
 }
 
 void emit_page(Writer *writer)
 {
-    for (uint32_t lines = 1 + random_below(&writer->words, 3); lines--;)
-        emit_line(writer, 7);
+    bool has_name = writer->pages++ % 4 == 0; /* whatever the wording */
+    for (uint32_t lines = 1 + random_below(&writer->words, 3); lines--; has_name = false)
+        emit_line(writer, 22 + random_below(&writer->words, 4), has_name);
 }
 
 static void say(Writer *writer)
@@ -264,7 +267,7 @@ static void offer_choice(Writer *writer, int depth)
     buffer_extend(&writer->code, 2 * (size_t)count);
     if (pick(writer, 0, 1)) EMIT(writer, 0x25);
     for (int i = 0; i < count; i++)
-        emit_line(writer, 3);
+        emit_line(writer, 10, false);
     for (int i = 0; i < count; i++) {
         aim(writer, table + 2 * i, here(writer));
         emit_arm(writer, depth);

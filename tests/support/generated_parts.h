@@ -29,6 +29,7 @@ typedef struct {
     Recipe recipe;
     Generated *disc;
     Random random, words;
+    size_t pages;
     bool flag_is_set[FLAG_COUNT]; /* by a script that can run, anywhere so far */
 
     /* The scene file being written. No flag is drawn twice in one, so conditions never conflict. */

@@ -29,7 +29,7 @@ TEST(the_box_says_where_a_row_overflows)
     text_add(&box.text, long_row);
     const Dialogue *dialogue = the_machine()->game->dialogue;
     size_t in_row = dialogue->fit(the_machine(), &box, 0, long_row);
-    ck_assert_str_eq(format("%.*s", (int)in_row, long_row), "Die Zimmer fuer unsere geschaetzten ");
+    ck_assert_str_eq(format("%.*s", (int)in_row, long_row), "Die Zimmer fuer unsere geschaetzten");
     ck_assert_uint_lt(dialogue->fit(the_machine(), &box, 1, long_row), in_row);
     ck_assert_uint_eq(dialogue->fit(the_machine(), &box, 0, "Short."), strlen("Short."));
     text_box_free(&box);

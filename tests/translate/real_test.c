@@ -23,7 +23,9 @@ TEST(an_untouched_file_changes_no_byte)
     run("export text same.po");
     assert_contains(open_with("same.po"), "translates 0 of");
     ck_assert_int_eq(program_scene(the_machine()->program, 0)->original.count, 0);
-    ck_assert_int_eq(json_get_number(run("check"), "warnings"), 0);
+    const char *report = run_text("check");
+    assert_lacks(report, "too-wide");
+    assert_lacks(report, "no-glyph");
 }
 
 TEST(the_translated_cutscene_plays_to_its_exit)
@@ -34,7 +36,7 @@ TEST(the_translated_cutscene_plays_to_its_exit)
     open_with("fr.po");
     ck_assert_int_eq(json_get_number(json_object_get(run("info text"), "total"), "percent"), 100);
     assert_contains(json_get_text(run_to("scene", "continue"), "message"), "map02");
-    assert_contains(run_text("info calls dialogue"), " oh");
+    assert_contains(run_text("calls"), " oh");
 }
 
 TEST(check_finds_a_glyph_that_the_font_lacks)

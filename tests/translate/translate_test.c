@@ -3,12 +3,14 @@
 #include "support/legaia_game.h"
 #include "support/translating.h"
 
+#include <ctype.h>
+
 #define DISC data_path("legaia/disc/disc.cue")
 
 static const char inn[] =
     ".scene \"inn\"\n"
     ".record P1\nidle: yield\njump idle\n"
-    ".record P1 host label=\"HOST\" x=5 z=5\nyield\n"
+    ".record P1 host label=\"HOST\" x=5 z=5\nnop.25\nyield\n"
     "top: text \"A room,\"\ntext \"{name 0}?\"\nchoice.2 yes, no\ntext \"Yes\"\ntext \"No\"\n"
     "yes: text \"Say \\\"night\\\".\"\nnop.25\nflag.set 5\n"
     "no: caption \"Later\"\nmenu.shop [1, 2], \"Wares\"\ncrawl.start [\"One\", \"Two\"]\n"
@@ -55,7 +57,7 @@ TEST(an_entry_has_its_speaker_its_place_and_its_question)
     const char *po = text_of("inn.po");
     assert_contains(po, "#. Speaker: actor host\n#. Answers: A room, {name 0x00}?\n#. Options: ");
     assert_contains(po,
-                    "#: inn:P1[1]+0x20\nmsgctxt \"inn/ＨＯＳＴ/options\"\nmsgid \"\"\n\"Yes\\n\"\n\"No\"\n");
+                    "#: inn:P1[1]+0x22\nmsgctxt \"inn/ＨＯＳＴ/options\"\nmsgid \"\"\n\"Yes\\n\"\n\"No\"\n");
     assert_contains(po, "msgid \"Say \\\"night\\\".\"\n");
     assert_contains(po, "/caption\"\nmsgid \"Later\"");
     assert_contains(po, "/shop\"\nmsgid \"Wares\"");
@@ -79,7 +81,7 @@ TEST(every_kind_of_passage_is_translated_and_plays)
     assert_contains(listing(), "text \"\\\"Nuit\\\"...\"");
     assert_contains(listing(), "text \"Et - voila.\"");
     assert_contains(listing(), "caption \"Plus tard\"");
-    assert_contains(listing(), "menu.shop [1, 2], \"Objets\"");
+    assert_contains(listing(), "menu.shop [0x01, 0x02], \"Objets\"");
     assert_contains(listing(), "crawl.start [\"Un\", \"\", \"Deux\"]");
     run("continue");
     run("talk host");
@@ -225,23 +227,36 @@ TEST(an_untouched_file_changes_no_byte)
     assert_no_byte_changes(DISC);
 }
 
-TEST(a_generated_disc_keeps_its_code)
+/* Words that do not repeat do not pack. */
+static void scramble_case(const char *words, Text *translation)
 {
-    Generated disc = generate_disc((Recipe){.seed = 18, .scenes = 3});
+    static Random random = {18};
+    bool in_escape = false;
+    for (const char *c = words; *c; c++) {
+        in_escape = *c == '{' || (in_escape && *c != '}');
+        text_add_char(translation, !in_escape && random_below(&random, 2) ? (char)toupper(*c) : *c);
+    }
+}
+
+TEST(a_generated_disc_keeps_its_code_and_each_overflow_is_listed)
+{
+    Generated disc = generate_disc((Recipe){.seed = 18, .scenes = 8});
     run("open %s", write_file("game.bin", buffer_bytes(&disc.image)));
     generated_free(&disc);
     run("export text game.pot");
-    translate_file("game.pot", "fr.po", translate_to_shouting);
+    translate_file("game.pot", "fr.po", scramble_case);
     run("open game.bin --text fr.po");
     ck_assert_int_eq(json_get_number(json_object_get(run("info text"), "total"), "percent"), 100);
 
     Ran ppf = run_program("patch game.bin --text fr.po -o fr.ppf");
+    int overflows = 0;
     json_each (scene, json_object_get(run("info scenes"), "scenes")) {
         int64_t spare = json_get_number(scene, "spare");
-        ck_assert_int_lt(spare, 0);
-        assert_contains(ppf.out,
-                        format("%s is %d bytes too large", json_get_text(scene, "name"), (int)-spare));
+        const char *listed = format("%s is %d bytes too large", json_get_text(scene, "name"), (int)-spare);
+        ck_assert_msg(!strstr(ppf.out, listed) == (spare >= 0), "%s", listed);
+        overflows += spare < 0;
     }
+    ck_assert_int_ge(overflows, 2);
     run("patch -o fr.bin");
     assert_contains(run_program("diff game.bin fr.bin --code-only").out, "No difference");
 }

@@ -180,6 +180,32 @@ static void show_finding(const json_t *row, Text *text)
         text_printf(text, "        %s\n", json_string_value(command));
 }
 
+/* Names a rule in a scene. The caller frees it. */
+static char *kind_of(const json_t *finding)
+{
+    return copy_formatted("[%s] in %s", json_get_text(finding, "rule"), json_get_text(finding, "scene"));
+}
+
+/* A flood of one warning must not bury the rest. An editor wants each that has a line. */
+static void show_findings(const json_t *data, Text *text)
+{
+    enum { SHOWN = 10 };
+    json_t *counts = json_object(), *count;
+    const char *key;
+    json_each (finding, json_object_get(data, "findings")) {
+        SCOPED char *kind = kind_of(finding);
+        bool may_fold =
+            !json_object_get(finding, "line") && same(json_get_text(finding, "severity"), "warning");
+        if (may_fold) json_put(counts, kind, json_integer(json_get_number(counts, kind) + 1));
+        if (!may_fold || json_get_number(counts, kind) <= SHOWN) show_finding(finding, text);
+    }
+    json_object_foreach (counts, key, count)
+        if (json_integer_value(count) > SHOWN)
+            text_printf(text, "And %lld more of %s; --csv lists them all.\n",
+                        (long long)json_integer_value(count) - SHOWN, key);
+    json_decref(counts);
+}
+
 static void add_count(const json_t *data, const char *key, const char *after, Text *text)
 {
     int64_t count = json_get_number(data, key);
@@ -196,8 +222,7 @@ static void show_check(const json_t *data, Text *text)
         has_lines |= json_object_get(finding, "line") != NULL;
     if (!findings || show_csv(data, "findings", has_lines ? COLUMNS " file line column" : COLUMNS, text))
         return;
-    json_each (finding, findings)
-        show_finding(finding, text);
+    show_findings(data, text);
     json_each (note, notes)
         text_printf(text, "%s\n", json_string_value(note));
     add_count(data, "errors", " and ", text);

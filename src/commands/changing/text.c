@@ -9,7 +9,7 @@
 static bool is_template(const Output *output, Bytes old)
 {
     SCOPED_BY(po_free) PoEntries entries = {0};
-    if (old.size > TEXT_FILE_LIMIT || !po_parse(output->path, old, &entries, NULL, IGNORED)) return false;
+    if (!po_parse(output->path, old, &entries, NULL, IGNORED)) return false;
     array_each (entry, &entries)
         if (*entry->translation || entry->has_remark) return false;
     return entries.count && path_has_extension(output->path, ".pot");

@@ -14,7 +14,7 @@ static Baseline take_beside(const Machine *machine, const Snapshot *neighbour)
     Baseline baseline = {snapshot_take(machine, neighbour), machine_scene(machine)};
     SCOPED ContextList contexts = machine_contexts(machine);
     array_each (context, &contexts)
-        array_push(&baseline.contexts, (Resident){context->id, struct_address(machine, context->id)});
+        array_push(&baseline.contexts, (Lodging){context->id, struct_address(machine, context->id)});
     return baseline;
 }
 

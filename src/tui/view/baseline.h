@@ -6,12 +6,12 @@
 typedef struct {
     int id;
     uint32_t address;
-} Resident;
+} Lodging;
 
 typedef struct {
     Snapshot *state;
     int scene;
-    ARRAY(Resident) contexts; /* where each one's struct lay */
+    ARRAY(Lodging) contexts; /* where each one's struct lay */
 } Baseline;
 
 /* `neighbour` is another of the same machine, to share memory with; or NULL. */

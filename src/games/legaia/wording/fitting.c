@@ -2,47 +2,52 @@
 #include "games/legaia/isa/listing.h"
 #include "games/legaia/wording/wording.h"
 
-static void check_width(const Font *font, const Passage *passage, Bytes line, Framing framing,
-                        FindingList *findings)
+/* A line of a passage, and the instruction that holds it. */
+typedef struct {
+    Location at;
+    Bytes bytes;
+    Framing framing;
+} Row;
+
+static void check_width(const Font *font, PassageSort sort, Row row, FindingList *findings)
 {
-    PassageSort sort = passage_sort(passage);
-    int width = font_width(font, line_body(line, framing), framing), room = sort == PASSAGE_PAGE ? ROW_WIDTH
-                                                                            : sort == PASSAGE_OPTIONS
-                                                                                ? OPTION_WIDTH
-                                                                                : SCREEN_WIDTH;
+    const char *holder = sort == PASSAGE_PAGE      ? "a row"
+                         : sort == PASSAGE_OPTIONS ? "an option"
+                                                   : "the screen";
+    int room = sort == PASSAGE_PAGE ? ROW_WIDTH : sort == PASSAGE_OPTIONS ? OPTION_WIDTH : SCREEN_WIDTH;
+    int width = font_width(font, line_body(row.bytes, row.framing), row.framing);
     if (width <= room) return;
-    SCOPED Text row = {0};
-    charset_quote(&font->program->charset, line, framing, &row);
-    findings_add(findings, SEVERITY_WARNING, "too-wide", passage->at, "%s is %s%d pixels wide, and %s has %d",
-                 text_string(&row), font->glyphs.size ? "" : "an estimated ", width,
-                 sort == PASSAGE_PAGE      ? "a row"
-                 : sort == PASSAGE_OPTIONS ? "an option"
-                                           : "the screen",
-                 room);
+    SCOPED Text words = {0};
+    charset_quote(&font->program->charset, row.bytes, row.framing, &words);
+    findings_add(findings, SEVERITY_WARNING, "too-wide", row.at, "%s is %s%d pixels wide, and %s has %d",
+                 text_string(&words), font->glyphs.size ? "" : "an estimated ", width, holder, room);
 }
 
-static void report_glyph(const Font *font, const Passage *passage, uint8_t glyph, FindingList *findings)
+static void check_glyphs(const Font *font, Row row, FindingList *findings)
 {
+    const uint8_t *missing = font_find_missing(font, line_body(row.bytes, row.framing));
+    if (!missing) return;
     SCOPED Text character = {0};
-    charset_add_plain(&font->program->charset, (Bytes){(const uint8_t[]){glyph, 0}, 2}, FRAMING_TERMINATED,
+    charset_add_plain(&font->program->charset, (Bytes){(const uint8_t[]){*missing, 0}, 2}, FRAMING_TERMINATED,
                       &character);
-    findings_add(findings, SEVERITY_WARNING, "no-glyph", passage->at,
+    findings_add(findings, SEVERITY_WARNING, "no-glyph", row.at,
                  "the font gives `%s` (byte 0x%02x) no width, so the next glyph is drawn over it",
-                 text_string(&character), glyph);
+                 text_string(&character), *missing);
 }
 
 void field_check_passage(const Program *program, const Passage *passage, FindingList *findings)
 {
     Font font = font_of(field_program(program));
-    if (passage_sort(passage) > PASSAGE_OPTIONS) font.spacing = MENU_SPACING; /* the least that it can be */
-    Framing framing = passage_framing(program, passage);
-    const uint8_t *missing = NULL;
+    Code code = program_code(program, passage->at.scene, passage->at.record);
+    bool is_in_box = passage_sort(passage) <= PASSAGE_OPTIONS; /* where each row is an instruction */
+    if (!is_in_box) font.spacing = MENU_SPACING;               /* the least that it can be */
+    Row row = {passage->at, .framing = passage_framing(program, passage)};
     for (Bytes lines = buffer_bytes(&passage->lines); lines.size;) {
-        Bytes line = take_line(&lines, framing);
-        check_width(&font, passage, line, framing, findings);
-        if (!missing) missing = font_find_missing(&font, line_body(line, framing));
+        row.bytes = take_line(&lines, row.framing);
+        check_width(&font, passage_sort(passage), row, findings);
+        check_glyphs(&font, row, findings);
+        if (is_in_box) row.at.pc += (int32_t)field_decode(&code, row.at.pc, 0).size;
     }
-    if (missing) report_glyph(&font, passage, *missing, findings);
 }
 
 const char *field_measure(const Program *program)

@@ -114,9 +114,9 @@ size_t field_fit_row(const Machine *machine, const TextBox *box, int index, cons
                        field_is_japanese(program) ? FRAMING_COUNTED : FRAMING_TERMINATED};
     SCOPED_BY(strings_free) StringList page = rows_of_text(text_string(&box->text));
     int room = (size_t)index < page.count ? ROW_WIDTH : OPTION_WIDTH;
+    int whole = width_of(&wrapper, row, strlen(row));
+    if (whole && whole <= room) return strlen(row);
     size_t fits = 0;
-    if (CLAMP(width_of(&wrapper, row, strlen(row)), 1, room) == width_of(&wrapper, row, strlen(row)))
-        return strlen(row);
     while (row[fits] && (room -= width_of(&wrapper, row + fits, symbol_length(row + fits))) >= 0)
         fits += symbol_length(row + fits);
     return fits;
