@@ -14,6 +14,8 @@ enum {
     MAN_HEIGHT_COUNT = 16,
     MAN_PARTITIONS = 3,
     MAN_SECTION_COUNT = 6,
+    MAN_ENCOUNTER_SECTION = 0,
+    MAN_NO_ENCOUNTERS_SIZE = 6, /* three strides and three counts, all 0 */
     MAN_IDLE_SECTION = 1,
     MAN_NAME_SECTION = 2
 };

@@ -97,6 +97,7 @@ static bool parse_section(Assembler *assembler, Lexer *lexer)
     int64_t number = 0;
     if (!lexer_amount(lexer, "the section", KIND_NUMBER, 0, MAN_SECTION_COUNT - 1, &number)) return false;
     assembler->draft.out = &assembler->draft.sections[number];
+    assembler->draft.names_encounters |= number == MAN_ENCOUNTER_SECTION;
     assembler->draft.in_section = true;
     return true;
 }
@@ -218,6 +219,10 @@ static bool build_man(Assembler *assembler, Buffer *man)
         if (i == MAN_IDLE_SECTION && !build_idle_rows(assembler, man)) return false;
         if (man->count > start && !draft->sections[i].count) array_push(man, 0); /* the end of the rows */
         buffer_add(man, buffer_bytes(&draft->sections[i]));
+
+        /* The game takes a section of no bytes for the last, and would never come to the idle motion. */
+        if (i == MAN_ENCOUNTER_SECTION && !draft->names_encounters && draft->idle_rows.count)
+            buffer_extend(man, MAN_NO_ENCOUNTERS_SIZE);
         store_le(man->items + start - 3, 3, (uint32_t)(man->count - start));
     }
     buffer_add(man, buffer_bytes(&draft->trailer));

@@ -38,7 +38,7 @@ typedef struct {
     Map row_lines; /* by row_key */
     ARRAY(NamedUse) named;
     Buffer *out;
-    bool in_section;
+    bool in_section, names_encounters;
     size_t record_start;
     bool names_table;
     Buffer scene_name;
