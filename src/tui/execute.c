@@ -137,6 +137,13 @@ static void show_reply(Screen *screen, Reply *reply)
                      debugger_reason(session_debugger(screen->session)) == STOP_CHOICE;
     if (is_asking) json_put(stop, "message", json_text(ASKING));
 
+    /* Where machine code only carries out a script's instruction, its listing would cover what matters. */
+    if (json_object_get(stop, "instruction") &&
+        debugger_reason(session_debugger(screen->session)) != STOP_FAULT) {
+        json_object_del(stop, "code");
+        json_object_del(stop, "returns");
+    }
+
     SCOPED Text text = {0};
     reply_show(reply, &text);
     screen_say(screen, STYLE_PLAIN, text_string(&text));

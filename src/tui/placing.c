@@ -32,12 +32,13 @@ static bool has_something_to_show(const Screen *screen, const Pane *pane)
            (shown && (pane->type->visits || pane == screen->guest));
 }
 
-/* A pane that the user has asked for is shown even if it is empty, and has up to two fifths of the rows. */
+/* A pane that the user has asked for is shown even if it is empty. Beyond a few rows, it takes its turn with
+ * the others. */
 static Need need_of_guest(Need need)
 {
-    int most = (LINES - TITLE_ROWS - PROMPT_ROWS) * 2 / 5,
-        rows = need.grows ? most : CLAMP(need.wanted, 1, most);
-    return (Need){rows, rows, false};
+    enum { USUAL_ROWS = 8 };
+    int most = (LINES - TITLE_ROWS - PROMPT_ROWS) * 2 / 5, rows = CLAMP(need.wanted, 1, most);
+    return (Need){MIN(rows, USUAL_ROWS), rows, false};
 }
 
 void screen_measure(Screen *screen, bool afresh)

@@ -135,3 +135,13 @@ TEST(a_layout_file_may_be_as_an_editor_saves_it)
     ck_assert_int_gt(rows_of(&terminal, "Memory"), 10);
     screen_quit(&terminal);
 }
+
+TEST(memory_marks_its_address_and_pushes_no_pane_off)
+{
+    Terminal terminal = screen_start(1, "");
+    screen_do(&terminal, "catch cross king\r" KEY_F5);
+    screen_do(&terminal, "memory 0x80085758\r");
+    assert_contains(pane_text(&terminal, "Memory"), "00▶01");
+    assert_contains(pane_text(&terminal, "Flags"), "busy");
+    screen_quit(&terminal);
+}

@@ -79,7 +79,7 @@ TEST_AT_BOTH_SIZES(the_fields_of_a_new_context_have_not_changed)
     screen_do(&terminal, KEY_F5);
     assert_contains(pane_row(&terminal, "Context", 0), "coronation");
     assert_contains(pane_row(&terminal, "Context", 1), "0x00000100 engaged");
-    assert_contains(pane_row(&terminal, "Context", 2), "+14 x");
+    assert_contains(pane_row(&terminal, "Context", 2), "+50 id");
     assert_lacks(pane_text(&terminal, "Context"), "→");
     screen_quit(&terminal);
 }

@@ -6,6 +6,7 @@ enum { FEWEST_ROWS = 2, FEWEST_COLUMNS = 12 };
 typedef struct {
     Part *part;
     Need need;
+    int complete; /* the least with which none of its panes is left out */
     int size;
 } Claim;
 
@@ -26,6 +27,14 @@ static Need need_of(const Part *whole)
         sum.grows |= need.grows;
     }
     return sum;
+}
+
+static int complete_size(const Part *whole)
+{
+    int size = whole->pane ? need_of(whole).least : 0;
+    array_each (part, &whole->parts)
+        size = whole->side_by_side ? MAX(size, complete_size(part)) : size + complete_size(part);
+    return size;
 }
 
 static int total_size(const Claims *claims)
@@ -58,17 +67,25 @@ static void divide_by_shares(Claims *claims, int room, bool side_by_side)
     }
 }
 
-/* Of those that can use another row, the one that has the smallest part of what it wants. */
+/* Who gets another row, in order. */
+typedef enum { LACKS_A_PANE, WANTS_MORE, CAN_USE_MORE, HAS_ENOUGH } Urgency;
+
+static Urgency urgency(const Claim *claim)
+{
+    return claim->size < claim->complete      ? LACKS_A_PANE
+           : claim->size < claim->need.wanted ? WANTS_MORE
+           : claim->need.grows                ? CAN_USE_MORE
+                                              : HAS_ENOUGH;
+}
+
+/* Of the most urgent, the one that has the smallest part of what it wants. */
 static Claim *neediest(const Claims *claims)
 {
     Claim *best = NULL;
-    for (int pass = 0; pass < 3 && !best; pass++) {
-        array_each (claim, claims) {
-            bool can_use = pass == 0 ? claim->size < claim->need.wanted : pass == 2 || claim->need.grows;
-            if (can_use && claim->size &&
-                (!best || claim->size * best->need.wanted < best->size * claim->need.wanted))
-                best = claim;
-        }
+    array_each (claim, claims) {
+        int order = best ? ORDER(urgency(claim), urgency(best)) : -1;
+        if (!order) order = ORDER(claim->size * best->need.wanted, best->size * claim->need.wanted);
+        if (claim->size && order < 0) best = claim;
     }
     return best;
 }
@@ -108,7 +125,7 @@ void arrangement_place(Part *root, Rectangle space)
     bool has_shares = false;
     array_each (part, &root->parts) {
         Need need = need_of(part);
-        if (need.wanted) array_push(&claims, (Claim){part, need});
+        if (need.wanted) array_push(&claims, (Claim){part, need, complete_size(part)});
         has_shares |= need.wanted && part->share;
     }
     if (!claims.count) return;

@@ -102,6 +102,17 @@ static int margin_width(const Listing *listing)
     return 2 + listing->pc_width + 1 + 3 * listing->byte_count + LANES + 1 - listing->first_lane;
 }
 
+/* Gives a row as many of the words as fit, and at least one. Returns the rest. */
+static const char *take_gloss(ListingRow *row, const char *words, int room)
+{
+    size_t length = MIN(strlen(words), MIN((size_t)room, sizeof row->gloss - 1));
+    while (length && words[length] && words[length] != ' ')
+        length--;
+    if (!length) length = strcspn(words, " ");
+    FORMAT(row->gloss, "%.*s", (int)length, words);
+    return words + length + (words[length] == ' ');
+}
+
 static void add_shown_rows(Listing *listing, int index, int room)
 {
     const Instruction *row = &listing->rows.items[index];
@@ -113,17 +124,13 @@ static void add_shown_rows(Listing *listing, int index, int room)
     if (gloss.count) code_add_row_as_written(&listing->code, row, &text);
     array_push(&listing->shown, (ListingRow){index});
     const char *words = text_string(&gloss);
-    if ((int)(text.count + strlen("  ; ") + gloss.count) <= room || room < NARROWEST_GLOSS) {
-        FORMAT(array_last(&listing->shown)->gloss, "%s", words);
-        return;
-    }
-    for (size_t length; *words; words += length + (words[length] == ' ')) {
-        length =
-            MIN(strlen(words), MIN((size_t)room - strlen("  ; "), sizeof listing->shown.items->gloss - 1));
-        while (words[length] && words[length] != ' ')
-            length--;
+    int beside = room - (int)(text.count + strlen("  ; "));
+    if (room < NARROWEST_GLOSS) beside = (int)gloss.count;
+    if (beside >= MIN((int)gloss.count, NARROWEST_GLOSS))
+        words = take_gloss(array_last(&listing->shown), words, beside);
+    while (*words) {
         array_push(&listing->shown, (ListingRow){index, true});
-        FORMAT(array_last(&listing->shown)->gloss, "%.*s", (int)length, words);
+        words = take_gloss(array_last(&listing->shown), words, room - (int)strlen("  ; "));
     }
 }
 

@@ -2,7 +2,14 @@
 #include "tui/panes/panes.h"
 
 enum { NAME_COLUMN = 4, NARROW = 48, WORD_WIDTH = 11 };
-typedef enum { FIELD_OF_STOP, FIELD_OF_TARGET, FIELD_OF_CALLER, FIELD_UNCHANGED, FIELD_RANKS } FieldRank;
+typedef enum {
+    FIELD_OF_STOP,
+    FIELD_OF_TARGET,
+    FIELD_OF_CALLER,
+    FIELD_UNCHANGED,
+    FIELD_UNUSED,
+    FIELD_RANKS
+} FieldRank;
 
 typedef ARRAY(const Variable *) Fields;
 
@@ -32,14 +39,28 @@ static bool has_changed(const View *view, const Variable *field, int id)
            view_item_changed(view, &span, place, &old);
 }
 
+/* A script with no body, such as a cutscene, leaves most of its struct at 0. */
+static bool is_unused(const View *view, Place place)
+{
+    const Context *lead = contexts_find(&view->contexts, view->attention.context);
+    return view->machine->game->stage && lead && !lead->on_stage && view->attention.target == NO_CONTEXT &&
+           !memory_peek(view->machine, place);
+}
+
+/* FIELD_RANKS for one that is not shown. An effect has no struct. */
 static FieldRank rank_of(const View *view, const Variable *field)
 {
     const Attention *attention = &view->attention;
+    Span span = span_of_field(view, field, attention->context);
+    Place place;
+    bool has_own = span_place(view->machine, &span, 0, &place, IGNORED);
+    if (field->count || (!has_own && attention->target == NO_CONTEXT)) return FIELD_RANKS;
     if (attention->item.owner == view->machine->type->structs &&
         attention->item.variable->address == field->address)
         return FIELD_OF_STOP;
     if (has_changed(view, field, attention->target)) return FIELD_OF_TARGET;
-    return !field->is_pc && has_changed(view, field, attention->context) ? FIELD_OF_CALLER : FIELD_UNCHANGED;
+    if (!field->is_pc && has_changed(view, field, attention->context)) return FIELD_OF_CALLER;
+    return has_own && is_unused(view, place) ? FIELD_UNUSED : FIELD_UNCHANGED;
 }
 
 static void add_title(Pane *pane, const View *view, int id)
@@ -57,7 +78,7 @@ static void prepare(Pane *pane, const View *view)
     const Variable *table = view->machine->type->structs->fields;
     SCOPED IntList ranks = {0};
     for (const Variable *field = table; field->name && view->attention.context != NO_CONTEXT; field++)
-        array_push(&ranks, field->count ? FIELD_RANKS : (int)rank_of(view, field));
+        array_push(&ranks, (int)rank_of(view, field));
     fields->count = 0;
     for (int rank = 0; rank < FIELD_RANKS; rank++)
         for (size_t i = 0; i < ranks.count; i++)
@@ -141,6 +162,6 @@ static Need measure(Pane *pane, const View *view)
     return (Need){CLAMP(fields, 1, LEAST), CLAMP(fields, 1, WANTED), fields > WANTED};
 }
 
-const PaneType context_pane = {"context",      "Context",     "no context is selected",
+const PaneType context_pane = {"context",      "Context",     "no script with a struct is selected",
                                sizeof(Fields), NULL,          prepare,
                                fill_row,       release_block, measure};

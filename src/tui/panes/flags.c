@@ -10,6 +10,7 @@ typedef struct {
     Span span;
     Place place;
     Interest interest;
+    bool is_named;
 } Flag;
 
 typedef struct {
@@ -59,7 +60,8 @@ static void add_label(const View *view, const Flag *flag, Text *text)
 static int most_interesting_first(const void *a, const void *b)
 {
     const Flag *first = a, *second = b;
-    return first->interest != second->interest ? ORDER(second->interest, first->interest)
+    if (first->interest != second->interest) return ORDER(second->interest, first->interest);
+    return first->is_named != second->is_named ? ORDER(second->is_named, first->is_named)
                                                : ORDER(first->span.first, second->span.first);
 }
 
@@ -97,6 +99,7 @@ static void add_bank(Sheet *sheet, const Pane *pane, const View *view, Span bank
     for (uint32_t i = 0; i < places.count; i++) {
         Flag flag = {span_item(&bank, i), places.items[i]};
         flag.interest = flag_interest(view, &flag);
+        flag.is_named = flag.interest >= SET && flag_name(view, &flag);
         array_push(&sheet->flags, flag);
     }
     if (sheet->is_list)
@@ -180,10 +183,12 @@ static void prepare(Pane *pane, const View *view)
         if (row->is_best && anchor->interest < OF_STOP) anchor = row;
     if (sheet->rows.count) pane->anchor = (int)(anchor - sheet->rows.items);
     const Context *owner = contexts_find(&view->contexts, flags_owner(view));
-    if (!owner) return;
-    text_add(&pane->subtitle, "with those of ");
-    symbols_add_name(&view->machine->program->symbols, &pane->subtitle, KIND_CONTEXT, owner->id,
-                     machine_scene(view->machine));
+    if (!owner || owner->in_background) return;
+    const char *name = view_context_name(view, owner);
+    if (name == owner->role)
+        text_printf(&pane->subtitle, "with those of 0x%02x", owner->id);
+    else
+        text_printf(&pane->subtitle, "with those of %s", name);
 }
 
 static void add_cell(const View *view, const Flag *flag, Line *line)
@@ -230,7 +235,7 @@ static void fill_grid(const View *view, const FlagRow *row, const Flag *flags, L
     line_add(line, STYLE_PLAIN, " ");
     for (Interest level = OF_STOP; level >= SET; level--) {
         for (const Flag *flag = flags; flag < flags + row->count; flag++) {
-            if (flag->interest != level || (level == SET && !flag_name(view, flag))) continue;
+            if (flag->interest != level || (level == SET && !flag->is_named)) continue;
             text_truncate(&text, 0);
             symbols_add_name(&view->machine->program->symbols, &text, flag->span.variable->kind,
                              flag->span.first, EVERY_SCENE);

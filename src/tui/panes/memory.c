@@ -23,6 +23,8 @@ static void prepare(Pane *pane, const View *view)
     uint32_t within = centre(pane, view) - window_start(pane, view);
     pane->row_count = (int)(WINDOW / bytes_per_row(pane));
     pane->anchor = (int)(within / bytes_per_row(pane));
+    if (pane->pinned)
+        text_printf(&pane->subtitle, "0x%0*x", view->machine->program->type->address_digits, pane->address);
     if (!pane->browsing) pane->item = (int)(within % bytes_per_row(pane));
 }
 
@@ -39,7 +41,8 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
              known = mapped && memory_known(machine, place.offset, 1);
         int value = known ? (int)memory_peek(machine, place) : 0;
         characters[i] = (char)(value >= ' ' && value < 0x7F ? value : '.');
-        line_add(line, STYLE_PLAIN, " ");
+        line_add(line, STYLE_STRONG,
+                 pane->pinned && address + i == pane->address ? glyph(GLYPH_CURRENT) : " ");
         line_about_span(line, view, &(Span){bytes, NULL, 0, address + i, 1});
         if (known)
             line_printf(line, view_style(view, place, value ? STYLE_PLAIN : STYLE_QUIET), "%02x", value);
