@@ -154,7 +154,7 @@ static void add_options(const Option *option, Text *text)
         text_printf(text, "  %s%s%s ", option->letter ? option->letter : "", option->letter ? ", " : "",
                     option->name);
         option_add_value(option, text);
-        text_add_spaces(text, SUMMARY_COLUMN - (int)(text->count - start));
+        text_add_spaces(text, MAX(SUMMARY_COLUMN - (int)(text->count - start), 2));
         text_printf(text, "%s\n", option->summary);
     }
 }

@@ -119,7 +119,8 @@ const Command live_commands[] = {
      "Remove our breakpoints, let the game run, and close its machine.",
      "Any other way of leaving does the same."},
     {"fork", NULL, "", fork_machine, NULL, SWITCHES, "Copy this moment into a new, local machine.",
-     "The copy runs under the host stub, so it can run ahead and go back with no effect on the game."},
+     "A copy of a live game runs under the host stub, so it can run ahead and go back with no effect on the "
+     "game."},
     {"refresh", NULL, "", refresh, NULL, 0, "Read all of the live game's memory again.",
      "Use it after resuming the game or loading a state in the emulator itself."},
     {0},

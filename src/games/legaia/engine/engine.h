@@ -25,9 +25,9 @@ void engine_choose(Field *f, bool runs, const char *why);
 /* For a new machine: takes the memory of a state, and starts a new game in it. */
 void engine_borrow(Field *f, Bytes ram, Bytes scratchpad);
 
-/* If the engine is about to load a scene, appends a line on what stands in for the scene's own models and
- * clips. */
-void engine_add_stand_ins(const Field *f, Text *notes);
+/* If the engine runs, appends a line on what stands in for the models and clips of the scene that it loads.
+ */
+void engine_add_stand_ins(const Machine *machine, Text *notes);
 
 /* loop.c */
 

@@ -98,27 +98,26 @@ static SceneData read_scene(const Field *f)
 
 static const char *stand_ins(const SceneData *data)
 {
-    return data->has_clips && data->has_map ? "the scene's models are stand-ins from the state"
-           : data->has_map
-               ? "the scene's models are stand-ins from the state, and its clips have 15 poses each"
-           : data->has_clips
-               ? "the scene's models are stand-ins from the state, and its ground is flat"
-               : "the scene's models are stand-ins from the state, its clips have 15 poses each, "
-                 "and its ground is flat";
+#define MODELS "the scene's models are stand-ins from the state"
+    static const char *const phrases[2][2] = {
+        {MODELS ", its clips have 15 poses each, and its ground is flat",
+         MODELS ", and its clips have 15 poses each"},
+        {MODELS ", and its ground is flat", MODELS},
+    };
+    return phrases[data->has_clips][data->has_map];
 }
 
-void engine_add_stand_ins(const Field *f, Text *notes)
+void engine_add_stand_ins(const Machine *machine, Text *notes)
 {
-    if (!engine_of(f)->runs || f->host->phase != PHASE_LOAD) return;
+    const Field *f = as_const_field(machine);
+    if (!engine_of(f)->runs) return;
     SCOPED_BY(scene_data_free) SceneData data = read_scene(f);
     text_printf(notes, "On the game's own code, %s.\n", stand_ins(&data));
 
-    /* The game takes a section of no bytes for the last. */
-    const Bytes *sections = field_scene(f->machine.program, f->host->world.scene)->man.sections;
-    if (!sections[0].size && bytes_le(sections[MAN_IDLE_SECTION], 0, 1))
-        text_add(notes, "The game will run none of the scene's idle motion, as its section 0 is empty. To "
-                        "the source, add "
-                        "`.section 0` and then `.byte 0, 0, 0, 0, 0, 0`.\n");
+    const Bytes *sections = field_scene(machine->program, f->host->world.scene)->man.sections;
+    if (!sections[MAN_ENCOUNTER_SECTION].size && bytes_le(sections[MAN_IDLE_SECTION], 0, 1))
+        text_add(notes,
+                 "The game takes the scene's empty section 0 for its last, and runs no idle motion.\n");
 }
 
 /* False if they do not fit. */

@@ -36,7 +36,7 @@ static bool begin(Field *f, Activation routine)
 
 static void tell_of_finish(Field *f, Node node)
 {
-    f->machine.site = node_site(f, node, BY_HOST);
+    f->machine.site = node_site(f, node, BY_SCRIPT);
     machine_notify(&f->machine, EVENT_FINISH, node_id(f, node) == ID_SYSTEM);
 }
 

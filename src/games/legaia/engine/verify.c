@@ -6,6 +6,8 @@
 /* Far more than a tick has. */
 enum { TICK_UNITS_LIMIT = 1 << 18 };
 
+enum { FLOOR_TIERS = 16 };
+
 enum { CFLAGS_OF_DRAWING = CFLAG_UNSEEN | CFLAG_OWNS_MODEL | CFLAG_OFF_FLOOR | CFLAG_HAS_MODEL };
 enum { GFLAGS_OF_BATTLE_GROUND = 3 << 20 };
 
@@ -129,7 +131,10 @@ static void end_instruction(Verifier *verifier, int32_t next_pc)
     store_le(f->machine.bytes + offset, 2, (uint32_t)next_pc);
     compare(outcomes);
     store_le(f->machine.bytes + offset, 2, pc);
-    judge(verifier, outcomes, &verifier->verdict->instructions, ours->host->depth != f->host->depth);
+
+    /* The stub stops at an instruction that will bring the game down later. */
+    judge(verifier, outcomes, &verifier->verdict->instructions,
+          ours->host->depth != f->host->depth || ours->machine.stop.reason == STOP_FAULT);
 }
 
 /* Ticks. */
@@ -142,9 +147,8 @@ static void note_box(Verifier *verifier)
     verifier->choice = peek16(verifier->f, scene_block(verifier->f) + SCENE_CHOICE);
 }
 
-/* The stub's camera is only near the game's, and it shows a page at once. So it is told who is out of view,
- * and what the box did.
- */
+/* The stub's camera is only near the game's, its floor has no waves, and it shows a page at once. So it is
+ * told who is out of view, how high the floor is, and what the box did. */
 static void run_stub_tick(Verifier *verifier, Field *ours)
 {
     Machine *machine = &ours->machine;
@@ -152,6 +156,8 @@ static void run_stub_tick(Verifier *verifier, Field *ours)
     player_tick(ours);
     list_each (node, ours, RAM_ACTOR_LIST)
         excuse(&verifier->tick, node + NODE_FLAGS, 4, CFLAG_UNSEEN);
+    for (uint32_t tier = 0; tier < FLOOR_TIERS && node_with_tick(verifier->f, TICK_FLOOR_WAVE); tier++)
+        excuse(&verifier->tick, RAM_FLOOR_HEIGHTS + 2 * tier, 2, UINT16_MAX);
     write32(ours, RAM_BOX, verifier->box);
     write16(ours, scene_block(ours) + SCENE_CHOICE, verifier->choice);
     schedule_after_box(ours);

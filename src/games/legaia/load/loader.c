@@ -89,8 +89,8 @@ static bool open_game(Loading *loading)
         player_game_read(loading, &game) ? legaia_open_scripts(loading, game.file.path) : NULL;
     if (!(game.file.path ? start_player_game(loading, program, &game) : start_machine(loading, program)))
         return false;
-    if (!loading->options->only_reads)
-        engine_add_stand_ins(as_field(loading->opened->machine), &loading->opened->notes);
+    if (!loading->options->only_reads && as_field(loading->opened->machine)->host->phase == PHASE_LOAD)
+        engine_add_stand_ins(loading->opened->machine, &loading->opened->notes);
     return true;
 }
 

@@ -230,12 +230,6 @@ static int32_t heading_for(const Field *f, Node c)
     return (int32_t)(peek16(f, c + NODE_IDLE_VARIANT) >> DIRECTION_SHIFT & 3) * 2;
 }
 
-static void draw_direction(Field *f, Node c)
-{
-    write_bits(f, c + NODE_IDLE_VARIANT, 2, 3 << DIRECTION_SHIFT,
-               (uint32_t)(ambient_random(f, c) & 6) << (DIRECTION_SHIFT - 1));
-}
-
 /* Whether `distance` in a direction stays within the edge of `box` that lies ahead. */
 static bool stays_inside(const Field *f, Node c, const int32_t *box, int32_t direction, int32_t distance)
 {
@@ -244,76 +238,84 @@ static bool stays_inside(const Field *f, Node c, const int32_t *box, int32_t dir
     return sign * (peek_s16(f, c + (along_z ? NODE_Z : NODE_X)) + sign * distance - edge) <= 0;
 }
 
+/* False if `distance` in the direction that is drawn would leave the box. */
+static bool draw_direction(Field *f, Node c, const int32_t *box, int32_t distance)
+{
+    int32_t direction = ambient_random(f, c) & 6;
+    if (!stays_inside(f, c, box, direction, distance)) return false;
+    write_bits(f, c + NODE_IDLE_VARIANT, 2, 3 << DIRECTION_SHIFT,
+               (uint32_t)direction << (DIRECTION_SHIFT - 1));
+    return true;
+}
+
 static Outcome op_idle_roam(Field *f, const Op *op, Node c)
 {
     int32_t pace = pace_of(op), box[4];
     for (uint32_t i = 0; i < COUNT(box); i++) {
-        int32_t tile = (op->args[i] + (int32_t)peek8(f, c + NODE_TILE_X + i % 2)) & OFF_STAGE;
-        box[i] = tile * TILE_SIZE + (i < 2 ? 0 : TILE_SIZE - 1);
+        int32_t tile = op->args[i] + (int32_t)peek8(f, c + NODE_TILE_X + i % 2) + (i >= 2);
+        box[i] = (tile & OFF_STAGE) * TILE_SIZE;
     }
-    if (cursor(f, c) == 0) draw_direction(f, c);
-    int32_t direction = heading_for(f, c);
-    if (cursor(f, c) == 0 && !stays_inside(f, c, box, direction, TILE_SIZE))
-        return stand(f, c, OUTCOME_YIELD);
+    if (cursor(f, c) == 0 && !draw_direction(f, c, box, TILE_SIZE)) return OUTCOME_YIELD;
 
+    int32_t direction = heading_for(f, c);
     show(f, c, MOVING);
     write16(f, c + NODE_HEADING, (int64_t)direction * COMPASS_STEP);
     if (is_blocked(f, c, direction, PROBE_ASIDE)) return stand(f, c, OUTCOME_STAY);
     return take_step(f, c, direction, pace, 4 << pace) ? stand(f, c, OUTCOME_YIELD) : OUTCOME_STAY;
 }
 
-/* False once it faces that way. */
+/* Whether it then faces that way. */
 static bool turn_toward(Field *f, Node c, int32_t direction, int32_t step)
 {
     int32_t up = signed_arc(f, c, direction * COMPASS_STEP, false),
             arc = up > FULL_TURN / 2 ? up - FULL_TURN : up;
-    if (arc)
-        write16(f, c + NODE_HEADING,
-                (peek_s16(f, c + NODE_HEADING) + CLAMP(arc, -step, step)) & (FULL_TURN - 1));
-    return arc;
+    write16(f, c + NODE_HEADING, (peek_s16(f, c + NODE_HEADING) + CLAMP(arc, -step, step)) & (FULL_TURN - 1));
+    return abs(arc) <= step;
+}
+
+typedef enum { WANDER_DRAWS, WANDER_TURNS, WANDER_SETS_OFF, WANDER_WALKS } WanderStage;
+
+static Outcome wander_on(Field *f, Node c, uint32_t stage, int32_t pace)
+{
+    enum { RESTS_BELOW = 8 };
+    int32_t direction = heading_for(f, c);
+    if (peek8(f, stage) == WANDER_SETS_OFF) write8(f, c + NODE_IDLE_CURSOR, 0);
+    write16(f, c + NODE_HEADING, (int64_t)direction * COMPASS_STEP);
+    bool is_stopped = is_blocked(f, c, direction, PROBE_ASIDE);
+    show(f, c, is_stopped ? STANDING : MOVING);
+    bool goes_on = !is_stopped && !take_step(f, c, direction, pace, 2 << pace);
+    write8(f, stage, goes_on ? WANDER_WALKS : WANDER_DRAWS);
+    bool rests = !goes_on && !is_stopped && (ambient_random(f, c) & 15) < RESTS_BELOW;
+    return rests ? stand(f, c, OUTCOME_YIELD) : OUTCOME_STAY;
 }
 
 static Outcome op_idle_wander(Field *f, const Op *op, Node c)
 {
-    enum { QUARTER_TURN = FULL_TURN / 4, RESTS_BELOW = 8 };
-    uint32_t has_drawn = clip_row(f, c) + WANDER_STAGE;
+    enum { QUARTER_TURN = FULL_TURN / 4 };
+    uint32_t stage = clip_row(f, c) + WANDER_STAGE;
     int32_t pace = pace_of(op), box[4];
     for (size_t i = 0; i < COUNT(box); i++)
         box[i] = tile_centre(op->args[i] & OFF_STAGE);
-    if (!peek8(f, has_drawn) && cursor(f, c) == 0) {
+    if (cursor(f, c) == 0) {
+        write8(f, stage, WANDER_DRAWS);
         for (int32_t side = 0; side < 8; side += 2)
-            if (!stays_inside(f, c, box, side, 0)) return stand(f, c, OUTCOME_YIELD);
-        draw_direction(f, c);
-        if (!stays_inside(f, c, box, heading_for(f, c), TILE_SIZE / 2)) return stand(f, c, OUTCOME_YIELD);
-        write8(f, has_drawn, true);
+            if (!stays_inside(f, c, box, side, 0)) return OUTCOME_YIELD;
     }
-    int32_t direction = heading_for(f, c);
-    show(f, c, MOVING);
-    if (turn_toward(f, c, direction, QUARTER_TURN >> pace)) return OUTCOME_STAY;
+    if (peek8(f, stage) == WANDER_DRAWS) {
+        if (!draw_direction(f, c, box, TILE_SIZE / 2)) return stand(f, c, OUTCOME_YIELD);
+        write8(f, stage,
+               signed_arc(f, c, heading_for(f, c) * COMPASS_STEP, false) ? WANDER_TURNS : WANDER_SETS_OFF);
+    }
+    if (peek8(f, stage) != WANDER_TURNS) return wander_on(f, c, stage, pace);
 
-    bool blocked = is_blocked(f, c, direction, PROBE_ASIDE);
-    if (!blocked && !take_step(f, c, direction, pace, 2 << pace)) return OUTCOME_STAY;
-    write8(f, has_drawn, false);
-    write8(f, c + NODE_IDLE_CURSOR, 0);
-    return !blocked && (ambient_random(f, c) & 15) < RESTS_BELOW ? stand(f, c, OUTCOME_YIELD) : OUTCOME_STAY;
+    write8(f, c + NODE_IDLE_CURSOR, 1);
+    if (turn_toward(f, c, heading_for(f, c), QUARTER_TURN >> pace)) write8(f, stage, WANDER_SETS_OFF);
+    return stand(f, c, OUTCOME_STAY);
 }
 
 static Outcome op_idle_teleport(Field *f, const Op *op, Node c)
 {
     node_put_on_home_tile(f, c, op->args[0], op->args[1]);
-    return OUTCOME_NEXT;
-}
-
-static Outcome op_idle_tint(Field *f, const Op *op, Node c)
-{
-    host_ramp(f, c, c + NODE_TINT, RAMP_COLOUR, op->args[0], op->args[2]);
-    host_ramp(f, c, c + NODE_TINT_BLEND, RAMP_HALF, op->args[1], op->args[2]);
-    return OUTCOME_NEXT;
-}
-
-static Outcome op_idle_model(Field *f, const Op *op, Node c)
-{
-    actor_set_model(f, c, op->args[0]);
     return OUTCOME_NEXT;
 }
 
@@ -394,8 +396,8 @@ static const Form forms[] = {
     FORM("bit_wait", "12 which:hex", FLOW_PAUSE, RUN(idle_wait_bit), "Waits until such a flag changes.",
          {TESTS, .concern = CONCERN_IDLE_BIT, .words = "wait for a flag"}),
     READ("sound", "09 cue:s16", FLOW_NEXT, RUN(nop), "Plays a sound.", {.traits = INERT}),
-    READ("tint", "0C rgb:u24 blend:u16 frames:u16", FLOW_NEXT, RUN(idle_tint), "Tints the actor."),
-    READ("model", "0E model:s16", FLOW_NEXT, RUN(idle_model), "Changes the actor's model, and stops its clip."),
+    FORM("tint", "0C rgb:u24 blend:s16 frames:s16", FLOW_NEXT, RUN(tint), "Tints the actor."),
+    READ("model", "0E model:s16", FLOW_NEXT, RUN(model_set), "Changes the actor's model, and stops its clip."),
     READ("vram_copy", "13 sx:s16 sy:s16 w:s16 h:s16 dx:s16 dy:s16", FLOW_NEXT, RUN(nop),
          "Copies a rectangle of video memory. The stub passes over it.", {.traits = INERT}),
     READ("scale", "14 v:s16 frames:s16", FLOW_NEXT, USING(ramp_field, .address = NODE_SCALE), "Scales the actor."),

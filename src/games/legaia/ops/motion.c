@@ -14,6 +14,7 @@ static void put_on_tile(Field *f, Node c, int32_t x, int32_t z)
     } else {
         node_put_on_home_tile(f, c, x, z);
         write8(f, c + NODE_IDLE_CURSOR, 0);
+        node_go_last(f, c);
     }
     if (follows_floor(f, c) && !cflags(f, c, CFLAG_FIXED_HEIGHT)) write16(f, c + NODE_Y, host_floor_y(f, c));
 }

@@ -68,7 +68,9 @@ Outcome op_screen_shutter(Field *f, const Op *op, Node c)
 {
     call_with_operands(f, op, "shutter");
     service_show(f, TICK_SHUTTER, MAX(op->args[0] + op->args[1] + op->args[2], 1));
-    return OUTCOME_NEXT;
+    if (op->args[2] || f->machine.bare) return OUTCOME_NEXT;
+    f->fault = "a shutter that opens in no time; the game would divide by zero, and crash";
+    return OUTCOME_FAULT;
 }
 
 Outcome op_light_set(Field *f, const Op *op, Node c)

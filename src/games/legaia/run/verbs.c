@@ -232,7 +232,7 @@ const Verb field_verbs[] = {
      "To answer an earlier one differently, `seek` its step first.", choose, VERB_CHOOSE},
     {"scene", "SCENE", "Load another scene.",
      "Story flags, the party and the bag carry over. The machine stops before the scene's first instruction.",
-     scene, VERB_LOAD_SCENE},
+     scene, VERB_LOAD_SCENE, .report = engine_add_stand_ins},
     {"set battle", "win|lose", "Say how battles end.",
      "A loss is a game over unless flag 0x000 is set. The default is win.", set_battle},
     {"set minigame", "win|lose", "Say how minigames end.",

@@ -3,7 +3,7 @@
 #include "games/legaia/state/host.h"
 #include <math.h>
 
-enum { FIRST_LOCAL_FLAGS = 0x15, NORMAL_CLIP_RATE = 8, NO_BODY = -1, CUTSCENE_BATTLE_DELAY = 4 };
+enum { FIRST_LOCAL_FLAGS = 0x15, NO_BODY = -1, CUTSCENE_BATTLE_DELAY = 4 };
 enum { PLAIN_TINT = 0x808080 };
 
 const uint32_t pose_fields[POSE_FIELDS] = {NODE_X, NODE_Y, NODE_Z, NODE_HEADING};
@@ -122,11 +122,24 @@ Node node_create(Field *f, uint32_t list, uint32_t tick)
     return node;
 }
 
-void node_release(Field *f, Node node)
+static void list_remove(Field *f, Node node)
 {
     Node next = peek32(f, node + NODE_NEXT), previous = peek32(f, node + NODE_PREVIOUS);
     write32(f, previous + NODE_NEXT, next);
     write32(f, next ? next + NODE_PREVIOUS : peek32(f, node + NODE_LIST) + NODE_TICK, previous);
+}
+
+void node_go_last(Field *f, Node node)
+{
+    if (f->machine.bare) return;
+    list_remove(f, node);
+    write32(f, node + NODE_NEXT, 0);
+    list_append(f, RAM_ACTOR_LIST, node);
+}
+
+void node_release(Field *f, Node node)
+{
+    list_remove(f, node);
     uint32_t top = peek32(f, RAM_FREE_TOP) + 1;
     if (top < POOL_NODES) {
         write32(f, RAM_FREE_STACK + 4 * top, node);

@@ -97,6 +97,9 @@ void node_spawn_numbered_cutscene(Field *f, int index);
 
 void node_put_on_home_tile(Field *f, Node node, int32_t x, int32_t z);
 
+/* Moves it to the end of the actors, from whichever list. So it may have a second turn in this tick. */
+void node_go_last(Field *f, Node node);
+
 /* Position and heading. */
 enum { POSE_FIELDS = 4 };
 extern const uint32_t pose_fields[POSE_FIELDS];

@@ -76,7 +76,7 @@ static void fight(Field *f)
 
 bool battle_transition(Field *f)
 {
-    Node system = node_with_tick(f, TICK_SYSTEM);
+    Node system = node_find(f, ID_SYSTEM);
     uint32_t state = system ? peek16(f, system + NODE_BATTLE) : BATTLE_NONE;
     if (state == BATTLE_NONE || (state != BATTLE_BEGUN && f->host->world.request == REQUEST_NONE))
         return false;

@@ -115,18 +115,28 @@ static void engage(Field *f, const Stride *stride)
         write16(f, player(f) + NODE_HEADING, node_bearing(f, player(f), actor));
 }
 
+/* A free player's clips are the party's, at the usual speed, whatever a script has made them. */
+static void take_back_clips(Field *f, Node hero)
+{
+    if (peek16(f, hero + NODE_CLIP_RATE) != NORMAL_CLIP_RATE)
+        write16(f, hero + NODE_CLIP_RATE, NORMAL_CLIP_RATE);
+    if (!(peek32(f, hero + NODE_FLAGS) & CFLAG_PARTY_BANK)) put_cflags(f, hero, CFLAG_PARTY_BANK, true);
+}
+
 /* Does what the pad asks, and returns the way in which the player has moved. */
 static MapPoint obey_pad(Field *f, Bodies *bodies)
 {
     Node hero = player(f);
     Pad pad = {pad_turned(peek32(f, RAM_PAD_HELD), peek32(f, RAM_PAD_ROTATION)), peek32(f, RAM_PAD_PRESSED)};
-    if (!(pad.held & PAD_DIRECTIONS)) settle(f, RAM_PLAYER_CLIP, PLAYER_STANDING);
+    bool is_animated = peek_s16(f, hero + NODE_CLIP) > 0;
+    if (is_animated) take_back_clips(f, hero);
+    if (is_animated && !(pad.held & PAD_DIRECTIONS)) settle(f, RAM_PLAYER_CLIP, PLAYER_STANDING);
     if (!(pad.held | pad.pressed) || flag_peek(f, FLAG_SCRIPTED_BATTLE)) return (MapPoint){0};
 
     bodies_near(f, STRIDE_REACH, bodies);
     Stride stride = footing_stride(f, bodies, pad);
     settle(f, RAM_PAD_HELD, pad.held);
-    if (pad.held & PAD_DIRECTIONS)
+    if (is_animated && pad.held & PAD_DIRECTIONS)
         settle(f, RAM_PLAYER_CLIP,
                stride.speed == SPEED_WALKING   ? PLAYER_WALKING
                : stride.speed == SPEED_RUNNING ? PLAYER_RUNNING

@@ -36,30 +36,36 @@ static int32_t toward(int32_t distance, int32_t step)
     return CLAMP(distance, -step, step);
 }
 
+static void face_along(Field *f, Node actor, int32_t x, int32_t z)
+{
+    for (int32_t i = 0; i < FULL_TURN / COMPASS_STEP; i++)
+        if (compass_x(i) == ORDER(x, 0) && compass_z(i) == ORDER(z, 0))
+            write16(f, actor + NODE_HEADING, (int64_t)i * COMPASS_STEP);
+}
+
+/* The actor faces along the last step of each tick, but for the tick in which the walk ends. */
 bool walk_to_tile(Field *f, const Op *op, Node actor)
 {
     enum { ALONG_X = 1, ALONG_Z = 2, BOTH = 3 };
-    int32_t speed = MAX(32 >> (op->args[2] & 7), 1), route = op->args[2] >> 4 & 3;
+    int32_t step = 32 >> (op->args[2] & 7), route = op->args[2] >> 4, way_x = 0, way_z = 0;
     int32_t dx = tile_centre(op->args[0]) - read_s16(f, actor + NODE_X);
     int32_t dz = tile_centre(op->args[1]) - read_s16(f, actor + NODE_Z);
-    for (int32_t frames = frames_per_tick(f), step = speed; frames > 0; frames--) {
+    for (int32_t frames = frames_per_tick(f); frames > 0; frames--) {
         if (!dx && !dz) return true; /* so it ends a frame after it arrives */
         int32_t axes = (dx != 0) | (dz != 0) << 1, excess = abs(dx) - abs(dz);
         if (axes == BOTH && route) {
-            axes = route;
+            axes &= route;
         } else if (!route && excess) {
             axes = excess > 0 ? ALONG_X : ALONG_Z;
             step = MIN(step, abs(excess)); /* and for the rest of the tick */
         }
-        int32_t step_x = axes & ALONG_X ? toward(dx, step) : 0,
-                step_z = axes & ALONG_Z ? toward(dz, step) : 0;
-        move_by(f, actor, step_x, step_z);
-        for (int32_t i = 0; i < FULL_TURN / COMPASS_STEP; i++)
-            if (compass_x(i) == ORDER(step_x, 0) && compass_z(i) == ORDER(step_z, 0))
-                write16(f, actor + NODE_HEADING, (int64_t)i * COMPASS_STEP);
-        dx -= step_x;
-        dz -= step_z;
+        way_x = axes & ALONG_X ? dx : 0;
+        way_z = axes & ALONG_Z ? dz : 0;
+        move_by(f, actor, toward(way_x, step), toward(way_z, step));
+        dx -= toward(way_x, step);
+        dz -= toward(way_z, step);
     }
+    face_along(f, actor, way_x, way_z);
     return false;
 }
 

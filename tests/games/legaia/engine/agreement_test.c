@@ -6,7 +6,6 @@ enum { STUB, GAME, ENGINES };
 
 static void open_on(int engine, const char *source)
 {
-    source = format("%s.section 0\n .byte 0, 0, 0, 0, 0, 0\n", source);
     run("open %s --engine \"%s\"", write_text("scene.s", source),
         engine == STUB ? "stub" : real_state_path());
 }
@@ -74,4 +73,99 @@ TEST_EACH(a_prologue_cannot_move_the_player_from_a_door_or_a_battle, ENGINES)
         run_to("idle", "continue");
         ck_assert_int_eq(value_of("ctx[0xf8].x / 128"), cutscene ? 40 : 30);
     }
+}
+
+#define SYSTEM ".record P1\n nop.25\n top: yield\n jump top\n"
+#define ACTOR ".record P1 model=1 clip=1 x=28 z=88\n nop.25\n yield\n"
+#define IDLE(code) ".record IDLE actors=[1] modes=[0]\n idle.otherwise\n" code "idle.restart\n"
+
+static void play_cutscene(int engine, const char *actors, const char *code, int ticks)
+{
+    open_on(engine, format(SYSTEM "%s.record P2\n %s\n yield\n", actors, code));
+    run("tick");
+    run("spawn P2[0]");
+    run("tick %d", ticks);
+}
+
+TEST_EACH(an_actor_that_is_teleported_takes_its_turn_last, 2 * ENGINES)
+{
+    play_cutscene(index % ENGINES, ACTOR "var.set 0, 1\n yield\n" ACTOR "var.set 0, 2\n yield\n",
+                  format("%s\n @1 cflag.set engaged\n @2 cflag.set engaged",
+                         index < ENGINES ? "@1 teleport 27, 88" : "@1 seat 27, 88, 0, 1"),
+                  2);
+    ck_assert_int_eq(value_of("var[0]"), 1);
+}
+
+TEST_EACH(a_cutscene_that_teleports_itself_has_a_second_turn_in_that_tick, ENGINES)
+{
+    play_cutscene(index, "", "teleport 5, 5\n wait 4\n flag.set 0x300", 1);
+    ck_assert_int_eq(value_of("flag[0x300]"), 1);
+}
+
+TEST_EACH(a_walk_does_not_turn_in_the_tick_that_it_ends, ENGINES)
+{
+    play_cutscene(index, ACTOR, "@1 place 3648, 0, 11360, 0\n @1 walk_to 28.5, 89, 0x30", 9);
+    ck_assert_int_eq(value_of("ctx[1].z"), 89 * 128 + 64);
+    ck_assert_int_eq(value_of("ctx[1].heading"), 5 * COMPASS_STEP);
+}
+
+TEST_EACH(a_walk_that_is_too_slow_or_has_no_route_never_moves, 2 * ENGINES)
+{
+    play_cutscene(index % ENGINES, ACTOR,
+                  index < ENGINES ? "@1 walk_to 29, 89, 6" : "@1 walk_to 29, 89, 0x40", 9);
+    ck_assert_int_eq(value_of("ctx[1].x == 28 * 128 + 64 && ctx[1].cflag[10]"), 1);
+}
+
+TEST_EACH(a_free_player_gets_the_partys_clips_back, ENGINES)
+{
+    play_cutscene(index, "", "@player seat 28, 91, 0, 1\n @player clip.speed 4, 0", 40);
+    ck_assert_int_eq(value_of("ctx[0xf8].cflag[24]"), 1);
+    ck_assert_int_eq(value_of("ctx[0xf8].clip_rate"), NORMAL_CLIP_RATE);
+}
+
+TEST_EACH(a_shutter_that_opens_in_no_time_crashes, ENGINES)
+{
+    open_on(index, SYSTEM ".record P2\n screen.shutter 4, 4, 0\n yield\n");
+    run("tick");
+    run("spawn P2[0]");
+    assert_contains(json_get_text(run_to("fault", "continue"), "message"), "by zero");
+}
+
+TEST_EACH(an_idle_tint_from_none_takes_its_colour_at_once, ENGINES)
+{
+    open_on(index, SYSTEM ACTOR IDLE("idle.tint 0x102030, 100, 60\n idle.wait 200\n"));
+    run("tick 3");
+    ck_assert_int_eq(value_of("ctx[1].tint"), 0x102030);
+}
+
+TEST_EACH(a_wanderer_stands_while_it_turns, ENGINES)
+{
+    open_on(index, SYSTEM ACTOR IDLE("idle.clips 1, 2\n idle.wander 20, 80, 168, 88\n"));
+    run("tick");
+    run("watch ctx[1].heading if new %% 0x400");
+    run_to("watch", "continue");
+    run("delete");
+    run("tick");
+    ck_assert_int_eq(value_of("ctx[1].clip"), 1);
+}
+
+TEST_EACH(a_roamer_may_walk_to_the_far_edge_of_its_box, ENGINES)
+{
+    open_on(index,
+            SYSTEM ".record P1 model=1 clip=1 x=28 z=87.5\n nop.25\n yield\n" IDLE("idle.roam 0, 1, 0, 1\n"));
+    run("watch ctx[1].z if new == 89 * 128");
+    run_to("watch", "continue");
+}
+
+TEST_EACH(source_needs_no_section_0_for_its_idle_motion_to_run, ENGINES)
+{
+    const char *source = SYSTEM ACTOR IDLE("idle.flag_set 0x300\n idle.wait 200\n");
+    open_on(index, source);
+    run("tick 2");
+    ck_assert_int_eq(value_of("flag[0x300]"), 1);
+
+    open_on(index, format("%s.section 0\n", source));
+    assert_contains(run_text("disasm"), ".section 0");
+    run("tick 2");
+    ck_assert_int_eq(value_of("flag[0x300]"), index == STUB);
 }

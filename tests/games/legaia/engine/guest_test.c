@@ -234,8 +234,9 @@ TEST(a_borrowed_engine_starts_a_new_game_and_names_its_stand_ins)
                           data_path("guest/fair.field"), write_state("later.mc0"));
     ck_assert_int_eq(ran.status, 0);
     assert_contains(ran.err, "models are stand-ins");
-    assert_contains(ran.err, "section 0 is empty");
+    assert_contains(ran.err, "empty section 0");
     assert_contains(ran.out, "borrowed from later.mc0");
+    assert_contains(run_text("scene fair"), "models are stand-ins");
 }
 
 TEST(a_mod_of_the_code_is_what_runs)

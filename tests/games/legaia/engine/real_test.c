@@ -11,6 +11,13 @@ TEST(verify_finds_no_difference_in_the_whole_cutscene)
     ck_assert(json_get_number(ticks, "agreed") > 1500 && json_get_number(ticks, "skipped") == 0);
 }
 
+TEST(the_end_of_a_turn_is_not_put_down_to_the_stub)
+{
+    open_real_state("game");
+    run("step");
+    assert_lacks(run_text("finish"), "stub");
+}
+
 TEST(an_edit_of_the_cutscene_runs_on_the_games_code)
 {
     open_real_state("game");
@@ -41,6 +48,20 @@ TEST(verify_finds_no_difference_in_a_walk_over_a_ledge)
     run("move 43 31");
     run("walk 45 40 --later");
     ck_assert_int_gt(json_get_number(json_object_get(run("verify"), "ticks"), "agreed"), 30);
+}
+
+TEST(verify_finds_no_difference_among_wanderers_on_a_waving_floor)
+{
+    const char *source =
+        write_text("scene.s", ".record P1\n nop.25\n floor.wave 0, 0, 38, 30, 2\n top: yield\n jump top\n"
+                              ".record P1 model=1 clip=1 x=28 z=89\n nop.25\n yield\n"
+                              ".record P1 model=1 clip=1 x=29.5 z=91.5\n nop.25\n yield\n"
+                              ".record IDLE actors=[1] modes=[0]\n idle.otherwise\n idle.clips 1, 2\n"
+                              "idle.wander 27, 89, 29, 220\n idle.restart\n"
+                              ".record IDLE actors=[2] modes=[0]\n idle.otherwise\n idle.clips 1, 2\n"
+                              "idle.roam 127, 127, 1, 1\n idle.restart\n");
+    run("open %s --engine \"%s\"", source, real_state_path());
+    ck_assert_int_gt(json_get_number(json_object_get(run("verify"), "ticks"), "agreed"), 150);
 }
 
 TEST_EACH(verify_finds_no_difference_in_random_scenes, 8)
