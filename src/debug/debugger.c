@@ -66,9 +66,12 @@ Site debugger_site(const Debugger *debugger)
     return debugger_main_hit(debugger) ? debugger_main_hit(debugger)->site : debugger->stop.site;
 }
 
-/* With nobody named, the selection stays if it still exists, or else goes to a context that is mid-way. */
+/* With nobody named, the selection stays if it still exists, or else goes to a context that is mid-way. In
+ * another scene, its id is somebody else's. */
 static void select_context(Debugger *debugger, int named)
 {
+    if (debugger->context_scene != machine_scene(debugger->machine)) debugger->context = NO_CONTEXT;
+    debugger->context_scene = machine_scene(debugger->machine);
     SCOPED ContextList contexts = machine_contexts(debugger->machine);
     const Context *best = NULL;
     int best_rank = -1;
@@ -324,7 +327,8 @@ bool debugger_resume(Debugger *debugger, uint64_t budget)
     end_run(debugger);
     Conversation news = machine_conversation(machine, debugger->began.calls);
     int named = debugger_site(debugger).context;
-    select_context(debugger, named == NO_CONTEXT && news.count ? array_last(&news)->site.context : named);
+    bool has_talker = news.count && array_last(&news)->site.at.scene == machine_scene(debugger->machine);
+    select_context(debugger, named == NO_CONTEXT && has_talker ? array_last(&news)->site.context : named);
     return false;
 }
 

@@ -45,7 +45,8 @@ struct Debugger {
     Points points;
     RunLimits limits;
     Crossings crossings;
-    int context; /* the selected one; each stop selects the context that it names */
+    int context;       /* the selected one; each stop selects the context that it names */
+    int context_scene; /* in which that was selected */
 
     /* Optional. Hears each engine call once, when it is first made. */
     void (*on_call)(void *data, const Debugger *debugger, const Call *call);

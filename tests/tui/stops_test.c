@@ -157,3 +157,15 @@ TEST_AT_BOTH_SIZES(a_script_with_no_name_goes_by_its_title)
     assert_contains(pane_text(&terminal, "Dialogue"), "┌─ 戴冠式");
     screen_quit(&terminal);
 }
+
+TEST_AT_BOTH_SIZES(in_a_new_scene_the_old_scenes_id_selects_nobody)
+{
+    Terminal terminal =
+        screen_start(index, format("'%s' harbor -e 'set flag[0x140] = 1' -e 'set flag[0x2a4] = 1' "
+                                   "-e tick -e 'spawn P2[0]' -e 'step 2'",
+                                   data_path("legaia/disc/disc.cue")));
+    screen_do(&terminal, KEY_F5);
+    terminal_expect(&terminal, "mill01");
+    assert_contains(pane_row(&terminal, "Bytecode", 0), "P1[0] system");
+    screen_quit(&terminal);
+}
