@@ -20,12 +20,13 @@ static void draw_title(const Screen *screen, Line *line)
         int scene = machine_scene(machine);
         bool selected = i == session->selected;
         if (!selected && COLS < 100) continue;
+        EngineStatus engine = machine_engine(machine);
         line_printf(line, STYLE_BAR, " %s%zu %s: %s%s%s", selected ? "[" : "", i + 1, machine->game->name,
                     scene == NOWHERE ? path_name(machine->program->title)
                                      : program_scene(machine->program, scene)->name,
-                    machine_engine(machine).is_game ? " on the game's code"
-                    : machine->from_state           ? " on the stub"
-                                                    : "",
+                    engine.is_game                          ? " on the game's code"
+                    : machine->from_state || engine.left_at ? " on the stub"
+                                                            : "",
                     selected ? "]" : "");
     }
     line_printf(line, STYLE_BAR, "  %.*s", (int)strcspn(text_string(&screen->status), "\n"),

@@ -1,4 +1,5 @@
 /* Runs a command with the screen alive, and serves what its reply asks for. */
+#include "game/dialogue.h"
 #include "shell/present.h"
 #include "tui/editor.h"
 #include "tui/panes/panes.h"
@@ -102,15 +103,28 @@ static void show_frame(Screen *screen, Reply *reply, int64_t until)
     } while (reply->want == WANT_RESUME && milliseconds_now() < until);
 }
 
+static bool is_box_open(const Machine *machine)
+{
+    SCOPED_BY(text_box_free) TextBox box = machine_text_box(machine);
+    return box.is_open;
+}
+
+/* A page is shown whole, and the game stands still while it is read. So no more time is spent on the frames
+ * in which the game's own box types it out. */
 static void run_at_game_speed(Screen *screen, Reply *reply)
 {
     const Machine *machine = session_debugger(screen->session)->machine;
     int64_t start = milliseconds_now();
+    bool has_read = is_box_open(machine);
     for (uint64_t first_frame = machine->clock.frame; reply->want == WANT_RESUME;) {
         int64_t pause = run_frame(screen, reply);
         show_output(screen, reply);
 
         int64_t due = start + (int64_t)(machine->clock.frame - first_frame) * 1000 / FRAMES_PER_SECOND;
+        int64_t saved = has_read ? MAX(due - milliseconds_now(), 0) : 0;
+        start -= saved;
+        due -= saved;
+        has_read = pause || (has_read && is_box_open(machine));
         if (reply->want == WANT_RESUME) show_frame(screen, reply, due + pause);
         start += CLAMP(milliseconds_now() - due, 0, pause);
     }

@@ -103,6 +103,7 @@ void screen_lay_out(Screen *screen)
 bool screen_shows_dialogue(Screen *screen)
 {
     Pane *dialogue = screen_pane(screen, &dialogue_pane);
-    bool awaits_words = !dialogue->need.wanted && arrangement_find(screen_arrangement(screen), dialogue);
-    return dialogue->area.height || (awaits_words && !screen->zoomed);
+    const Part *part = arrangement_find(screen_arrangement(screen), dialogue);
+    if (screen->zoomed) return screen->zoomed == dialogue;
+    return part && (part->frame.height || !dialogue->need.wanted);
 }

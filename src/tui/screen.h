@@ -80,7 +80,7 @@ void screen_lay_out(Screen *screen);
 /* Makes a pane the guest, in place of any other. It may be null. */
 void screen_invite(Screen *screen, Pane *pane);
 
-/* Whether the next page of dialogue will be seen in its pane. */
+/* Whether the next page of dialogue will be seen in its pane, once no reply covers that. */
 bool screen_shows_dialogue(Screen *screen);
 
 /* requests.c */

@@ -59,3 +59,14 @@ TEST_AT_BOTH_SIZES(a_digit_answers_while_a_pane_has_the_keys)
     terminal_expect(&terminal, "keys go to the Contexts pane");
     screen_quit(&terminal);
 }
+
+TEST_AT_BOTH_SIZES(pages_are_not_printed_because_the_last_reply_covered_the_pane)
+{
+    Terminal terminal = screen_start(index, "-e 'set choices auto' -e continue -e 'talk guard'");
+    terminal_type(&terminal, "help\r");
+    terminal_expect(&terminal, "back to the panes");
+    screen_do(&terminal, "continue\r");
+    assert_contains(pane_text(&terminal, "Dialogue"), "paid well");
+    assert_lacks(pane_text(&terminal, "Output"), "paid well");
+    screen_quit(&terminal);
+}

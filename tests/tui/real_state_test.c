@@ -42,3 +42,13 @@ TEST_EACH(an_effect_that_writes_a_flag_is_shown_with_no_struct, CASES)
     assert_lacks(pane_text(&terminal, "Context"), "+10");
     screen_quit(&terminal);
 }
+
+TEST(the_title_says_when_the_stub_has_taken_over_from_borrowed_code)
+{
+    Terminal terminal = screen_start(
+        1, format("'%s' attic --engine '%s'", data_path("legaia/disc/disc.cue"), real_state_path()));
+    terminal_expect(&terminal, "attic on the game's code]");
+    screen_do(&terminal, "set engine stub\rtick\r");
+    terminal_expect(&terminal, "attic on the stub]");
+    screen_quit(&terminal);
+}

@@ -129,6 +129,8 @@ static bool report(Reply *reply, const Args *args, const Quest *quest, const Sol
     if (!is_solved) return reply_fail(reply, "gave up: no way to %s was found, but there may be one", goal);
     reply_say(reply, "Solved: %zu command%s to %s.", solution->route.count,
               solution->route.count == 1 ? " leads" : "s lead", goal);
+    if (machine_engine(machine).is_game)
+        reply_say(reply, "The route is for the host stub, so it begins by leaving the game's own code.");
     return (!arg(args, "-o") || write_route(reply, args, quest, solution)) &&
            (!arg(args, "--go") || go(reply, solution));
 }

@@ -162,11 +162,12 @@ static void keep_best(Sheet *sheet, size_t room)
 
 static Need measure(Pane *pane, const View *view)
 {
-    enum { LEAST = 4, WANTED = 8 };
+    enum { LEAST = 4, BESIDE_OTHERS = 8, IN_A_BAND = 24, BAND_WIDTH = 72 };
     Sheet *sheet = pane->state;
     read_banks(sheet, pane, view, false);
-    int rows = MAX((int)sheet->rows.count, 1);
-    return (Need){MIN(rows, LEAST), MIN(rows, WANTED), rows > WANTED};
+    int rows = MAX((int)sheet->rows.count, 1),
+        most = pane->area.width < BAND_WIDTH ? BESIDE_OTHERS : IN_A_BAND;
+    return (Need){MIN(rows, LEAST), MIN(rows, most), rows > most};
 }
 
 static void prepare(Pane *pane, const View *view)

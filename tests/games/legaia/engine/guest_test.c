@@ -265,6 +265,13 @@ TEST(verify_names_the_instruction_that_differs)
     assert_contains(ran.out, "the tick at frame");
 }
 
+TEST(solve_says_that_its_route_leaves_the_code)
+{
+    open_guest();
+    assert_contains(run_text("solve flag[yes] --go"), "leaving the game's own code");
+    assert_engine("stub", "");
+}
+
 TEST(a_route_that_is_found_under_the_stub_is_taken_on_the_code)
 {
     open_guest();
