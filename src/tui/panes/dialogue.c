@@ -89,7 +89,7 @@ static void prepare(Pane *pane, const View *view)
 
     shown->columns = MIN(shown->columns, pane->area.width - FRAME_WIDTH);
     shown->speaker_width = MIN(shown->speaker_width, SPEAKER_WIDTH);
-    if (pane->area.width < shown->speaker_width + columns + FRAME_WIDTH) shown->speaker_width = 0;
+    if (pane->area.width < shown->speaker_width + 1 + shown->columns + FRAME_WIDTH) shown->speaker_width = 0;
     pane->row_count = (int)shown->rows.count;
     if (shown->text_rows && shown->text_rows + shown->options + 2 > pane->area.height)
         text_add(&pane->subtitle, view_site_name(view, &shown->box.site));
