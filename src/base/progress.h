@@ -16,3 +16,10 @@ static inline bool progress_report(const Progress *progress, const char *task, u
     if (!progress || !progress->report || progress->report(progress->data, task, done, total)) return true;
     return fail_as(error, ERROR_INTERRUPTED, "interrupted");
 }
+
+/* The same for a loop of small steps: only one in a few thousand reports. */
+static inline bool progress_step(const Progress *progress, const char *task, uint64_t step, uint64_t steps,
+                                 Error *error)
+{
+    return (step + 1) % 4096 || progress_report(progress, task, step, steps, error);
+}

@@ -32,8 +32,12 @@ uint32_t utf8_plain_mark(uint32_t character)
 
 bool utf8_is_valid(const char *string)
 {
-    for (const char *start; *(start = string);)
-        if (utf8_next(&string) == UTF8_REPLACEMENT && string == start + 1) return false;
+    for (const char *start; *(start = string);) {
+        if ((uint8_t)*string < 0x80)
+            string++;
+        else if (utf8_next(&string) == UTF8_REPLACEMENT && string == start + 1)
+            return false;
+    }
     return true;
 }
 

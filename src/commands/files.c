@@ -95,15 +95,14 @@ static bool close_machine(Session *session, const Args *args, Reply *reply)
 /* A listing takes 200 bytes for each instruction, and only raw bytecode can have too many. */
 static bool may_list_whole(const Machine *machine, int scene, Reply *reply)
 {
-    enum { INSTRUCTIONS_LIMIT = 3000000, A_REPORT = 65536 };
+    enum { INSTRUCTIONS_LIMIT = 3000000 };
     if (!program_scene(machine->program, scene)->loose) return true;
     Code code = program_code(machine->program, scene, 0);
     for (int32_t pc = code.origin, count = 1; code_holds(&code, pc); count++) {
         if (count > INSTRUCTIONS_LIMIT)
             return reply_fail(reply, "a listing may have %d instructions; split the file",
                               INSTRUCTIONS_LIMIT);
-        if (count % A_REPORT == 0 &&
-            !progress_report(&reply->session->progress, "counting", 0, 0, &reply->error))
+        if (!progress_step(&reply->session->progress, "counting", (uint64_t)count, 0, &reply->error))
             return false;
         Instruction instruction = code_decode(&code, pc, 0);
         pc += instruction.mnemonic ? (int32_t)instruction.size : 1;
@@ -121,8 +120,9 @@ static bool disassemble(Session *session, const Args *args, Reply *reply)
     if (!may_list_whole(machine, scene, reply)) return false;
     const char *out = arg_text(args, "-o");
     SCOPED Text source = {0};
-    machine->game->disassemble(machine->program, scene, &(ListingOptions){.linear = arg(args, "--linear")},
-                               &source);
+    machine->game->disassemble(machine->program, scene,
+                               &(ListingOptions){arg(args, "--linear"), &session->progress}, &source);
+    if (!progress_report(&session->progress, "listing", 0, 0, &reply->error)) return false;
     bool ok = !out || write_if_allowed(session, &(Output){out, text_bytes(&source)}, args, reply);
     if (ok && out) edits_mark_saved(session_tab(session)->edits, scene);
     if (!out) reply_set(reply, "source", json_text(text_string(&source)));

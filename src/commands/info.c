@@ -7,9 +7,26 @@
 
 enum { LIST_ROWS = 12, LIST_LIMIT = 65536, BYTES_SHOWN = 8, CALLS_LIMIT = 1000000 };
 
-static json_t *json_instruction(const Debugger *debugger, const Code *code, const Instruction *row,
-                                Location here)
+typedef struct {
+    const Debugger *debugger;
+    Code code;
+    InstructionList rows;
+    size_t first;
+    const char *comment; /* of the record */
+} ListedCode;
+
+static void free_listed(void *source)
 {
+    array_free(&((ListedCode *)source)->rows);
+    free(source);
+}
+
+static json_t *json_instruction(const void *source, size_t index)
+{
+    const ListedCode *listed = source;
+    const Debugger *debugger = listed->debugger;
+    const Code *code = &listed->code;
+    const Instruction *row = &listed->rows.items[listed->first + index];
     Location at = {code->scene, code->record, row->pc};
     json_t *object = json_object(), *targets = json_array();
     Text text = {0}, bytes = {0};
@@ -30,9 +47,23 @@ static json_t *json_instruction(const Debugger *debugger, const Code *code, cons
     if (code_comment(code, row)) json_put(object, "comment", json_text(code_comment(code, row)));
     code_add_gloss(code, row, &text);
     if (text.count) json_put(object, "gloss", json_take_text(&text));
-    if (location_equal(at, here)) json_put(object, "current", json_true());
+    if (location_equal(at, debugger_innermost(debugger))) json_put(object, "current", json_true());
     if (points_break_at(&debugger->points, at)) json_put(object, "breakpoint", json_true());
     return object;
+}
+
+static void show_instruction(const void *source, size_t index, const json_t *row, Text *text)
+{
+    const ListedCode *listed = source;
+    const char *bytes = json_get_text(row, "bytes");
+    const char *remark = json_get_text(row, json_object_get(row, "comment") ? "comment" : "gloss");
+    bool cut = strlen(bytes) >= (size_t)3 * BYTES_SHOWN;
+    if (index == 0 && listed->comment) text_printf(text, "; %s\n", listed->comment);
+    if (json_object_get(row, "label")) text_printf(text, "%s:\n", json_get_text(row, "label"));
+    text_printf(text, "%c%c %s  %-*.*s%s  %s%s%s\n", json_object_get(row, "breakpoint") ? '*' : ' ',
+                json_object_get(row, "current") ? '>' : ' ', json_get_text(row, "location"),
+                3 * BYTES_SHOWN - 3 * cut - 1, 3 * BYTES_SHOWN - 3 * cut - 1, bytes, cut ? " .." : "",
+                json_get_text(row, "text"), *remark ? "  ; " : "", remark);
 }
 
 static bool list(Session *session, const Args *args, Reply *reply)
@@ -48,32 +79,16 @@ static bool list(Session *session, const Args *args, Reply *reply)
     Code code = machine_code(debugger->machine, at.scene, at.record);
     if (!location_require_held(&code, at.pc, &reply->error)) return false;
 
-    SCOPED InstructionList rows = program_scene(code.program, at.scene)->loose
-                                      ? flow_linear(&code, at.pc, count)
-                                      : flow_rows(&code, &at.pc, 1);
-    json_t *instructions = json_put_array(reply->data, "instructions");
-    for (size_t i = (size_t)MAX(flow_index_at(&rows, at.pc), 0); i < rows.count && count--; i++) {
-        json_array_append_new(instructions, json_instruction(debugger, &code, &rows.items[i], here));
-        if (!reply_may_grow(reply, instructions)) return false;
-    }
-    const char *comment = record_comment(code.program, at);
-    if (comment) reply_set(reply, "comment", json_text(comment));
+    InstructionList rows = program_scene(code.program, at.scene)->loose ? flow_linear(&code, at.pc, count)
+                                                                        : flow_rows(&code, &at.pc, 1);
+    ListedCode *listed = allocate(1, sizeof *listed);
+    *listed = (ListedCode){debugger, code, rows, (size_t)MAX(flow_index_at(&rows, at.pc), 0),
+                           record_comment(code.program, at)};
+    reply->rows = (Rows){"instructions",   .count = MIN(rows.count - listed->first, count),
+                         json_instruction, listed,
+                         free_listed,      show_instruction};
+    if (listed->comment) reply_set(reply, "comment", json_text(listed->comment));
     return true;
-}
-
-static void show_list(const json_t *data, Text *text)
-{
-    if (json_object_get(data, "comment")) text_printf(text, "; %s\n", json_get_text(data, "comment"));
-    json_each (row, json_object_get(data, "instructions")) {
-        const char *bytes = json_get_text(row, "bytes");
-        const char *remark = json_get_text(row, json_object_get(row, "comment") ? "comment" : "gloss");
-        bool cut = strlen(bytes) >= (size_t)3 * BYTES_SHOWN;
-        if (json_object_get(row, "label")) text_printf(text, "%s:\n", json_get_text(row, "label"));
-        text_printf(text, "%c%c %s  %-*.*s%s  %s%s%s\n", json_object_get(row, "breakpoint") ? '*' : ' ',
-                    json_object_get(row, "current") ? '>' : ' ', json_get_text(row, "location"),
-                    3 * BYTES_SHOWN - 3 * cut - 1, 3 * BYTES_SHOWN - 3 * cut - 1, bytes, cut ? " .." : "",
-                    json_get_text(row, "text"), *remark ? "  ; " : "", remark);
-    }
 }
 
 static json_t *json_context_row(const Debugger *debugger, const Context *context)
@@ -296,7 +311,7 @@ static bool calls(Session *session, const Args *args, Reply *reply)
 static const char context_columns[] = "id:2 name location state tile waits_for doing comment";
 
 const Command info_commands[] = {
-    {"list", "l disas disassemble", "[LOC [COUNT]]", list, show_list, 0,
+    {"list", "l disas disassemble", "[LOC [COUNT]]", list, NULL, 0,
      "Decode instructions from a location, or from the current one."},
     {"context", NULL, "[ID]", select_context, NULL, 0, "Select a context, for `next`, `pc` and the panes.",
      .table = {"contexts", context_columns}},

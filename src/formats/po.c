@@ -157,8 +157,7 @@ bool po_parse(const char *path, Bytes file, PoEntries *entries, const Progress *
     for (const char *line; ok && (line = lines_next(&lines));)
         ok = (read_line(&reader, skip_spaces(line), lines.number) ||
               fail_at_line(error, path, lines.number, 0)) &&
-             (lines.number % 4096 ||
-              progress_report(progress, "reading", file.size - lines.rest.size, file.size, error));
+             progress_step(progress, "reading", (uint64_t)lines.number, 0, error);
     if (ok && (!finish_entry(&reader) || (reader.part && !fail(error, "the file ends inside this entry"))))
         ok = fail_at_line(error, path, reader.entry.line, 0);
     ok = ok && make_utf8(path, entries, reader.charset, error);

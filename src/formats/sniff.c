@@ -4,7 +4,8 @@
 
 static bool is_stray(uint8_t byte)
 {
-    return byte < ' ' && (!byte || !strchr("\t\n\r\f\x1A", byte));
+    enum { ALLOWED = 1 << '\t' | 1 << '\n' | 1 << '\r' | 1 << '\f' | 1 << 0x1A };
+    return byte < ' ' && !(ALLOWED >> byte & 1);
 }
 
 bool is_typed_text(Bytes bytes)

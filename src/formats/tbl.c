@@ -108,7 +108,7 @@ static bool parse_line(Tbl *table, const char *at, Error *error)
     return ok;
 }
 
-Tbl *tbl_parse(const char *path, Bytes text, Error *error)
+Tbl *tbl_parse(const char *path, Bytes text, const Progress *progress, Error *error)
 {
     Tbl *table = allocate(1, sizeof *table);
     *table = (Tbl){1, copy_string(path)};
@@ -116,17 +116,18 @@ Tbl *tbl_parse(const char *path, Bytes text, Error *error)
               fail(error, "%s: a table may have %zu MiB", path, TBL_SIZE_LIMIT / MIB);
     SCOPED_BY(lines_close) Lines lines = lines_open(text);
     for (const char *line; ok && (line = lines_next(&lines));)
-        ok = parse_line(table, skip_spaces(line), error) || fail_at_line(error, path, lines.number, 0);
+        ok = (parse_line(table, skip_spaces(line), error) || fail_at_line(error, path, lines.number, 0)) &&
+             progress_step(progress, "reading", (uint64_t)lines.number, 0, error);
     if (ok && (table->entries.count || fail(error, "%s: the table has no entries", path))) return table;
     tbl_release(table);
     return NULL;
 }
 
-Tbl *tbl_open(const char *path, Error *error)
+Tbl *tbl_open(const char *path, const Progress *progress, Error *error)
 {
     SCOPED_BY(file_close) File file = {0};
     if (!file_open_text(&file, path, error)) return NULL;
-    return tbl_parse(path, file_bytes(&file), error);
+    return tbl_parse(path, file_bytes(&file), progress, error);
 }
 
 Tbl *tbl_retain(Tbl *table)

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/map.h"
+#include "base/progress.h"
 #include "base/text.h"
 
 enum { TBL_BYTES_LIMIT = 16, TBL_TEXT_LIMIT = 255, TBL_ARGUMENTS_LIMIT = 16 };
@@ -31,8 +32,8 @@ typedef struct {
 } Tbl;
 
 /* Each gives NULL on an error, which names the file and the line. */
-Tbl *tbl_parse(const char *path, Bytes text, Error *error);
-Tbl *tbl_open(const char *path, Error *error);
+Tbl *tbl_parse(const char *path, Bytes text, const Progress *progress, Error *error);
+Tbl *tbl_open(const char *path, const Progress *progress, Error *error);
 
 /* Both take NULL too. */
 Tbl *tbl_retain(Tbl *table);

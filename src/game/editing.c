@@ -36,13 +36,14 @@ Revision revision_of_scene(const Program *program, int scene)
 }
 
 bool revisions_add_file(RevisionList *revisions, Program *program, int scene, const char *path,
-                        StringList *inputs, Error *error)
+                        StringList *inputs, const Progress *progress, Error *error)
 {
     SCOPED_BY(file_close) File file = {0};
     if (!file_open_text(&file, path, error)) return false;
     array_push(revisions, (Revision){scene});
     Revision *revision = array_last(revisions);
-    if (!program->game->editing->assemble(program, (Source){path, file_bytes(&file)}, revision, error))
+    if (!program->game->editing->assemble(program, (Source){path, file_bytes(&file), .progress = progress},
+                                          revision, error))
         return false;
     strings_add_once(inputs, copy_string(path));
     if (revision->source)

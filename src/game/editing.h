@@ -41,7 +41,7 @@ Revision *revisions_find(const RevisionList *revisions, int scene);
 /* Appends the revision that a file of source makes of a scene; for NOWHERE, of the one that it names. The
  * files that it reads are added to `inputs`. */
 bool revisions_add_file(RevisionList *revisions, Program *program, int scene, const char *path,
-                        StringList *inputs, Error *error);
+                        StringList *inputs, const Progress *progress, Error *error);
 
 typedef struct {
     char *path;

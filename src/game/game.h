@@ -4,7 +4,8 @@
 #include "game/act.h"
 
 typedef struct {
-    bool linear; /* walk byte by byte instead of following flow */
+    bool linear;              /* walk byte by byte instead of following flow */
+    const Progress *progress; /* if it cancels, the text is incomplete */
 } ListingOptions;
 
 /* The start of a location, which `+N` may follow. */

@@ -315,7 +315,8 @@ void notes_inherit(Notes *notes, const Debugger *debugger, const Notes *other)
 }
 
 /* A line that was known before keeps its meaning, which an edit may have moved. */
-static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
+static bool resolve_fresh(const Notes *notes, NoteList *fresh, const Debugger *debugger,
+                          const Progress *progress, Error *error)
 {
     SCOPED_BY(finder_free) Finder finder = {debugger->machine->program};
     SCOPED_BY(map_free) Map known = {0};
@@ -329,12 +330,10 @@ static void adopt(Notes *notes, NoteList *fresh, const Debugger *debugger)
         } else {
             resolve(note, debugger, &finder);
         }
+        if (!progress_step(progress, "reading notes", (size_t)(note - fresh->items), fresh->count, error))
+            return false;
     }
-    note_list_free(&notes->lines);
-    notes->lines = *fresh;
-    array_each (change, &notes->changes)
-        make_change(&notes->lines, change);
-    apply_all(notes, debugger);
+    return true;
 }
 
 static void remember(Notes *notes, Bytes text)
@@ -343,7 +342,7 @@ static void remember(Notes *notes, Bytes text)
     buffer_add(&notes->seen, text);
 }
 
-bool notes_read(Notes *notes, const Debugger *debugger, Error *error)
+bool notes_read(Notes *notes, const Debugger *debugger, const Progress *progress, Error *error)
 {
     SCOPED_BY(file_close) File file = {0};
     if (!notes->path || !path_exists(notes->path)) return true;
@@ -351,8 +350,16 @@ bool notes_read(Notes *notes, const Debugger *debugger, Error *error)
     NoteList fresh;
     if (!file.size || bytes_equal(file_bytes(&file), buffer_bytes(&notes->seen))) return true;
     if (!notes_file_parse(notes->path, file_bytes(&file), &fresh, error)) return false;
+    if (!resolve_fresh(notes, &fresh, debugger, progress, error)) {
+        note_list_free(&fresh);
+        return false;
+    }
     remember(notes, file_bytes(&file));
-    adopt(notes, &fresh, debugger);
+    note_list_free(&notes->lines);
+    notes->lines = fresh;
+    array_each (change, &notes->changes)
+        make_change(&notes->lines, change);
+    apply_all(notes, debugger);
     return true;
 }
 
@@ -391,7 +398,7 @@ bool notes_save(Notes *notes, const Debugger *debugger, Error *error)
     if (notes->changes.count == 0) return true;
     if (notes->makes_folder) path_make_folders(notes->path);
     int lock = -1;
-    bool ok = lock_folder(notes->path, &lock, error) && notes_read(notes, debugger, error) &&
+    bool ok = lock_folder(notes->path, &lock, error) && notes_read(notes, debugger, NULL, error) &&
               write_lines(notes, error);
     if (lock >= 0) close(lock);
     if (ok) note_list_free(&notes->changes);

@@ -20,7 +20,7 @@ Notes *notes_new(const char *path, bool keeps);
 void notes_release(Notes *notes);
 
 /* Takes in the file, if it exists and has changed, and gives its names and comments to the program. */
-bool notes_read(Notes *notes, const Debugger *debugger, Error *error);
+bool notes_read(Notes *notes, const Debugger *debugger, const Progress *progress, Error *error);
 
 /* On an error the file is as it was, and the changes wait for the next try. */
 bool notes_save(Notes *notes, const Debugger *debugger, Error *error);

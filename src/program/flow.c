@@ -12,7 +12,7 @@ typedef struct {
 /* Decodes from `pc` for as long as execution falls through, and queues the targets that it passes. */
 static void follow(const Code *code, int32_t pc, FlowTargets *more, Traversal *walk)
 {
-    for (uint8_t mode = 0; code_holds(code, pc);) {
+    for (uint8_t mode = 0; code_holds(code, pc) && code_walk_goes_on(code, walk->found.count);) {
         size_t byte = (size_t)(pc - code->origin);
         if (walk->starts[byte / 64] >> byte % 64 & 1) break;
         walk->starts[byte / 64] |= UINT64_C(1) << byte % 64;
@@ -40,7 +40,7 @@ InstructionList flow_walk(const Code *code, const IntList *entries, FlowTargets 
     }
     InstructionList sorted = {0};
     array_reserve(&sorted, walk.found.count);
-    for (size_t word = 0; sorted.count < walk.found.count; word++)
+    for (size_t word = 0; sorted.count < walk.found.count && code_walk_goes_on(code, word); word++)
         for (uint64_t left = starts[word]; left; left &= left - 1)
             sorted.items[sorted.count++] =
                 walk.found.items[places[64 * word + (size_t)__builtin_ctzll(left)]];
@@ -109,7 +109,7 @@ Instruction flow_row_at(const Code *code, int32_t pc)
 static void add_gap(const Code *code, int32_t pc, int32_t end, InstructionList *rows)
 {
     bool loose = program_scene(code->program, code->scene)->loose;
-    for (uint8_t mode = 0; pc < end;) {
+    for (uint8_t mode = 0; pc < end && code_walk_goes_on(code, rows->count);) {
         Instruction row = loose ? code_decode(code, pc, mode) : (Instruction){0};
         int32_t data_end = MIN(end, pc + DATA_ROW_SIZE);
         if (!row.mnemonic || pc + (int32_t)row.size > end)
@@ -136,6 +136,7 @@ InstructionList flow_rows(const Code *code, const int32_t *extra_entries, size_t
         if (code_holds(code, extra_entries[i])) pc = MIN(pc, extra_entries[i]);
 
     array_each (instruction, &reached) {
+        if (!code_walk_goes_on(code, rows.count)) break;
         if (instruction->pc < pc || !instruction->mnemonic) continue;
         if (covers_an_entry(instruction, extra_entries, extra_count)) continue;
         add_gap(code, pc, instruction->pc, &rows);
@@ -149,7 +150,8 @@ InstructionList flow_rows(const Code *code, const int32_t *extra_entries, size_t
 InstructionList flow_linear(const Code *code, int32_t pc, size_t limit)
 {
     InstructionList rows = {0};
-    for (uint8_t mode = 0; code_holds(code, pc) && rows.count < limit;) {
+    for (uint8_t mode = 0;
+         code_holds(code, pc) && rows.count < limit && code_walk_goes_on(code, rows.count);) {
         Instruction row = code_decode(code, pc, mode);
         if (!row.mnemonic) row.size = 1;
         array_push(&rows, row);

@@ -1,6 +1,7 @@
 /* An instruction set decodes and lists the code of a record, and says what each instruction refers to. */
 #pragma once
 
+#include "base/progress.h"
 #include "program/reference.h"
 
 /* A record's bytes: the program's own, or the copy in a machine's memory. */
@@ -10,7 +11,14 @@ typedef struct {
     Bytes bytes;
     int32_t origin; /* the pc of the first byte */
     const Isa *isa;
+    const Progress
+        *progress; /* if it is set and cancels, a walk of the code ends early, and must be dropped */
 } Code;
+
+static inline bool code_walk_goes_on(const Code *code, size_t step)
+{
+    return progress_step(code->progress, "listing", step, 0, IGNORED);
+}
 
 Code program_code(const Program *program, int scene, int record);
 

@@ -66,15 +66,12 @@ typedef struct {
 /* For a loop over its lines. False if the user has cancelled. */
 static inline bool source_report(const Source *source, const Lines *lines, Error *error)
 {
-    enum { LINES_A_REPORT = 4096 };
-    return lines->number % LINES_A_REPORT ||
-           progress_report(source->progress, "assembling", source->text.size - lines->rest.size,
-                           source->text.size, error);
+    return progress_step(source->progress, "assembling", (uint64_t)lines->number, 0, error);
 }
 
-static inline Source source_of_map(SourceMap *map)
+static inline Source source_of_map(SourceMap *map, const Progress *progress)
 {
-    return (Source){map->paths.items[0], text_bytes(&map->text), map};
+    return (Source){map->paths.items[0], text_bytes(&map->text), map, .progress = progress};
 }
 
 SourcePlace source_place(Source source, int line, int column);

@@ -19,7 +19,7 @@ Notes *keeping_open(const Session *session, const Debugger *debugger, const char
     notes->makes_folder = usual;
 
     Error error;
-    if (!notes_read(notes, debugger, &error)) {
+    if (!notes_read(notes, debugger, file ? &session->progress : NULL, &error)) {
         if (file) {
             reply->error = error;
             notes_release(notes);

@@ -213,8 +213,8 @@ static bool add_rows(Reply *reply, RowWriter *write, Text *text)
 void reply_show(Reply *reply, Text *text)
 {
     add_output(reply, text);
-    if (reply->rows.key)
-        add_rows(reply, json_object_get(reply->data, "csv") ? rows_add_csv : rows_add_table, text);
+    RowWriter *write = reply->rows.show ? rows_add_lines : rows_add_table;
+    if (reply->rows.key) add_rows(reply, json_object_get(reply->data, "csv") ? rows_add_csv : write, text);
     SCOPED Text raw = {0};
     bool has_data = reply->ok || json_object_size(reply->data) > 0;
     const Command *command = has_data ? reply->command : NULL;

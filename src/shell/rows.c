@@ -170,6 +170,19 @@ static void add_csv_cell(const json_t *value, Text *text)
     if (is_text) text_add_char(text, '"');
 }
 
+bool rows_add_lines(const Rows *rows, Text *text, const Progress *progress, Error *error)
+{
+    SCOPED Text lines = {0};
+    for (size_t i = 0; i < rows->count; i++) {
+        json_auto_t *row = rows->make(rows->source, i);
+        text_truncate(&lines, 0);
+        rows->show(rows->source, i, row, &lines);
+        utf8_add_printable(text, text_string(&lines));
+        if (!may_go_on(rows, i, text, progress, error)) return false;
+    }
+    return true;
+}
+
 bool rows_add_csv(const Rows *rows, Text *text, const Progress *progress, Error *error)
 {
     Columns columns = parse_columns(rows->csv_columns);

@@ -20,11 +20,13 @@ typedef struct {
     json_t *(*make)(const void *source, size_t index);
     void *source;
     void (*free_source)(void *source);
+    void (*show)(const void *source, size_t index, const json_t *row, Text *text); /* if they make no table */
 } Rows;
 
 /* Each appends text that is safe for a terminal, and fails if the user cancels or past REPLY_LIMIT. A table
  * has aligned columns under a heading, and leaves out those that are empty. */
 bool rows_add_table(const Rows *rows, Text *text, const Progress *progress, Error *error);
+bool rows_add_lines(const Rows *rows, Text *text, const Progress *progress, Error *error);
 bool rows_add_csv(const Rows *rows, Text *text, const Progress *progress, Error *error);
 bool rows_add_json(const Rows *rows, Text *text, const Progress *progress, Error *error);
 

@@ -45,7 +45,7 @@ static const char *first_statement(Lines *lines)
 bool source_is_foreign(Source source, Error *error)
 {
     SCOPED_BY(lines_close) Lines lines = lines_open(source.text);
-    const char *line = first_statement(&lines);
+    SCOPED char *line = copy_formatted("%.80s", first_statement(&lines)); /* fnmatch is slow on megabytes */
     for (size_t i = 0; i < COUNT(foreign_kinds); i++) {
         bool fits = path_has_any_extension(source.path, foreign_kinds[i].extensions);
         for (const char *const *pattern = foreign_kinds[i].first_lines; *pattern; pattern++)
@@ -75,6 +75,7 @@ typedef struct {
     StringList open_files; /* those being read, likewise */
     int lines, includes;
     size_t bytes;
+    const Progress *progress;
     Error *error;
 } Gathering;
 
@@ -156,7 +157,7 @@ static bool include(Gathering *gathering, const char *includer, int line, Lexer 
     SCOPED_BY(file_close) File file = {0};
     if (!name || !open_included(gathering, includer, name, &file))
         return fail_at_line(gathering->error, includer, line, lexer_column(lexer, lexer->error_at));
-    bool ok = gather(gathering, (Source){file.path, file_bytes(&file)});
+    bool ok = gather(gathering, (Source){file.path, file_bytes(&file), .progress = gathering->progress});
     free(gathering->open_files.items[--gathering->open_files.count]);
     return ok;
 }
@@ -194,7 +195,7 @@ SourceMap *source_read(Source source, const char *other_folder, Error *error)
     if (other_folder && !path_exists(other_folder))
         return fail_with(NULL, error, "--include: there is no folder %s", other_folder);
     Gathering gathering = {allocate(1, sizeof(SourceMap)), other_folder, .bytes = source.text.size,
-                           .error = error};
+                           .progress = source.progress, .error = error};
     source_map_retain(gathering.map);
     if (!source.is_fileless) find_roots(&gathering, source.path);
     bool ok = gather(&gathering, source);

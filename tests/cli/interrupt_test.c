@@ -1,4 +1,5 @@
 /* Ctrl-C ends work that is made of many quick parts. */
+#include "shell/present.h"
 #include "support/made_rom.h"
 #include "support/terminal.h"
 
@@ -11,19 +12,31 @@ static bool cancel_task(void *name, const char *task, uint64_t done, uint64_t to
 
 static const struct {
     const char *command, *task;
-} commands[] = {{"source quick", "running commands"}, {"list P2[0] 1000", "listing"},
-                {"open long.s", "assembling"},        {"asm long.s -o long.bin", "assembling"},
-                {"info records", "listing"},          {"delete", "changing points"}};
+} commands[] = {{"source quick", "running commands"},
+                {"list P2[0] 1000", "listing"},
+                {"open long.s", "assembling"},
+                {"asm long.s -o long.bin", "assembling"},
+                {"info records", "listing"},
+                {"delete", "changing points"},
+                {"open long.s --vm acc24", "assembling"},
+                {"open --table long.tbl --hex 24", "reading"},
+                {"open --notes long.notes", "reading notes"}};
 
 TEST_EACH(a_command_of_many_parts_is_cancelled, COUNT(commands))
 {
     write_text("quick", "set gold = 7\n");
-    write_text("long.s", repeated("flag.set 1\n", 5000));
+    write_text("long.s", format("%sflag.set 1\n", repeated("; a remark\n", 5000)));
+    write_text("long.tbl", repeated("41=A\n", 5000));
+    write_text("long.notes", format("scenedbg notes 1\n%s", repeated("name flag[1] one\n", 5000)));
     open_source(format(".record P1\nyield\n.record P2\n%s%s", repeated("flag.set 1\n", 1000),
                        repeated(".record P2\nyield\n", 300)));
     run("catch text");
     the_session()->progress = (Progress){cancel_task, (void *)commands[index].task};
-    ck_assert_str_eq(run_error("%s", commands[index].command), "interrupted");
+    SCOPED_BY(reply_free) Reply reply = session_execute_whole(the_session(), commands[index].command);
+    SCOPED Text shown = {0};
+    reply_show(&reply, &shown);
+    ck_assert(!reply.ok);
+    ck_assert_str_eq(reply.error.message, "interrupted");
     ck_assert_int_ne(value_of("gold"), 7);
 }
 

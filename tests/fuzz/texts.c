@@ -92,7 +92,7 @@ static void seed_includes(Seeds *seeds)
 
 static void fuzz_table(Bytes input)
 {
-    Tbl *table = tbl_parse("input.tbl", input, &ignored);
+    Tbl *table = tbl_parse("input.tbl", input, NULL, &ignored);
     if (!table) return;
     tbl_release(table);
     put_file("input.tbl", input);

@@ -130,8 +130,10 @@ bool report_compare(Report *report, const Report *original, const Progress *prog
         findings_add(&report->findings, SEVERITY_NOTE, "inherited", NO_LOCATION,
                      "Left out: %zu finding%s that the original has too.", inherited,
                      plural((int64_t)inherited));
-    array_each (scene, &report->program->scenes)
+    array_each (scene, &report->program->scenes) {
+        if (!progress_report(progress, "comparing text", 0, 0, error)) return false;
         compare_text(report, original->program, *scene);
+    }
     array_each (exit, &report->exits) {
         check_way_back(report, original, exit);
         check_still_started(report, original, exit);

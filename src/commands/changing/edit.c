@@ -182,7 +182,8 @@ static bool reload(Session *session, const Args *args, Reply *reply)
     SCOPED_BY(revisions_free) RevisionList revisions = {0};
     Edit edit = {"the last `reload`", &revisions, .is_saved = true, .is_reload = true};
     bool ok = session_can_edit(session, reply) && edit_may_discard(session, tab, args, reply) &&
-              revisions_add_file(&revisions, program, 0, sources.items[0], &session->inputs, &reply->error) &&
+              revisions_add_file(&revisions, program, 0, sources.items[0], &session->inputs,
+                                 &session->progress, &reply->error) &&
               session_edit(session, &edit, reply);
     tab_note_reading(tab, &sources, ok);
     return ok;

@@ -89,13 +89,15 @@ static bool info_notes(Session *session, const Args *args, Reply *reply)
     const Tab *tab = session_tab(session);
     Notes *notes = tab->notes;
     Error error;
-    if (!notes_read(notes, tab->debugger, &error)) reply_say(reply, "%s", error.message);
+    if (!notes_read(notes, tab->debugger, &session->progress, &error)) reply_say(reply, "%s", error.message);
 
     json_t *rows = json_put_array(reply->data, "notes");
     const char *wanted = arg_text(args, "WORD");
-    array_each (note, &notes->lines)
-        if (note->kind != NOTE_NONE && (!wanted || mentions(note, wanted)))
-            json_array_append_new(rows, json_note(note));
+    array_each (note, &notes->lines) {
+        if (note->kind == NOTE_NONE || (wanted && !mentions(note, wanted))) continue;
+        json_array_append_new(rows, json_note(note));
+        if (!reply_may_grow(reply, rows)) return false;
+    }
     reply_set(reply, "file", json_text(notes->path));
     reply_set(reply, "unsaved", json_integer((json_int_t)notes->changes.count));
     if (json_array_size(rows) == 0) reply_say(reply, wanted ? "No note has that in it." : "No notes.");

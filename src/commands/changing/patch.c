@@ -12,7 +12,8 @@ static bool add_source(Session *session, const char *name, const char *path, Rev
     Program *program = session_machine(session)->program;
     int scene = NOWHERE;
     if (!program_require_scene(program, name, &scene, &reply->error) ||
-        !revisions_add_file(revisions, program, scene, path, &session->inputs, &reply->error))
+        !revisions_add_file(revisions, program, scene, path, &session->inputs, &session->progress,
+                            &reply->error))
         return false;
     const Text *remarks = &array_last(revisions)->remarks;
     if (remarks->count) reply_say(reply, "%s", text_string(remarks));

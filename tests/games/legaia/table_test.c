@@ -12,7 +12,7 @@ static const char *const sample = "41=А\n42=Б\n74=t\n68=h\n65=e\n80=th\n81=the
 static Charset charset_with(const char *text, Region region)
 {
     Error error;
-    Tbl *table = tbl_parse("my.tbl", bytes_of_string(text), &error);
+    Tbl *table = tbl_parse("my.tbl", bytes_of_string(text), NULL, &error);
     ck_assert_msg(table, "%s", error.message);
     Charset charset;
     charset_open(&charset, region);
@@ -115,7 +115,7 @@ static const struct {
 TEST_EACH(a_bad_table_is_refused_with_its_line, COUNT(bad_tables))
 {
     Error error;
-    ck_assert(!tbl_parse("my.tbl", bytes_of_string(bad_tables[index].text), &error));
+    ck_assert(!tbl_parse("my.tbl", bytes_of_string(bad_tables[index].text), NULL, &error));
     assert_contains(error.message, bad_tables[index].message);
 }
 

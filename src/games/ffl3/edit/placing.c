@@ -217,7 +217,7 @@ static bool add_source(Acc24Program *program, Source source, Text *remarks, Erro
 bool acc24_add_source(Acc24Program *program, Source source, Text *remarks, Error *error)
 {
     SourceMap *map = source_read(source, program->base.include_folder, error);
-    bool ok = map && add_source(program, source_of_map(map), remarks, error);
+    bool ok = map && add_source(program, source_of_map(map, source.progress), remarks, error);
     if (ok && !source.is_fileless) {
         source_map_finish(map);
         scene_use_source(program->base.scenes.items[0], map);

@@ -28,10 +28,11 @@ static bool is_rom(const File *file)
                            gb_rom_recognise(file_bytes(file))));
 }
 
-static bool has_line(Bytes file, bool (*test)(const char *line))
+static bool has_line(const Loading *loading, Bytes file, bool (*test)(const char *line))
 {
     SCOPED_BY(lines_close) Lines lines = lines_open(is_typed_text(file) ? file : bytes_of_string(""));
-    for (const char *line; (line = lines_next(&lines));)
+    for (const char *line; (line = lines_next(&lines)) &&
+                           progress_step(loading->progress, "reading", (uint64_t)lines.number, 0, IGNORED);)
         if (test(skip_spaces(line))) return true;
     return false;
 }
@@ -61,7 +62,7 @@ static bool recognises(const Loading *loading)
                (options->save && ffl3_is_progress(options->save));
     return is_rom(&loading->file) || gb_state_recognise(bytes) || battery_recognise(bytes) ||
            path_has_extension(options->file, ".acc24") || path_has_extension(options->file, ".sym") ||
-           has_line(bytes, is_source_line);
+           has_line(loading, bytes, is_source_line);
 }
 
 static bool choose_origin(const Loading *loading, Acc24Program *program)
@@ -96,7 +97,8 @@ static bool take_code(const Loading *loading, Acc24Program *program, const File 
     Bytes bytes = file_bytes(file);
     if (!bytes.size) return fail(loading->error, "%s: the file is empty", file->path);
     if (is_typed_text(bytes)) {
-        bool ok = take_source(loading, program, (Source){file->path, bytes}, &loading->opened->notes);
+        bool ok = take_source(loading, program, (Source){file->path, bytes, .progress = loading->progress},
+                              &loading->opened->notes);
         if (ok || memchr(bytes.data, '\n', bytes.size) || bytes.size > 8) return ok;
     }
     return take_bytes(loading, program, bytes) || fail_at(loading->error, "%s", file->path);
@@ -108,7 +110,7 @@ static bool take_second_file(const Loading *loading, Acc24Program *program, cons
     if (loading->is_misplaced(path, loading->error) || !loading_read(loading, &file, path)) return false;
     Bytes bytes = file_bytes(&file);
     if (!path_has_extension(path, ".sym") &&
-        (!has_line(bytes, is_symbol_line) || has_line(bytes, is_source_line)))
+        (!has_line(loading, bytes, is_symbol_line) || has_line(loading, bytes, is_source_line)))
         return take_code(loading, program, &file);
     ffl3_take_symbols(loading, program, &file);
     return true;
@@ -159,7 +161,7 @@ static bool take_table(const Loading *loading, Acc24Program *program)
 {
     const char *path = loading->options->table;
     if (path) loading_note_input(loading, path);
-    return !path || (program->characters = tbl_open(path, loading->error));
+    return !path || (program->characters = tbl_open(path, loading->progress, loading->error));
 }
 
 /* A state from the title screen has no party either. */

@@ -30,7 +30,7 @@ static bool assemble_sources(Loading *loading, Program *program)
     program_allow_includes(program, loading->options->include);
     array_each (path, &loading->options->sources)
         if (!revisions_add_file(&loading->revisions, program, NOWHERE, *path, loading->inputs,
-                                loading->error))
+                                loading->progress, loading->error))
             return false;
     return true;
 }

@@ -147,7 +147,8 @@ static FieldProgram *open_code(Loading *loading, const char *title, Bytes bytes,
 static bool open_table(const Loading *loading, Tbl **table)
 {
     if (loading->options->table) loading_note_input(loading, loading->options->table);
-    *table = loading->options->table ? tbl_open(loading->options->table, loading->error) : NULL;
+    *table =
+        loading->options->table ? tbl_open(loading->options->table, loading->progress, loading->error) : NULL;
     return *table || !loading->options->table;
 }
 

@@ -46,7 +46,8 @@ static bool parse_table(Assembler *assembler, Lexer *lexer)
         return lexer_fail(lexer, "`.table` may come once, before any code");
     assembler->draft.names_table = true;
     SourcePlace here = source_place(assembler->assembly.source, assembler->assembly.line_number, 0);
-    return charset_parse_table(&assembler->program->charset, lexer, here.path);
+    return charset_parse_table(&assembler->program->charset, lexer, here.path,
+                               assembler->assembly.source.progress);
 }
 
 bool assembler_define(Assembler *assembler, Kind kind, int64_t id, const Word *name)
@@ -278,7 +279,7 @@ static bool is_made_up(const char *label)
 }
 
 /* A label that several records use is named with its record, as in elder.top. */
-static void export_labels(Assembler *assembler)
+static bool export_labels(Assembler *assembler)
 {
     const Assembly *assembly = &assembler->assembly;
     Program *program = &assembler->program->base;
@@ -290,6 +291,9 @@ static void export_labels(Assembler *assembler)
     array_each (label, &assembly->labels) {
         Location at = {ONLY_SCENE, record_of_scope(assembler, label->scope), (int32_t)label->value};
         const char *name = label->name.chars;
+        if (!progress_step(assembly->source.progress, "naming", (size_t)(label - assembly->labels.items),
+                           assembly->labels.count, assembly->error))
+            return false;
         if (is_made_up(name) || at.record == NOWHERE) continue;
         const char *owner = program_record_name(program, at);
         SCOPED char *whole =
@@ -299,6 +303,7 @@ static void export_labels(Assembler *assembler)
         symbols_add(&program->symbols, KIND_CODE, location_offset(program, at), ONLY_SCENE,
                     whole ? whole : name, NULL);
     }
+    return true;
 }
 
 /* The marks count from their records until the scene is laid out. */
@@ -351,10 +356,9 @@ FieldProgram *field_assemble_parts(const Source *parts, size_t count, const Fiel
     names_add_retail(&assembler.retail);
     if (settings->spare_name) symbols_add_copy(&assembler.retail, *settings->spare_name);
     bool ok = run_pass(&assembler, parts, count, false) && run_pass(&assembler, parts, count, true) &&
-              add_scene(&assembler);
+              add_scene(&assembler) && export_labels(&assembler);
     if (ok) {
         program->scenes.items[ONLY_SCENE].from_source = true;
-        export_labels(&assembler);
         if (parts->map) export_marks(&assembler, parts->map);
         scene_use_source(program->base.scenes.items[ONLY_SCENE], parts->map);
         ok = check_uses(&assembler, settings->named);
@@ -373,8 +377,7 @@ FieldProgram *field_assemble_source(Source source, const FieldSettings *settings
 {
     SourceMap *map = source_read(source, settings->include_folder, error);
     if (!map) return NULL;
-    Source whole = source_of_map(map);
-    whole.progress = source.progress;
+    Source whole = source_of_map(map, source.progress);
     FieldProgram *program = field_assemble_parts(&whole, 1, settings, error);
     if (program && source.is_fileless) scene_use_source(program->base.scenes.items[ONLY_SCENE], NULL);
     source_map_release(map);

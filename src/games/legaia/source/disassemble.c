@@ -103,6 +103,7 @@ static void write_code(Writer *writer, const Code *code, int32_t entry)
 
     Text *text = writer->text;
     array_each (row, &rows) {
+        if (!code_walk_goes_on(code, (size_t)(row - rows.items))) break;
         write_label(writer, row->pc);
         note_landmark(writer, code->record, row->pc);
         size_t line_start = text->count;
@@ -325,6 +326,7 @@ void field_disassemble_with_landmarks(const Program *program, int scene, const L
 
     if (source->loose) {
         Code code = program_code(program, scene, 0);
+        code.progress = options->progress; /* only raw bytecode can be long */
         write_code(&writer, &code, 0);
     } else {
         write_man(&writer, source, &field_scene(program, scene)->man);

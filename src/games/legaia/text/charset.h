@@ -65,7 +65,7 @@ bool charset_parse(const Charset *charset, Lexer *lexer, Framing framing, Buffer
 
 /* Takes the string of a `.table` line in the source at `path`, and uses that table unless there is one
  * already. */
-bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path);
+bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path, const Progress *progress);
 
 /* Whether eight bytes are all ASCII characters that stand for themselves. Each term sets a byte's top bit. */
 static inline bool are_plain_characters(const uint8_t *bytes)

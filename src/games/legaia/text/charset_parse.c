@@ -240,7 +240,7 @@ bool charset_encode(const Charset *charset, const char *words, Framing framing, 
     return charset_parse(charset, &lexer, framing, out);
 }
 
-bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path)
+bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path, const Progress *progress)
 {
     Token token = lexer->token;
     if (token.kind != TOKEN_STRING) return lexer_fail_expected(lexer, "a file's name in double quotes");
@@ -255,7 +255,7 @@ bool charset_parse_table(Charset *charset, Lexer *lexer, const char *path)
     SCOPED char *beside = path_beside(path, text_string(&name));
     const char *file = beside ? beside : text_string(&name);
     bool is_plain = !path_is_special(file) || fail(lexer->error, "%s is not a plain file", file);
-    Tbl *table = is_plain ? tbl_open(file, lexer->error) : NULL;
+    Tbl *table = is_plain ? tbl_open(file, progress, lexer->error) : NULL;
     lexer->error_at = token.start;
     charset_use_table(charset, table);
     tbl_release(table);
