@@ -1,5 +1,6 @@
 #include "debug/history.h"
 
+#include "game/engine.h"
 #include "machine/memory.h"
 
 /* The density halves whenever history is found to take more memory than its budget. */
@@ -12,6 +13,9 @@ enum {
 
 enum { OPENING_MOMENTS = 1 << 22 };
 
+/* A game's own code has speed to spare, and spends some to keep a step back within a key's time. */
+enum { ENGINE_INTERVAL = CHECKPOINT_INTERVAL / 4 };
+
 static void halt_on_event(void *machine, const Event *event)
 {
     machine_halt(machine);
@@ -20,7 +24,7 @@ static void halt_on_event(void *machine, const Event *event)
 void history_open(History *history, Machine *machine, bool in_place)
 {
     *history = (History){.machine = machine,
-                         .interval = CHECKPOINT_INTERVAL,
+                         .interval = machine_engine(machine).is_game ? ENGINE_INTERVAL : CHECKPOINT_INTERVAL,
                          .density = HIGHEST_DENSITY,
                          .start = machine->clock,
                          .end = machine->clock};
