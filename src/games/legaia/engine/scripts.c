@@ -290,9 +290,8 @@ static void dispatch_afresh(Field *f)
     }
     engine->is_due = false;
     f->host->depth--;
-    for (int i = 0;
-         i < LOOP_INSTRUCTIONS && !engine->is_due && engine->depth && processor_advance(f, 1, false);)
-        i++;
+    for (int i = 0; i < LOOP_INSTRUCTIONS && !engine->is_due && engine->depth; i++)
+        if (!processor_advance(f, 1, false)) break;
 }
 
 bool instruction_run(Field *f, uint64_t began)
@@ -301,7 +300,7 @@ bool instruction_run(Field *f, uint64_t began)
     if (has_been_moved(f) && machine->clock.moment < machine->deadline) dispatch_afresh(f);
     if (!engine_of(f)->runs || !engine_is_at_instruction(f)) return true;
     const Slice *slice = slice_top(f);
-    if (!(slice_is_script(slice) ? begin_step : ambient_begin)(f, slice, began)) return false;
+    if (slice_is_script(slice) ? !begin_step(f, slice, began) : !ambient_begin(f, slice, began)) return false;
 
     Site site = machine->site;
     engine_of(f)->is_due = false;

@@ -104,13 +104,13 @@ static uint32_t bios_function(Field *f, uint32_t number, uint32_t a, uint32_t b,
 {
     switch (number) {
     case BIOS_ABS: return (int32_t)a < 0 ? -a : a;
-    case BIOS_STRCAT: return copy(f, a + length_of(f, a), b, length_of(f, b) + 1, false), a;
+    case BIOS_STRCAT: copy(f, a + length_of(f, a), b, length_of(f, b) + 1, false); return a;
     case BIOS_STRCMP: return compare(f, a, b, UINT32_MAX);
     case BIOS_STRNCMP: return compare(f, a, b, c);
     case BIOS_STRCPY: return copy(f, a, b, length_of(f, b) + 1, false);
     case BIOS_STRNCPY: return copy_padded(f, a, b, c);
     case BIOS_STRLEN: return length_of(f, a);
-    case BIOS_BCOPY: return copy(f, b, a, c, false), a;
+    case BIOS_BCOPY: copy(f, b, a, c, false); return a;
     case BIOS_BZERO: return fill(f, a, 0, b);
     case BIOS_MEMCPY: return copy(f, a, b, c, false);
     case BIOS_MEMSET: return fill(f, a, b, c);

@@ -123,22 +123,18 @@ Outcome op_look(Field *f, const Op *op, Node c)
     return OUTCOME_NEXT;
 }
 
-void actor_set_model(Field *f, Node c, int32_t model)
+Outcome op_model_set(Field *f, const Op *op, Node c)
 {
+    int32_t model = op->args[0];
     bool of_party = model >= FIRST_PARTY_MODEL;
     model += of_party ? read_s16(f, RAM_PARTY_MODEL_BASE) - FIRST_PARTY_MODEL : read_s16(f, RAM_MODEL_BASE);
     put_cflags(f, c, CFLAG_PARTY_BANK, of_party);
     if (slice_is_script(slice_top(f)))
         HOST_CALL(f, "model_set", "actor:context model", {node_id(f, c), model});
-    if (f->machine.bare) return;
+    if (f->machine.bare) return OUTCOME_NEXT;
     write16(f, c + NODE_MODEL, model);
     write16(f, c + NODE_CLIP, 0);
     put_cflags(f, c, CFLAG_MORPHING, false);
-}
-
-Outcome op_model_set(Field *f, const Op *op, Node c)
-{
-    actor_set_model(f, c, op->args[0]);
     return OUTCOME_NEXT;
 }
 

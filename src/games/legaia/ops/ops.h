@@ -60,7 +60,6 @@ Semantics op_clip_play, op_clip_hold_first, op_clip_hold_last, op_clip_speed, op
     op_model_set, op_tint, op_draw_toggle_bit28, op_draw_blend, op_actor_afterimage, op_mirror_add,
     op_light_attach, op_light_script, op_effect_spawn;
 void actor_play_clip(Field *f, Node c, int32_t clip);
-void actor_set_model(Field *f, Node c, int32_t model);
 
 /* sound.c */
 Semantics op_bgm_start, op_bgm_sound_set, op_bgm_silence, op_bgm_replay, op_bgm_set_bit2, op_bgm_swap,

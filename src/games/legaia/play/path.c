@@ -84,7 +84,7 @@ static void survey(Pathfinder *finder)
     array_each (setback, &finder->f->host->pilot.setbacks)
         finder->tiles[setback->z & OFF_STAGE][setback->x & OFF_STAGE] |= TILE_TRIED;
 
-    bodies_near(finder->f, INT32_MAX, &finder->bodies);
+    bodies_of_scene(finder->f, &finder->bodies);
     array_each (body, &finder->bodies)
         for (int32_t z = -SHADOW; z <= SHADOW; z++)
             for (int32_t x = -SHADOW; x <= SHADOW; x++)

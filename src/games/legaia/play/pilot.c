@@ -244,7 +244,7 @@ static Pad steer(Field *f)
     Pad pad = {0};
     Bodies bodies;
     Body target = {0};
-    bodies_near(f, STRIDE_REACH, &bodies);
+    bodies_near(f, &bodies);
     take_stock(f);
     if (pilot->outcome || (pilot->aim.kind != AIM_TILE && meet(f, &bodies, &target, &pad))) return pad;
 

@@ -14,15 +14,29 @@ static int record_starting_at(const Field *f, int first, int end, uint32_t offse
     return NOWHERE;
 }
 
-/* How many living nodes before `node` in its list have the same program at `field`. */
-static int copies_before(const Field *f, Node node, uint32_t list, uint32_t field)
+static bool runs_the_same(const Field *f, Node node, Node other, uint32_t field)
+{
+    return peek32(f, other + field) == peek32(f, node + field) &&
+           peek32(f, other + NODE_TICK) == peek32(f, node + NODE_TICK) && !node_is_dead(f, other);
+}
+
+/* The copies of an effect are numbered by age. */
+static int effect_copy(const Field *f, Node effect)
 {
     int count = 0;
-    list_each (other, f, list) {
-        if (other == node) break;
-        count += peek32(f, other + field) == peek32(f, node + field) &&
-                 peek32(f, other + NODE_TICK) == peek32(f, node + NODE_TICK) && !node_is_dead(f, other);
+    list_each (other, f, RAM_EFFECT_LIST) {
+        if (other == effect) break;
+        count += runs_the_same(f, effect, other, EFFECT_RECORD);
     }
+    return count;
+}
+
+/* Those of idle motion go by their actors' ids, since a teleport changes the order of the list. */
+static int idle_copy(const Field *f, Node actor)
+{
+    int count = 0;
+    list_each (other, f, RAM_ACTOR_LIST)
+        count += runs_the_same(f, actor, other, NODE_IDLE_MOTION) && node_id(f, other) < node_id(f, actor);
     return count;
 }
 
@@ -36,7 +50,7 @@ Slice effect_slice(const Field *f, Node effect)
                    effect,
                    base,
                    record_starting_at(f, scene->first_effect, scene->record_count, offset, false),
-                   .copy = copies_before(f, effect, RAM_EFFECT_LIST, EFFECT_RECORD)};
+                   .copy = effect_copy(f, effect)};
 }
 
 Slice idle_slice(const Field *f, Node actor)
@@ -46,9 +60,7 @@ Slice idle_slice(const Field *f, Node actor)
     int record = record_starting_at(f, scene->man.total, scene->first_effect,
                                     base - f->host->world.code_address, true);
     if (record != NOWHERE) f->machine.type->record_address(&f->machine, f->host->world.scene, record, &base);
-    return (Slice){SLICE_IDLE, SLICE_GOING,
-                   actor,      base,
-                   record,     .copy = copies_before(f, actor, RAM_ACTOR_LIST, NODE_IDLE_MOTION)};
+    return (Slice){SLICE_IDLE, SLICE_GOING, actor, base, record, .copy = idle_copy(f, actor)};
 }
 
 /* An actor counts its idle pc from the row's first variant. */

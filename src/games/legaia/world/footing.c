@@ -24,14 +24,19 @@ bool body_of(const Field *f, Node node, Body *body)
     return true;
 }
 
-void bodies_near(const Field *f, int32_t distance, Bodies *bodies)
+void bodies_of_scene(const Field *f, Bodies *bodies)
+{
+    bodies->count = 0;
+    list_each (node, f, RAM_ACTOR_LIST)
+        bodies->count += body_of(f, node, &bodies->items[bodies->count]);
+}
+
+void bodies_near(const Field *f, Bodies *bodies)
 {
     MapPoint here = node_point(f, player(f));
-    bodies->count = 0;
-    list_each (node, f, RAM_ACTOR_LIST) {
-        Body *body = &bodies->items[bodies->count];
-        bodies->count += body_of(f, node, body) && point_distance(body->at, here) < distance;
-    }
+    bodies_of_scene(f, bodies);
+    array_keep(body, bodies,
+               point_distance(body->at, here) < STRIDE_REACH && !node_is_out_of_view(f, body->node));
 }
 
 static bool body_meets(const Body *body, MapPoint probe)

@@ -31,8 +31,9 @@ typedef struct {
 /* False if it is not solid. */
 bool body_of(const Field *f, Node node, Body *body);
 
-/* Those within `distance` of the player on both axes, in the order of their list. */
-void bodies_near(const Field *f, int32_t distance, Bodies *bodies);
+/* In the order of their list: all of them; and those that the player can meet in this tick, being in view. */
+void bodies_of_scene(const Field *f, Bodies *bodies);
+void bodies_near(const Field *f, Bodies *bodies);
 
 /* Whether it stops a step along one axis from `at`, such as {0, -1}. */
 bool body_blocks(const Body *body, MapPoint at, MapPoint way);

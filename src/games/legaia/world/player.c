@@ -133,7 +133,7 @@ static MapPoint obey_pad(Field *f, Bodies *bodies)
     if (is_animated && !(pad.held & PAD_DIRECTIONS)) settle(f, RAM_PLAYER_CLIP, PLAYER_STANDING);
     if (!(pad.held | pad.pressed) || flag_peek(f, FLAG_SCRIPTED_BATTLE)) return (MapPoint){0};
 
-    bodies_near(f, STRIDE_REACH, bodies);
+    bodies_near(f, bodies);
     Stride stride = footing_stride(f, bodies, pad);
     settle(f, RAM_PAD_HELD, pad.held);
     if (is_animated && pad.held & PAD_DIRECTIONS)
@@ -189,8 +189,12 @@ void player_tick(Field *f)
     MapPoint way = is_free && !pad_is_held(f) ? obey_pad(f, &bodies) : (MapPoint){0};
 
     floor_tick(f, hero);
-    if (is_teleporting(f) || !hops_ledge(f, &bodies, way)) {
-        (is_teleporting(f) ? teleport_tick : poll_tile)(f);
+    bool hops = !is_teleporting(f) && hops_ledge(f, &bodies, way);
+    if (is_teleporting(f))
+        teleport_tick(f);
+    else if (!hops)
+        poll_tile(f);
+    if (!hops) {
         player_choose_clip(f, hero);
         if (!is_frozen) clip_tick(f, hero);
     }

@@ -1,5 +1,5 @@
 /* Where the camera looks, as far as scripts can tell: an actor that is out of view keeps its height, and
- * walks through the player. The stub's camera gets to each place at once, and no room bounds it. */
+ * has no contact with the player. The stub's camera gets to each place at once, and no room bounds it. */
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 

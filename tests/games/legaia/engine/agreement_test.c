@@ -169,3 +169,22 @@ TEST_EACH(source_needs_no_section_0_for_its_idle_motion_to_run, ENGINES)
     run("tick 2");
     ck_assert_int_eq(value_of("flag[0x300]"), index == STUB);
 }
+
+TEST_EACH(the_player_walks_through_an_actor_that_is_out_of_view, 2 * ENGINES)
+{
+    bool is_away = index >= ENGINES;
+    play_cutscene(index % ENGINES, ACTOR, is_away ? "camera.focus 5, 5\n camera.snap" : "nop.48", 30);
+    run("hold down");
+    run("tick 40");
+    ck_assert_int_eq(value_of("ctx[0xf8].z < ctx[1].z"), is_away);
+}
+
+TEST_EACH(idle_motion_keeps_its_id_when_its_actor_is_teleported, ENGINES)
+{
+    play_cutscene(index,
+                  ACTOR ACTOR
+                  ".record IDLE actors=[1, 2] modes=[0, 0]\n idle.otherwise\n idle.wait 200\n idle.restart\n",
+                  "@1 teleport 27, 88", 2);
+    const char *line = strstr(run_text("info contexts"), "\n0x6000 ");
+    assert_contains(format("%.*s", (int)strcspn(line + 1, "\n") + 1, line), " of 0x01");
+}
