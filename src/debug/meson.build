@@ -3,6 +3,7 @@ core_sources += files(
   'debugger.c',
   'history.c',
   'ledger.c',
+  'point_contexts.c',
   'points.c',
   'recall.c',
   'stop_text.c',

@@ -108,6 +108,7 @@ bool points_have_room(const Points *points, const Point *point, Error *error)
 
 Point *points_add(Points *points, Point point)
 {
+    point_find_contexts(&point, points->machine);
     point.id = ++points->last_id;
     locate(points, &point);
     array_push(&points->all, point);
@@ -130,6 +131,7 @@ void point_free(Point *point)
     array_free(&point->places);
     free(point->pattern);
     array_free(&point->forms);
+    array_free(&point->contexts);
 }
 
 void points_remove(Points *points, int id)

@@ -10,6 +10,14 @@ typedef struct {
     uint32_t item; /* of the watch's span */
 } WatchedPlace;
 
+/* A context that a point names, and its record in the scene where the point was set. */
+typedef struct {
+    int id;
+    Location at;
+} NamedContext;
+
+typedef ARRAY(NamedContext) NamedContexts;
+
 typedef struct {
     int id;
     EventKind event; /* ARRIVE for a breakpoint, WRITE or READ for a watch, any other for a catch */
@@ -26,6 +34,7 @@ typedef struct {
     int target;                 /* the one context that a catch is about, or NO_CONTEXT */
     char *pattern;              /* of a call's name or an instruction; NULL for all */
     FormList forms;             /* those that the pattern names */
+    NamedContexts contexts;     /* of its span, its target and its condition */
 } Point;
 
 /* One point set off by one event. */
@@ -68,6 +77,12 @@ Point *points_find(const Points *points, int id);
 void points_remove(Points *points, int id);
 void points_free(Points *points);
 void point_free(Point *point);
+
+/* Brings its `contexts` up to date after its condition has changed. */
+void point_find_contexts(Point *point, const Machine *machine);
+
+/* Gives it the ids that the records of its `contexts` have now. */
+void point_renumber(Point *point, const Program *program);
 
 /* Finds the watched structs again. Needed whenever contexts may have moved, as after a restore. */
 void points_relocate(Points *points);

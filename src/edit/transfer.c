@@ -37,6 +37,26 @@ void transfer_act(Transfer *transfer, const char *list, size_t index, Act *act)
         act_move(act, transfer->program, transfer_place(transfer, list, index, act->place));
 }
 
+/* Frees the point, and is false, if a record that it is about is gone. */
+static bool transfer_point(Transfer *transfer, Point *point)
+{
+    bool stays = true;
+    if (point->event == EVENT_ARRIVE) {
+        point->at = transfer_place(transfer, "(points)", (size_t)point->id, point->at);
+        stays = point->at.record != NOWHERE;
+    }
+    SCOPED char *list = copy_formatted("(contexts of point %d)", point->id);
+    array_each (context, &point->contexts) {
+        context->at = transfer_place(transfer, list, (size_t)(context - point->contexts.items), context->at);
+        stays = stays && context->at.record != NOWHERE;
+    }
+    if (stays)
+        point_renumber(point, transfer->program);
+    else
+        point_free(point);
+    return stays;
+}
+
 void transfer_points(Transfer *transfer, Debugger *from, Debugger *to)
 {
     Points *points = &to->points;
@@ -44,11 +64,6 @@ void transfer_points(Transfer *transfer, Debugger *from, Debugger *to)
     *points = from->points;
     from->points = (Points){0};
     points->machine = to->machine;
-    array_each (point, &points->all) {
-        if (point->event != EVENT_ARRIVE) continue;
-        point->at = transfer_place(transfer, "(points)", (size_t)point->id, point->at);
-        if (point->at.record == NOWHERE) point_free(point);
-    }
-    array_keep(point, &points->all, point->event != EVENT_ARRIVE || point->at.record != NOWHERE);
+    array_keep(point, &points->all, transfer_point(transfer, point));
     points_rearm(points);
 }

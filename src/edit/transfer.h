@@ -39,5 +39,5 @@ Location transfer_place(Transfer *transfer, const char *list, size_t index, Loca
 /* The same for the places that an act names. */
 void transfer_act(Transfer *transfer, const char *list, size_t index, Act *act);
 
-/* Gives `to` the points of `from` in place of its own, but for breakpoints whose record is gone. */
+/* Gives `to` the points of `from` in place of its own, but for those about a record that is gone. */
 void transfer_points(Transfer *transfer, Debugger *from, Debugger *to);

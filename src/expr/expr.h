@@ -30,6 +30,15 @@ void expr_free(Expr *expr);
 
 /* The text that it was parsed from. */
 const char *expr_text(const Expr *expr);
+
+/* Appends it with numbers in place of names. */
+void expr_add_plain(const Expr *expr, Text *text);
+
+/* Replaces the id of each context whose field it reads. If that changes any, its text becomes the plain one.
+ */
+typedef int64_t ContextMap(void *data, int64_t id);
+void expr_map_contexts(Expr *expr, ContextMap *map, void *data);
+
 bool expr_evaluate(const Expr *expr, const Scope *scope, int64_t *value, Error *error);
 
 /* Whether it is a variable, a flag, a field or memory, and so can be set and watched. */

@@ -2,4 +2,5 @@ core_sources += files(
   'expr.c',
   'location.c',
   'parse.c',
+  'spelling.c',
 )

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "expr/location.h"
+#include "notes/point_line.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "base/utf8.h"
+#include "notes/point_line.h"
 #include "source/lexer.h"
 
 const char *note_kind_word(NoteKind kind)
@@ -45,12 +46,13 @@ Bytes note_place(const Note *note)
 void note_add_subject(const Note *note, Text *text)
 {
     Bytes place = note_place(note);
-    const char *word = (const char *)place.data;
+    const char *word = (const char *)place.data, *contexts = strstr(word + place.size, CONTEXTS_MARK);
     if (note->resolved)
         text_printf(text, "%.*s%s%s", (int)(word - note->subject), note->subject, note->topic.text,
                     word + place.size);
     else
         text_add(text, note->subject);
+    if (contexts) text_truncate(text, text->count - strlen(contexts));
 }
 
 Note note_new(NoteKind kind, const char *subject, const Fingerprint *fingerprint, const char *value)

@@ -1,72 +1,7 @@
+#include "notes/point_line.h"
 
-#include "expr/tree.h"
-#include "notes/topic.h"
+#include "notes/notes.h"
 #include "source/lexer.h"
-
-enum { CONDITIONAL_PRECEDENCE = 0, UNARY_PRECEDENCE = 11, LARGEST_DECIMAL = 9999 };
-
-typedef struct {
-    const char *sign;
-    int precedence;
-} Spelling;
-
-#define OPERATOR_SPELLING(constant, sign, precedence) [constant] = {sign, precedence},
-static const Spelling spellings[] = {
-    [EXPR_STEP] = {"step"},    [EXPR_FRAME] = {"frame"},  [EXPR_OLD] = {"old"},
-    [EXPR_NEW] = {"new"},      [EXPR_NEGATE] = {"-"},     [EXPR_NOT] = {"!"},
-    [EXPR_COMPLEMENT] = {"~"}, [EXPR_ADDRESS_OF] = {"&"}, [EXPR_CONDITIONAL] = {"?"}};
-static const Spelling binary_spellings[] = {BINARY_OPERATORS(OPERATOR_SPELLING)};
-
-static void add_node(const Expr *expr, int index, int lowest, Text *text);
-
-static void add_index(const Expr *expr, int index, Text *text)
-{
-    const ExprNode *node = &expr->nodes.items[index];
-    if (node->kind == EXPR_NUMBER)
-        kind_add_number(text, KIND_HEX, node->value);
-    else
-        add_node(expr, index, UNARY_PRECEDENCE, text);
-}
-
-static void add_span(const Expr *expr, const ExprNode *node, Text *text)
-{
-    if (node->operands[0] != NO_OPERAND) {
-        text_printf(text, "%s[", node->owner->name);
-        add_index(expr, node->operands[0], text);
-        text_add(text, "].");
-    }
-    text_add(text, node->variable->name);
-    if (node->operands[1] == NO_OPERAND) return;
-    text_add_char(text, '[');
-    add_index(expr, node->operands[1], text);
-    text_add_char(text, ']');
-}
-
-/* `lowest` is the weakest operator that needs no parentheses here. */
-static void add_node(const Expr *expr, int index, int lowest, Text *text)
-{
-    const ExprNode *node = &expr->nodes.items[index];
-    const int *operands = node->operands;
-    Spelling spelling = node->kind == EXPR_BINARY ? binary_spellings[node->binary] : spellings[node->kind];
-    if (node->kind == EXPR_NUMBER) {
-        kind_add_number(text, node->value > LARGEST_DECIMAL ? KIND_HEX : KIND_NUMBER, node->value);
-    } else if (node->kind == EXPR_SPAN) {
-        add_span(expr, node, text);
-    } else if (operands[1] == NO_OPERAND) {
-        text_add(text, spelling.sign);
-        if (operands[0] != NO_OPERAND) add_node(expr, operands[0], UNARY_PRECEDENCE, text);
-    } else {
-        if (spelling.precedence < lowest) text_add_char(text, '(');
-        add_node(expr, operands[0], MAX(spelling.precedence, 1), text);
-        text_printf(text, " %s ", spelling.sign);
-        add_node(expr, operands[1], spelling.precedence + 1, text);
-        if (node->kind == EXPR_CONDITIONAL) {
-            text_add(text, " : ");
-            add_node(expr, operands[2], CONDITIONAL_PRECEDENCE, text);
-        }
-        if (spelling.precedence < lowest) text_add_char(text, ')');
-    }
-}
 
 static size_t count_words(const char *text, const Token *word)
 {
@@ -81,12 +16,23 @@ static size_t count_words(const char *text, const Token *word)
 static void add_condition(const Expr *condition, Text *text)
 {
     SCOPED Text plain = {0};
-    add_node(condition, condition->root, CONDITIONAL_PRECEDENCE, &plain);
-    Lexer lexer = lexer_open(condition->text, IGNORED);
+    expr_add_plain(condition, &plain);
+    Lexer lexer = lexer_open(expr_text(condition), IGNORED);
     while (lexer.token.kind != TOKEN_END &&
            (lexer.token.kind != TOKEN_NAME || count_words(text_string(&plain), &lexer.token)))
         lexer_advance(&lexer);
-    text_printf(text, " if %s", lexer.token.kind == TOKEN_END ? condition->text : text_string(&plain));
+    text_printf(text, " if %s", lexer.token.kind == TOKEN_END ? expr_text(condition) : text_string(&plain));
+}
+
+static void add_contexts(Program *program, const Point *point, Text *text)
+{
+    SCOPED_BY(finder_free) Finder finder = {program};
+    array_each (context, &point->contexts) {
+        Fingerprint fingerprint = fingerprint_of_record(&finder, context->at.scene, context->at.record);
+        text_printf(text, "%s0x%02x=%s", context == point->contexts.items ? CONTEXTS_MARK : " ", context->id,
+                    topic_of_record(program, context->at).text);
+        fingerprint_add(&fingerprint, text);
+    }
 }
 
 void point_add_line(const Machine *machine, const Point *point, Text *text)
@@ -104,4 +50,21 @@ void point_add_line(const Machine *machine, const Point *point, Text *text)
         if (point->target != NO_CONTEXT) text_printf(text, " 0x%02x", point->target);
     }
     if (point->condition) add_condition(point->condition, text);
+    add_contexts(machine->program, point, text);
+}
+
+bool point_line_find_contexts(const Debugger *debugger, const char *line, NamedContexts *contexts,
+                              Error *error)
+{
+    const char *mark = strstr(line, CONTEXTS_MARK);
+    for (const char *at = mark ? mark + strlen(CONTEXTS_MARK) : ""; *at;
+         at = skip_spaces(at + strcspn(at, " "))) {
+        SCOPED char *word = copy_chars(at, strcspn(at, " "));
+        char *sign = NULL;
+        NamedContext context = {(uint16_t)strtoul(word, &sign, 0)};
+        if (*sign != '=') return fail(error, "expected ID=RECORD, not `%.40s`", word);
+        if (!notes_find_place(debugger, sign + 1, &context.at, error)) return false;
+        array_push(contexts, context);
+    }
+    return true;
 }

@@ -32,7 +32,3 @@ bool topic_can_be_named(const Machine *machine, const Topic *topic, const char *
 
 /* Fails if a thing of another kind has the name, so that an expression could mean either. */
 bool topic_name_is_distinct(const Machine *machine, const Topic *topic, const char *name, Error *error);
-
-/* Appends a point as a line of a notes file. It uses no name and says its scene, so it reads the same after
- * a name has changed and whatever scene is loaded. */
-void point_add_line(const Machine *machine, const Point *point, Text *text);

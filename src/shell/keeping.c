@@ -1,5 +1,6 @@
 #include "shell/keeping.h"
 
+#include "notes/point_line.h"
 #include "shell/points.h"
 
 static char *default_path(const Program *program)
@@ -49,9 +50,15 @@ static void restore_point(Session *session, Note *note)
     SCOPED Text line = {0};
     note_add_subject(note, &line);
     Error error;
-    Point *point =
-        point_set_by_line(session, point_line_modifiers(text_string(&line), &disabled, &trace), true, &error);
+    const char *command = point_line_modifiers(text_string(&line), &disabled, &trace);
+    SCOPED NamedContexts contexts = {0};
+    Point *point = point_line_find_contexts(tab->debugger, note->subject, &contexts, &error)
+                       ? point_set_by_line(session, command, true, &error)
+                       : NULL;
     if (point) {
+        if (contexts.count) point->contexts.count = 0; /* the line knows them better than the loaded scene */
+        array_push_all(&point->contexts, &contexts);
+        point_renumber(point, tab->debugger->machine->program);
         point->trace = trace;
         point->enabled = !disabled;
         array_push(&tab->kept_points, (KeptPoint){point->id, note_copy(note)});

@@ -47,6 +47,43 @@ TEST(the_notes_of_an_actor_that_is_gone_land_on_no_other)
     run_error("list ferry");
 }
 
+static void watch_the_ferry(void)
+{
+    annotate_the_ferry();
+    run("delete");
+    run("catch cross ferry");
+    run("watch ferry.x");
+    run("watch gold if ferry.z > held(0x77) && ctx[0xf8].x");
+}
+
+TEST_EACH(points_follow_the_contexts_that_they_name, 2)
+{
+    watch_the_ferry();
+    change_file("new.s", "s/^.record P1.1./.record P1 sailor\\nyield\\n&/");
+    run("patch harbor new.s -o new.ppf");
+    if (index) {
+        open_harbor("--patch new.ppf");
+    } else {
+        run("disasm -o open.s");
+        open_harbor("--source open.s");
+        change_file("open.s", "s/^.record P1.1./.record P1 sailor\\nyield\\n&/");
+        run("reload");
+    }
+    const char *points = run_text("info breakpoints");
+    assert_contains(points, "cross 0x04 ferry");
+    assert_contains(points, "ctx[0x04].x");
+    assert_contains(points, "ctx[0x04].z > held(0x77) && ctx[0xf8].x");
+}
+
+TEST(points_on_an_actor_that_is_gone_land_on_no_other)
+{
+    watch_the_ferry();
+    change_file("new.s", "/^.record P1.1./,/^$/d; s/^.record P1.2./.record P1/");
+    run("patch harbor new.s -o new.ppf");
+    open_harbor("--patch new.ppf");
+    ck_assert_uint_eq(session_debugger(the_session())->points.all.count, 0);
+}
+
 TEST(a_note_with_no_print_keeps_its_number)
 {
     write_text("my.notes", "scenedbg notes 1\nname harbor:P1[1] ferry\n");

@@ -84,6 +84,7 @@ static bool condition(Session *session, const Args *args, Reply *reply)
         return false;
     expr_free(point->condition);
     point->condition = parsed;
+    point_find_contexts(point, session_machine(session));
     return keep_point(session, point->id, reply);
 }
 
