@@ -1,8 +1,8 @@
 /* `solve` on generated games, and how `check --run` grows.
  *
  *     solve_bench                 the figures
- *     solve_bench FIRST LAST      holds `solve` to the planted answer of each of those seeds, and replays its
- * routes solve_bench SEED            leaves that game in the current folder
+ *     solve_bench FIRST LAST      holds `solve` to those seeds' planted answers, and replays its routes
+ *     solve_bench SEED            leaves that game in the current folder
  *
  * A game with an odd seed cannot be finished. */
 #include "base/file.h"

@@ -4,7 +4,7 @@
 
 #include "support/made_archive.h"
 
-/* A chapter has this many of each. */
+/* A chapter has this many of each. The machine's flags are enough for 100 chapters. */
 enum { CHAPTER_SCENES = 10, CHAPTER_FLAGS = 30, CHAPTER_KEYS = 4 };
 
 enum { NONE = -1, ALCOVES = 10, SPOTS = 12 };

@@ -135,11 +135,9 @@ static void add_side_quests(Author *author)
               NONE);
 }
 
-/* Returns the chapter's curse. */
-static int add_chapter(Author *author, int chapter)
+static void add_chapter(Author *author, int chapter, int curse)
 {
     enum { TOLL_BEAT = 10, WARE_BEAT = 16, TWIN_BEAT = 21, CURSED_BEAT = 25 };
-    int curse = story_new_flag(author->model);
     add_grant(author, GRANT_PURSE, author->first_room, NONE, NONE, story_new_flag(author->model));
     add_grant(author, GRANT_SHOP, author->first_room, NONE, NONE, chapter);
     for (int beat = 0; beat < CHAPTER_FLAGS; beat++) {
@@ -155,7 +153,6 @@ static int add_chapter(Author *author, int chapter)
                      scene, curse);
     }
     add_side_quests(author);
-    return curse;
 }
 
 /* Before each one-way door, a player can gather all that there is; so it is enough to do that. The vault with
@@ -218,8 +215,9 @@ StoryModel story_model(uint64_t seed, int chapters, bool can_be_finished)
     for (int i = 0; i < SIDE_FLAGS; i++)
         new_token(&model, false);
     array_push(&model.rooms, (Room){NONE, .curse = NONE, .alcoves_used = 1});
+    int curse = story_new_flag(&model);
     for (int chapter = 0; chapter < chapters; chapter++) {
-        int curse = add_chapter(&author, chapter);
+        add_chapter(&author, chapter, curse);
         bool is_one_way = (chapter + 1) % CHAPTERS_PER_STRETCH == 0 || chapter + 1 == chapters;
         author.first_room =
             add_room(&author, (Room){pick_scene(&author, author.first_room, true), .is_one_way = is_one_way,

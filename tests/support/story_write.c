@@ -70,18 +70,20 @@ static void add_painted_wall(Builder *builder, MapPoint at, int flag)
                 label, at.x, at.z, at.x, at.z, label);
 }
 
+/* A key that is a flag is not taken, and so the wall needs no flag of its own. */
 static void add_keeper(Builder *builder, const Room *room, MapPoint at)
 {
-    int opened = story_new_flag(builder->model);
     StoryToken key = room->lock == LOCK_SMALL_KEY ? (StoryToken){true, SMALL_KEY}
                                                   : builder->model->tokens.items[room->token];
+    int opened = key.is_item ? story_new_flag(builder->model) : key.id;
     MapPoint beside = in_alcove(room->alcove, 0);
     add_painted_wall(builder, at, opened);
     Text *text = begin_actor(builder, (MapPoint){beside.x + 1, beside.z});
-    text_printf(text, "top: flag.jump_if_set %d, done\n%s %d, open\n" REFUSAL, opened,
-                key.is_item ? "item.jump_if_held" : "flag.jump_if_set", key.id);
-    text_printf(text, "open: %s %d\nflag.set %d\nwall.clear %d, %d, %d, %d\njump done\n",
-                key.is_item ? "item.take" : "flag.clear", key.id, opened, at.x, at.z, at.x, at.z);
+    text_printf(text, "top: flag.jump_if_set %d, open\n", opened);
+    if (key.is_item) text_printf(text, "item.jump_if_held %d, take\n", key.id);
+    text_add(text, REFUSAL);
+    if (key.is_item) text_printf(text, "take: item.take %d\nflag.set %d\n", key.id, opened);
+    text_printf(text, "open: wall.clear %d, %d, %d, %d\njump done\n", at.x, at.z, at.x, at.z);
 }
 
 static void add_lock(Builder *builder, const Room *room)
