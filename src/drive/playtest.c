@@ -3,15 +3,22 @@
 #include "drive/sandbox.h"
 #include "drive/steer.h"
 
+/* Where many trials begin, and the acts that lead there. It has no snapshot if none do. */
+typedef struct {
+    Checkpoint checkpoint;
+    Steering way;
+} Outset;
+
 typedef struct {
     const Machine *original;
     Sandbox *sandbox;
     Checkpoint start;
     Flowchart chart;
-    bool *has_run;   /* by vertex, in any trial */
-    bool *has_taken; /* by edge, as a route or beside one */
-    IntList ran;     /* the vertices that are new in the present trial */
-    bool *is_listed; /* by vertex, among those */
+    Outset loaded, rested; /* the scene; and then with the player free in it */
+    bool *has_run;         /* by vertex, in any trial */
+    bool *has_taken;       /* by edge, as a route or beside one */
+    IntList ran;           /* the vertices that are new in the present trial */
+    bool *is_listed;       /* by vertex, among those */
     FindingList *findings;
     size_t first_finding;
     Played *played;
@@ -70,7 +77,7 @@ static void go_back(Tester *tester, const Checkpoint *checkpoint)
     debugger_stop_here(tester->sandbox->driver.debugger, STOP_STEP, "");
 }
 
-static void finish_run(Tester *tester, Steering *steering, bool arrived)
+static StopReason finish_run(Tester *tester, Steering *steering, bool arrived)
 {
     if (arrived) note_due(tester);
     StopReason reason = arrived ? steer_to_rest(steering) : debugger_reason(steering->driver.debugger);
@@ -85,6 +92,7 @@ static void finish_run(Tester *tester, Steering *steering, bool arrived)
     tester->ran.count = 0;
     tester->cancelled |= reason == STOP_INTERRUPT;
     tester->played->runs++;
+    return reason;
 }
 
 /* At each test of a route, the other ways are played from there, so a long route is not run again for each.
@@ -111,10 +119,37 @@ static void play_asides(void *data, Steering *steering, const RouteStep *step)
     snapshot_free(fork.snapshot);
 }
 
-static Steering begin_trial(Tester *tester)
+static Steering begin_trial(Tester *tester, const Outset *outset)
 {
+    go_back(tester, &outset->checkpoint);
+    return (Steering){tester->sandbox->driver,
+                      .on_test = play_asides,
+                      .data = tester,
+                      .trunk = &outset->way,
+                      .is_rested = outset == &tester->rested,
+                      .limited = outset->way.limited};
+}
+
+static void play_opening(Tester *tester, bool reloads)
+{
+    const Machine *machine = tester->sandbox->machine;
+    int scene = tester->chart.indexed->scene;
+    Outset *loaded = &tester->loaded, *rested = &tester->rested;
     go_back(tester, &tester->start);
-    return (Steering){tester->sandbox->driver, .on_test = play_asides, .data = tester};
+    loaded->way = (Steering){tester->sandbox->driver};
+    bool is_loaded = reloads && steer_into_scene(&loaded->way, scene);
+    if (is_loaded) loaded->checkpoint = sandbox_checkpoint(tester->sandbox, &tester->start);
+
+    rested->way = steering_fork(&loaded->way);
+    StopReason reason = finish_run(tester, &rested->way, is_loaded || !reloads);
+    if (is_loaded && reason == STOP_IDLE && machine_scene(machine) == scene && machine->game->has_player)
+        rested->checkpoint = sandbox_checkpoint(tester->sandbox, &loaded->checkpoint);
+}
+
+static void outset_free(Outset *outset)
+{
+    snapshot_free(outset->checkpoint.snapshot);
+    steering_free(&outset->way);
 }
 
 static void end_trial(Tester *tester, Steering *steering, bool arrived)
@@ -137,17 +172,28 @@ static bool is_fork(const Flowchart *chart, int vertex)
     return vertex == flowchart_entry(chart, at->record);
 }
 
+/* `last` is the edge by which to arrive, or NULL for any. False if it is worth trying another approach. */
+static bool play_route(Tester *tester, int vertex, const Edge *last, Approach approach)
+{
+    const Flowchart *chart = &tester->chart;
+    const Machine *machine = tester->sandbox->machine;
+    tester->aim = flowchart_location(chart, vertex);
+    Steering steering = begin_trial(tester, &tester->loaded);
+    SCOPED Route route =
+        last ? route_find_along(chart, machine, last, false) : route_find(chart, machine, vertex, false);
+    bool waits_for_rest = approach == APPROACH_RELOAD && route.count && route.items->kind == STEP_START &&
+                          route.items->start.kind != START_LOAD && route.items->start.kind != START_LOOP;
+    if (waits_for_rest && tester->rested.checkpoint.snapshot) steering = begin_trial(tester, &tester->rested);
+    bool arrived = steer_along(&steering, chart, &route, approach);
+    end_trial(tester, &steering, arrived);
+    return arrived || tester->cancelled;
+}
+
 static void play_to(Tester *tester, int vertex)
 {
-    bool arrived = false;
-    tester->aim = flowchart_location(&tester->chart, vertex);
-    for (Approach approach = APPROACH_RELOAD; approach <= APPROACH_HURRIED && !arrived && !tester->cancelled;
-         approach++) {
-        Steering steering = begin_trial(tester);
-        arrived = steer_to(&steering, &tester->chart, vertex, approach);
-        end_trial(tester, &steering, arrived);
-    }
-    if (!arrived) array_push(&tester->played->missed, tester->aim);
+    if (!play_route(tester, vertex, NULL, APPROACH_RELOAD) &&
+        !play_route(tester, vertex, NULL, APPROACH_HURRIED))
+        array_push(&tester->played->missed, tester->aim);
 }
 
 static bool has_taken(const Tester *tester, const Edge *edge)
@@ -164,16 +210,13 @@ static void play_joins(Tester *tester, int vertex)
     if (chart->in.first[vertex + 1] - chart->in.first[vertex] < 2 &&
         vertex != flowchart_entry(chart, chart->vertices.items[vertex].record))
         return;
-    tester->aim = flowchart_location(chart, vertex);
     edges_each (edge, &chart->in, vertex) {
         Condition condition;
         const Vertex *from = &chart->vertices.items[edge->from];
         if (tester->cancelled || from->dead || from->instruction->waits || has_taken(tester, edge) ||
             !flowchart_condition(chart, edge, &condition))
             continue;
-        Steering steering = begin_trial(tester);
-        steering.last = edge;
-        end_trial(tester, &steering, steer_to(&steering, chart, vertex, APPROACH_RELOAD));
+        play_route(tester, vertex, edge, APPROACH_RELOAD);
     }
 }
 
@@ -182,8 +225,8 @@ static void play_twice(Tester *tester, const Start *talk)
 {
     int scene = tester->chart.indexed->scene;
     tester->aim = (Location){scene, talk->record, talk->pc};
-    Steering steering = begin_trial(tester);
-    bool going = steer_into_scene(&steering, scene);
+    Steering steering = begin_trial(tester, &tester->rested);
+    bool going = true;
     for (int talks = 0; talks < 2 && going; talks++)
         going = steer_to_rest(&steering) == STOP_IDLE && steer_start(&steering, scene, talk, false);
     end_trial(tester, &steering, going);
@@ -211,20 +254,22 @@ bool playtest_scene(const Machine *machine, int scene, FindingList *findings, Pl
 
     /* A run ends as it leaves the scene, since the next scene has runs of its own. */
     points_add(&tester.sandbox->driver.debugger->points, point_on(EVENT_SCENE));
-    bool can_steer = approach_applies(APPROACH_RELOAD, machine, scene);
-    Steering steering = begin_trial(&tester);
-    end_trial(&tester, &steering, !can_steer || steer_into_scene(&steering, scene));
+    play_opening(&tester, approach_applies(APPROACH_RELOAD, machine, scene));
 
     /* A run to a late place passes earlier ones, so going backwards takes fewer runs. */
-    for (int vertex = (int)tester.chart.vertices.count; can_steer && !tester.cancelled && vertex--;) {
+    for (int vertex = (int)tester.chart.vertices.count;
+         tester.loaded.checkpoint.snapshot && !tester.cancelled && vertex--;) {
         bool startable =
             indexed.records.items[tester.chart.vertices.items[vertex].record].startable != STARTABLE_NO;
         if (startable && !tester.has_run[vertex] && is_fork(&tester.chart, vertex)) play_to(&tester, vertex);
         if (startable) play_joins(&tester, vertex);
     }
     array_each (start, &indexed.starts)
-        if (can_steer && !tester.cancelled && start->kind == START_TALK) play_twice(&tester, start);
+        if (tester.rested.checkpoint.snapshot && !tester.cancelled && start->kind == START_TALK)
+            play_twice(&tester, start);
     array_free(&tester.ran);
+    outset_free(&tester.rested);
+    outset_free(&tester.loaded);
     snapshot_free(tester.start.snapshot);
     sandbox_free(tester.sandbox);
     flowchart_free(&tester.chart);

@@ -28,6 +28,7 @@ static bool perform(Steering *steering, Act act)
     Debugger *debugger = steering->driver.debugger;
     RunLimits users = debugger->limits;
     debugger->limits.frames = STRETCH_FRAMES;
+    steering->is_rested = false;
     Error error;
     bool ok = drive(&steering->driver, &act, &error);
     debugger->limits = users;
@@ -87,7 +88,7 @@ static StopReason run_on(Steering *steering, Goal goal, bool own_choice)
 
 StopReason steer_to_rest(Steering *steering)
 {
-    return run_on(steering, (Goal){GOAL_CONTINUE}, false);
+    return steering->is_rested ? STOP_IDLE : run_on(steering, (Goal){GOAL_CONTINUE}, false);
 }
 
 static bool is_at_rest(StopReason reason)
@@ -295,26 +296,27 @@ static void start_at_last_call(const Flowchart *chart, Route *route)
     }
 }
 
-bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach)
+bool steer_along(Steering *steering, const Flowchart *chart, const Route *route, Approach approach)
 {
     steering->approach = approach;
     steering->chart = chart;
     steering->last_visit = UINT64_MAX;
-    bool reloads = approach == APPROACH_RELOAD || approach == APPROACH_HURRIED;
-    if (reloads && !steer_into_scene(steering, chart->indexed->scene)) return false;
-
-    const Machine *machine = machine_of(steering);
-    SCOPED Route route = steering->last
-                             ? route_find_along(chart, machine, steering->last, approach == APPROACH_PRESENT)
-                             : route_find(chart, machine, target, approach == APPROACH_PRESENT);
-    if (approach == APPROACH_INSIDE) start_at_last_call(chart, &route);
-    bool ok = route.count > 0 || fail(&steering->failure, "no flow leads there");
+    bool ok = route->count > 0 || fail(&steering->failure, "no flow leads there");
     const Verb *ask = verb_for(steering, VERB_ASK);
-    if (ok && ask && approach == APPROACH_HURRIED && has_choice(&route))
+    if (ok && ask && approach == APPROACH_HURRIED && has_choice(route))
         ok = perform(steering, act_verb(ask, 0));
-    array_each (step, &route)
+    array_each (step, route)
         ok = ok && take_step(steering, step);
     return ok;
+}
+
+bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach)
+{
+    bool reloads = approach == APPROACH_RELOAD || approach == APPROACH_HURRIED;
+    if (reloads && !steer_into_scene(steering, chart->indexed->scene)) return false;
+    SCOPED Route route = route_find(chart, machine_of(steering), target, approach == APPROACH_PRESENT);
+    if (approach == APPROACH_INSIDE) start_at_last_call(chart, &route);
+    return steer_along(steering, chart, &route, approach);
 }
 
 void steering_free(Steering *steering)
@@ -324,14 +326,17 @@ void steering_free(Steering *steering)
     strings_free(&steering->passed);
 }
 
+static void add_acts(const Steering *steering, ActList *script)
+{
+    if (steering->trunk) add_acts(steering->trunk, script);
+    array_each (act, &steering->acts)
+        array_push(script, act_copy(act));
+}
+
 ActList steering_script(const Steering *steering)
 {
     ActList script = {0};
     if (steering->limited) array_push(&script, (Act){ACT_LIMIT, .value = STRETCH_FRAMES});
-    if (steering->trunk)
-        array_each (act, &steering->trunk->acts)
-            array_push(&script, act_copy(act));
-    array_each (act, &steering->acts)
-        array_push(&script, act_copy(act));
+    add_acts(steering, &script);
     return script;
 }

@@ -28,11 +28,11 @@ typedef struct Steering {
     const struct Steering *trunk; /* that it was forked from, whose acts come first */
 
     Approach approach;
-    const Edge *last; /* by which to arrive; NULL for any */
     const Flowchart *chart;
     int record;          /* the one that the route is in */
     uint64_t last_visit; /* the step at which it last arrived somewhere */
     Map answers;         /* by location, the option last given to a choice that is not on the route */
+    bool is_rested;      /* the machine is known to be at rest, until the next act */
     bool released;       /* it has ended a wait by force */
     bool limited;        /* some run needed the shorter limit in order to stop */
 } Steering;
@@ -40,9 +40,12 @@ typedef struct Steering {
 /* Whether an approach can be tried at all. */
 bool approach_applies(Approach approach, const Machine *machine, int scene);
 
-/* Runs the driver's machine up to a vertex. `steering` has only its driver set, and perhaps `last`, and is
- * freed by the caller. */
+/* Runs the driver's machine up to a vertex. `steering` has only its driver set, and is freed by the caller.
+ */
 bool steer_to(Steering *steering, const Flowchart *chart, int target, Approach approach);
+
+/* The same along a route that has been found already. */
+bool steer_along(Steering *steering, const Flowchart *chart, const Route *route, Approach approach);
 
 /* A steering that goes on from where another is, and is freed before that one goes on. */
 Steering steering_fork(const Steering *trunk);
