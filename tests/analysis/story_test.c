@@ -1,4 +1,5 @@
 /* What `reach` and `check` say of walls, keys and landings. */
+#include "support/legaia_game.h"
 #include "support/made_ground.h"
 #include "support/test.h"
 
@@ -138,6 +139,12 @@ TEST_EACH(against_reports_a_landing_with_no_way_on_and_a_lost_ending, COUNT(mods
     ck_assert_int_eq(ran.status, mods[index].finding != NULL);
     ck_assert_int_eq(strstr(ran.out, "Played from a new game to its ending") != NULL,
                      mods[index].can_be_finished);
+}
+
+TEST(the_real_garden_is_quiet)
+{
+    open_real_state("stub");
+    assert_contains(run_text("check --run --strict"), "0 errors and 0 warnings");
 }
 
 static const char *crowd(int actors)

@@ -77,6 +77,11 @@ static void check_flags(const Checker *checker)
             if (reference_is_story_flag(&awaited->flag))
                 map_put(&stalled, (uint32_t)awaited->flag.id, record_key(stall->at));
     }
+    if (checker->report->is_excerpt) {
+        findings_add(&checker->report->findings, SEVERITY_NOTE, "not-examined", NO_LOCATION,
+                     "Not examined: whether other scenes set the flags that it tests.");
+        return;
+    }
     array_each (test, &checker->tests) {
         const uint64_t *waiter = map_find(&stalled, (uint32_t)test->reference.id);
         if (!map_find(&checker->setter, (uint32_t)test->reference.id) &&

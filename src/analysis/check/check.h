@@ -20,9 +20,10 @@ typedef struct {
     size_t scenes, records;
     size_t script_bytes,
         decoded_bytes; /* in the records' scripts, and in the instructions that flow reaches */
+    bool is_excerpt; /* set by the caller: the scene is known to be one of a game whose others are not open */
 } Report;
 
-/* Fills a zeroed report about one scene, or about all for NOWHERE. The caller frees it, even on failure. */
+/* Fills an empty report about one scene, or about all for NOWHERE. The caller frees it, even on failure. */
 bool check_program(Program *program, int scene, Report *report, const Progress *progress, Error *error);
 void report_free(Report *report);
 

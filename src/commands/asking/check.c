@@ -25,6 +25,18 @@ static void add_missed(const Machine *machine, const Played *played, Text *text)
     if (played->missed.count) text_add_char(text, '.');
 }
 
+typedef struct {
+    const Progress *progress;
+    size_t done, total;
+} SceneCount;
+
+/* The runs within a scene have no end that could be shown. */
+static bool report_scenes(void *data, const char *task, uint64_t done, uint64_t total)
+{
+    const SceneCount *count = data;
+    return progress_report(count->progress, "playing scenes", count->done, count->total, IGNORED);
+}
+
 /* Plays one scene or all, but for those that are the same in `other`, which may be null. */
 static bool play(const Machine *machine, int only, const Program *other, Report *report,
                  const Progress *progress, Error *error)
@@ -37,8 +49,8 @@ static bool play(const Machine *machine, int only, const Program *other, Report 
         int scene = scenes.items[i];
         if ((only != NOWHERE && scene != only) || is_unchanged(program_scene(machine->program, scene), other))
             continue;
-        ok = progress_report(progress, "playing scenes", i, scenes.count, error) &&
-             playtest_scene(machine, scene, &report->findings, &played, progress, error);
+        const Progress own = {report_scenes, &(SceneCount){progress, i, scenes.count}};
+        ok = playtest_scene(machine, scene, &report->findings, &played, &own, error);
         count++;
     }
     SCOPED Text missed = {0};
@@ -53,6 +65,8 @@ static bool play(const Machine *machine, int only, const Program *other, Report 
 static bool examine(Session *session, const Args *args, const Machine *machine, int scene,
                     const Program *other, Report *report, Error *error)
 {
+    const Program *program = machine->program;
+    report->is_excerpt = machine->from_state && program->type->has_scenes && !program->has_archive;
     return check_program(machine->program, scene, report, &session->progress, error) &&
            (!arg(args, "--run") || play(machine, scene, other, report, &session->progress, error));
 }
@@ -239,9 +253,8 @@ const Command check_commands[] = {
     {"check", NULL, "[SCENE] [--against FILE] [--run] [--strict] [--csv]", check, show_check, IN_SHELL,
      "Look for faults in the scripts of the whole game, or of one scene.",
      "It fails if it finds errors, and with --strict for warnings too. --against reports only what is new "
-     "since that "
-     "original, and what a player can no longer get to. --run also plays every scene, record and choice on a "
-     "copy of the machine, reports those "
-     "that stick or fault, and plays the story from a new game."},
+     "since that original, and what a player can no longer get to. --run also plays every scene, record and "
+     "choice on a copy of the machine, reports those that stick or fault, and plays the story from a new "
+     "game."},
     {0},
 };
