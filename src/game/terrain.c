@@ -34,9 +34,14 @@ IntList terrain_zones_in(const Terrain *terrain, Area area)
 IntList terrain_landing(const Terrain *terrain, Area area)
 {
     IntList zones = terrain_zones_in(terrain, area);
-    return zones.count
-               ? zones
-               : terrain_zones_in(terrain, (Area){area.x0 - 1, area.z0 - 1, area.x1 + 1, area.z1 + 1});
+    array_each (zone, &zones)
+        if (*zone < terrain->open_zones) return zones;
+
+    SCOPED IntList around =
+        terrain_zones_in(terrain, (Area){area.x0 - 1, area.z0 - 1, area.x1 + 1, area.z1 + 1});
+    array_each (zone, &around)
+        if (*zone < terrain->open_zones) array_push(&zones, *zone);
+    return zones;
 }
 
 void terrain_free(Terrain *terrain)

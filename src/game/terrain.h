@@ -44,17 +44,21 @@ typedef struct {
     int zone;
     int x, z;             /* one of its cells */
     int record;           /* who stands there, or whose turn runs the setters; or NOWHERE */
+    bool may_miss;        /* a player who hops down a ledge onto it does not set it off */
     LocationList lifters; /* any of these takes it away */
     LocationList setters; /* if it has any, it is there only if the record's first turn runs one */
 } Barrier;
 
 typedef enum {
     LINK_BORDER,   /* from `zone`, the player can step into `other`, on the tile */
+    LINK_CORNER,   /* or cut into it between two triggers that meet at a corner, and set off neither */
     LINK_TELEPORT, /* to step into `zone` is to land in `other` */
     LINK_TRIGGER,  /* to step into `zone` starts the record of `at` */
     LINK_NEAR,     /* from `zone`, they can engage record `other`, once any `at` has put it on the tile */
     LINK_LANDING,  /* `at` leaves them in `zone` */
-    LINK_BOX,      /* `at` finds them within its box when they are in `zone` */
+    LINK_BOX,  /* the test `at` takes way `other` when they are in `zone`, and only if they are in one such */
+    LINK_HINT, /* the same, but it may go that way for other reasons too */
+    LINK_RETURN, /* after `at`, an item of the menu takes them to the tile of the scene numbered `other` */
 } LinkKind;
 
 /* A link's zone may also be this, or NOWHERE for a landing in solid wall. */
@@ -69,11 +73,13 @@ typedef struct {
 } ZoneLink;
 
 typedef struct {
-    int first, zone; /* the zone of the cells from `first` up to the next run; NOWHERE for solid wall */
+    int first, zone; /* the zone of the cells from `first` up to the next run; NOWHERE for mere wall */
 } ZoneRun;
 
 typedef struct {
     int zone_count;
+    int open_zones; /* the later ones lie within walls: they have no borders, but the player may be put there
+                     */
     ARRAY(ZoneRun) runs;
     ARRAY(Barrier) barriers;
     ARRAY(ZoneLink) links;

@@ -33,11 +33,7 @@ void machine_free(Machine *machine)
 {
     if (!machine) return;
     if (machine->type->free) machine->type->free(machine);
-    array_each (marks, &machine->marks) {
-        free(marks->flags);
-        free(marks->first_run);
-    }
-    array_free(&machine->marks);
+    machine_drop_marks(machine);
     call_log_free(machine->log);
     conversation_truncate(&machine->conversation, 0);
     array_free(&machine->conversation);
@@ -195,6 +191,15 @@ RecordMarks machine_marks(Machine *machine, Location location)
     size_t zero =
         MARKS_MARGIN + (size_t)(record ? location_offset(machine->program, location) - location.pc : 0);
     return (RecordMarks){marks->flags + zero, marks->first_run + zero};
+}
+
+void machine_drop_marks(Machine *machine)
+{
+    array_each (marks, &machine->marks) {
+        free(marks->flags);
+        free(marks->first_run);
+    }
+    array_free(&machine->marks);
 }
 
 bool machine_has_run(Machine *machine, Location location)

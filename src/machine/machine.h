@@ -300,6 +300,9 @@ typedef struct {
 
 RecordMarks machine_marks(Machine *machine, Location location);
 
+/* Forgets what has run, and where the breakpoints are. It is for a copy that has no use for either. */
+void machine_drop_marks(Machine *machine);
+
 /* For a game: notes that the instruction at `pc` runs in the present unit. */
 static inline void machine_mark_run(Machine *machine, RecordMarks marks, int32_t pc)
 {

@@ -34,6 +34,7 @@ typedef struct {
     int owner;    /* the context whose flag it is, or NO_CONTEXT */
     bool value;   /* of a flag: what is written, awaited or required */
     bool maybe;   /* the write comes later, or depends on the player */
+    bool worn;    /* of an item: it is put on someone, or must be */
     Bytes name;   /* of a scene, as the script spells it; `id` is its number, or NOWHERE if there is none */
 } Reference;
 

@@ -12,6 +12,9 @@
 #define SPENDS(item) "item.jump_if_held " #item ", pay\njump done\npay: item.take " #item "\n"
 #define ASKS(first, second) "text \"Well?\"\nchoice.2 " first ", " second "\ntext \"A\"\ntext \"B\"\n"
 #define WINS "flag.set 0x300"
+#define TWO_LOCKS ACTOR(33, SPENDS(0x80) "flag.set 0x201") ACTOR(36, NEEDS(0x201) SPENDS(0x80) WINS)
+#define WALLED ".record P1\nnop.25\nwall.fill 0, 95, 127, 95\nidle: yield\njump idle\n"
+#define BEYOND_WALL(body) ".record P1 x=30 z=99\ntop: " body "\nyield\njump top\n"
 
 static const json_t *solve_from_shell(const char *arguments)
 {
@@ -65,6 +68,27 @@ static const char *const solvable[] = {
     SYSTEM ACTOR(30, "timer.start 0x200, 0x201, 200, 20") ACTOR(33, NEEDS(0x200) WINS),
     SYSTEM ACTOR(30, "@2 cflag.set engaged") ".record P1 x=127.5 z=127.5\ntop: " WINS "\nyield\njump top\n",
     ".record P1\nidle: @player box.jump_if_outside 40, 80, 41, 82, out\n" WINS "\nout: yield\njump idle\n",
+    SYSTEM ACTOR(30, "equip.set 0x05, 0x80") ACTOR(33, "item.jump_if_worn 0x80, on\njump done\non: " WINS),
+    /* eight of one item, counted by taking them */
+    SYSTEM ACTOR(30, "menu.shop [0x80], \"Shop\"")
+        ACTOR(33, "var.set 0, 0\nmore: " SPENDS(0x80) "var.add 0, 1\nvar0.jump_if_below 8, more\n" WINS),
+    /* someone who must be spoken to from behind, and places that other scripts watch */
+    SYSTEM ACTOR(30, "@player box.jump_if_outside 30, 90, 35, 95, done\n" WINS),
+    ".record P1\nidle: @player box.jump_if_outside_fine 40, 80, 41, 82, out\n" WINS
+    "\nout: yield\njump idle\n",
+    ".record P1\nnop.25\neffect.spawn eye\nidle: yield\njump idle\n"
+    ".record FX eye\ntop: fx.wait 2\nfx.jump_if_outside 40, 80, 42, 82, top\nfx.flag_set 0x300\nfx.halt\n",
+    /* someone who is fetched from behind a wall */
+    WALLED ACTOR(30, "@2 teleport.to_player") BEYOND_WALL(WINS),
+    /* one gift is enough for two, if it is worn, is given twice at once, or is taken too late */
+    SYSTEM ACTOR(30, ONCE(0x200) "equip.set 0x00, 0x80") TWO_LOCKS,
+    SYSTEM ACTOR(30, "script.spawn gift\nscript.spawn gift") TWO_LOCKS
+    ".record P2 gift unless=[0x200]\nitem.give 0x80\nwait 10\nflag.set 0x200\nyield\n",
+    SYSTEM ACTOR(30, ONCE(0x200) "item.give 0x80") ACTOR(
+        33, "item.jump_if_held 0x80, on\njump done\non: script.spawn late\nwait 60\nitem.take "
+            "0x80\nflag.set 0x201")
+        ACTOR(36, NEEDS(0x201) NEEDS(0x202) WINS) ".record P2 late\nitem.jump_if_held 0x80, on\nyield\non: "
+                                                  "wait 60\nitem.take 0x80\nflag.set 0x202\nyield\n",
     /* a script that turns the player back, which only playing shows */
     ".record P1\nidle: flag.jump_if_set 0x200, out\n@player box.jump_if_outside 35, 0, 36, 127, "
     "out\nscript.spawn back\n"
@@ -87,14 +111,15 @@ static const struct {
     {SYSTEM ACTOR(30, SPENDS(0x80) WINS), "nobody", "No script makes sure that item 0x80 is held."},
     {SYSTEM ACTOR(30, NEEDS(0x200) "flag.set 0x201\n" WINS) ACTOR(33, NEEDS(0x201) "flag.set 0x200"), "cycle",
      "flag[0x200] is set needs that already"},
-    {".record P1\nnop.25\nwall.fill 0, 95, 127, 95\nidle: yield\njump idle\n.record P1 x=30 z=99\ntop: " WINS
-     "\nyield\njump top\n",
-     "wall", "No script opens a way past the wall at 0, 95."},
+    {WALLED BEYOND_WALL(WINS), "wall", "No script opens a way past the wall at 0, 95."},
     {SYSTEM ACTOR(30, ASKS("set", "done") "set: " WINS "\njump top"), "developer-menu",
      "the developers' menu at P1[1]"},
-    {SYSTEM ACTOR(30, ONCE(0x200) "item.give 0x80") ACTOR(33, SPENDS(0x80) "flag.set 0x201")
-         ACTOR(36, NEEDS(0x201) SPENDS(0x80) WINS),
-     "too-few", "spends 2 of item 0x80, and a player can come by only 1."},
+    {SYSTEM ACTOR(30, ONCE(0x200) "item.give 0x80") TWO_LOCKS, "too-few",
+     "spends 2 of item 0x80, and a player can come by only 1."},
+    {SYSTEM ACTOR(30, "script.spawn gift") TWO_LOCKS
+     ".record P2 gift unless=[0x200]\nitem.give 0x80\nflag.set 0x200\nyield\n",
+     "too-few", "spends 2 of item 0x80"},
+    {SYSTEM ".record P1 x=127.5 z=127.5\ntop: " WINS "\nyield\njump top\n", "no-start", "leads to P1[1]"},
     {SYSTEM ".record P2\nyield\n" WINS "\n", "nobody", "flag[0x300] is set"},
 };
 
@@ -121,6 +146,9 @@ static const struct {
      "when it had got farthest"},
     {SYSTEM ACTOR(30, "gflag.set 5\ngflag.wait_clear 5\n" WINS),
      "it tried to visit 0x01, but 0x01 actor at P1[1]+0x07 waits"},
+    {SYSTEM ACTOR(30, "nop.25\nteleport 127, 127\nyield\n" WINS), "is off the stage"},
+    {WALLED ACTOR(30, "nop.25\nplace 0, 0, 200, 0\nplace 0, 0, 0, 0\nwall.fill 0, 5, 127, 5\nyield\n" WINS),
+     "a wall is in the way"},
 };
 
 TEST_EACH(giving_up_is_another_answer, COUNT(undecided))
@@ -152,6 +180,13 @@ TEST(a_goal_is_a_place_or_any_expression_and_go_plays_to_it)
     assert_contains(run_error("solve"), "name a goal");
     assert_contains(run_error("solve P2[9]"), "has no record P2[9]");
     assert_contains(run_error("solve gfit"), "gfit");
+    assert_contains(run_error("solve flag[99999]"), "takes an index from 0 to 0xfff");
+}
+
+TEST(a_menu_is_kept_out_of_even_if_no_script_tests_its_flag)
+{
+    write_text("test.s", SYSTEM ACTOR(30, ASKS("set", "done") "set: " WINS "\njump top"));
+    ck_assert(json_is_null(json_object_get(solve_from_shell("test.s 'flag[0x300] + 1 == 2'"), "solved")));
 }
 
 TEST(side_quests_are_left_alone)
@@ -167,6 +202,64 @@ TEST(side_quests_are_left_alone)
 
 #define EXIT_TO(scene) ".record P2\nscene.change 0, \"" scene "\", 11, 10, 0\nyield\n"
 #define AT(x, body) ".record P1 x=" #x " z=11\ntop: " body "\ndone: yield\njump top\n"
+
+#define TURNS_BACK ".record P2\n@player teleport 10, 10\nyield\n"
+
+/* P2[0] of the yard leads to the ending. */
+static const struct {
+    const char *yard, *landing, *source;
+    const char *doubt; /* NULL if it is solved */
+} yards[] = {
+    /* a hop from a ledge does not set off the tile that it lands on */
+    {"..^^1...0", "10, 10", SYSTEM EXIT_TO("edlast") TURNS_BACK},
+    /* a player who is put within a wall can talk, and can be seen there */
+    {"....", "50, 49",
+     SYSTEM ".record P1 x=50 z=50\ntop: script.spawn 2\nyield\njump top\n" EXIT_TO("edlast")},
+    {"....", "0, 0",
+     ".record P1\nidle: @player box.jump_if_outside 0, 0, 10, 10, out\nscript.spawn 1\nout: yield\njump "
+     "idle\n" EXIT_TO("edlast")},
+    {"..1.0\n.1...", "10, 10", SYSTEM EXIT_TO("edlast") TURNS_BACK,
+     "to cut a corner between two triggers, to 12, 11"},
+    {"..#.0", "10, 10",
+     ".record P1\nnop.25\nwarp.return_point YARD, 13, 10\nidle: yield\njump idle\n" EXIT_TO("edlast"),
+     "The only way is by an item of the menu."},
+};
+
+TEST_EACH(a_way_that_the_map_does_not_show_is_not_called_impossible, COUNT(yards))
+{
+    MadeArchive entries = {0};
+    made_block(&entries, "boot");
+    made_filler(&entries, 3);
+    made_drawn_scene(&entries, "opdeene", ".",
+                     format(".record P1\nnop.25\nscript.spawn 1\nidle: yield\njump idle\n"
+                            ".record P2\nscene.change 0, \"yard\", %s, 0\nyield\n",
+                            yards[index].landing));
+    made_drawn_scene(&entries, "yard", yards[index].yard,
+                     format(".const YARD %zu\n%s", entries.starts.count, yards[index].source));
+    made_drawn_scene(&entries, "edlast", ".", SYSTEM);
+    made_archive_open(&entries);
+    const json_t *reply = solve_from_shell("PROT.DAT"), *solved = json_object_get(reply, "solved");
+    ck_assert(yards[index].doubt ? json_is_null(solved) : json_is_true(solved));
+    if (yards[index].doubt)
+        assert_contains(json_get_text(json_object_get(reply, "blocked"), "text"), yards[index].doubt);
+}
+
+TEST(a_region_that_a_script_watches_is_walked_into)
+{
+    MadeArchive entries = {0};
+    SCOPED MadeMap *map = allocate(1, sizeof *map);
+    made_map_region(map, 40, 80, 44, 84, 3);
+    made_block(&entries, "boot");
+    made_filler(&entries, 3);
+    made_scene(&entries, "yard",
+               ".record P1\nidle: region.refresh\nregion.jump_if_in 3, in\nout: yield\njump idle\nin: " WINS
+               "\njump out\n",
+               map, (Bytes){0});
+    made_archive_open(&entries);
+    run("scene yard");
+    run("solve flag[0x300] --go");
+    ck_assert(value_of("flag[0x300]"));
+}
 
 /* The door out of `near` is beside the player, and leads one way. */
 static void write_one_way_game(const char *near, const char *far)
@@ -264,6 +357,22 @@ TEST(it_reports_progress_and_can_be_cancelled)
     the_session()->progress = (Progress){cancel_while_solving, &reports};
     assert_contains(run_error("solve"), "interrupted");
     ck_assert_int_eq(reports, 50);
+}
+
+static bool note_task(void *data, const char *task, uint64_t done, uint64_t total)
+{
+    strings_add_once(data, copy_string(task));
+    return true;
+}
+
+TEST(a_check_shows_how_many_scenes_it_has_played)
+{
+    open_source(SYSTEM ACTOR(30, WINS));
+    SCOPED_BY(strings_free) StringList tasks = {0};
+    the_session()->progress = (Progress){note_task, &tasks};
+    run("check --run");
+    ck_assert_uint_eq(tasks.count, 2);
+    ck_assert_str_eq(tasks.items[1], "playing scenes");
 }
 
 TEST(a_route_does_not_replace_another_file)

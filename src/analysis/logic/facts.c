@@ -72,7 +72,8 @@ static void connect(LogicReader *reader, const Gift *gift, int fact_number, Rule
     if (!gift_helps(gift, &fact->condition)) return;
     const Reference *given = &gift->reference;
     if (!reference_is_switch(given) && !gift->has_shift) rule.trust = TRUST_DOUBTFUL;
-    if (kind_class(given->kind) == CLASS_ITEM && fact->condition.low > 1) rule.trust = TRUST_BEYOND;
+    if (fact->condition.subject.worn && fact->condition.subject.value && !given->worn)
+        rule.trust = TRUST_BEYOND;
     if (given->maybe) fact->doubt = MIN(fact->doubt, TRUST_BEYOND); /* it may be on its way already */
 
     if (fact->scene != NOWHERE &&

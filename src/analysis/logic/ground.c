@@ -92,7 +92,8 @@ static void read_barrier(LogicReader *reader, const Barrier *barrier, int lifted
         add_step(reader, logic_code_at(reader->logic, *lifter), lifted, TRUST_SURE);
     if (barrier->kind == OBSTACLE_SCRIPT) {
         lift_by_gates(reader, barrier, lifted);
-        if (!lift_by_skipping(reader, barrier, lifted)) add_step(reader, ALWAYS, lifted, TRUST_DOUBTFUL);
+        if (!lift_by_skipping(reader, barrier, lifted) || barrier->may_miss)
+            add_step(reader, ALWAYS, lifted, TRUST_DOUBTFUL);
     } else if (barrier->setters.count) {
         bool at_load = index_start(indexed, barrier->record, START_LOAD) ||
                        index_start(indexed, barrier->record, START_LOOP);
@@ -101,8 +102,7 @@ static void read_barrier(LogicReader *reader, const Barrier *barrier, int lifted
     }
 }
 
-/* Leads from one atom of a zone to another, past its barriers of two kinds. They come in the order of zones.
- */
+/* Leads from one atom to another, past those of some barriers that are tiles, or else past the others. */
 static void pass_barriers(LogicReader *reader, int first, int end, bool of_tiles, int from, int to)
 {
     for (int index = first; index < end; index++) {
@@ -178,12 +178,33 @@ static void read_landing(LogicReader *reader, const ZoneLink *link)
                (Destination){code, link->at, .scene = link->at.scene, .x = link->x, .z = link->z});
 }
 
-static int box_atom(LogicReader *reader, Location test)
+static int box_atom(LogicReader *reader, const ZoneLink *link)
 {
-    uint64_t code = (uint64_t)logic_code_at(reader->logic, test);
-    if (!map_find(&reader->boxes, code))
-        map_put(&reader->boxes, code, (uint64_t)add_atom(reader, ATOM_BOX, test, 0));
-    return (int)*map_find(&reader->boxes, code);
+    int test = logic_code_at(reader->logic, link->at);
+    const uint64_t *known = map_find(&reader->boxes, (uint64_t)test);
+    if (known) return (int)*known;
+    int box = add_atom(reader, link->kind == LINK_BOX ? ATOM_BOX : ATOM_PLAIN, link->at, link->other);
+    if (link->kind == LINK_HINT) add_step(reader, test, box, TRUST_DOUBTFUL);
+    map_put(&reader->boxes, (uint64_t)test, (uint64_t)box);
+    return box;
+}
+
+/* A script may also find the player on a tile that they cannot stay on. */
+static void read_box(LogicReader *reader, const ZoneLink *link, Rule rule)
+{
+    rule.to = box_atom(reader, link);
+    rule.move = MOVE_WALK;
+    add_rule(reader, rule);
+    rule.from = zone_atom(reader->scene, link->zone, ZONE_ENTERED);
+    rule.trust = TRUST_DOUBTFUL;
+    if (link->kind == LINK_BOX) add_rule(reader, rule);
+}
+
+static void read_return(LogicReader *reader, const ZoneLink *link)
+{
+    array_push(&reader->departures, (Departure){logic_code_at(reader->logic, link->at), link->other, true,
+                                                true, area_of_tile(link->x, link->z)});
+    reader->has_warps = true;
 }
 
 static int station_atom(LogicReader *reader, const ZoneLink *link)
@@ -204,7 +225,12 @@ static void read_link(LogicReader *reader, const ZoneLink *link, int somewhere)
     case LINK_TELEPORT: read_teleport(reader, link); return;
     case LINK_LANDING: read_landing(reader, link); return;
     case LINK_TRIGGER: add_firing(reader, link->zone, reader->scene->first_record + link->at.record); return;
+    case LINK_BOX:
+    case LINK_HINT: read_box(reader, link, rule); return;
+    case LINK_RETURN: read_return(reader, link); return;
+    case LINK_CORNER:
     case LINK_BORDER:
+        if (link->kind == LINK_CORNER) rule.trust = TRUST_BEYOND;
         rule.to = zone_atom(scene, link->other, ZONE_EDGE);
         rule.a = link->x;
         rule.b = link->z;
@@ -214,8 +240,6 @@ static void read_link(LogicReader *reader, const ZoneLink *link, int somewhere)
         rule.to = reader->scene->first_record + link->other;
         rule.move = MOVE_VISIT;
         rule.a = program_record_at(indexed->program, indexed->scene, link->other)->context;
-        break;
-    case LINK_BOX: rule.to = box_atom(reader, link->at); rule.move = MOVE_WALK;
     }
     add_rule(reader, rule);
 }

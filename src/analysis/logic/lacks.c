@@ -88,8 +88,14 @@ static int conclude_by_rule(Probe *probe, const Rule *rule)
         return conclude_at(probe, CAUSE_ONE_WAY, "It is given at ", at, ", from where no exits lead back.");
     if (rule->trust == TRUST_NEVER)
         return conclude_at(probe, CAUSE_MENU, "The only way is the developers' menu at ", at, ".");
-    if (at.scene == NOWHERE)
+    if (rule->move == MOVE_WARP)
         return conclude(probe, CAUSE_BEYOND, "The only way is by an item of the menu.", "", "");
+    if (logic_atom(probe->logic, rule->to)->kind == ATOM_EDGE) {
+        SCOPED Text tile = {0};
+        add_tile(probe->logic, at.scene, 2 * rule->a, 2 * rule->b, &tile);
+        return conclude(probe, CAUSE_BEYOND, "The only way is to cut a corner between two triggers, to ",
+                        text_string(&tile), ".");
+    }
     if (logic_fact(probe->logic, rule->to))
         return conclude(probe, CAUSE_BEYOND, "Only the game's menu can make sure that ",
                         logic_fact(probe->logic, rule->to)->condition.words, ".");

@@ -129,16 +129,21 @@ static void connect_departure(LogicReader *reader, const Departure *departure)
     Logic *logic = reader->logic;
     Location by = logic_atom(logic, departure->atom)->at;
     int scene = scene_numbered(reader, departure->number);
+    Trust trust = departure->by_menu ? TRUST_BEYOND : TRUST_SURE;
     if (scene == NOWHERE) {
         if (!logic->program->has_archive || departure->number != NOWHERE)
-            add_step(reader, departure->atom, OUTSIDE, TRUST_SURE);
+            add_step(reader, departure->atom, OUTSIDE, trust);
         return;
     }
     const Area *area = departure->is_placed ? &departure->area : NULL;
-    Rule rule = {departure->atom, ALWAYS, arrive(reader, scene, area),
-                 .one_way = !scene_reaches(reader, scene, by.scene)};
+    Rule rule = {departure->atom,
+                 ALWAYS,
+                 arrive(reader, scene, area),
+                 (uint8_t)trust,
+                 departure->by_menu ? MOVE_WARP : MOVE_NONE,
+                 .one_way = !departure->by_menu && !scene_reaches(reader, scene, by.scene)};
     add_rule(reader, rule);
-    if (area)
+    if (area && !departure->by_menu)
         array_push(&logic->destinations,
                    (Destination){rule.to, by, .scene = scene, .x = area->x0 / 2, .z = area->z0 / 2});
     arrive_in_other_files(reader, rule, scene, area);
@@ -155,7 +160,7 @@ static void connect_scenes(LogicReader *reader)
         int scene = scene_numbered(reader, warp->number);
         if (scene == NOWHERE) continue;
         int flag = flag_atom(reader, NOWHERE, warp->flag);
-        add_rule(reader, (Rule){ALWAYS, flag, arrive(reader, scene, &warp->area), TRUST_BEYOND});
+        add_rule(reader, (Rule){ALWAYS, flag, arrive(reader, scene, &warp->area), TRUST_BEYOND, MOVE_WARP});
         reader->has_warps = true;
     }
     Area start;

@@ -14,7 +14,7 @@ typedef enum {
     ATOM_CODE,    /* the instruction runs; `index` is the atom of a script that rests there, or NOWHERE */
     ATOM_EDGE,    /* the player comes to the edge of zone `index` */
     ATOM_ZONE,    /* they stand in it */
-    ATOM_BOX,     /* they stand where the instruction looks for them */
+    ATOM_BOX,     /* they stand where the instruction looks for them, so that it takes way `index` */
     ATOM_BARRIER, /* barrier `index` of the scene is out of the way */
     ATOM_FACT,    /* fact `index` holds */
 } AtomKind;
@@ -25,7 +25,8 @@ typedef struct {
     uint8_t kind;
     bool spends; /* the instruction takes an item, or lowers a number */
     bool leaves; /* it asks for another scene */
-    bool in_menu;
+    bool equips; /* it gives an item to be worn, which no script may be able to take */
+    bool cheats; /* it writes a story flag in a developers' menu */
 } Atom;
 
 /* The first two atoms. One always holds; the other is to get where the open files do not say what follows. */
@@ -46,6 +47,7 @@ typedef enum {
     MOVE_PRESS,  /* keyword `a` */
     MOVE_CHOOSE, /* option `a` of the page at pc `b` */
     MOVE_BUY,    /* item `a` */
+    MOVE_WARP,   /* by an item of the menu, which is never played */
 } MoveKind;
 
 typedef struct {

@@ -6,8 +6,7 @@
 typedef struct {
     Logic logic;
     Reckoning strict, lenient;
-    bool is_whole; /* it has a beginning, and no way leads out of the open files: what it lacks is impossible
-                    */
+    bool is_whole; /* it has a beginning, and no way leads out of the open files */
 } Outlook;
 
 /* From the machine's present and from a new game. The game must have a Play, and the machine must outlive the

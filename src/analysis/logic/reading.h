@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     int atom, number; /* of the instruction, and of the scene that it names */
     bool is_placed;
+    bool by_menu; /* the player leaves later, by an item */
     Area area;
 } Departure;
 
@@ -28,7 +29,7 @@ typedef struct {
     IntList *exits;   /* by scene, the scenes that it leads to */
     Map by_number;    /* the first scene of each */
     uint8_t *reaches; /* a bit for each pair of scenes */
-    bool has_warps;
+    bool has_warps;   /* so the exits are not the only ways */
 
     /* The scene that is being read. */
     const Flowchart *chart;

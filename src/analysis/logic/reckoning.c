@@ -136,6 +136,15 @@ static void seed_context(Reckoning *reckoning, const Context *context)
     if (context->in_background) reckoning_seed(reckoning, logic_code_at(logic, top));
 }
 
+static bool is_at_home(const Terrain *terrain, const Context *context)
+{
+    array_each (link, &terrain->links)
+        if (link->kind == LINK_NEAR && link->other == context->at.record && link->at.record == NOWHERE &&
+            link->zone != ANY_ZONE && context->x == link->x && context->z == link->z)
+            return true;
+    return false;
+}
+
 /* Someone who stands where an instruction puts them needs it no more. */
 static void seed_stations(Reckoning *reckoning, const SceneLogic *scene, const ContextList *contexts)
 {
@@ -143,7 +152,8 @@ static void seed_stations(Reckoning *reckoning, const SceneLogic *scene, const C
         const ZoneLink *link = &scene->terrain.links.items[logic_atom(reckoning->logic, *station)->index];
         array_each (context, contexts)
             if (context->at.record == link->other &&
-                (link->zone == ANY_ZONE || (context->x == link->x && context->z == link->z)))
+                (link->zone == ANY_ZONE ? !is_at_home(&scene->terrain, context)
+                                        : context->x == link->x && context->z == link->z))
                 reckoning_seed(reckoning, *station);
     }
 }
@@ -204,4 +214,19 @@ IntList reckoning_way(const Reckoning *reckoning, int atom)
         way.items[i] = last;
     }
     return way;
+}
+
+bool *reckoning_grounds(const Reckoning *reckoning, int goal)
+{
+    bool *is_ground = allocate(reckoning->logic->atoms.count, sizeof *is_ground);
+    SCOPED IntList queue = {0};
+    for (array_push(&queue, goal); queue.count;) {
+        int atom = queue.items[--queue.count];
+        const Rule *rule = is_ground[atom] ? NULL : reckoning_rule(reckoning, atom);
+        is_ground[atom] = true;
+        if (!rule) continue;
+        array_push(&queue, rule->from);
+        array_push(&queue, rule->needs);
+    }
+    return is_ground;
 }

@@ -77,4 +77,8 @@ static inline const Rule *reckoning_rule(const Reckoning *reckoning, int atom)
 /* The numbers of the rules that lead to an atom by their `from`, in order. The caller frees the list. */
 IntList reckoning_way(const Reckoning *reckoning, int atom);
 
+/* By atom, whether the way to `goal` rests on it: by a rule's `from` or by what it needs. The caller frees
+ * it. */
+bool *reckoning_grounds(const Reckoning *reckoning, int goal);
+
 bool fact_holds(const Premise *fact, const Machine *machine);

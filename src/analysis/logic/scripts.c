@@ -23,7 +23,9 @@ static int32_t asking_pc(const LogicReader *reader, int choice)
 static void apply_condition(LogicReader *reader, const Edge *edge, const Condition *condition, Rule *rule)
 {
     const uint64_t *box = map_find(&reader->boxes, (uint64_t)rule->from);
-    if (condition->type == CONDITION_CHOICE) {
+    if (box && logic_atom(reader->logic, (int)*box)->index == edge->way) {
+        rule->needs = (int)*box;
+    } else if (condition->type == CONDITION_CHOICE) {
         rule->move = MOVE_CHOOSE;
         rule->a = (int32_t)condition->low;
         rule->b = asking_pc(reader, edge->from);
@@ -32,9 +34,7 @@ static void apply_condition(LogicReader *reader, const Edge *edge, const Conditi
     } else if (condition->button) {
         rule->move = MOVE_PRESS;
         rule->a = condition->button - 1;
-    } else if (box && condition->subject.value) {
-        rule->needs = (int)*box;
-    } else if (condition->type == CONDITION_OTHER || condition->subject.value) {
+    } else if (!box && (condition->type == CONDITION_OTHER || condition->subject.value)) {
         rule->trust = TRUST_DOUBTFUL;
     }
 }
@@ -68,8 +68,10 @@ static void add_gift(LogicReader *reader, int vertex, int atom, const Reference 
 {
     Gift gift = {atom, *reference};
     gift.has_shift = reference->use == USE_WRITE && flowchart_shift(reader->chart, vertex, &gift.shift);
-    reader->logic->atoms.items[atom].spends |=
-        reference->use == USE_TAKE || (gift.has_shift && gift.shift.amount < 0);
+    Atom *giver = &reader->logic->atoms.items[atom];
+    giver->spends |= reference->use == USE_TAKE || (gift.has_shift && gift.shift.amount < 0);
+    giver->equips |= reference->worn;
+    giver->cheats |= reference_is_story_flag(reference) && flowchart_in_menu(reader->chart, vertex);
     array_push(&reader->gifts, gift);
 }
 
@@ -112,7 +114,6 @@ static void read_usages(LogicReader *reader, int vertex)
 static void read_vertex(LogicReader *reader, int vertex, bool loops)
 {
     const Instruction *instruction = vertex_numbered(reader, vertex)->instruction;
-    reader->logic->atoms.items[code_atom(reader, vertex)].in_menu = flowchart_in_menu(reader->chart, vertex);
     if (!instruction->mnemonic) add_step(reader, code_atom(reader, vertex), OUTSIDE, TRUST_BEYOND);
     edges_each (edge, &reader->chart->out, vertex)
         if (edge->way != WAY_SPAWN)

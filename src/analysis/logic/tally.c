@@ -3,8 +3,10 @@
 
 typedef struct {
     const Reckoning *proof;
+    const bool *is_ground; /* of the proof's way to the goal; any other atom can be avoided */
     const Reference *item;
-    IntList gifts, takes; /* atoms that a player can get to */
+    IntList gifts,
+        takes; /* the atoms that a player can get to, and those of them that the way to the goal has */
 } Stock;
 
 static bool is_about(const Premise *fact, const Reference *subject, bool value)
@@ -27,7 +29,9 @@ static void gather(Stock *tally)
         if (!reference_touches(&fact->condition.subject, tally->item)) continue;
         IntList *atoms = fact->condition.subject.value ? &tally->gifts : &tally->takes;
         rules_each (rule, logic, by_to, fact->atom)
-            if (reckoning_has(tally->proof, rule->from) && !lists(atoms, rule->from))
+            if ((atoms == &tally->takes ? tally->is_ground[rule->from]
+                                        : reckoning_has(tally->proof, rule->from)) &&
+                !lists(atoms, rule->from))
                 array_push(atoms, rule->from);
     }
 }
@@ -67,9 +71,50 @@ static bool undoes(const Logic *logic, int atom, const Reference *flag)
 
 enum { STRAIGHT_LIMIT = 256 }; /* instructions to follow, since they may go round */
 
+/* The instructions that start the record of an atom. The caller frees the list. */
+static IntList starters_of(const Logic *logic, int atom)
+{
+    Location at = logic_atom(logic, atom)->at;
+    IntList starters = {0};
+    rules_each (rule, logic, by_to, logic->scenes.items[at.scene].first_record + at.record)
+        if (logic_atom(logic, rule->from)->kind == ATOM_CODE) array_push(&starters, rule->from);
+    return starters;
+}
+
+/* The player starts one script at a time, but one that a script starts runs beside it. */
+static bool runs_alone(const Logic *logic, int atom)
+{
+    SCOPED IntList starters = starters_of(logic, atom);
+    return !starters.count;
+}
+
+static bool can_recur_in_turn(const Logic *logic, int atom)
+{
+    SCOPED IntList passed = {0};
+    array_push(&passed, atom);
+    for (size_t next = 0; next < passed.count; next++)
+        rules_each (rule, logic, by_from, passed.items[next]) {
+            if (rule->to == atom || passed.count > STRAIGHT_LIMIT) return true;
+            if (logic_atom(logic, rule->to)->kind == ATOM_CODE && !lists(&passed, rule->to))
+                array_push(&passed, rule->to);
+        }
+    return false;
+}
+
+/* Two copies of a cutscene may both be past a test before either changes its flag. */
+static bool may_run_twice_at_once(const Logic *logic, int atom)
+{
+    SCOPED IntList starters = starters_of(logic, atom);
+    array_each (starter, &starters)
+        if (starters.count > 1 || !runs_alone(logic, *starter) || can_recur_in_turn(logic, *starter))
+            return true;
+    return false;
+}
+
 /* Whether it comes after a test of a flag that the same turn changes for good. */
 static bool runs_only_once(const Logic *logic, int gift)
 {
+    if (logic_atom(logic, gift)->equips || may_run_twice_at_once(logic, gift)) return false;
     int steps = 0;
     for (const Rule *rule = only_way_in(logic, gift); rule && steps++ < STRAIGHT_LIMIT;
          rule = only_way_in(logic, rule->from)) {
@@ -91,6 +136,7 @@ static bool runs_only_once(const Logic *logic, int gift)
 static bool surely_takes(const Stock *tally, int take)
 {
     const Logic *logic = tally->proof->logic;
+    if (!runs_alone(logic, take)) return false;
     int steps = 0;
     for (const Rule *rule = only_way_in(logic, take); rule && steps++ < STRAIGHT_LIMIT;
          rule = only_way_in(logic, rule->from)) {
@@ -146,9 +192,10 @@ static Impasse shortage(const Stock *tally, const Premise *fact, int64_t supply)
     return impasse;
 }
 
-static bool is_short(const Reckoning *proof, const Premise *fact, int goal, Impasse *impasse)
+static bool is_short(const Reckoning *proof, const bool *is_ground, const Premise *fact, int goal,
+                     Impasse *impasse)
 {
-    Stock tally = {proof, &fact->condition.subject};
+    Stock tally = {proof, is_ground, &fact->condition.subject};
     gather(&tally);
     int64_t supply = count_held(proof->machine, tally.item) + (int64_t)tally.gifts.count;
     bool is_counted = (int64_t)tally.takes.count > supply;
@@ -171,11 +218,12 @@ static bool is_short(const Reckoning *proof, const Premise *fact, int goal, Impa
 bool tally_finds_shortage(const Reckoning *proof, int goal, Impasse *impasse)
 {
     SCOPED IntList counted = {0};
+    SCOPED bool *is_ground = reckoning_grounds(proof, goal);
     array_each (fact, &proof->logic->facts) {
         const Reference *item = &fact->condition.subject;
         if (kind_class(item->kind) != CLASS_ITEM || !item->value || lists(&counted, item->id)) continue;
         array_push(&counted, item->id);
-        if (is_short(proof, fact, goal, impasse)) return true;
+        if (is_short(proof, is_ground, fact, goal, impasse)) return true;
     }
     return false;
 }

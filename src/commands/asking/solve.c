@@ -4,6 +4,7 @@
 #include "expr/location.h"
 #include "shell/consent.h"
 #include "shell/present.h"
+#include "shell/words.h"
 
 #define ROUTE_HEADING "# A route of `solve`"
 
@@ -152,9 +153,15 @@ static bool run_solve(Session *session, const Args *args, Reply *reply)
     SCOPED_BY(logic_free) Logic logic = {0};
     SCOPED_BY(solution_free) Solution solution = {0};
     Scope scope = debugger_scope(debugger);
-    if (!read_goal(debugger, arg_text(args, "GOAL..."), &quest, &reply->error) ||
+    const char *typed = arg_text(args, "GOAL...");
+    SCOPED char *goal = typed && *typed == '"' ? unquote(typed, strlen(typed)) : NULL; /* as from the shell */
+    if (!read_goal(debugger, goal ? goal : typed, &quest, &reply->error) ||
         !logic_read(&logic, &scope, quest.expr, &session->progress, &reply->error) ||
         !solve(&logic, machine, quest.objective, &solution, &session->progress, &reply->error))
+        return false;
+    int64_t value = 0;
+    if (solution.answer != ANSWER_SOLVED && quest.expr &&
+        !expr_evaluate(quest.expr, &scope, &value, &reply->error))
         return false;
     reply_warn_of_damage(reply, machine->program);
     return report(reply, args, &quest, &solution);
@@ -171,9 +178,7 @@ const Command solve_commands[] = {
     {"solve", NULL, "[GOAL...] [-o FILE] [--go] [--force]", run_solve, show_solve, IN_SHELL | MOVES,
      "Play to a goal as a player would, or say why nobody can.",
      "GOAL is a scene, a location or an expression; the default is the game's ending. It plays a copy from "
-     "the "
-     "present, or from a new game if no scene is loaded, and fails unless it gets there. -o writes the route "
-     "as "
-     "commands, and --force lets that replace another file. --go plays the route on this machine."},
+     "the present, or from a new game if no scene is loaded, and fails unless it gets there. -o writes the "
+     "route as commands, and --force lets that replace another file. --go plays the route on this machine."},
     {0},
 };

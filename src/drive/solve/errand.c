@@ -32,14 +32,13 @@ static void note_news(Solver *solver, int atom)
     const Logic *logic = solver->logic;
     Happenings *happened = &solver->happened;
     happened->spent |= logic_atom(logic, atom)->spends;
+    happened->trespassed |= logic_atom(logic, atom)->cheats;
     rules_each (rule, logic, by_from, atom) {
         const Premise *fact = logic_fact(logic, rule->to);
         bool is_known = !fact || fact_holds(fact, solver->sandbox->machine);
         array_each (news, &happened->news)
             is_known = is_known || *news == rule->to;
-        if (is_known) continue;
-        array_push(&happened->news, rule->to);
-        happened->trespassed |= logic_atom(logic, atom)->in_menu;
+        if (!is_known) array_push(&happened->news, rule->to);
     }
 }
 
@@ -436,6 +435,46 @@ bool errand_wait(Solver *solver)
     return wait_for_scripts(&(Errand){solver, &(IntList){0}});
 }
 
+/* Whether the last instruction of the way before its next move has run. */
+static bool has_run_as_planned(const Errand *errand, size_t index)
+{
+    const Solver *solver = errand->solver;
+    bool has_run = true;
+    for (index++; index < errand->way->count; index++) {
+        const Rule *rule = rule_at(solver->logic, errand->way, index);
+        if (rule->move && index >= errand->next) break;
+        if (logic_atom(solver->logic, rule->to)->kind == ATOM_CODE)
+            has_run = solver->atoms[rule->to].ran == solver->moves;
+    }
+    return has_run;
+}
+
+/* Has the givers of a fact's item visited once more. */
+static void wish_for_more(Solver *solver, const Premise *spent)
+{
+    const Logic *logic = solver->logic;
+    array_each (fact, &logic->facts)
+        if (fact->condition.subject.value &&
+            reference_touches(&fact->condition.subject, &spent->condition.subject))
+            rules_each (rule, logic, by_to, fact->atom)
+                solver->atoms[rule->from].is_done = false;
+}
+
+/* The rules do not count. A script that has taken an item and then gone another way may want several. */
+static bool has_run_short(const Errand *errand, size_t index)
+{
+    Solver *solver = errand->solver;
+    bool is_short = false;
+    if (solver->is_solved || has_run_as_planned(errand, index)) return false;
+    array_each (news, &solver->happened.news) {
+        const Premise *fact = logic_fact(solver->logic, *news);
+        if (kind_class(fact->condition.subject.kind) != CLASS_ITEM || fact->condition.subject.value) continue;
+        wish_for_more(solver, fact);
+        is_short = true;
+    }
+    return is_short;
+}
+
 /* False if the errand cannot go on. A later move that is blocked may only be out of place by now. */
 static bool follow_rule(Errand *errand, size_t index, bool is_first)
 {
@@ -453,6 +492,11 @@ static bool follow_rule(Errand *errand, size_t index, bool is_first)
         return false;
     }
     solver->rules[rule].failures = 0;
+    if (has_run_short(errand, index)) {
+        note_failure(solver, rule, errand->move->possessions);
+        cut_trail(solver, move);
+        return false;
+    }
     errand->move->is_weighty |= passes_one_way(errand, index);
     keep_gains(solver, errand->move);
     return !solver->is_solved;

@@ -85,18 +85,9 @@ static bool make_plan(Solver *solver)
     solver->atoms[solver->goal].wish = WISH_NEEDED;
     solver->needed = 1;
 
-    SCOPED bool *seen = allocate(logic->atoms.count, sizeof *seen);
-    SCOPED IntList queue = {0};
-    for (array_push(&queue, solver->goal); queue.count;) {
-        int atom = queue.items[--queue.count];
-        if (seen[atom]) continue;
-        seen[atom] = true;
-        if (logic_fact(logic, atom)) wish_for_fact(solver, logic_fact(logic, atom));
-        const Rule *rule = reckoning_rule(&solver->reckoning, atom);
-        if (!rule) continue;
-        array_push(&queue, rule->from);
-        array_push(&queue, rule->needs);
-    }
+    SCOPED bool *is_ground = reckoning_grounds(&solver->reckoning, solver->goal);
+    array_each (fact, &logic->facts)
+        if (is_ground[fact->atom]) wish_for_fact(solver, fact);
     return true;
 }
 

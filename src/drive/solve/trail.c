@@ -1,6 +1,24 @@
 #include "drive/solve/trail.h"
 
-enum { SNAPSHOT_SPACING = 16 };
+/* It is mostly the last few moves that are taken back, so the older ones keep fewer snapshots. */
+enum { SNAPSHOT_SPACING = 16, RECENT_MOVES = 512, OLD_SPACING = 256 };
+
+/* The last move, up to this one, that has a snapshot. */
+static const PlayedMove *base_of(const MoveTrail *trail, size_t move)
+{
+    while (!trail->moves.items[move].before)
+        move--;
+    return &trail->moves.items[move];
+}
+
+static void thin_out(MoveTrail *trail)
+{
+    if (trail->moves.count % OLD_SPACING == 0) machine_drop_marks(trail->sandbox->machine); /* 1 MB a scene */
+    if (trail->moves.count <= RECENT_MOVES || (trail->moves.count - RECENT_MOVES) % OLD_SPACING == 0) return;
+    PlayedMove *old = &trail->moves.items[trail->moves.count - RECENT_MOVES];
+    snapshot_free(old->before);
+    old->before = NULL;
+}
 
 void trail_end(MoveTrail *trail)
 {
@@ -19,8 +37,8 @@ PlayedMove *trail_begin(MoveTrail *trail)
     PlayedMove move = {trail->acts.count,      NULL,    machine->game->play->possessions(machine),
                        machine_scene(machine), NOWHERE, NOWHERE};
     if (count % SNAPSHOT_SPACING == 0)
-        move.before =
-            snapshot_take(machine, count ? trail->moves.items[count - SNAPSHOT_SPACING].before : NULL);
+        move.before = snapshot_take(machine, count ? base_of(trail, count - 1)->before : NULL);
+    thin_out(trail);
     array_push(&trail->moves, move);
     return array_last(&trail->moves);
 }
@@ -29,7 +47,7 @@ PlayedMove *trail_begin(MoveTrail *trail)
 void trail_seek(MoveTrail *trail, size_t move)
 {
     Sandbox *sandbox = trail->sandbox;
-    const PlayedMove *base = &trail->moves.items[move - move % SNAPSHOT_SPACING];
+    const PlayedMove *base = base_of(trail, move);
     const Sandbox usual = *sandbox;
     sandbox_go_back(sandbox, &(Checkpoint){base->before, 0});
     sandbox->stretch = UINT64_MAX;

@@ -37,13 +37,14 @@ static bool is_engine_wait(const Reference *flag)
     return flag->use == USE_WAIT && flag_mask(flag->id) & timed;
 }
 
-static Condition condition_of_item(const Program *program, Reference item, int degree)
+static Condition condition_of_item(const Program *program, Reference item)
 {
+    int degree = item.worn ? ITEM_WORN : ITEM_HELD;
     Condition condition = {CONDITION_WORLD, .low = item.value ? degree : ITEM_LACKED,
                            .high = item.value ? INT32_MAX : degree - 1, .subject = item};
     Text words = {0};
     reference_add_name(program, EVERY_SCENE, &item, &words);
-    text_printf(&words, " is %s%s", item.value ? "" : "not ", degree == ITEM_WORN ? "worn" : "held");
+    text_printf(&words, " is %s%s", item.value ? "" : "not ", item.worn ? "worn" : "held");
     take_words(&condition, &words);
     return condition;
 }
@@ -52,15 +53,14 @@ Condition field_holding(const Program *program, int32_t item, bool value)
 {
     Reference subject = reference_to(KIND_ITEM, item, USE_TEST);
     subject.value = value;
-    return condition_of_item(program, subject, ITEM_HELD);
+    return condition_of_item(program, subject);
 }
 
 static void describe_switch(const Reading *reading, Condition *condition)
 {
     const Code *code = reading->code;
     Reference subject = condition->subject;
-    int degree = reading->form->effects.concern == CONCERN_WORN ? ITEM_WORN : ITEM_HELD;
-    *condition = subject.kind == KIND_ITEM ? condition_of_item(code->program, subject, degree)
+    *condition = subject.kind == KIND_ITEM ? condition_of_item(code->program, subject)
                                            : condition_of_flag(code->program, code->scene, &subject);
     condition->form = reading->form;
 }
@@ -267,7 +267,7 @@ bool field_holds(const Machine *machine, const Condition *condition)
         return is_within(f, node_find(f, subject->owner), condition->args) == subject->value;
     if (subject->kind != KIND_ITEM) return ((peek32(f, RAM_PAD_HELD) & bits) == bits) == subject->value;
 
-    SCOPED SpanList copies = find_copies(f, subject->id, test_of(condition) == CONCERN_WORN);
+    SCOPED SpanList copies = find_copies(f, subject->id, subject->worn);
     bool has = copies.count > 0;
     return has == subject->value;
 }
@@ -277,7 +277,6 @@ void field_remedy(const Machine *machine, const Condition *condition, ActList *a
     const Field *f = as_const_field(machine);
     const Reference *subject = &condition->subject;
     const int32_t *args = condition->args;
-    bool worn = test_of(condition) == CONCERN_WORN;
     if (test_of(condition) == CONCERN_BOX) {
         int32_t x = subject->value ? args[0] : args[0] ? args[0] - 1 : args[2] + 1;
         array_push(acts, act_set(machine, field_of(STRUCT_CONTEXT, subject->owner, "x", 0),
@@ -288,9 +287,9 @@ void field_remedy(const Machine *machine, const Condition *condition, ActList *a
         array_push(acts,
                    act_set(machine, span_of_memory(machine, RAM_PAD_HELD, 4), subject->value ? args[0] : 0));
     } else if (subject->value) {
-        supply_item(f, subject->id, worn, acts);
+        supply_item(f, subject->id, subject->worn, acts);
     } else {
-        SCOPED SpanList copies = find_copies(f, subject->id, worn);
+        SCOPED SpanList copies = find_copies(f, subject->id, subject->worn);
         array_each (copy, &copies)
             array_push(acts, act_set(machine, *copy, 0));
     }

@@ -19,6 +19,7 @@ static void add_operand(const Reading *reading, Kind kind, int32_t id, Reference
     };
     Reference reference = reference_to(kind, id, uses[reading->form->effects.access].use);
     reference.value = uses[reading->form->effects.access].value;
+    reference.worn = reading->form->effects.concern == CONCERN_WORN;
     if (kind == KIND_FLAG && reading->decoded.prefix >= 0 && !reading->decoded.prefixed)
         reference.id |= HIGH_FLAGS;
     if (kind == KIND_GFLAG || kind == KIND_LFLAG || kind == KIND_CFLAG) reference.id &= SMALL_FLAG_MASK;

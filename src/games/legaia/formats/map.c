@@ -90,17 +90,28 @@ bool map_trigger_at(Bytes map, TriggerKind kind, int x, int z, Trigger *trigger)
     return row;
 }
 
+static MapRegion region_of_row(const uint8_t *row)
+{
+    return (MapRegion){MIN(row[0], row[2]), MIN(row[1], row[3]) - 2 * (row[1] == row[3]),
+                       MAX(row[0], row[2]) - 1 + 2 * (row[0] == row[2]), MAX(row[1], row[3]) - 1,
+                       row[4] & 31};
+}
+
+bool map_region(Bytes map, size_t index, MapRegion *region)
+{
+    Bytes rows = map_block_rows(map, 0, TRIGGER_REGION);
+    if (index >= rows.size / REGION_ROW_SIZE) return false;
+    *region = region_of_row(rows.data + index * REGION_ROW_SIZE);
+    return true;
+}
+
 uint32_t map_regions_at(Bytes map, int x, int z)
 {
     uint32_t types = 0;
     Bytes rows = map_block_rows(map, 0, TRIGGER_REGION);
     for (size_t at = 0; at + REGION_ROW_SIZE <= rows.size; at += REGION_ROW_SIZE) {
-        const uint8_t *row = rows.data + at;
-        int x0 = MIN(row[0], row[2]), x1 = MAX(row[0], row[2]), z0 = MIN(row[1], row[3]),
-            z1 = MAX(row[1], row[3]);
-        if (x0 == x1) x1 += 2;
-        if (z0 == z1) z0 -= 2;
-        if (x >= x0 && x < x1 && z >= z0 && z < z1) types |= 1U << (row[4] & 31);
+        MapRegion region = region_of_row(rows.data + at);
+        if (x >= region.x0 && x <= region.x1 && z >= region.z0 && z <= region.z1) types |= 1U << region.type;
     }
     return types;
 }

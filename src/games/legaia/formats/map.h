@@ -68,6 +68,14 @@ bool map_trigger_at(Bytes map, TriggerKind kind, int x, int z, Trigger *trigger)
 /* Where that row lies in the map, or NULL. */
 const uint8_t *map_row_at(Bytes map, TriggerKind kind, int x, int z);
 
+typedef struct {
+    int x0, z0, x1, z1; /* tiles, all included */
+    int type;
+} MapRegion;
+
+/* False past the last one. */
+bool map_region(Bytes map, size_t index, MapRegion *region);
+
 /* A bit for each type of region that holds the tile. */
 uint32_t map_regions_at(Bytes map, int x, int z);
 

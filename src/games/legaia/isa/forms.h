@@ -98,6 +98,9 @@ typedef enum {
     CONCERN_LEVEL,
     CONCERN_WORN,
     CONCERN_BOX,
+    CONCERN_FINE_BOX,
+    CONCERN_PLAYER_BOX, /* `does.value` says whether it jumps for a player who is within it */
+    CONCERN_REGION,
     CONCERN_POINT,  /* it puts its actor at x and z, in units */
     CONCERN_SOURCE, /* or where another is */
     CONCERN_BUTTON,
@@ -106,6 +109,7 @@ typedef enum {
     CONCERN_SHUT_WALLS,
     CONCERN_SCENE,
     CONCERN_MOVIE,
+    CONCERN_RETURN_POINT,
     CONCERN_BATTLE,
     CONCERN_CUTSCENE,
     CONCERN_PLACEMENT,

@@ -21,6 +21,12 @@ static inline Tract tract_of_tile(int x, int z)
 
 #define ANYWHERE ((Tract){{0, 0}, {MAP_TILES * TILE_SIZE - 1, MAP_TILES * TILE_SIZE - 1}})
 
+/* The far corner of the map, where scripts keep those who are not in the scene. */
+static inline bool point_is_off_stage(MapPoint at)
+{
+    return MIN(at.x, at.z) >= OFF_STAGE * TILE_SIZE;
+}
+
 static inline bool tract_is_anywhere(Tract tract)
 {
     return tract.high.x - tract.low.x >= MAP_TILES * TILE_SIZE - 1 ||

@@ -1,6 +1,7 @@
 /* Walks the player by the pad alone. In each tick it tries the eight directions by the game's rules, and
  * holds the one that does best. When a script has had the player, it finds a new path from where they were
  * left. */
+#include "games/legaia/play/carrying.h"
 #include "games/legaia/play/path.h"
 #include "games/legaia/play/play.h"
 #include "games/legaia/state/host.h"
@@ -27,9 +28,10 @@ void pilot_start(Field *f, Aim aim)
     pilot->aim = aim;
 }
 
-bool pilot_needs_no_walk(const Field *f, Node node)
+/* An object has no place to walk to without its map. */
+static bool needs_no_walk(const Field *f, const Body *target)
 {
-    return !peek16(f, node + NODE_X) && !peek16(f, node + NODE_Z);
+    return target->is_object && !peek16(f, target->node + NODE_X) && !peek16(f, target->node + NODE_Z);
 }
 
 static void give_up(Field *f, Setback blocker)
@@ -224,9 +226,9 @@ static bool meet(Field *f, const Bodies *bodies, Body *target, Pad *pad)
     PilotState *pilot = &f->host->world.pilot;
     Node node = node_resolve(f, pilot->aim.id);
     Pad engaging = {0};
-    if (!node || !body_of(f, node, target)) {
+    if (!node || !body_of(f, node, target) || point_is_off_stage(target->at)) {
         give_up(f, (Setback){OBSTACLE_OTHER, node ? node_record(f, node) : NOWHERE});
-    } else if (pilot_needs_no_walk(f, node)) {
+    } else if (needs_no_walk(f, target)) {
         pilot->outcome = WALK_ARRIVED;
         if (pilot->aim.kind == AIM_ENGAGE) runner_engage(f, node);
     } else if (point_distance(here(f), target->at) < 2 * TILE_SIZE &&
@@ -288,7 +290,9 @@ static void describe_blocker(const Field *f, const Setback *blocker, Text *text)
     case OBSTACLE_EXIT:
         text_printf(text, "%s takes the player to another scene", record ? "" : "a script");
         break;
-    default: text_add(text, record ? " ignores contact" : "no way there was found"); return;
+    default:
+        text_add(text, record ? " ignores contact, or is off the stage" : "no way there was found");
+        return;
     }
     text_printf(text, " at %d, %d", blocker->x, blocker->z);
 }

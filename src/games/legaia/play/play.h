@@ -13,9 +13,6 @@ Terrain field_terrain(const Program *program, int scene, const StartList *starts
 void pilot_start(Field *f, Aim aim);
 WalkOutcome pilot_outcome(const Machine *machine, Obstacle *obstacle);
 
-/* Whether a context has no place to walk to, as an object has none without its map. */
-bool pilot_needs_no_walk(const Field *f, Node node);
-
 /* shop.c */
 bool shop_buy(Machine *machine, const VerbArgs *args, Error *error);
 bool bag_give_verb(Machine *machine, const VerbArgs *args, Error *error);

@@ -2,6 +2,7 @@
 #include "games/legaia/formats/idle_rows.h"
 #include "games/legaia/play/play.h"
 #include "games/legaia/play/zones.h"
+#include "games/legaia/state/host.h"
 #include "games/legaia/world/footing.h"
 
 /* The farthest that the player can be from someone whom they engage. */
@@ -51,11 +52,49 @@ static Tract tract_widened(Tract tract, int32_t by)
 
 /* Features. */
 
+static Area area_of_tiles(int x0, int z0, int x1, int z1)
+{
+    return (Area){2 * x0, 2 * z0, 2 * x1 + 1, 2 * z1 + 1};
+}
+
 static Area tiles_named(const Reading *reading)
 {
-    Area first = area_of_tile(reading_value(reading, "x0"), reading_value(reading, "z0")),
-         last = area_of_tile(reading_value(reading, "x1"), reading_value(reading, "z1"));
-    return (Area){first.x0, first.z0, last.x1, last.z1};
+    return area_of_tiles(reading_value(reading, "x0"), reading_value(reading, "z0"),
+                         reading_value(reading, "x1"), reading_value(reading, "z1"));
+}
+
+/* A walk to a tile ends past its middle, so the last tile of such a box is left out, unless it is the only
+ * one. */
+static Area tiles_between_centres(const Reading *reading)
+{
+    int x0 = reading_value(reading, "x0") & OFF_STAGE, z0 = reading_value(reading, "z0") & OFF_STAGE,
+        x1 = reading_value(reading, "x1") & OFF_STAGE, z1 = reading_value(reading, "z1") & OFF_STAGE;
+    return area_of_tiles(MIN(x0, x1), MIN(z0, z1), MAX(x0, x1) - (x0 != x1), MAX(z0, z1) - (z0 != z1));
+}
+
+/* Only the system script is sure to look while the player stands free. */
+static void add_lookouts(Surveyor *surveyor, const Reading *reading, Location at)
+{
+    Concern concern = reading->form->effects.concern;
+    Feature lookout = {FEATURE_HINT, .at = at, .quarters = WHOLE_TILES};
+    MapRegion region;
+    if (concern == CONCERN_BOX && reading->target == ID_PLAYER) {
+        if (code_record(reading->code)->context == ID_SYSTEM) lookout.kind = FEATURE_BOX;
+        lookout.area = tiles_named(reading);
+        array_push(&surveyor->features, lookout);
+    } else if (concern == CONCERN_PLAYER_BOX ||
+               (concern == CONCERN_FINE_BOX && reading->target == ID_PLAYER)) {
+        lookout.area = tiles_between_centres(reading);
+        lookout.jumps = reading->form->does.value;
+        array_push(&surveyor->features, lookout);
+    }
+    for (size_t i = 0; concern == CONCERN_REGION && map_region(buffer_bytes(&surveyor->map), i, &region);
+         i++) {
+        lookout.area = area_of_tiles(region.x0, region.z0, region.x1, region.z1);
+        lookout.jumps = true;
+        if (1U << region.type == flag_mask(reading_value(reading, "region")))
+            array_push(&surveyor->features, lookout);
+    }
 }
 
 static void add_scripted_feature(Surveyor *surveyor, const Reading *reading, Location at)
@@ -67,9 +106,11 @@ static void add_scripted_feature(Surveyor *surveyor, const Reading *reading, Loc
             &surveyor->features,
             (Feature){concern == CONCERN_OPEN_WALLS ? FEATURE_OPENS : FEATURE_SHUTS, tiles_named(reading), at,
                       (unsigned)(form->does.value ? form->does.value : reading_value(reading, "mask"))});
-    if (concern == CONCERN_BOX && reading->target == ID_PLAYER &&
-        code_record(reading->code)->context == ID_SYSTEM)
-        array_push(&surveyor->features, (Feature){FEATURE_BOX, tiles_named(reading), at, WHOLE_TILES});
+    if (concern == CONCERN_RETURN_POINT)
+        array_push(&surveyor->terrain.links,
+                   (ZoneLink){LINK_RETURN, ANY_ZONE, reading_value(reading, "scene"), at,
+                              reading_value(reading, "x") & OFF_STAGE,
+                              reading_value(reading, "z") & OFF_STAGE});
 }
 
 static void note_resident_change(Surveyor *surveyor, const Reading *reading, Location at)
@@ -92,6 +133,7 @@ static void read_instructions(Surveyor *surveyor)
         if (!effects->concern && !(effects->traits & RELOCATES) && effects->access != SETS) continue;
         Code code;
         Reading reading = reading_at(surveyor, placed, &code);
+        add_lookouts(surveyor, &reading, placed->at);
         if (code_set(&code) != SET_FIELD) continue;
         add_scripted_feature(surveyor, &reading, placed->at);
         note_resident_change(surveyor, &reading, placed->at);
@@ -164,6 +206,22 @@ static void add_tiles(Surveyor *surveyor)
                                                       NO_LOCATION, WHOLE_TILES, teleport_landing(row)});
 }
 
+/* The tract is ANYWHERE if it is not known. False for a station that is off the stage. */
+static bool engaging_tract(const Station *station, Tract *near)
+{
+    *near = tract_widened(station->tract, ENGAGING_REACH);
+    return !point_is_off_stage(station->tract.low);
+}
+
+static void add_surroundings(Surveyor *surveyor, const Resident *resident)
+{
+    Tract near;
+    array_each (station, &resident->stations)
+        if (engaging_tract(station, &near) && !tract_is_anywhere(near))
+            array_push(&surveyor->features,
+                       (Feature){FEATURE_NEAR, area_of_tract(near), NO_LOCATION, WHOLE_TILES});
+}
+
 /* Links. */
 
 static void link_zones(Surveyor *surveyor, IntList zones, ZoneLink link)
@@ -209,14 +267,15 @@ static void link_resident(Surveyor *surveyor, int record)
     const Resident *resident = &surveyor->residents[record];
     bool has_home = false;
     array_each (station, &resident->stations) {
-        Tract near = tract_widened(station->tract, ENGAGING_REACH);
+        Tract near;
+        has_home |= station->by.record == NOWHERE;
+        if (!engaging_tract(station, &near)) continue;
         ZoneLink link = {LINK_NEAR,
                          .other = record,
                          .at = station->by,
                          .x = station->tract.low.x >> 7,
                          .z = station->tract.low.z >> 7,
                          .doubtful = tract_is_anywhere(near)};
-        has_home |= station->by.record == NOWHERE;
         if (link.doubtful)
             link_anywhere(surveyor, link);
         else
@@ -231,11 +290,13 @@ static void link_resident(Surveyor *surveyor, int record)
 /* Scripts take a tile to begin at its middle, unless a global flag says otherwise. */
 static void link_box(Surveyor *surveyor, const Feature *box)
 {
+    ZoneLink link = {box->kind == FEATURE_BOX ? LINK_BOX : LINK_HINT, .other = box->jumps ? 0 : NOWHERE,
+                     .at = box->at};
+    link_zones(surveyor, terrain_zones_in(&surveyor->terrain, box->area), link);
+    if (link.kind == LINK_HINT) return;
     Area wider = {box->area.x0, box->area.z0, box->area.x1 + 1, box->area.z1 + 1};
-    link_zones(surveyor, terrain_zones_in(&surveyor->terrain, box->area),
-               (ZoneLink){LINK_BOX, .at = box->at});
-    link_zones(surveyor, terrain_zones_in(&surveyor->terrain, wider),
-               (ZoneLink){LINK_BOX, .at = box->at, .doubtful = true});
+    link.doubtful = true;
+    link_zones(surveyor, terrain_zones_in(&surveyor->terrain, wider), link);
 }
 
 /* What lies on a zone. */
@@ -274,12 +335,31 @@ static Tract trigger_tract(const Surveyor *surveyor, int record, int zone)
     return all;
 }
 
+static bool is_by_ledge(const Surveyor *surveyor, Tract tract)
+{
+    uint8_t tiers[FLOOR_HEIGHTS_SIZE];
+    Bytes man = field_scene(surveyor->program, surveyor->scene)->man.bytes,
+          map = buffer_bytes(&surveyor->map), heights = {tiers, sizeof tiers};
+    for (size_t at = 0; at < sizeof tiers; at += 2)
+        store_le(tiers + at, 2, -bytes_le(man, MAN_HEIGHTS + at, 2));
+    for (int32_t z = tract.low.z - CELL_SIZE / 2; z < tract.high.z + CELL_SIZE; z += CELL_SIZE)
+        for (int32_t x = tract.low.x - CELL_SIZE / 2; x < tract.high.x + CELL_SIZE; x += CELL_SIZE) {
+            int32_t y = floor_at(map, heights, x, z);
+            if (abs(floor_at(map, heights, x - CELL_SIZE, z) - y) > LEDGE_HEIGHT ||
+                abs(floor_at(map, heights, x, z - CELL_SIZE) - y) > LEDGE_HEIGHT)
+                return true;
+        }
+    return false;
+}
+
 static void add_trigger(Surveyor *surveyor, Barrier band, Location at)
 {
     array_push(&surveyor->terrain.links, (ZoneLink){LINK_TRIGGER, band.zone, .at = at});
     band.kind = OBSTACLE_SCRIPT;
     band.record = at.record;
-    link_carries(surveyor, at.record, trigger_tract(surveyor, at.record, band.zone), &band.setters);
+    Tract tiles = trigger_tract(surveyor, at.record, band.zone);
+    link_carries(surveyor, at.record, tiles, &band.setters);
+    band.may_miss = is_by_ledge(surveyor, tiles);
     array_each (placed, surveyor->runnable)
         if (placed->at.record == at.record && form_of(placed->instruction)->effects.concern == CONCERN_SCENE)
             array_push(&band.setters, placed->at);
@@ -300,9 +380,11 @@ static void furnish_zone(Surveyor *surveyor, int zone, int first_cell)
 {
     const Barrier here = {OBSTACLE_NONE, zone, first_cell % GROUND_CELLS, first_cell / GROUND_CELLS, NOWHERE};
     bool is_wall = map_cell_is_wall(buffer_bytes(&surveyor->map), here.x, here.z);
-    if (is_wall) add_wall(surveyor, here, NULL);
+    bool is_open = zone < surveyor->terrain.open_zones;
+    if (is_wall && is_open) add_wall(surveyor, here, NULL);
     array_each (feature, &surveyor->features) {
-        if (!feature_covers(feature, here.x, here.z)) continue;
+        if (!feature_covers(feature, here.x, here.z) || !(is_open || feature->kind == FEATURE_TRIGGER))
+            continue;
         if (feature->kind == FEATURE_SHUTS && !is_wall) add_wall(surveyor, here, feature);
         if (feature->kind == FEATURE_BODY) add_body(surveyor, here, feature->at.record);
         if (feature->kind == FEATURE_TRIGGER) add_trigger(surveyor, here, feature->at);
@@ -318,7 +400,7 @@ static void link_starts(Surveyor *surveyor)
             link_carries(surveyor, start->record, ANYWHERE, NULL);
     }
     array_each (feature, &surveyor->features)
-        if (feature->kind == FEATURE_BOX) link_box(surveyor, feature);
+        if (feature->kind == FEATURE_BOX || feature->kind == FEATURE_HINT) link_box(surveyor, feature);
 }
 
 Terrain field_terrain(const Program *program, int scene, const StartList *starts, const PlacedList *runnable)
@@ -331,6 +413,8 @@ Terrain field_terrain(const Program *program, int scene, const StartList *starts
     find_wanderers(&surveyor);
     add_homes(&surveyor);
     add_tiles(&surveyor);
+    for (size_t record = 0; record < records; record++)
+        add_surroundings(&surveyor, &residents[record]);
 
     SCOPED IntList firsts = zones_cut(&surveyor.terrain, buffer_bytes(&surveyor.map), &surveyor.features);
     for (int zone = 0; zone < (int)firsts.count; zone++)

@@ -1,4 +1,4 @@
-/* Cuts a map into zones: the connected runs of floor on which the same features lie. */
+/* Cuts a map into zones: the connected runs of floor, or of wall, on which the same features lie. */
 #pragma once
 
 #include "game/terrain.h"
@@ -10,7 +10,9 @@ typedef enum {
     FEATURE_BODY, /* of the record of `at` */
     FEATURE_TRIGGER,
     FEATURE_TELEPORT,
-    FEATURE_BOX, /* that `at` tests */
+    FEATURE_BOX,  /* that `at` tests */
+    FEATURE_HINT, /* where a player may well pass the test `at` */
+    FEATURE_NEAR, /* from here someone can be engaged; it parts walls only, and so comes last */
 } FeatureKind;
 
 enum { WHOLE_TILES = 15 };
@@ -21,6 +23,7 @@ typedef struct {
     Location at;
     unsigned quarters; /* of each tile, the cells that it covers: bit 2 * (z & 1) + (x & 1) */
     MapPoint landing;  /* of a teleport */
+    bool jumps;        /* of a test, for a player who is within it */
 } Feature;
 
 typedef ARRAY(Feature) FeatureList;

@@ -76,7 +76,11 @@ uint64_t ramps_hash(const Field *f, uint64_t hash);
 /* The resident map; empty if there is none. */
 Bytes resident_map(const Field *f);
 
-/* The floor's Y at a point, and under an actor. With no map it is the actor's own. */
+/* The floor's Y at a point, by the heights of the tiers as RAM_FLOOR_HEIGHTS has them. */
+enum { FLOOR_HEIGHTS_SIZE = MAN_COUNTS - MAN_HEIGHTS };
+int32_t floor_at(Bytes map, Bytes heights, int32_t x, int32_t z);
+
+/* The same in the loaded scene, and under an actor. With no map it is the actor's own. */
 int32_t floor_under(const Field *f, Node c, int32_t x, int32_t z);
 int32_t host_floor_y(Field *f, Node c);
 bool follows_floor(Field *f, Node c);

@@ -9,23 +9,22 @@ Bytes resident_map(const Field *f)
     return bytes_slice(ram_bytes(f, peek32(f, RAM_MAP)), 0, f->machine.bare ? 0 : MAP_SIZE);
 }
 
-static int32_t tile_height(const Field *f, Bytes map, int32_t x, int32_t z)
+static int32_t tile_height(Bytes map, Bytes heights, int32_t x, int32_t z)
 {
     uint32_t tier = bytes_le(map, MAP_WALLS + (size_t)(z * MAP_TILES + x), 1) & TIER_MASK;
-    return peek_s16(f, RAM_FLOOR_HEIGHTS + 2 * tier);
+    return (int16_t)bytes_le(heights, 2 * (size_t)tier, 2);
 }
 
-static int32_t floor_at(const Field *f, Bytes map, int32_t x, int32_t z)
+int32_t floor_at(Bytes map, Bytes heights, int32_t x, int32_t z)
 {
     int32_t column = x >> 7 & OFF_STAGE, row = z >> 7 & OFF_STAGE, sum = 0, weighed = 0;
     for (int32_t corner = 0; corner < 4; corner++) {
-        int32_t height = tile_height(f, map, column + (corner & 1), row + (corner >> 1));
+        int32_t height = tile_height(map, heights, column + (corner & 1), row + (corner >> 1));
         sum += height;
         weighed += height * (corner & 1 ? x & 127 : TILE_SIZE - (x & 127)) *
                    (corner & 2 ? z & 127 : TILE_SIZE - (z & 127));
     }
-    if (!(bytes_le(map, MAP_CELLS + 2 * (size_t)(row * MAP_TILES + column), 2) & CELL_HAS_STEPS))
-        return weighed / (TILE_SIZE * TILE_SIZE);
+    if (!(map_tile_bits(map, column, row) & CELL_HAS_STEPS)) return weighed / (TILE_SIZE * TILE_SIZE);
 
     Trigger steps;
     if (!map_trigger_at(map, TRIGGER_HEIGHT, column, row, &steps)) return sum >> 2;
@@ -35,8 +34,10 @@ static int32_t floor_at(const Field *f, Bytes map, int32_t x, int32_t z)
 
 int32_t floor_under(const Field *f, Node c, int32_t x, int32_t z)
 {
-    Bytes map = resident_map(f);
-    return map.size ? floor_at(f, map, x, z) : peek_s16(f, c + NODE_Y);
+    Bytes map = resident_map(f),
+          heights = {f->machine.bytes + ram_offset(RAM_FLOOR_HEIGHTS, FLOOR_HEIGHTS_SIZE),
+                     FLOOR_HEIGHTS_SIZE};
+    return map.size ? floor_at(map, heights, x, z) : peek_s16(f, c + NODE_Y);
 }
 
 int32_t host_floor_y(Field *f, Node c)
