@@ -102,13 +102,7 @@ TEST(an_item_that_nobody_gives_makes_a_place_unreachable_and_is_a_lost_goal)
 /* The player lands on `landing` of the yard, and its exit leads to the ending. */
 static void write_game(const char *yard, const char *landing, const char *gate)
 {
-    MadeArchive entries = {0};
-    made_block(&entries, "boot");
-    made_filler(&entries, 3);
-    made_drawn_scene(&entries, "opdeene", ".",
-                     format(".record P1\nnop.25\nscript.spawn 1\nidle: yield\njump idle\n.record "
-                            "P2\nscene.change 0, \"yard\", %s, 0\nyield\n",
-                            landing));
+    MadeArchive entries = made_opening("yard", landing);
     made_drawn_scene(&entries, "yard", yard,
                      format(SYSTEM ".record P2 %s\nscene.change 0, \"edlast\", 0, 0, 0\nyield\n", gate));
     made_drawn_scene(&entries, "edlast", ".", SYSTEM);

@@ -227,13 +227,7 @@ static const struct {
 
 TEST_EACH(a_way_that_the_map_does_not_show_is_not_called_impossible, COUNT(yards))
 {
-    MadeArchive entries = {0};
-    made_block(&entries, "boot");
-    made_filler(&entries, 3);
-    made_drawn_scene(&entries, "opdeene", ".",
-                     format(".record P1\nnop.25\nscript.spawn 1\nidle: yield\njump idle\n"
-                            ".record P2\nscene.change 0, \"yard\", %s, 0\nyield\n",
-                            yards[index].landing));
+    MadeArchive entries = made_opening("yard", yards[index].landing);
     made_drawn_scene(&entries, "yard", yards[index].yard,
                      format(".const YARD %zu\n%s", entries.starts.count, yards[index].source));
     made_drawn_scene(&entries, "edlast", ".", SYSTEM);
@@ -264,11 +258,7 @@ TEST(a_region_that_a_script_watches_is_walked_into)
 /* The door out of `near` is beside the player, and leads one way. */
 static void write_one_way_game(const char *near, const char *far)
 {
-    MadeArchive entries = {0};
-    made_block(&entries, "boot");
-    made_filler(&entries, 3);
-    made_drawn_scene(&entries, "opdeene", ".",
-                     ".record P1\nnop.25\nscript.spawn 1\nidle: yield\njump idle\n" EXIT_TO("near"));
+    MadeArchive entries = made_opening("near", "11, 10");
     made_drawn_scene(&entries, "near", "0.........\n..........", format(SYSTEM "%s" EXIT_TO("far"), near));
     made_drawn_scene(
         &entries, "far", "0.........\n..........",

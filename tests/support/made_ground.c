@@ -37,6 +37,18 @@ void made_drawn_scene(MadeArchive *entries, const char *name, const char *drawin
     made_scene(entries, name, source, map, (Bytes){0});
 }
 
+MadeArchive made_opening(const char *scene, const char *landing)
+{
+    MadeArchive entries = {0};
+    made_block(&entries, "boot");
+    made_filler(&entries, 3);
+    made_drawn_scene(&entries, "opdeene", ".",
+                     format(".record P1\nnop.25\nscript.spawn 1\nidle: yield\njump idle\n"
+                            ".record P2\nscene.change 0, \"%s\", %s, 0\nyield\n",
+                            scene, landing));
+    return entries;
+}
+
 void open_drawn_scene(const char *drawing, const char *source)
 {
     MadeArchive entries = {0};

@@ -16,13 +16,12 @@ const char *cause_word(Cause cause)
     return words[cause];
 }
 
-static void add_place(const Logic *logic, Location at, Text *text)
+void impasse_add_place(Program *program, Location at, Text *text)
 {
-    if (at.record == NOWHERE)
-        program_add_scene_name(logic->program, text, at.scene);
-    else
-        program_add_location(logic->program, text, at,
-                             program_names_scenes(logic->program) ? NOWHERE : at.scene);
+    if (at.record != NOWHERE)
+        program_add_location(program, text, at, program_names_scenes(program) ? NOWHERE : at.scene);
+    else if (at.scene != NOWHERE)
+        program_add_scene_name(program, text, at.scene);
 }
 
 static void add_tile(const Logic *logic, int scene, int cell_x, int cell_z, Text *text)
@@ -77,7 +76,7 @@ static int conclude(Probe *probe, Cause cause, const char *before, const char *s
 static int conclude_at(Probe *probe, Cause cause, const char *before, Location at, const char *after)
 {
     SCOPED Text place = {0};
-    add_place(probe->logic, at, &place);
+    impasse_add_place(probe->logic->program, at, &place);
     return conclude(probe, cause, before, text_string(&place), after);
 }
 

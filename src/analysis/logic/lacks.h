@@ -31,6 +31,9 @@ typedef struct {
 
 const char *cause_word(Cause cause);
 
+/* Appends a place of the whole game, which may be a whole scene or nowhere. */
+void impasse_add_place(Program *program, Location at, Text *text);
+
 #define LENIENT_TERMS ((Terms){TRUST_THROUGH_WALLS, LENIENCY_AT_A_PRICE})
 
 /* Both have run from the same seeds, the second on LENIENT_TERMS. The first has not got to the atom. */

@@ -5,10 +5,7 @@
 static json_t *json_place(Program *program, Location at)
 {
     Text text = {0};
-    if (at.record != NOWHERE)
-        program_add_location(program, &text, at, program_names_scenes(program) ? NOWHERE : at.scene);
-    else if (at.scene != NOWHERE)
-        program_add_scene_name(program, &text, at.scene);
+    impasse_add_place(program, at, &text);
     return json_take_text(&text);
 }
 

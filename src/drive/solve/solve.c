@@ -62,8 +62,7 @@ static void admit_ignorance(const Solver *solver, Impasse *impasse)
     Location exit = logic_atom(logic, reckoning_rule(&solver->reckoning, OUTSIDE)->from)->at;
     Text words = {0};
     text_printf(&words, "%s But the open files do not say what follows ", impasse->words);
-    program_add_location(logic->program, &words, exit,
-                         program_names_scenes(logic->program) ? NOWHERE : exit.scene);
+    impasse_add_place(logic->program, exit, &words);
     text_add_char(&words, '.');
     free(impasse->words);
     impasse->words = text_take(&words);
