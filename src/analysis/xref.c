@@ -1,8 +1,6 @@
 #include "analysis/xref.h"
 
-#include "base/utf8.h"
-
-#include <wctype.h>
+#include "base/match.h"
 
 typedef struct {
     const Query *query;
@@ -108,31 +106,13 @@ static void search_instructions(const SiteSearch *search, const SceneIndex *inde
     }
 }
 
-/* Appends text as it is searched: in lower case, with the marks of a keyboard, single spaces and no double
- * quotes. */
-static void add_folded(Text *folded, const char *string)
-{
-    enum { ELLIPSIS = 0x2026, FULL_WIDTH_FIRST = 0xFF01, FULL_WIDTH_LAST = 0xFF5E };
-    while (*string) {
-        uint32_t character = utf8_plain_mark(utf8_next(&string));
-        if (character >= FULL_WIDTH_FIRST && character <= FULL_WIDTH_LAST)
-            character -= FULL_WIDTH_FIRST - '!';
-        if (character == '\n') character = ' ';
-        if (character == '"' || (character == ' ' && folded->count && *array_last(folded) == ' ')) continue;
-        if (character == ELLIPSIS)
-            text_add(folded, "...");
-        else
-            utf8_add(folded, (uint32_t)towlower((wint_t)character));
-    }
-}
-
 /* Words may run from one line of a page to the next. The site is the line on which they begin. */
 static void search_dialogue(const SiteSearch *search, const SceneIndex *indexed, const Code *code)
 {
     const InstructionList *reached = &indexed->records.items[code->record].reached;
     SCOPED Text words = {0}, page = {0}, shown = {0};
     SCOPED IntList ends = {0};
-    add_folded(&words, search->query->words ? search->query->words : "");
+    text_add_folded(&words, search->query->words ? search->query->words : "");
     for (size_t first = 0; first < reached->count; first += ends.count) {
         text_truncate(&page, 0);
         ends.count = 0;
@@ -140,7 +120,7 @@ static void search_dialogue(const SiteSearch *search, const SceneIndex *indexed,
             text_truncate(&shown, 0);
             if (reached->items[i].mnemonic)
                 code->program->game->analysis->dialogue(code, &reached->items[i], &shown);
-            add_folded(&page, text_string(&shown));
+            text_add_folded(&page, text_string(&shown));
             array_push(&ends, (int)page.count);
         }
         size_t line = 0;
@@ -200,14 +180,6 @@ static void search_engine(const SiteSearch *search, const Program *program)
             add_site(search, (XrefSite){*usage, .startable = STARTABLE_YES, .entry = NOWHERE});
 }
 
-static bool has_words(const char *text, const char *words)
-{
-    SCOPED Text folded = {0}, wanted = {0};
-    add_folded(&folded, text);
-    add_folded(&wanted, words ? words : "");
-    return *text && strstr(text_string(&folded), text_string(&wanted));
-}
-
 static void search_tables(const SiteSearch *search, const Program *program)
 {
     const Query *query = search->query;
@@ -215,8 +187,9 @@ static void search_tables(const SiteSearch *search, const Program *program)
     if (program->game->analysis->data_uses) program->game->analysis->data_uses(program, &uses);
     array_each (use, &uses) {
         Usage usage = {.reference = use->reference, .at = use->at};
-        bool is_wanted =
-            query->type == QUERY_ID ? query_wants(query, &usage) : has_words(use->text, query->words);
+        bool is_wanted = query->type == QUERY_ID
+                             ? query_wants(query, &usage)
+                             : *use->text && has_words(use->text, query->words ? query->words : "");
         if (!is_wanted || search->sites->count > XREF_SITE_LIMIT) continue;
         char *what = copy_formatted(*use->text ? "%s: \"%s\"" : "%s%s", use->what, use->text);
         add_site(search, (XrefSite){usage, .entry = NOWHERE, .in_data = what});

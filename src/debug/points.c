@@ -1,5 +1,6 @@
 #include "debug/points.h"
 
+#include "base/match.h"
 #include "expr/location.h"
 
 #include <fnmatch.h>
@@ -226,11 +227,17 @@ static bool executes_form(const Machine *machine, const Point *point)
     return forms_have(&point->forms, &instruction);
 }
 
+static bool fits_pattern(const Event *event, const char *pattern)
+{
+    if (event->text) return has_words(event->text, pattern);
+    return !event->call || fnmatch(pattern, event->call->name, 0) == 0;
+}
+
 static void match_catch(Points *points, const Point *point, const Event *event, HitList *hits)
 {
     if (point->target != NO_CONTEXT && point->target != event->target) return;
     if (point->forms.count && !executes_form(points->machine, point)) return;
-    if (event->call && point->pattern && fnmatch(point->pattern, event->call->name, 0) != 0) return;
+    if (point->pattern && !fits_pattern(event, point->pattern)) return;
     Hit *hit = offer(points, point, STOP_CATCH, scope_of_event(points), hits);
     if (hit && event->call) hit->call = event->call->ordinal;
     if (hit && !event->call) hit->target = event->target;

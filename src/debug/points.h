@@ -32,7 +32,7 @@ typedef struct {
     Span span;                  /* a watch's */
     ARRAY(WatchedPlace) places; /* where that span lies now, by ascending offset */
     int target;                 /* the one context that a catch is about, or NO_CONTEXT */
-    char *pattern;              /* of a call's name or an instruction; NULL for all */
+    char *pattern;              /* of a call's name, an instruction or shown words; NULL for all */
     FormList forms;             /* those that the pattern names */
     NamedContexts contexts;     /* of its span, its target and its condition */
 } Point;

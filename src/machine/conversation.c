@@ -28,8 +28,9 @@ void machine_say(Machine *machine, Speech speech, const char *text)
     if (!said->count || array_last(said)->call < call)
         array_push(said, (Utterance){speech, call, machine->site, copy_string(text)});
     if (is_text(speech) && machine_wants(machine, EVENT_TEXT))
-        machine->observer.notify(machine->observer.data,
-                                 &(Event){EVENT_TEXT, .call = call_log_find(machine->log, call)});
+        machine->observer.notify(
+            machine->observer.data,
+            &(Event){EVENT_TEXT, .call = call_log_find(machine->log, call), .text = text});
     machine->site = site;
 }
 

@@ -50,6 +50,7 @@ typedef struct {
     uint32_t old, new; /* all `place.size` bytes */
     int target;
     const Call *call;
+    const char *text; /* that is shown */
 } Event;
 
 /* Hears the kinds of event in `wanted`. It may call machine_halt, and must not change the machine's state. */

@@ -189,6 +189,12 @@ void program_add_scene_name(Program *program, Text *text, int scene)
     if (program_find_scene(program, named->name) != scene) text_printf(text, ".%d", named->entry);
 }
 
+IntList program_ids_named(const Program *program, Kind kind, const char *words, int first, int end)
+{
+    return program->type->ids_named ? program->type->ids_named(program, kind, words, first, end)
+                                    : (IntList){0};
+}
+
 void program_add_pc(const Program *program, int32_t pc, bool alone, Text *text)
 {
     if (program->type->add_pc) {

@@ -85,6 +85,9 @@ typedef struct {
     /* Optional. Fails, saying what to do, for machine code that is known never to run. */
     bool (*require_runs)(const Program *program, Location at, Error *error);
 
+    /* Optional. The numbers of a kind, from `first` up to `end`, that words name as the player reads them. */
+    IntList (*ids_named)(const Program *program, Kind kind, const char *words, int first, int end);
+
     /* Optional. Adds the scenes called `name`, or all of them for NULL, unless it has done so already. */
     void (*discover)(Program *program, const char *name);
     void (*free)(Program *program); /* optional; frees only what the game added */
@@ -204,6 +207,9 @@ static inline bool program_is_one_scene(const Program *program)
         count += !(*scene)->is_aside;
     return !program->has_archive && count == 1;
 }
+
+/* As the ProgramType's `ids_named`; empty for a game that has none. The caller frees the list. */
+IntList program_ids_named(const Program *program, Kind kind, const char *words, int first, int end);
 
 /* As the ProgramType's `add_pc`. */
 void program_add_pc(const Program *program, int32_t pc, bool alone, Text *text);

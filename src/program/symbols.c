@@ -110,6 +110,24 @@ void symbols_add_name(const Symbols *symbols, Text *text, Kind kind, int64_t id,
         kind_add_number(text, kind, id);
 }
 
+bool symbols_choose(const Symbols *symbols, Kind kind, const char *word, const IntList *ids, int64_t *id,
+                    Error *error)
+{
+    SCOPED Text text = {0};
+    if (ids->count == 0) {
+        Suggestion suggestion = {.typed = word};
+        symbols_suggest(symbols, kind, EVERY_SCENE, &suggestion);
+        text_printf(&text, kind->alias ? "%s or %s" : "%s", kind->word, kind->alias);
+        return fail_unknown(error, text_string(&text), &suggestion);
+    }
+    array_each (each, ids) {
+        text_add(&text, text.count ? " or " : "");
+        symbols_add_name(symbols, &text, kind, *each, EVERY_SCENE);
+    }
+    *id = ids->items[0];
+    return ids->count == 1 || fail(error, "`%s` could be %s", word, text_string(&text));
+}
+
 void symbols_add_both(const Symbols *symbols, Text *text, Kind kind, int64_t id, int scene)
 {
     kind_add_number(text, kind, id);

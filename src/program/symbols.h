@@ -66,6 +66,11 @@ const Symbol *symbols_named(const Symbols *symbols, Kind kind, const char *name,
 /* Offers the names of `kind` that apply in `scene`; KIND_ANY means every kind. */
 void symbols_suggest(const Symbols *symbols, Kind kind, int scene, Suggestion *suggestion);
 
+/* The one of the numbers that a word is meant to name. If there is none, or several, the error says what may
+ * have been meant. */
+bool symbols_choose(const Symbols *symbols, Kind kind, const char *word, const IntList *ids, int64_t *id,
+                    Error *error);
+
 /* The shared kinds have the high bits, and a game's the low ones. Two of a game's may share a bit. */
 static inline uint64_t kind_bit(Kind kind)
 {

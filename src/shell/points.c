@@ -57,7 +57,7 @@ static bool aim_catch(const Machine *machine, const Args *args, Point *point, Er
         return fail(error, "no context can have that id");
     point->target = (int)target;
     const char *mnemonic = arg_text(args, "MNEMONIC"),
-               *pattern = mnemonic ? mnemonic : arg_text(args, "GLOB");
+               *pattern = mnemonic ? mnemonic : arg_text(args, point->event == EVENT_TEXT ? "WORDS" : "GLOB");
     if (pattern) point->pattern = copy_string(pattern);
     return !mnemonic || program_match_forms(machine->program, mnemonic, &point->forms, error);
 }

@@ -6,6 +6,7 @@
 #include "source/lexer.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 /* Hex bytes, in which ?? stands for any. */
 static bool parse_pattern(const char *text, PatternList *patterns, Error *error)
@@ -113,6 +114,8 @@ static bool parse_id(const Debugger *debugger, const Query *query, const char *t
         *id = symbol->id;
         return true;
     }
+    SCOPED IntList named = program_ids_named(machine->program, query->kind, text, 0, INT_MAX);
+    if (named.count) return symbols_choose(&machine->program->symbols, query->kind, text, &named, id, error);
     if (query->kind == KIND_CODE) {
         Location at;
         if (!evaluate_location(debugger, text, &at, error)) return false;

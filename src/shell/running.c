@@ -225,11 +225,26 @@ static void select_subject(Debugger *debugger, const Args *args)
         debugger->context = context.id;
 }
 
-static bool read_word(const Debugger *debugger, const Arg *given, Act *act, Error *error)
+static bool read_word(const Debugger *debugger, const char *text, Act *act, Error *error)
 {
-    VerbWord word = {given->text};
-    word.is_number = evaluate_number(debugger, KIND_NUMBER, given->text, &word.number, error);
-    return act->verb->read(debugger->machine, word, &act->args, error);
+    VerbWord word = {text};
+    VerbArgs args = act->args;
+    word.is_number = evaluate_number(debugger, KIND_NUMBER, text, &word.number, error);
+    if (!act->verb->read(debugger->machine, word, &args, error)) return false;
+    act->args = args;
+    return true;
+}
+
+/* A name may have a space in it, so a word that means nothing takes the first word of the rest of the line.
+ */
+static bool read_word_and_rest(const Debugger *debugger, const char *word, const char *rest, Act *act,
+                               Error *error)
+{
+    if (read_word(debugger, word, act, error)) return read_word(debugger, rest, act, error);
+    size_t length = word_length(rest);
+    SCOPED char *name = copy_formatted("%s %.*s", word, (int)length, rest);
+    rest = skip_spaces(rest + length);
+    return read_word(debugger, name, act, IGNORED) && (!*rest || read_word(debugger, rest, act, error));
 }
 
 bool verb_act(const Debugger *debugger, const Args *args, Act *act, Error *error)
@@ -242,7 +257,10 @@ bool verb_act(const Debugger *debugger, const Args *args, Act *act, Error *error
         if (!each->given || each->is.is_option) continue;
         if (each->is.type == ARG_LOCATION) act->args.at = each->location;
         if (act->verb->read && each->is.type != ARG_KEYWORD) {
-            if (!read_word(debugger, each, act, error)) return false;
+            const Arg *next = each + 1;
+            if (next < args->items + args->count && next->given && next->is.type == ARG_REST)
+                return read_word_and_rest(debugger, each->text, next->text, act, error);
+            if (!read_word(debugger, each->text, act, error)) return false;
         } else if (act->args.count < VERB_ARGS_LIMIT) {
             act->args.values[act->args.count++] = each->number;
         }

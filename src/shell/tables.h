@@ -6,5 +6,5 @@
 
 Command table_command(const Game *game, const DataTable *table);
 
-/* The one row that is asked for by its number or its symbol; NOWHERE if the text is words to look for. */
-int64_t table_row_asked_for(const Debugger *debugger, const DataTable *table, const char *which);
+/* The rows that a number or a name stands for. The caller frees the list. */
+IntList table_rows_named(const Program *program, const DataTable *table, const char *which);

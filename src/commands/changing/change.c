@@ -22,15 +22,19 @@ static bool change(Session *session, const Args *args, Reply *reply)
     const Debugger *debugger = session_debugger(session);
     const DataTable *table = find_table(debugger->machine->game, arg_text(args, "TABLE"), &reply->error);
     if (!table || !session_can_edit(session, reply)) return false;
-    int64_t id = table_row_asked_for(debugger, table, arg_text(args, "WHICH"));
-    if (id < table->first || id >= table->end)
-        return reply_fail(reply, "give the number of a row, as `%s` lists it, or its symbol", table->command);
+    const Program *program = debugger->machine->program;
+    const char *which = arg_text(args, "WHICH");
+    SCOPED IntList rows = table_rows_named(program, table, which);
+    int64_t id = 0;
+    if (!rows.count)
+        return reply_fail(reply, "give the number or the name of a row, as `%s` lists it", table->command);
+    if (!symbols_choose(&program->symbols, table->kind, which, &rows, &id, &reply->error)) return false;
 
     CellChange cell = {(int)id, arg_text(args, "COLUMN"), {arg_text(args, "WORD")}};
     cell.value.is_number = evaluate_number(NULL, KIND_NUMBER, cell.value.text, &cell.value.number, IGNORED);
     SCOPED Text source = {0};
     Location at;
-    return table->change(debugger->machine->program, table, cell, &at, &source, &reply->error) &&
+    return table->change(program, table, cell, &at, &source, &reply->error) &&
            edit_instruction(session, at, text_string(&source), reply);
 }
 

@@ -59,6 +59,7 @@ const ProgramType ffl3_programs = {
     .add_pc = add_pc,
     .as_machine_code = as_machine_code,
     .require_runs = require_runs,
+    .ids_named = ids_named,
     .free = acc24_program_free,
 };
 

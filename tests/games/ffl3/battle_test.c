@@ -51,6 +51,21 @@ TEST_EACH(a_member_who_cannot_act_is_not_asked, 2)
     assert_memory(RAM_MENU_CHOICES + 4, "0000ffff");
 }
 
+TEST_EACH(a_member_who_is_passed_over_keeps_their_last_type_of_action, 2)
+{
+    open_with_guest(index);
+    start_with_two_enemies(index);
+    run("menu 1 defend");
+    fight_a_round();
+    run("set combatant[1].status = 0x40");
+    run("set combatant[1].stance = 0");
+    run("menu");
+    run("catch call command_menu");
+    run_to("catch", "continue");
+    assert_memory(RAM_MENU_CHOICES + 4, "0100ffff");
+    run("assert combatant[1].stance == 0");
+}
+
 TEST_EACH(the_timer_stands_at_the_menu_and_runs_after_it, 2)
 {
     open_with_guest(index);

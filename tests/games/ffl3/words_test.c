@@ -33,6 +33,50 @@ TEST_EACH(catch_text_stops_at_a_message, 2)
     ck_assert_int_eq(value_of("outcome"), 0);
 }
 
+TEST_EACH(catch_text_waits_for_its_words, 2)
+{
+    run("open %s", battle_rom(index));
+    run("battle 0");
+    run("catch text %s", index ? "USED long" : "\"big bat lost 1\" if step > 0");
+    const json_t *said = json_object_get(run("continue"), "dialogue");
+    ck_assert_uint_gt(json_array_size(said), 1);
+    assert_contains(json_get_text(json_array_get(said, json_array_size(said) - 1), "text"),
+                    index ? "used\nLong" : "Big Bat lost\n1");
+    ck_assert_int_eq(value_of("outcome"), 0);
+}
+
+TEST(every_command_takes_a_name_as_the_player_reads_it)
+{
+    run("open %s", battle_rom(0));
+    assert_contains(run_text("xref species big bat"), "`second` of battle");
+    assert_contains(run_text("xref item \"TONIC\""), "`drop` of species");
+    ck_assert_int_eq(json_get_number(only_row("species", "bigbat"), "hp"), 40);
+    run("change species \"big bat\" hp 41");
+    ck_assert_int_eq(json_get_number(only_row("species", "Big Bat"), "hp"), 41);
+
+    run("change item Tonic name \"Zap 2\"");
+    run("battle 0");
+    run("menu Ann weapon big bat");
+    run("menu Bo item Zap 2");
+    run("menu Cy item Big Bat Zap 2");
+    assert_contains(run_error("menu Di item Zap 3"), "unknown item or spell `Zap`");
+    run("catch call command_menu");
+    run_to("catch", "continue");
+    ck_assert_str_eq(json_get_text(run("read 0xce02 1"), "hex"), "06");
+    assert_memory(RAM_MENU_CHOICES + 7, "c0300006c0");
+}
+
+TEST(a_name_that_two_things_share_is_never_guessed)
+{
+    run("open %s", battle_rom(0));
+    run("change item Tonic name Zap");
+    assert_contains(run_error("xref item zap"), "could be Zap_23 or Zap_c0");
+    assert_contains(run_text("xref item Zap_c0"), "`drop` of species");
+    ck_assert_int_eq(json_get_number(only_row("items", "zap"), "id"), 0xC0);
+    run("change species Slime name Ogre");
+    assert_contains(run_error("change species ogre hp 1"), "could be Ogre_00 or Ogre_02");
+}
+
 TEST_EACH(xref_finds_words_and_rows_of_tables, 2)
 {
     run("open %s", battle_rom(index));

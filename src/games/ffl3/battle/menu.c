@@ -22,8 +22,7 @@ enum {
     AIMS_AT_ENEMY = 0x80
 };
 
-static const Choice no_choice = {ACTION_WEAPON, 0, NONE, NONE},
-                    attack = {ACTION_WEAPON, 0, TARGET_USUAL, NONE};
+static const Choice attack = {ACTION_WEAPON, 0, TARGET_USUAL, NONE};
 
 Answers usual_answers(void)
 {
@@ -53,11 +52,13 @@ void menu_take_back(Machine *machine)
         acc24_poke(machine, combatant_address(member) + FIELD_STANCE, 0);
 }
 
-/* The menu passes over the absent, those who cannot act and those who act by themselves. */
+/* The menu passes over the absent, those who cannot act and those who act by themselves. If the party
+ * runs, it asks nobody. */
 static bool is_asked(const Machine *machine, unsigned member)
 {
     const uint8_t *record = machine->bytes + combatant_address(member);
-    return record[FIELD_LEVEL] != NONE && !(record[FIELD_FLAGS] & FLAG_AUTOMATIC) &&
+    return !acc24_host(machine)->answers.runs && record[FIELD_LEVEL] != NONE &&
+           !(record[FIELD_FLAGS] & FLAG_AUTOMATIC) &&
            !(load_le(record + FIELD_STATUS, 2) & STATUS_CANNOT_ACT);
 }
 
@@ -110,12 +111,19 @@ static bool settle(Machine *machine, unsigned member, Choice *choices, Error *er
     return true;
 }
 
+static const Choice *given_choices(const Machine *machine)
+{
+    return (const Choice *)(machine->bytes + RAM_MENU_CHOICES);
+}
+
+/* The menu clears only the targets and the ids, so a member who is not asked keeps their last type. */
 static bool choose(Machine *machine, Choice *choices, Error *error)
 {
     const Answers *answers = &acc24_host(machine)->answers;
     for (unsigned member = 0; member < PARTY_COUNT; member++) {
-        bool chooses = !answers->runs && is_asked(machine, member);
-        choices[member] = chooses ? answers->choices[member] : no_choice;
+        bool chooses = is_asked(machine, member);
+        choices[member] =
+            chooses ? answers->choices[member] : (Choice){given_choices(machine)[member].type, 0, NONE, NONE};
         if (chooses && !settle(machine, member, choices, error)) return false;
     }
     return true;
@@ -129,8 +137,9 @@ static void change_stance(Machine *machine, unsigned member, unsigned mask, unsi
 /* The scripts learn from the records who defends, and who guards whom. */
 static void take_stances(Machine *machine)
 {
-    const Choice *choices = (const Choice *)(machine->bytes + RAM_MENU_CHOICES);
+    const Choice *choices = given_choices(machine);
     for (unsigned member = 0; member < PARTY_COUNT; member++) {
+        if (!is_asked(machine, member)) continue;
         if (choices[member].type == ACTION_DEFEND)
             change_stance(machine, member, STANCE_DEFENDS, STANCE_DEFENDS);
         if (choices[member].type == ACTION_GUARD && choices[member].target < PARTY_COUNT)

@@ -95,31 +95,14 @@ IntList ids_named(const Program *program, Kind kind, const char *word, int first
     IntList ids = {0};
     SCOPED Text name = {0};
     const Symbol *symbol = symbols_named(&program->symbols, kind, word, EVERY_SCENE);
-    bool is_number = !word[strspn(word, "0123456789")];
-    for (int id = first; id < end && !is_number; id++) {
+    bool has_names = kind == KIND_SPECIES || kind == KIND_ITEM_OR_SPELL || kind == KIND_TALENT;
+    if (!has_names || !word[strspn(word, "0123456789")]) return ids;
+    for (int id = first; id < MIN(end, NONE); id++) {
         text_truncate(&name, 0);
         add_plain_name(program, kind, id, &name);
         if (symbol ? symbol->id == id : spells_name(word, text_string(&name))) array_push(&ids, id);
     }
     return ids;
-}
-
-bool choose_named(const Program *program, Kind kind, const char *word, const IntList *ids, int64_t *id,
-                  Error *error)
-{
-    if (ids->count == 0) {
-        Suggestion suggestion = {.typed = word};
-        symbols_suggest(&program->symbols, kind, EVERY_SCENE, &suggestion);
-        return fail_unknown(error, kind == KIND_ITEM_OR_SPELL ? "item or spell" : kind_word(kind),
-                            &suggestion);
-    }
-    SCOPED Text choices = {0};
-    array_each (each, ids) {
-        text_add(&choices, choices.count ? " or " : "");
-        symbols_add_name(&program->symbols, &choices, kind, *each, EVERY_SCENE);
-    }
-    *id = ids->items[0];
-    return ids->count == 1 || fail(error, "`%s` could be %s", word, text_string(&choices));
 }
 
 bool is_rom_symbol(const Program *program, const char *word)

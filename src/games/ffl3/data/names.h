@@ -25,9 +25,5 @@ bool spells_name(const char *word, const char *name);
 /* The numbers from `first` up to `end` that a word names, by their symbol or as the player reads them. */
 IntList ids_named(const Program *program, Kind kind, const char *word, int first, int end);
 
-/* The one of them that is meant. If there is none, or several, the error says what may have been. */
-bool choose_named(const Program *program, Kind kind, const char *word, const IntList *ids, int64_t *id,
-                  Error *error);
-
 /* Whether a word is the symbol of a number of any of the three kinds, and so stands for no other number. */
 bool is_rom_symbol(const Program *program, const char *word);

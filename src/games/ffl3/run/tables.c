@@ -128,7 +128,7 @@ static bool read_value(const Program *program, const RomField *field, VerbWord w
     if (word.is_number || *value == NONE) return true;
     if (!field->kind) return fail(error, "`%s` is a number", field->name);
     SCOPED IntList named = ids_named(program, field->kind, word.text, 0, NONE);
-    return choose_named(program, field->kind, word.text, &named, value, error);
+    return symbols_choose(&program->symbols, field->kind, word.text, &named, value, error);
 }
 
 static const RomField *find_field(const Program *program, Kind kind, CellChange change, Error *error)

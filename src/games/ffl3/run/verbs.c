@@ -38,7 +38,7 @@ static bool read_one_species(const Program *program, const char *word, int64_t *
     Lexer lexer = lexer_open(word, error);
     SCOPED IntList named = ids_named(program, KIND_SPECIES, word, 0, SPECIES_COUNT);
     if (named.count || lexer.token.kind != TOKEN_NUMBER)
-        return choose_named(program, KIND_SPECIES, word, &named, species, error);
+        return symbols_choose(&program->symbols, KIND_SPECIES, word, &named, species, error);
     return lexer_number(&lexer, "a species", 0, SPECIES_COUNT - 1, species) && lexer_expect_end(&lexer);
 }
 
@@ -155,7 +155,8 @@ static bool read_id(const Machine *machine, VerbWord word, VerbArgs *args, Error
     array_each (id, &named)
         if (owns(machine, args->values[MENU_MEMBER], type, *id)) array_push(&owned, *id);
     int64_t id = 0;
-    return choose_named(machine->program, kind, word.text, owned.count ? &owned : &named, &id, error) &&
+    return symbols_choose(&machine->program->symbols, kind, word.text, owned.count ? &owned : &named, &id,
+                          error) &&
            append(args, id);
 }
 
