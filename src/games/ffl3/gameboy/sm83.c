@@ -40,16 +40,26 @@ static ALWAYS_INLINE uint16_t fetch_word(Processor core)
     return (uint16_t)(fetch(core) << 8 | low);
 }
 
+static ALWAYS_INLINE void push(Processor core, uint16_t value)
+{
+    store(core, --core.cpu->sp, value >> 8);
+    store(core, --core.cpu->sp, value);
+}
+
+static ALWAYS_INLINE uint16_t pop(Processor core)
+{
+    uint8_t low = load(core, core.cpu->sp++);
+    return (uint16_t)(load(core, core.cpu->sp++) << 8 | low);
+}
+
 void sm83_push(Sm83 *cpu, const Sm83Bus *bus, uint16_t value)
 {
-    store((Processor){cpu, bus}, --cpu->sp, value >> 8);
-    store((Processor){cpu, bus}, --cpu->sp, value);
+    push((Processor){cpu, bus}, value);
 }
 
 uint16_t sm83_pop(Sm83 *cpu, const Sm83Bus *bus)
 {
-    uint8_t low = load((Processor){cpu, bus}, cpu->sp++);
-    return (uint16_t)(load((Processor){cpu, bus}, cpu->sp++) << 8 | low);
+    return pop((Processor){cpu, bus});
 }
 
 /* Byte operands count B, C, D, E, H, L, [HL], A. */
@@ -132,10 +142,10 @@ static ALWAYS_INLINE uint8_t shift(Sm83 *cpu, unsigned operation, unsigned value
     return result;
 }
 
-static void run_prefixed(Processor core)
+static ALWAYS_INLINE void run_on_bits(Processor core, unsigned opcode, unsigned z)
 {
     enum { SHIFT, BIT, RES, SET };
-    unsigned opcode = fetch(core), y = opcode >> 3 & 7, z = opcode & 7, value = get_byte(core, z);
+    unsigned y = opcode >> 3 & 7, value = get_byte(core, z);
     switch (opcode >> 6) {
     case SHIFT: put_byte(core, z, shift(core.cpu, y, value)); break;
     case BIT: set_flags(core.cpu, !(value >> y & 1), false, true, flag(core.cpu, FLAG_CARRY)); break;
@@ -144,7 +154,22 @@ static void run_prefixed(Processor core)
     }
 }
 
-static void adjust_decimal(Sm83 *cpu)
+static ALWAYS_INLINE void run_prefixed(Processor core)
+{
+    unsigned opcode = fetch(core);
+    switch (opcode & 7) {
+    case 0: run_on_bits(core, opcode, 0); break;
+    case 1: run_on_bits(core, opcode, 1); break;
+    case 2: run_on_bits(core, opcode, 2); break;
+    case 3: run_on_bits(core, opcode, 3); break;
+    case 4: run_on_bits(core, opcode, 4); break;
+    case 5: run_on_bits(core, opcode, 5); break;
+    case 6: run_on_bits(core, opcode, 6); break;
+    default: run_on_bits(core, opcode, 7); break;
+    }
+}
+
+static ALWAYS_INLINE void adjust_decimal(Sm83 *cpu)
 {
     uint8_t *a = &cpu->r[SM83_A];
     bool subtracted = flag(cpu, FLAG_SUBTRACT);
@@ -250,7 +275,7 @@ static ALWAYS_INLINE void run_first_quarter(Processor core, unsigned y, unsigned
 
 static ALWAYS_INLINE void jump(Processor core, uint16_t address, bool taken, bool calls)
 {
-    if (taken && calls) sm83_push(core.cpu, core.bus, core.cpu->pc);
+    if (taken && calls) push(core, core.cpu->pc);
     if (taken) core.cpu->pc = address;
 }
 
@@ -260,13 +285,13 @@ static ALWAYS_INLINE bool run_last_quarter(Processor core, unsigned y, unsigned 
     Sm83 *cpu = core.cpu;
     bool conditional = y < 4, names_pair = y % 2 == 0;
     if (z == 0 && conditional) {
-        if (holds(cpu, y)) cpu->pc = sm83_pop(cpu, core.bus);
+        if (holds(cpu, y)) cpu->pc = pop(core);
     } else if ((z == 2 || z == 4) && conditional) {
         jump(core, fetch_word(core), holds(cpu, y), z == 4);
     } else if (z == 1 && names_pair) {
-        sm83_set_pair(cpu, (int)y, sm83_pop(cpu, core.bus));
+        sm83_set_pair(cpu, (int)y, pop(core));
     } else if (z == 5 && names_pair) {
-        sm83_push(cpu, core.bus, sm83_pair(cpu, (int)y));
+        push(core, sm83_pair(cpu, (int)y));
     } else if (z == 6) {
         arithmetic(cpu, y, fetch(core));
     } else if (z == 7) {
@@ -286,7 +311,7 @@ static ALWAYS_INLINE bool run_irregular(Processor core, unsigned opcode)
     case 0xC3: jump(core, fetch_word(core), true, false); break;
     case 0xCD: jump(core, fetch_word(core), true, true); break;
     case 0xC9:
-    case 0xD9: cpu->pc = sm83_pop(cpu, core.bus); break;
+    case 0xD9: cpu->pc = pop(core); break;
     case 0xCB: run_prefixed(core); break;
     case 0xE0:
     case 0xF0: transfer_a(core, HIGH_PAGE + fetch(core), loads); break;
@@ -330,13 +355,15 @@ static ALWAYS_INLINE Sm83Result execute(Processor core, unsigned opcode)
 
 Sm83Result sm83_run(Sm83 *cpu, const Sm83Bus *bus, uint16_t goal, uint32_t *budget)
 {
-    Processor core = {cpu, bus};
+    Sm83 held = *cpu; /* no store can reach this copy, so it stays in the host's registers */
+    Processor core = {&held, bus};
     Sm83Result result = SM83_RAN;
     uint32_t left = *budget;
     do {
         switch (fetch(core)) { CASE_64(0x00) CASE_64(0x40) CASE_64(0x80) CASE_64(0xC0) }
-    } while (result == SM83_RAN && --left && cpu->pc != goal);
-    if (result != SM83_RAN) cpu->pc--;
+    } while (result == SM83_RAN && --left && held.pc != goal);
+    if (result != SM83_RAN) held.pc--;
+    *cpu = held;
     *budget = left;
     return result;
 }

@@ -37,12 +37,12 @@ static inline Sm83Result sm83_step(Sm83 *cpu, const Sm83Bus *bus)
 void sm83_push(Sm83 *cpu, const Sm83Bus *bus, uint16_t value);
 uint16_t sm83_pop(Sm83 *cpu, const Sm83Bus *bus);
 
-static inline uint16_t sm83_pair(const Sm83 *cpu, int pair)
+static ALWAYS_INLINE uint16_t sm83_pair(const Sm83 *cpu, int pair)
 {
     return (uint16_t)(cpu->r[pair + 1] << 8 | cpu->r[pair]);
 }
 
-static inline void sm83_set_pair(Sm83 *cpu, int pair, unsigned value)
+static ALWAYS_INLINE void sm83_set_pair(Sm83 *cpu, int pair, unsigned value)
 {
     cpu->r[pair] = (uint8_t)(pair == SM83_AF ? value & 0xF0 : value);
     cpu->r[pair + 1] = (uint8_t)(value >> 8);

@@ -6,20 +6,6 @@
 /* Zeroed memory is one endless expression. */
 enum { EXPRESSION_SIZE_LIMIT = 0x8000 };
 
-/* What the game's VBlank handler does that a script can see. */
-static void advance_frame(Machine *machine)
-{
-    Core core = {machine, machine->bytes, true};
-    host_of(core)->frame_progress = 0;
-    if (machine->bare) return;
-    machine->site = acc24_site(machine, BY_HOST, host_of(core)->pc);
-    machine->clock.frame++;
-    put(core, REG_FRAME, 2, acc24_peek_word(machine, REG_FRAME) + 1U);
-    if (core.bytes[RAM_TIMER_RUNS]) put(core, RAM_TIMER, 1, (core.bytes[RAM_TIMER] + 1U) & TIMER_MASK);
-    machine->site.agent = BY_SCRIPT;
-    machine_notify(machine, EVENT_TICK, NO_CONTEXT);
-}
-
 /* What the loop keeps in the processor's registers, and stores in the Acc24Host when it returns. */
 typedef struct {
     CommandPhase phase;
@@ -27,14 +13,43 @@ typedef struct {
     Stretch record;  /* the one that the machine's site names */
 } Cursor;
 
+static Stretch move_site(Machine *machine, uint16_t pc)
+{
+    machine->site = acc24_site(machine, BY_SCRIPT, pc);
+    const Record *record = program_record(machine->program, machine->site.at);
+    return (Stretch){record->origin, record->origin + (int32_t)record->size};
+}
+
+/* Between commands, has the machine's site name the one that is due. */
+static ALWAYS_INLINE void follow_pc(Machine *machine, Cursor *position)
+{
+    if (UNLIKELY(!stretch_holds(position->record, position->cursor)))
+        position->record = move_site(machine, position->cursor);
+    machine->site.at.pc = position->cursor;
+}
+
+/* What the game's VBlank handler does that a script can see. */
+static void advance_frame(Machine *machine)
+{
+    Core core = {machine, machine->bytes, true};
+    host_of(core)->frame_progress = 0;
+    if (machine->bare) return;
+    machine->site.agent = BY_HOST;
+    machine->clock.frame++;
+    put(core, REG_FRAME, 2, acc24_peek_word(machine, REG_FRAME) + 1U);
+    if (core.bytes[RAM_TIMER_RUNS]) put(core, RAM_TIMER, 1, (core.bytes[RAM_TIMER] + 1U) & TIMER_MASK);
+    machine->site.agent = BY_SCRIPT;
+    machine_notify(machine, EVENT_TICK, NO_CONTEXT);
+}
+
 static ALWAYS_INLINE void go_to(Core core, Cursor *position, uint16_t pc)
 {
     position->phase = PHASE_COMMAND;
     position->cursor = pc;
     put(core, HOST_FIELD(pc), 2, pc);
     if (UNLIKELY(++host_of(core)->frame_progress == COMMANDS_PER_FRAME)) {
+        follow_pc(core.machine, position);
         advance_frame(core.machine);
-        position->record = (Stretch){0};
     }
 }
 
@@ -237,13 +252,6 @@ static bool clear_to_begin(Machine *machine, RecordMarks marks, uint16_t pc, uin
     return true;
 }
 
-static Stretch move_site(Machine *machine, uint16_t pc)
-{
-    machine->site = acc24_site(machine, BY_SCRIPT, pc);
-    const Record *record = program_record(machine->program, machine->site.at);
-    return (Stretch){record->origin, record->origin + (int32_t)record->size};
-}
-
 static ALWAYS_INLINE bool run_native(Core core, Cursor *position, uint64_t began)
 {
     Machine *machine = core.machine;
@@ -269,8 +277,7 @@ static ALWAYS_INLINE void run_units(Core core)
     for (;; machine->clock.moment++) {
         if (position.phase == PHASE_COMMAND) {
             uint16_t pc = position.cursor;
-            if (UNLIKELY(!stretch_holds(position.record, pc))) position.record = move_site(machine, pc);
-            machine->site.at.pc = pc;
+            follow_pc(machine, &position);
             if (!UNLIKELY((marks.flags[pc] | careful) || machine->clock.step >= machine->step_alarm ||
                           machine->clock.moment >= machine->deadline ||
                           opcode_code(core.bytes[pc]) == CODE_END))
