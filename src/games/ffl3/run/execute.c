@@ -205,16 +205,22 @@ static ALWAYS_INLINE bool close_expression(Core core, Cursor *position)
     return true;
 }
 
-static ALWAYS_INLINE bool run_term(Core core, Cursor *position)
+/* Only a watch can stop the run at an operator, so with none it does all the units that the deadline allows.
+ */
+static ALWAYS_INLINE bool run_terms(Core core, Cursor *position)
 {
-    uint8_t opcode = core.bytes[position->cursor];
-    if (opcode_code(opcode) == CODE_END) return close_expression(core, position);
-    if (UNLIKELY((uint16_t)(position->cursor - host_of(core)->begun) >= EXPRESSION_SIZE_LIMIT)) {
-        machine_stop(core.machine, STOP_FAULT, "a runaway: this expression has no closing byte");
-        return false;
+    Machine *machine = core.machine;
+    uint64_t moment = machine->clock.moment, last = core.watched ? moment : machine->deadline - 1;
+    for (uint16_t begun = host_of(core)->begun;; machine->clock.moment = ++moment) {
+        uint8_t opcode = core.bytes[position->cursor];
+        if (opcode_code(opcode) == CODE_END) return close_expression(core, position);
+        if (UNLIKELY((uint16_t)(position->cursor - begun) >= EXPRESSION_SIZE_LIMIT)) {
+            machine_stop(machine, STOP_FAULT, "a runaway: this expression has no closing byte");
+            return false;
+        }
+        position->cursor = run_operator(core, opcode, term_operator(opcode, false), position->cursor);
+        if (UNLIKELY(moment == last)) return true;
     }
-    position->cursor = run_operator(core, opcode, term_operator(opcode, false), position->cursor);
-    return true;
 }
 
 /* Code that replaces some of the game's runs on into the rest. Padding is not that, nor a state's RAM. */
@@ -286,7 +292,7 @@ static ALWAYS_INLINE void run_units(Core core)
                 break;
             begin_command(core, &position);
         } else if (position.phase == PHASE_TERM
-                       ? machine->clock.moment >= machine->deadline || !run_term(core, &position)
+                       ? machine->clock.moment >= machine->deadline || !run_terms(core, &position)
                        : !run_native(core, &position, began)) {
             break;
         }
