@@ -127,8 +127,15 @@ static bool covers_an_entry(const Instruction *instruction, const int32_t *entri
     return false;
 }
 
+static bool is_in_jump_table(const Code *code, int32_t pc)
+{
+    return code->isa->data && code_holds(code, pc) &&
+           code->isa->data(code, pc, MIN(code_end(code), pc + DATA_ROW_SIZE)).is_pointer;
+}
+
 InstructionList flow_rows(const Code *code, const int32_t *extra_entries, size_t extra_count)
 {
+    if (extra_count == 1 && is_in_jump_table(code, *extra_entries)) extra_count = 0;
     SCOPED InstructionList reached = flow_reach(code, extra_entries, extra_count);
     InstructionList rows = {0};
     int32_t pc = code->isa->entries ? code->origin : code_record(code)->entry;

@@ -186,7 +186,8 @@ void program_add_scene_name(Program *program, Text *text, int scene)
 {
     const Scene *named = program_scene(program, scene);
     text_add(text, named->name);
-    if (program_find_scene(program, named->name) != scene) text_printf(text, ".%d", named->entry);
+    if (!named->is_aside && program_find_scene(program, named->name) != scene)
+        text_printf(text, ".%d", named->entry);
 }
 
 IntList program_ids_named(const Program *program, Kind kind, const char *words, int first, int end)

@@ -97,6 +97,7 @@ TEST(a_run_that_does_not_end_is_no_win_or_loss)
     const json_t *result = run("simulate 0 5");
     ck_assert_int_eq(json_get_number(result, "unfinished"), 5);
     ck_assert_int_eq(json_get_number(result, "lost"), 0);
+    assert_lacks(run_text("simulate 0 5"), "damage_dealt");
 }
 
 TEST(what_cannot_be_simulated_is_refused)

@@ -51,5 +51,16 @@ TEST_EACH(the_combatants_have_their_names_and_no_empty_rows, 2)
     assert_contains(screen, index ? " 0 Arthur " : " 4 Eve ");
     assert_lacks(screen, "65535");
     assert_lacks(screen, "\n12 ");
+    assert_lacks(screen, "\n13 ");
+    quit(&terminal);
+}
+
+TEST_EACH(the_listing_follows_a_step_into_machine_code, 2)
+{
+    Terminal terminal = terminal_start(
+        80, 24, format("%s -e 'battle 0' -e 'tbreak find_message' -e continue", battle_rom(index)));
+    terminal_expect(&terminal, "▶5f9d ");
+    terminal_type(&terminal, KEY_F8);
+    terminal_expect(&terminal, "native print_message");
     quit(&terminal);
 }

@@ -42,7 +42,6 @@ const Command change_commands[] = {
     {"change", NULL, "TABLE WHICH COLUMN WORD", change, show_edit, SWITCHES,
      "Change a cell of one of the game's tables, and replay your inputs.",
      "TABLE is one that `info` lists, such as species. WHICH is a row's number or name, and WORD the new "
-     "number or "
-     "name. It is an edit: `undo` takes it back, and `patch` writes it."},
+     "number or name. It is an edit: `undo` takes it back, and `patch` writes it."},
     {0},
 };

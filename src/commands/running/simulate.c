@@ -296,6 +296,7 @@ static void show_estimates(const json_t *estimates, const char *heading, bool is
     json_auto_t *rows = json_array();
     json_each (estimate, estimates) {
         const json_t *change = json_object_get(estimate, "change");
+        if (!change && !json_is_real(json_object_get(estimate, "value"))) continue;
         json_t *row = change ? json_object() : json_deep_copy(estimate);
         json_put(row, heading, json_text(json_get_text(estimate, "name")));
         json_put(row, is_share ? "share" : "mean", json_figure(estimate, is_share, false, !change));
@@ -348,10 +349,8 @@ const Command simulate_commands[] = {
      simulate, show_simulation, IN_SHELL,
      "Fight a battle many times on copies, with different dice, and count what happens.",
      "WHICH is what `battle` takes, in one word or in quotes; with `.` or nothing, the present battle goes "
-     "on. "
-     "COUNT is 1000 unless given. --measure adds any value at the end of each run, and draws its histogram. "
-     "--against also fights in that original, with the same party and dice, and shows the change. --open "
-     "takes "
-     "the machine to the start of one run instead."},
+     "on. COUNT is 1000 unless given. --measure adds any value at the end of each run, and draws its "
+     "histogram. --against also fights in that original, with the same party and dice, and shows the change. "
+     "--open takes the machine to the start of one run instead."},
     {0},
 };

@@ -19,7 +19,7 @@ typedef struct {
     ARRAY(ListingRow) shown;
     int first_lane, pc_width, byte_count; /* the margin is no wider than the record needs */
     uint8_t (*arrows)[LANES + 1]; /* for each row, the edges in each lane, then whether a jump lands there */
-    Location here, culprit;
+    Location here, culprit, subject;
     char outlook[96];
 } Listing;
 
@@ -90,7 +90,9 @@ static void look_ahead(Listing *listing, const View *view)
     bool uncertain =
         due && due->mnemonic && !due->calls &&
         (due->target_count ? due->falls_through : due->waits || due->prefix != NO_CONTEXT || due->may_skip);
-    if (!uncertain || view->debugger->running || !debugger_foresee(view->debugger, &after)) return;
+    if (!uncertain || view->debugger->running || location_is_aside(view->machine->program, listing->here) ||
+        !debugger_foresee(view->debugger, &after))
+        return;
     bool stays = after.pc == due->pc, goes_on = after.pc == instruction_end(due);
     if (stays) FORMAT(listing->outlook, "will wait");
     if (!stays && (due->target_count || due->may_skip))
@@ -156,7 +158,11 @@ static void prepare(Pane *pane, const View *view)
     const Context *lead = contexts_find(&view->contexts, attention->context);
     listing->here = lead ? lead->at : NO_LOCATION;
     listing->culprit = attention->is_blamed ? attention->at : NO_LOCATION;
-    Location shown = pane->pinned ? pane->location : attention->at;
+    Location innermost = debugger_innermost(view->debugger);
+    bool in_machine_code = !view->debugger->running && location_is_aside(view->machine->program, innermost);
+    if (in_machine_code) listing->here = innermost;
+    listing->subject = in_machine_code ? innermost : attention->at;
+    Location shown = pane->pinned ? pane->location : listing->subject;
     const Record *record = program_record(view->machine->program, shown);
     array_free(&listing->rows);
     pane->row_count = 0;
@@ -240,7 +246,7 @@ static void fill_row(Pane *pane, const View *view, int index, Line *line)
         return;
     }
     /* After a watch or a catch, it is the culprit that stands out, and not what comes next. */
-    bool current = location_equal(at, listing->here), stands_out = location_equal(at, view->attention.at);
+    bool current = location_equal(at, listing->here), stands_out = location_equal(at, listing->subject);
     add_margin(listing, view, shown->index, stands_out ? STYLE_BAR : STYLE_QUIET, line);
 
     const char *label = code_label(&listing->code, row->pc);

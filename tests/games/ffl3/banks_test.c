@@ -13,7 +13,7 @@ TEST_EACH(a_changed_table_reaches_the_battle_and_the_patch, 2)
     run("open %s", rom);
     run("battle %s", name);
     int64_t usual = value_of("combatant[5].max_hp");
-    run("change species %s hp 777", name);
+    assert_contains(run_text("change species %s hp 777", name), "Changed rom.\n");
     run("assert combatant[5].max_hp == 777");
     run("change species %s name \"Big Ed\"", name);
     assert_contains(run_text("info combatants"), "Big Ed");

@@ -184,4 +184,7 @@ TEST_EACH(the_listing_has_words, 2)
     if (!index) return;
     assert_contains(listing, "; class_handlers\n    .word ");
     assert_lacks(listing, "\nsub_");
+    run("open %s", battle_rom(index));
+    json_each (row, json_object_get(run("list 5a92 5"), "instructions"))
+        assert_contains(json_get_text(row, "text"), ".word ");
 }

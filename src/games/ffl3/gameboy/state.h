@@ -110,9 +110,9 @@ static inline bool acc24_lacks_code(const Machine *machine, uint16_t address)
 
 uint16_t acc24_first_command(const Acc24Program *program);
 
-/* A machine that stands before the user's own code, or else before the battle. */
 extern const MachineType acc24_machines;
 
+/* A machine that stands before the user's own code, or else before the battle. */
 Machine *acc24_new_machine(Program *program, bool bare);
 void acc24_run(Machine *machine);
 

@@ -90,11 +90,13 @@ static bool is_in_use(const Machine *machine, uint32_t record)
            acc24_peek_word(machine, (uint16_t)(record + FIELD_MAX_HP));
 }
 
-/* An enemy's longer name lies where a member has experience and a name. */
+/* The last record is the game's scratch. An enemy's longer name lies where a member has experience and a
+ * name. */
 static bool combatant_has(const Machine *machine, int64_t id, const Variable *field)
 {
     if (!field)
-        return !acc24_host(machine)->needs_battle && is_in_use(machine, combatant_address((unsigned)id));
+        return !acc24_host(machine)->needs_battle && id < FIRST_ENEMY + ENEMY_COUNT &&
+               is_in_use(machine, combatant_address((unsigned)id));
     return field->address != FIELD_NAME && (id < FIRST_ENEMY || field->address != FIELD_EXP);
 }
 

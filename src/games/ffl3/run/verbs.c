@@ -266,20 +266,16 @@ static bool set_dice(Machine *machine, const VerbArgs *args, Error *error)
 const Verb acc24_verbs[] = {
     {"battle", "[formation|species] WHICH...", "Set up a battle against the present party, without running.",
      "WHICH is a formation's number, as `info battles` lists them, or up to three species. The game's own "
-     "code "
-     "decides how many enemies come, and 128 plus a formation's number asks for its fixed counts.",
+     "code decides how many enemies come, and 128 plus a formation's number asks for its fixed counts.",
      battle, VERB_CONTEST, read_battle, report_battle},
     {"enter", "ADDR", "Start a subroutine, without running.",
      "It returns to the command that was due. `call` does this and runs to that return.", enter, VERB_ENTER},
     {"menu", "[WHO weapon|talent|spell|item|defend|guard [WHOM [WHICH...]]]",
      "Answer the battle menu for a member.",
      "WHO is a member's name or number, from 0; the guest is 4. WHOM is a combatant's name or number, group1 "
-     "to "
-     "group3, party or enemies. WHICH is the talent, spell or item; before its name, WHOM may be left out. "
-     "An "
-     "answer stands for later rounds too, while the member has the MP or the item. At first everybody "
-     "attacks. "
-     "With no arguments, it accepts the answers as they are.",
+     "to group3, party or enemies. WHICH is the talent, spell or item; before its name, WHOM may be left "
+     "out. An answer stands for later rounds too, while the member has the MP or the item. At first "
+     "everybody attacks. With no arguments, it accepts the answers as they are.",
      menu, VERB_ACCEPT, read_menu},
     {"menu run", "", "Have the party try to run away.",
      "It tries in each round, until a member is given an answer.", menu_run},
