@@ -58,7 +58,7 @@ static bool info_scenes(Session *session, const Args *args, Reply *reply)
 
 static void show_scenes(const json_t *data, Text *text)
 {
-    static const char columns[] = "name entry records size gated triggers spare title meaning";
+    static const char columns[] = "name entry records size gated triggers title meaning spare";
     if (!show_csv(data, "scenes", columns, text)) show_table(json_object_get(data, "scenes"), columns, text);
 }
 

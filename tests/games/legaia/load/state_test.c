@@ -164,9 +164,9 @@ TEST(the_panes_show_what_a_dump_lacks_as_unknown)
     Terminal terminal = terminal_start(120, 40, state("ram.bin.xz"));
     terminal_expect(&terminal, "gflag     0 ???? ????");
     terminal_type(&terminal, "memory 0x1f800390\r");
-    terminal_expect(&terminal, "1f800390 ?? ?? ?? ??");
+    terminal_expect(&terminal, "1f800390▶?? ?? ?? ??");
     terminal_type(&terminal, "tick\r");
-    terminal_expect(&terminal, "1f800390 00 00 00 02");
+    terminal_expect(&terminal, "1f800390▶00 00 00 02");
     terminal_expect(&terminal, "assumed: these values");
     terminal_type(&terminal, "quit\r");
     ck_assert_int_eq(terminal_finish(&terminal), 0);
