@@ -3,6 +3,8 @@
 
 #include "base/pager.h"
 
+#include <sys/types.h>
+
 #define FILE_SIZE_LIMIT (2048 * MIB)
 #define TEXT_FILE_LIMIT (64 * MIB) /* also the most that is read at once, or from a pipe */
 #define BEING_WRITTEN "another program is writing it; try again when that has finished"

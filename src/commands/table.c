@@ -3,8 +3,8 @@
 extern const Command file_commands[], run_commands[], call_commands[], simulate_commands[], point_commands[],
     data_commands[], info_commands[], coverage_commands[], history_commands[], why_commands[],
     diff_commands[], save_commands[], engine_commands[], live_commands[], scene_commands[], xref_commands[],
-    reach_commands[], solve_commands[], check_commands[], graph_commands[], edit_commands[], change_commands[],
-    patch_commands[], text_commands[], note_commands[], help_commands[], screen_commands[];
+    reach_commands[], solve_commands[], check_commands[], graph_commands[], edit_commands[],
+    change_commands[], patch_commands[], text_commands[], note_commands[], help_commands[], screen_commands[];
 
 const CommandGroup command_groups[] = {
     {"Files and machines", file_commands},
