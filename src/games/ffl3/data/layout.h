@@ -41,6 +41,11 @@ enum {
 /* A formation is three species, its flags and its counts. Its number may ask for fixed counts. */
 enum { GROUP_COUNT = 3, FORMATION_FLAGS = 3, FORMATION_COUNTS = 4, FORMATION_SIZE = 5, FIXED_COUNTS = 0x80 };
 
+static inline RomTable item_names_table(int64_t id)
+{
+    return id < SPELL_COUNT ? TABLE_SPELL_NAMES : TABLE_ITEM_NAMES;
+}
+
 /* False if the table has no such row, or the ROM no such table. */
 bool table_row_place(const Program *program, RomTable table, int64_t id, RomPlace *place);
 

@@ -12,7 +12,7 @@ static const Kind named_kinds[] = {KIND_SPECIES, KIND_ITEM_OR_SPELL, KIND_TALENT
 
 RomTable names_table(Kind kind, int64_t id)
 {
-    if (kind == KIND_ITEM_OR_SPELL) return id < SPELL_COUNT ? TABLE_SPELL_NAMES : TABLE_ITEM_NAMES;
+    if (kind == KIND_ITEM_OR_SPELL) return item_names_table(id);
     return kind == KIND_SPECIES ? TABLE_SPECIES_NAMES : TABLE_TALENT_NAMES;
 }
 

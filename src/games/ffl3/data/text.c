@@ -114,24 +114,24 @@ bool message_place(const Program *program, int message, RomPlace *place)
     return true;
 }
 
+typedef struct {
+    const Program *program;
+    const uint8_t *memory;
+    Text *text;
+    Bytes dictionary, dictionary_codes;
+} MessagePrinter;
+
 /* The entry of the dictionary that a code stands for; its data is null if it stands for none. */
-static Bytes dictionary_word(const Program *program, uint8_t code)
+static Bytes dictionary_word(const MessagePrinter *printer, uint8_t code)
 {
-    Bytes codes = table_row(program, TABLE_DICTIONARY_CODES, 0),
-          words = table_row(program, TABLE_DICTIONARY, 0);
-    const uint8_t *low = codes.size ? memchr(codes.data, code, codes.size) : NULL;
+    Bytes codes = printer->dictionary_codes, words = printer->dictionary;
+    const uint8_t *low = code < FIRST_WORD && codes.size ? memchr(codes.data, code, codes.size) : NULL;
     if (code >= FIRST_ICON || (code < FIRST_WORD && !low)) return (Bytes){0};
     for (ptrdiff_t before = low ? FIRST_ICON - FIRST_WORD + (low - codes.data) : code - FIRST_WORD; before;
          before--)
         words = bytes_from(words, 1 + bytes_le(words, 0, 1));
     return bytes_slice(words, 1, bytes_le(words, 0, 1));
 }
-
-typedef struct {
-    const Program *program;
-    const uint8_t *memory;
-    Text *text;
-} MessagePrinter;
 
 enum { WHO_OBJECT = 0x80, WHO_SUBJECT = 0xFF, WHO_ENEMY = 0x80 };
 enum { ACTION_IN_ITEM_SLOT = 0x3F, ACTION_IN_TALENT_SLOT = 0x50, ACTION_OF_SUBJECT = 0x80 };
@@ -145,18 +145,13 @@ static const uint8_t *record_of(const MessagePrinter *printer, uint8_t who, bool
     return printer->memory + combatant_address(MIN(combatant, COMBATANT_COUNT - 1));
 }
 
-static Bytes item_name(const Program *program, uint8_t item)
-{
-    return table_row(program, item < SPELL_COUNT ? TABLE_SPELL_NAMES : TABLE_ITEM_NAMES, item);
-}
-
 static Bytes action_name(const MessagePrinter *printer, uint8_t which)
 {
     bool is_enemy = false;
     const uint8_t *action = record_of(printer, WHO_SUBJECT, &is_enemy) + FIELD_ACTION;
     uint8_t id = which >= ACTION_OF_SUBJECT ? action[2] : printer->memory[RAM_ITEM_SLOT];
     bool is_talent = which >= ACTION_OF_SUBJECT ? action[0] == ACTION_TALENT : which >= ACTION_IN_TALENT_SLOT;
-    return is_talent ? table_row(printer->program, TABLE_TALENT_NAMES, id) : item_name(printer->program, id);
+    return table_row(printer->program, is_talent ? TABLE_TALENT_NAMES : item_names_table(id), id);
 }
 
 /* The names are in the order of the classes, but the natural form's two come last. */
@@ -222,7 +217,7 @@ static void add_codes(const MessagePrinter *printer, Bytes codes, int depth)
     for (size_t at = 0;
          at < codes.size && codes.data[at] != TEXT_END && codes.data[at] != TEXT_WAIT_AND_END;) {
         uint8_t code = codes.data[at];
-        Bytes word = code < FIRST_ICON ? dictionary_word(printer->program, code) : (Bytes){0};
+        Bytes word = dictionary_word(printer, code);
         if (word.data) {
             if (depth < WORD_DEPTH_LIMIT) add_codes(printer, word, depth + 1);
             at++;
@@ -236,8 +231,9 @@ static void add_codes(const MessagePrinter *printer, Bytes codes, int depth)
 
 void text_add_message(const Program *program, RomPlace place, const uint8_t *memory, Text *text)
 {
-    add_codes(&(MessagePrinter){program, memory, text},
-              bytes_slice(acc24_rom_from(program, place), 0, MESSAGE_SIZE_LIMIT), 0);
+    MessagePrinter printer = {program, memory, text, table_row(program, TABLE_DICTIONARY, 0),
+                              table_row(program, TABLE_DICTIONARY_CODES, 0)};
+    add_codes(&printer, bytes_slice(acc24_rom_from(program, place), 0, MESSAGE_SIZE_LIMIT), 0);
 }
 
 void text_add_message_line(const Program *program, int message, Text *text)

@@ -1,5 +1,11 @@
 /* The commands, and the loop that runs them. A unit of work is the start of a command, one operator, the
  * closing byte of an expression, or a unit of a native routine. */
+
+/* The switches are short, and their comparisons are predicted better than a jump through a table. */
+#ifndef __clang__
+#pragma GCC optimize("no-jump-tables")
+#endif
+
 #include "games/ffl3/run/native.h"
 #include "games/ffl3/run/operators.h"
 
