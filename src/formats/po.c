@@ -18,25 +18,14 @@ typedef struct {
     PoEntry entry;
     Text parts[PO_PARTS];
     PoPart part;
-    char *charset;
     Error *error;
 } PoReader;
-
-static void read_header(PoReader *reader, const char *header)
-{
-    const char *name = strstr(header, "charset=");
-    if (!name || reader->charset) return;
-    name += strlen("charset=");
-    reader->charset = copy_chars(name, strcspn(name, " \t\r\n;"));
-}
 
 static bool finish_entry(PoReader *reader)
 {
     if (reader->part != PO_TRANSLATION) return true;
     Text *parts = reader->parts;
-    if (!parts[PO_CONTEXT].count && !parts[PO_ORIGINAL].count) {
-        read_header(reader, text_string(&parts[PO_TRANSLATION]));
-    } else {
+    if (parts[PO_CONTEXT].count || parts[PO_ORIGINAL].count) { /* or else it is the header */
         reader->entry.context = copy_string(text_string(&parts[PO_CONTEXT]));
         reader->entry.original = copy_string(text_string(&parts[PO_ORIGINAL]));
         reader->entry.translation = copy_string(text_string(&parts[PO_TRANSLATION]));
@@ -50,13 +39,26 @@ static bool finish_entry(PoReader *reader)
            fail(reader->error, "a PO file may have %d entries", PO_ENTRY_LIMIT);
 }
 
+/* Up to three digits in octal, or x and two in hex. 0 if there is neither. */
+static long read_byte(const char **at)
+{
+    bool is_hex = **at == 'x';
+    char digits[4];
+    size_t length = strspn(*at + is_hex, is_hex ? "0123456789abcdefABCDEF" : "01234567");
+    FORMAT(digits, "%.*s", (int)MIN(length, is_hex ? 2U : 3U), *at + is_hex);
+    *at += is_hex + strlen(digits);
+    return strtol(digits, NULL, is_hex ? 16 : 8);
+}
+
 /* `at` is just past the backslash. */
 static bool read_escape(const char **at, Text *text, Error *error)
 {
     const char *known = **at ? strchr(escapes, **at) : NULL;
-    if (!known) return fail(error, "a backslash must be written twice, or lead one of n, t and \"");
-    text_add_char(text, escaped[known - escapes]);
-    ++*at;
+    *at += known != NULL;
+    long byte = known ? escaped[known - escapes] : read_byte(at);
+    if (!byte || byte > UINT8_MAX)
+        return fail(error, "a backslash must be written twice, or lead one of n, t and \"");
+    text_add_char(text, (char)byte);
     return true;
 }
 
@@ -113,36 +115,39 @@ static bool read_line(PoReader *reader, const char *line, int number)
     return read_keyword(reader, line, number);
 }
 
-static bool convert(iconv_t converter, char **string)
+/* The file is converted before it is read, since a character of Shift-JIS or Big5 may end in the byte of a
+ * backslash. An editor that saves a file as UTF-8 leaves its header alone, so that is believed only if it
+ * must be. NULL if the file is to be read as it is. */
+static char *converted(Bytes file)
 {
-    char *in = *string;
-    size_t left = strlen(in), room = 4 * left;
-    char *converted = allocate(room + 1, 1), *out = converted;
-    bool ok = iconv(converter, &in, &left, &out, &room) == 0;
-    free(*string);
-    *string = converted;
-    return ok;
+    SCOPED char *text = copy_chars((const char *)file.data, file.size);
+    const char *name = utf8_is_valid(text) ? NULL : strstr(text, "charset=");
+    if (!name) return NULL;
+    name += strlen("charset=");
+    SCOPED char *charset = copy_chars(name, strcspn(name, " \t\r\n;\\\""));
+    /* Plain Shift-JIS has a yen sign in the place of the backslash. */
+    iconv_t converter = iconv_open("UTF-8", strcasecmp(charset, "SHIFT_JIS") == 0 ? "CP932" : charset);
+    if ((intptr_t)converter == -1) return NULL;
+    size_t left = strlen(text), room = 4 * left;
+    char *utf8 = allocate(room + 1, 1), *in = text, *out = utf8;
+    while (iconv(converter, &in, &left, &out, &room) == (size_t)-1 && left && room) {
+        *out++ = (char)0xFF; /* never UTF-8, so that its entry is refused */
+        in++, left--, room--;
+    }
+    iconv_close(converter);
+    return utf8;
 }
 
-/* An editor that saves a file as UTF-8 leaves its header alone, so that is believed only if it must be. */
-static bool make_utf8(const char *path, PoEntries *entries, const char *charset, Error *error)
+static bool check_utf8(const char *path, const PoEntries *entries, Error *error)
 {
-    const PoEntry *bad = NULL;
-    array_each (entry, entries)
-        if (!bad && !(utf8_is_valid(entry->context) && utf8_is_valid(entry->original) &&
-                      utf8_is_valid(entry->translation)))
-            bad = entry;
-    if (!bad) return true;
-    iconv_t converter = iconv_open("UTF-8", charset ? charset : "UTF-8");
-    bool is_open = (intptr_t)converter != -1, ok = is_open;
-    for (PoEntry *entry = entries->items; ok && entry < entries->items + entries->count; entry++) {
-        bad = entry;
-        ok = convert(converter, &entry->context) && convert(converter, &entry->original) &&
-             convert(converter, &entry->translation);
+    array_each (entry, entries) {
+        if (utf8_is_valid(entry->context) && utf8_is_valid(entry->original) &&
+            utf8_is_valid(entry->translation))
+            continue;
+        error_set(error, "not UTF-8, nor what the header says; save the file as UTF-8");
+        return fail_at_line(error, path, entry->translation_line, 0);
     }
-    if (is_open) iconv_close(converter);
-    if (!ok) error_set(error, "not UTF-8, nor what the header says; save the file as UTF-8");
-    return ok || fail_at_line(error, path, bad->translation_line, 0);
+    return true;
 }
 
 bool po_parse(const char *path, Bytes file, PoEntries *entries, const Progress *progress, Error *error)
@@ -152,7 +157,8 @@ bool po_parse(const char *path, Bytes file, PoEntries *entries, const Progress *
     if (file.size > TEXT_FILE_LIMIT) return fail(error, "%s: " TEXT_TOO_LARGE, path, TEXT_FILE_LIMIT / MIB);
     if (!looks_like_text(file)) return fail(error, "%s: " NOT_TEXT, path);
     PoReader reader = {entries, .error = error};
-    SCOPED_BY(lines_close) Lines lines = lines_open(file);
+    SCOPED char *utf8 = converted(file);
+    SCOPED_BY(lines_close) Lines lines = lines_open(utf8 ? bytes_of_string(utf8) : file);
     bool ok = true;
     for (const char *line; ok && (line = lines_next(&lines));)
         ok = (read_line(&reader, skip_spaces(line), lines.number) ||
@@ -160,10 +166,9 @@ bool po_parse(const char *path, Bytes file, PoEntries *entries, const Progress *
              progress_step(progress, "reading", (uint64_t)lines.number, 0, error);
     if (ok && (!finish_entry(&reader) || (reader.part && !fail(error, "the file ends inside this entry"))))
         ok = fail_at_line(error, path, reader.entry.line, 0);
-    ok = ok && make_utf8(path, entries, reader.charset, error);
+    ok = ok && check_utf8(path, entries, error);
     for (PoPart part = 0; part < PO_PARTS; part++)
         array_free(&reader.parts[part]);
-    free(reader.charset);
     return ok;
 }
 

@@ -27,6 +27,13 @@ static const struct {
     {"msgid \"\"\nmsgstr \"Content-Type: text/plain; charset=CP1252\\n\"\nmsgid \"a\"\nmsgstr \"é\"",
      "|a|é;"},
     {"msgid \"a\"\nmsgstr \"\xE9\"", "my.po:2: not UTF-8"},
+    {"msgid \"\"\nmsgstr \"Content-Type: text/plain; charset=SHIFT_JIS\\n\"\nmsgid \"a\"\nmsgstr "
+     "\"\x95\x5C\\n\"",
+     "|a|表\n;"},
+    {"msgid \"\"\nmsgstr \"Content-Type: text/plain; charset=UTF-8\\n\"\nmsgid \"a\"\nmsgstr \"\xE9\"",
+     "my.po:4: not UTF-8"},
+    {"msgid \"a\"\nmsgstr \"\\303\\251\\x411\"", "|a|éA1;"},
+    {"msgid \"a\"\nmsgstr \"\\0\"", "my.po:2: a backslash"},
     {"msgid \"a\"\nmsgstr \"b", "my.po:2: the closing quote is missing"},
     {"msgid \"a\"\nmsgstr \"b\\", "my.po:2: a backslash"},
     {"msgid \"a\"\nmsgstr \"say \"b\"\"", "my.po:2: there is more after the closing quote"},
