@@ -2,6 +2,8 @@
  * of them is taken for it only if it resembles it more than any other peer did when the fingerprint was
  * taken, or if there are as many peers as then and it has the same rank among them.
  *
+ * A page of text counts as one row, however many it has, since a translation changes their number.
+ *
  * Every member of these structs is a digit of base 64, and they are the file's format. */
 #include "notes/fingerprint.h"
 
@@ -41,7 +43,12 @@ typedef struct {
 
 _Static_assert(sizeof(Print) == FINGERPRINT_LENGTH, "a fingerprint has a character for each digit");
 
-typedef ARRAY(Mark) MarkList;
+typedef struct {
+    Mark mark;
+    size_t first, end; /* the rows of its page; for any other row, itself alone */
+} MarkedRow;
+
+typedef ARRAY(MarkedRow) MarkList;
 
 static void spell(const void *print, size_t size, char *text)
 {
@@ -156,25 +163,35 @@ static Mark mark_of(const Finder *finder, const Instruction *row)
 static MarkList marks_of(const Finder *finder, const Routine *routine)
 {
     MarkList marks = {0};
-    array_each (row, &routine->rows)
-        array_push(&marks, mark_of(finder, row));
+    array_each (row, &routine->rows) {
+        MarkedRow marked = {mark_of(finder, row), marks.count, marks.count + 1};
+        if (marks.count && row->passive && row->form == row[-1].form)
+            marked.first = array_last(&marks)->first;
+        array_push(&marks, marked);
+        marks.items[marked.first].end = marked.end;
+    }
+    array_each (row, &marks)
+        row->end = marks.items[row->first].end;
     return marks;
 }
 
 /* Resemblance. */
 
-static Neighbour neighbour_at(const MarkList *marks, size_t index)
+/* Past either end, its mark is zero and it leads no further. */
+static MarkedRow page_at(const MarkList *marks, size_t index)
 {
-    if (index >= marks->count) return (Neighbour){0};
-    return (Neighbour){marks->items[index].mnemonic, marks->items[index].bytes[0]};
+    return index < marks->count ? marks->items[marks->items[index].first] : (MarkedRow){.end = marks->count};
 }
 
 static Surroundings surroundings_of(const MarkList *marks, size_t index)
 {
     Surroundings around;
+    MarkedRow before = marks->items[index], after = before;
     for (size_t i = 0; i < REACH; i++) {
-        around.before[i] = neighbour_at(marks, index - 1 - i);
-        around.after[i] = neighbour_at(marks, index + 1 + i);
+        before = page_at(marks, before.first - 1);
+        after = page_at(marks, after.end);
+        around.before[i] = (Neighbour){before.mark.mnemonic, before.mark.bytes[0]};
+        around.after[i] = (Neighbour){after.mark.mnemonic, after.mark.bytes[0]};
     }
     return around;
 }
@@ -209,7 +226,9 @@ static PeerList peers_of(const Print *print, const MarkList *marks, bool equal)
     PeerList peers = {0};
     const Surroundings *then = &print->around;
     for (size_t row = 0; row < marks->count; row++) {
-        if (memcmp(&marks->items[row], &print->mark, equal ? sizeof(Mark) : 1) != 0) continue;
+        if (memcmp(&marks->items[row].mark, &print->mark, equal ? sizeof(Mark) : 1) != 0 ||
+            (!equal && marks->items[row].first != row))
+            continue;
         Surroundings now = surroundings_of(marks, row);
         int flanks = neighbour_score(*then->before, *now.before) + neighbour_score(*then->after, *now.after);
         int before = side_score(then->before, now.before), after = side_score(then->after, now.after);
@@ -262,7 +281,7 @@ Fingerprint fingerprint_take(Finder *finder, Location at)
     size_t index = (size_t)(row - routine->rows.items);
     Print print = {mark_of(finder, row), surroundings_of(&marks, index), .depth = (uint8_t)(at.pc - row->pc)};
     print.among_equals = standing_of(&print, &marks, index, true);
-    print.among_namesakes = standing_of(&print, &marks, index, false);
+    print.among_namesakes = standing_of(&print, &marks, marks.items[index].first, false);
     print_store(print.routine, WIDE, (uint32_t)routine->start);
     spell(&print, sizeof print, fingerprint.text);
     return fingerprint;
