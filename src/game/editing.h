@@ -23,8 +23,8 @@ typedef struct {
     Text remarks;   /* lines for the user, such as where it went */
     Program *draft; /* a scratch program, if `install` needs more than the bytes */
 
-    bool
-        sets_source; /* the scene is to have `source` and no other names; if not, its lines follow the edit */
+    bool renumbers;    /* a record of the scene as it is now gets another label */
+    bool sets_source;  /* the scene is to have `source` and no other names; if not, its lines follow */
     SourceMap *source; /* may be null */
 } Revision;
 

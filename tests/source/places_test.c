@@ -114,3 +114,20 @@ TEST(acc24_has_lines_too)
     run("open \"%s\" hack.s", data_path("gb/marker.gb"));
     assert_contains(place_of("hack.s:2"), "goto");
 }
+
+TEST(what_is_tied_to_an_actor_follows_it_when_reload_puts_another_before_it)
+{
+    run("open %s", write_text("inn.s", ".record P1\nidle: yield\njump idle\n"
+                                       ".record P1 host label=\"HOST\" x=5 z=5\nnop.25\nyield\n"
+                                       "top: flag.set 5\nyield\ngold.add 1\nyield\njump top\n"));
+    run("continue");
+    run("talk host");
+    run("continue");
+    run("break inn.s:9");
+    run("comment host the innkeeper");
+    change_file("inn.s", "s/^.record P1 host/.record P1 cat x=9 z=9\\nnop.25\\npurr: yield\\njump purr\\n&/");
+    run("reload");
+    ck_assert_int_eq(value_of("flag[5]"), 1);
+    assert_contains(run_text("info breakpoints"), "P1[2]+");
+    assert_contains(run_text("info notes"), "P1[2]");
+}

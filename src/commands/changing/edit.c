@@ -165,14 +165,16 @@ static StringList source_files(const Program *program)
 }
 
 /* Source alone is an edit, which forks and a state follow. With a disc it is not, as edits of other scenes
- * must outlast it. */
+ * must outlast it. Nor is it under a translation, or where records change their numbers: only opening it
+ * again finds those. */
 static bool reload(Session *session, const Args *args, Reply *reply)
 {
     Tab *tab = session_tab(session);
     Program *program = tab->debugger->machine->program;
     if (!tab->edits->origin.files.count) return reply_fail(reply, "%s is not from a file", program->title);
     SCOPED_BY(strings_free)
-    StringList sources = editing_of(session) ? source_files(program) : (StringList){0};
+    StringList sources =
+        editing_of(session) && !program->translation ? source_files(program) : (StringList){0};
     if (tab_files_have_changed(tab, &sources)) return session_reopen(session, args, reply);
     if (!sources.count) {
         reply_set(reply, "changed", json_false());
@@ -183,8 +185,9 @@ static bool reload(Session *session, const Args *args, Reply *reply)
     Edit edit = {"the last `reload`", &revisions, .is_saved = true, .is_reload = true};
     bool ok = session_can_edit(session, reply) && edit_may_discard(session, tab, args, reply) &&
               revisions_add_file(&revisions, program, 0, sources.items[0], &session->inputs,
-                                 &session->progress, &reply->error) &&
-              session_edit(session, &edit, reply);
+                                 &session->progress, &reply->error);
+    if (ok && revisions.items->renumbers) return session_reopen(session, args, reply);
+    ok = ok && session_edit(session, &edit, reply);
     tab_note_reading(tab, &sources, ok);
     return ok;
 }

@@ -248,8 +248,9 @@ bool field_replace_rows(const Program *program, const RowChanges *changes, Revis
     FieldSettings settings = settings_of(program, &named);
     Source whole = {program_scene(program, revision->scene)->name, text_bytes(&changed)};
     FieldProgram *new = field_assemble_parts(&whole, 1, &settings, error);
-    bool ok = new &&revise(program, &new->base, &named, revision, error);
-    if (new) program_release(&new->base);
+    if (!new) return false;
+    bool ok = revise(program, &new->base, &named, revision, error);
+    program_release(&new->base);
     return ok;
 }
 
@@ -264,6 +265,16 @@ static bool find_namesake(Program *program, const Program *new, int *scene, Erro
     return fail_at_place(new, SCENE_LINE, false, error);
 }
 
+static bool changes_labels(const Scene *old, const Scene *new)
+{
+    SCOPED IntList now = scene_match_records(old, new);
+    for (size_t i = 0; i < now.count; i++)
+        if (now.items[i] != NOWHERE &&
+            !same(old->records.items[i].label, new->records.items[now.items[i]].label))
+            return true;
+    return false;
+}
+
 static bool assemble(Program *program, Source source, Revision *revision, Error *error)
 {
     SCOPED_BY(map_free) Map named = {0};
@@ -275,6 +286,8 @@ static bool assemble(Program *program, Source source, Revision *revision, Error 
     revision->source = source_map_retain(program_scene(new, 0)->source);
     bool ok = (revision->scene != NOWHERE || find_namesake(program, new, &revision->scene, error)) &&
               revise(program, new, &named, revision, error);
+    revision->renumbers =
+        ok && changes_labels(program_scene(program, revision->scene), program_scene(new, 0));
     revision->names = new->symbols;
     new->symbols = (Symbols){0};
     program_release(new);
