@@ -328,6 +328,7 @@ bool edits_apply_at_opening(Machine *machine, RevisionList *revisions, Error *er
         install(program, revision, step, &transfer);
         ok = editing->carry_over(machine, array_last(&transfer.scenes), error);
     }
+    move_names(program, &transfer, step);
     step_free(step);
     edits_add_names(program, &(Edit){.revisions = revisions});
     return ok;

@@ -24,6 +24,14 @@ SceneTally translation_total(const Translation *translation)
     return total;
 }
 
+bool translation_covers(const Translation *translation, int scene)
+{
+    if (translation)
+        array_each (tally, &translation->tallies)
+            if (tally->scene == scene) return tally->translated > 0;
+    return false;
+}
+
 size_t translation_count_misfits(const Translation *translation, MisfitKind kind)
 {
     size_t count = 0;

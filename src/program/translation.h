@@ -27,6 +27,7 @@ struct Translation {
     ARRAY(SceneTally) tallies;
     ARRAY(Misfit) misfits; /* by line */
     size_t elsewhere;      /* entries for scenes that are not open */
+    size_t present;        /* passages that were translated so before it was applied */
     Map lines;             /* of the file, by the passage_key of what they became */
 };
 
@@ -34,4 +35,8 @@ struct Translation {
 void translation_free(Translation *translation);
 
 SceneTally translation_total(const Translation *translation);
+
+/* Whether it has words for the scene. It may be null. */
+bool translation_covers(const Translation *translation, int scene);
+
 size_t translation_count_misfits(const Translation *translation, MisfitKind kind);

@@ -3,12 +3,19 @@
 #include "translate/entries.h"
 #include "translate/translate.h"
 
+/* What is known of an entry. */
+typedef struct {
+    int next;     /* the next entry for its scene, or NOWHERE */
+    int found_in; /* the last scene that has its words, or NOWHERE */
+} Standing;
+
 typedef struct {
     Program *program;
     Translation *translation;
     PoEntries entries;
-    Map by_key;  /* the index of each entry */
-    bool *found; /* for each, whether the game has its words */
+    Standing *standings; /* parallel */
+    Map by_key;          /* the index of each entry */
+    Map by_scene;        /* that of each scene's first */
 } Applying;
 
 /* The new passages of one scene, and the line of the file that each comes from. */
@@ -34,7 +41,13 @@ static bool read_entries(Applying *applying, const char *path, const Progress *p
     if (!file_open(&file, path, error)) return false;
     file_decode(&file);
     if (!po_parse(path, file_bytes(&file), entries, progress, error)) return false;
-    applying->found = allocate(entries->count + 1, sizeof *applying->found);
+    applying->standings = allocate(entries->count + 1, sizeof *applying->standings);
+    for (size_t i = entries->count; i--;) {
+        uint64_t scene = context_scene_key(entries->items[i].context);
+        const uint64_t *next = map_find(&applying->by_scene, scene);
+        applying->standings[i] = (Standing){next ? (int)*next : NOWHERE, NOWHERE};
+        map_put(&applying->by_scene, scene, i);
+    }
     array_each (entry, entries) {
         uint64_t key = entry_key(entry->context, entry->original);
         const uint64_t *first = map_find(&applying->by_key, key);
@@ -55,7 +68,7 @@ static const PoEntry *find_entry(const Applying *applying, const char *context, 
     if (!index && passage->own_words)
         index = map_find(&applying->by_key, entry_key(context, passage->own_words));
     if (!index) return NULL;
-    applying->found[*index] = true;
+    applying->standings[*index].found_in = passage->at.scene;
     return &applying->entries.items[*index];
 }
 
@@ -96,11 +109,22 @@ static void translate_passage(const Applying *applying, const Passage *old, cons
     array_push(&reworded->lines, line);
 }
 
+/* A record may be called by its first words, and the template and the user's commands have that name. */
+static void keep_nickname(const Program *program, Location at, Symbols *names)
+{
+    const Symbol *name =
+        symbols_find(&program->symbols, KIND_CONTEXT, program_record(program, at)->context, at.scene);
+    if (name && name->is_nickname && !symbols_find(names, KIND_CONTEXT, name->id, 0))
+        symbols_add(names, KIND_CONTEXT, name->id, 0, name->name, NULL);
+}
+
 static bool try_revising(const Program *program, const Passage *passages, size_t count,
                          RevisionList *revisions, Error *why)
 {
     Revision revision = {passages->at.scene};
     bool ok = program->game->wording->revise(program, passages, count, &revision, why);
+    for (size_t i = 0; i < count; i++)
+        keep_nickname(program, passages[i].at, &revision.names);
     if (ok && revisions)
         array_push(revisions, revision);
     else
@@ -152,16 +176,68 @@ static bool revise_scene(const Applying *applying, Reworded *reworded, SceneTall
     return true;
 }
 
+static size_t count_rows(const char *words)
+{
+    size_t rows = 1;
+    for (; *words; words++)
+        rows += *words == '\n';
+    return rows;
+}
+
+/* Which of the `unclaimed` passages is what the entry would make; NULL if none. */
+static const int *find_result(const Program *program, const PoEntry *entry, const SceneEntries *scene,
+                              const IntList *unclaimed)
+{
+    SCOPED char *words = words_of(entry);
+    SCOPED ARRAY(const int *) candidates = {0};
+    const Passage *model = NULL; /* a menu takes only as many rows as it has */
+    array_each (index, unclaimed) {
+        if (!contexts_agree(entry->context, scene->contexts.items[*index])) continue;
+        const Passage *passage = &scene->passages.items[*index];
+        if (!model || count_rows(passage->words) == count_rows(words)) model = passage;
+        array_push(&candidates, index);
+    }
+    SCOPED_BY(passage_free) Passage new = {0};
+    if (!model || !program->game->wording->reword(program, model, words, &new, IGNORED)) return NULL;
+    array_each (index, &candidates)
+        if (bytes_equal(buffer_bytes(&new.lines), buffer_bytes(&scene->passages.items[**index].lines)))
+            return *index;
+    return NULL;
+}
+
+/* The game may have been patched with this file before. */
+static void claim_present(const Applying *applying, const SceneEntries *scene, IntList *unclaimed,
+                          SceneTally *tally)
+{
+    const uint64_t *first =
+        unclaimed->count ? map_find(&applying->by_scene, context_scene_key(scene->contexts.items[0])) : NULL;
+    for (int i = first ? (int)*first : NOWHERE; i != NOWHERE; i = applying->standings[i].next) {
+        const PoEntry *entry = &applying->entries.items[i];
+        if (applying->standings[i].found_in == tally->scene || !*entry->translation) continue;
+        const int *result = find_result(applying->program, entry, scene, unclaimed);
+        if (!result) continue;
+        array_remove(unclaimed, (size_t)(result - unclaimed->items));
+        applying->standings[i].found_in = tally->scene;
+        applying->translation->present++;
+        tally->translated++;
+    }
+}
+
 static bool translate_scene(const Applying *applying, int scene, RevisionList *revisions,
                             const Progress *progress, Error *error)
 {
     SCOPED_BY(scene_entries_free) SceneEntries old = scene_entries(applying->program, scene);
     SceneTally tally = {scene, old.passages.count};
     Reworded reworded = {0};
+    SCOPED IntList unclaimed = {0};
     for (size_t i = 0; i < old.passages.count; i++) {
         const PoEntry *entry = find_entry(applying, old.contexts.items[i], &old.passages.items[i]);
-        if (entry) translate_passage(applying, &old.passages.items[i], entry, &tally, &reworded);
+        if (entry)
+            translate_passage(applying, &old.passages.items[i], entry, &tally, &reworded);
+        else
+            array_push(&unclaimed, (int)i);
     }
+    claim_present(applying, &old, &unclaimed, &tally);
     bool ok = revise_scene(applying, &reworded, &tally, revisions, progress, error);
     for (size_t i = reworded.passages.count; i--;)
         map_put(&applying->translation->lines, passage_key(&reworded.passages.items[i]),
@@ -176,7 +252,8 @@ static void note_stale_entries(const Applying *applying)
 {
     Program *program = applying->program;
     array_each (entry, &applying->entries) {
-        if (applying->found[entry - applying->entries.items] || !*entry->translation) continue;
+        if (applying->standings[entry - applying->entries.items].found_in != NOWHERE || !*entry->translation)
+            continue;
         SCOPED char *scene = context_scene(entry->context);
         if (!program->has_archive && strcasecmp(scene, program_scene(program, 0)->name) != 0)
             applying->translation->elsewhere++;
@@ -208,7 +285,8 @@ bool translation_apply(Program *program, const char *path, RevisionList *revisio
     array_sort(&applying.translation->misfits, by_line);
     po_free(&applying.entries);
     map_free(&applying.by_key);
-    free(applying.found);
+    map_free(&applying.by_scene);
+    free(applying.standings);
     return ok;
 }
 
@@ -227,5 +305,9 @@ void translation_add_summary(const Translation *translation, Text *text)
         text_printf(text, " It has %zu that %s not fit the game; see `info text`.", unfit,
                     unfit == 1 ? "does" : "do");
     if (translation->elsewhere) text_printf(text, " It has %zu for other scenes.", translation->elsewhere);
+    if (translation->present)
+        text_printf(text,
+                    " The game had %zu of its translations already; to change one, open the original game.",
+                    translation->present);
     text_add_char(text, '\n');
 }

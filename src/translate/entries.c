@@ -43,3 +43,14 @@ char *context_scene(const char *context)
 {
     return copy_chars(context, strcspn(context, "/"));
 }
+
+uint64_t context_scene_key(const char *context)
+{
+    return bytes_hash((Bytes){(const uint8_t *)context, strcspn(context, "/")}, 0);
+}
+
+bool contexts_agree(const char *first, const char *second)
+{
+    size_t length = strcspn(first, "#");
+    return length == strcspn(second, "#") && memcmp(first, second, length) == 0;
+}

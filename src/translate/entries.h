@@ -17,3 +17,7 @@ uint64_t entry_key(const char *context, const char *words);
 
 /* The name of the scene that a context is in. The caller frees it. */
 char *context_scene(const char *context);
+uint64_t context_scene_key(const char *context);
+
+/* Whether two differ in no more than their counts. */
+bool contexts_agree(const char *first, const char *second);

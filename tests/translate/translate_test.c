@@ -189,6 +189,107 @@ TEST(reload_takes_up_the_changed_file)
     assert_contains(listing(), "\"Plus tard\"");
 }
 
+TEST(reload_of_the_source_keeps_the_translation)
+{
+    open_translated(entry("caption", "Later", "Tard"));
+    change_file("inn.s", "s/flag.set 5/flag.set 1000/");
+    run("reload");
+    assert_contains(listing(), "flag.set 0x3e8");
+    assert_contains(listing(), "\"Tard\"");
+}
+
+TEST(the_labels_of_the_source_follow_a_translation)
+{
+    open_translated(question("Une chambre pour la nuit, {name 0} ?"));
+    assert_contains(run_text("break host.no"), "caption \"Later\"");
+}
+
+#define WHISTLE "msgctxt \"harbor/箱/page\"\nmsgid \"Found a tin whistle.\"\nmsgstr \"Un sifflet…\"\n"
+
+TEST(a_record_keeps_the_name_that_the_template_has)
+{
+    run("open \"%s\" harbor --text %s", DISC, write_text("fr.po", WHISTLE));
+    run("edit ferry+0x36 gold.add 1");
+    assert_contains(run_text("list found_a_tin 8"), "Un sifflet...");
+}
+
+TEST(patch_does_not_let_source_undo_a_translation)
+{
+    run("open \"%s\" harbor", DISC);
+    run("disasm -o harbor.s");
+    change_file("harbor.s", "s/gold.add 250/gold.add 900/");
+    run("open \"%s\" --text %s", DISC, write_text("fr.po", WHISTLE));
+    assert_contains(run_error("patch harbor harbor.s -o both.cue"), "the translation of harbor");
+    run("open \"%s\" --source harbor.s --text fr.po", DISC);
+    run("patch -o both.cue");
+    run("open both.cue harbor");
+    assert_contains(listing(), "gold.add 900");
+    assert_contains(listing(), "Un sifflet...");
+}
+
+TEST(a_second_round_knows_what_the_first_has_translated)
+{
+    const char *first = format("%s%s", question("Voulez-vous une de nos plus belles chambres, {name 0} ?"),
+                               entry("options", "Yes\\nNo", "Oui\\nNon"));
+    open_translated(format("%s%s", first, entry("caption", "Later", "Tard")));
+    run("patch -o inn.man");
+    write_text("fr.po", format("%s%s%s", first, entry("caption", "Later", "Plus tard"),
+                               entry("shop", "Wares", "Objets")));
+    const char *said = run_text("open inn.man --text fr.po");
+    assert_contains(said, "translates 3 of the game's 6 entries. It has 1 that does not fit");
+    assert_contains(said, "had 2 of its translations already");
+}
+
+TEST(no_row_starts_with_closing_punctuation)
+{
+    for (int width = 0; width < 40; width++) {
+        open_translated(question(
+            format("{name 0} %.*s a b c d e f g !", width, "iiiiiiiiiiiiiiiiiiiiiiiiiiiiiiiiiiiiiiii")));
+        assert_lacks(listing(), "text \"!");
+    }
+}
+
+TEST(japanese_with_a_space_in_it_is_wrapped_too)
+{
+    write_text("inn.s", ".scene \"inn\"\n.region japan\n.record P1 label=\"HOST\"\ntext \"亜\"\nyield\n");
+    run("open inn.s");
+    run("export text ja.po");
+    change_file(
+        "ja.po",
+        "$s/.*/msgstr \"あいうえおかきくけこさしすせそたちつてと。なにぬねのはひふへほまみむめも や\"/");
+    run("open inn.s --text ja.po");
+    assert_contains(listing(), "text \"あいうえおかきくけこさしすせそたちつて\"");
+    assert_contains(listing(), "text \"と。なにぬねのはひふへほまみむめも　や\"");
+}
+
+TEST(plain_quotes_in_japanese_do_not_become_escapes)
+{
+    open_source(".region japan\n.record P1\ntext \"It's \\\"a\\\"\"\nyield\n");
+    assert_contains(listing(), "text \"Ｉｔ’ｓ　”ａ”\"");
+    write_text("rare.s", ".region japan\n.record P1\ntext \"髙\"\nyield\n");
+    assert_contains(run_error("open rare.s"), "cannot show `髙`");
+}
+
+/* The same code, but for how many rows each page has. */
+TEST(notes_stay_on_their_pages)
+{
+    enum { PAGES = 12 };
+    const char *source = ".scene \"inn\"\n.record P1\nyield\n.record P1 host label=\"HOST\"\n", *po = "";
+    for (int i = 0; i < PAGES; i++) {
+        source =
+            format("%spage%d: text \"Page %d\"\n%snop.25\n", source, i, i, i % 2 ? "text \"more\"\n" : "");
+        po = format("%s%s", po,
+                    entry("page", format("Page %d%s", i, i % 2 ? "\\nmore" : ""),
+                          format("Feuille %d%s", i, i % 3 ? "\\nun\\ndeux" : "")));
+    }
+    run("open %s --notes my.notes", write_text("inn.s", format("%syield\n", source)));
+    for (int i = 0; i < PAGES; i++)
+        run("comment page%d note %d.", i, i);
+    run("open inn.s --notes my.notes --text %s", write_text("fr.po", po));
+    for (int i = 0; i < PAGES; i++)
+        assert_contains(run_text("list page%d 1", i), format("\"Feuille %d\"  ; note %d.", i, i));
+}
+
 TEST(a_disc_goes_through_gettext_to_a_patch)
 {
     run("open \"%s\"", DISC);

@@ -38,10 +38,14 @@ static bool add_edits(const Edits *edits, Program *program, RevisionList *revisi
     array_each (edited, &edits->scenes) {
         const Scene *scene = program_scene(program, edited->scene);
         const Revision *source = revisions_find(revisions, edited->scene);
-        if (!source)
-            array_push(revisions, revision_of_scene(program, edited->scene));
-        else if (edits_are_unsaved(edits, edited->scene) &&
-                 !bytes_equal(buffer_bytes(&source->bytes), buffer_bytes(&scene->bytes)))
+        if (!source) array_push(revisions, revision_of_scene(program, edited->scene));
+        if (!source || bytes_equal(buffer_bytes(&source->bytes), buffer_bytes(&scene->bytes))) continue;
+        if (translation_covers(program->translation, edited->scene))
+            return reply_fail(reply,
+                              "the source would take the place of the translation of %s; give it as --source "
+                              "FILE, and it is translated too",
+                              scene->name);
+        if (edits_are_unsaved(edits, edited->scene))
             return reply_fail(
                 reply,
                 "the source would take the place of your edits to %s; `disasm -o` writes source that "

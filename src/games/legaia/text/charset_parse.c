@@ -49,15 +49,20 @@ static CharsetGlyph encode_character(const Charset *charset, Framing framing, ui
         return (CharsetGlyph){{(uint8_t)character}, is_ascii_glyph((uint8_t)character)};
 
     /* Where every character takes two bytes, ASCII stands for its full-width form. */
-    enum { WIDE_SPACE = 0x3000, WIDE_OFFSET = 0xFEE0 };
-    if (character >= ' ' && character < 0x7F)
+    enum { WIDE_SPACE = 0x3000, WIDE_OFFSET = 0xFEE0, APOSTROPHE = 0x2019, CLOSING_QUOTE = 0x201D };
+    bool is_label = framing == FRAMING_LABEL;
+    if (!is_label && (character == '\'' || character == '"')) /* their own lie among the escapes */
+        character = character == '"' ? CLOSING_QUOTE : APOSTROPHE;
+    else if (character >= ' ' && character < 0x7F)
         character = character == ' ' ? WIDE_SPACE : character + WIDE_OFFSET;
     SCOPED Text utf8 = {0};
     utf8_add(&utf8, character);
     bool japanese = is_shift_jis(charset, framing);
     CharsetGlyph glyph =
         glyph_convert((japanese ? charset->shift_jis : charset->code_page_437).from_utf8, text_bytes(&utf8));
-    if (japanese ? glyph.size != 2 : !is_pal_accent(charset, framing, glyph.bytes[0])) glyph.size = 0;
+    if (japanese ? glyph.size != 2 || !(is_label || leads_shift_jis(glyph.bytes[0]))
+                 : !is_pal_accent(charset, framing, glyph.bytes[0]))
+        glyph.size = 0;
     return glyph;
 }
 

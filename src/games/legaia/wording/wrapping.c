@@ -7,6 +7,7 @@ typedef struct {
     Font font;
     Framing framing;
     Error *error;
+    bool by_character; /* a row may end inside a word */
 } Wrapper;
 
 /* The length of a character, or of an escape in braces. */
@@ -18,15 +19,23 @@ static size_t symbol_length(const char *at)
     return (size_t)(end - at);
 }
 
-/* The length of what is never parted: a word with the spaces before it or, in Japanese, one character. */
+/* Punctuation that no row may start with, even where French puts a space before it. */
+static bool clings(const char *at)
+{
+    char first[8];
+    FORMAT(first, "%.*s", *at ? (int)MIN(symbol_length(at), 4) : 0, at);
+    return *first && strstr("!?:;»、。，．！？」』）ー", first);
+}
+
+/* The length of what is never parted: a word or a character, with the spaces before it. */
 static size_t unit_length(const Wrapper *wrapper, const char *at)
 {
-    size_t length = strspn(at, " ");
-    while (at[length] && at[length] != ' ') {
-        length += symbol_length(at + length);
-        if (wrapper->framing == FRAMING_COUNTED && !strchr(at, ' ')) break;
+    const char *end = skip_spaces(at);
+    while (*end) {
+        end += symbol_length(end);
+        if ((wrapper->by_character || *end == ' ') && !clings(skip_spaces(end))) break;
     }
-    return length;
+    return (size_t)(end - at);
 }
 
 /* 0 for what cannot be written, which is refused with its whole row. */
@@ -38,19 +47,30 @@ static int width_of(const Wrapper *wrapper, const char *words, size_t length)
     return font_width(&wrapper->font, line_body(buffer_bytes(&line), wrapper->framing), wrapper->framing);
 }
 
-/* How much of a row is to stay on it. A row with a break of the game's own is the translator's to lay out. */
-static size_t kept_length(const Wrapper *wrapper, const char *row, int limit)
+/* How much of a row fits, in whole units. The first is kept in any case. */
+static size_t fitting_length(const Wrapper *wrapper, const char *row, int limit)
 {
-    size_t length = strlen(row), kept = unit_length(wrapper, row);
-    int whole = width_of(wrapper, row, length);
-    if ((whole && whole <= limit) || strchr(row, LINE_BREAK)) return length;
-    for (int width = width_of(wrapper, row, kept); kept < length;) {
+    size_t kept = unit_length(wrapper, row);
+    for (int width = width_of(wrapper, row, kept); row[kept];) {
         size_t next = unit_length(wrapper, row + kept);
         width += width_of(wrapper, row + kept, next);
         if (width > limit) break;
         kept += next;
     }
     return kept;
+}
+
+/* How much of a row is to stay on it. A row with a break of the game's own is the translator's to lay out.
+ * Japanese is broken at its spaces only if that is enough. */
+static size_t kept_length(Wrapper wrapper, const char *row, int limit)
+{
+    int whole = width_of(&wrapper, row, strlen(row));
+    if ((whole && whole <= limit) || strchr(row, LINE_BREAK)) return strlen(row);
+    if (wrapper.framing == FRAMING_COUNTED) {
+        int first = width_of(&wrapper, row, unit_length(&wrapper, row));
+        wrapper.by_character = !first || first > limit;
+    }
+    return fitting_length(&wrapper, row, limit);
 }
 
 static bool add_row(const Wrapper *wrapper, const char *row, size_t length, Buffer *lines)
@@ -63,7 +83,7 @@ static bool add_row(const Wrapper *wrapper, const char *row, size_t length, Buff
 static bool add_wrapped(const Wrapper *wrapper, const char *row, Buffer *lines)
 {
     do {
-        size_t length = kept_length(wrapper, row, lines->count ? WIDTH_BESIDE_HAND : ROW_WIDTH);
+        size_t length = kept_length(*wrapper, row, lines->count ? WIDTH_BESIDE_HAND : ROW_WIDTH);
         if (!add_row(wrapper, row, length, lines)) return false;
         row += length + strspn(row + length, " ");
     } while (*row);
