@@ -2,6 +2,7 @@
 
 #include "base/align.h"
 #include "game/analysis.h"
+#include "program/record_match.h"
 
 static const Location no_place = {NOWHERE, NOWHERE, NOWHERE};
 
@@ -143,14 +144,16 @@ static void compare_records(Comparison *comparison, const Pair *scenes, const Pa
         codes[side] = program_code(comparison->programs[side], at[side].scene, at[side].record);
     }
     ChangeKind kind = kind_of(records);
-    if (kind == CHANGE_CHANGED && bytes_equal(codes[BEFORE].bytes, codes[AFTER].bytes)) return;
+    const char *was = kind == CHANGE_CHANGED ? code_record(&codes[BEFORE])->label : NULL;
+    bool keeps_label = was && same(was, code_record(&codes[AFTER])->label), has_moved = was && !keeps_label;
+    if (keeps_label && bytes_equal(codes[BEFORE].bytes, codes[AFTER].bytes)) return;
 
     Side shown = kind == CHANGE_REMOVED ? BEFORE : AFTER;
     char old_size[32] = "", text[96];
     if (codes[BEFORE].bytes.size != codes[AFTER].bytes.size)
         FORMAT(old_size, "%zu -> ", codes[BEFORE].bytes.size);
-    FORMAT(text, "%s, %s%zu bytes", program_record(codes[shown].program, at[shown])->role, old_size,
-           codes[AFTER].bytes.size);
+    FORMAT(text, "%s, %s%zu bytes%s%s", program_record(codes[shown].program, at[shown])->role, old_size,
+           codes[AFTER].bytes.size, has_moved ? ", was " : "", has_moved ? was : "");
     size_t heading = comparison->changes.count;
     changes_add(&comparison->changes, kind, "record", at[shown], "", text);
 
@@ -159,13 +162,28 @@ static void compare_records(Comparison *comparison, const Pair *scenes, const Pa
             contents_of(comparison)->of_record(&codes[side], &headers[side]);
     compare_properties(comparison, headers, at);
     compare_code(codes, comparison->code_only, &comparison->changes);
-    if (kind == CHANGE_CHANGED && comparison->changes.count == heading + 1)
+    if (keeps_label && comparison->changes.count == heading + 1)
         changes_truncate(&comparison->changes, heading);
 }
 
 static bool both_are_whole(const Comparison *comparison)
 {
     return comparison->programs[BEFORE]->has_archive && comparison->programs[AFTER]->has_archive;
+}
+
+/* A record that has a new number takes that as its key, from any that had it. */
+static void follow_renumbering(const Scene *old, const Scene *new, HashList *labels)
+{
+    SCOPED IntList now = scene_match_records(old, new);
+    SCOPED_BY(map_free) Map taken = {0};
+    for (size_t i = 0; i < labels->count; i++) {
+        if (now.items[i] == NOWHERE) continue;
+        labels->items[i] = hash_string(new->records.items[now.items[i]].label, 0);
+        map_put(&taken, labels->items[i], true);
+    }
+    for (size_t i = 0; i < labels->count; i++)
+        if (now.items[i] == NOWHERE && map_find(&taken, labels->items[i]))
+            labels->items[i] = hash_string(old->records.items[i].label, 1);
 }
 
 static void compare_scenes(Comparison *comparison, const Pair *scenes)
@@ -193,6 +211,9 @@ static void compare_scenes(Comparison *comparison, const Pair *scenes)
                 array_push(&labels[side], hash_string(record->label, 0));
     }
     compare_properties(comparison, properties, at);
+    if (!comparison->programs[BEFORE]->type->shares_space)
+        follow_renumbering(program_scene(comparison->programs[BEFORE], scenes->index[BEFORE]),
+                           program_scene(comparison->programs[AFTER], scenes->index[AFTER]), &labels[BEFORE]);
 
     SCOPED PairList records = pair_up(labels);
     array_each (pair, &records)
