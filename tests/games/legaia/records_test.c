@@ -327,3 +327,23 @@ TEST(an_edit_adds_no_names_of_its_own)
     run("edit P1[1]+0x36 gold.add 1");
     assert_contains(run_error("break object_1"), "unknown location");
 }
+
+TEST(an_unused_row_does_not_come_to_life_unseen)
+{
+    write_text("doors.s", ".record P1\nyield\n.record P2 a\nyield\n.record P2 b\nyield\n.map\n"
+                          ".trigger 5, 6, a\n.trigger 5, 6, b unused\n");
+    run("open doors.s");
+    change_file("doors.s", "/6, a/d");
+    assert_contains(run_error("reload"), "doors.s:8:10: no row above has tile 5, 6");
+}
+
+TEST(diff_follows_records_to_their_new_numbers)
+{
+    write_text("old.s", ".record P1\nyield\n.record P1 label=\"A\"\nflag.set 1\nyield\n"
+                        ".record P1 label=\"B\"\ngold.add 2\nyield\n");
+    write_text("new.s", ".record P1\nyield\n.record P1 label=\"B\"\ngold.add 2\nyield\n");
+    const char *rows = run_program("diff old.s new.s --code-only").out;
+    assert_contains(rows, "flag.set 0x001");
+    assert_contains(rows, "bytes, was P1[2]");
+    assert_lacks(rows, "gold.add");
+}

@@ -49,6 +49,17 @@ static bool check_tile(Assembler *assembler, const RowLine *line, MapRow row)
                          row.trigger.z, place.path, place.line);
 }
 
+/* As when the row that hid it has been taken out. */
+static bool check_unused(Assembler *assembler, const RowLine *line, MapRow row)
+{
+    return MAX(row.trigger.x, row.trigger.z) >= MAP_TILES ||
+           map_find(&assembler->draft.row_lines, row_key(row)) ||
+           lexer_fail_at(
+               &assembler->assembly.lexer, line->start,
+               "no row above has tile %d, %d, so the game would use this one; take out `unused`, or the line",
+               row.trigger.x, row.trigger.z);
+}
+
 static bool add_row(Assembler *assembler, const RowLine *line, MapRow row)
 {
     Draft *draft = &assembler->draft;
@@ -72,7 +83,8 @@ static bool add_rows(Assembler *assembler, Lexer *lexer, const RowLine *line)
         MapRow row = line->row;
         row.trigger.x = (uint8_t)(line->x[0] + i % width * ORDER(line->x[1], line->x[0]));
         row.trigger.z = (uint8_t)(line->z[0] + i / width * ORDER(line->z[1], line->z[0]));
-        if (!(is_unused || check_tile(assembler, line, row)) || !add_row(assembler, line, row)) return false;
+        if (!(is_unused ? check_unused : check_tile)(assembler, line, row) || !add_row(assembler, line, row))
+            return false;
     }
     return true;
 }
