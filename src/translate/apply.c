@@ -7,15 +7,15 @@
 typedef struct {
     int next;     /* the next entry for its scene, or NOWHERE */
     int found_in; /* the last scene that has its words, or NOWHERE */
-} Standing;
+} EntryUse;
 
 typedef struct {
     Program *program;
     Translation *translation;
     PoEntries entries;
-    Standing *standings; /* parallel */
-    Map by_key;          /* the index of each entry */
-    Map by_scene;        /* that of each scene's first */
+    EntryUse *uses; /* parallel */
+    Map by_key;     /* the index of each entry */
+    Map by_scene;   /* that of each scene's first */
 } Applying;
 
 /* The new passages of one scene, and the line of the file that each comes from. */
@@ -41,11 +41,11 @@ static bool read_entries(Applying *applying, const char *path, const Progress *p
     if (!file_open(&file, path, error)) return false;
     file_decode(&file);
     if (!po_parse(path, file_bytes(&file), entries, progress, error)) return false;
-    applying->standings = allocate(entries->count + 1, sizeof *applying->standings);
+    applying->uses = allocate(entries->count + 1, sizeof *applying->uses);
     for (size_t i = entries->count; i--;) {
         uint64_t scene = context_scene_key(entries->items[i].context);
         const uint64_t *next = map_find(&applying->by_scene, scene);
-        applying->standings[i] = (Standing){next ? (int)*next : NOWHERE, NOWHERE};
+        applying->uses[i] = (EntryUse){next ? (int)*next : NOWHERE, NOWHERE};
         map_put(&applying->by_scene, scene, i);
     }
     array_each (entry, entries) {
@@ -68,7 +68,7 @@ static const PoEntry *find_entry(const Applying *applying, const char *context, 
     if (!index && passage->own_words)
         index = map_find(&applying->by_key, entry_key(context, passage->own_words));
     if (!index) return NULL;
-    applying->standings[*index].found_in = passage->at.scene;
+    applying->uses[*index].found_in = passage->at.scene;
     return &applying->entries.items[*index];
 }
 
@@ -211,13 +211,13 @@ static void claim_present(const Applying *applying, const SceneEntries *scene, I
 {
     const uint64_t *first =
         unclaimed->count ? map_find(&applying->by_scene, context_scene_key(scene->contexts.items[0])) : NULL;
-    for (int i = first ? (int)*first : NOWHERE; i != NOWHERE; i = applying->standings[i].next) {
+    for (int i = first ? (int)*first : NOWHERE; i != NOWHERE; i = applying->uses[i].next) {
         const PoEntry *entry = &applying->entries.items[i];
-        if (applying->standings[i].found_in == tally->scene || !*entry->translation) continue;
+        if (applying->uses[i].found_in == tally->scene || !*entry->translation) continue;
         const int *result = find_result(applying->program, entry, scene, unclaimed);
         if (!result) continue;
         array_remove(unclaimed, (size_t)(result - unclaimed->items));
-        applying->standings[i].found_in = tally->scene;
+        applying->uses[i].found_in = tally->scene;
         applying->translation->present++;
         tally->translated++;
     }
@@ -252,7 +252,7 @@ static void note_stale_entries(const Applying *applying)
 {
     Program *program = applying->program;
     array_each (entry, &applying->entries) {
-        if (applying->standings[entry - applying->entries.items].found_in != NOWHERE || !*entry->translation)
+        if (applying->uses[entry - applying->entries.items].found_in != NOWHERE || !*entry->translation)
             continue;
         SCOPED char *scene = context_scene(entry->context);
         if (!program->has_archive && strcasecmp(scene, program_scene(program, 0)->name) != 0)
@@ -286,7 +286,7 @@ bool translation_apply(Program *program, const char *path, RevisionList *revisio
     po_free(&applying.entries);
     map_free(&applying.by_key);
     map_free(&applying.by_scene);
-    free(applying.standings);
+    free(applying.uses);
     return ok;
 }
 
