@@ -1,4 +1,4 @@
-generated_pages = files('commands.md', 'field-instructions.md', 'acc24-instructions.md')
+generated_pages = files('reference/commands.md', 'reference/field-instructions.md', 'reference/acc24-instructions.md')
 run_target('update-reference', command: [reference, generated_pages])
 test('reference', reference, args: ['--check', generated_pages])
 

@@ -164,11 +164,15 @@ solve_bench = executable('solve_bench', 'bench/solve_bench.c', dependencies: sup
 benchmark('solve', solve_bench, env: test_environment, depends: scenedbg, timeout: 1800)
 benchmark('seeds', solve_bench, args: ['0', '199'], env: test_environment, depends: scenedbg, timeout: 3600)
 
+test('docs/links', find_program('check-links'))
+
 # The pages that have examples.
 run_examples = find_program('run-examples')
 foreach page : [
-  'acc24-tutorial', 'acc24', 'comparing', 'field-source', 'files', 'history', 'limits', 'live', 'notes',
-  'patching', 'playing', 'questions', 'rom-patching', 'saves', 'softlock', 'solving', 'translating', 'tutorial', 'using',
+  'how-to/attach', 'how-to/check-a-mod', 'how-to/find', 'how-to/fix-a-softlock', 'how-to/go-back',
+  'how-to/keep-notes', 'how-to/patch-a-disc', 'how-to/patch-a-rom', 'how-to/play', 'how-to/solve',
+  'how-to/start-from-a-save', 'how-to/translate', 'reference/acc24', 'reference/basics', 'reference/field-source',
+  'reference/files', 'reference/limits', 'reference/scripting', 'tutorial/acc24', 'tutorial/field',
 ]
   test('docs' / page + '.md', run_examples, args: files('../docs' / page + '.md'),
     env: test_environment, depends: scenedbg, timeout: 300)

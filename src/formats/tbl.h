@@ -1,5 +1,5 @@
-/* Character tables as ROM hackers write them: lines such as 41=A and 8140=the. docs/field-source.md has the
- * format. Either side of an entry may be several long, and the longest that matches is taken. */
+/* Character tables as ROM hackers write them: lines such as 41=A and 8140=the. docs/reference/field-source.md
+ * has the format. Either side of an entry may be several long, and the longest that matches is taken. */
 #pragma once
 
 #include "base/error.h"

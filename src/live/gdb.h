@@ -1,6 +1,6 @@
-/* An emulator's GDB server, as the same few operations whichever emulator it is. docs/live.md lists how they
- * differ. Everything but gdb_advance and gdb_pause needs the game to be stopped, unless the dialect is
- * `by_frame`. */
+/* An emulator's GDB server, as the same few operations whichever emulator it is. docs/how-to/attach.md lists
+ * how they differ. Everything but gdb_advance and gdb_pause needs the game to be stopped, unless the dialect
+ * is `by_frame`. */
 #pragma once
 
 #include "game/live.h"

@@ -1,5 +1,5 @@
-/* The text of a notes file, which docs/notes.md describes. Each line keeps the spelling that it was read
- * with, so saving changes only the lines whose notes have changed. */
+/* The text of a notes file, which docs/how-to/keep-notes.md describes. Each line keeps the spelling that it
+ * was read with, so saving changes only the lines whose notes have changed. */
 #pragma once
 
 #include "notes/fingerprint.h"

@@ -1,5 +1,5 @@
-/* The largest inputs that docs/limits.md permits: how long Ctrl-C can go unheard, and the memory used. An
- * argument names the cases to run. */
+/* The largest inputs that docs/reference/limits.md permits: how long Ctrl-C can go unheard, and the memory
+ * used. An argument names the cases to run. */
 #include "base/file.h"
 #include "base/lines.h"
 #include "commands/table.h"

@@ -1,4 +1,5 @@
-/* Input past a limit of docs/limits.md is refused, by a program that has little memory and little time. */
+/* Input past a limit of docs/reference/limits.md is refused, by a program that has little memory and little
+ * time. */
 #include "support/test.h"
 
 #include "games/legaia/formats/archive.h"

@@ -187,7 +187,7 @@ static void seed_commands(Seeds *seeds)
 {
     static const char prompt[] = "(scenedbg) ";
     Seeds pages = {0};
-    seeds_add_fixtures(&pages, "../../docs/*.md");
+    seeds_add_fixtures(&pages, "../../docs/*/*.md");
     Text script = {0};
     array_each (page, &pages) {
         Lines lines = lines_open(buffer_bytes(page));

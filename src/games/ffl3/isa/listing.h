@@ -1,4 +1,4 @@
-/* Commands as text. A line determines its bytes exactly: docs/acc24.md describes the syntax. */
+/* Commands as text. A line determines its bytes exactly: docs/reference/acc24.md describes the syntax. */
 #pragma once
 
 #include "games/ffl3/isa/program.h"

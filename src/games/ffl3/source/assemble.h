@@ -1,4 +1,4 @@
-/* The acc24 assembler. docs/acc24.md describes its language. */
+/* The acc24 assembler. docs/reference/acc24.md describes its language. */
 #pragma once
 
 #include "games/ffl3/isa/program.h"

@@ -1,4 +1,5 @@
-/* Every instruction form of the field VM. forms.h has the notation, and docs/field-vm.md the sources. */
+/* Every instruction form of the field VM. forms.h has the notation, and docs/reference/field-vm.md the
+ * sources. */
 #include "games/legaia/ops/ops.h"
 #include "games/legaia/turn/dispatch.h"
 

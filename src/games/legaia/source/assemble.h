@@ -1,4 +1,4 @@
-/* The field assembler. docs/field-source.md describes its language. */
+/* The field assembler. docs/reference/field-source.md describes its language. */
 #pragma once
 
 #include "games/legaia/isa/program.h"
