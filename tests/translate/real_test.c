@@ -47,3 +47,19 @@ TEST(check_finds_a_glyph_that_the_font_lacks)
     open_with("fr.po");
     assert_contains(run_text("check"), "(byte 0x82) no width");
 }
+
+static void make_long(const char *words, Text *translation)
+{
+    text_add(translation, words);
+    for (int row = 0; strstr(words, "Long exposure") && row < 40; row++)
+        text_add(translation, "\nAnd one more row of the same.");
+}
+
+TEST(a_page_that_scrolls_for_long_is_not_stuck)
+{
+    open_real_state("stub");
+    run("export text teien.pot");
+    translate_file("teien.pot", "fr.po", make_long);
+    run("open \"%s\" --engine game --text fr.po", real_state_path());
+    assert_contains(json_get_text(run_to("scene", "continue"), "message"), "map02");
+}

@@ -6,12 +6,11 @@
 #include "games/legaia/state/host.h"
 #include "games/legaia/state/nodes.h"
 
-enum { HOME_ALIGNMENT = 0x1000, MODEL_DATA_SIZE = 0x100, BOX_ROWS = 16 };
+enum { HOME_ALIGNMENT = 0x1000, MODEL_DATA_SIZE = 0x100 };
 
 /* Pointers into the scene that only the game's own code uses. */
 #define RAM_FIFTH_SECTION 0x80073EE0U
 #define RAM_PLACE_TITLE 0x801C6EA0U
-#define RAM_BOX_ROWS 0x801F3540U
 
 #define HEAP_END 0x801C0000U
 
@@ -103,8 +102,8 @@ static void move_pointers(const Carrying *carrying)
                                        RAM_PLACE_TITLE, RAM_FOG_REGIONS, RAM_FIFTH_SECTION};
     for (size_t i = 0; i < COUNT(globals); i++)
         move_pointer(carrying, globals[i]);
-    for (uint32_t row = 0; row < BOX_ROWS; row++)
-        move_pointer(carrying, RAM_BOX_ROWS + 4 * row);
+    for (uint32_t row = RAM_BOX_ROWS; row < RAM_BOX_ROWS_END; row += 4)
+        move_pointer(carrying, row);
     for (uint32_t at = 0; at < SCENE_BLOCK_SIZE; at += 4)
         move_pointer(carrying, scene_block(carrying->f) + at);
     for (uint32_t i = 0; i < POOL_NODES; i++)

@@ -110,6 +110,8 @@ typedef uint32_t Node;
 #define RAM_BOX_END           0x801F2760U /* of its state, and of how far it has typed and scrolled */
 #define RAM_PAD_DIRECTIONS    0x801F28D0U
 #define RAM_BOX_TEXT          0x801F3538U /* pointer */
+#define RAM_BOX_ROWS          0x801F3540U /* pointers to the lines that the game's own box shows */
+#define RAM_BOX_ROWS_END      0x801F3580U
 
 /* A node's tick routine tells what kind it is. */
 #define TICK_MORPH_MODEL      0x8002174CU

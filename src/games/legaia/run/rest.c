@@ -70,6 +70,7 @@ static uint64_t hash_story(const Field *f, const NodeList *contexts)
         {RAM_VARS, RAM_IDLE_CLIPS},
         {RAM_EFFECT_SWITCH, RAM_EFFECT_SWITCH + 4},
         {RAM_BOX, RAM_BOX_END},
+        {RAM_BOX_ROWS, RAM_BOX_ROWS_END}, /* all else repeats while a long page scrolls */
     };
     uint64_t hash = bytes_hash((Bytes){(const uint8_t *)&f->host->world, sizeof f->host->world}, 0);
     for (size_t i = 0; i < COUNT(ranges); i++)
