@@ -65,7 +65,7 @@ static inline Bytes bytes_from(Bytes bytes, size_t offset)
 /* The integer at `offset`, or 0 if it is not wholly inside. */
 static inline uint32_t bytes_le(Bytes bytes, size_t offset, size_t size)
 {
-    return bytes_hold(bytes, offset, size) ? load_le(bytes.data + offset, size) : 0;
+    return size && bytes_hold(bytes, offset, size) ? load_le(bytes.data + offset, size) : 0;
 }
 
 static inline bool bytes_match(Bytes bytes, size_t offset, const void *magic, size_t size)

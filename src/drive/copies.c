@@ -86,7 +86,8 @@ bool copies_work(const CopyJob *job, const Machine *original, const Progress *pr
 {
     CopyQueue queue = {job, original, .lock = PTHREAD_MUTEX_INITIALIZER, .finished = PTHREAD_COND_INITIALIZER,
                        .failed_at = UINT64_MAX};
-    long cores = job->threads ? job->threads : sysconf(_SC_NPROCESSORS_ONLN);
+    long cores = sysconf(_SC_NPROCESSORS_ONLN); /* more threads would only keep Ctrl-C waiting */
+    if (job->threads) cores = MIN(cores, job->threads);
     size_t wanted = (size_t)CLAMP(cores, 1, (long)MIN(job->count, THREADS_LIMIT)), started = 0;
     MachineCopy copies[THREADS_LIMIT];
     pthread_t threads[THREADS_LIMIT];
