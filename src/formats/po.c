@@ -191,7 +191,7 @@ static void add_string(Text *text, PoPart part, const char *string)
     for (const char *c = string; *c; c++) {
         const char *special = strchr(escaped, *c);
         if (special) text_add_char(text, '\\');
-        text_add_char(text, special ? escapes[special - escaped] : *c);
+        text_add_char(text, *(special ? &escapes[special - escaped] : c));
         if (*c == '\n' && c[1]) text_add(text, "\"\n\"");
     }
     text_add(text, "\"\n");

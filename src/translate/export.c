@@ -19,7 +19,7 @@ static void add_question(const Passage *question, Text *remarks)
 {
     text_add(remarks, "Answers: ");
     for (const char *c = question->words; *c; c++)
-        text_add_char(remarks, *c == '\n' ? ' ' : *c);
+        text_add_char(remarks, (char)(*c == '\n' ? ' ' : *c));
     text_add_char(remarks, '\n');
 }
 

@@ -105,8 +105,8 @@ static void seed_engine(Seeds *seeds)
             buffer_add_le(&seed, 4, loop[word]);
         buffer_add_le(&seed, 3, routines[i] - RAM_START);
         for (uint32_t word = 0; word < WORDS; word++) {
-            uint32_t noise = (uint32_t)bytes_hash(buffer_bytes(&seed), i), stores = (MIPS_SB << 5 | REG_A0)
-                                                                                    << 21;
+            uint32_t noise = (uint32_t)bytes_hash(buffer_bytes(&seed), i);
+            uint32_t stores = (uint32_t)(MIPS_SB << 5 | REG_A0) << 21;
             buffer_add_le(&seed, 4, word == i ? RETURN : word > i ? 0 : stores | (noise & 0x1F00FF));
         }
         array_push(seeds, seed);

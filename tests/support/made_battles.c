@@ -103,7 +103,7 @@ static const char script[] = "        byte[round] := 0\n"
 
 static size_t offset_in(int bank, int address)
 {
-    return (size_t)(bank * ROM_BANK_SIZE + address % ROM_BANK_SIZE);
+    return (size_t)bank * ROM_BANK_SIZE + (size_t)address % ROM_BANK_SIZE;
 }
 
 static void put_at(Buffer *rom, int bank, int address, const char *hex)

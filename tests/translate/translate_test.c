@@ -335,7 +335,7 @@ static void scramble_case(const char *words, Text *translation)
     bool in_escape = false;
     for (const char *c = words; *c; c++) {
         in_escape = *c == '{' || (in_escape && *c != '}');
-        text_add_char(translation, !in_escape && random_below(&random, 2) ? (char)toupper(*c) : *c);
+        text_add_char(translation, (char)(!in_escape && random_below(&random, 2) ? toupper(*c) : *c));
     }
 }
 

@@ -74,7 +74,8 @@ static Location locate(const Program *program, int64_t bank, int64_t address)
 {
     if (address != (uint16_t)address) return NO_LOCATION;
     Location at = acc24_locate(program, (uint16_t)address);
-    if (bank == NOWHERE || strtol(program_record(program, at)->label, NULL, 16) == bank) return at;
+    const Record *seen = program_record(program, at);
+    if (bank == NOWHERE || (seen && strtol(seen->label, NULL, 16) == bank)) return at;
     RomPlace place = {(uint16_t)bank, (uint16_t)address};
     return bank != place.bank || rom_place_is_mapped(place) ? NO_LOCATION
                                                             : machine_code_location(program, place);

@@ -73,11 +73,11 @@ static void fill_row(Pane *pane, const View *view, int row, Line *line)
     const Machine *machine = view->machine;
     const StructType *type = array_of(machine);
     SCOPED IntList ids = present(machine);
-    int id = row && row <= (int)ids.count ? ids.items[row - 1] : NOWHERE;
     if (!ids.count) {
         line_printf(line, STYLE_QUIET, "%s", type->if_none);
         return;
     }
+    int id = row && row <= (int)ids.count ? ids.items[row - 1] : NOWHERE;
     line_printf(line, STYLE_QUIET, row ? "%2d" : "  ", id);
     add_name(machine, id, line);
     for (const Variable *field = type->fields; field->name; field++) {

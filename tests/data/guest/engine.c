@@ -48,7 +48,7 @@ void bios_memcpy(uint32_t to, const void *from, int size);
 void bios_memset(uint32_t to, int byte, int size);
 int bios_rand(void);
 
-#define list_each(node, list) for (uint32_t node = first_of(list); node; node = AT32(node))
+#define list_each(node, list) for (uint32_t node = first_of(list); (node); (node) = AT32(node))
 
 /* The game has these places in the middle of its loops. */
 PLACED(at_text) void at_text(void)
@@ -224,7 +224,8 @@ static void start_battle(void)
     AT16(system_node() + BATTLE) = 1;
     AT32(system_node() + MOTION) = 1;
     flag_set(0x00E);
-    ENCOUNTER_STEPS = (uint32_t)(bios_rand() - bios_rand());
+    uint32_t first = (uint32_t)bios_rand();
+    ENCOUNTER_STEPS = first - (uint32_t)bios_rand();
 }
 
 int other_instruction(int opcode, const uint8_t *operands, int pc, int next)

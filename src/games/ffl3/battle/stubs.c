@@ -77,7 +77,8 @@ static void choose_eater(Machine *machine, Call *call)
 
 static void revive_party(Machine *machine)
 {
-    for (uint16_t record = RAM_PARTY; record < RAM_PARTY + PARTY_COUNT * MEMBER_SIZE; record += MEMBER_SIZE) {
+    for (int member = 0; member < PARTY_COUNT; member++) {
+        uint16_t record = (uint16_t)(RAM_PARTY + member * MEMBER_SIZE);
         uint8_t status = machine->bytes[record + FIELD_STATUS];
         if (status & STATUS_FALLEN || !acc24_peek_word(machine, record + FIELD_HP))
             memory_write(machine, record + FIELD_HP, 2, UINT16_MAX, 1);
@@ -159,8 +160,8 @@ static void print_message(Machine *machine, Call *call)
 static void animate_damage(Machine *machine, Call *call)
 {
     BattleTally *tally = &acc24_host(machine)->tally;
-    for (uint16_t combatant = 0; combatant < FIRST_ENEMY + ENEMY_COUNT; combatant++) {
-        int16_t damage = (int16_t)acc24_peek_word(machine, RAM_DAMAGE_TABLE + 2 * combatant);
+    for (int combatant = 0; combatant < FIRST_ENEMY + ENEMY_COUNT; combatant++) {
+        int16_t damage = (int16_t)acc24_peek_word(machine, (uint16_t)(RAM_DAMAGE_TABLE + 2 * combatant));
         *(combatant < FIRST_ENEMY ? &tally->damage_taken : &tally->damage_dealt) += (uint32_t)MAX(damage, 0);
     }
     ask(machine, call);
