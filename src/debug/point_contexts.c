@@ -25,23 +25,15 @@ typedef struct {
 static int64_t note_context(void *data, int64_t id)
 {
     ContextSearch *search = data;
-    if (id < 0 || id > UINT16_MAX || find_context(&search->found, id)) return id;
     const NamedContext *known = find_context(&search->known, id);
-    int record = search->scene == NOWHERE
-                     ? NOWHERE
-                     : scene_record_of_context(program_scene(search->program, search->scene), (int)id);
-    if (known) {
-        array_push(&search->found, *known);
-    } else if (record != NOWHERE) {
-        int32_t entry = program_record_at(search->program, search->scene, record)->entry;
-        array_push(&search->found, (NamedContext){(int)id, {search->scene, record, entry}});
-    }
+    Location at = known ? known->at : program_locate_context(search->program, search->scene, id);
+    if (at.record != NOWHERE && !find_context(&search->found, id))
+        array_push(&search->found, (NamedContext){(int)id, at});
     return id;
 }
 
 void point_find_contexts(Point *point, const Machine *machine)
 {
-    if (machine->program->type->shares_space) return;
     ContextSearch search = {machine->program, machine_scene(machine), point->contexts};
     map_contexts(point, note_context, &search);
     array_free(&point->contexts);

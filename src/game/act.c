@@ -103,12 +103,16 @@ static void add_set(const Act *act, Text *text)
     kind_add_number(text, span_value_kind(&act->item), act->value);
 }
 
+static bool walks_to_tile(const Act *act)
+{
+    return verb_walks(act->verb) && act->args.count > 1;
+}
+
 static void add_verb(Program *program, const Act *act, const char *name, Text *text)
 {
     Parameter parameters[ARGS_LIMIT];
     size_t declared = usage_parameters(act->verb->usage, parameters);
     text_add(text, name);
-    bool is_tile = verb_walks(act->verb) && act->args.count > 1;
     for (int i = 0; i < act->args.count; i++) {
         int64_t value = act->args.values[i];
         const Parameter *parameter = &parameters[MIN((size_t)i, declared - 1)];
@@ -126,7 +130,9 @@ static void add_verb(Program *program, const Act *act, const char *name, Text *t
                                ? program_record(program, act->args.at)->label
                                : "?");
             break;
-        default: kind_add_number(text, is_tile ? KIND_NUMBER : parameter_kind(parameter, program), value);
+        default:
+            kind_add_number(text, walks_to_tile(act) ? KIND_NUMBER : parameter_kind(parameter, program),
+                            value);
         }
     }
     if (act->args.force) text_add(text, " --force");
@@ -173,21 +179,13 @@ static int64_t *context_argument(Act *act)
 {
     if (act->kind == ACT_SET)
         return act->item.owner && act->item.owner->kind == KIND_CONTEXT ? &act->item.id : NULL;
+    if (act->verb && walks_to_tile(act)) return NULL;
     Parameter parameters[ARGS_LIMIT];
     size_t declared = act->verb ? usage_parameters(act->verb->usage, parameters) : 0;
     for (size_t i = 0; i < declared && i < (size_t)act->args.count; i++)
         if (parameters[i].type == ARG_NUMBER && parameters[i].kind == KIND_CONTEXT)
             return &act->args.values[i];
     return NULL;
-}
-
-static Location place_of_context(const Program *program, int scene, int64_t id)
-{
-    int record = scene == NOWHERE || program->type->shares_space
-                     ? NOWHERE
-                     : scene_record_of_context(program_scene(program, scene), (int)id);
-    return record == NOWHERE ? NO_LOCATION
-                             : (Location){scene, record, program_record_at(program, scene, record)->entry};
 }
 
 void act_find_place(Act *act, const Machine *machine)
@@ -203,8 +201,9 @@ void act_find_place(Act *act, const Machine *machine)
     else if (act->kind != ACT_WRITE && act->args.at.record != NOWHERE)
         act->place = act->args.at;
     else
-        act->place = context_argument(act) ? place_of_context(machine->program, scene, *context_argument(act))
-                                           : NO_LOCATION;
+        act->place = context_argument(act)
+                         ? program_locate_context(machine->program, scene, *context_argument(act))
+                         : NO_LOCATION;
 }
 
 void act_move(Act *act, const Program *program, Location to)

@@ -372,3 +372,17 @@ Found fingerprint_find(Finder *finder, const Fingerprint *fingerprint, Location 
         return FOUND_SAME;
     return find_in(finder, former, &print, false, at) ? FOUND_CHANGED : FOUND_NOTHING;
 }
+
+bool fingerprint_follow_word(const Program *program, int scene, const char *word, Location *at, Error *error)
+{
+    const char *mark = strstr(word, "@.");
+    Fingerprint fingerprint = {0};
+    *at = NO_LOCATION;
+    if (!mark || !fingerprint_parse(mark + 1, &fingerprint)) return true;
+    SCOPED_BY(finder_free) Finder finder = {program};
+    int record = scene == NOWHERE ? NOWHERE : fingerprint_find_record(&finder, &fingerprint, scene);
+    if (record == NOWHERE)
+        return fail(error, "the record that was %.*s is not found in this scene", (int)(mark - word), word);
+    *at = (Location){scene, record, program_record_at(program, scene, record)->entry};
+    return true;
+}

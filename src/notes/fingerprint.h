@@ -53,5 +53,9 @@ void fingerprint_add(const Fingerprint *fingerprint, Text *text);
 /* Reads the word after the @; false if that is no fingerprint. */
 bool fingerprint_parse(const char *text, Fingerprint *fingerprint);
 
+/* For a word such as 0x03@.RECORD: where that record of the scene starts now. Any other word gives nowhere.
+ */
+bool fingerprint_follow_word(const Program *program, int scene, const char *word, Location *at, Error *error);
+
 /* The instruction that holds a place, if one is known to; valid until the finder's next use. */
 const Instruction *finder_instruction(Finder *finder, Location at);

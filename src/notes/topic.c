@@ -48,12 +48,8 @@ static int scene_of_id(const Program *program, Kind kind, int64_t id, int scene)
 
 static Topic topic_of_number(Program *program, const char *word, Kind kind, int64_t id, int scene)
 {
-    int record = kind == KIND_CONTEXT && scene != NOWHERE && !program->type->shares_space
-                     ? scene_record_of_context(program_scene(program, scene), (int)id)
-                     : NOWHERE;
-    if (record != NOWHERE)
-        return topic_of_record(program,
-                               (Location){scene, record, program_record_at(program, scene, record)->entry});
+    Location at = kind == KIND_CONTEXT ? program_locate_context(program, scene, id) : NO_LOCATION;
+    if (at.record != NOWHERE) return topic_of_record(program, at);
     scene = scene_of_id(program, kind, id, scene);
     Text text = scene_prefix(program, scene);
     text_printf(&text, "%s[", word);

@@ -75,6 +75,15 @@ int scene_find_record(const Scene *scene, const char *label)
     return NOWHERE;
 }
 
+Location program_locate_context(const Program *program, int scene, int64_t context)
+{
+    int record = scene == NOWHERE || program->type->shares_space || context != (uint16_t)context
+                     ? NOWHERE
+                     : scene_record_of_context(program_scene(program, scene), (int)context);
+    return record == NOWHERE ? NO_LOCATION
+                             : (Location){scene, record, program_record_at(program, scene, record)->entry};
+}
+
 int scene_record_of_context(const Scene *scene, int context)
 {
     if ((size_t)context < scene->records.count && scene->records.items[context].context == context)

@@ -173,6 +173,9 @@ int scene_find_record(const Scene *scene, const char *label);
 /* The index of the record that a context runs, or NOWHERE. */
 int scene_record_of_context(const Scene *scene, int context);
 
+/* The start of that record. It is nowhere too if `scene` is, or if records have no contexts of their own. */
+Location program_locate_context(const Program *program, int scene, int64_t context);
+
 /* The place of an offset in a scene's bytes; false if no record holds it. */
 bool scene_locate(const Scene *scene, int64_t offset, Location *location);
 

@@ -2,6 +2,7 @@
 
 #include "base/lines.h"
 #include "expr/location.h"
+#include "notes/fingerprint.h"
 #include "source/lexer.h"
 
 const Arg *arg(const Args *args, const char *name)
@@ -74,14 +75,22 @@ static bool convert(Arg *given, const Debugger *debugger, bool in_bulk, Error *e
                evaluate_number(NULL, KIND_NUMBER, text, &given->number, error);
 
     Scope scope = {debugger->machine, debugger->context, in_bulk};
+    Program *program = debugger->machine->program;
+    if (given->is.type == ARG_LOCATION || (given->is.type == ARG_NUMBER && given->is.kind == KIND_CONTEXT)) {
+        if (!fingerprint_follow_word(program, machine_scene(debugger->machine), text, &given->location,
+                                     error))
+            return false;
+        const Record *record = program_record(program, given->location);
+        if (record) given->number = record->context;
+        if (record) return true;
+    }
     int scene = 0;
     switch (given->is.type) {
     case ARG_NUMBER:
-        return evaluate_in(&scope, parameter_kind(&given->is, scope.machine->program), text, &given->number,
-                           error);
+        return evaluate_in(&scope, parameter_kind(&given->is, program), text, &given->number, error);
     case ARG_LOCATION: return location_parse(&scope, debugger_here(debugger), text, &given->location, error);
     case ARG_SCENE:
-        if (!program_require_scene(debugger->machine->program, text, &scene, error)) return false;
+        if (!program_require_scene(program, text, &scene, error)) return false;
         given->number = scene;
         return true;
     case ARG_EXPR: return (given->expr = expr_parse_as(&scope, KIND_NUMBER, text, error));

@@ -84,6 +84,41 @@ TEST(points_on_an_actor_that_is_gone_land_on_no_other)
     ck_assert_uint_eq(session_debugger(the_session())->points.all.count, 0);
 }
 
+TEST(a_recording_talks_to_the_same_actor_or_says_that_it_is_gone)
+{
+    annotate_the_ferry();
+    run("delete");
+    run("set flag[0x140] = 1");
+    run("continue");
+    run("talk ferry");
+    run("continue");
+    run("record save talk.txt");
+    change_file("new.s", "s/^.record P1.1./.record P1 sailor\\nyield\\n&/");
+    run("patch harbor new.s -o more.ppf");
+    open_harbor("--patch more.ppf");
+    run("source talk.txt");
+    assert_contains(run_text("info inputs"), "talk 0x04");
+    assert_contains(run_text("calls dialogue"), "Take this pass");
+
+    open_harbor("");
+    run("disasm -o less.s");
+    change_file("less.s", "/^.record P1.1./,/^$/d; s/^.record P1.2./.record P1/");
+    run("patch harbor less.s -o less.ppf");
+    open_harbor("--patch less.ppf");
+    assert_contains(run_error("source talk.txt"), "the record that was 0x03 is not found");
+}
+
+TEST(a_walk_to_a_tile_is_not_taken_for_one_to_an_actor)
+{
+    write_text("lane.s", ".record P1\nidle: yield\njump idle\n.record P1 cat x=9 z=9\nyield\n");
+    run("open lane.s");
+    run("move 2 5");
+    run("walk 1 5");
+    change_file("lane.s", "s/^.record P1 cat/.record P1 dog x=20 z=20\\nnop.25\\nyield\\n&/");
+    run("reload");
+    assert_contains(run_text("info inputs"), "walk 1 5");
+}
+
 TEST(a_note_with_no_print_keeps_its_number)
 {
     write_text("my.notes", "scenedbg notes 1\nname harbor:P1[1] ferry\n");

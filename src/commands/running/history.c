@@ -115,6 +115,24 @@ static bool arrive(Session *session, const Args *args, Reply *reply)
            arg_count(args, "N", 1, INT64_MAX, &goal.count, &reply->error) && reply_start(reply, goal);
 }
 
+/* A verb's first word is the record or the context that it acts on, whose number may change. */
+static void add_command(Program *program, const Act *act, Text *script)
+{
+    SCOPED Text command = {0};
+    act_add_command(program, act, &command);
+    const char *line = text_string(&command), *rest = line + command.count;
+    Fingerprint fingerprint = {0};
+    if (act->verb && act->place.record != NOWHERE && !program->type->shares_space) {
+        SCOPED_BY(finder_free) Finder finder = {program};
+        fingerprint = fingerprint_of_record(&finder, act->place.scene, act->place.record);
+        rest = strchr(line, ' ') + 1;
+        rest += strcspn(rest, " ");
+    }
+    text_add_chars(script, line, (size_t)(rest - line));
+    fingerprint_add(&fingerprint, script);
+    text_add(script, rest);
+}
+
 static void add_lines(Program *program, const ActList *acts, const char *margin, Text *script)
 {
     array_each (act, acts) {
@@ -124,7 +142,7 @@ static void add_lines(Program *program, const ActList *acts, const char *margin,
             notes_add_place(program, act->goal.until, script);
             if (act->goal.count > 1) text_printf(script, " %llu", (unsigned long long)act->goal.count);
         } else {
-            act_add_command(program, act, script);
+            add_command(program, act, script);
         }
         if (act->reason) text_printf(script, "  # %s %d", stop_reason_word(act->reason), (int)act->value);
         text_add_char(script, '\n');
