@@ -11,6 +11,7 @@ static bool is_stray(uint8_t byte)
 bool is_typed_text(Bytes bytes)
 {
     if (bytes.size > TEXT_FILE_LIMIT) return false;
+    if (bytes.size > MIB && !memchr(bytes.data, '\n', MIB) && !memchr(bytes.data, '\r', MIB)) return false;
     for (size_t i = 0; i < bytes.size; i++)
         if (is_stray(bytes.data[i])) return false;
     return true;

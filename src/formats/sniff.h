@@ -3,7 +3,8 @@
 
 #include "base/file.h"
 
-/* Whether a file could be something that a person typed. */
+/* Whether a file could be something that a person typed: no control characters, and no megabyte for a first
+ * line. */
 bool is_typed_text(Bytes bytes);
 
 /* Fails for source with a stray control character, which would otherwise be taken for bytecode. */

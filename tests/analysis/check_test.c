@@ -171,6 +171,15 @@ TEST(run_names_the_branches_that_it_could_not_play)
     assert_contains(ran.out, "No run got to P1[1]+0x0b.");
 }
 
+TEST(against_leaves_out_an_old_fault_in_a_record_with_a_new_number)
+{
+    const char *disc = data_path("legaia/disc/disc.cue");
+    write_text("new.s", run_program("disasm \"%s\" harbor", disc).out);
+    change_file("new.s", "s/^.record P1.1./.record P1 sailor x=30 z=40\\nhi: yield\\njump hi\\n&/");
+    Ran ran = run_program("check \"%s\" --source new.s --against \"%s\"", disc, disc);
+    assert_contains(ran.out, "0 errors and 0 warnings");
+}
+
 TEST(a_flood_of_one_warning_is_counted_in_text_and_whole_in_data)
 {
     Ran ran = run_program("check \"%s\" mill01", data_path("legaia/disc/disc.cue"));

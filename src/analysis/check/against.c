@@ -1,5 +1,6 @@
 /* What a mod has introduced, as opposed to what its original had already. */
 #include "analysis/check/check.h"
+#include "program/record_match.h"
 
 const Scene *scene_counterpart(const Program *program, const Scene *scene)
 {
@@ -10,26 +11,47 @@ const Scene *scene_counterpart(const Program *program, const Scene *scene)
 }
 
 /* The words of a finding made by running may hold offsets, so they are left out. */
-static uint64_t fingerprint(const Program *program, const Finding *finding)
+static uint64_t fingerprint(const Program *program, const Finding *finding, int record)
 {
-    const Record *record = program_record(program, finding->at);
     int entry = finding->at.scene == NOWHERE ? NOWHERE : program_scene(program, finding->at.scene)->entry;
     uint64_t hash = bytes_hash(bytes_of_string(finding->rule), (uint64_t)entry);
-    hash = bytes_hash(bytes_of_string(record ? record->label : ""), hash);
+    hash += (uint64_t)record;
     return finding->acts.count ? hash : bytes_hash(bytes_of_string(finding->message), hash);
+}
+
+/* The numbers that the records of one of the original's scenes have in the mod. */
+typedef struct {
+    int scene;
+    IntList now;
+} NewNumbers;
+
+static int record_now(NewNumbers *numbers, const Program *original, const Program *mod, Location at)
+{
+    if (at.scene == NOWHERE || at.record == NOWHERE) return NOWHERE;
+    if (numbers->scene != at.scene) {
+        const Scene *old = program_scene(original, at.scene), *new = scene_counterpart(mod, old);
+        array_free(&numbers->now);
+        *numbers = (NewNumbers){at.scene, scene_match_records(old, new ? new : old)};
+    }
+    return (size_t)at.record < numbers->now.count ? numbers->now.items[at.record] : at.record;
 }
 
 static size_t drop_inherited(Report *report, const Report *original)
 {
     SCOPED_BY(map_free) Map counts = {0};
+    NewNumbers numbers = {NOWHERE};
     array_each (finding, &original->findings) {
-        uint64_t key = fingerprint(original->program, finding);
+        int record = record_now(&numbers, original->program, report->program, finding->at);
+        uint64_t key = fingerprint(original->program, finding, record);
         const uint64_t *count = map_find(&counts, key);
         if (finding->severity != SEVERITY_NOTE) map_put(&counts, key, count ? *count + 1 : 1);
     }
+    array_free(&numbers.now);
     FindingList kept = {0}, dropped = {0};
     array_each (finding, &report->findings) {
-        uint64_t *left = map_find(&counts, fingerprint(report->program, finding));
+        uint64_t *left =
+            map_find(&counts, fingerprint(report->program, finding,
+                                          finding->at.scene == NOWHERE ? NOWHERE : finding->at.record));
         FindingList *list = left && *left ? &dropped : &kept;
         if (list == &dropped) --*left;
         array_push(list, *finding);

@@ -93,10 +93,11 @@ static bool info_bookmarks(Session *session, const Args *args, Reply *reply)
 static bool info_inputs(Session *session, const Args *args, Reply *reply)
 {
     json_t *rows = json_put_array(reply->data, "inputs");
-    array_each (input, &session_debugger(session)->history.inputs)
-        json_array_append_new(
-            rows,
-            json_clock("command", json_act(session_machine(session)->program, &input->act), input->clock));
+    array_each (input, &session_debugger(session)->history.inputs) {
+        json_t *command = json_act(session_machine(session)->program, &input->act);
+        json_array_append_new(rows, json_clock("command", command, input->clock));
+        if (!reply_may_grow(reply, rows)) return false;
+    }
     const Recording *waiting = &session_tab(session)->waiting;
     array_each (act, &waiting->acts)
         if (act->kind != ACT_RUN)
