@@ -10,6 +10,9 @@ add_project_arguments('-DSCENEDBG_VERSION="@0@"'.format(meson.project_version())
     '-Wno-gnu-zero-variadic-macro-arguments'),
   language: 'c')
 
+# The field VM's speed otherwise varies by 5% with where the linker puts its instructions.
+add_project_arguments(cc.get_supported_arguments('-falign-functions=64'), language: 'c')
+
 core_dependencies = [
   dependency('jansson'), dependency('zlib'), dependency('libarchive'), dependency('capstone', include_type: 'system'),
   dependency('iconv'), cc.find_library('m'), dependency('threads'), declare_dependency(compile_args: ['-include', 'base/posix.h']),

@@ -211,8 +211,7 @@ static int64_t plain_steps(const Field *f, const Slice *slice)
     return (int64_t)end - (int64_t)machine->clock.step;
 }
 
-/* Aligned, since its speed otherwise varies by 5% with where the linker puts it. */
-__attribute__((aligned(64))) bool dispatch_slice(Field *f, Slice *slice, uint64_t began)
+bool dispatch_slice(Field *f, Slice *slice, uint64_t began)
 {
     Machine *machine = &f->machine;
     const Node caller = f->caller = slice->node;
