@@ -17,7 +17,7 @@ typedef struct {
 
 static inline bool code_walk_goes_on(const Code *code, size_t step)
 {
-    return progress_step(code->progress, "listing", step, 0, IGNORED);
+    return !code->progress || progress_step(code->progress, "listing", step, 0, IGNORED);
 }
 
 Code program_code(const Program *program, int scene, int record);

@@ -130,7 +130,7 @@ static bool has_exits(const Logic *logic, int scene)
 }
 
 /* A scene with no exits is meant to keep whoever is brought there. */
-void check_landings(const Outlook *outlook, FindingList *findings)
+bool check_landings(const Outlook *outlook, FindingList *findings, const Progress *progress, Error *error)
 {
     const Logic *logic = &outlook->logic;
     SCOPED_BY(reckoning_free) Reckoning reckoning = reckoning_new(logic);
@@ -140,6 +140,7 @@ void check_landings(const Outlook *outlook, FindingList *findings)
         bool is_teleport = place->by.record == NOWHERE;
         if (map_find(&seen, (uint64_t)place->atom) || (!way.has_exits && !is_teleport)) continue;
         map_put(&seen, (uint64_t)place->atom, true);
+        if (!progress_report(progress, "reasoning", 0, 0, error)) return false;
         reckoning_begin(&reckoning, outlook->strict.machine,
                         (Terms){TRUST_DOUBTFUL, LENIENCY_FULL, NULL, is_way_on, &way});
         reckoning_seed_alone(&reckoning, place->atom);
@@ -151,6 +152,7 @@ void check_landings(const Outlook *outlook, FindingList *findings)
                      "%s puts the player on tile %d, %d of %s, from where there is no way on", who, place->x,
                      place->z, scene_name(logic, place->scene));
     }
+    return true;
 }
 
 /* Losses. */

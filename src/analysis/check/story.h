@@ -10,7 +10,7 @@ void check_locks(const Outlook *outlook, int scene, FindingList *findings);
 void check_walled_off(const Outlook *outlook, int only, FindingList *findings);
 
 /* The exits, teleports and scripts that put the player where there is no way on. */
-void check_landings(const Outlook *outlook, FindingList *findings);
+bool check_landings(const Outlook *outlook, FindingList *findings, const Progress *progress, Error *error);
 
 /* The scenes, flags and items that the original has a way to and the mod has not: the first of them only. */
 void check_losses(const Outlook *mod, const Outlook *original, FindingList *findings);

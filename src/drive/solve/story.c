@@ -80,11 +80,11 @@ bool story_check(const Machine *machine, int scene, Report *report, const Progre
     return true;
 }
 
-static void check_shared(const Story *story, FindingList *findings)
+static bool check_shared(const Story *story, FindingList *findings, const Progress *progress, Error *error)
 {
     check_locks(&story->outlook, NOWHERE, findings);
     check_walled_off(&story->outlook, NOWHERE, findings);
-    check_landings(&story->outlook, findings);
+    return check_landings(&story->outlook, findings, progress, error);
 }
 
 bool story_compare(const Machine *mod, const Machine *original, Report *report, Report *before,
@@ -96,8 +96,9 @@ bool story_compare(const Machine *mod, const Machine *original, Report *report, 
         !story_play(&now, progress, error) ||
         (now.answer != ANSWER_SOLVED && !story_play(&then, progress, error)))
         return false;
-    check_shared(&now, &report->findings);
-    check_shared(&then, &before->findings);
+    if (!check_shared(&now, &report->findings, progress, error) ||
+        !check_shared(&then, &before->findings, progress, error))
+        return false;
     check_losses(&now.outlook, &then.outlook, losses);
     if (now.ending != NOWHERE && now.answer != ANSWER_SOLVED && then.answer == ANSWER_IMPOSSIBLE)
         findings_add(losses, SEVERITY_NOTE, "not-examined", NO_LOCATION,
