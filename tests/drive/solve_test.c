@@ -361,8 +361,9 @@ TEST(a_check_shows_how_many_scenes_it_has_played)
     SCOPED_BY(strings_free) StringList tasks = {0};
     the_session()->progress = (Progress){note_task, &tasks};
     run("check --run");
-    ck_assert_uint_eq(tasks.count, 2);
+    ck_assert_uint_eq(tasks.count, 3);
     ck_assert_str_eq(tasks.items[1], "playing scenes");
+    ck_assert_str_eq(tasks.items[2], "reasoning");
 }
 
 TEST(a_route_does_not_replace_another_file)
