@@ -4,17 +4,27 @@
 
 static bool is_stray(uint8_t byte)
 {
-    enum { ALLOWED = 1 << '\t' | 1 << '\n' | 1 << '\r' | 1 << '\f' | 1 << 0x1A };
-    return byte < ' ' && !(ALLOWED >> byte & 1);
+    return (byte < ' ') & (byte != '\t') & (byte != '\n') & (byte != '\f') & (byte != '\r') & (byte != 0x1A);
+}
+
+/* Whole blocks are tested with no branch, which lets the compiler use vectors. */
+static bool has_stray(Bytes bytes)
+{
+    enum { BLOCK = 64 };
+    uint8_t found = 0;
+    for (; !found && bytes.size >= BLOCK; bytes = bytes_from(bytes, BLOCK))
+        for (size_t i = 0; i < BLOCK; i++)
+            found |= is_stray(bytes.data[i]);
+    for (size_t i = 0; !found && i < bytes.size; i++)
+        found |= is_stray(bytes.data[i]);
+    return found;
 }
 
 bool is_typed_text(Bytes bytes)
 {
     if (bytes.size > TEXT_FILE_LIMIT) return false;
     if (bytes.size > MIB && !memchr(bytes.data, '\n', MIB) && !memchr(bytes.data, '\r', MIB)) return false;
-    for (size_t i = 0; i < bytes.size; i++)
-        if (is_stray(bytes.data[i])) return false;
-    return true;
+    return !has_stray(bytes);
 }
 
 /* UTF-16 with no byte-order mark, or UTF-32: it has lines, and every other byte is zero, near enough. */

@@ -105,6 +105,7 @@ static bool graph(Session *session, const Args *args, Reply *reply)
     const char *path = arg_text(args, "-o");
     if (!require_analysis(session_machine(session), reply) || !draw(session, args, reply, &drawn))
         return false;
+    if (!progress_report(&session->progress, "drawing", 0, 0, &reply->error)) return false;
     graph_add_dot(&drawn, &dot);
     if (path && !write_graph(session, args, &dot, reply)) return false;
     reply_set_graph(reply, &drawn);
