@@ -186,7 +186,7 @@ static MarkedRow page_at(const MarkList *marks, size_t index)
 static Surroundings surroundings_of(const MarkList *marks, size_t index)
 {
     Surroundings around;
-    MarkedRow before = marks->items[index], after = before;
+    MarkedRow before = page_at(marks, index), after = before;
     for (size_t i = 0; i < REACH; i++) {
         before = page_at(marks, before.first - 1);
         after = page_at(marks, after.end);
@@ -281,7 +281,7 @@ Fingerprint fingerprint_take(Finder *finder, Location at)
     size_t index = (size_t)(row - routine->rows.items);
     Print print = {mark_of(finder, row), surroundings_of(&marks, index), .depth = (uint8_t)(at.pc - row->pc)};
     print.among_equals = standing_of(&print, &marks, index, true);
-    print.among_namesakes = standing_of(&print, &marks, marks.items[index].first, false);
+    print.among_namesakes = standing_of(&print, &marks, page_at(&marks, index).first, false);
     print_store(print.routine, WIDE, (uint32_t)routine->start);
     spell(&print, sizeof print, fingerprint.text);
     return fingerprint;
