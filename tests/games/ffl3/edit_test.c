@@ -262,16 +262,36 @@ TEST(a_states_pc_and_stack_move_with_their_commands)
     ck_assert_int_eq(value_of("u32[0xc910]"), 0x014710e4);
 }
 
-TEST(reload_moves_a_state_through_a_listing_and_opening_one_warns)
+/* The state is at the `inc`. Returns the command that opens it with a listing in which that has moved. */
+static const char *move_the_states_command(void)
 {
-    const char *state = data_path("gb/marker-dmg.s0");
+    const char *opening = format("open game.gb battle.s --state \"%s\"", data_path("gb/marker-dmg.s0"));
     open_made_rom("goto 6e97\n.org 6e97\n call 6e9b\n end\n byte[c900] := 0x6c\n inc byte[c902]\n return\n");
     run("disasm -o battle.s");
-    run("open game.gb battle.s --state \"%s\"", state);
+    run("%s", opening);
     change_file("battle.s", "s/^sub_6e9b:/&\\n nop 1/");
+    return opening;
+}
+
+TEST(reload_moves_a_state_through_a_listing)
+{
+    move_the_states_command();
     ck_assert_str_eq(json_get_text(json_object_get(run("reload"), "stop"), "instruction"), "inc byte[c902]");
-    assert_contains(run_text("open game.gb battle.s --state \"%s\"", state),
-                    "the state is at 6e9e, in a subroutine");
+}
+
+TEST(a_state_of_the_plain_rom_follows_its_command_into_a_listing)
+{
+    const char *opening = move_the_states_command();
+    run("%s", opening);
+    ck_assert_int_eq(value_of("pc"), 0x6e9e); /* it is of another ROM so far */
+
+    SCOPED Buffer rom = {0}, marker = copy_of_data("gb/marker.gb");
+    buffer_add(&rom, read_file("game.gb"));
+    memcpy(rom.items + ROM_CHECKSUM, marker.items + ROM_CHECKSUM, 2);
+    write_buffer("game.gb", &rom);
+    assert_lacks(run_text("%s", opening), "another version");
+    assert_contains(run_text("list . 1"), "inc byte[c902]");
+    run_to("end", "continue");
 }
 
 TEST(a_routine_that_is_under_way_returns_to_the_moved_command)

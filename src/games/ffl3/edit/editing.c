@@ -271,18 +271,24 @@ static bool carry_over(Machine *machine, const Relocation *relocation, Error *er
     return true;
 }
 
-void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks)
+Resumption acc24_resume_and_move(Machine *machine, const GbState *state)
 {
     const Acc24Program *program = acc24_program(machine->program);
-    SCOPED SiteList frames = {0};
-    machine->type->backtrace(machine, &frames);
-    array_each (frame, &frames)
-        array_each (subroutine, &program->rewritten)
-            if (frame->at.pc > subroutine->room.start && frame->at.pc < subroutine->room.end)
-                text_printf(remarks,
-                            "warning: the state is at %04x, in a subroutine that the source has resized, so "
-                            "it may be on another command; `edit` and `reload` would move it.\n",
-                            frame->at.pc);
+    SCOPED_BY(revision_free) Revision back = {0};
+    Acc24Program *rom = new_draft(program, &back);
+    acc24_program_finish(rom);
+    Machine *unedited = acc24_new_machine(&rom->base, machine->bare);
+    Resumption how = acc24_resume(unedited, state);
+    machine_copy_state(machine, unedited);
+    machine->from_state = true;
+    machine_free(unedited);
+
+    add_changes(&back.move.before, rom, rom, program);
+    add_changes(&back.move.after, program, rom, program);
+    SCOPED_BY(relocation_free) Relocation relocation = relocation_begin(&rom->base, 0, &back.move.before);
+    relocation_finish(&relocation, &program->base, &back.move);
+    carry_over(machine, &relocation, IGNORED);
+    return how;
 }
 
 const Editing acc24_editing = {

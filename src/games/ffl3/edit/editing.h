@@ -9,6 +9,7 @@
 #include "game/editing.h"
 #include "games/ffl3/edit/subroutines.h"
 #include "games/ffl3/isa/listing.h"
+#include "games/ffl3/run/resume.h"
 #include "games/ffl3/source/assemble.h"
 
 extern const Editing acc24_editing;
@@ -28,8 +29,9 @@ bool acc24_rewrite(Acc24Program *program, Subroutine *subroutine, Source source,
 /* Gives the program the names that a listing of the whole bank has for its commands, where they are new. */
 void acc24_follow_renames(Acc24Program *program, const Assembled *listing);
 
-/* For a state that has been loaded over source, and knows nothing of what that moved. */
-void acc24_warn_of_shifted_state(const Machine *machine, Text *remarks);
+/* `acc24_resume` for a state that was saved with the plain ROM: it follows the commands that source has
+ * moved. */
+Resumption acc24_resume_and_move(Machine *machine, const GbState *state);
 
 /* The parts of `acc24_editing` that have files of their own. game/editing.h says what they do. */
 void acc24_routines(const Program *program, RoutineList *routines);

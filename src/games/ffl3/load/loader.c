@@ -199,7 +199,6 @@ static bool open_game(Loading *loading)
                    : !save || ffl3_take_save(loading, save, machine);
         if (ok) find_party(loading, machine, state || save);
         restore_own_code(machine);
-        if (ok && state) acc24_warn_of_shifted_state(machine, &loading->opened->notes);
     }
     if (ok && program->own_code.end && !acc24_is_placed(program, acc24_host(loading->opened->machine)->pc))
         ffl3_note(loading, "The machine stands where the state does; `call` runs your code.");

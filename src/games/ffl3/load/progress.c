@@ -1,6 +1,7 @@
 /* A game in progress: an emulator's state, or a battery save. */
 #include "formats/packing.h"
 #include "games/ffl3/data/layout.h"
+#include "games/ffl3/edit/editing.h"
 #include "games/ffl3/formats/battery.h"
 #include "games/ffl3/load/loader.h"
 #include "games/ffl3/run/native.h"
@@ -37,6 +38,13 @@ static bool has_games_memory(const GbState *state)
     return state->work_ram.data[VBLANK_JUMP - WORK_RAM] == JP;
 }
 
+static bool is_of_another_version(const GbState *state, Bytes rom)
+{
+    return (state->has_checksum &&
+            state->rom_checksum != __builtin_bswap16((uint16_t)bytes_le(rom, ROM_CHECKSUM, 2))) ||
+           (state->has_crc && state->rom_crc != crc32_z(0, rom.data, rom.size));
+}
+
 static bool match_rom(const Loading *loading, const char *path, const GbState *state,
                       const Acc24Program *program)
 {
@@ -50,9 +58,7 @@ static bool match_rom(const Loading *loading, const char *path, const GbState *s
                     program->cartridge.title);
     if (!*state->title && has_battles(&program->base) && !has_games_memory(state))
         return fail(loading->error, "it is a state of another game, or from before this one had started");
-    if ((state->has_checksum &&
-         state->rom_checksum != __builtin_bswap16((uint16_t)bytes_le(rom, ROM_CHECKSUM, 2))) ||
-        (state->has_crc && state->rom_crc != crc32_z(0, rom.data, rom.size)))
+    if (is_of_another_version(state, rom))
         ffl3_note(loading,
                   "warning: %s was saved with another version of this ROM; its addresses may not fit.", path);
     return true;
@@ -75,6 +81,14 @@ static void tell_resumption(const Loading *loading, const Machine *machine, Resu
                   native_name(machine, host->routine), sequels[how]);
 }
 
+/* A state of another version is most likely of the patch that the source made, so it stays where it is. */
+static Resumption resume(Machine *machine, const GbState *state)
+{
+    const Acc24Program *program = acc24_program(machine->program);
+    bool moves = program->rewritten.count && !is_of_another_version(state, buffer_bytes(&program->rom));
+    return moves ? acc24_resume_and_move(machine, state) : acc24_resume(machine, state);
+}
+
 bool ffl3_take_state(Loading *loading, const char *path, Machine *machine)
 {
     SCOPED_BY(file_close) File file = {0};
@@ -82,7 +96,7 @@ bool ffl3_take_state(Loading *loading, const char *path, Machine *machine)
     if (!loading_read(loading, &file, path)) return false;
     bool ok = gb_state_parse(file_bytes(&file), &state, loading->error) &&
               match_rom(loading, path, &state, acc24_program(machine->program));
-    if (ok) tell_resumption(loading, machine, acc24_resume(machine, &state));
+    if (ok) tell_resumption(loading, machine, resume(machine, &state));
     return ok || fail_at(loading->error, "%s", path);
 }
 
