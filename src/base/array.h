@@ -49,6 +49,15 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
         (array)->count = kept_count;                                                                         \
     } while (0)
 
+#define array_reverse(array)                                                                                 \
+    do {                                                                                                     \
+        for (size_t low = 0, high = (array)->count; low + 1 < high; low++) {                                 \
+            __typeof__(*(array)->items) held = (array)->items[low];                                          \
+            (array)->items[low] = (array)->items[--high];                                                    \
+            (array)->items[high] = held;                                                                     \
+        }                                                                                                    \
+    } while (0)
+
 #define array_sort(array, compare)                                                                           \
     ((array)->count ? qsort((array)->items, (array)->count, sizeof(__typeof__(*(array)->items)), compare)    \
                     : (void)0)

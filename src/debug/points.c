@@ -37,6 +37,7 @@ static void locate(Points *points, Point *point)
 {
     SCOPED PlaceList places = is_watch(point) ? span_places(points->machine, &point->span) : (PlaceList){0};
     point->places.count = 0;
+    array_reserve(&point->places, places.count);
     bool ascends = true;
     for (uint32_t i = 0; i < places.count; i++) {
         array_push(&point->places, (WatchedPlace){places.items[i], i});

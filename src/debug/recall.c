@@ -176,18 +176,18 @@ static void note_write(void *data, const Event *event)
     }
 }
 
-/* Puts the stretch before the later ones. */
+/* The search goes back in time, and so does its list until it ends. */
 static bool join_writes(void *data)
 {
     WriteSearch *search = data;
-    Writes *stretch = &search->stretch;
-    array_push_all(&stretch->newest, &search->all->newest);
-    keep_newest(stretch, search->limit);
-    stretch->count += search->all->count;
-    array_free(&search->all->newest);
-    *search->all = *stretch;
-    *stretch = (Writes){0};
-    return search->all->changed;
+    Writes *stretch = &search->stretch, *all = search->all;
+    while (stretch->newest.count && all->newest.count < search->limit)
+        array_push(&all->newest, stretch->newest.items[--stretch->newest.count]);
+    all->count += stretch->count;
+    all->changed = stretch->changed;
+    all->change = stretch->change;
+    stretch->count = stretch->newest.count = 0;
+    return all->changed;
 }
 
 /* Once the list is full, earlier writes are only counted. A write counts once, unless it changes several
@@ -232,6 +232,7 @@ bool recall_writes(Debugger *debugger, const Span *span, bool to_change, size_t 
     array_free(&state.hits);
     array_free(&state.stretch.newest);
     if (!ok) array_free(&writes->newest);
+    array_reverse(&writes->newest);
     recall_return(debugger, present);
     return ok;
 }

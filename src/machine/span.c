@@ -104,6 +104,7 @@ PlaceList span_places(const Machine *machine, const Span *span)
     PlaceList places = {0};
     uint32_t base = 0;
     if (!locate_owner(machine, span, &base, IGNORED)) return places;
+    array_reserve(&places, span->count);
     Place place;
     for (uint32_t i = 0;
          i < span->count && variable_place(machine, span->variable, base, span_item(span, i).first, &place);

@@ -208,11 +208,7 @@ IntList reckoning_way(const Reckoning *reckoning, int atom)
     IntList way = {0};
     for (const Rule *rule; (rule = reckoning_rule(reckoning, atom)); atom = rule->from)
         array_push(&way, reckoning->marks[atom].rule);
-    for (size_t i = 0; i < way.count / 2; i++) {
-        int last = way.items[way.count - 1 - i];
-        way.items[way.count - 1 - i] = way.items[i];
-        way.items[i] = last;
-    }
+    array_reverse(&way);
     return way;
 }
 
