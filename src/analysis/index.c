@@ -38,7 +38,7 @@ static void mark_dead(RecordIndex *record, int32_t entry)
     mark_turn(record, &after_text, ENDED_BY_TEXT, &after_text);
 }
 
-static void read_record(SceneIndex *indexed, int index, Location also, ReferenceList *scratch)
+static bool read_record(SceneIndex *indexed, int index, Location also, ReferenceList *scratch)
 {
     const Analysis *analysis = indexed->program->game->analysis;
     Code code = program_code(indexed->program, indexed->scene, index);
@@ -63,7 +63,11 @@ static void read_record(SceneIndex *indexed, int index, Location also, Reference
         array_each (reference, scratch)
             array_push(&indexed->usages, index_usage(indexed, index, instruction, *reference));
         scratch->count = 0;
+        if (!progress_step(indexed->progress, "reading the scene",
+                           (uint64_t)(instruction - record.reached.items), 0, IGNORED))
+            break;
     }
+    return index_goes_on(indexed, IGNORED);
 }
 
 int index_started_record(const SceneIndex *indexed, const Reference *reference)
@@ -119,13 +123,14 @@ static void keep_writes(const UsageList *usages, UsageList *writes)
         if (reference_writes(&usage->reference)) array_push(writes, *usage);
 }
 
-SceneIndex scene_index_take_with(const Program *program, Location also)
+SceneIndex scene_index_take_with(const Program *program, Location also, const Progress *progress)
 {
     int scene = also.scene;
-    SceneIndex indexed = {.program = program, .scene = scene};
+    SceneIndex indexed = {.program = program, .scene = scene, .progress = progress};
     SCOPED ReferenceList scratch = {0};
+    if (!index_goes_on(&indexed, IGNORED)) return indexed;
     for (int record = 0; record < (int)program_scene(program, scene)->records.count; record++)
-        read_record(&indexed, record, also, &scratch);
+        if (!read_record(&indexed, record, also, &scratch)) return indexed;
     program->game->analysis->starts(program, scene, &indexed.starts);
     spread_starts(&indexed);
     SCOPED UsageList engine = engine_usages(program, scene);
@@ -138,7 +143,7 @@ SceneIndex scene_index_take_with(const Program *program, Location also)
 
 SceneIndex scene_index_take(const Program *program, int scene)
 {
-    return scene_index_take_with(program, (Location){scene, NOWHERE, 0});
+    return scene_index_take_with(program, (Location){scene, NOWHERE, 0}, NULL);
 }
 
 void scene_index_free(SceneIndex *indexed)
@@ -199,9 +204,13 @@ bool index_visit(Program *program, int scene, IndexVisitor *visit, void *data, c
     SCOPED IntList scenes = scene == NOWHERE ? program_all_scenes(program) : (IntList){0};
     if (scene != NOWHERE) array_push(&scenes, scene);
     for (size_t i = 0; i < scenes.count; i++) {
-        if (!progress_report(progress, "reading scenes", i, scenes.count, error)) return false;
-        SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take(program, scenes.items[i]);
+        const Progress own = {progress_report_part,
+                              &(ProgressPart){progress, "reading scenes", i, scenes.count}};
+        SCOPED_BY(scene_index_free)
+        SceneIndex indexed = scene_index_take_with(program, (Location){scenes.items[i], NOWHERE, 0}, &own);
+        if (!index_goes_on(&indexed, error)) return false;
         visit(data, &indexed);
+        if (!index_goes_on(&indexed, error)) return false;
     }
     return true;
 }

@@ -36,15 +36,24 @@ typedef struct {
     ARRAY(RecordIndex) records;
     UsageList usages; /* by record and pc, then the engine's writes that belong to this scene */
     StartList starts;
-    UsageList writes; /* those that write a flag, then the engine's that can happen in any scene */
+    UsageList writes;         /* those that write a flag, then the engine's that can happen in any scene */
+    const Progress *progress; /* of the question that it serves; may be null */
 } SceneIndex;
 
 /* The program's game must have an Analysis. */
 SceneIndex scene_index_take(const Program *program, int scene);
 void scene_index_free(SceneIndex *indexed);
 
-/* The same for the scene of `also`, which is taken for code even if no flow leads there. */
-SceneIndex scene_index_take_with(const Program *program, Location also);
+/* The same for the scene of `also`, which is taken for code even if no flow leads there. If the user
+ * interrupts, it is fit only to be freed. */
+SceneIndex scene_index_take_with(const Program *program, Location also, const Progress *progress);
+
+/* For the pauses between passes over a scene. Once false it stays so, and the question's answer is dropped.
+ */
+static inline bool index_goes_on(const SceneIndex *indexed, Error *error)
+{
+    return progress_report(indexed->progress, "reading the scene", 0, 0, error);
+}
 
 /* The record in which flow from `record` finds `pc`. It is another only where records share a space. */
 int index_record_at(const SceneIndex *indexed, int record, int32_t pc);

@@ -97,7 +97,9 @@ static bool patterns_match(const SiteSearch *search, Bytes bytes, size_t offset)
 static void search_instructions(const SiteSearch *search, const SceneIndex *indexed, const Code *code)
 {
     const Query *query = search->query;
+    uint64_t step = 0;
     array_each (instruction, &indexed->records.items[code->record].reached) {
+        if (!progress_step(indexed->progress, "searching", step++, 0, IGNORED)) return;
         if (!instruction->mnemonic) continue;
         if (query->type == QUERY_BYTES
                 ? patterns_match(search, code->bytes, (size_t)(instruction->pc - code->origin))

@@ -128,12 +128,17 @@ void draft_close(FileDraft *draft)
     free(draft->target);
 }
 
-bool file_write(const char *path, Bytes bytes, Error *error)
+bool file_write_long(const char *path, Bytes bytes, const Progress *progress, Error *error)
 {
     /* Renaming over a device or a pipe would replace the thing itself. */
-    if (path_is_special(path)) return write_and_close(fopen(path, "we"), path, bytes, NULL, error);
+    if (path_is_special(path)) return write_and_close(fopen(path, "we"), path, bytes, progress, error);
     FileDraft draft;
-    bool ok = draft_write(&draft, path, bytes, NULL, error) && draft_commit(&draft, error);
+    bool ok = draft_write(&draft, path, bytes, progress, error) && draft_commit(&draft, error);
     draft_close(&draft);
     return ok;
+}
+
+bool file_write(const char *path, Bytes bytes, Error *error)
+{
+    return file_write_long(path, bytes, NULL, error);
 }

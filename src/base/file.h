@@ -50,6 +50,7 @@ static inline Bytes file_bytes(const File *file)
 /* Writes all of `bytes` or nothing: a failure leaves no partial file, and any old one whole. One that is
  * replaced keeps its permissions. */
 bool file_write(const char *path, Bytes bytes, Error *error);
+bool file_write_long(const char *path, Bytes bytes, const Progress *progress, Error *error);
 
 /* The same in steps, so that a file can be read back, or several written, before any takes its name. */
 typedef struct {

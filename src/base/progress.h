@@ -23,3 +23,16 @@ static inline bool progress_step(const Progress *progress, const char *task, uin
 {
     return (step + 1) % 4096 || progress_report(progress, task, step, steps, error);
 }
+
+/* One of the parts of a task. Whatever the work within it reports, the user is shown how many are done. */
+typedef struct {
+    const Progress *whole;
+    const char *task;
+    uint64_t done, total;
+} ProgressPart;
+
+static inline bool progress_report_part(void *data, const char *task, uint64_t done, uint64_t total)
+{
+    const ProgressPart *part = data;
+    return progress_report(part->whole, part->task, part->done, part->total, IGNORED);
+}

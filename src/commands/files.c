@@ -125,13 +125,8 @@ static bool disassemble(Session *session, const Args *args, Reply *reply)
     if (!progress_report(&session->progress, "listing", 0, 0, &reply->error)) return false;
     bool ok = !out || write_if_allowed(session, &(Output){out, text_bytes(&source)}, args, reply);
     if (ok && out) edits_mark_saved(session_tab(session)->edits, scene);
-    if (!out) reply_set(reply, "source", json_text(text_string(&source)));
+    if (!out) reply->rows = rows_of_pieces("source", &source);
     return ok;
-}
-
-static void show_source(const json_t *data, Text *text)
-{
-    text_add(text, json_get_text(data, "source"));
 }
 
 static bool assemble(Session *session, const Args *args, Reply *reply)
@@ -199,7 +194,7 @@ const Command file_commands[] = {
     {"machine", NULL, "[N] [--next]", select_machine, NULL, SWITCHES, "Select a machine, or list them.",
      .table = {"machines", "machine vm file scene selected"}},
     {"close", NULL, "[N] [--force]", close_machine, NULL, SWITCHES, "Close a machine."},
-    {"disasm", NULL, "[SCENE] [--linear] [-o OUT] [--force]", disassemble, show_source, IN_SHELL,
+    {"disasm", NULL, "[SCENE] [--linear] [-o OUT] [--force]", disassemble, NULL, IN_SHELL,
      "Write a scene as source text.",
      "It follows control flow, and keeps the bytes that nothing reaches as data. --linear decodes every byte "
      "in turn instead. Either way, `asm` gives the same file back."},

@@ -44,12 +44,13 @@ bool check_source_is_text(const File *file, Error *error)
     if (bytes.size > TEXT_FILE_LIMIT)
         return fail(error, "%s: " TEXT_TOO_LARGE, file->path, TEXT_FILE_LIMIT / MIB);
     if (is_wide_text(bytes)) return fail(error, "%s: " NOT_TEXT, file->path);
+    if (!has_stray(bytes)) return true;
     size_t strays = 0, line = 1, first_line = 0;
     for (size_t i = 0; i < file->size; i++) {
         if (is_stray(file->data[i]) && !strays++) first_line = line;
         line += file->data[i] == '\n';
     }
-    return !strays || line == 1 || strays > file->size / BYTES_PER_STRAY ||
+    return line == 1 || strays > file->size / BYTES_PER_STRAY ||
            fail(error, "%s:%zu: there is a control character in this line of source", file->path, first_line);
 }
 

@@ -40,10 +40,12 @@ static bool read_input(Loading *loading)
     if (!loading_read(loading, &loading->file, options->file)) return false;
     Bytes bytes = file_bytes(&loading->file);
     if (is_named_as_source(options->file) && !check_source_is_text(&loading->file, error)) return false;
+    if (!progress_report(loading->progress, "reading", 0, 0, error)) return false;
     if (!options->vm && load_classify(bytes) == FILE_PATCH)
         return fail(error, "%s is a patch; name the game first, as in `GAME --patch %s`", options->file,
                     options->file);
-    return bytes.size || fail(error, "%s: the file is empty", options->file);
+    if (!bytes.size) return fail(error, "%s: the file is empty", options->file);
+    return progress_report(loading->progress, "reading", 0, 0, error);
 }
 
 /* Text that nothing else claims is tried as source. If not even its start is that, it is something else. */

@@ -73,7 +73,8 @@ bool may_write(const Session *session, const Output *output, const Args *args, R
 
 bool write_if_allowed(const Session *session, const Output *output, const Args *args, Reply *reply)
 {
-    if (!may_write(session, output, args, reply) || !file_write(output->path, output->bytes, &reply->error))
+    if (!may_write(session, output, args, reply) ||
+        !file_write_long(output->path, output->bytes, &session->progress, &reply->error))
         return false;
     reply_set(reply, "size", json_integer((json_int_t)output->bytes.size));
     return true;

@@ -200,10 +200,10 @@ static void drop_rows(Reply *reply)
 typedef bool RowWriter(const Rows *rows, Text *text, const Progress *progress, Error *error);
 
 /* A failure leaves nothing of the reply but its error. */
-static bool add_rows(Reply *reply, RowWriter *write, Text *text)
+static bool add_rows(Reply *reply, const Rows *rows, RowWriter *write, Text *text)
 {
     size_t start = text->count;
-    if (write(&reply->rows, text, &reply->session->progress, &reply->error)) return true;
+    if (write(rows, text, &reply->session->progress, &reply->error)) return true;
     text_truncate(text, start);
     drop_rows(reply);
     json_object_clear(reply->data);
@@ -214,13 +214,16 @@ void reply_show(Reply *reply, Text *text)
 {
     add_output(reply, text);
     RowWriter *write = reply->rows.show ? rows_add_lines : rows_add_table;
-    if (reply->rows.key) add_rows(reply, json_object_get(reply->data, "csv") ? rows_add_csv : write, text);
+    if (reply->rows.key)
+        add_rows(reply, &reply->rows, json_object_get(reply->data, "csv") ? rows_add_csv : write, text);
     SCOPED Text raw = {0};
     bool has_data = reply->ok || json_object_size(reply->data) > 0;
     const Command *command = has_data ? reply->command : NULL;
     if (command && command->show) command->show(reply->data, &raw);
-    if (command && command->table.key)
-        show_table(json_object_get(reply->data, command->table.key), command->table.columns, &raw);
+    if (command && command->table.key) {
+        Rows table = rows_of_array(json_object_get(reply->data, command->table.key), command->table.columns);
+        add_rows(reply, &table, rows_add_table, &raw);
+    }
     const char *message = json_get_text(reply->data, "message"),
                *warning = json_get_text(reply->data, "warning");
     if (*message) text_printf(&raw, "%s\n", message);
@@ -242,7 +245,7 @@ char *reply_json(Reply *reply)
     /* The rows and the data take the place of its closing brace. */
     text_truncate(&text, text.count - 1);
     text_printf(&text, ",\"%s\":", reply->rows.key);
-    if (!add_rows(reply, rows_add_json, &text)) return reply_json(reply);
+    if (!add_rows(reply, &reply->rows, rows_add_json, &text)) return reply_json(reply);
     SCOPED Text data = {0};
     text_add_json(&data, reply->data);
     text_printf(&text, "%s%s", json_object_size(reply->data) ? "," : "", data.items + 1);

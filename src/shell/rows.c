@@ -145,6 +145,43 @@ void show_table(const json_t *array, const char *columns, Text *text)
     rows_add_table(&rows, text, NULL, IGNORED);
 }
 
+/* A long text, in pieces of whole lines. */
+
+enum { PIECE_SIZE = 8 * 1024 };
+
+static const char *piece_start(const Text *text, size_t index)
+{
+    const char *at = text_string(text) + MIN(index * PIECE_SIZE, text->count);
+    return index ? at + strcspn(at, "\n") : at;
+}
+
+static json_t *make_piece(const void *text, size_t index)
+{
+    const char *start = piece_start(text, index);
+    SCOPED char *piece = copy_chars(start, (size_t)(piece_start(text, index + 1) - start));
+    return json_text(piece);
+}
+
+static void show_piece(const void *whole, size_t index, const json_t *piece, Text *text)
+{
+    text_add(text, json_string_value(piece));
+}
+
+static void free_text(void *text)
+{
+    array_free((Text *)text);
+    free(text);
+}
+
+Rows rows_of_pieces(const char *key, Text *text)
+{
+    Text *taken = allocate(1, sizeof *taken);
+    *taken = *text;
+    *text = (Text){0};
+    return (Rows){key, .count = taken->count / PIECE_SIZE + 1, make_piece, taken, free_text, show_piece,
+                  true};
+}
+
 /* CSV. */
 
 static void add_csv_value(const json_t *value, Text *text)
@@ -213,18 +250,25 @@ static int add_dumped(const char *chars, size_t length, void *text)
 
 void text_add_json(Text *text, const json_t *value)
 {
-    json_dump_callback(value, add_dumped, text, JSON_COMPACT | JSON_ENSURE_ASCII);
+    json_dump_callback(value, add_dumped, text, JSON_COMPACT | JSON_ENSURE_ASCII | JSON_ENCODE_ANY);
+}
+
+static void add_json_characters(Text *text, const json_t *string)
+{
+    SCOPED Text quoted = {0};
+    text_add_json(&quoted, string);
+    text_add_chars(text, quoted.items + 1, quoted.count - 2);
 }
 
 bool rows_add_json(const Rows *rows, Text *text, const Progress *progress, Error *error)
 {
-    text_add_char(text, '[');
+    text_add_char(text, rows->is_one_text ? '"' : '[');
     for (size_t i = 0; i < rows->count; i++) {
         json_auto_t *row = rows->make(rows->source, i);
-        if (i) text_add_char(text, ',');
-        text_add_json(text, row);
+        if (i && !rows->is_one_text) text_add_char(text, ',');
+        (rows->is_one_text ? add_json_characters : text_add_json)(text, row);
         if (!may_go_on(rows, i, text, progress, error)) return false;
     }
-    text_add_char(text, ']');
+    text_add_char(text, rows->is_one_text ? '"' : ']');
     return true;
 }

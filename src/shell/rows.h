@@ -21,6 +21,7 @@ typedef struct {
     void *source;
     void (*free_source)(void *source);
     void (*show)(const void *source, size_t index, const json_t *row, Text *text); /* if they make no table */
+    bool is_one_text; /* each is a piece of one string */
 } Rows;
 
 /* Each appends text that is safe for a terminal, and fails if the user cancels or past REPLY_LIMIT. A table
@@ -33,6 +34,9 @@ bool rows_add_json(const Rows *rows, Text *text, const Progress *progress, Error
 /* The rows of an array of objects, which is borrowed. */
 Rows rows_of_array(const json_t *array, const char *columns);
 void show_table(const json_t *array, const char *columns, Text *text);
+
+/* A text that may be too long to present in one go. It is emptied. */
+Rows rows_of_pieces(const char *key, Text *text);
 
 /* Appends a value as one line of ASCII, which holds no terminal controls. */
 void text_add_json(Text *text, const json_t *value);

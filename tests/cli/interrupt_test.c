@@ -1,7 +1,7 @@
 /* Ctrl-C ends work that is made of many quick parts. */
 #include "shell/present.h"
-#include "support/made_rom.h"
 #include "support/terminal.h"
+#include "support/test.h"
 
 #include <signal.h>
 
@@ -38,6 +38,21 @@ TEST_EACH(a_command_of_many_parts_is_cancelled, COUNT(commands))
     ck_assert(!reply.ok);
     ck_assert_str_eq(reply.error.message, "interrupted");
     ck_assert_int_ne(value_of("gold"), 7);
+}
+
+static const char *const questions[] = {"xref flag", "check", "graph P2[0]", "graph scenes", "info records"};
+
+TEST_EACH(a_question_about_one_long_scene_is_cancelled_anywhere_with_no_half_answer, COUNT(questions))
+{
+    open_source(format(".record P1\nyield\n.record P2\n%syield\n", repeated("flag.set 1\n", 5000)));
+    int reports = 0;
+    for (int left = -1; left < 0; reports++) {
+        left = reports;
+        the_session()->progress = (Progress){cancel_after, &left};
+        SCOPED_BY(reply_free) Reply reply = session_execute_whole(the_session(), questions[index]);
+        ck_assert_int_eq(reply.error.code == ERROR_INTERRUPTED, left < 0);
+    }
+    ck_assert_int_gt(reports, 4);
 }
 
 /* The batch cannot get far, as nobody reads what it prints until the signal has been sent. */

@@ -184,7 +184,8 @@ TEST_EACH(summaries_change_no_answer, COUNT(subjects) * SEEDS / 2)
 
 static bool count_replay(void *count, const char *task, uint64_t done, uint64_t total)
 {
-    return ++*(int *)count;
+    *(int *)count += !same(task, "listing");
+    return true;
 }
 
 TEST_EACH(a_search_replays_only_the_stretches_that_matter, 3)

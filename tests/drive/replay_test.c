@@ -44,12 +44,6 @@ TEST_EACH(inputs_that_no_longer_fit_wait_for_the_next_edit, 2)
     assert_all_is_back();
 }
 
-static bool cancel_after(void *data, const char *task, uint64_t done, uint64_t total)
-{
-    int *left = data;
-    return --*left >= 0;
-}
-
 TEST(nothing_is_lost_wherever_an_edit_is_interrupted)
 {
     play_the_demo();

@@ -44,3 +44,12 @@ TEST_EACH(a_long_list_can_be_cancelled, 2)
     ck_assert_str_eq(index ? json : text_string(&text),
                      index ? "{\"ok\":false,\"error\":\"interrupted\"}" : "");
 }
+
+TEST(a_listing_of_many_pieces_is_the_same_as_text_as_json_and_in_a_file)
+{
+    open_source(format(".table \"%s\"\n%s", write_text("a.tbl", "41=α\n"), repeated("text \"ααα\"\n", 1000)));
+    run("disasm -o out.s");
+    Bytes written = read_file("out.s");
+    ck_assert(bytes_equal(bytes_of_string(run_text("disasm")), written));
+    ck_assert(bytes_equal(bytes_of_string(json_get_text(run("disasm"), "source")), written));
+}

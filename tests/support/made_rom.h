@@ -41,13 +41,3 @@ static inline int64_t results(void)
     run_to("end", "continue");
     return value_of("u32[0xc900]");
 }
-
-static inline const char *repeated(const char *line, int count)
-{
-    Text text = {0};
-    while (count--)
-        text_add(&text, line);
-    const char *all = format("%s", text_string(&text));
-    array_free(&text);
-    return all;
-}

@@ -92,10 +92,8 @@ const json_t *run(const char *command, ...)
 {
     FORMATTED(line, command);
     Reply reply = execute(line, true);
-    json_t *rows = reply.rows.key ? json_put_array(reply.data, reply.rows.key) : NULL;
-    for (size_t i = 0; i < reply.rows.count; i++)
-        json_array_append_new(rows, reply.rows.make(reply.rows.source, i));
-    const json_t *data = keep_json(json_incref(reply.data));
+    SCOPED char *json = reply.rows.key ? reply_json(&reply) : NULL;
+    const json_t *data = keep_json(json ? json_loads(json, 0, NULL) : json_incref(reply.data));
     reply_free(&reply);
     return data;
 }

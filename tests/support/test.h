@@ -59,6 +59,22 @@ PRINTF_LIKE(1, 2) int64_t value_of(const char *expression, ...);
 void open_source(const char *source);
 void open_fixture_scene(const char *scene);
 
+static inline const char *repeated(const char *line, int count)
+{
+    Text text = {0};
+    while (count--)
+        text_add(&text, line);
+    const char *all = format("%s", text_string(&text));
+    array_free(&text);
+    return all;
+}
+
+/* For a Progress: cancels at every report after as many as the int that `left` points to. */
+static inline bool cancel_after(void *left, const char *task, uint64_t done, uint64_t total)
+{
+    return --*(int *)left >= 0;
+}
+
 /* The last engine call of that name; NULL if there is none. */
 const json_t *last_call(const char *name);
 

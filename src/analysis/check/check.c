@@ -210,6 +210,7 @@ static void check_record(Checker *checker, const Flowchart *chart, int record)
     for (int index = chart->first_vertex.items[record]; index < chart->first_vertex.items[record + 1];
          index++) {
         const Vertex *vertex = &chart->vertices.items[index];
+        if (!progress_step(indexed->progress, "checking", (uint64_t)index, 0, IGNORED)) return;
         if (vertex->dead) continue;
         array_push(&live, *vertex->instruction);
         if (!shares_space) check_decoding(&code, vertex->instruction, resumes, findings);
@@ -227,8 +228,9 @@ static void check_scene(void *data, const SceneIndex *indexed)
     note_setters(checker, &indexed->usages);
     if (checker->scene != NOWHERE && checker->scene != indexed->scene) return;
     SCOPED_BY(flowchart_free) Flowchart chart = flowchart_new(indexed);
-    for (int record = 0; record < (int)indexed->records.count; record++)
+    for (int record = 0; record < (int)indexed->records.count && index_goes_on(indexed, IGNORED); record++)
         check_record(checker, &chart, record);
+    if (!index_goes_on(indexed, IGNORED)) return;
     check_flow(&chart, &checker->report->findings, &checker->stalls);
     array_each (usage, &indexed->usages) {
         if (usage->reference.use != USE_GATE) continue;
@@ -236,6 +238,7 @@ static void check_scene(void *data, const SceneIndex *indexed)
         array_last(&checker->tests)->at.pc = program_record(indexed->program, usage->at)->entry;
     }
     const Analysis *analysis = indexed->program->game->analysis;
+    if (!index_goes_on(indexed, IGNORED)) return;
     if (analysis->check_scene)
         analysis->check_scene(indexed->program, indexed->scene, &checker->report->findings);
     check_text(checker->report, indexed->scene);

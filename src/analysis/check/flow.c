@@ -305,6 +305,7 @@ void check_flow(const Flowchart *chart, FindingList *findings, StallList *stalls
 {
     SCOPED bool *faulted = allocate(chart->vertices.count + 1, sizeof *faulted);
     SCOPED_BY(loops_free) LoopList runaways = loops_find(chart, spins);
+    if (!index_goes_on(chart->indexed, IGNORED)) return;
     array_each (loop, &runaways)
         if (!is_background(chart, loop->closing) ||
             chart->indexed->records.items[chart->vertices.items[loop->closing].record].startable)

@@ -203,16 +203,17 @@ static void draw_start(FlowDrawing *flow, int first)
     graph_link(&flow->graph, node, block_node(flow, first), ARROW_PLAIN, "");
 }
 
-Graph graph_of_flow(Program *program, Location from)
+bool graph_of_flow(Program *program, Location from, Graph *graph, const Progress *progress, Error *error)
 {
-    SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take_with(program, from);
+    SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take_with(program, from, progress);
+    if (!index_goes_on(&indexed, error)) return false;
     FlowDrawing flow = {program, from, flowchart_new(&indexed)};
     flow.drawn = allocate(flow.chart.vertices.count, sizeof *flow.drawn);
     int first = flowchart_find(&flow.chart, from.record, from.pc);
     mark_drawn(&flow, first);
     block_node(&flow, first);
     draw_start(&flow, first);
-    for (size_t next = 0; next < flow.blocks.count; next++)
+    for (size_t next = 0; next < flow.blocks.count && index_goes_on(&indexed, error); next++)
         draw_block(&flow, flow.blocks.items[next]);
 
     Code code = code_at(&flow, first);
@@ -223,5 +224,6 @@ Graph graph_of_flow(Program *program, Location from)
     array_free(&flow.blocks);
     free(flow.drawn);
     flowchart_free(&flow.chart);
-    return flow.graph;
+    *graph = flow.graph;
+    return index_goes_on(&indexed, error);
 }

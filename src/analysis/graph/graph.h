@@ -50,7 +50,7 @@ void graph_say_some(Graph *graph, int node, StringList *lines);
 StringList graph_list_starts(const SceneIndex *indexed, int record, const Start *like);
 
 /* The blocks of code that flow reaches from `from`. Subroutines that it calls or jumps to are only named. */
-Graph graph_of_flow(Program *program, Location from);
+bool graph_of_flow(Program *program, Location from, Graph *graph, const Progress *progress, Error *error);
 
 /* Which scene leads to which: all of them for NOWHERE, or else one scene and its neighbours. */
 bool graph_of_exits(Program *program, int scene, const Progress *progress, Graph *graph, Error *error);

@@ -25,18 +25,6 @@ static void add_missed(const Machine *machine, const Played *played, Text *text)
     if (played->missed.count) text_add_char(text, '.');
 }
 
-typedef struct {
-    const Progress *progress;
-    size_t done, total;
-} SceneCount;
-
-/* The runs within a scene have no end that could be shown. */
-static bool report_scenes(void *data, const char *task, uint64_t done, uint64_t total)
-{
-    const SceneCount *count = data;
-    return progress_report(count->progress, "playing scenes", count->done, count->total, IGNORED);
-}
-
 /* Plays one scene or all, but for those that are the same in `other`, which may be null. */
 static bool play(const Machine *machine, int only, const Program *other, Report *report,
                  const Progress *progress, Error *error)
@@ -49,7 +37,8 @@ static bool play(const Machine *machine, int only, const Program *other, Report 
         int scene = scenes.items[i];
         if ((only != NOWHERE && scene != only) || is_unchanged(program_scene(machine->program, scene), other))
             continue;
-        const Progress own = {report_scenes, &(SceneCount){progress, i, scenes.count}};
+        const Progress own = {progress_report_part,
+                              &(ProgressPart){progress, "playing scenes", i, scenes.count}};
         ok = playtest_scene(machine, scene, &report->findings, &played, &own, error);
         count++;
     }

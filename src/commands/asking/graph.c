@@ -46,8 +46,7 @@ static bool draw_flow(Session *session, const char *first, const char *second, R
     if (!evaluate_location(debugger, place, &from, &reply->error)) return false;
     if (!first && !program->type->shares_space) from.pc = program_record(program, from)->entry;
     if (!location_settle(debugger->machine, &from, &reply->error)) return false;
-    *graph = graph_of_flow(program, from);
-    return true;
+    return graph_of_flow(program, from, graph, &session->progress, &reply->error);
 }
 
 static bool draw(Session *session, const Args *args, Reply *reply, Graph *graph)
@@ -105,22 +104,17 @@ static bool graph(Session *session, const Args *args, Reply *reply)
     const char *path = arg_text(args, "-o");
     if (!require_analysis(session_machine(session), reply) || !draw(session, args, reply, &drawn))
         return false;
-    if (!progress_report(&session->progress, "drawing", 0, 0, &reply->error)) return false;
     graph_add_dot(&drawn, &dot);
+    if (!progress_report(&session->progress, "drawing", 0, 0, &reply->error)) return false;
     if (path && !write_graph(session, args, &dot, reply)) return false;
     reply_set_graph(reply, &drawn);
     reply_warn_of_damage(reply, session_machine(session)->program);
-    if (!path) reply_set(reply, "dot", json_take_text(&dot));
+    if (!path) reply->rows = rows_of_pieces("dot", &dot);
     return true;
 }
 
-static void show_graph(const json_t *data, Text *text)
-{
-    text_add(text, json_get_text(data, "dot"));
-}
-
 const Command graph_commands[] = {
-    {"graph", NULL, "[WHAT] [WHICH] [--depth N] [-o OUT] [--force]", graph, show_graph, IN_SHELL,
+    {"graph", NULL, "[WHAT] [WHICH] [--depth N] [-o OUT] [--force]", graph, NULL, IN_SHELL,
      "Write a picture of the scripts for Graphviz.",
      "graph LOC            the flow of a record or a subroutine; with nothing, the present one\n"
      "graph scenes [NAME]  the map of exits between all scenes, or around one\n"

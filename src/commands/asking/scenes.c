@@ -110,7 +110,10 @@ static bool info_records(Session *session, const Args *args, Reply *reply)
     int scene = (int)arg_number(args, "SCENE", machine_scene(machine));
     if (scene == NOWHERE) return reply_fail(reply, "name a scene; `info scenes` lists them");
     if (!require_analysis(machine, reply)) return false;
-    SCOPED_BY(scene_index_free) SceneIndex indexed = scene_index_take(machine->program, scene);
+    SCOPED_BY(scene_index_free)
+    SceneIndex indexed =
+        scene_index_take_with(machine->program, (Location){scene, NOWHERE, 0}, &session->progress);
+    if (!index_goes_on(&indexed, &reply->error)) return false;
     json_t *rows = json_put_array(reply->data, "records");
     for (int record = 0; record < (int)indexed.records.count; record++) {
         json_array_append_new(rows, json_record(machine, &indexed, record));

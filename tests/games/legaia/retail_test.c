@@ -32,11 +32,6 @@ static void add_scene(MadeArchive *entries, const char *name, const char *source
     made_bundle(made_entry(entries), (MadeAsset[]){{ASSET_MAN, made_man(source)}, {0}});
 }
 
-static const char *repeated(const char *text, int count)
-{
-    return count ? format("%s%s", text, repeated(text, count - 1)) : "";
-}
-
 /* The rule's warnings and the notes, each between line breaks. Other rules may find errors. */
 static const char *report(void)
 {
