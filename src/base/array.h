@@ -50,13 +50,8 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
     } while (0)
 
 #define array_reverse(array)                                                                                 \
-    do {                                                                                                     \
-        for (size_t low = 0, high = (array)->count; low + 1 < high; low++) {                                 \
-            __typeof__(*(array)->items) held = (array)->items[low];                                          \
-            (array)->items[low] = (array)->items[--high];                                                    \
-            (array)->items[high] = held;                                                                     \
-        }                                                                                                    \
-    } while (0)
+    for (size_t low = 0; low < (array)->count / 2; low++)                                                    \
+    SWAP((array)->items[low], (array)->items[(array)->count - 1 - low])
 
 #define array_sort(array, compare)                                                                           \
     ((array)->count ? qsort((array)->items, (array)->count, sizeof(__typeof__(*(array)->items)), compare)    \

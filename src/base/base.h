@@ -12,6 +12,12 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, low, high) MAX(low, MIN(value, high))
+#define SWAP(a, b)                                                                                           \
+    do {                                                                                                     \
+        __typeof__(a) held = (a);                                                                            \
+        (a) = (b);                                                                                           \
+        (b) = held;                                                                                          \
+    } while (0)
 #define KIB ((size_t)1024)
 #define MIB (KIB * KIB)
 

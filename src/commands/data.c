@@ -1,5 +1,6 @@
 /* Commands that read and change values and memory. */
 #include "expr/location.h"
+#include "notes/fingerprint.h"
 #include "shell/args.h"
 #include "shell/present.h"
 #include "shell/running.h"
@@ -87,6 +88,20 @@ static bool assign(Session *session, const Expr *target, const char *value_text,
     return json_object_update_new(reply->data, json_span(debugger->machine, &span, &reply->error)) == 0;
 }
 
+/* A recording writes ctx[0x03@.RECORD].x, which becomes the id that the record has now. NULL on an error. */
+static char *follow_context(const Machine *machine, const char *place, size_t length, Error *error)
+{
+    size_t start = MIN(strcspn(place, "[") + 1, length),
+           end = MIN(start + strcspn(place + start, "]"), length);
+    SCOPED char *word = copy_chars(place + start, end - start);
+    Location at;
+    if (!fingerprint_follow_word(machine->program, machine_scene(machine), word, &at, error)) return NULL;
+    const Record *record = program_record(machine->program, at);
+    return record ? copy_formatted("%.*s%d%.*s", (int)start, place, record->context, (int)(length - end),
+                                   place + end)
+                  : copy_chars(place, length);
+}
+
 static bool set(Session *session, const Args *args, Reply *reply)
 {
     const char *text = arg_text(args, "ASSIGNMENT"), *equals = text;
@@ -96,8 +111,9 @@ static bool set(Session *session, const Args *args, Reply *reply)
     if (!equals)
         return reply_fail(reply,
                           "write `set PLACE = EXPR`; `help set` lists the other things that can be set");
-    SCOPED char *left = copy_chars(text, (size_t)(equals - text));
-    Expr *target = expr_parse(session_machine(session), left, &reply->error);
+    SCOPED char *left =
+        follow_context(session_machine(session), text, (size_t)(equals - text), &reply->error);
+    Expr *target = left ? expr_parse(session_machine(session), left, &reply->error) : NULL;
     bool ok = target && assign(session, target, equals + 1, reply);
     expr_free(target);
     return ok;

@@ -133,12 +133,33 @@ static bool redo_edits(Session *session, const Edits *old, const Args *args, Rep
     return true;
 }
 
-#define SWAP(a, b)                                                                                           \
-    do {                                                                                                     \
-        __typeof__(a) held = (a);                                                                            \
-        (a) = (b);                                                                                           \
-        (b) = held;                                                                                          \
-    } while (0)
+typedef struct {
+    Versions versions;
+    int scene;
+    bool is_lost;
+} DisplayMove;
+
+static int64_t move_context(void *data, int64_t id)
+{
+    DisplayMove *move = data;
+    Location at = program_locate_context(move->versions.old, move->scene, id);
+    if (at.record == NOWHERE) return id;
+    const Record *record =
+        program_record(move->versions.new->machine->program, find_place(&move->versions, at));
+    move->is_lost |= !record;
+    return record ? record->context : id;
+}
+
+/* Frees the display, and is false, if a context that it names is gone. */
+static bool move_display(Expr *display, DisplayMove move, Reply *reply)
+{
+    SCOPED char *was = copy_string(expr_text(display));
+    expr_map_contexts(display, move_context, &move);
+    if (!move.is_lost) return true;
+    reply_say(reply, "Deleted the display of %s, whose record is gone.", was);
+    expr_free(display);
+    return false;
+}
 
 /* The new tab's own points came from the notes, and the old one has those too. */
 static void hand_over(Tab *old, Tab *new, Recording *recording, Reply *reply)
@@ -151,6 +172,8 @@ static void hand_over(Tab *old, Tab *new, Recording *recording, Reply *reply)
     if (lost) reply_say(reply, "Deleted %zu breakpoint%s on code that is gone.", lost, plural((int64_t)lost));
     SWAP(old->kept_points, new->kept_points);
     SWAP(old->displays, new->displays);
+    DisplayMove move = {versions, machine_scene(old->debugger->machine)};
+    array_keep(display, &new->displays, move_display(*display, move, reply));
     new->debugger->limits = old->debugger->limits;
     recording_transfer(recording, &transfer);
     SWAP(*recording, new->waiting);

@@ -84,6 +84,20 @@ TEST(points_on_an_actor_that_is_gone_land_on_no_other)
     ck_assert_uint_eq(session_debugger(the_session())->points.all.count, 0);
 }
 
+TEST(a_display_follows_the_context_that_it_names_or_goes_with_it)
+{
+    annotate_the_ferry();
+    run("disasm -o open.s");
+    open_harbor("--source open.s");
+    run("display ferry.x");
+    change_file("open.s", "s/^.record P1.1./.record P1 sailor\\nyield\\n&/");
+    run("reload");
+    assert_contains(run_text("step"), "1: ctx[0x04].x");
+    change_file("open.s", "/^.record P1.1./,/^$/d; s/^.record P1.2./.record P1/");
+    assert_contains(run_text("reload"), "Deleted the display of ctx[0x04].x");
+    assert_lacks(run_text("step"), "1: ");
+}
+
 TEST(a_recording_talks_to_the_same_actor_or_says_that_it_is_gone)
 {
     annotate_the_ferry();
@@ -92,12 +106,14 @@ TEST(a_recording_talks_to_the_same_actor_or_says_that_it_is_gone)
     run("continue");
     run("talk ferry");
     run("continue");
+    run("set ferry.heading = 77");
     run("record save talk.txt");
     change_file("new.s", "s/^.record P1.1./.record P1 sailor\\nyield\\n&/");
     run("patch harbor new.s -o more.ppf");
     open_harbor("--patch more.ppf");
     run("source talk.txt");
     assert_contains(run_text("info inputs"), "talk 0x04");
+    assert_contains(run_text("info inputs"), "set ctx[0x04].heading = 77");
     assert_contains(run_text("calls dialogue"), "Take this pass");
 
     open_harbor("");

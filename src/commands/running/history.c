@@ -116,19 +116,25 @@ static bool arrive(Session *session, const Args *args, Reply *reply)
            arg_count(args, "N", 1, INT64_MAX, &goal.count, &reply->error) && reply_start(reply, goal);
 }
 
-/* A verb's first word is the record or the context that it acts on, whose number may change. */
+/* Where the command's word for a record or a context ends, as that number may change; or NULL. */
+static const char *after_subject(const Program *program, const Act *act, const char *line)
+{
+    const Record *record = program->type->shares_space ? NULL : program_record(program, act->place);
+    if (!record) return NULL;
+    if (!act->verb) return act->item.owner && act->item.id == record->context ? strchr(line, ']') : NULL;
+    const char *word = strchr(line, ' ') + 1;
+    return word + strcspn(word, " ");
+}
+
 static void add_command(Program *program, const Act *act, Text *script)
 {
     SCOPED Text command = {0};
     act_add_command(program, act, &command);
-    const char *line = text_string(&command), *rest = line + command.count;
-    Fingerprint fingerprint = {0};
-    if (act->verb && act->place.record != NOWHERE && !program->type->shares_space) {
-        SCOPED_BY(finder_free) Finder finder = {program};
-        fingerprint = fingerprint_of_record(&finder, act->place.scene, act->place.record);
-        rest = strchr(line, ' ') + 1;
-        rest += strcspn(rest, " ");
-    }
+    const char *line = text_string(&command), *rest = after_subject(program, act, line);
+    SCOPED_BY(finder_free) Finder finder = {program};
+    Fingerprint fingerprint =
+        rest ? fingerprint_of_record(&finder, act->place.scene, act->place.record) : (Fingerprint){0};
+    if (!rest) rest = line + command.count;
     text_add_chars(script, line, (size_t)(rest - line));
     fingerprint_add(&fingerprint, script);
     text_add(script, rest);
