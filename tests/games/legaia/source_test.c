@@ -160,6 +160,7 @@ static const struct {
     {"text \"caf\xC3\xA9\"", "test.s:1:10: the game's us text cannot show `\xC3\xA9`"},
     {"text \"open", "no closing quote"},
     {"text \"a{0}b\"", "would move the end of the line"},
+    {".region japan\ncaption \"あの\"", "ends in the byte 0xcc, which would hide the end of the line"},
     {".record P2[1]", "P2[0] is missing"},
     {"MENU_CTRL", "covers several instructions"},
 };

@@ -223,8 +223,14 @@ bool charset_parse(const Charset *charset, Lexer *lexer, Framing framing, Buffer
     } else if (framing == FRAMING_TERMINATED) {
         array_push(out, (uint8_t)terminator);
         Bytes line = bytes_from(buffer_bytes(out), start);
-        if (line_size(line, false, false) != size + 1 && line_size(line, false, true) != size + 1)
+        size_t measured = line_size(line, false, false);
+        if (measured == size + 1 || line_size(line, false, true) == size + 1) return true;
+        if (measured <= size)
             return lexer_fail_at(lexer, at, "a byte in this text would move the end of the line");
+        return lexer_fail_at(
+            lexer, at,
+            "this text ends in the byte 0x%02x, which would hide the end of the line; add a space after it",
+            line.data[size - 1]);
     }
     return true;
 }
