@@ -96,8 +96,8 @@ static void find_roots(Gathering *gathering, const char *path)
 /* Either slash parts folders. */
 static char *take_file_name(Lexer *lexer)
 {
-    const char *start = lexer->token.start + 1, *end = strchr(start, '"');
-    if (*lexer->token.start != '"' || !end || end == start) {
+    const char *start = lexer->token.start + 1, *end = start[-1] == '"' ? strchr(start, '"') : NULL;
+    if (!end || end == start) {
         lexer_set_expected(lexer, "a file's name in double quotes");
         return NULL;
     }

@@ -146,6 +146,7 @@ TEST(no_include_leaves_the_folder_unasked)
         assert_contains(try_include(line, "--include mod/lib"), "leads outside");
         ck_assert_str_eq(try_include(line, "--include mod-other"), "");
     }
+    assert_contains(try_include(".include", ""), "a file's name in double quotes");
     ck_assert_str_eq(try_include(".include \"far.inc\"", "--include mod-other"), "");
     run("open mod/main.s --include mod-other");
     assert_contains(run_text("reload"), "the same as before");
