@@ -246,6 +246,7 @@ bool location_settle(const Machine *machine, Location *location, Error *error)
         return fail(error, "0x%x is outside the script of %s, which runs from 0x%x to 0x%x", location->pc,
                     record->label, record->entry, code_end(&code) - 1);
 
+    code.bytes = bytes_slice(code.bytes, 0, WALKED_LIMIT); /* no pc gets that far */
     SCOPED InstructionList reached = flow_reach(&code, NULL, 0);
     int index = flow_index_at(&reached, location->pc);
     const Instruction *found = index == NOWHERE ? NULL : &reached.items[index];

@@ -115,7 +115,7 @@ static void list_routines(Finder *finder, Location at)
     Code code = program_code(program, at.scene, at.record);
     if (lists_all)
         editing->routines(program, &finder->routines);
-    else
+    else if (flow_may_walk(program, IGNORED))
         array_push(&finder->routines, (Routine){.rows = dormant_rows(&code)});
 }
 

@@ -9,6 +9,14 @@ typedef struct {
     InstructionList found;
 } Traversal;
 
+bool flow_may_walk(const Program *program, Error *error)
+{
+    const Scene *first = program->scenes.count ? program_scene(program, 0) : NULL;
+    return !first || !first->loose || first->bytes.count <= WALKED_LIMIT ||
+           fail(error, "%s has over %zu KiB of raw bytecode, which can only be listed and run; split it",
+                program->title, WALKED_LIMIT / KIB);
+}
+
 /* Decodes from `pc` for as long as execution falls through, and queues the targets that it passes. */
 static void follow(const Code *code, int32_t pc, FlowTargets *more, Traversal *walk)
 {

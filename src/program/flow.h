@@ -3,6 +3,13 @@
 
 #include "program/isa.h"
 
+/* More than any scene has, so only raw bytecode can be longer. A walk takes 120 bytes for each instruction,
+ * and an index 250. */
+#define WALKED_LIMIT (512 * KIB)
+
+/* For work that needs a walk of the whole program. */
+bool flow_may_walk(const Program *program, Error *error);
+
 /* Appends where the instruction at `pc` can go besides its targets. */
 typedef void FlowTargets(const uint8_t *bytes, int32_t pc, IntList *targets);
 

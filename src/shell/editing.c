@@ -10,6 +10,7 @@ bool session_can_edit(const Session *session, Reply *reply)
     const Tab *selected = session_tab(session);
     const Game *game = selected->debugger->machine->game;
     if (!game->editing) return reply_fail(reply, "%s scripts cannot be edited", game->name);
+    if (!flow_may_walk(selected->debugger->machine->program, &reply->error)) return false;
     if (!selected->debugger->target->has_history)
         return reply_fail(reply, "a live game cannot be edited; `fork` makes a copy that can");
     for (size_t i = 0; i < session->tabs.count; i++)

@@ -4,8 +4,9 @@
 
 bool require_wording(const Program *program, Error *error)
 {
-    return program->game->wording ||
-           fail(error, "%s text is not in the scripts, so it has no PO file", program->game->name);
+    return program->game->wording
+               ? flow_may_walk(program, error)
+               : fail(error, "%s text is not in the scripts, so it has no PO file", program->game->name);
 }
 
 SceneEntries scene_entries(const Program *program, int scene)

@@ -37,7 +37,9 @@ static const Case cases[] = {
     {"memory", "open\nread 0x80000000 0x200000\nwatch u8[0x80000000..0x801fffff]\n"
                "rwatch u8[0x80000000..0x801fffff]\ntick\ndelete\nhistory u8[0x80000000..0x801fffff]"},
     {"traces", "open --bare --hex '51 42 26 fd ff'\ntrace watch flag[*]\nstep 1000000"},
-    {"bytecode", "open in --vm field\nlist . 65536\nxref flag\nstep 50000\ndisasm", "", "QB", 8 << 20},
+    {"bytecode",
+     "open in --vm field\nlist . 65536\nxref flag\nbreak +8\nname +8 it\ndelete\nstep 50000\ndisasm", "",
+     "QB", 8 << 20},
     {"listing", "open in --vm field\ndisasm\ndisasm -o out.txt --force", "", "QB", 3000000},
     {"analysed", "open in --vm field\n" QUESTIONS "disasm\ndiff in in --vm field", "", "QB", 256 << 10},
     {"dense", "open in --vm field\n" QUESTIONS, "", "$", 512 << 10},
@@ -46,6 +48,7 @@ static const Case cases[] = {
     {"route", "open in\nreach P1[0]+0x1efd\ncheck\ngraph", ".record P1\n", ".byte 0x70, 1, 2, 0\n", 1990},
     {"labels", "open in --vm field\nlist\nreload", "yield\n", "l%d:\n", 200000},
     {"acc24 names", "open in --vm acc24\nlist\nxref variable", "end\n", ".variable n%d c900\n", 200000},
+    {"long source", "open in\nbreak +8", "", "nop.24\n", 9000000},
     {"remarks", "open in", "yield\n", "; a remark of thirty characters\n", 2000000},
     {"commands", "open\nsource in", "", "print %d\n", 200000},
     {"blank lines", "open\nsource in", "", "\n", 64 << 20},

@@ -177,6 +177,15 @@ TEST(japanese_text_is_drawn_wide_or_else_in_ascii)
     quit(&terminal);
 }
 
+TEST(very_long_bytecode_is_listed_around_the_pc)
+{
+    write_text("long.bin", repeated("QB", 50000));
+    Terminal terminal = start(80, 24, "long.bin --vm field");
+    terminal_type(&terminal, "step 9000\r");
+    assert_contains(terminal_expect(&terminal, "▶+0x4650"), "+0x464e");
+    quit(&terminal);
+}
+
 TEST_EACH(a_signal_leaves_the_terminal_sane, 3)
 {
     static const int signals[] = {SIGTERM, SIGHUP, SIGSEGV};

@@ -23,19 +23,12 @@ void reply_set_scope(Reply *reply, const char *scope)
         reply_say(reply, "%s", scope);
 }
 
-/* More than any scene has. An index takes 250 bytes for each instruction. */
-#define ANALYSED_LIMIT (512 * KIB)
-
 bool require_analysis(const Machine *machine, Reply *reply)
 {
     if (!machine->game->analysis)
         return reply_fail(reply, "the %s VM does not describe its scripts", machine->game->name);
     const Program *program = machine->program;
-    if (program->scenes.count && program_scene(program, 0)->bytes.count > ANALYSED_LIMIT &&
-        program_scene(program, 0)->loose)
-        return reply_fail(reply,
-                          "%s has over %zu KiB of raw bytecode, which is too much to analyse; split it",
-                          program->title, ANALYSED_LIMIT / KIB);
+    if (!flow_may_walk(program, &reply->error)) return false;
     return program->has_archive || (program->scenes.count && !program->is_blank) ||
            reply_fail(reply, "%s holds no scripts; open it with the game, as `GAME %s %s`", program->title,
                       machine->from_state ? "--state" : "--save", program->title);

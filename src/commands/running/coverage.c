@@ -36,6 +36,7 @@ static void add_coverage(Machine *machine, int scene, int record, Coverage *all,
 static bool info_coverage(Session *session, const Args *args, Reply *reply)
 {
     Machine *machine = session_machine(session);
+    if (!flow_may_walk(machine->program, &reply->error)) return false;
     const Arg *only = arg(args, "RECORD");
     Coverage all = {json_put_array(reply->data, "coverage")};
     json_t *missed = only ? json_put_array(reply->data, "not_run") : NULL;

@@ -5,6 +5,7 @@
 #include "tui/panes/panes.h"
 
 enum { LANES = 3, LONGEST_ARROW = 48, ARROW_HEAD = 16, NARROWEST_GLOSS = 16 };
+enum { WHOLE_SIZE = 65536, NEARBY_ROWS = 8192 };
 
 /* An instruction, or a part of its gloss that had no room beside it. */
 typedef struct {
@@ -151,6 +152,17 @@ static void lay_out_rows(Listing *listing, Pane *pane, int32_t anchor_pc)
     pane->row_count = (int)listing->shown.count;
 }
 
+/* Raw bytecode may be far too long to list at every key. The rows before `pc` are kept if they lead to it. */
+static InstructionList rows_around(const Code *code, int32_t pc)
+{
+    if (code->bytes.size <= WHOLE_SIZE || !program_scene(code->program, code->scene)->loose)
+        return flow_rows(code, &pc, 1);
+    InstructionList rows = flow_linear(code, MAX(pc - NEARBY_ROWS / 4, code->origin), NEARBY_ROWS);
+    if (flow_find(&rows, pc)) return rows;
+    array_free(&rows);
+    return flow_linear(code, pc, NEARBY_ROWS);
+}
+
 static void prepare(Pane *pane, const View *view)
 {
     Listing *listing = pane->state;
@@ -169,7 +181,7 @@ static void prepare(Pane *pane, const View *view)
     if (!record) return;
 
     listing->code = machine_code(view->machine, shown.scene, shown.record);
-    listing->rows = flow_rows(&listing->code, &shown.pc, 1);
+    listing->rows = rows_around(&listing->code, shown.pc);
     draw_arrows(listing);
     if (shown.record == listing->here.record && shown.scene == listing->here.scene) look_ahead(listing, view);
     lay_out_rows(listing, pane, shown.pc);

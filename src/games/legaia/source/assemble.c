@@ -361,7 +361,8 @@ FieldProgram *field_assemble_parts(const Source *parts, size_t count, const Fiel
         program->scenes.items[ONLY_SCENE].from_source = true;
         if (parts->map) export_marks(&assembler, parts->map);
         scene_use_source(program->base.scenes.items[ONLY_SCENE], parts->map);
-        ok = check_uses(&assembler, settings->named);
+        ok = progress_report(parts->progress, "assembling", 1, 1, error) &&
+             check_uses(&assembler, settings->named);
     }
 
     draft_reset(&assembler.draft);
