@@ -70,6 +70,13 @@ static inline void *array_grown(void *items, size_t *capacity, size_t wanted, si
 
 typedef ARRAY(int) IntList;
 
+static inline bool ints_have(const IntList *list, int value)
+{
+    array_each (each, list)
+        if (*each == value) return true;
+    return false;
+}
+
 /* A list that owns its strings. */
 typedef ARRAY(char *) StringList;
 

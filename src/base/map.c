@@ -39,6 +39,14 @@ void map_put(Map *map, uint64_t key, uint64_t value)
     *slot = (struct MapSlot){key, value, true};
 }
 
+uint64_t map_count_up(Map *map, uint64_t key)
+{
+    uint64_t *count = map_find(map, key);
+    if (count) return ++*count;
+    map_put(map, key, 1);
+    return 1;
+}
+
 void map_free(Map *map)
 {
     free(map->slots);

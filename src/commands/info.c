@@ -12,6 +12,7 @@ typedef struct {
     Code code;
     InstructionList rows;
     size_t first;
+    Location here;
     const char *comment; /* of the record */
 } ListedCode;
 
@@ -47,7 +48,7 @@ static json_t *json_instruction(const void *source, size_t index)
     if (code_comment(code, row)) json_put(object, "comment", json_text(code_comment(code, row)));
     code_add_gloss(code, row, &text);
     if (text.count) json_put(object, "gloss", json_take_text(&text));
-    if (location_equal(at, debugger_innermost(debugger))) json_put(object, "current", json_true());
+    if (location_equal(at, listed->here)) json_put(object, "current", json_true());
     if (points_break_at(&debugger->points, at)) json_put(object, "breakpoint", json_true());
     return object;
 }
@@ -82,8 +83,9 @@ static bool list(Session *session, const Args *args, Reply *reply)
     InstructionList rows = program_scene(code.program, at.scene)->loose ? flow_linear(&code, at.pc, count)
                                                                         : flow_rows(&code, &at.pc, 1);
     ListedCode *listed = allocate(1, sizeof *listed);
-    *listed = (ListedCode){debugger, code, rows, (size_t)MAX(flow_index_at(&rows, at.pc), 0),
-                           record_comment(code.program, at)};
+    *listed = (ListedCode){debugger, code,
+                           rows,     (size_t)MAX(flow_index_at(&rows, at.pc), 0),
+                           here,     record_comment(code.program, at)};
     reply->rows = (Rows){"instructions",   .count = MIN(rows.count - listed->first, count),
                          json_instruction, listed,
                          free_listed,      show_instruction};

@@ -45,8 +45,8 @@ typedef uint64_t RecordKey(const Scene *scene, int index);
 static void count_keys(const Scene *scene, const int *partners, RecordKey *key_of, Map *counts)
 {
     for (int i = 0; i < (int)scene->records.count; i++) {
-        uint64_t key = partners[i] == NOWHERE ? key_of(scene, i) : 0, *count = map_find(counts, key);
-        if (key) map_put(counts, key, count ? *count + 1 : 1);
+        uint64_t key = partners[i] == NOWHERE ? key_of(scene, i) : 0;
+        if (key) map_count_up(counts, key);
     }
 }
 

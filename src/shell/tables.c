@@ -26,10 +26,9 @@ IntList table_rows_named(const Program *program, const DataTable *table, const c
 /* Words are looked for only if they are no row's name or number. */
 static bool is_asked_for(const TableRow *row, int id, const char *which, const IntList *named)
 {
-    array_each (each, named)
-        if (*each == id) return true;
+    if (named->count) return ints_have(named, id);
     array_each (cell, row)
-        if (!named->count && cell->text && has_words(cell->text, which)) return true;
+        if (cell->text && has_words(cell->text, which)) return true;
     return false;
 }
 

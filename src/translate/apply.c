@@ -81,7 +81,7 @@ static char *words_of(const PoEntry *entry)
     size_t length = strlen(entry->original);
     while (words.count && *array_last(&words) == '\n' && length && entry->original[length - 1] != '\n')
         text_truncate(&words, words.count - 1);
-    return words.count ? text_take(&words) : (array_free(&words), copy_string(""));
+    return text_take(&words);
 }
 
 static void translate_passage(const Applying *applying, const Passage *old, const PoEntry *entry,

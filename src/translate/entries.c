@@ -20,9 +20,7 @@ SceneEntries scene_entries(const Program *program, int scene)
         text_printf(&context, "%s/%s/%s", program_scene(program, scene)->name,
                     record->title ? record->title : record->role, passage->kind->name);
         uint64_t key = entry_key(context.items, passage->own_words ? passage->own_words : passage->words);
-        const uint64_t *before = map_find(&counts, key);
-        uint64_t count = before ? *before + 1 : 1;
-        map_put(&counts, key, count);
+        uint64_t count = map_count_up(&counts, key);
         if (count > 1) text_printf(&context, "#%d", (int)count);
         array_push(&entries.contexts, text_take(&context));
     }

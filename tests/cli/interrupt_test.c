@@ -5,11 +5,6 @@
 
 #include <signal.h>
 
-static bool cancel_task(void *name, const char *task, uint64_t done, uint64_t total)
-{
-    return !same(task, name);
-}
-
 static const struct {
     const char *command, *task;
 } commands[] = {{"source quick", "running commands"},

@@ -26,16 +26,11 @@ TEST(cells_that_are_all_long_stay_aligned)
     ck_assert_str_eq(table.items, format("%-72sb\n%060d%12s1\n%070d  2\n", "a", 0, "", 0));
 }
 
-static bool cancel_listing(void *data, const char *task, uint64_t done, uint64_t total)
-{
-    return !same(task, "listing");
-}
-
 TEST_EACH(a_long_list_can_be_cancelled, 2)
 {
     run("open --bare --hex '51 42 26 fd ff'");
     run("step 10000");
-    the_session()->progress = (Progress){cancel_listing};
+    the_session()->progress = (Progress){cancel_task, "listing"};
     SCOPED_BY(reply_free) Reply reply = session_execute_whole(the_session(), "history flag[0x142]");
     SCOPED Text text = {0};
     SCOPED char *json = index ? reply_json(&reply) : NULL;

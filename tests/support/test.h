@@ -75,6 +75,12 @@ static inline bool cancel_after(void *left, const char *task, uint64_t done, uin
     return --*(int *)left >= 0;
 }
 
+/* The same for each report of the task of that name. */
+static inline bool cancel_task(void *name, const char *task, uint64_t done, uint64_t total)
+{
+    return !same(task, name);
+}
+
 /* The last engine call of that name; NULL if there is none. */
 const json_t *last_call(const char *name);
 

@@ -5,7 +5,7 @@
 
 static const char *open_with(const char *po)
 {
-    return run_text("open \"%s\" --text %s", getenv("SCENEDBG_LEGAIA_STATE"), po);
+    return run_text("open \"%s\" --text %s", real_state_path(), po);
 }
 
 TEST(the_font_measures_as_the_game_does)

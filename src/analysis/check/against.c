@@ -42,9 +42,8 @@ static size_t drop_inherited(Report *report, const Report *original)
     NewNumbers numbers = {NOWHERE};
     array_each (finding, &original->findings) {
         int record = record_now(&numbers, original->program, report->program, finding->at);
-        uint64_t key = fingerprint(original->program, finding, record);
-        const uint64_t *count = map_find(&counts, key);
-        if (finding->severity != SEVERITY_NOTE) map_put(&counts, key, count ? *count + 1 : 1);
+        if (finding->severity != SEVERITY_NOTE)
+            map_count_up(&counts, fingerprint(original->program, finding, record));
     }
     array_free(&numbers.now);
     FindingList kept = {0}, dropped = {0};

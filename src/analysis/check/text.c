@@ -4,6 +4,12 @@
 #include "program/record_match.h"
 #include "program/translation.h"
 
+/* The line of the PO file that a passage comes from; NULL if it is the game's own. */
+static const uint64_t *translation_line(const Program *program, const Passage *passage)
+{
+    return program->translation ? map_find(&program->translation->lines, passage_key(passage)) : NULL;
+}
+
 void check_text(Report *report, int scene)
 {
     const Program *program = report->program;
@@ -13,8 +19,7 @@ void check_text(Report *report, int scene)
     array_each (passage, &passages) {
         size_t first = report->findings.count;
         wording->check(program, passage, &report->findings);
-        const uint64_t *line =
-            program->translation ? map_find(&program->translation->lines, passage_key(passage)) : NULL;
+        const uint64_t *line = translation_line(program, passage);
         for (size_t i = first; line && i < report->findings.count; i++)
             report->findings.items[i].translation_line = (int)*line;
     }
@@ -50,11 +55,6 @@ static PassageRun *runs_of(const PassageList *passages, const Scene *scene)
     return runs;
 }
 
-static bool is_translated(const Program *program, const Passage *passage)
-{
-    return program->translation && map_find(&program->translation->lines, passage_key(passage));
-}
-
 /* Where pages have been added or taken out, only the record as a whole can be compared. */
 static void compare_inserts(Report *report, PassageRun before, PassageRun after)
 {
@@ -63,7 +63,7 @@ static void compare_inserts(Report *report, PassageRun before, PassageRun after)
         const Passage *new = are_paired ? &after.items[i] : after.items;
         array_each (insert, &before.items[i].inserts) {
             if (passages_insert(new, are_paired ? 1 : after.count, *insert) ||
-                is_translated(report->program, new) ||
+                translation_line(report->program, new) ||
                 (!are_paired && passages_insert(before.items, i, *insert)))
                 continue;
             findings_add(&report->findings, SEVERITY_WARNING, "dropped-insert", new->at, DROPPED_INSERT,

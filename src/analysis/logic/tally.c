@@ -15,13 +15,6 @@ static bool is_about(const Premise *fact, const Reference *subject, bool value)
            fact->condition.subject.value == value;
 }
 
-static bool lists(const IntList *atoms, int atom)
-{
-    array_each (each, atoms)
-        if (*each == atom) return true;
-    return false;
-}
-
 static void gather(Stock *tally)
 {
     const Logic *logic = tally->proof->logic;
@@ -31,7 +24,7 @@ static void gather(Stock *tally)
         rules_each (rule, logic, by_to, fact->atom)
             if ((atoms == &tally->takes ? tally->is_ground[rule->from]
                                         : reckoning_has(tally->proof, rule->from)) &&
-                !lists(atoms, rule->from))
+                !ints_have(atoms, rule->from))
                 array_push(atoms, rule->from);
     }
 }
@@ -95,7 +88,7 @@ static bool can_recur_in_turn(const Logic *logic, int atom)
     for (size_t next = 0; next < passed.count; next++)
         rules_each (rule, logic, by_from, passed.items[next]) {
             if (rule->to == atom || passed.count > STRAIGHT_LIMIT) return true;
-            if (logic_atom(logic, rule->to)->kind == ATOM_CODE && !lists(&passed, rule->to))
+            if (logic_atom(logic, rule->to)->kind == ATOM_CODE && !ints_have(&passed, rule->to))
                 array_push(&passed, rule->to);
         }
     return false;
@@ -141,7 +134,7 @@ static bool surely_takes(const Stock *tally, int take)
     for (const Rule *rule = only_way_in(logic, take); rule && steps++ < STRAIGHT_LIMIT;
          rule = only_way_in(logic, rule->from)) {
         if (is_about(logic_fact(logic, rule->needs), tally->item, true)) return true;
-        if (lists(&tally->takes, rule->from)) break;
+        if (ints_have(&tally->takes, rule->from)) break;
     }
     return false;
 }
@@ -221,7 +214,7 @@ bool tally_finds_shortage(const Reckoning *proof, int goal, Impasse *impasse)
     SCOPED bool *is_ground = reckoning_grounds(proof, goal);
     array_each (fact, &proof->logic->facts) {
         const Reference *item = &fact->condition.subject;
-        if (kind_class(item->kind) != CLASS_ITEM || !item->value || lists(&counted, item->id)) continue;
+        if (kind_class(item->kind) != CLASS_ITEM || !item->value || ints_have(&counted, item->id)) continue;
         array_push(&counted, item->id);
         if (is_short(proof, is_ground, fact, goal, impasse)) return true;
     }

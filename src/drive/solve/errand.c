@@ -35,10 +35,8 @@ static void note_news(Solver *solver, int atom)
     happened->trespassed |= logic_atom(logic, atom)->cheats;
     rules_each (rule, logic, by_from, atom) {
         const Premise *fact = logic_fact(logic, rule->to);
-        bool is_known = !fact || fact_holds(fact, solver->sandbox->machine);
-        array_each (news, &happened->news)
-            is_known = is_known || *news == rule->to;
-        if (!is_known) array_push(&happened->news, rule->to);
+        if (fact && !fact_holds(fact, solver->sandbox->machine) && !ints_have(&happened->news, rule->to))
+            array_push(&happened->news, rule->to);
     }
 }
 
@@ -174,8 +172,7 @@ static void answer_choice(Errand *errand)
     int option = planned ? planned->a : least_harmful_option(errand, page),
         rule = rule_of_option(solver->logic, page, option);
     if (!planned && rule != NOWHERE) errand->move->last_rule = rule;
-    const uint64_t *times = map_find(&errand->answers, answer_key(page, option));
-    map_put(&errand->answers, answer_key(page, option), times ? *times + 1 : 1);
+    map_count_up(&errand->answers, answer_key(page, option));
     errand->move->is_weighty = true;
     sandbox_do(solver->sandbox, act_verb(verb_for(solver, VERB_CHOOSE), option));
     text_printf(&errand->words, ", answer %d", option);

@@ -269,17 +269,12 @@ TEST(no_input_is_written_and_no_output_replaced_unasked)
     ck_assert_int_eq(read_file("old.bin").size, read_file("disc.bin").size);
 }
 
-static bool cancel_at(void *task_to_cancel, const char *task, uint64_t done, uint64_t total)
-{
-    return !same(task, task_to_cancel);
-}
-
 TEST_EACH(an_interrupted_write_leaves_nothing, 3)
 {
     static char tasks[][16] = {"packing", "writing", "checking"};
     write_door_source();
     run("open \"%s\"", disc("cue"));
-    the_session()->progress = (Progress){cancel_at, tasks[index]};
+    the_session()->progress = (Progress){cancel_task, tasks[index]};
     assert_contains(run_error("patch harbor door.s -o out.cue"), "interrupted");
     assert_no_file("out*");
 }

@@ -178,7 +178,8 @@ void field_check_triggers(const Program *program, int scene, FindingList *findin
     SCOPED Buffer map = {0};
     bool has_map = field_read_map(field_program(program), details, &map);
     check_pool(program, scene, has_map ? buffer_bytes(&map) : (Bytes){0}, findings);
-    if (details->first_effect > MAX(details->man.total, 1) && !details->man.sections[0].size)
+    if (details->first_effect > MAX(details->man.total, 1) &&
+        !details->man.sections[MAN_ENCOUNTER_SECTION].size)
         findings_add(findings, SEVERITY_WARNING, "no-section", (Location){scene, NOWHERE, 0},
                      "section 0 is empty, so the game never finds the idle motion after it; for no random "
                      "battles, give it `.byte 8, 4, 12, 0, 0, 0`");

@@ -5,6 +5,7 @@
 #include "games/legaia/edit/renumbering.h"
 #include "games/legaia/source/assemble.h"
 #include "games/legaia/source/landmarks.h"
+#include "games/legaia/source/record_uses.h"
 #include "program/record_match.h"
 #include "program/record_names.h"
 
@@ -218,22 +219,17 @@ static bool splice(const Program *program, Location at, Source source, Revision 
     return ok;
 }
 
-static uint64_t row_key(int record, int32_t pc)
-{
-    return (uint64_t)record << 32 | (uint32_t)pc;
-}
-
 bool field_replace_rows(const Program *program, const RowChanges *changes, Revision *revision, Error *error)
 {
     SCOPED_BY(listing_free) SceneListing listing = list_around(program, changes->items->at);
     SCOPED_BY(map_free) Map by_row = {0}, named = {0};
     array_each (change, changes)
-        map_put(&by_row, row_key(change->at.record, change->at.pc), (uint64_t)(change - changes->items));
+        map_put(&by_row, use_key(change->at.record, change->at.pc), (uint64_t)(change - changes->items));
     const char *source = text_string(&listing.text);
     SCOPED Text changed = {0};
     size_t copied = 0, replaced = 0;
     array_each (mark, &listing.landmarks) {
-        const uint64_t *index = map_find(&by_row, row_key(mark->record, mark->pc));
+        const uint64_t *index = map_find(&by_row, use_key(mark->record, mark->pc));
         if (!index) continue;
         text_add_chars(&changed, source + copied, mark->offset - copied);
         copied = mark->offset + strcspn(source + mark->offset, "\n");

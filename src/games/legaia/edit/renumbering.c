@@ -119,9 +119,7 @@ bool check_numbers(const Renumbering *renumbering, const Map *named, Error *erro
             counterparts = old_counterparts(renumbering, &old, run);
         }
         if (counterparts && means_same(renumbering, use, counterparts[use - run.first].value)) continue;
-        const uint64_t *count = map_find(&counts, number_key(use));
-        if (!count) array_push(&stale, *use);
-        map_put(&counts, number_key(use), count ? *count + 1 : 1);
+        if (map_count_up(&counts, number_key(use)) == 1) array_push(&stale, *use);
     }
     array_each (use, &stale) {
         Error next;

@@ -114,8 +114,8 @@ void engine_add_stand_ins(const Machine *machine, Text *notes)
     SCOPED_BY(scene_data_free) SceneData data = read_scene(f);
     text_printf(notes, "On the game's own code, %s.\n", stand_ins(&data));
 
-    const Bytes *sections = field_scene(machine->program, f->host->world.scene)->man.sections;
-    if (!sections[MAN_ENCOUNTER_SECTION].size && bytes_le(sections[MAN_IDLE_SECTION], 0, 1))
+    const Man *man = &field_scene(machine->program, f->host->world.scene)->man;
+    if (!man->sections[MAN_ENCOUNTER_SECTION].size && man_has_idle_motion(man))
         text_add(notes,
                  "The game takes the scene's empty section 0 for its last, and runs no idle motion.\n");
 }

@@ -6,8 +6,6 @@
 /* Far more than a tick has. */
 enum { TICK_UNITS_LIMIT = 1 << 18 };
 
-enum { FLOOR_TIERS = 16 };
-
 enum { CFLAGS_OF_DRAWING = CFLAG_UNSEEN | CFLAG_OWNS_MODEL | CFLAG_OFF_FLOOR | CFLAG_HAS_MODEL };
 enum { GFLAGS_OF_BATTLE_GROUND = 3 << 20 };
 
@@ -156,7 +154,7 @@ static void run_stub_tick(Verifier *verifier, Field *ours)
     player_tick(ours);
     list_each (node, ours, RAM_ACTOR_LIST)
         excuse(&verifier->tick, node + NODE_FLAGS, 4, CFLAG_UNSEEN);
-    for (uint32_t tier = 0; tier < FLOOR_TIERS && node_with_tick(verifier->f, TICK_FLOOR_WAVE); tier++)
+    for (uint32_t tier = 0; tier < MAN_HEIGHT_COUNT && node_with_tick(verifier->f, TICK_FLOOR_WAVE); tier++)
         excuse(&verifier->tick, RAM_FLOOR_HEIGHTS + 2 * tier, 2, UINT16_MAX);
     write32(ours, RAM_BOX, verifier->box);
     write16(ours, scene_block(ours) + SCENE_CHOICE, verifier->choice);

@@ -39,6 +39,11 @@ typedef struct {
 /* Checks the frame of the file. Damaged records do not fail it. */
 bool man_parse(Bytes bytes, Man *man, Error *error);
 
+static inline bool man_has_idle_motion(const Man *man)
+{
+    return bytes_le(man->sections[MAN_IDLE_SECTION], 0, 1);
+}
+
 /* Records are numbered through all partitions by their flat index. */
 int man_flat_index(const Man *man, Partition partition, int index);
 Partition man_partition(const Man *man, int flat, int *index);

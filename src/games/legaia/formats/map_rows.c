@@ -62,11 +62,8 @@ static void count_tiles(Bytes map, size_t block, Map *counts)
 {
     for (TriggerKind kind = TRIGGER_TELEPORT; kind <= TRIGGER_RECORD; kind++) {
         Bytes rows = map_block_rows(map, block, kind);
-        for (size_t at = 0; at < rows.size; at += sizeof(Trigger)) {
-            uint64_t key = row_key((MapRow){(uint8_t)kind, {rows.data[at], rows.data[at + 1]}}),
-                     *count = map_find(counts, key);
-            map_put(counts, key, count ? *count + 1 : 1);
-        }
+        for (size_t at = 0; at < rows.size; at += sizeof(Trigger))
+            map_count_up(counts, row_key((MapRow){(uint8_t)kind, {rows.data[at], rows.data[at + 1]}}));
     }
 }
 

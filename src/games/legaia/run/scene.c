@@ -148,7 +148,7 @@ static void install_scene(Field *f, const Scene *scene, const FieldScene *detail
     write32(f, RAM_SCENE_BLOCK, HOME_SCENE_BLOCK);
     write_bytes(f, HOME_SCENE_BLOCK, (Bytes){NULL, SCENE_BLOCK_SIZE});
     enter_field(f);
-    Bytes encounters = details->man.sections[0];
+    Bytes encounters = details->man.sections[MAN_ENCOUNTER_SECTION];
     if (encounters.size > 3) {
         write32(f, HOME_SCENE_BLOCK + SCENE_FORMATIONS,
                 HOME_CODE + (encounters.data - details->man.bytes.data) + 3);

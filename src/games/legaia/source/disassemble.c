@@ -257,7 +257,7 @@ static void write_man(Writer *writer, const Scene *scene, const Man *man)
                                            "not understood",   "normally empty"};
     for (int i = 0; i < MAN_SECTION_COUNT; i++) {
         Bytes section = i == MAN_IDLE_SECTION ? idle_rows_end(man->sections[i]) : man->sections[i];
-        bool would_be_filled = i == MAN_ENCOUNTER_SECTION && bytes_le(man->sections[MAN_IDLE_SECTION], 0, 1);
+        bool would_be_filled = i == MAN_ENCOUNTER_SECTION && man_has_idle_motion(man);
         if (section.size || would_be_filled) text_printf(text, "\n.section %d ; %s\n", i, contents[i]);
         if (i == MAN_NAME_SECTION && line_size(section, false, false) == section.size) {
             text_add(text, "    .string ");

@@ -29,7 +29,6 @@ Bytes take_line(Bytes *lines, Framing framing)
 static char *words_of(const Charset *charset, Bytes lines, Framing framing)
 {
     Text words = {0};
-    text_add(&words, "");
     while (lines.size) {
         charset_add_words(charset, take_line(&lines, framing), framing, &words);
         if (lines.size) text_add_char(&words, '\n');

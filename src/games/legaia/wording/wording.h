@@ -1,4 +1,4 @@
-/* The parts of `field_wording`; game/wording.h says what they do. A passage's `lines` are framed, and lack
+/* The parts of the game's Wording; game/wording.h says what they do. A passage's `lines` are framed, and lack
  * the opcode that leads each. */
 #pragma once
 
